@@ -1,0 +1,40 @@
+export const exitCodes = {
+	done: 0,
+	nothingFound: 1,
+	failed: 2,
+	cancelled: 130,
+} as const;
+
+/** A failure that the user can act on: shown without a stack, and followed by what to try. */
+export class UserError extends Error {
+	override name = 'UserError';
+
+	constructor(message: string, readonly hint: string, readonly exitCode: number = exitCodes.failed) {
+		super(message);
+	}
+}
+
+export function errorCode(error: unknown): string | undefined {
+	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function isMissing(error: unknown): boolean {
+	return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+}
+
+const reasons: Record<string, string> = {
+	EACCES: 'permission denied',
+	EPERM: 'permission denied',
+	ENOENT: 'it does not exist',
+	ENOTDIR: 'a part of the path is not a folder',
+	EISDIR: 'it is a folder',
+	ELOOP: 'a symlink loop',
+	ENOSPC: 'the disk is full',
+	EDQUOT: 'the disk quota is used up',
+	EROFS: 'the file system is read-only',
+};
+
+/** Why something failed, in words that fit after a colon. */
+export function reasonFor(error: unknown): string {
+	return reasons[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {parseObject, type JsonObject} from './json.js';
+
+const defaultLimitBytes = 16 * 1024 * 1024;
+
+/** Opens a regular file for reading. A plain open would wait for ever on a FIFO. */
+export function openFile(file: string): {descriptor: number; size: number} {
+	const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+	const stats = fs.fstatSync(descriptor);
+	if (!stats.isFile()) {
+		fs.closeSync(descriptor);
+		throw new Error('it is not a regular file');
+	}
+
+	return {descriptor, size: stats.size};
+}
+
+export function withFile<Result>(file: string, use: (descriptor: number, size: number) => Result): Result {
+	const {descriptor, size} = openFile(file);
+	try {
+		return use(descriptor, size);
+	} finally {
+		fs.closeSync(descriptor);
+	}
+}
+
+export function readBytes(descriptor: number, start: number, length: number): Buffer {
+	const buffer = Buffer.allocUnsafe(length);
+	return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, start));
+}
+
+/** A small file's text, without a BOM. Throws what `reasonFor` can explain. */
+export function readText(file: string, limitBytes = defaultLimitBytes): string {
+	return withFile(file, (descriptor, size) => {
+		if (size > limitBytes) {
+			throw new Error(`it is larger than ${Math.round(limitBytes / 1024 / 1024)} MiB`);
+		}
+
+		return new TextDecoder().decode(readBytes(descriptor, 0, size));
+	});
+}
+
+/** A small JSON file's object, or nothing if it is missing or damaged. */
+export function readObject(file: string): JsonObject | undefined {
+	try {
+		return parseObject(readText(file));
+	} catch {
+		return undefined;
+	}
+}
+
+/** The names in a folder, or none if it cannot be listed. */
+export function listFolder(folder: string): string[] {
+	try {
+		return fs.readdirSync(folder);
+	} catch {
+		return [];
+	}
+}
+
+/** What a path leads to, or nothing if it cannot be reached. */
+export function statOf(file: string): fs.Stats | undefined {
+	try {
+		return fs.statSync(file, {throwIfNoEntry: false});
+	} catch {
+		return undefined;
+	}
+}
+
+/** The path with symlinks resolved as far as it exists, so that it is the same before and after it is made. */
+export function realPath(file: string): string {
+	const absolute = path.resolve(file);
+	try {
+		return fs.realpathSync.native(absolute);
+	} catch {
+		const parent = path.dirname(absolute);
+		return parent === absolute ? absolute : path.join(realPath(parent), path.basename(absolute));
+	}
+}
+
+/** Readers see the old content or the new, never a part, even if this process is killed. */
+export function writeAtomically(file: string, content: string, mode = 0o600): void {
+	const temporary = `${file}.${process.pid}.tmp`;
+	fs.mkdirSync(path.dirname(file), {recursive: true, mode: 0o700});
+	try {
+		fs.writeFileSync(temporary, content, {mode, flush: true});
+		fs.renameSync(temporary, file);
+	} finally {
+		fs.rmSync(temporary, {force: true});
+	}
+}

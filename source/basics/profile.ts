@@ -1,0 +1,47 @@
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {realPath} from './files.js';
+import {hashText} from './hash.js';
+
+/** One Claude directory, with the folders of ours that belong to it. */
+export type Profile = {
+	/** The real path. */
+	claudeDir: string;
+	/** The index: may be deleted at any time. */
+	cacheDir: string;
+	/** Pins and the journal: the user's data. */
+	dataDir: string;
+	/** Pinned transcripts, laid out like `projects/`. */
+	keptDir: string;
+};
+
+/** The directory that `claude` itself would use here. */
+export function defaultClaudeDir(): string {
+	const configured = process.env.CLAUDE_CONFIG_DIR;
+	return configured === undefined || configured === '' ? path.join(os.homedir(), '.claude') : configured;
+}
+
+export function profileFor(directory: string): Profile {
+	const claudeDir = realPath(directory);
+	const key = `${path.basename(claudeDir).replaceAll(/\W/g, '').slice(0, 40)}-${hashText(claudeDir).toString(36)}`;
+	const dataDir = path.join(dataHome(), key);
+	return {
+		claudeDir, cacheDir: path.join(cacheHome(), key), dataDir, keptDir: path.join(dataDir, 'kept'),
+	};
+}
+
+export function cacheHome(): string {
+	return ownFolder('XDG_CACHE_HOME', '.cache', 'Library/Caches');
+}
+
+export function dataHome(): string {
+	return ownFolder('XDG_DATA_HOME', '.local/share', 'Library/Application Support');
+}
+
+function ownFolder(variable: string, onLinux: string, onMac: string): string {
+	// The XDG specification says to ignore a relative path.
+	const configured = process.env[variable] ?? '';
+	const base = path.isAbsolute(configured) ? configured : path.join(os.homedir(), process.platform === 'darwin' ? onMac : onLinux);
+	return path.join(base, 'ccmuster');
+}

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type {Profile} from '../basics/profile.js';
+import {findTranscripts} from '../claude/layout.js';
+import type {SessionKind} from '../claude/message.js';
+import {projectOf} from '../claude/paths.js';
+import {summarize} from '../transcript/read.js';
+import {directoryOf, titleOf, type Summary} from '../transcript/summary.js';
+
+/** The plain facts of one session, from its transcript, the history or both. */
+export type Session = Summary & {
+	id: string;
+	claudeDir: string;
+	/** The transcript. A session that only the history knows has none, and is expired. */
+	path?: string;
+	/** The transcript was swept, and `path` is the copy that its pin kept. */
+	isKept: boolean;
+	/** The transcript's mtime: the moment of exit, and what the sweep goes by. */
+	modifiedAt?: number;
+	/** Indexing has not reached the end of the transcript, so the totals are still short. */
+	isPartial: boolean;
+	title: string;
+	kind: SessionKind;
+	cwd?: string;
+	project?: string;
+	/** Its last line in the history, cut short if long. */
+	lastInput?: {text: string; timestamp: number};
+};
+
+export type SessionFile = {path: string; modifiedAt: number; isPartial: boolean};
+
+/** Nothing, for a file that holds only bookkeeping. */
+export function sessionFrom(profile: Profile, file: SessionFile, summary: Summary, findProject = projectOf): Session | undefined {
+	if (summary.entries === 0) {
+		return undefined;
+	}
+
+	const cwd = directoryOf(summary, path.basename(path.dirname(file.path)));
+	return {
+		...summary,
+		...file,
+		id: path.basename(file.path, '.jsonl'),
+		claudeDir: profile.claudeDir,
+		isKept: file.path.startsWith(profile.keptDir + path.sep),
+		title: titleOf(summary),
+		kind: summary.kind ?? 'interactive',
+		cwd,
+		project: cwd === undefined ? undefined : findProject(cwd),
+	};
+}
+
+/** Reads one session straight from its transcript, for callers that must not wait for the index. */
+export function readSession(profiles: Profile[], id: string): Session | undefined {
+	const copies = profiles.flatMap(profile => {
+		const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
+		return (live.length > 0 ? live : findTranscripts(profile.keptDir, id))
+			.flatMap(file => sessionFrom(profile, {path: file, modifiedAt: fs.statSync(file).mtimeMs, isPartial: false}, summarize(file)) ?? []);
+	});
+	return oneForEachId(copies)[0];
+}
+
+/** Newest first. Of several copies with one id, the one with the newest message is the session. */
+export function oneForEachId(copies: Session[]): Session[] {
+	const chosen = new Map<string, Session>();
+	for (const copy of copies) {
+		const rival = chosen.get(copy.id);
+		if (!rival || (Number(copy.path !== undefined) - Number(rival.path !== undefined) || activity(copy) - activity(rival)) > 0) {
+			chosen.set(copy.id, copy);
+		}
+	}
+
+	return [...chosen.values()].sort(newestFirst);
+}
+
+export function newestFirst(a: Session, b: Session): number {
+	return activity(b) - activity(a) || (a.id < b.id ? -1 : 1);
+}
+
+function activity(session: Session): number {
+	return session.lastActiveAt ?? 0;
+}

@@ -1,0 +1,28 @@
+// History does not say whether a slash command is built in, so the built-in ones are listed.
+const builtIn = new Set(`add-dir agents background branch btw bug cd clear color compact config context copy cost diff doctor effort
+	exit export fast feedback fork help hooks ide keybindings login logout mcp memory model new output-style permissions plan plugin
+	plugins quit release-notes rename reset resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos
+	upgrade usage vim`.split(/\s+/));
+
+const bareExits = new Set(['exit', 'quit', ':q', ':q!', ':wq', ':wq!']);
+
+/** Whether a line of history was said to the model, unlike a built-in or a `!` command. */
+export function isPrompt(typed: string): boolean {
+	const text = typed.trim();
+	return text !== '' && !text.startsWith('!') && !bareExits.has(text) && !builtIn.has(commandName(text) ?? '');
+}
+
+/** Whether it ends the session or switches to another. */
+export function isLeaving(typed: string): boolean {
+	const text = typed.trim();
+	return bareExits.has(text) || ['exit', 'quit', 'clear', 'new', 'reset', 'branch', 'fork', 'resume', 'background'].includes(commandName(text) ?? '');
+}
+
+/** The name that a `/rename` gives. */
+export function nameGiven(typed: string): string | undefined {
+	return /^\/rename\s+(\S.*)/.exec(typed.trim())?.[1];
+}
+
+function commandName(text: string): string | undefined {
+	return /^\/([\w-]+)(?:\s|$)/.exec(text)?.[1];
+}

@@ -1,0 +1,151 @@
+// Where Claude Code keeps transcripts, in today's layout and the older ones.
+import fs from 'node:fs';
+import path from 'node:path';
+import {isMissing, reasonFor} from '../basics/errors.js';
+import {listFolder, readObject, statOf} from '../basics/files.js';
+import {asText} from '../basics/json.js';
+
+/** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
+export type FileRole = 'session' | 'run' | 'output' | 'history';
+
+export type FoundFile = {
+	path: string;
+	role: FileRole;
+	/** Unknown for the history, and for an old run that lies beside the sessions: its records name it. */
+	sessionId?: string;
+	stats: fs.Stats;
+};
+
+export type Skipped = {path: string; reason: string};
+
+export type Listing = {files: FoundFile[]; skipped: Skipped[]};
+
+// Runs nest as `subagents/workflows/<id>/`.
+const runDepthLimit = 3;
+
+/** Every transcript under a folder laid out like `projects/`, with its runs and saved output. */
+export function listTranscripts(projects: string): Listing {
+	const listing: Listing = {files: [], skipped: []};
+	const seen = new Set<string>();
+	const folders = readFolder(projects, listing).filter(entry => !entry.isFile());
+	// A link to a folder that is listed anyway must not list it twice.
+	for (const entry of folders.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))) {
+		const folder = `${projects}/${entry.name}`;
+		const stats = statOf(folder);
+		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
+		if (!seen.has(identity)) {
+			seen.add(identity);
+			listProject(folder, listing);
+		}
+	}
+
+	return listing;
+}
+
+/** The transcripts with this id, without listing the rest. */
+export function findTranscripts(projects: string, id: string): string[] {
+	return isSessionId(id)
+		? listFolder(projects).map(folder => path.join(projects, folder, `${id}.jsonl`)).filter(file => statOf(file)?.isFile())
+		: [];
+}
+
+/** The subagent runs in a session's folder. */
+export function listRuns(transcript: string): string[] {
+	const listing: Listing = {files: [], skipped: []};
+	listRunFolder(path.join(sessionFolder(transcript), 'subagents'), '', listing, 0);
+	return listing.files.map(file => file.path);
+}
+
+/** The `<id>/` folder beside a transcript. */
+export function sessionFolder(transcript: string): string {
+	return transcript.replace(/\.jsonl$/, '');
+}
+
+export function runId(run: string): string {
+	return path.basename(run, '.jsonl').replace(/^agent-/, '');
+}
+
+export function readRunDetails(run: string): {agent?: string; description?: string; callId?: string} {
+	const meta = readObject(run.replace(/\.jsonl$/, '.meta.json')) ?? {};
+	return {agent: asText(meta.agentType), description: asText(meta.description), callId: asText(meta.toolUseId)};
+}
+
+/** An id becomes a file name and an argument, so it may not look like a path or a flag. */
+export function isSessionId(text: string): boolean {
+	return /^\w[\w-]*$/.test(text);
+}
+
+export function isFullId(text: string): boolean {
+	return /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
+}
+
+export function addFile(file: string, role: FileRole, sessionId: string | undefined, listing: Listing): void {
+	try {
+		const stats = fs.statSync(file);
+		if (stats.isFile()) {
+			listing.files.push({
+				path: file, role, sessionId, stats,
+			});
+		} else {
+			listing.skipped.push({path: file, reason: 'it is not a regular file'});
+		}
+	} catch (error) {
+		skip(file, error, listing);
+	}
+}
+
+function listProject(folder: string, listing: Listing): void {
+	for (const entry of readFolder(folder, listing)) {
+		const file = `${folder}/${entry.name}`;
+		const id = sessionFolder(entry.name);
+		if (id === entry.name) {
+			if (!entry.isFile() && id !== 'memory') {
+				listSessionFolder(file, id, listing);
+			}
+		} else if (id.startsWith('agent-')) {
+			addFile(file, 'run', undefined, listing);
+		} else if (isSessionId(id)) {
+			addFile(file, 'session', id, listing);
+		} else {
+			listing.skipped.push({path: file, reason: 'its name is not a session id'});
+		}
+	}
+}
+
+function listSessionFolder(folder: string, id: string, listing: Listing): void {
+	for (const {name} of readFolder(folder, listing)) {
+		if (name === 'subagents') {
+			listRunFolder(`${folder}/${name}`, id, listing, 0);
+		} else if (name === 'tool-results') {
+			for (const output of readFolder(`${folder}/${name}`, listing).filter(entry => /\.(?:txt|json)$/.test(entry.name))) {
+				addFile(`${folder}/${name}/${output.name}`, 'output', id, listing);
+			}
+		}
+	}
+}
+
+function listRunFolder(folder: string, id: string, listing: Listing, depth: number): void {
+	for (const entry of readFolder(folder, listing)) {
+		if (/^agent-.*\.jsonl$/.test(entry.name)) {
+			addFile(`${folder}/${entry.name}`, 'run', id, listing);
+		} else if (entry.isDirectory() && depth < runDepthLimit) {
+			listRunFolder(`${folder}/${entry.name}`, id, listing, depth + 1);
+		}
+	}
+}
+
+function readFolder(folder: string, listing: Listing): fs.Dirent[] {
+	try {
+		return fs.readdirSync(folder, {withFileTypes: true});
+	} catch (error) {
+		skip(folder, error, listing);
+		return [];
+	}
+}
+
+// A file that has gone since it was listed is no fault: Claude Code moves and sweeps them.
+function skip(file: string, error: unknown, listing: Listing): void {
+	if (!isMissing(error)) {
+		listing.skipped.push({path: file, reason: reasonFor(error)});
+	}
+}

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {readText, realPath, statOf} from '../basics/files.js';
+
+const folderNameLimit = 200;
+
+/** The folder under `projects/` for a directory. It cannot be decoded: `a-b`, `a_b` and `a/b` share one. */
+export function projectFolderName(directory: string): string {
+	const name = directory.replaceAll(/[^a-zA-Z\d]/g, '-');
+	if (name.length <= folderNameLimit) {
+		return name;
+	}
+
+	let hash = 0;
+	for (let index = 0; index < directory.length; index++) {
+		hash = Math.imul((hash * 31) + directory.charCodeAt(index), 1);
+	}
+
+	return `${name.slice(0, folderNameLimit)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** Long names are compared by prefix, since the hash has differed between releases. */
+export function encodesTo(directory: string, folder: string): boolean {
+	const prefix = (name: string) => name.slice(0, folderNameLimit).toLowerCase();
+	return [directory, directory.normalize('NFC'), directory.normalize('NFD')].some(form => prefix(projectFolderName(form)) === prefix(folder));
+}
+
+export function isWindowsPath(file: string): boolean {
+	return /^(?:[a-z]:[\\/]|\\\\)/i.test(file);
+}
+
+/** A form for comparing only: accents composed, and a Windows path without case. */
+export function comparablePath(file: string): string {
+	const composed = file.normalize('NFC');
+	return isWindowsPath(composed) ? composed.toLowerCase().replaceAll('\\', '/') : composed;
+}
+
+/** The last part of a path that may have been recorded on Windows. */
+export function baseName(file: string): string {
+	return (isWindowsPath(file) ? path.win32 : path.posix).basename(file) || file;
+}
+
+export type Checkout = {
+	/** The top of the working copy that holds the directory. */
+	root: string;
+	/** The same, unless that is a linked worktree. */
+	mainRoot: string;
+};
+
+/** Read from `.git` itself: running git for every directory would cost more than the rest of a search. */
+export function checkoutOf(directory: string): Checkout | undefined {
+	for (let root = directory; ; root = path.dirname(root)) {
+		const stats = statOf(path.join(root, '.git'));
+		if (stats) {
+			return {root, mainRoot: (stats.isFile() ? mainRootOf(root) : undefined) ?? root};
+		}
+
+		if (root === path.dirname(root)) {
+			return undefined;
+		}
+	}
+}
+
+/** The main checkout's git root, else the directory. It takes in subfolders and worktrees, removed ones too. */
+export function projectOf(directory: string): string {
+	const outside = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
+	if (!path.isAbsolute(outside) || !fs.existsSync(outside)) {
+		return outside;
+	}
+
+	const real = realPath(outside);
+	return checkoutOf(real)?.mainRoot ?? real;
+}
+
+function mainRootOf(worktree: string): string | undefined {
+	try {
+		const gitDirectory = /^gitdir: (.+)$/m.exec(readText(path.join(worktree, '.git')))?.[1] ?? '';
+		const [, mainRoot] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(path.resolve(worktree, gitDirectory.trim())) ?? [];
+		return mainRoot && realPath(mainRoot);
+	} catch {
+		return undefined;
+	}
+}

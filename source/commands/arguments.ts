@@ -1,0 +1,87 @@
+// Node's parseArgs would read the query term `-word` as four short flags.
+import {UserError} from '../basics/errors.js';
+import {usageError, type Arguments, type Command} from './command.js';
+import {commands, globalFlags, picker} from './definitions/index.js';
+
+export function parseArguments(argv: string[]): Arguments {
+	const position = commandPosition(argv);
+	const command = findCommand(argv[position]);
+	const parsed: Arguments = {
+		command: command ?? picker, words: [], passedOn: [], flags: new Map(),
+	};
+	const rest = command ? argv.toSpliced(position, 1) : [...argv];
+	for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
+		if (argument === '--') {
+			(parsed.command.passesOn ? parsed.passedOn : parsed.words).push(...rest.splice(0));
+		} else if (argument === '-h' || argument.startsWith('--')) {
+			takeFlag(parsed, argument === '-h' ? '--help' : argument, rest);
+		} else {
+			parsed.words.push(argument);
+		}
+	}
+
+	return parsed;
+}
+
+export function findCommand(word: string | undefined): Command | undefined {
+	return commands.find(({name, aliases}) => name === word || aliases?.includes(word ?? ''));
+}
+
+/** Flags may come before the command. */
+function commandPosition(argv: string[]): number {
+	const flags = {...picker.flags, ...globalFlags};
+	let position = 0;
+	while (/^(?:--.|-h$)/.test(argv[position] ?? '')) {
+		position += flags[argv[position]!.slice(2)]?.value === undefined ? 1 : 2;
+	}
+
+	return position;
+}
+
+function takeFlag(parsed: Arguments, argument: string, rest: string[]): void {
+	const [, name = '', inline] = /^--([^=]*)(?:=(.*))?$/s.exec(argument)!;
+	const flags = new Map(Object.entries({...parsed.command.flags, ...globalFlags}));
+	const flag = flags.get(name);
+	if (!flag) {
+		const {message, hint} = usageError(parsed, `Unknown flag --${name}.`);
+		const suggestion = closest(name, [...flags.keys()]);
+		throw new UserError(message, suggestion ? `Did you mean --${suggestion}?` : hint);
+	}
+
+	if (flag.value === undefined && inline !== undefined) {
+		throw usageError(parsed, `--${name} takes no value.`);
+	}
+
+	const value = flag.value === undefined ? '' : inline ?? rest.shift();
+	if (value === undefined) {
+		throw usageError(parsed, `--${name} needs a value: --${name} ${flag.value}.`);
+	}
+
+	if (flag.choices && !flag.choices.includes(value)) {
+		throw usageError(parsed, `--${name} takes ${flag.choices.join(', ')}, not “${value}”.`);
+	}
+
+	parsed.flags.set(name, [...parsed.flags.get(name) ?? [], value]);
+}
+
+/** The candidate that a mistyped word most likely meant. */
+export function closest(word: string, candidates: string[]): string | undefined {
+	const [best] = candidates
+		.map(candidate => ({candidate, distance: word.length > 1 && candidate.startsWith(word) ? 0 : editDistance(word.slice(0, 40).toLowerCase(), candidate.toLowerCase())}))
+		.sort((a, b) => a.distance - b.distance);
+	return best && best.distance <= Math.max(2, word.length / 3) ? best.candidate : undefined;
+}
+
+function editDistance(from: string, to: string): number {
+	let row = Array.from({length: to.length + 1}, (_, index) => index);
+	for (const [position, letter] of [...from].entries()) {
+		const next = [position + 1];
+		for (let index = 0; index < to.length; index++) {
+			next.push(Math.min(next[index]! + 1, row[index + 1]! + 1, row[index]! + Number(letter !== to[index])));
+		}
+
+		row = next;
+	}
+
+	return row.at(-1)!;
+}

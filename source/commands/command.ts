@@ -1,0 +1,69 @@
+import {UserError} from '../basics/errors.js';
+import type {Profile} from '../basics/profile.js';
+
+/** What a shell should offer for a value. */
+export type Completion = 'session' | 'agent' | 'directory' | 'file';
+
+export type Flag = {
+	description: string;
+	/** The placeholder of its value, such as `N`. A flag without one is a switch. */
+	value?: string;
+	choices?: string[];
+	completes?: Completion;
+};
+
+/** Parsing, help and shell completion all read these records. */
+export type Command = {
+	name: string;
+	aliases?: string[];
+	/** What follows the name in the usage line. */
+	operands: string;
+	summary: string;
+	/** Paragraphs for its `--help`. */
+	details?: string[];
+	subcommands?: Record<string, string>;
+	completes?: Completion;
+	flags: Record<string, Flag>;
+	/** Whether what follows `--` is for Claude Code. Otherwise it is more words. */
+	passesOn?: boolean;
+	examples: Array<[command: string, purpose: string]>;
+	/** `run` gives the exit code. */
+	load: () => Promise<{run: (invocation: Invocation) => Promise<number>}>;
+};
+
+export type Arguments = {
+	command: Command;
+	words: string[];
+	/** What followed `--`, for Claude Code. */
+	passedOn: string[];
+	/** Each flag's values in order, by its name without dashes. */
+	flags: Map<string, string[]>;
+};
+
+export type Invocation = Arguments & {
+	profiles: Profile[];
+	/** In the demo, whatever would launch or install only prints. */
+	isDemo: boolean;
+};
+
+export const jsonFlag = {json: {description: 'Print one JSON object a line'}};
+
+export function flagValue({flags}: Arguments, name: string): string | undefined {
+	return flags.get(name)?.at(-1);
+}
+
+export function flagCount(invocation: Arguments, name: string): number | undefined {
+	const value = flagValue(invocation, name);
+	if (value !== undefined && !/^0*[1-9]\d*$/.test(value)) {
+		throw usageError(invocation, `--${name} takes a whole number above 0, not “${value}”.`);
+	}
+
+	return value === undefined ? undefined : Number(value);
+}
+
+/** A query may begin with a command's name by chance, so the hint offers that reading too. */
+export function usageError({command, words}: Pick<Arguments, 'command' | 'words'>, message: string): UserError {
+	const help = `See \`${['ccmuster', command.name, '--help'].filter(Boolean).join(' ')}\`.`;
+	const query = [command.name, ...words].join(' ').replaceAll('\'', '');
+	return new UserError(message, command.name === '' || words.length === 0 ? help : `${help} To search for these words, run \`ccmuster --query '${query}'\`.`);
+}

@@ -1,0 +1,98 @@
+// Data goes to stdout; progress, warnings and questions go to stderr.
+import {once} from 'node:events';
+import process from 'node:process';
+import {UserError, exitCodes} from '../basics/errors.js';
+import {
+	line, paint, paletteFor, span, styles, type Line,
+} from '../render/text.js';
+
+const pipeWidth = 100;
+const batchCharacters = 16 * 1024;
+
+export function outputWidth(): number {
+	return process.stdout.isTTY && process.stdout.columns > 0 ? process.stdout.columns - 1 : pipeWidth;
+}
+
+/** Streams, and waits for a slow reader. */
+export async function printLines(lines: Iterable<Line> | AsyncIterable<Line>): Promise<void> {
+	const palette = paletteFor(process.stdout);
+	await printEach(lines, line => `${paint(line, palette).trimEnd()}\n`);
+}
+
+/** Writes the text as it is: it must be `printable` already. */
+export async function printText(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+	await printEach(pieces, piece => piece);
+}
+
+/** One object a line. What is undefined is written as null, so that every field is always there. */
+export async function printJson(rows: Iterable<unknown> | AsyncIterable<unknown>): Promise<void> {
+	const {default: ndjson} = await import('ndjson');
+	const stringifier = ndjson.stringify();
+	await printEach(rows, row => {
+		stringifier.write(forJson(row));
+		// JSON leaves DEL and the C1 controls bare, and a terminal may obey them.
+		return String(stringifier.read()).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, control => String.raw`\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+	});
+}
+
+export function note(...lines: Array<string | Line>): void {
+	process.stderr.write(lines.map(text => `${paint(line(text), paletteFor(process.stderr))}\n`).join(''));
+}
+
+export function warn(message: string): void {
+	note(line(span('Warning: ', styles.warning), message));
+}
+
+export function canAsk(): boolean {
+	return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+/** Asks at the terminal; check `canAsk` first. Ctrl-C or Ctrl-D cancels the command. */
+export async function ask(question: string): Promise<string> {
+	const {createInterface} = await import('node:readline');
+	const prompt = createInterface({input: process.stdin, output: process.stderr});
+	try {
+		return await new Promise((resolve, reject) => {
+			prompt.once('close', () => {
+				reject(new UserError('Cancelled.', '', exitCodes.cancelled));
+			});
+			prompt.question(`${span(question).text} `, answer => {
+				resolve(answer.trim());
+			});
+		});
+	} finally {
+		prompt.close();
+	}
+}
+
+async function printEach<Item>(items: Iterable<Item> | AsyncIterable<Item>, format: (item: Item) => string): Promise<void> {
+	let batch = '';
+	for await (const item of items) {
+		batch += format(item);
+		if (batch.length >= batchCharacters) {
+			await write(batch);
+			batch = '';
+		}
+	}
+
+	await write(batch);
+}
+
+async function write(text: string): Promise<void> {
+	if (!process.stdout.write(text)) {
+		await once(process.stdout, 'drain');
+	}
+}
+
+function forJson(value: unknown): unknown {
+	if (Array.isArray(value)) {
+		return value.map(item => forJson(item));
+	}
+
+	if (typeof value === 'object' && value !== null) {
+		return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, forJson(item)]));
+	}
+
+	// Half a surrogate pair stops jq.
+	return typeof value === 'string' ? value.toWellFormed() : value ?? null;
+}

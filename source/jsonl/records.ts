@@ -1,0 +1,68 @@
+import {parseObject, type JsonObject} from '../basics/json.js';
+import {readLines, type RawLine} from './lines.js';
+import {leadingObjects, trailingObjects, type ByteRange} from './salvage.js';
+
+/** A record and the bytes it was read from. */
+export type Placed = {value: JsonObject; start: number; end: number};
+
+export type ParsedLine = {
+	start: number;
+	/** Where reading should go on. It stays before a fragment that may still be growing. */
+	next: number;
+	records: Placed[];
+	fault?: 'damaged' | 'oversized';
+};
+
+export type RecordOptions = {
+	/** Tells a record from an object nested in one, for objects found after a tear. */
+	isRecord: (value: JsonObject) => boolean;
+	limitBytes?: number;
+};
+
+const byteOrderMark = Buffer.from([0xEF, 0xBB, 0xBF]);
+
+/** Streams the records between two byte offsets, a line at a time. A bad line costs only itself. */
+export function * readRecords(descriptor: number, from: number, to: number, {isRecord, limitBytes}: RecordOptions): Generator<ParsedLine> {
+	for (const line of readLines(descriptor, from, to, limitBytes)) {
+		yield parseLine(withoutByteOrderMark(line), isRecord);
+	}
+}
+
+export function withoutByteOrderMark(line: RawLine): RawLine {
+	return line.bytes?.[0] === byteOrderMark[0] && line.bytes?.subarray(0, 3).equals(byteOrderMark)
+		? {...line, start: line.start + 3, bytes: line.bytes.subarray(3)}
+		: line;
+}
+
+function parseLine({start, end, bytes, isComplete}: RawLine, isRecord: RecordOptions['isRecord']): ParsedLine {
+	if (!bytes) {
+		return {
+			start, next: end, records: [], fault: 'oversized',
+		};
+	}
+
+	const text = bytes.toString();
+	const value = parseObject(text);
+	if (value) {
+		return {start, next: end, records: [{value, start, end: start + bytes.length}]};
+	}
+
+	if (text.trim() === '') {
+		return {start, next: end, records: []};
+	}
+
+	const place = (ranges: ByteRange[]) => ranges.flatMap(([from, to]) => {
+		const value = parseObject(bytes.toString('utf8', from, to));
+		return value ? [{value, start: start + from, end: start + to}] : [];
+	});
+	const leading = place(leadingObjects(bytes));
+	const salvagedUntil = leading.at(-1)?.end ?? start;
+	if (!isComplete) {
+		return {start, next: salvagedUntil, records: leading};
+	}
+
+	const trailing = place(trailingObjects(bytes, salvagedUntil - start)).filter(({value}) => isRecord(value));
+	return {
+		start, next: end, records: [...leading, ...trailing], fault: 'damaged',
+	};
+}

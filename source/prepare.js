@@ -1,0 +1,44 @@
+// Makes a checkout runnable: installs what it lacks, then builds dist/.
+// It may import only Node's own modules, since it runs before anything is installed.
+import {spawnSync} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+
+const root = path.dirname(import.meta.dirname);
+const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+installMissing();
+const {build} = await import('./build.js');
+await build(root);
+releaseGlobalLink();
+
+function installMissing() {
+	const names = Object.keys({...manifest.dependencies, ...manifest.devDependencies});
+	if (names.every(name => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) {
+		return;
+	}
+
+	// The flags undo what an outer `npm install --global` or `npm pack --dry-run` hands down.
+	const flags = ['--global=false', '--dry-run=false', '--prefix', root, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+	const {status} = spawnSync('npm', ['install', ...flags], {cwd: root, stdio: ['ignore', process.stderr, process.stderr]});
+	if (status !== 0) {
+		throw new Error('Could not install the dependencies. Run `npm install` to see why.');
+	}
+}
+
+// For `npm install --global git+…`, npm links its temporary clone into the global folder and then
+// unpacks through that link, which leaves no working command. An empty folder in its place mends that.
+function releaseGlobalLink() {
+	const prefix = process.env.npm_config_global_prefix;
+	if (!process.env._PACOTE_NO_PREPARE_ || !prefix) {
+		return;
+	}
+
+	const entry = path.join(prefix, 'lib', 'node_modules', manifest.name);
+	const isLink = fs.lstatSync(entry, {throwIfNoEntry: false})?.isSymbolicLink();
+	if (isLink && path.resolve(path.dirname(entry), fs.readlinkSync(entry)) === root) {
+		fs.unlinkSync(entry);
+		fs.mkdirSync(entry);
+	}
+}

@@ -1,0 +1,141 @@
+// Follows the parent links just far enough to find repeated records and rewound turns.
+// Order is always file order, so a dangling or cyclic link can hide nothing.
+import {hashText} from '../basics/hash.js';
+import type {ByteRange} from '../jsonl/salvage.js';
+
+/** A record whose parent lies before one or more turns. */
+type Jump = {
+	parentAt: number;
+	/** The first turn that was passed over. */
+	turnAt: number;
+	at: number;
+	/** A jump proves a rewind only once a prompt is sent on the new branch. */
+	isPrompted: boolean;
+};
+
+export type BranchState = {
+	/** The last new record, while no repeat has followed it. */
+	last?: number;
+	lastTurnAt: number;
+	jumps: Jump[];
+	repeats: ByteRange[];
+	isRepeating: boolean;
+};
+
+export type Link = {uuid: string; parent?: string; start: number; end: number; startsTurn: boolean};
+
+/** Two numbers a record: its id's hash, then its offset doubled, plus one if it starts a turn. */
+export type Chain = Float64Array;
+
+export class Branches {
+	private fresh: number[] = [];
+	private readonly offsets = new Map<number, number>();
+	private turns: number[] = [];
+
+	/** `loadEarlier` gives the chain up to `state`. It is called only if the file stops being a straight line. */
+	constructor(
+		readonly state: BranchState = {
+			lastTurnAt: -1, jumps: [], repeats: [], isRepeating: false,
+		},
+		private loadEarlier?: () => Chain,
+	) {}
+
+	/** Returns false for a record that was seen before. */
+	add({uuid, parent, start, end, startsTurn}: Link): boolean {
+		const {state} = this;
+		const id = hashText(uuid);
+		const parentId = parent === undefined ? undefined : hashText(parent);
+		if (parentId === undefined || parentId !== state.last || id === parentId) {
+			if (this.offsetOf(id) !== undefined) {
+				this.addRepeat(start, end);
+				return false;
+			}
+
+			this.addJump(parentId === undefined ? undefined : this.offsetOf(parentId), start);
+		}
+
+		if (startsTurn) {
+			this.addTurn(start);
+		}
+
+		state.last = id;
+		state.isRepeating = false;
+		this.offsets.set(id, start);
+		this.fresh.push(id, (start * 2) + Number(startsTurn));
+		return true;
+	}
+
+	has(uuid: string): boolean {
+		return this.offsetOf(hashText(uuid)) !== undefined;
+	}
+
+	/** Walks back from the end, so that a branch which was later returned to counts as live. */
+	rewound(): ByteRange[] {
+		const ranges: ByteRange[] = [];
+		let reached = Number.POSITIVE_INFINITY;
+		for (const jump of this.state.jumps.toReversed()) {
+			if (jump.at <= reached) {
+				reached = jump.parentAt;
+				ranges.push(...jump.isPrompted ? [[jump.turnAt, jump.at] satisfies ByteRange] : []);
+			}
+		}
+
+		return ranges.reverse();
+	}
+
+	/** What was added since the last call. */
+	takeChain(): Chain {
+		const chain = Float64Array.from(this.fresh);
+		this.fresh = [];
+		return chain;
+	}
+
+	private addTurn(start: number): void {
+		this.turns.push(start);
+		this.state.lastTurnAt = start;
+		const jump = this.state.jumps.at(-1);
+		if (jump) {
+			jump.isPrompted = true;
+		}
+	}
+
+	private addRepeat(start: number, end: number): void {
+		const {state} = this;
+		if (state.isRepeating) {
+			state.repeats.at(-1)![1] = end;
+		} else {
+			state.repeats.push([start, end]);
+		}
+
+		state.isRepeating = true;
+		state.last = undefined;
+	}
+
+	private addJump(parentAt: number | undefined, at: number): void {
+		if (parentAt !== undefined && parentAt < this.state.lastTurnAt) {
+			const turnAt = this.turns[this.turns.findLastIndex(turn => turn <= parentAt) + 1]!;
+			this.state.jumps.push({
+				parentAt, turnAt, at, isPrompted: false,
+			});
+		}
+	}
+
+	private offsetOf(id: number): number | undefined {
+		if (this.loadEarlier) {
+			const chain = this.loadEarlier();
+			const turns = new Set(this.turns);
+			for (let index = 0; index < chain.length; index += 2) {
+				const place = chain[index + 1]!;
+				this.offsets.set(chain[index]!, Math.floor(place / 2));
+				if (place % 2 === 1) {
+					turns.add(Math.floor(place / 2));
+				}
+			}
+
+			this.turns = [...turns].sort((a, b) => a - b);
+			this.loadEarlier = undefined;
+		}
+
+		return this.offsets.get(id);
+	}
+}

@@ -1,0 +1,94 @@
+import type {SessionKind, Tokens} from '../claude/message.js';
+import {encodesTo} from '../claude/paths.js';
+import type {Facts} from '../claude/record.js';
+import {headline} from '../claude/user-text.js';
+import type {Entry} from '../claude/entry.js';
+import type {ByteRange} from '../jsonl/salvage.js';
+
+export type Ending = 'answered' | 'cut-off' | 'failed';
+
+/** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
+export type Summary = Facts & {
+	/** The text of a `summary` record whose leaf is in this file. */
+	leafSummary?: string;
+	firstPrompt?: string;
+	/** The first command, for a session in which no prompt was typed. */
+	firstCommand?: string;
+	/** How it was first launched. Absent while the file holds only bookkeeping. */
+	kind?: SessionKind;
+	isLastRunHeadless: boolean;
+	/** Whether its last writer left in an orderly way: no message follows the last `cost-state`. */
+	wasLeft: boolean;
+	/** The Claude Code release that wrote the last message. */
+	version?: string;
+	/** Each directory in the order first seen. */
+	cwds: string[];
+	branch?: string;
+	model?: string;
+	startedAt?: number;
+	lastActiveAt?: number;
+	prompts: number;
+	entries: number;
+	filesEdited: number;
+	tokens: Tokens;
+	/** In US dollars, as Claude Code recorded it. */
+	cost?: number;
+	forkOf?: string;
+	isAfterClear: boolean;
+	/** The session that the records name: for a subagent run, its parent. */
+	recordedId?: string;
+	ending?: Ending;
+	/** Turns that a later prompt branched off before. */
+	rewound: ByteRange[];
+	/** Records that are in the file a second time. */
+	repeats: ByteRange[];
+	/** Where queued prompts start that no later record repeats. */
+	undelivered: number[];
+	/** Lines and records that were passed over. */
+	faults: {damaged: number; oversized: number; unknown: number};
+};
+
+const titleLength = 200;
+
+export function emptySummary(): Summary {
+	return {
+		isLastRunHeadless: false,
+		wasLeft: false,
+		cwds: [],
+		prompts: 0,
+		entries: 0,
+		filesEdited: 0,
+		tokens: {
+			input: 0, output: 0, cacheRead: 0, cacheWrite: 0,
+		},
+		isAfterClear: false,
+		rewound: [],
+		repeats: [],
+		undelivered: [],
+		faults: {damaged: 0, oversized: 0, unknown: 0},
+	};
+}
+
+export function titleOf({name, aiTitle, leafSummary, firstPrompt, firstCommand}: Summary): string {
+	const typed = firstPrompt === undefined ? firstCommand : headline(firstPrompt);
+	const title = name ?? aiTitle ?? leafSummary ?? typed ?? 'Untitled session';
+	return title.replaceAll(/\s+/g, ' ').trim().slice(0, titleLength).toWellFormed();
+}
+
+/** Where to resume. `cwd` follows every Bash `cd`, so the last one says little. */
+export function directoryOf({relocatedCwd, cwds}: Summary, folder: string): string | undefined {
+	return relocatedCwd ?? (cwds.length > 1 ? cwds.find(cwd => encodesTo(cwd, folder)) : undefined) ?? cwds[0];
+}
+
+export function isRewound(summary: Summary, offset: number): boolean {
+	return isWithin(summary.rewound, offset);
+}
+
+/** False for an entry that says again what another one says. */
+export function isShown(summary: Summary, entry: Entry): boolean {
+	return entry.kind === 'queued' ? summary.undelivered.includes(entry.start) : !isWithin(summary.repeats, entry.start);
+}
+
+function isWithin(ranges: ByteRange[], offset: number): boolean {
+	return ranges.some(([start, end]) => offset >= start && offset < end);
+}

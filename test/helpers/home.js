@@ -1,0 +1,127 @@
+// A scratch home, and the built program run in it with a clean environment.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {execa} from 'execa';
+import {onTestFinished} from 'vitest';
+import {projectFolderName} from '../../source/claude/paths.js';
+
+export const root = path.resolve(import.meta.dirname, '../..');
+export const cli = path.join(root, 'dist/cli.js');
+export const fixtures = path.join(root, 'test/fixtures');
+
+const recordedAt = Date.parse('2026-12-25T12:00:00Z');
+
+/** A home that is removed when the test ends. */
+export function createHome() {
+	const home = new Home();
+	onTestFinished(() => home.remove());
+	return home;
+}
+
+export class Home {
+	path = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-')));
+	claudeDir = path.join(this.path, '.claude');
+	env = {
+		HOME: this.path,
+		PATH: [path.join(this.path, 'bin'), '/usr/bin', '/bin', '/usr/local/bin', '/opt/homebrew/bin'].join(':'),
+		SHELL: '/bin/sh',
+		LANG: 'C.UTF-8',
+		TERM: 'xterm-256color',
+		TZ: 'UTC',
+		XDG_RUNTIME_DIR: path.join(this.path, '.run'),
+		TMUX_TMPDIR: path.join(this.path, '.run'),
+	};
+
+	constructor() {
+		for (const folder of ['.claude', '.run', 'bin']) {
+			fs.mkdirSync(this.at(folder), {mode: 0o700});
+		}
+
+		// Links, because Node's own folder may hold this machine's `claude` too.
+		fs.symlinkSync(process.execPath, this.at('bin/node'));
+		fs.symlinkSync(cli, this.at('bin/ccmuster'));
+	}
+
+	/** The same object that the program makes for this home's Claude directory. */
+	async profile() {
+		const {profileFor} = await import('../../source/basics/profile.js');
+		process.env.HOME = this.path;
+		return profileFor(this.claudeDir);
+	}
+
+	at(...parts) {
+		return path.resolve(this.path, ...parts);
+	}
+
+	write(name, content, options) {
+		fs.mkdirSync(path.dirname(this.at(name)), {recursive: true});
+		fs.writeFileSync(this.at(name), content, options);
+		return this.at(name);
+	}
+
+	/** Never rejects: look at `exitCode`, `stdout` and `stderr`. */
+	run(args, {env, ...options} = {}) {
+		return execa(process.execPath, [cli, ...args], {
+			cwd: this.path, env: {...this.env, ...env}, extendEnv: false, reject: false, ...options.input === undefined && {stdin: 'ignore'}, ...options,
+		});
+	}
+
+	/** The rows of a command run with `--json`. */
+	async json(args, options) {
+		const {exitCode, stdout, stderr} = await this.run([...args, '--json'], options);
+		if (exitCode !== 0 && exitCode !== 1) {
+			throw new Error(`ccmuster ${args.join(' ')} exited with ${exitCode}: ${stderr}`);
+		}
+
+		return stdout.split('\n').filter(Boolean).map(line => JSON.parse(line));
+	}
+
+	/** Lays out recordings from test/fixtures as if made in this home, with files a day old. */
+	stage(...names) {
+		for (const recording of names.map(name => path.join(fixtures, name))) {
+			const base = fs.existsSync(path.join(recording, '.claude')) ? this.path : this.claudeDir;
+			for (const name of fs.readdirSync(recording, {recursive: true})) {
+				if (fs.statSync(path.join(recording, name)).isFile() && name !== 'README.md' && name !== 'expected.json') {
+					this.#stageFile(path.join(recording, name), base, name);
+				}
+			}
+		}
+
+		return this;
+	}
+
+	/** A recorded path or text, as it is in this home. */
+	staged(text) {
+		return text.replaceAll(/\/home\/(?:dev|ana)\b/g, this.path).replaceAll(/-home-(?:dev|ana)\b/g, projectFolderName(this.path));
+	}
+
+	remove() {
+		fs.rmSync(this.path, {recursive: true, force: true, maxRetries: 5});
+	}
+
+	#stageFile(source, base, name) {
+		const text = this.staged(fs.readFileSync(source, 'utf8'));
+		const directories = [...text.matchAll(/"cwd":"([^"]+)"/g)].map(match => match[1]).filter(cwd => cwd.startsWith(this.path));
+		for (const directory of new Set(directories)) {
+			fs.mkdirSync(directory, {recursive: true});
+		}
+
+		const parts = name.split(path.sep).map(part => part.length > 200 ? projectFolderName(directories[0]) : this.staged(part));
+		const file = this.write(path.join(base, ...parts), text, {flag: name === 'history.jsonl' ? 'a' : 'w'});
+		const lastTime = [...text.matchAll(/"timestamp":"([^"]+)"/g)].at(-1)?.[1];
+		if (lastTime) {
+			const mtime = new Date(Date.parse(lastTime) - recordedAt + Date.now() - 86_400_000);
+			fs.utimesSync(file, mtime, mtime);
+		}
+	}
+}
+
+/** What was typed or scripted in each recorded session, as rows with an `id`. */
+export const recorded = Object.entries(JSON.parse(fs.readFileSync(path.join(fixtures, 'recorded-sessions/expected.json'), 'utf8')))
+	.map(([id, facts]) => ({id, ...facts}));
+
+export function recordedId(scenario) {
+	return recorded.find(session => session.scenario === scenario).id;
+}
