@@ -40,6 +40,8 @@ export type ToolResult = {
 	savedAs?: string;
 	/** The subagent run that the call started. */
 	agentId?: string;
+	/** The work goes on in the background, and a `task` notice will tell how it ended. */
+	isBackground?: boolean;
 };
 
 export type Notice = {
@@ -47,6 +49,9 @@ export type Notice = {
 	/** `summary` is the text that a compaction left in place of the conversation. */
 	notice: 'interrupted' | 'error' | 'compacted' | 'summary' | 'task' | 'info' | 'oversized';
 	text: string;
+	/** What a background task reported, and the call that started it. */
+	report?: string;
+	callId?: string;
 };
 
 /** Content, with where and when it was written. The entries of one record share its offsets. */

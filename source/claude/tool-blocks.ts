@@ -23,7 +23,7 @@ export function readToolCall(block: JsonObject): ToolCall {
 export function readToolResult(block: JsonObject, details: unknown): ToolResult {
 	const blocks = blocksOf(block.content);
 	const text = withoutInjectedTags(blocks.map(block => asText(block.text) ?? '').filter(Boolean).join('\n'));
-	const {structuredPatch, persistedOutputPath, agentId} = asObject(details);
+	const {structuredPatch, persistedOutputPath, agentId, isAsync, backgroundTaskId} = asObject(details);
 	const savedPath = asText(persistedOutputPath) ?? (text.startsWith('<persisted-output>') ? /saved to: (.+)/.exec(text)?.[1] : undefined);
 	const patch = asArray(structuredPatch).map(hunk => readHunk(asObject(hunk)));
 	return {
@@ -36,6 +36,7 @@ export function readToolResult(block: JsonObject, details: unknown): ToolResult 
 		// Only the name is kept: the folder may have moved, and a recorded path is not to be followed.
 		savedAs: savedPath?.trim().split(/[\\/]/).at(-1),
 		agentId: asText(agentId),
+		isBackground: isAsync === true || asText(backgroundTaskId) !== undefined,
 	};
 }
 

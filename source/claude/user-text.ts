@@ -83,7 +83,13 @@ function readTagged(text: string): Content | undefined {
 		}
 
 		case 'task-notification': {
-			return {kind: 'notice', notice: 'task', text: tagText(text, 'summary').trim() || 'A background task finished'};
+			return {
+				kind: 'notice',
+				notice: 'task',
+				text: tagText(text, 'summary').trim() || 'A background task finished',
+				report: tagText(text, 'result').trim() || undefined,
+				callId: tagText(text, 'tool-use-id') || undefined,
+			};
 		}
 
 		default: {

@@ -30,6 +30,8 @@ export type Summary = Facts & {
 	prompts: number;
 	entries: number;
 	filesEdited: number;
+	/** The names of the last few files edited, newest first. */
+	editedNames?: string[];
 	tokens: Tokens;
 	/** In US dollars, as Claude Code recorded it. */
 	cost?: number;

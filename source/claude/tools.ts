@@ -1,0 +1,28 @@
+// What the inputs and results of Claude Code's own tools mean.
+import type {ToolCall, ToolResult} from './entry.js';
+
+// The first of these that a call has says the most about it.
+const subjectKeys = ['command', 'pattern', 'file_path', 'notebook_path', 'url', 'query', 'skill', 'subject', 'description', 'path', 'prompt'];
+
+export function startsRun({tool}: ToolCall): boolean {
+	return tool === 'Agent' || tool === 'Task';
+}
+
+/** A subagent goes by its type, and `mcp__github__get_issue` by `github:get_issue`. */
+export function toolName(call: ToolCall): string {
+	return startsRun(call) ? `Agent ${call.input.subagent_type ?? 'general-purpose'}` : call.tool.replace(/^mcp__(.+?)__/, '$1:');
+}
+
+/** The name of the input that says what the call is about. */
+export function subjectKey({input}: ToolCall): string | undefined {
+	return subjectKeys.find(key => input[key]) ?? Object.keys(input)[0];
+}
+
+/** For a call that the user turned down, what they said instead, which may be nothing. */
+export function refusalOf({isError, text}: ToolResult): string | undefined {
+	if (!isError || !text.startsWith('The user doesn\'t want to')) {
+		return undefined;
+	}
+
+	return /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+}

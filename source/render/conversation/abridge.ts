@@ -1,0 +1,54 @@
+// Keeps a huge message from costing more to hold and lay out than anyone would read of it.
+import type {Entry} from '../../claude/entry.js';
+import {formatBytes} from '../format.js';
+import type {Highlighter} from '../text.js';
+
+const messageLimit = 64_000;
+const outputLimit = 400_000;
+// What is kept of a text over its limit: the start, the end, and the surroundings of matches.
+const pieceLength = 2000;
+const matchesKept = 20;
+const notice = 'left out: `ccmuster show --format json --tools` has it all';
+
+export function abridge(entry: Entry, highlighter?: Highlighter): Entry {
+	const cut = (text: string, limit = messageLimit) => text.length > limit ? shorten(text, highlighter) : text;
+	if (entry.kind === 'call') {
+		return {
+			...entry,
+			input: Object.fromEntries(Object.entries(entry.input).map(([key, value]) => [key, cut(value, outputLimit)])),
+			edit: entry.edit && {...entry.edit, changes: entry.edit.changes.map(({before, after}) => ({before: cut(before, outputLimit), after: cut(after, outputLimit)}))},
+		};
+	}
+
+	if (entry.kind === 'result') {
+		const patchLength = entry.patch?.flatMap(({lines}) => lines).reduce((sum, row) => sum + row.length, 0) ?? 0;
+		return {...entry, text: cut(entry.text, outputLimit), patch: patchLength > outputLimit ? undefined : entry.patch};
+	}
+
+	if (entry.kind === 'notice') {
+		return {...entry, text: cut(entry.text), report: entry.report && cut(entry.report)};
+	}
+
+	return entry.kind === 'image' ? entry : {...entry, text: cut(entry.text)};
+}
+
+export function wasShortened(text: string): boolean {
+	return text.includes(notice);
+}
+
+function shorten(text: string, highlighter: Highlighter | undefined): string {
+	const matches = (highlighter?.(text) ?? []).slice(0, matchesKept).map(([start]) => start - (pieceLength / 2));
+	let kept = '';
+	let reached = 0;
+	for (const start of [0, ...matches, text.length - pieceLength].map(start => Math.min(start, text.length - pieceLength))) {
+		if (start > reached) {
+			kept += `\n\n[Shortened, ${formatBytes(Buffer.byteLength(text.slice(reached, start)))} ${notice}]\n\n`;
+		}
+
+		kept += text.slice(Math.max(start, reached), start + pieceLength);
+		reached = Math.max(reached, start + pieceLength);
+	}
+
+	// A slice would keep the whole text in memory.
+	return Buffer.from(kept).toString();
+}

@@ -1,0 +1,118 @@
+import type {Notice} from '../../claude/entry.js';
+import {refusalOf} from '../../claude/tools.js';
+import type {CallItem, Item} from '../../transcript/item.js';
+import {plural} from '../format.js';
+import {indent, lineWidth, truncate} from '../layout.js';
+import {line, span, styles, type Line, type Style} from '../text.js';
+import {leadLines} from './lead.js';
+import {flow, flowText, gist, narrower, type Look} from './look.js';
+import {looksLikeMarkdown, markdownLines} from './markdown.js';
+import {callDetails, callHeadline, imageLine, resultLines} from './tool-call.js';
+
+/** `lead` is how many of the lines are the gap and the speaker's name before the item itself. */
+export type Drawn = {lines: Line[]; lead: number; isFoldable: boolean};
+
+type Body = {lines: Line[]; isFoldable: boolean};
+
+// Pasted text and a command's output fold to this many lines.
+const clampedLines = 12;
+
+const noticeMarks: Record<Notice['notice'], [string, Style]> = {
+	interrupted: ['! ', styles.warning],
+	oversized: ['! ', styles.warning],
+	error: ['✗ ', styles.bad],
+	compacted: ['◆ ', styles.accent],
+	summary: ['', styles.faint],
+	task: ['● ', styles.faint],
+	info: ['● ', styles.faint],
+};
+
+export function drawItem(item: Item, previous: Item | undefined, isOpen: boolean, look: Look): Drawn {
+	const inner = item.isRewound ? narrower(look, 2) : look;
+	const lead = leadLines(item, previous, inner);
+	const {lines, isFoldable} = bodyOf(item, isOpen, inner);
+	const all = [...lead, ...lines];
+	const bar = [span('┆ ', styles.warning)];
+	return {lines: item.isRewound ? indent(all, bar, bar) : all, lead: lead.length, isFoldable};
+}
+
+function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
+	switch (item.kind) {
+		case 'prompt':
+		case 'queued': {
+			return clamp(looksLikeMarkdown(item.text) ? markdownLines(item.text, look) : flowText(item.text, look), isOpen, look);
+		}
+
+		case 'command':
+		case 'shell': {
+			return clamp(flowText(item.kind === 'shell' ? `! ${item.text}` : item.text, look, styles.accent), isOpen, look);
+		}
+
+		case 'output': {
+			const {lines, isFoldable} = clamp(flowText(item.text, narrower(look, 2), styles.faint), isOpen, narrower(look, 2));
+			return {lines: indent(lines, line('  ')), isFoldable};
+		}
+
+		case 'reply': {
+			return {lines: markdownLines(item.text, look), isFoldable: false};
+		}
+
+		case 'image': {
+			return {lines: [imageLine(item)], isFoldable: false};
+		}
+
+		case 'thinking': {
+			const title = [span(isOpen ? 'Thinking' : `Thinking: ${gist(item.text)}`, {dim: true, italic: true})];
+			return fold(title, isOpen, look, inner => flowText(item.text, inner, styles.faint));
+		}
+
+		case 'call': {
+			return callBody(item, isOpen, look);
+		}
+
+		case 'result': {
+			return fold([span('Result of a call that is not in the transcript', styles.faint)], isOpen, look, inner => resultLines(item, inner));
+		}
+
+		case 'notice': {
+			return noticeBody(item, isOpen, look);
+		}
+
+		case 'rewound': {
+			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${gist(item.text)}”`, styles.faint)), isOpen, look, () => []);
+		}
+	}
+}
+
+function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
+	const {lines} = fold(callHeadline(call, narrower(look, 2)), isOpen, look, inner => callDetails(call, inner));
+	// What the user said on turning a call down is part of the conversation.
+	const said = isOpen ? undefined : call.result && refusalOf(call.result);
+	const feedback = said ? indent(flow(line(span('You: ', styles.selected), said), narrower(look, 2)), line('  ')) : [];
+	return {lines: [...lines, ...feedback], isFoldable: true};
+}
+
+function noticeBody({notice, text, report}: Notice, isOpen: boolean, look: Look): Body {
+	const [mark, style] = noticeMarks[notice];
+	if (notice === 'summary' || report !== undefined) {
+		const title = report === undefined ? 'Summary of the conversation so far' : text;
+		return fold([span(title, style)], isOpen, look, inner => markdownLines(report ?? text, inner));
+	}
+
+	return clamp(indent(flowText(text, narrower(look, 2), style), [span(mark, style)]), isOpen, look);
+}
+
+function fold(title: Line, isOpen: boolean, look: Look, details: (look: Look) => Line[]): Body {
+	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), title);
+	const bar = [span('│ ', styles.faint)];
+	return {
+		lines: [lineWidth(head) > look.width ? truncate(head, look.width) : head, ...isOpen ? indent(details(narrower(look, 2)), bar, bar) : []],
+		isFoldable: true,
+	};
+}
+
+function clamp(lines: Line[], isOpen: boolean, {canExpand}: Look): Body {
+	const isFoldable = canExpand === true && lines.length > clampedLines + 3;
+	const more = [span(`▸ ${plural(lines.length - clampedLines, 'more line')}`, styles.faint)];
+	return {lines: isFoldable && !isOpen ? [...lines.slice(0, clampedLines), more] : lines, isFoldable};
+}

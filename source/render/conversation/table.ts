@@ -1,0 +1,47 @@
+import type {Tokens} from 'marked';
+import {blank, lineWidth} from '../layout.js';
+import {line, span, styles, type Line} from '../text.js';
+import {inlineRows} from './inline.js';
+import {flow, type Look} from './look.js';
+
+const divider = span(' │ ', styles.faint);
+const narrowestColumn = 10;
+
+/** Columns give way from the widest down. Where even that cannot fit, each row becomes a list. */
+export function tableLines({header, rows, align}: Tokens.Table, look: Look): Line[] {
+	const head = header.map(cell => inlineRows(cell.tokens, look, styles.strong).flat());
+	const body = rows.map(row => row.map(cell => inlineRows(cell.tokens, look).flat()));
+	const natural = head.map((cell, column) => Math.max(2, lineWidth(cell), ...body.map(row => lineWidth(row[column] ?? []))));
+	const widths = shareOut(natural, look.width - (divider.text.length * (head.length - 1)));
+	if (body.length > 0 && widths.some((width, column) => width < Math.min(narrowestColumn, natural[column]!))) {
+		return body.flatMap(row => [[], ...row.flatMap((cell, column) => flow(line(head[column], ': ', cell), look))]).slice(1);
+	}
+
+	const rowLines = (row: Line[]) => {
+		const cells = widths.map((width, column) => flow(row[column] ?? [], {...look, width}));
+		return Array.from({length: Math.max(...cells.map(cell => cell.length))}, (_, index) =>
+			cells.flatMap((cell, column) => line(column > 0 && divider, aligned(cell[index] ?? [], widths[column]!, align[column]))));
+	};
+
+	const rule = [span(widths.map(width => '─'.repeat(width)).join('─┼─'), styles.faint)];
+	const drawn = body.map(row => rowLines(row));
+	const hasTallRows = drawn.some(row => row.length > 1);
+	return [...rowLines(head), ...drawn.flatMap((row, index) => index === 0 || hasTallRows ? [rule, ...row] : row)];
+}
+
+function shareOut(natural: number[], room: number): number[] {
+	const widths = [...natural];
+	let left = room;
+	for (const [done, column] of [...natural.keys()].sort((a, b) => natural[a]! - natural[b]!).entries()) {
+		widths[column] = Math.max(2, Math.min(natural[column]!, Math.floor(left / (natural.length - done))));
+		left -= widths[column];
+	}
+
+	return widths;
+}
+
+function aligned(cell: Line, width: number, align: Tokens.TableCell['align'] | undefined): Line {
+	const spare = width - lineWidth(cell);
+	const before = align === 'right' ? spare : (align === 'center' ? Math.floor(spare / 2) : 0);
+	return [blank(before), ...cell, blank(spare - before)];
+}

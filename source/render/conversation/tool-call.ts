@@ -1,0 +1,102 @@
+import type {ToolResult} from '../../claude/entry.js';
+import {refusalOf, startsRun, subjectKey, toolName} from '../../claude/tools.js';
+import type {CallItem} from '../../transcript/item.js';
+import {formatBytes, formatPath, plural} from '../format.js';
+import {indent, lineWidth, truncate} from '../layout.js';
+import {highlight, line, span, styles, type Line} from '../text.js';
+import {wasShortened} from './abridge.js';
+import {codeRows} from './code.js';
+import {diffLines, diffOf, diffTotals, type Diff} from './diff.js';
+import {flow, flowText, gist, narrower, type Look} from './look.js';
+import {markdownLines} from './markdown.js';
+
+/** The tool, what it was used on and what came of it, on one line. The middle gives way. */
+export function callHeadline(call: CallItem, look: Look): Line {
+	const name = line(span(toolName(call), styles.strong), ' ');
+	const subject = highlight(line(subjectOf(call, look.cwd)), look.highlighter);
+	const outcome = outcomeOf(call);
+	if (!Number.isFinite(look.width)) {
+		return line(name, subject, '  ', outcome);
+	}
+
+	const room = look.width - lineWidth(name) - 2;
+	const end = truncate(outcome, Math.max(room - lineWidth(subject), Math.floor(room / 2), 1));
+	return truncate(line(name, truncate(subject, room - lineWidth(end)), '  ', end), look.width);
+}
+
+export function subjectOf(call: CallItem, cwd: string | undefined): string {
+	const key = subjectKey(call) ?? '';
+	const subject = gist(call.input[key] ?? '');
+	if (!key.endsWith('path')) {
+		return subject;
+	}
+
+	return cwd !== undefined && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length)) ? subject.slice(cwd.length + 1) : formatPath(subject);
+}
+
+/** What the call was given and what it gave back. */
+export function callDetails(call: CallItem, look: Look): Line[] {
+	const {result} = call;
+	const diff = diffOf(call);
+	const given = diff ? diffLines(diff, look) : inputLines(call, look);
+	const returned = !result || (diff && !result.isError) ? [] : resultLines(result, look, startsRun(call));
+	return [...given, ...given.length > 0 && returned.length > 0 ? [[]] : [], ...returned];
+}
+
+export function resultLines({text, images, isError, isBackground}: ToolResult, look: Look, isRun = false): Line[] {
+	// What starts a background run is answered with instructions for the model.
+	if (isRun && isBackground && !look.highlighter?.(text).length) {
+		return [];
+	}
+
+	const body = isRun && !isError ? markdownLines(text, look) : flowText(text, look, isError ? styles.bad : undefined);
+	return [...text.trim() === '' ? [] : body, ...images.map(image => imageLine(image))];
+}
+
+export function imageLine({mediaType, bytes}: {mediaType: string; bytes: number}): Line {
+	return [span(`[${mediaType}, ${formatBytes(bytes)}]`, styles.faint)];
+}
+
+function inputLines(call: CallItem, look: Look): Line[] {
+	return Object.entries(call.input).flatMap(([key, value]) => {
+		if (key === 'command' && call.tool === 'Bash') {
+			return indent(codeRows(value, 'bash', look).flatMap(row => flow(row, narrower(look, 2))), [span('$ ', styles.faint)]);
+		}
+
+		const label = span(`${key}: `, styles.faint);
+		return value.includes('\n') ? [[label], ...indent(flowText(value, narrower(look, 2)), line('  '))] : flow(line(label, value), look);
+	});
+}
+
+function outcomeOf(call: CallItem): Line {
+	const {result} = call;
+	if (!result) {
+		return [span('○ no result', styles.warning)];
+	}
+
+	if (result.isError) {
+		const reason = gist(result.text).replace(/^(Exit code \d+) /, '$1: ') || 'failed';
+		return [refusalOf(result) === undefined ? span(`✗ ${reason}`, styles.bad) : span('✗ declined', styles.warning)];
+	}
+
+	return line(span('✓ ', styles.good), successOf(result, diffOf(call)));
+}
+
+function successOf({text, images, savedAs, isBackground}: ToolResult, diff: Diff | undefined): Line {
+	if (diff) {
+		return diffTotals(diff);
+	}
+
+	if (images[0]) {
+		return imageLine(images[0]);
+	}
+
+	if (isBackground === true || savedAs !== undefined || wasShortened(text)) {
+		return [span(isBackground ? 'in the background' : 'long output', styles.faint)];
+	}
+
+	// A file that was read has its rows numbered, the empty one after the last newline too.
+	const rows = text.replace(/\n *\d+[\t→]$/, '').trim().split('\n');
+	const isBrief = rows.length === 1 && rows[0]!.length <= 40 && !/^\d+[\t→]/.test(rows[0]!);
+	return [span(isBrief ? rows[0]! || 'no output' : plural(rows.length, 'line'), styles.faint)];
+}

@@ -1,0 +1,163 @@
+// A transcript as a reader sees it: results joined to their calls, repeats left out and rewound turns labelled.
+import type {Entry} from '../claude/entry.js';
+import {readSavedOutput} from '../claude/side-files.js';
+import type {ByteRange} from '../jsonl/salvage.js';
+import type {Item} from './item.js';
+import {Pages, type Keyed} from './pages.js';
+import {emptySummary, isShown, type Summary} from './summary.js';
+
+export type ConversationOptions = {
+	/** Without one, nothing is known to be rewound or repeated. */
+	summary?: Summary;
+	abridge?: (entry: Entry) => Entry;
+	/** Whether the turns under the label with this key are passed over. */
+	isFolded?: (key: number) => boolean;
+};
+
+// How many entries may lie between a call and its result.
+const reach = 256;
+
+export class Conversation {
+	readonly pages: Pages;
+	summary: Summary;
+
+	constructor(path: string, private readonly options: ConversationOptions = {}) {
+		this.pages = new Pages(path, options.abridge);
+		this.summary = options.summary ?? emptySummary();
+	}
+
+	* [Symbol.iterator](): Generator<Item> {
+		for (let item = this.next(-1); item; item = this.next(item.key)) {
+			yield item;
+		}
+	}
+
+	next(key: number): Item | undefined {
+		for (const entry of this.pages.after(key)) {
+			const range = this.rangeAt(entry.start);
+			if (range && key < labelKey(range)) {
+				return this.label(range);
+			}
+
+			if (range && this.options.isFolded?.(labelKey(range))) {
+				return this.next(Math.max(entry.key, range[1] - 1));
+			}
+
+			if (this.standsAlone(entry)) {
+				return this.itemFor(entry);
+			}
+		}
+
+		return undefined;
+	}
+
+	previous(key: number): Item | undefined {
+		const own = this.rangeAt(key);
+		for (const entry of this.pages.before(key)) {
+			if (own && entry.start < own[0]) {
+				break;
+			}
+
+			const range = this.rangeAt(entry.start);
+			if (range && this.options.isFolded?.(labelKey(range))) {
+				return this.label(range);
+			}
+
+			if (this.standsAlone(entry)) {
+				return this.itemFor(entry);
+			}
+		}
+
+		return own && this.label(own);
+	}
+
+	/** The item with this key, or what now stands in its place. */
+	at(key: number): Item | undefined {
+		const range = this.rangeAt(key);
+		return range && this.options.isFolded?.(labelKey(range)) ? this.label(range) : this.next(key - 0.25) ?? this.previous(key);
+	}
+
+	/** The keys of the items that show the record at this offset. A result is shown by its call. */
+	keysFor(offset: number): number[] {
+		const keys: number[] = [];
+		for (const entry of this.pages.before(offset + reach)) {
+			if (entry.end <= offset) {
+				break;
+			}
+
+			if (entry.start <= offset) {
+				keys.unshift(entry.kind === 'result' ? (this.partnerOf(entry) ?? entry).key : entry.key);
+			}
+		}
+
+		return keys;
+	}
+
+	/** The key of the label that this key lies under, if it was rewound. */
+	labelOver(key: number): number | undefined {
+		const range = this.rangeAt(key);
+		return range && labelKey(range);
+	}
+
+	/** A call with the whole of its output, where the transcript holds only the start. */
+	withSavedOutput(item: Item): Item {
+		if (item.kind !== 'call' || item.result?.savedAs === undefined) {
+			return item;
+		}
+
+		const text = readSavedOutput(this.pages.path, item.result.savedAs);
+		if (text === undefined) {
+			return item;
+		}
+
+		const whole: Entry = {...item, ...item.result, text};
+		const shown = this.options.abridge?.(whole) ?? whole;
+		return {...item, result: {...item.result, text: shown.kind === 'result' ? shown.text : text}};
+	}
+
+	private standsAlone(entry: Keyed): boolean {
+		return isShown(this.summary, entry) && (entry.kind !== 'result' || !this.partnerOf(entry));
+	}
+
+	private itemFor(entry: Keyed): Item {
+		const isRewound = this.rangeAt(entry.start) !== undefined;
+		if (entry.kind !== 'call') {
+			return {...entry, isRewound};
+		}
+
+		const result = this.partnerOf(entry);
+		return {...entry, isRewound, result: result?.kind === 'result' ? result : undefined};
+	}
+
+	/** A call's result, or a result's call. Calls made at once are answered in any order. */
+	private partnerOf({kind, key, callId, isSidechain}: Keyed<Extract<Entry, {kind: 'call' | 'result'}>>): Keyed | undefined {
+		let passed = 0;
+		for (const other of kind === 'call' ? this.pages.after(key) : this.pages.before(key)) {
+			if ((other.kind === 'call' || other.kind === 'result') && other.kind !== kind && other.callId === callId) {
+				return other;
+			}
+
+			passed += Number(other.isSidechain === isSidechain);
+			if (passed > reach) {
+				break;
+			}
+		}
+
+		return undefined;
+	}
+
+	private label(range: ByteRange): Item {
+		const [first] = this.pages.after(labelKey(range));
+		const text = first && 'text' in first ? first.text : '';
+		return {kind: 'rewound', key: labelKey(range), range, text, timestamp: first?.timestamp, isRewound: false, isSidechain: false};
+	}
+
+	private rangeAt(offset: number): ByteRange | undefined {
+		return this.summary.rewound.find(([start, end]) => offset >= start && offset < end - 1);
+	}
+}
+
+// Just before the first entry that it covers.
+function labelKey([start]: ByteRange): number {
+	return start - 0.5;
+}

@@ -1,0 +1,35 @@
+import type {Entry, ToolCall, ToolResult} from '../claude/entry.js';
+import type {ByteRange} from '../jsonl/salvage.js';
+import {withoutColours} from './searchable.js';
+
+/** One thing that a reader sees: an entry, a call with its result, or the label of rewound turns. */
+export type Item = {key: number; isRewound: boolean} & (
+	| Exclude<Entry, {kind: 'call'}>
+	| (Extract<Entry, {kind: 'call'}> & {result?: ToolResult})
+	| {kind: 'rewound'; text: string; range: ByteRange; timestamp?: number; isSidechain: false}
+);
+
+export type CallItem = ToolCall & {result?: ToolResult};
+
+export function opensTurn(item: Item): boolean {
+	return !item.isSidechain && ['prompt', 'queued', 'shell', 'command'].includes(item.kind);
+}
+
+/** All of an item's text, to search or to copy. */
+export function textOf(item: Item): string {
+	return withoutColours(partsOf(item).filter(Boolean).join('\n'));
+}
+
+function partsOf(item: Item): Array<string | undefined> {
+	if (item.kind === 'call') {
+		const inputs = Object.values(item.input).filter(value => value !== 'true' && value !== 'false');
+		// An edit shows its diff, and not the tool's word that it was made.
+		return [...inputs, item.edit && !item.result?.isError ? undefined : item.result?.text];
+	}
+
+	if (item.kind === 'notice') {
+		return [item.text, item.report];
+	}
+
+	return item.kind === 'image' ? [] : [item.text];
+}

@@ -1,0 +1,130 @@
+// A transcript's entries, read a page at a time from any offset and in either direction.
+// A page holds the lines that start in it, so no page depends on another and any can be dropped.
+import path from 'node:path';
+import {reasonFor} from '../basics/errors.js';
+import {readBytes, statOf, withFile} from '../basics/files.js';
+import type {Entry} from '../claude/entry.js';
+import {findTranscripts} from '../claude/layout.js';
+import {readTranscriptLines} from '../claude/record.js';
+import {entriesIn} from './read.js';
+
+/** `key` is the line's offset plus the entry's place in it: unique, and in file order. */
+export type Keyed<Value = Entry> = Value & {key: number};
+
+type Page = {entries: Keyed[]; weight: number; isFinal: boolean};
+
+const pageBytes = 64 * 1024;
+const entriesInLine = 1024;
+const emptyPageWeight = 1024;
+const cacheWeight = 8 * 1024 * 1024;
+
+export class Pages {
+	size = 0;
+	/** Why the file cannot be read, while it cannot. */
+	problem: string | undefined;
+	private inode: number | undefined;
+	private readonly cache = new Map<number, Page>();
+	private weight = 0;
+
+	/** `abridge` is applied to each entry before it is kept. It must bound the entry's size. */
+	constructor(public path: string, private readonly abridge?: (entry: Entry) => Entry) {
+		this.refresh();
+	}
+
+	/** Notices a file that grew, was cut or replaced, or moved to another project's folder. */
+	refresh(): boolean {
+		if (!statOf(this.path)) {
+			this.path = findTranscripts(path.dirname(path.dirname(this.path)), path.basename(this.path, '.jsonl'))[0] ?? this.path;
+		}
+
+		const {size = 0, ino} = statOf(this.path) ?? {};
+		this.problem = ino === undefined ? 'it does not exist' : undefined;
+		if (size === this.size && ino === this.inode) {
+			return false;
+		}
+
+		const hasGrown = size > this.size && ino === this.inode;
+		this.forget(page => !hasGrown || !page.isFinal);
+		this.size = size;
+		this.inode = ino;
+		return true;
+	}
+
+	clear(): void {
+		this.forget(() => true);
+	}
+
+	* after(key: number): Generator<Keyed> {
+		// The entries of a line that starts at the very end of a page have keys in the next.
+		for (let index = Math.max(0, Math.floor((key - entriesInLine) / pageBytes)); index * pageBytes < this.size; index++) {
+			for (const entry of this.page(index).entries) {
+				if (entry.key > key) {
+					yield entry;
+				}
+			}
+		}
+	}
+
+	* before(key: number): Generator<Keyed> {
+		for (let index = Math.floor(Math.min(key, this.size) / pageBytes); index >= 0; index--) {
+			yield * this.page(index).entries.filter(entry => entry.key < key).reverse();
+		}
+	}
+
+	private page(index: number): Page {
+		let page = this.cache.get(index);
+		if (!page) {
+			page = this.read(index * pageBytes);
+			this.forget(() => this.weight > cacheWeight);
+			this.weight += page.weight;
+		}
+
+		// The order of insertion is the order of use.
+		this.cache.delete(index);
+		this.cache.set(index, page);
+		return page;
+	}
+
+	private read(from: number): Page {
+		const page: Page = {entries: [], weight: emptyPageWeight, isFinal: from + pageBytes < this.size};
+		try {
+			withFile(this.path, descriptor => {
+				this.fill(page, descriptor, from);
+			});
+		} catch (error) {
+			this.problem = reasonFor(error);
+			page.isFinal = false;
+		}
+
+		return page;
+	}
+
+	private fill(page: Page, descriptor: number, from: number): void {
+		const newline = from === 0 ? 0 : readBytes(descriptor, from - 1, pageBytes).indexOf('\n');
+		if (newline === -1) {
+			return;
+		}
+
+		let reached = from + newline;
+		for (const line of readTranscriptLines(descriptor, reached, this.size)) {
+			const entries = entriesIn(line);
+			page.entries.push(...entries.map((entry, index) => ({...this.abridge?.(entry) ?? entry, key: line.start + index})));
+			page.weight += entries.length === 0 ? 0 : Math.min(line.next - line.start, this.abridge ? cacheWeight / 16 : cacheWeight / 2);
+			reached = line.next;
+			if (reached >= from + pageBytes) {
+				break;
+			}
+		}
+
+		page.isFinal = reached >= from + pageBytes && reached < this.size;
+	}
+
+	private forget(isUnwanted: (page: Page) => boolean): void {
+		for (const [index, page] of this.cache) {
+			if (isUnwanted(page)) {
+				this.cache.delete(index);
+				this.weight -= page.weight;
+			}
+		}
+	}
+}

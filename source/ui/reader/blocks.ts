@@ -1,0 +1,140 @@
+// The conversation as blocks of lines, each laid out when it is first asked for. Knows what is folded.
+import process from 'node:process';
+import {readRunDetails} from '../../claude/layout.js';
+import {abridge} from '../../render/conversation/abridge.js';
+import {drawItem, type Drawn} from '../../render/conversation/item.js';
+import {librariesLoaded} from '../../render/conversation/libraries.js';
+import type {Look} from '../../render/conversation/look.js';
+import {paletteFor, type Highlighter} from '../../render/text.js';
+import {Conversation} from '../../transcript/conversation.js';
+import type {Item} from '../../transcript/item.js';
+import type {Summary} from '../../transcript/summary.js';
+
+export type Block = Drawn & {key: number; item: Item};
+
+/** The kinds of item that open all at once. */
+export type Group = 'call' | 'thinking';
+
+const cachedBlocks = 400;
+const cachedLines = 60_000;
+
+export class Blocks {
+	readonly conversation: Conversation;
+	readonly openGroups = new Set<Item['kind']>();
+	private readonly chosen = new Map<number, {kind: Item['kind']; isOpen: boolean}>();
+	private readonly cache = new Map<number, Block>();
+	private lineCount = 0;
+	private libraries = librariesLoaded();
+	private readonly look: Look;
+
+	constructor({path, summary, cwd, highlighter}: {path: string; summary?: Summary; cwd?: string; highlighter?: Highlighter}) {
+		this.look = {
+			width: 80,
+			now: Date.now(),
+			hasColour: paletteFor(process.stdout) === 'colour',
+			canExpand: true,
+			agent: readRunDetails(path).agent ?? summary?.agent,
+			cwd: cwd ?? summary?.cwds[0],
+			highlighter,
+		};
+		this.conversation = new Conversation(path, {
+			summary,
+			abridge: entry => abridge(entry, this.look.highlighter),
+			isFolded: key => !this.chosen.get(key)?.isOpen,
+		});
+	}
+
+	get highlighter(): Highlighter | undefined {
+		return this.look.highlighter;
+	}
+
+	setHighlighter(highlighter: Highlighter | undefined): void {
+		this.look.highlighter = highlighter;
+		// What is kept of a huge message depends on where the matches are.
+		this.conversation.pages.clear();
+		this.clear();
+	}
+
+	setWidth(width: number): void {
+		if (width !== this.look.width || this.libraries !== librariesLoaded()) {
+			this.look.width = width;
+			this.libraries = librariesLoaded();
+			this.clear();
+		}
+	}
+
+	at(key: number): Block | undefined {
+		return this.cache.get(key) ?? this.blockFor(this.conversation.at(key));
+	}
+
+	beside(key: number, direction: number): Block | undefined {
+		return this.blockFor(direction > 0 ? this.conversation.next(key) : this.conversation.previous(key));
+	}
+
+	last(): Block | undefined {
+		return this.beside(Number.POSITIVE_INFINITY, -1);
+	}
+
+	isOpen({key, kind}: Pick<Item, 'key' | 'kind'>): boolean {
+		return this.chosen.get(key)?.isOpen ?? this.openGroups.has(kind);
+	}
+
+	setOpen({key, kind}: Pick<Item, 'key' | 'kind'>, isOpen: boolean): void {
+		this.chosen.set(key, {kind, isOpen});
+		this.clear();
+	}
+
+	/** Opens an item, and the rewound turns that hide it. */
+	uncover(key: number): void {
+		const label = this.conversation.labelOver(key);
+		if (label !== undefined) {
+			this.setOpen({key: label, kind: 'rewound'}, true);
+		}
+
+		const item = this.conversation.at(key);
+		if (item) {
+			this.setOpen(item, true);
+		}
+	}
+
+	/** Overrides what was opened or folded one by one. */
+	toggle(group: Group): void {
+		if (!this.openGroups.delete(group)) {
+			this.openGroups.add(group);
+		}
+
+		for (const [key, {kind}] of this.chosen) {
+			if (kind === group) {
+				this.chosen.delete(key);
+			}
+		}
+
+		this.clear();
+	}
+
+	clear(): void {
+		this.cache.clear();
+		this.lineCount = 0;
+	}
+
+	private blockFor(item: Item | undefined): Block | undefined {
+		if (!item) {
+			return undefined;
+		}
+
+		let block = this.cache.get(item.key);
+		if (!block) {
+			const isOpen = this.isOpen(item);
+			const shown = isOpen ? this.conversation.withSavedOutput(item) : item;
+			block = {...drawItem(shown, this.conversation.previous(item.key), isOpen, this.look), key: item.key, item};
+			if (this.cache.size > cachedBlocks || this.lineCount > cachedLines) {
+				this.clear();
+			}
+
+			this.cache.set(item.key, block);
+			this.lineCount += Math.min(block.lines.length, cachedLines / 4);
+		}
+
+		return block;
+	}
+}

@@ -1,0 +1,121 @@
+// Goes from match to match: through the rows of one item, then through the file to the next.
+import {hasMatch} from '../../render/conversation/look.js';
+import {Conversation} from '../../transcript/conversation.js';
+import {textOf} from '../../transcript/item.js';
+import type {Block, Blocks} from './blocks.js';
+import type {Cursor} from './cursor.js';
+import {scan} from './scan.js';
+import type {Row, Viewport} from './viewport.js';
+
+export class Finder {
+	/** `ordinal` counts the item's matching rows, which outlasts a change of width better than a row's number. */
+	private hit: {key: number; ordinal: number} | undefined;
+	private running: AbortController | undefined;
+
+	constructor(private readonly blocks: Blocks, private readonly viewport: Viewport, private readonly cursor: Cursor) {}
+
+	get isSearching(): boolean {
+		return this.running !== undefined;
+	}
+
+	/** The row of the match that was last gone to, if it is among these. */
+	hitAmong(rows: Row[]): Row | undefined {
+		const block = rows.find(({block}) => block.key === this.hit?.key)?.block;
+		const matching = block ? matchingRows(block) : [];
+		const index = matching[this.hit?.ordinal ?? 0] ?? matching.at(-1);
+		return rows.find(row => row.block.key === block?.key && row.index === index);
+	}
+
+	cancel(): void {
+		this.running?.abort();
+		this.running = undefined;
+	}
+
+	reset(): void {
+		this.cancel();
+		this.hit = undefined;
+	}
+
+	/** Goes to the record at a byte offset, and to the first match in it. */
+	open(offset: number): void {
+		const {conversation, highlighter} = this.blocks;
+		const keys = conversation.keysFor(offset);
+		const whole = this.whole();
+		const isMatch = (key: number) => {
+			const item = whole.at(key);
+			return item && highlighter?.(textOf(whole.withSavedOutput(item))).length;
+		};
+
+		this.land((keys.length > 1 ? keys.find(key => isMatch(key)) : undefined) ?? keys[0] ?? offset, 1, true);
+	}
+
+	async next(direction: number): Promise<boolean> {
+		this.cancel();
+		const {highlighter} = this.blocks;
+		const rows = this.viewport.rows();
+		const block = this.cursor.current(rows);
+		if (!highlighter || !block) {
+			return false;
+		}
+
+		const hit = this.hitAmong(rows);
+		const isOnHit = hit?.block.key === block.key;
+		const shown = rows.filter(row => row.block.key === block.key);
+		const from = isOnHit ? hit.index : shown.at(direction > 0 ? 0 : -1)!.index - direction;
+		const matching = matchingRows(block);
+		const isFolded = block.isFoldable && !this.blocks.isOpen(block.item);
+		const ordinal = direction > 0 ? matching.findIndex(index => index > from) : matching.findLastIndex(index => index < from);
+		if (ordinal !== -1 && !isFolded) {
+			this.show(block, ordinal, false);
+			return true;
+		}
+
+		const running = new AbortController();
+		this.running = running;
+		// What is folded in the current item has not been looked at yet.
+		const key = await scan(this.whole(), {from: block.key - (isFolded ? direction / 4 : 0), direction, highlighter, signal: running.signal});
+		if (running.signal.aborted) {
+			return false;
+		}
+
+		this.running = undefined;
+		if (key !== undefined) {
+			this.land(key, direction, false);
+		}
+
+		return key !== undefined;
+	}
+
+	/** The conversation with nothing folded or shortened. */
+	whole(): Conversation {
+		const {pages, summary} = this.blocks.conversation;
+		return new Conversation(pages.path, {summary});
+	}
+
+	private land(key: number, direction: number, isOpening: boolean): void {
+		const [top] = this.viewport.rows();
+		if (top && !isOpening) {
+			this.viewport.put(top, 0);
+		}
+
+		this.blocks.uncover(key);
+		const block = this.blocks.at(key);
+		if (block) {
+			this.show(block, direction > 0 ? 0 : Math.max(0, matchingRows(block).length - 1), isOpening);
+		}
+	}
+
+	private show(block: Block, ordinal: number, isOpening: boolean): void {
+		const index = matchingRows(block)[ordinal] ?? block.lead;
+		if (isOpening || !this.viewport.rows().some(row => row.block.key === block.key && row.index === index)) {
+			this.viewport.put({block, index}, Math.floor(this.viewport.height / 3));
+		}
+
+		this.hit = {key: block.key, ordinal};
+		this.cursor.select(block.key);
+	}
+}
+
+function matchingRows({lines}: Block): number[] {
+	return lines.flatMap((row, index) => hasMatch(row) ? [index] : []);
+}

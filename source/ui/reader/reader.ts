@@ -1,0 +1,273 @@
+// One transcript on screen, for the preview and the full-screen reader alike. It knows nothing of keys or Ink.
+// Nothing is read before the first `prepare` or `view`, and no file is held open.
+import {readRunDetails} from '../../claude/layout.js';
+import {findRun} from '../../claude/side-files.js';
+import {startsRun} from '../../claude/tools.js';
+import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
+import {truncate, wrapText} from '../../render/layout.js';
+import {printable, span, styles, type Highlighter, type Line} from '../../render/text.js';
+import {opensTurn, textOf} from '../../transcript/item.js';
+import type {Summary} from '../../transcript/summary.js';
+import {Blocks, type Group} from './blocks.js';
+import {Cursor} from './cursor.js';
+import {Finder} from './finder.js';
+import {Viewport, type Row} from './viewport.js';
+
+export type ReaderOptions = {
+	path: string;
+	/** Absent until the file is indexed. */
+	summary?: Summary;
+	cwd?: string;
+	/** The byte offset of a record to open at, unfolded. Otherwise it opens at the end. */
+	startAt?: number;
+	highlighter?: Highlighter;
+	/** Called when there is something new to draw that no call of the owner's brought about. */
+	onChange: () => void;
+	/** Whether a gutter of two columns marks the current item. */
+	hasCursor: boolean;
+};
+
+export type ReaderView = {
+	/** At most as many as the height. */
+	lines: Line[];
+	/** `all`, `top`, `end`, or how far into the file: `42%`. */
+	position: string;
+	isSearching: boolean;
+	showsTools: boolean;
+	showsThinking: boolean;
+	/** What can be done with the current item, for the line of hints. */
+	selected: {canExpand: boolean; canFold: boolean; isRun: boolean};
+};
+
+export type Run = {path: string; agent: string; description?: string};
+
+const gutters = {none: span('  '), current: span('▌ ', styles.accent), hit: span('❯ ', styles.selected)};
+
+export class Reader {
+	private readonly blocks: Blocks;
+	private readonly viewport: Viewport;
+	private readonly cursor: Cursor;
+	private readonly finder: Finder;
+	private startAt: number | undefined;
+	private isClosed = false;
+
+	constructor(private readonly options: ReaderOptions) {
+		this.blocks = new Blocks(options);
+		this.viewport = new Viewport(this.blocks);
+		this.cursor = new Cursor(this.blocks, this.viewport);
+		this.finder = new Finder(this.blocks, this.viewport, this.cursor);
+		this.startAt = options.startAt;
+	}
+
+	/** Where the file is now. It moves when its session changes directory. */
+	get path(): string {
+		return this.blocks.conversation.pages.path;
+	}
+
+	/** Loads what the first screen needs, so that it is never drawn unrendered. The size may be a guess. */
+	async prepare(width = 100, height = 40): Promise<void> {
+		await withLibraries(() => {
+			this.startAt = this.options.startAt;
+			this.layOut(width, height);
+		});
+		// The match is placed again at the true size.
+		this.startAt = this.options.startAt;
+	}
+
+	view(width: number, height: number): ReaderView {
+		const rows = this.layOut(width, height);
+		const current = this.cursor.current(rows);
+		const hit = this.finder.hitAmong(rows);
+		const gutterFor = (row: Row) => row === hit ? gutters.hit : gutters[row.block.key === current?.key && row.index >= current.lead ? 'current' : 'none'];
+		const lines = rows.map(row => truncate([...this.options.hasCursor ? [gutterFor(row)] : [], ...row.block.lines[row.index] ?? []], width));
+		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
+		void this.redrawAfter(librariesLoading());
+		return {
+			lines: (rows.length > 0 ? lines : this.emptyLines(width)).slice(0, height),
+			position: this.position(rows),
+			isSearching: this.finder.isSearching,
+			showsTools: this.blocks.openGroups.has('call'),
+			showsThinking: this.blocks.openGroups.has('thinking'),
+			selected: {
+				canExpand: current?.isFoldable === true && !isOpen,
+				canFold: current?.isFoldable === true && isOpen,
+				isRun: current?.item.kind === 'call' && startsRun(current.item),
+			},
+		};
+	}
+
+	setSummary(summary: Summary): void {
+		this.blocks.conversation.summary = summary;
+		this.blocks.clear();
+	}
+
+	/** Picks up what was appended, cut or moved. True if there is something new to draw. */
+	poll(): boolean {
+		const hasChanged = this.blocks.conversation.pages.refresh();
+		if (hasChanged) {
+			this.blocks.clear();
+		}
+
+		return hasChanged;
+	}
+
+	scroll(lines: number): void {
+		this.viewport.scroll(lines);
+	}
+
+	/** By screens: 1, -1, 0.5. A whole screen keeps one line in view. */
+	page(fraction: number): void {
+		this.scroll(Math.sign(fraction) * Math.max(1, Math.round(Math.abs(fraction) * (this.viewport.height - 1))));
+	}
+
+	toStart(): void {
+		this.jumpTo(-1);
+	}
+
+	toEnd(): void {
+		this.viewport.toEnd();
+		this.cursor.select(undefined);
+	}
+
+	/** Puts the next or previous thing that the user typed at the top. */
+	toPrompt(direction: 1 | -1): void {
+		const {conversation} = this.blocks;
+		let item = this.cursor.current()?.item;
+		do {
+			item = item && (direction > 0 ? conversation.next(item.key) : conversation.previous(item.key));
+		} while (item && !opensTurn(item));
+
+		if (item) {
+			this.jumpTo(item.key);
+		}
+	}
+
+	/** For j, k and the arrows: item by item, but line by line through one that goes on past the screen. */
+	moveCursor(direction: 1 | -1): void {
+		this.cursor.move(direction);
+	}
+
+	/** Opens the current item, and scrolls to show as much of it as fits. */
+	expand(): void {
+		const block = this.cursor.current();
+		if (block?.isFoldable && !this.blocks.isOpen(block.item)) {
+			this.cursor.hold(() => {
+				this.blocks.setOpen(block.item, true);
+			});
+			const opened = block.item.kind === 'rewound' ? this.blocks.beside(block.key, 1) : this.blocks.at(block.key);
+			this.cursor.bringIn(opened ?? block, 1, block.item.kind === 'rewound' ? undefined : this.viewport.height);
+		}
+	}
+
+	/** Folds the current item, or else the rewound turns that it is in. False if there was nothing to fold. */
+	fold(): boolean {
+		const block = this.cursor.current();
+		const label = block && this.blocks.conversation.labelOver(block.key);
+		const target = block?.isFoldable && this.blocks.isOpen(block.item) ? block.item : label !== undefined && {key: label, kind: 'rewound' as const};
+		if (target) {
+			this.cursor.hold(() => {
+				this.blocks.setOpen(target, false);
+			});
+		}
+
+		return target !== false;
+	}
+
+	toggleTools(): void {
+		this.toggle('call');
+	}
+
+	toggleThinking(): void {
+		this.toggle('thinking');
+	}
+
+	/** Marks matches without moving, so it can be called for each key typed. Cancels a search under way. */
+	search(highlighter: Highlighter | undefined): void {
+		this.finder.reset();
+		this.blocks.setHighlighter(highlighter);
+	}
+
+	/** Goes to the next match anywhere in the file, round the end if need be. False if there is none, or it was cancelled. */
+	async findNext(direction: 1 | -1): Promise<boolean> {
+		const found = this.finder.next(direction);
+		await this.redrawAfter(found);
+		return found;
+	}
+
+	/** The current item as it was written, with nothing shortened. */
+	selectedText(): string | undefined {
+		const whole = this.finder.whole();
+		const block = this.cursor.current();
+		const item = block && whole.at(block.key);
+		return item ? printable(textOf(whole.withSavedOutput(item))) || undefined : undefined;
+	}
+
+	/** The subagent run that the current call started, or that the current notice reports on. */
+	selectedRun(): Run | undefined {
+		const item = this.cursor.current()?.item;
+		const call = item?.kind === 'call' && startsRun(item) ? item : undefined;
+		const callId = item?.kind === 'notice' ? item.callId : call?.callId;
+		const path = callId === undefined ? undefined : findRun(this.path, callId, call?.result?.agentId);
+		if (path === undefined) {
+			return undefined;
+		}
+
+		const {agent, description} = readRunDetails(path);
+		return {path, agent: agent ?? call?.input.subagent_type ?? 'Subagent', description: description ?? call?.input.description};
+	}
+
+	close(): void {
+		this.isClosed = true;
+		this.finder.cancel();
+	}
+
+	private layOut(width: number, height: number): Row[] {
+		this.blocks.setWidth(Math.max(4, width - (this.options.hasCursor ? 2 : 0)));
+		this.viewport.height = Math.max(1, height);
+		if (this.startAt !== undefined) {
+			this.finder.open(this.startAt);
+			this.startAt = undefined;
+		}
+
+		return this.viewport.rows();
+	}
+
+	private jumpTo(key: number): void {
+		const block = this.blocks.at(key);
+		if (block) {
+			this.viewport.put({block, index: Math.max(0, block.lead - 1)}, 0);
+			this.cursor.select(block.key);
+		}
+	}
+
+	private toggle(group: Group): void {
+		const {isFollowing} = this.cursor;
+		this.cursor.hold(() => {
+			this.blocks.toggle(group);
+		});
+		if (isFollowing) {
+			this.toEnd();
+		}
+	}
+
+	private position([top]: Row[]): string {
+		const isAtStart = !top || (top.index === 0 && !this.blocks.conversation.previous(top.block.key));
+		if (isAtStart || this.viewport.isAtEnd) {
+			return this.viewport.isAtEnd ? (isAtStart ? 'all' : 'end') : 'top';
+		}
+
+		return `${Math.floor(100 * Math.max(0, top.block.key) / this.blocks.conversation.pages.size)}%`;
+	}
+
+	private emptyLines(width: number): Line[] {
+		const {problem} = this.blocks.conversation.pages;
+		return problem === undefined ? wrapText('Nothing has been said yet.', width, styles.faint) : wrapText(`The transcript cannot be read: ${problem}.`, width, styles.bad);
+	}
+
+	private async redrawAfter(work: Promise<unknown> | undefined): Promise<void> {
+		await work;
+		if (work && !this.isClosed) {
+			this.options.onChange();
+		}
+	}
+}

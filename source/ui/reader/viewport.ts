@@ -1,0 +1,81 @@
+// Which rows are on screen. A place is an item and a row in it, never a count from the start of the file.
+import type {Block, Blocks} from './blocks.js';
+
+export type Row = {block: Block; index: number};
+
+/** `of` is how many rows the item had, so that the place can be found again at another width. */
+type Place = {key: number; index: number; of: number};
+
+export class Viewport {
+	height = 24;
+	/** Absent at the end, where the view follows what is written. */
+	private top: Place | undefined;
+
+	constructor(private readonly blocks: Blocks) {}
+
+	get isAtEnd(): boolean {
+		return this.top === undefined;
+	}
+
+	rows(): Row[] {
+		const top = this.topRow();
+		const rows = top ? this.walk(top, this.height) : [];
+		if (rows.length > this.height) {
+			return rows.slice(0, this.height);
+		}
+
+		this.top = undefined;
+		const last = this.blocks.last();
+		return last ? this.walk({block: last, index: last.lines.length - 1}, 1 - this.height).reverse() : [];
+	}
+
+	scroll(count: number): void {
+		const [top] = this.rows();
+		if (top) {
+			this.put(top, -count);
+		}
+	}
+
+	/** Scrolls until a row is this many rows from the top of the screen, or as near as the ends allow. */
+	put(row: Row, screenRow: number): void {
+		const {block, index} = this.walk(row, -screenRow).at(-1)!;
+		this.top = {key: block.key, index, of: block.lines.length};
+	}
+
+	toEnd(): void {
+		this.top = undefined;
+	}
+
+	private topRow(): Row | undefined {
+		const block = this.top && this.blocks.at(this.top.key);
+		if (!this.top || !block) {
+			return undefined;
+		}
+
+		const {key, index, of} = this.top;
+		return {block, index: block.key === key ? (index <= block.lead ? index : Math.floor(index * block.lines.length / of)) : 0};
+	}
+
+	/** The row and up to `count` more after it, or before it if negative. */
+	private walk(from: Row, count: number): Row[] {
+		const rows = [from];
+		const step = Math.sign(count);
+		let {block, index} = from;
+		while (rows.length <= Math.abs(count)) {
+			index += step;
+			if (index < 0 || index >= block.lines.length) {
+				const neighbour = this.blocks.beside(block.key, step);
+				if (!neighbour) {
+					break;
+				}
+
+				block = neighbour;
+				index = step > 0 ? 0 : block.lines.length - 1;
+			}
+
+			rows.push({block, index});
+		}
+
+		return rows;
+	}
+}
