@@ -7,6 +7,7 @@ import * as esbuild from 'esbuild';
 const entryPoints = {
 	cli: 'source/cli.ts',
 	'index-worker': 'source/catalog/index-worker.ts',
+	lookup: 'source/commands/lookup.ts',
 };
 
 // Ink imports React's devtools only under DEV=true, but a bundle must resolve them all the same.

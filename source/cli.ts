@@ -2,7 +2,8 @@
 // Claude Code's files → jsonl → claude → transcript → catalog → memory, fleet → search, doctor → render → stdout or ui
 import process from 'node:process';
 import {errorCode, exitCodes} from './basics/errors.js';
-import {main, report} from './commands/main.js';
+import {main} from './commands/main.js';
+import {report} from './commands/report.js';
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', error => {

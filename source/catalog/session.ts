@@ -54,7 +54,7 @@ export function readSession(profiles: Profile[], id: string): Session | undefine
 	const copies = profiles.flatMap(profile => {
 		const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
 		return (live.length > 0 ? live : findTranscripts(profile.keptDir, id))
-			.flatMap(file => sessionFrom(profile, {path: file, modifiedAt: fs.statSync(file).mtimeMs, isPartial: false}, summarize(file)) ?? []);
+			.flatMap(file => sessionFrom(profile, {path: file, modifiedAt: Math.floor(fs.statSync(file).mtimeMs), isPartial: false}, summarize(file)) ?? []);
 	});
 	return oneForEachId(copies)[0];
 }

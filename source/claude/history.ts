@@ -44,7 +44,11 @@ export async function readHistoryPage(claudeDir: string, descriptor: number, fro
 		}
 	}
 
-	const values = await Readable.from(lines).pipe(ndjson.parse({strict: false})).toArray() as JsonObject[];
+	const values: JsonObject[] = [];
+	for await (const value of Readable.from(lines).pipe(ndjson.parse({strict: false}))) {
+		values.push(value as JsonObject);
+	}
+
 	return {rows: values.flatMap(value => readRow(claudeDir, value) ?? []), next, damaged: written - values.length};
 }
 

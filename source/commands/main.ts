@@ -1,12 +1,11 @@
-import process from 'node:process';
 import manifest from '../../package.json' with {type: 'json'};
-import {UserError, exitCodes, reasonFor} from '../basics/errors.js';
+import {UserError, exitCodes} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor, type Profile} from '../basics/profile.js';
-import {line, span, styles} from '../render/text.js';
+import {line} from '../render/text.js';
 import {parseArguments} from './arguments.js';
 import {helpLines} from './help.js';
-import {note, outputWidth, printLines} from './output.js';
+import {outputWidth, printLines} from './output.js';
 
 export async function main(argv: string[]): Promise<number> {
 	const parsed = parseArguments(argv);
@@ -19,23 +18,6 @@ export async function main(argv: string[]): Promise<number> {
 	const profiles = profilesFor(parsed.flags.get('claude-dir') ?? []);
 	const {run} = await parsed.command.load();
 	return run({...parsed, profiles, isDemo});
-}
-
-/** Says what failed and what to try, and gives the exit code. */
-export function report(error: unknown): number {
-	const {message, hint, exitCode} = error instanceof UserError
-		? error
-		: new UserError(`${reasonFor(error)}${pathOf(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');
-	note(line(exitCode === exitCodes.failed && span('Error: ', styles.bad), message), ...hint === '' ? [] : hint.split('\n'));
-	if (process.env.CCMUSTER_DEBUG && error instanceof Error) {
-		note(...(error.stack ?? '').split('\n'));
-	}
-
-	return exitCode;
-}
-
-function pathOf(error: unknown): string {
-	return error instanceof Error && 'path' in error ? ` (${String(error.path)})` : '';
 }
 
 function profilesFor(named: string[]): Profile[] {

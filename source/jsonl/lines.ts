@@ -20,7 +20,7 @@ export type RawLine = {
 /** Splits on byte 0x0A alone: U+2028 and a lone CR are ordinary characters inside a record. */
 export function * readLines(descriptor: number, from: number, to: number, limitBytes = lineLimitBytes): Generator<RawLine> {
 	let start = from;
-	let buffer = Buffer.allocUnsafe(smallestRead);
+	let buffer = Buffer.allocUnsafe(Math.max(0, Math.min(smallestRead, to - from)));
 	while (start < to) {
 		const wanted = Math.min(buffer.length, to - start);
 		const window = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, wanted, start));
@@ -45,7 +45,7 @@ export function * readLines(descriptor: number, from: number, to: number, limitB
 		}
 
 		// Reads start small, for callers that want one screenful, and grow for those that want it all.
-		if (buffer.length < largestRead) {
+		if (buffer.length < Math.min(largestRead, to - start)) {
 			buffer = Buffer.allocUnsafe(buffer.length * 2);
 		}
 	}

@@ -1,0 +1,70 @@
+// What the history says of each session, which for an expired one is all there is.
+import path from 'node:path';
+import fs from 'node:fs';
+import {openFile, statOf} from '../basics/files.js';
+import type {Profile} from '../basics/profile.js';
+import {isPrompt, nameGiven} from '../claude/commands.js';
+import type {HistoryPage, HistoryRow} from '../claude/history.js';
+import {emptySummary, titleOf} from '../transcript/summary.js';
+import type {Session} from './session.js';
+
+export type HistoryFacts = {
+	directory?: string;
+	name?: string;
+	firstPrompt?: string;
+	prompts: number;
+	startedAt?: number;
+	lastActiveAt?: number;
+	lastInput: {text: string; timestamp: number};
+};
+
+const keptLength = {firstPrompt: 1000, lastInput: 40};
+
+export function withRow(facts: HistoryFacts | undefined, {text, timestamp, directory}: HistoryRow): HistoryFacts {
+	const next: HistoryFacts = {
+		prompts: 0,
+		...facts,
+		directory: facts?.directory ?? directory,
+		name: nameGiven(text) ?? facts?.name,
+		lastInput: {text: text.slice(0, keptLength.lastInput), timestamp},
+	};
+	if (isPrompt(text)) {
+		next.prompts++;
+		next.firstPrompt ??= text.slice(0, keptLength.firstPrompt);
+		next.startedAt = Math.min(timestamp, next.startedAt ?? timestamp);
+		next.lastActiveAt = Math.max(timestamp, next.lastActiveAt ?? timestamp);
+	}
+
+	return next;
+}
+
+/** Nothing, where only commands such as `/exit` were typed. */
+export function expiredSession({claudeDir}: Profile, id: string, {directory, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
+	const summary = {...emptySummary(), ...facts};
+	return facts.prompts === 0
+		? undefined
+		: {
+			...summary, id, claudeDir, isKept: false, isPartial: false, title: titleOf(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
+		};
+}
+
+/** The history from an offset on. The descriptor is for reading the same file that a page came from. */
+export async function * historyPages({claudeDir}: Profile, from = 0, to?: number): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
+	const file = path.join(claudeDir, 'history.jsonl');
+	if (!statOf(file)?.isFile()) {
+		return;
+	}
+
+	const {readHistoryPage} = await import('../claude/history.js');
+	const {descriptor, size} = openFile(file);
+	try {
+		for (let offset = from, isLast = false; !isLast;) {
+			const page = await readHistoryPage(claudeDir, descriptor, offset, to ?? size);
+			isLast = page.next === offset || page.next >= (to ?? size);
+			offset = page.next;
+			yield {...page, descriptor, isLast};
+		}
+	} finally {
+		fs.closeSync(descriptor);
+	}
+}

@@ -1,0 +1,122 @@
+// Which sessions hold a word, and where. The words come from `wordsOf`, so they hold no FTS5 syntax.
+import type {FileRole} from '../claude/layout.js';
+import type {TextClass} from '../transcript/searchable.js';
+import {readPassage, type Excerpt} from './passages.js';
+import type {Session} from './session.js';
+import type {Shelf} from './shelf.js';
+import {isAscii, shortPrefixLength} from './words.js';
+
+/** Consecutive words, or else any one of `spellings`. */
+export type Wanted = {words: string[]; isPrefix: boolean; spellings?: Set<string>};
+
+/** The ids of a session's passages that hold what was wanted. */
+export type Hits = Record<TextClass, number[]>;
+
+export type PlacedExcerpt = Excerpt & {path: string; role: FileRole};
+
+type Range = [first: number, tool: number, end: number, file: number];
+
+/** A view of one shelf at one revision. */
+export class Postings {
+	private readonly ranges: Range[];
+	/** The session that each range's hits count for, if any. */
+	private readonly owners: Array<string | undefined>;
+	private readonly expired: Set<string>;
+
+	/** `sessions` are the chosen copies: a stale copy of a session has no hits. */
+	constructor(private readonly shelf: Shelf, sessions: Session[]) {
+		const own = sessions.filter(({claudeDir}) => claudeDir === shelf.store.profile.claudeDir);
+		const paths = new Map(own.map(({id, path}) => [id, path]));
+		this.expired = new Set(own.filter(({path}) => path === undefined).map(({id}) => id));
+		this.ranges = shelf.store.database.json<Range[]>('SELECT json_group_array(json_array(first, tool, end, file)) AS json FROM (SELECT * FROM ranges ORDER BY first)')!;
+		this.owners = this.ranges.map(range => {
+			const file = shelf.files.get(range[3]);
+			const owner = file && shelf.ownerOf(file);
+			return file?.role === 'session' && paths.get(owner!) !== file.path ? undefined : (paths.has(owner ?? '') ? owner : undefined);
+		});
+	}
+
+	/** Adds this shelf's sessions to `found`. */
+	find(wanted: Wanted, found: Map<string, Hits>): void {
+		const add = (session: string, textClass: TextClass, id: number) => {
+			const hits = found.get(session) ?? {said: [], tool: []};
+			hits[textClass].push(id);
+			found.set(session, hits);
+		};
+
+		const unowned: number[] = [];
+		let index = 0;
+		for (const id of this.passageIds(wanted)) {
+			while (index < this.ranges.length && this.ranges[index]![2] <= id) {
+				index++;
+			}
+
+			const range = this.ranges[index];
+			const owner = this.owners[index];
+			if (range && owner !== undefined && id >= range[0]) {
+				add(owner, id < range[1] ? 'said' : 'tool', id);
+			} else {
+				unowned.push(id);
+			}
+		}
+
+		// The history speaks only for sessions that have no transcript.
+		const sql = 'SELECT json_group_array(json_array(prompts.id, session)) AS json FROM json_each(?) JOIN prompts ON prompts.id = value';
+		for (const [id, session] of this.expired.size > 0 ? this.shelf.store.database.json<Array<[number, string]>>(sql, JSON.stringify(unowned))! : []) {
+			if (this.expired.has(session)) {
+				add(session, 'said', id);
+			}
+		}
+	}
+
+	/** The text of these passages, the session's own file first. A file that has gone since it was indexed has none. */
+	* read(ids: number[], textClass: TextClass, mark?: string): Generator<PlacedExcerpt> {
+		const {database} = this.shelf.store;
+		const placed = ids.flatMap(id => {
+			const file = this.shelf.files.get(this.rangeOf(id)?.[3] ?? -1);
+			return file ? [{id, path: file.path, role: file.role}] : [];
+		});
+		const order = ({role, path}: {role: FileRole; path: string}) => `${['session', 'run', 'output'].indexOf(role)}${path}`;
+		for (const {id, path, role} of placed.sort((a, b) => order(a) === order(b) ? a.id - b.id : (order(a) < order(b) ? -1 : 1))) {
+			try {
+				const excerpts = role === 'history'
+					? database.rows<Excerpt>('SELECT text, time AS timestamp, 0 AS start FROM prompts WHERE id = ?', id)
+					: readPassage({path, role, textClass, spans: database.json<number[]>('SELECT json FROM passages WHERE id = ?', id) ?? []}, mark);
+				for (const excerpt of excerpts) {
+					yield {...excerpt, path, role};
+				}
+			} catch (error) {
+				if (!(error instanceof Error && 'syscall' in error)) {
+					throw error;
+				}
+			}
+		}
+	}
+
+	private rangeOf(id: number): Range | undefined {
+		let [low, high] = [0, this.ranges.length - 1];
+		while (low < high) {
+			const middle = (low + high) >>> 1;
+			[low, high] = this.ranges[middle]![2] <= id ? [middle + 1, high] : [low, middle];
+		}
+
+		return this.ranges[low];
+	}
+
+	/** Ascending. With several words it may give too many, which the caller's confirmation weeds out. */
+	private passageIds({words, isPrefix, spellings = new Set()}: Wanted): number[] {
+		const last = words.at(-1)!;
+		const isShort = isPrefix && last.length <= shortPrefixLength && isAscii(last);
+		if (!isShort) {
+			return this.match('words', [`"${words.join(' ')}"${isPrefix ? '*' : ''}`, ...[...spellings].map(spelling => `"${spelling}"`)].join(' OR '));
+		}
+
+		const prefixed = this.match('prefixes', `"${last}"`);
+		const before = words.length > 1 ? new Set(this.match('words', `"${words.slice(0, -1).join(' ')}"`)) : undefined;
+		return before ? prefixed.filter(id => before.has(id)) : prefixed;
+	}
+
+	private match(table: 'words' | 'prefixes', expression: string): number[] {
+		return this.shelf.store.database.json<number[]>(`SELECT json_group_array(rowid) AS json FROM ${table} WHERE ${table} MATCH ?`, expression)!;
+	}
+}
