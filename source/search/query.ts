@@ -1,0 +1,121 @@
+// The query language. Nothing is a syntax error, since every half-typed query is run too.
+import {parseDuration} from '../basics/time.js';
+import type {Wanted} from '../catalog/postings.js';
+import {fold, wordsOf} from '../catalog/words.js';
+
+export type Term = Wanted & {
+	/** Folded, with single spaces. It must stand in the text as it is, punctuation included. */
+	text: string;
+	isPhrase: boolean;
+	isNegated: boolean;
+};
+
+export const flagValues = ['named', 'headless', 'interactive', 'background', 'running', 'interrupted', 'pinned', 'expired', 'failed'] as const;
+export const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file'] as const;
+
+export type Filter = {isNegated: boolean} & (
+	| {key: typeof textFilterKeys[number]; value: string}
+	| {key: 'since' | 'before'; time: number}
+	/** More than one while the value is half typed. */
+	| {key: 'is'; values: Array<typeof flagValues[number]>}
+);
+
+export type Query = {
+	terms: Term[];
+	filters: Filter[];
+	isExact: boolean;
+	/** What was not understood as the user may have meant it. */
+	hints: string[];
+};
+
+export const longestQuery = 500;
+
+const token = /(-(?!-))?(?:([a-z]+):)?(?:"([^"]*)("?)|(\S*))/gi;
+
+export function parseQuery(text: string, {isExact = false, now = Date.now()} = {}): Query {
+	const query: Query = {terms: [], filters: [], isExact, hints: []};
+	let open: Term | undefined;
+	for (const [, minus, key, quoted, closing, bare] of text.slice(0, longestQuery).replaceAll(/[“”]/g, '"').matchAll(token)) {
+		const value = quoted ?? bare ?? '';
+		const isNegated = minus !== undefined;
+		if (key !== undefined && addFilter(query, {key: key.toLowerCase(), value, isNegated, now})) {
+			continue;
+		}
+
+		const term = termOf(key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`, {isPhrase: quoted !== undefined, isNegated});
+		if (term.text !== '') {
+			query.terms.push(term);
+			open = isNegated ? open : (closing ? undefined : term);
+		}
+	}
+
+	if (open && !isExact && open.text.endsWith(open.words.at(-1) ?? ' ')) {
+		open.isPrefix = true;
+	}
+
+	// Punctuation alone is in no index. Beside real words it is dropped, and by itself it is sought in titles.
+	if (wantedTerms(query).some(({words}) => words.length > 0)) {
+		query.terms = query.terms.filter(({words}) => words.length > 0);
+	}
+
+	return query;
+}
+
+export function termOf(raw: string, {isPhrase = false, isNegated = false} = {}): Term {
+	const text = fold(raw.toWellFormed()).replaceAll(/[\s\0]+/g, ' ').trim();
+	return {text, words: wordsOf(text), isPhrase, isNegated, isPrefix: false};
+}
+
+/** One bare word, for which the index is the whole truth. */
+export function isPlainWord({words, text}: Term): boolean {
+	return words.length === 1 && words[0] === text;
+}
+
+export function wantedTerms({terms}: Query): Term[] {
+	return terms.filter(({isNegated}) => !isNegated);
+}
+
+/** Returns false if it is no filter after all, as with `TypeError:` or `http://`. */
+function addFilter({filters, hints}: Query, {key, value, isNegated, now}: {key: string; value: string; isNegated: boolean; now: number}): boolean {
+	const textKey = textFilterKeys.find(name => name === key);
+	if (textKey) {
+		filters.push(...value === '' ? [] : [{key: textKey, value, isNegated}]);
+		return true;
+	}
+
+	if (key === 'is') {
+		const values = flagValues.filter(name => name.startsWith(value.toLowerCase()));
+		if (value === '' || values.length === 0) {
+			hints.push(`is: takes ${flagValues.join(', ')}`);
+		} else {
+			filters.push({key, values, isNegated});
+		}
+
+		return values.length > 0;
+	}
+
+	if (key !== 'since' && key !== 'before') {
+		return false;
+	}
+
+	const time = parseTime(value, now);
+	if (time === undefined) {
+		hints.push(`${key}: takes an age such as 3h, 7d or 2w, or a date such as 2026-12-01`);
+		return /^[\d-]*$/.test(value);
+	}
+
+	filters.push({key, time, isNegated});
+	return true;
+}
+
+/** An age, or the start of a local day. */
+function parseTime(value: string, now: number): number | undefined {
+	const [year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)?.slice(1).map(Number) ?? [];
+	if (year === undefined) {
+		const age = parseDuration(value.toLowerCase());
+		return age === undefined ? undefined : now - age;
+	}
+
+	const date = new Date(year, month! - 1, day);
+	return date.getMonth() === month! - 1 ? date.getTime() : undefined;
+}
