@@ -26,6 +26,8 @@ export type FleetSession = Session & {
 	isPinned: boolean;
 	/** Pinned with `--restore`: every restore reopens it. */
 	isAlwaysRestored: boolean;
+	/** A service runs it, so `restore` leaves it alone. */
+	isSupervised: boolean;
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;
 };

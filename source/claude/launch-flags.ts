@@ -1,0 +1,99 @@
+// Claude Code's command line: how to resume, and which flags a resume forgets.
+import path from 'node:path';
+import {statOf} from '../basics/files.js';
+import {jobId} from './jobs.js';
+
+export type LaunchFlags = {
+	/** Each a flag followed by its values. */
+	kept: string[][];
+	/** The names of flags that were given but are not ours to store or repeat. */
+	withheld: string[];
+};
+
+type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word'};
+
+export const bypassFlag = '--dangerously-skip-permissions';
+
+/** Set by Claude Code for what it runs. A `claude` that inherits them writes no history. */
+export const childMarkers = ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_EXECPATH', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR'];
+
+const toolList: Rule = {takes: 'many', value: 'tools'};
+const word: Rule = {takes: 'one', value: 'word'};
+const bare: Rule = {takes: 'nothing'};
+
+const allowList = new Map<string, Rule>([
+	['--add-dir', {takes: 'many', value: 'path'}],
+	['--mcp-config', {takes: 'many', value: 'path'}],
+	['--plugin-dir', {takes: 'one', value: 'path'}],
+	['--settings', {takes: 'one', value: 'path'}],
+	...['--allowedTools', '--allowed-tools', '--disallowedTools', '--disallowed-tools', '--tools'].map(name => [name, toolList] as const),
+	...['--effort', '--fallback-model', '--setting-sources', '--autocompact'].map(name => [name, word] as const),
+	...['--strict-mcp-config', '--restricted', '--disable-slash-commands', '--chrome', '--no-chrome'].map(name => [name, bare] as const),
+]);
+
+// Their value is free text, which may itself look like a flag.
+const takesText = new Set(['--system-prompt', '--append-system-prompt', '--agents', '--json-schema', '--name', '-n']);
+
+/** The flags worth repeating from a command line, with paths made absolute. No prompt or inline JSON gets through. */
+export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
+	const kept = new Map<string, string[]>();
+	const withheld = new Set<string>();
+	const rest = [...argv];
+	for (let argument = rest.shift(); argument !== undefined && argument !== '--'; argument = rest.shift()) {
+		const [, name = argument, inline] = /^(--[^=]+)=(.*)$/s.exec(argument) ?? [];
+		const rule = allowList.get(name);
+		if (rule) {
+			const given = inline === undefined ? rest.splice(0, valueCount(rule, rest)) : [inline];
+			const values = given.flatMap(value => safeValue(rule, value, cwd) ?? []);
+			if (values.length < given.length) {
+				withheld.add(name);
+			}
+
+			if (values.length > 0 || rule === bare) {
+				kept.set(JSON.stringify([name, values]), [name, ...values]);
+			}
+		} else if (name === bypassFlag || (name === '--permission-mode' && (inline ?? rest[0]) === 'bypassPermissions')) {
+			withheld.add(bypassFlag);
+		} else if (takesText.has(name) && inline === undefined) {
+			rest.shift();
+		}
+	}
+
+	return {kept: [...kept.values()], withheld: [...withheld]};
+}
+
+export function resumeArguments(sessionId: string, {fork, name}: {fork?: boolean; name?: string}): string[] {
+	return ['--resume', sessionId, ...fork ? ['--fork-session'] : [], ...name === undefined ? [] : ['-n', name]];
+}
+
+/** Opens a background session in this terminal, and revives it if its process has died. */
+export function attachArguments(sessionId: string): string[] {
+	return ['attach', jobId(sessionId)];
+}
+
+/** Last on the command line, so that a prompt may begin with a dash. */
+export function promptArguments(prompt: string): string[] {
+	return prompt.startsWith('-') ? ['-p', '--', prompt] : ['-p', prompt];
+}
+
+function valueCount({takes}: Rule, rest: string[]): number {
+	if (takes !== 'many') {
+		return takes === 'one' ? 1 : 0;
+	}
+
+	const nextFlag = rest.findIndex(argument => argument.startsWith('-'));
+	return nextFlag === -1 ? rest.length : nextFlag;
+}
+
+// A flag that takes many values also swallows a prompt that follows it, so each value must look its part.
+function safeValue(rule: Rule, value: string, cwd: string): string | undefined {
+	if (rule.value === 'path') {
+		const file = path.resolve(cwd, value);
+		return value !== '' && statOf(file) ? file : undefined;
+	}
+
+	const isValid = rule.value === 'word'
+		? /^[\w,.:@/[\]-]*$/.test(value)
+		: value.replaceAll(/\([^)]*\)/g, '').split(/[\s,]+/).every(tool => /^(?:(?:[A-Z*]|mcp__)[\w*-]*|default)?$/.test(tool));
+	return isValid ? value : undefined;
+}

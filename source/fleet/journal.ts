@@ -1,0 +1,55 @@
+// What we know of sessions' endings after Claude Code's own traces are gone. docs/stored-files.md has the formats.
+import type {LaunchFlags} from '../claude/launch-flags.js';
+import type {ProcessMark} from './processes.js';
+import {Shelf} from './shelf.js';
+import type {Interruption} from './types.js';
+
+/** An interruption as first seen, with the transcript's mtime and size at that moment. */
+export type Sighting = Interruption & {modifiedAt: number; size: number};
+
+/** Whatever ended up to this moment needs no restoring. `isQuit` marks the hook's word that the user left. */
+export type Settlement = {at: number; isQuit: boolean};
+
+/** A process that the hook saw open a session, and not leave it on purpose. */
+export type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
+
+/** Moments that resuming would erase, after which older endings would pass for the latest. */
+export type Landmarks = {previousBootEndedAt: number; latestGroupEndedAt: number};
+
+export type Journal = ReturnType<typeof journalOf>;
+
+export const landmarksKey = 'latest';
+
+/** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
+export function journalOf(dataDir: string) {
+	return {
+		interrupted: new Shelf<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size}) =>
+			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && areNumbers(endedAt, modifiedAt, size)),
+		settled: new Shelf<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		runs: new Shelf<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		flags: new Shelf<LaunchFlags>(dataDir, 'journal/flags', ({kept, withheld}) => Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld)),
+		landmarks: new Shelf<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+	};
+}
+
+export function runKey(sessionId: string, pid: number): string {
+	return `${sessionId}.${pid}`;
+}
+
+export function sessionOfKey(key: string): string {
+	return key.split('.', 1)[0]!;
+}
+
+/** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
+export function settle(journal: Journal, sessionId: string, isQuit = false): void {
+	journal.settled.write(sessionId, {at: Date.now(), isQuit});
+	journal.interrupted.remove(sessionId);
+}
+
+export function isTextList(value: unknown): value is string[] {
+	return Array.isArray(value) && value.every(item => typeof item === 'string');
+}
+
+function areNumbers(...values: unknown[]): boolean {
+	return values.every(value => Number.isFinite(value));
+}

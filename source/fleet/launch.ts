@@ -1,0 +1,145 @@
+// From a session to the command that resumes it. Shared by the picker, `resume`, `restore` and services.
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {UserError} from '../basics/errors.js';
+import {realPath, statOf} from '../basics/files.js';
+import {defaultClaudeDir, profileFor} from '../basics/profile.js';
+import {readJob} from '../claude/jobs.js';
+import {attachArguments, childMarkers, resumeArguments} from '../claude/launch-flags.js';
+import {touchSlack} from './interruption.js';
+import {journalOf} from './journal.js';
+import {findProgram, shellWord, shellWords} from './shell.js';
+import {locatePane} from './tmux.js';
+import type {FleetSession, LiveProcess} from './types.js';
+
+export type ResumeRequest = {
+	session: FleetSession;
+	fork?: boolean;
+	name?: string;
+	/** In place of the session's own directory. */
+	cwd?: string;
+	/** Leave out the flags that the hook recorded. */
+	withoutReplay?: boolean;
+	passedOn: string[];
+};
+
+/** Claude Code itself would let the last two through. */
+export type Obstacle
+	= | {kind: 'expired'}
+		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
+		| {kind: 'already-open'; process: LiveProcess; pane?: string};
+
+export type Launch = {
+	program: string;
+	args: string[];
+	cwd: string;
+	/** Changes to our own environment: `undefined` removes a variable. */
+	environment: Record<string, string | undefined>;
+	/** The recorded flags that are among `args`. */
+	replayed: string[];
+	/** Recorded flags that are not: a permission bypass, inline JSON, a path that is gone. */
+	withheld: string[];
+};
+
+/** Ask again after changing the request: a session may meet more than one. */
+export function obstacleTo(request: ResumeRequest): Obstacle | undefined {
+	const {session, fork, cwd = session.cwd} = request;
+	if (session.process && !fork && !isAttach(request)) {
+		return {kind: 'already-open', process: session.process, pane: locatePane(session.process)};
+	}
+
+	if (session.path === undefined && !isAttach(request)) {
+		return {kind: 'expired'};
+	}
+
+	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativesTo(session)};
+}
+
+export function launchFor(request: ResumeRequest): Launch {
+	const {session, passedOn, cwd = session.cwd ?? process.cwd()} = request;
+	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir)};
+	if (isAttach(request)) {
+		return {
+			...base, args: attachArguments(session.id), cwd: isDirectory(cwd) ? cwd : os.homedir(), replayed: [], withheld: [],
+		};
+	}
+
+	const {replayed, withheld} = request.withoutReplay ? {replayed: [], withheld: []} : recordedFlags(session);
+	// Replayed flags go first: some take any number of values, and would swallow a prompt after them.
+	return {
+		...base, args: [...replayed, ...resumeArguments(session.id, request), ...passedOn], cwd, replayed, withheld: withheld.filter(flag => !passedOn.includes(flag)),
+	};
+}
+
+/** For a person to paste, so it removes only the variables that are set here. */
+export function shellCommand({program, args, cwd, environment}: Launch): string {
+	const changes = Object.entries(environment);
+	const removed = changes.filter(([name, value]) => value === undefined && name in process.env).flatMap(([name]) => ['-u', name]);
+	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
+	return `cd ${shellWord(cwd)} && ${[...removed.length > 0 ? ['env', ...removed] : [], ...assigned, shellWords([program, ...args])].join(' ')}`;
+}
+
+/** The absolute path of `claude`, or of the wrapper that stands in for it. */
+export function findClaude(): string {
+	const program = claudeProgram();
+	const found = findProgram(program);
+	if (found === undefined) {
+		throw process.env.CCMUSTER_CLAUDE
+			? new UserError(`CCMUSTER_CLAUDE names ${program}, which is not a program that can be run.`, 'Give it the name or path of one program, without arguments.')
+			: new UserError('Claude Code was not found: there is no `claude` on PATH.', 'Install it, or set CCMUSTER_CLAUDE to the program that runs it.');
+	}
+
+	return found;
+}
+
+function claudeProgram(): string {
+	const wrapper = process.env.CCMUSTER_CLAUDE ?? '';
+	return wrapper.includes('/') ? path.resolve(wrapper) : wrapper || 'claude';
+}
+
+/** A background session belongs to Claude Code's daemon until it is stopped, or run again in a terminal. */
+function isAttach({session, fork, cwd}: ResumeRequest): boolean {
+	if (fork ?? false) {
+		return false;
+	}
+
+	if (session.process) {
+		return session.process.isBackground;
+	}
+
+	const job = session.interruption && cwd === undefined ? readJob(session.claudeDir, session.id) : undefined;
+	return job !== undefined && !job.isStopped && (session.lastActiveAt ?? 0) <= job.updatedAt + touchSlack;
+}
+
+// Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
+function environmentFor(claudeDir: string): Launch['environment'] {
+	const environment: Launch['environment'] = Object.fromEntries(childMarkers.map(name => [name, undefined]));
+	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
+		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : claudeDir;
+	}
+
+	return environment;
+}
+
+function recordedFlags({id, claudeDir}: FleetSession): Pick<Launch, 'replayed' | 'withheld'> {
+	const {kept = [], withheld = []} = journalOf(profileFor(claudeDir).dataDir).flags.read(id) ?? {};
+	const isGone = (value: string) => path.isAbsolute(value) && !statOf(value);
+	const usable = kept.map(flag => flag.filter(value => !isGone(value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
+	const gone = kept.flatMap(([name, ...values]) => values.filter(value => isGone(value)).map(value => `${name} ${value}`));
+	return {replayed: usable.flat(), withheld: [...withheld, ...gone]};
+}
+
+/** Its project, the other places it worked in, the nearest parent that is left, and here. */
+function alternativesTo({cwd, project, cwds}: FleetSession): string[] {
+	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
+	while (!isDirectory(parent)) {
+		parent = path.dirname(parent);
+	}
+
+	return [...new Set([project, ...cwds.slice(0, 3), parent === '/' ? undefined : parent, process.cwd()])].filter(directory => isDirectory(directory));
+}
+
+function isDirectory(directory: string | undefined): directory is string {
+	return directory !== undefined && path.isAbsolute(directory) && (statOf(directory)?.isDirectory() ?? false);
+}

@@ -1,0 +1,87 @@
+// Our own data, one small file a record. A write is a rename, so writers need no lock and a kill tears nothing.
+import fs from 'node:fs';
+import path from 'node:path';
+import {UserError, reasonFor} from '../basics/errors.js';
+import {
+	listFolder, readText, statOf, writeAtomically,
+} from '../basics/files.js';
+import {parseObject, type JsonObject} from '../basics/json.js';
+
+export type StoreProblem = {path: string; reason: string; isNewer: boolean};
+
+const formatVersion = 1;
+
+/** A folder of records of one kind, under a profile's data folder. */
+export class Shelf<Value extends JsonObject> {
+	readonly folder: string;
+
+	constructor(dataDir: string, name: string, private readonly isValid: (record: JsonObject) => boolean) {
+		this.folder = path.join(dataDir, name);
+	}
+
+	keys(): string[] {
+		return listFolder(this.folder).filter(name => name.endsWith('.json')).map(name => name.slice(0, -'.json'.length));
+	}
+
+	pathOf(key: string): string {
+		return path.join(this.folder, `${key}.json`);
+	}
+
+	/** Nothing, if it is missing or cannot be understood. */
+	read(key: string): Value | undefined {
+		return this.load(key).value;
+	}
+
+	problems(): StoreProblem[] {
+		return this.keys().flatMap(key => this.load(key).problem ?? []);
+	}
+
+	write(key: string, value: Value): void {
+		this.protect(key);
+		writeAtomically(this.pathOf(key), `${JSON.stringify({version: formatVersion, ...value})}\n`);
+	}
+
+	remove(key: string): void {
+		this.protect(key);
+		fs.rmSync(this.pathOf(key), {force: true});
+	}
+
+	/** Throws rather than let a damaged or newer file be changed. */
+	protect(key: string): void {
+		const {problem} = this.load(key);
+		if (problem) {
+			throw new UserError(`${problem.path} was left as it is: ${problem.reason}.`, fixFor(problem));
+		}
+	}
+
+	private load(key: string): {value?: Value; problem?: StoreProblem} {
+		const file = this.pathOf(key);
+		if (!statOf(file)) {
+			return {};
+		}
+
+		try {
+			const {version, ...record} = parseObject(readText(file)) ?? {};
+			if (version === formatVersion && this.isValid(record)) {
+				return {value: record as Value};
+			}
+
+			const isNewer = typeof version === 'number' && version > formatVersion;
+			return {problem: {path: file, reason: isNewer ? `a newer ccmuster wrote it (format ${version})` : 'it is damaged', isNewer}};
+		} catch (error) {
+			// Another process may have removed it meanwhile.
+			return statOf(file) ? {problem: {path: file, reason: reasonFor(error), isNewer: false}} : {};
+		}
+	}
+}
+
+export function fixFor({isNewer}: StoreProblem): string {
+	return isNewer ? 'Upgrade ccmuster.' : 'Mend the file, or move it away.';
+}
+
+/** For bookkeeping that must not fail the command it rides on: a full disk, a read-only folder, a damaged record. */
+export function ifPossible(write: () => void): void {
+	try {
+		write();
+	} catch {}
+}

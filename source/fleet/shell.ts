@@ -1,0 +1,37 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {statOf} from '../basics/files.js';
+
+/** One word for a POSIX shell, whatever it holds. */
+export function shellWord(text: string): string {
+	return /^[\w@+:,./-][\w@%+=:,./-]*$/.test(text) && !/^\w+=/.test(text) ? text : quoted(text);
+}
+
+export function quoted(text: string): string {
+	return `'${text.replaceAll('\'', String.raw`'\''`)}'`;
+}
+
+export function shellWords(words: string[]): string {
+	return words.map(word => shellWord(word)).join(' ');
+}
+
+/** The absolute path of a program. Links are not followed: an update replaces what they point to. */
+export function findProgram(name: string): string | undefined {
+	const candidates = name.includes('/') ? [path.resolve(name)] : searchPath().map(folder => path.join(folder, name));
+	return candidates.find(file => statOf(file)?.isFile() && isExecutable(file));
+}
+
+/** The folders of PATH that mean the same in any directory. */
+export function searchPath(): string[] {
+	return (process.env.PATH ?? '').split(path.delimiter).filter(folder => path.isAbsolute(folder));
+}
+
+function isExecutable(file: string): boolean {
+	try {
+		fs.accessSync(file, fs.constants.X_OK);
+		return true;
+	} catch {
+		return false;
+	}
+}

@@ -1,0 +1,52 @@
+// Talking to tmux. Its commands return at once, so they run synchronously and spare the picker loading execa.
+import {spawnSync} from 'node:child_process';
+import process from 'node:process';
+import {UserError, reasonFor} from '../basics/errors.js';
+import {second} from '../basics/time.js';
+import {childMarkers} from '../claude/launch-flags.js';
+import {terminalOf} from './processes.js';
+import type {LiveProcess} from './types.js';
+
+const patience = 15 * second;
+
+/** Runs one tmux command and gives its output. */
+export function tmux(...args: string[]): string {
+	// A server started by this call passes its environment to every window.
+	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childMarkers.includes(name)));
+	// A semicolon at the end of an argument would end the command.
+	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...args.map(argument => argument.replace(/;$/, String.raw`\;`))], {env, encoding: 'utf8', timeout: patience});
+	if (status !== 0) {
+		throw new UserError(`tmux ${args[0]} failed: ${error ? reasonFor(error) : stderr.trim()}`, 'Check that `tmux new-session` works here.');
+	}
+
+	return stdout.trimEnd();
+}
+
+/** One row of this format for every pane. None when there is no server. */
+export function listPanes(format: string): string[] {
+	try {
+		return tmux('list-panes', '-a', '-F', format).split('\n');
+	} catch {
+		return [];
+	}
+}
+
+/** The pane of a process, if it is on the server that `tmux` reaches from here: another server has panes of the same ids. */
+export function locatePane({pid, tmux: place}: LiveProcess): string | undefined {
+	const terminal = place === undefined ? undefined : terminalOf(pid);
+	const pane = /%\d+$/.exec(place ?? '')?.[0];
+	const [, panePid] = (terminal === undefined ? [] : listPanes('#{pane_id} #{pane_pid}')).map(row => row.split(' ')).find(([id]) => id === pane) ?? [];
+	return panePid !== undefined && terminalOf(Number(panePid)) === terminal ? pane : undefined;
+}
+
+/** Switches to the pane from inside tmux, and otherwise attaches until the user detaches. Gives the exit code. */
+export function jumpToPane(pane: string): number {
+	tmux('select-window', '-t', pane);
+	tmux('select-pane', '-t', pane);
+	if (process.env.TMUX) {
+		tmux('switch-client', '-t', pane);
+		return 0;
+	}
+
+	return spawnSync('tmux', ['attach-session', '-t', pane], {stdio: 'inherit'}).status ?? 1;
+}
