@@ -1,0 +1,176 @@
+// The real Claude Code in a scratch home, talking to mock-api.js with a made-up key.
+//
+//   const claude = await startClaude(home);
+//   claude.script({when: 'the ledger', replies: ['Key it by event id.']});
+//   const id = await claude.print('Design the ledger', {cwd: claude.project('shop')});
+//   const terminal = await claude.openTerminal();   // a shell where `claude` and `ccmuster` work
+//
+// `claude` is on the home's PATH as a wrapper that first joins the mock's network namespace, which has only loopback.
+// Where no namespace can be made, the mock listens on this machine's loopback.
+import {randomUUID} from 'node:crypto';
+import {once} from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {execa} from 'execa';
+import {expect, onTestFinished} from 'vitest';
+import {readObject} from '../../source/basics/files.js';
+import {livenessOf, procStart} from '../../source/fleet/processes.js';
+import {shellWords} from '../../source/fleet/shell.js';
+import {openTerminal} from './terminal.js';
+
+export const claudeVersion = '2.1.358';
+
+const apiKey = 'made-up-key-for-the-mock-api-000000';
+const isolate = ['unshare', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
+
+export async function startClaude(home) {
+	const program = await installClaude();
+	const {failed} = await execa(isolate[0], [...isolate.slice(1), 'nsenter', '--version'], {reject: false});
+	const claude = new Claude(home);
+	const [command, ...args] = [...failed ? [] : isolate, process.execPath, path.join(import.meta.dirname, 'mock-api.js'), home.at('scripts.json'), home.at('requests.jsonl')];
+	const mock = execa(command, args, {env: home.env, extendEnv: false, reject: false, stderr: 'inherit'});
+	onTestFinished(async () => {
+		await claude.stop();
+		mock.kill();
+	});
+
+	const [address] = await once(mock.stdout, 'data');
+	const variables = [`ANTHROPIC_BASE_URL=${String(address).trim()}`, `ANTHROPIC_API_KEY=${apiKey}`, 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1', 'DISABLE_AUTOUPDATER=1'];
+	const join = failed ? [] : ['nsenter', `--net=/proc/${mock.pid}/ns/net`];
+	home.write('bin/claude', `#!/bin/sh\nexec ${shellWords([...join, 'env', ...variables, program])} "$@"\n`, {mode: 0o755});
+	return claude;
+}
+
+class Claude {
+	#scripts = [];
+
+	constructor(home) {
+		this.home = home;
+		home.write('requests.jsonl', '');
+		this.script();
+		this.#configure(config => ({...config, hasCompletedOnboarding: true, customApiKeyResponses: {approved: [apiKey.slice(-20)], rejected: []}}));
+		this.trust(...fs.existsSync(home.at('work')) ? fs.readdirSync(home.at('work')).map(name => home.at('work', name)) : []);
+	}
+
+	/** Adds scripted replies: see mock-api.js. */
+	script(...scripts) {
+		this.#scripts.push(...scripts);
+		this.home.write('scripts.json', JSON.stringify(this.#scripts));
+	}
+
+	/** The body of each request for a turn so far, with its tools by name. */
+	requests() {
+		return fs.readFileSync(this.home.at('requests.jsonl'), 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line));
+	}
+
+	/** Makes a directory under `work/` that opens without the trust dialog. Those already there are trusted from the start. */
+	project(name) {
+		const directory = this.home.at('work', name);
+		fs.mkdirSync(directory, {recursive: true});
+		this.trust(directory);
+		return directory;
+	}
+
+	trust(...directories) {
+		const trusted = Object.fromEntries(directories.map(directory => [directory, {hasTrustDialogAccepted: true}]));
+		this.#configure(config => ({...config, projects: {...config.projects, ...trusted}}));
+	}
+
+	/** Runs `claude` with no terminal, and rejects if it fails. */
+	run(args, {env, ...options} = {}) {
+		return execa(this.home.at('bin/claude'), args, {
+			cwd: this.home.path, env: {...this.home.env, ...env}, extendEnv: false, stdin: 'ignore', ...options,
+		});
+	}
+
+	/** Makes a headless session, and gives its id. */
+	async print(prompt, {args = [], ...options} = {}) {
+		const id = randomUUID();
+		await this.run(['-p', prompt, '--session-id', id, ...args], options);
+		return id;
+	}
+
+	/** A shell in a private tmux server: see terminal.js. */
+	openTerminal(options) {
+		return openTerminal(this.home, options);
+	}
+
+	/** Opens a session in a terminal of its own and has one exchange in it. */
+	async converse(prompt, {cwd, args = []}) {
+		const id = randomUUID();
+		const reply = `Reply ${id.slice(0, 8)}`;
+		this.script({when: prompt, replies: [reply]});
+		const terminal = await this.openTerminal({cwd});
+		await terminal.run(shellWords(['claude', '--session-id', id, ...args]));
+		const {pid} = await this.waitUntilOpen(id);
+		await terminal.waitFor('❯');
+		await terminal.type(prompt);
+		await terminal.waitFor(prompt);
+		await terminal.press('Enter');
+		await terminal.waitFor(reply);
+		await expect.poll(() => this.transcript(id)).toContain('turn_duration');
+		return {
+			id, pid, cwd, reply, terminal,
+		};
+	}
+
+	transcriptPath(id) {
+		const projects = path.join(this.home.claudeDir, 'projects');
+		return (fs.existsSync(projects) ? fs.readdirSync(projects) : []).map(folder => path.join(projects, folder, `${id}.jsonl`)).find(file => fs.existsSync(file));
+	}
+
+	transcript(id) {
+		return this.transcriptPath(id) ? fs.readFileSync(this.transcriptPath(id), 'utf8') : '';
+	}
+
+	/** The pid files of this home's live processes, each with `pid`, `sessionId` and `cwd`. */
+	processes() {
+		const folder = path.join(this.home.claudeDir, 'sessions');
+		return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).filter(name => /^\d+\.json$/.test(name))
+			.map(name => readObject(path.join(folder, name)))
+			.filter(file => file?.cwd?.startsWith(this.home.path) && livenessOf(file) === 'alive');
+	}
+
+	async waitUntilOpen(id) {
+		await expect.poll(() => this.processes().map(({sessionId}) => sessionId)).toContain(id);
+		return this.processes().find(({sessionId}) => sessionId === id);
+	}
+
+	async waitUntilEnded(...pids) {
+		await expect.poll(() => pids.filter(pid => procStart(pid) !== undefined)).toEqual([]);
+	}
+
+	/** Ends what is still open, so that nothing writes to the home while it is removed. */
+	async stop() {
+		const pids = this.processes().map(({pid}) => pid);
+		await execa('tmux', ['kill-server'], {env: this.home.env, extendEnv: false, reject: false});
+		await execa('kill', ['-KILL', ...pids.map(String)], {reject: false});
+		await this.waitUntilEnded(...pids);
+	}
+
+	#configure(change) {
+		this.home.write('.claude.json', JSON.stringify(change(readObject(this.home.at('.claude.json')) ?? {})));
+	}
+}
+
+/** Installed once, outside the checkout. It is moved into place whole, so two test files may both try. */
+async function installClaude() {
+	const folder = path.join(os.tmpdir(), `claude-code-${claudeVersion}`);
+	const program = path.join(folder, 'node_modules/.bin/claude');
+	if (!fs.existsSync(program)) {
+		const staging = fs.mkdtempSync(`${folder}-`);
+		// Its install script puts the native program in place, and newer npm runs none unasked.
+		await execa('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', staging, `@anthropic-ai/claude-code@${claudeVersion}`]);
+		await execa(process.execPath, ['install.cjs'], {cwd: path.join(staging, 'node_modules/@anthropic-ai/claude-code')});
+		try {
+			fs.renameSync(staging, folder);
+		} catch (error) {
+			fs.rmSync(staging, {recursive: true});
+			expect(fs.existsSync(program), error.message).toBe(true);
+		}
+	}
+
+	return program;
+}
