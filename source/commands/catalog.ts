@@ -1,5 +1,6 @@
 import process from 'node:process';
 import {Catalog, type Progress} from '../catalog/catalog.js';
+import {syncPins} from '../fleet/pins.js';
 import {progressLine} from '../render/progress.js';
 import {paint, paletteFor} from '../render/text.js';
 import type {Invocation} from './command.js';
@@ -19,6 +20,7 @@ export async function withCatalog<Result>({profiles, flags}: Pick<Invocation, 'p
 			}
 
 			if (attempts++ > 0 || !flags.has('no-refresh')) {
+				syncPins(profiles);
 				await refreshWithProgress(catalog);
 			}
 

@@ -1,0 +1,22 @@
+import {longestQuery, parseQuery, type Query} from '../search/query.js';
+import {flagValue, usageError, type Invocation} from './command.js';
+import {warn} from './output.js';
+
+/** The arguments as one query. */
+export function queryText(invocation: Invocation): string {
+	const text = [flagValue(invocation, 'query') ?? [], invocation.words].flat().join(' ');
+	if (text.length > longestQuery) {
+		throw usageError({...invocation, words: []}, `The query is ${text.length} characters long, and the limit is ${longestQuery}. A few of its rarer words will find it.`);
+	}
+
+	return text;
+}
+
+export function queryOf(invocation: Invocation): Query {
+	const query = parseQuery(queryText(invocation), {isExact: invocation.flags.has('exact')});
+	for (const hint of query.hints) {
+		warn(`${hint}.`);
+	}
+
+	return query;
+}
