@@ -134,6 +134,11 @@ function readAssistant(record: JsonObject): Content[] {
 			return [readToolCall(block)];
 		}
 
+		// A tool that the API runs itself is answered within the same message.
+		if (asText(block.type)?.endsWith('_tool_result')) {
+			return [readToolResult(block, undefined)];
+		}
+
 		const text = asText(block.type === 'thinking' ? block.thinking : block.text) ?? '';
 		if (text.trim() === '') {
 			return [];

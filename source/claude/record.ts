@@ -18,11 +18,22 @@ export type Facts = {
 	pullRequest?: PullRequest;
 };
 
+export type QueueOperation = {
+	type: 'queue';
+	operation: string;
+	timestamp?: number;
+	/** Whether the record says which item it is about. */
+	hasContent: boolean;
+	/** The item, if a person typed it. */
+	prompt?: string;
+	contents: Content[];
+};
+
 export type TranscriptRecord
 	= | Message
 		| {type: 'facts'; facts: Facts}
 		| {type: 'summary'; text: string; leaf: string}
-		| {type: 'queue'; operation: string; timestamp?: number; contents: Content[]}
+		| QueueOperation
 	/** Written on leaving a session, by any way out but a kill. */
 		| {type: 'left'; cost?: number}
 	/** Written only by a process that has a terminal. */
@@ -98,11 +109,17 @@ export function readRecord(record: JsonObject): TranscriptRecord {
 	}
 }
 
-function readQueueOperation(record: JsonObject): TranscriptRecord {
+function readQueueOperation(record: JsonObject): QueueOperation {
 	const operation = asText(record.operation) ?? '';
-	const prompts = operation === 'enqueue' ? readUserContent(record.content).filter(content => content.kind === 'prompt') : [];
+	const items = readUserContent(record.content);
+	const prompt = items.find(item => item.kind === 'prompt')?.text;
 	return {
-		type: 'queue', operation, timestamp: asTime(record.timestamp), contents: prompts.map(({text}) => ({kind: 'queued', text})),
+		type: 'queue',
+		operation,
+		timestamp: asTime(record.timestamp),
+		hasContent: items.length > 0,
+		prompt,
+		contents: operation === 'enqueue' && prompt !== undefined ? [{kind: 'queued', text: prompt}] : [],
 	};
 }
 

@@ -112,6 +112,8 @@ export class Branches {
 	}
 
 	private addJump(parentAt: number | undefined, at: number): void {
+		// A stray record, such as a background task's progress, is no branch once the line has gone on without it.
+		this.state.jumps = this.state.jumps.filter(jump => jump.isPrompted || jump.at <= (parentAt ?? -1));
 		if (parentAt !== undefined && parentAt < this.state.lastTurnAt) {
 			const turnAt = this.turns[this.turns.findLastIndex(turn => turn <= parentAt) + 1]!;
 			this.state.jumps.push({

@@ -1,31 +1,21 @@
 // Folds records into a summary. Its state is plain data, so a later process can carry on from it.
-import {hashText} from '../basics/hash.js';
 import type {Content} from '../claude/entry.js';
-import type {Message, Tokens} from '../claude/message.js';
+import type {Message} from '../claude/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/record.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
+import {trackEdit, type EditState, type FileEdit} from './edits.js';
+import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
+import {remember} from './remember.js';
 import {emptySummary, type Ending, type Summary} from './summary.js';
+import {addUsage, type Responses} from './usage.js';
 
-/** A call that changed a file and did not fail. */
-export type FileEdit = {
-	path: string;
-	callId: string;
-	/** Where the call is in the transcript. */
-	start: number;
-	timestamp?: number;
-	/** The session that made the call. In a fork it may be the parent. */
-	origin?: string;
-};
+export type {FileEdit} from './edits.js';
 
-export type SummarizerState = {
-	summary: Summary;
+export type SummarizerState = EditState & {
 	branches?: BranchState;
-	/** The usage of the latest responses. Each line of a response repeats it. */
-	responses: Array<{id: string; tokens: Tokens}>;
-	pendingEdits: FileEdit[];
-	editedPaths: number[];
-	queue: Array<{text: number; start: number; isInQueue: boolean}>;
+	responses: Responses;
+	queue: Queue;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
 	pendingSummaries: Array<{leaf: string; text: string}>;
 };
@@ -33,9 +23,7 @@ export type SummarizerState = {
 export type NewRecord = {record: TranscriptRecord; start: number; end: number};
 
 const firstPromptLength = 1000;
-const remembered = {
-	responses: 8, pendingEdits: 64, cwds: 32, pendingSummaries: 256,
-};
+const remembered = {cwds: 32, pendingSummaries: 256};
 
 export class Summarizer {
 	private readonly state: SummarizerState;
@@ -62,14 +50,14 @@ export class Summarizer {
 	}
 
 	summary(): Summary {
-		const {summary, queue, editedPaths} = this.state;
+		const {summary, queue} = this.state;
+		const undelivered = undeliveredIn(queue);
 		return {
 			...summary,
-			prompts: summary.prompts + queue.length,
-			filesEdited: editedPaths.length,
+			prompts: summary.prompts + undelivered.length,
 			rewound: this.branches.rewound(),
 			repeats: this.branches.state.repeats,
-			undelivered: queue.map(({start}) => start),
+			undelivered,
 		};
 	}
 
@@ -98,7 +86,7 @@ export class Summarizer {
 			}
 
 			case 'queue': {
-				this.addQueueOperation(record.operation, record.contents, start);
+				this.state.queue = afterOperation(this.state.queue, record, start);
 				break;
 			}
 
@@ -137,9 +125,16 @@ export class Summarizer {
 		}
 
 		this.addEnvelope(message);
-		this.addUsage(message);
+		if (message.response) {
+			addUsage(this.state.summary.tokens, this.state.responses, message.response);
+		}
+
 		for (const content of contents) {
-			this.addEdit(content, message, start);
+			const edit = trackEdit(this.state, content, message, start);
+			if (edit) {
+				this.edits.push(edit);
+			}
+
 			if (isOwn) {
 				this.addContent(content, message);
 			}
@@ -175,15 +170,14 @@ export class Summarizer {
 	}
 
 	private addContent(content: Content, {response}: Message): void {
-		const {summary, queue} = this.state;
+		const {summary} = this.state;
 		summary.entries++;
 		summary.model = response?.model ?? summary.model;
 		summary.ending = endingAfter(content, response?.callsTools ?? false) ?? summary.ending;
 		if (content.kind === 'prompt' || (content.kind === 'command' && content.isCustom)) {
 			summary.prompts++;
 			summary.firstPrompt ??= content.text.slice(0, firstPromptLength).toWellFormed();
-			const delivered = queue.findIndex(({text}) => text === hashText(content.text));
-			queue.splice(delivered, delivered === -1 ? 0 : 1);
+			this.state.queue = afterDelivery(this.state.queue, content.text);
 		} else if (content.kind === 'command' && content.text === '/clear' && summary.entries === 1) {
 			summary.isAfterClear = true;
 		}
@@ -193,62 +187,11 @@ export class Summarizer {
 		}
 	}
 
-	private addUsage({response}: Message): void {
-		if (!response) {
-			return;
-		}
-
-		const {summary, responses} = this.state;
-		const counted = responses.find(({id}) => id === response.id);
-		for (const key of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) {
-			summary.tokens[key] += response.tokens[key] - (counted?.tokens[key] ?? 0);
-		}
-
-		if (counted) {
-			counted.tokens = response.tokens;
-		} else if (response.id !== undefined) {
-			remember(responses, {id: response.id, tokens: response.tokens}, remembered.responses);
-		}
-	}
-
-	private addEdit(content: Content, {timestamp, origin, sessionId}: Message, start: number): void {
-		const {pendingEdits, editedPaths} = this.state;
-		if (content.kind === 'call' && content.edit) {
-			remember(pendingEdits, {
-				path: content.edit.path, callId: content.callId, start, timestamp, origin: origin ?? sessionId,
-			}, remembered.pendingEdits);
-		}
-
-		const index = content.kind === 'result' ? pendingEdits.findIndex(({callId}) => callId === content.callId) : -1;
-		const [edit] = index === -1 ? [] : pendingEdits.splice(index, 1);
-		if (edit && content.kind === 'result' && !content.isError) {
-			this.edits.push(edit);
-			const path = hashText(edit.path);
-			editedPaths.push(...editedPaths.includes(path) ? [] : [path]);
-		}
-	}
-
 	private addLeafSummary(leaf: string, text: string): void {
 		if (text !== '' && this.branches.has(leaf)) {
 			this.state.summary.leafSummary = text;
 		} else if (text !== '') {
 			remember(this.state.pendingSummaries, {leaf, text}, remembered.pendingSummaries);
-		}
-	}
-
-	// What is dequeued comes again as a user record, and `popAll` takes it back to the editor.
-	// What is removed was absorbed into the running turn, and some releases write nothing more of it.
-	private addQueueOperation(operation: string, contents: Content[], start: number): void {
-		const {state} = this;
-		const oldest = state.queue.find(({isInQueue}) => isInQueue);
-		if (operation === 'remove' && oldest) {
-			oldest.isInQueue = false;
-		} else if (operation === 'dequeue' || operation === 'popAll') {
-			state.queue = state.queue.filter(item => operation === 'dequeue' ? item !== oldest : !item.isInQueue);
-		}
-
-		for (const content of contents.filter(content => content.kind === 'queued')) {
-			state.queue.push({text: hashText(content.text), start, isInQueue: true});
 		}
 	}
 }
@@ -269,10 +212,4 @@ function endingAfter(content: Content, callsTools: boolean): Ending | undefined 
 
 	const isLocal = content.kind === 'shell' || content.kind === 'output' || (content.kind === 'command' && !content.isCustom);
 	return isLocal ? undefined : 'cut-off';
-}
-
-function remember<Item>(list: Item[], item: Item, limit: number): void {
-	if (list.push(item) > limit) {
-		list.shift();
-	}
 }

@@ -30,7 +30,7 @@ export type Summary = Facts & {
 	prompts: number;
 	entries: number;
 	filesEdited: number;
-	/** The names of the last few files edited, newest first. */
+	/** The names of the last few files to be edited, newest first. */
 	editedNames?: string[];
 	tokens: Tokens;
 	/** In US dollars, as Claude Code recorded it. */

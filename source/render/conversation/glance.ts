@@ -48,13 +48,13 @@ export function runGlanceLines(summary: Summary, width: number, now: number, opt
 function totalsOf(summary: Summary, now: number, {isRunning}: GlanceOptions): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
+	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
 	return [
 		line(ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending]),
 		agoOf(summary, now),
-		prompts > 0 && plural(prompts, 'prompt'),
-		lastActiveAt - startedAt >= 1000 && `took ${formatDuration(lastActiveAt - startedAt)}`,
+		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),
-		input + tokens.output > 0 && `${formatCompact(input)} in, ${formatCompact(tokens.output)} out`,
+		input + tokens.output > 0 && `${formatCompact(input)} tokens in, ${formatCompact(tokens.output)} out`,
 	];
 }
 

@@ -12,7 +12,7 @@ import {markdownLines} from './markdown.js';
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
 export function callHeadline(call: CallItem, look: Look): Line {
-	const name = line(span(toolName(call), styles.strong), ' ');
+	const name = line(span(toolName(call), styles.strong), startsRun(call) ? ': ' : ' ');
 	const subject = highlight(line(subjectOf(call, look.cwd)), look.highlighter);
 	const outcome = outcomeOf(call);
 	if (!Number.isFinite(look.width)) {
@@ -68,7 +68,7 @@ function inputLines(call: CallItem, look: Look): Line[] {
 	});
 }
 
-function outcomeOf(call: CallItem): Line {
+export function outcomeOf(call: CallItem): Line {
 	const {result} = call;
 	if (!result) {
 		return [span('○ no result', styles.warning)];

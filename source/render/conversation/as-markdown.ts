@@ -1,0 +1,127 @@
+// A transcript as a Markdown document. Whatever a tool was given or gave back stays inside a fence.
+import type {Session} from '../../catalog/session.js';
+import {refusalOf, toolName} from '../../claude/tools.js';
+import type {CallItem, Item} from '../../transcript/item.js';
+import {formatTime} from '../format.js';
+import {plainText, printable} from '../text.js';
+import {diffOf} from './diff.js';
+import {glanceLines} from './glance.js';
+import {newSpeaker} from './lead.js';
+import {gist} from './look.js';
+import {imageLine, outcomeOf, subjectOf} from './tool-call.js';
+
+const glanceWidth = 400;
+
+export function * asMarkdown(session: Session, items: Iterable<Item>, showsTools: boolean): Generator<string> {
+	yield `# ${escaped(session.title)}\n\n`;
+	yield * glanceLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
+	let previous: Item | undefined;
+	for (const item of items) {
+		const speaker = newSpeaker(item, previous, undefined);
+		const heading = speaker === undefined ? [] : [`## ${speaker}${item.timestamp === undefined ? '' : ` · ${formatTime(item.timestamp)}`}`];
+		yield * [...heading, ...blocksOf(item, session.cwd, showsTools)].map(block => `\n${block}\n`);
+		previous = item;
+	}
+}
+
+function blocksOf(item: Item, cwd: string | undefined, showsTools: boolean): string[] {
+	switch (item.kind) {
+		case 'prompt':
+		case 'queued':
+		case 'reply': {
+			return [withFencesClosed(printable(item.text).trimEnd())];
+		}
+
+		case 'thinking': {
+			return [quoted(`*Thinking*\n\n${item.text}`)];
+		}
+
+		case 'command':
+		case 'shell':
+		case 'output': {
+			return [fenced(item.kind === 'shell' ? `! ${item.text}` : item.text)];
+		}
+
+		case 'image': {
+			return [escaped(plainText(imageLine(item)))];
+		}
+
+		case 'call': {
+			return callBlocks(item, cwd, showsTools);
+		}
+
+		case 'result': {
+			return showsTools ? [fenced(item.text)] : [];
+		}
+
+		case 'notice': {
+			const [title, body] = item.notice === 'summary' ? ['Summary of the conversation so far', item.text] : [item.text, item.report];
+			return [quoted(`*${escaped(title)}*${showsTools && body !== undefined ? `\n\n${body}` : ''}`)];
+		}
+
+		case 'rewound': {
+			return [];
+		}
+	}
+}
+
+function callBlocks(call: CallItem, cwd: string | undefined, showsTools: boolean): string[] {
+	const {result} = call;
+	const subject = subjectOf(call, cwd);
+	const headline = [`**${escaped(toolName(call))}**`, subject && codeSpan(subject), escaped(plainText(outcomeOf(call)))].filter(Boolean).join(' ');
+	if (!showsTools) {
+		const said = result && refusalOf(result);
+		return said ? [headline, quoted(`You: ${said}`)] : [headline];
+	}
+
+	const diff = diffOf(call);
+	const given = diff
+		? fenced(diff.hunks.map(({lines}) => lines.join('\n')).join('\n@@\n'), 'diff')
+		: fenced(Object.entries(call.input).map(([key, value]) => `${key}: ${value}`).join('\n'));
+	const returned = result && result.text.trim() !== '' && (!diff || result.isError) ? [fenced(result.text)] : [];
+	return [headline, given, ...returned];
+}
+
+// A fence is closed only by one at least as long.
+function fenced(raw: string, language = ''): string {
+	const text = printable(raw).trimEnd();
+	const fence = '`'.repeat(Math.max(3, longestBackticks(text) + 1));
+	return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function codeSpan(text: string): string {
+	const count = longestBackticks(text);
+	const [marks, gap] = ['`'.repeat(count + 1), count > 0 ? ' ' : ''];
+	return marks + gap + text + gap + marks;
+}
+
+function longestBackticks(text: string): number {
+	let longest = 0;
+	for (const [run] of text.matchAll(/`+/g)) {
+		longest = Math.max(longest, run.length);
+	}
+
+	return longest;
+}
+
+// A reply that was cut off inside a code block would take the rest of the document with it.
+function withFencesClosed(text: string): string {
+	let open: {margin: string; fence: string} | undefined;
+	for (const [, margin = '', fence = '', rest = ''] of text.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)/gm)) {
+		if (!open && !(fence.startsWith('`') && rest.includes('`'))) {
+			open = {margin, fence};
+		} else if (open && fence.startsWith(open.fence) && rest.trim() === '') {
+			open = undefined;
+		}
+	}
+
+	return open ? `${text}\n${open.margin}${open.fence}` : text;
+}
+
+function quoted(text: string): string {
+	return printable(text).trimEnd().split('\n').map(row => `> ${row}`.trimEnd()).join('\n');
+}
+
+function escaped(text: string): string {
+	return gist(text).replaceAll(/[\\`*_<[]/g, String.raw`\$&`);
+}
