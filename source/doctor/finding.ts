@@ -10,6 +10,7 @@ export type Finding = {
 	severity: Severity;
 	/** The file or folder at fault. */
 	path: string;
+	line?: number;
 	/** What is wrong, and what it costs the user. */
 	message: string;
 	fix: string;

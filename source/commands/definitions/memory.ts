@@ -1,3 +1,46 @@
-import type {Command} from '../command.js';
+import {jsonFlag, type Command} from '../command.js';
+import {exactFlag} from './sessions.js';
 
-export const memoryCommands: Command[] = [];
+const agents: Command = {
+	name: 'agents',
+	aliases: ['who'],
+	operands: '[words…]',
+	summary: 'List every agent and its memory; with words, who knows about that',
+	details: ['Words match anywhere in one memory, as they do in a session. Of the filters, project: agent: since: and before: apply. The gauge shows how much of its budget MEMORY.md has used.'],
+	flags: {...exactFlag, ...jsonFlag},
+	examples: [
+		['ccmuster who webhook retries', 'Which agents have notes on that'],
+		['ccmuster agents project:shop-api', 'The agents of one project'],
+	],
+	load: async () => import('../agents.js'),
+};
+
+const memory: Command = {
+	name: 'memory',
+	operands: '<agent>',
+	summary: 'Show an agent’s memory, where it is cut off, and who wrote it',
+	details: ['A project’s auto memory goes by the name `main`. An agent with several memories shows each, unless the flags choose one.'],
+	completes: 'agent',
+	flags: {
+		project: {value: 'NAME', completes: 'directory', description: 'Only in this project: its name, a path, or . for the current one'},
+		scope: {value: 'SCOPE', choices: ['user', 'project', 'local', 'auto'], description: 'Only this scope: user, project, local or auto'},
+		...jsonFlag,
+	},
+	examples: [
+		['ccmuster memory code-reviewer --scope user', 'The notes that it takes to every project'],
+		['ccmuster memory main --project .', 'The auto memory of this project'],
+	],
+	load: async () => import('../memory.js'),
+};
+
+const doctor: Command = {
+	name: 'doctor',
+	operands: '',
+	summary: 'Find what is wrong or about to be lost, each with its fix',
+	details: ['It changes nothing. An error means that something is not loaded or cannot be saved, and a warning that it is at risk or surprising. It exits with 1 if it finds either.'],
+	flags: jsonFlag,
+	examples: [['ccmuster doctor --json | jq -r \'select(.severity == "error").path\'', 'The files with errors']],
+	load: async () => import('../doctor.js'),
+};
+
+export const memoryCommands: Command[] = [agents, memory, doctor];

@@ -1,0 +1,55 @@
+// The notes of a memory: an index of links, and one file a topic.
+import path from 'node:path';
+import {looseField, splitFrontMatter} from './front-matter.js';
+import {numberLines, proseLines, type MarkdownFile} from './markdown.js';
+
+export const indexName = 'MEMORY.md';
+
+export type NoteFields = {
+	/** The slug by which `[[name]]` links to it. */
+	name?: string;
+	heading?: string;
+	description?: string;
+	/** The session that created it. Only auto memory is stamped. */
+	originSessionId?: string;
+};
+
+/** `[text](file.md)` gives a path, and `[[slug]]` a slug. */
+export type Link = {line: number; text: string; path?: string; slug?: string};
+
+export function noteFields(text: string): NoteFields {
+	const {frontMatter, body} = splitFrontMatter(text);
+	return {
+		name: looseField(frontMatter, 'name'),
+		heading: /^#+ +(\S.*)/m.exec(body)?.[1]?.trim(),
+		description: looseField(frontMatter, 'description'),
+		originSessionId: looseField(frontMatter, 'originSessionId'),
+	};
+}
+
+// Lengths are bounded so that a line of brackets cannot take quadratic time.
+const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?\]\]|\[((?:[^[\]]|\[[^[\]]{0,100}\]){0,300})\]\((<[^<>]{1,500}>|(?:[^()]|\([^()]{0,100}\)){1,500})\)/g;
+
+/** Links to other files, in order. Web addresses and anchors are left out. */
+export function findLinks(file: MarkdownFile): Link[] {
+	const lines = numberLines(file.text);
+	return proseLines(lines).flatMap(({number, text}) => [...text.matchAll(linkPattern)].flatMap((match): Link[] => {
+		const [, slug, label = '', address = ''] = match;
+		if (slug !== undefined) {
+			return [{line: number, text: slug.trim(), slug: slug.trim()}];
+		}
+
+		const target = address.trim().replace(/ ["'].*["']$/, '').replace(/^<(.*)>$/, '$1').replace(/#.*/, '');
+		// Taken from the line as written, since a label may hold a code span.
+		const written = lines[number - 1]!.text.slice(match.index + 1, match.index + 1 + label.length);
+		return target === '' || /^(?:[a-z][a-z\d+.-]*:|\/\/|~)/i.test(target) ? [] : [{line: number, text: written, path: path.resolve(path.dirname(file.path), decoded(target))}];
+	}));
+}
+
+function decoded(address: string): string {
+	try {
+		return decodeURIComponent(address);
+	} catch {
+		return address;
+	}
+}

@@ -1,0 +1,89 @@
+// Faults in agent definitions that Claude Code passes over in silence.
+import {effectiveTools} from '../../claude/agent-definition.js';
+import type {KnownDefinition} from '../../memory/definitions.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {fromHome, some} from '../wording.js';
+
+type Verdict = Omit<Finding, 'path'> | undefined;
+
+export function checkDefinitions({agents}: Evidence): Finding[] {
+	const definitions = [...new Set(agents.flatMap(agent => [agent.definition ?? [], agent.sharedWith].flat()))];
+	return definitions.flatMap(definition => {
+		const verdicts = definition.isUsed
+			? [ignoredMemory(definition), cannotSave(definition) ?? widenedTools(definition), unprompted(definition), losesNotes(definition)]
+			: [skipped(definition) ?? overridden(definition, definitions)];
+		return verdicts.flatMap(verdict => verdict ? [{...verdict, path: definition.path, fix: definition.source === 'plugin' ? `This is for the plugin’s author. ${verdict.fix}` : verdict.fix}] : []);
+	});
+}
+
+function skipped({name, skipped}: KnownDefinition): Verdict {
+	return skipped && {
+		check: 'definition-skipped', severity: 'error', message: `Claude Code skips ${name} without a word: ${skipped.reason}. The agent cannot be used.`, fix: skipped.fix,
+	};
+}
+
+function overridden({name, folder, overriddenBy}: KnownDefinition, definitions: KnownDefinition[]): Verdict {
+	const twin = definitions.find(other => other.folder === folder && overriddenBy.includes(other.path));
+	return {
+		check: twin ? 'definition-duplicate' : 'definition-overridden',
+		severity: twin ? 'warning' : 'note',
+		message: `This definition of ${name} is never used: ${some(overriddenBy.map(file => fromHome(file)))} has the same name, and wins.`,
+		fix: 'Give one of them another `name:`, or delete this one.',
+	};
+}
+
+function ignoredMemory({name, ignoredMemory}: KnownDefinition): Verdict {
+	return ignoredMemory && {
+		check: 'memory-value-ignored',
+		severity: ignoredMemory.isDeliberate ? 'note' : 'error',
+		message: `${name} runs without memory: ${ignoredMemory.reason}, so Claude Code ignores it.`,
+		fix: ignoredMemory.fix,
+	};
+}
+
+function cannotSave({name, scope, disallowedTools}: KnownDefinition): Verdict {
+	const denied = ['Write', 'Edit'].filter(tool => disallowedTools.includes(tool));
+	return scope && denied.includes('Write')
+		? {
+			check: 'cannot-save',
+			severity: 'error',
+			message: `${name} cannot save ${denied.length === 2 ? 'anything' : 'a new note'}: \`disallowedTools\` takes away ${some(denied)}. It is still told to keep notes, and each attempt fails.`,
+			fix: `Remove ${some(denied)} from \`disallowedTools\`, or remove \`memory:\`.`,
+		}
+		: undefined;
+}
+
+function widenedTools(definition: KnownDefinition): Verdict {
+	const added = effectiveTools(definition).added.filter(tool => tool !== 'Read');
+	return added.length > 0 && !definition.tools?.some(tool => /^(?:Write|Edit|MultiEdit)\b/.test(tool))
+		? {
+			check: 'memory-adds-write',
+			severity: 'warning',
+			message: `${definition.name} looks read-only, but \`memory:\` adds ${some(added)} to its \`tools\`. That reaches beyond its notes: it can change any file that your permissions allow.`,
+			fix: 'If that is fine, list Write and Edit in `tools` to say so. If not, remove `memory:`, or add a PreToolUse hook that refuses writes outside the memory folder.',
+		}
+		: undefined;
+}
+
+function unprompted({name, scope, mentionsMemory}: KnownDefinition): Verdict {
+	return scope && !mentionsMemory
+		? {
+			check: 'memory-not-prompted',
+			severity: 'note',
+			message: `The instructions of ${name} never mention its memory, so it may seldom use it.`,
+			fix: 'Add a line such as “Consult your memory before you start, and update it with what you learn.”',
+		}
+		: undefined;
+}
+
+function losesNotes({name, scope, isIsolated}: KnownDefinition): Verdict {
+	return isIsolated && (scope === 'project' || scope === 'local')
+		? {
+			check: 'memory-isolated',
+			severity: 'warning',
+			message: `${name} runs in a temporary worktree, where it sees only committed notes. What it saves stays there, and is deleted with the worktree if git ignores it.`,
+			fix: 'Use `memory: user`, or remove `isolation: worktree`.',
+		}
+		: undefined;
+}

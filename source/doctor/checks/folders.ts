@@ -1,0 +1,101 @@
+// Memory that is where its agent will not find it, or that has no agent to itself.
+import {statOf} from '../../basics/files.js';
+import {memoryFolderName} from '../../claude/memory-folders.js';
+import {isUndeclared, type Agent} from '../../memory/agents.js';
+import {filesOf, type Memory} from '../../memory/memory.js';
+import {remember} from '../../memory/survey.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {fromHome, some} from '../wording.js';
+
+export function checkFolders({agents}: Evidence): Finding[] {
+	const ofMemories = agents.flatMap(agent => {
+		const {memory} = agent;
+		return memory ? [...symlinked(memory), ...undeclared(agent, memory), ...orphaned(agent, memory), ...stranded(memory)] : [];
+	});
+	return [...ofMemories, ...sharedFolders(agents)];
+}
+
+function symlinked({agent, obstacle, directory}: Memory): Finding[] {
+	return obstacle?.kind === 'symlink'
+		? [{
+			check: 'memory-symlink',
+			severity: 'error',
+			path: directory,
+			message: `The memory of ${agent} is not loaded, and the agent is told not to write to it: ${fromHome(obstacle.link)} is a symlink${obstacle.link.endsWith('.md') ? '' : ' that leads out of the working copy'}.`,
+			fix: 'Replace the link with what it leads to. To share notes between working copies, use `memory: user`.',
+		}]
+		: [];
+}
+
+function undeclared(agent: Agent, memory: Memory): Finding[] {
+	const {name, definition} = agent;
+	return definition && isUndeclared(agent) && filesOf(memory).length > 0
+		? [{
+			check: 'memory-undeclared',
+			severity: 'error',
+			path: memory.directory,
+			message: `These ${memory.scope} notes of ${name} are not loaded: ${fromHome(definition.path)} ${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
+			fix: `Write \`memory: ${memory.scope}\` there, or ${definition.scope ? `move the notes to its ${definition.scope} memory` : 'delete the folder'}.`,
+		}]
+		: [];
+}
+
+function orphaned({name, definition}: Agent, {scope, directory}: Memory): Finding[] {
+	return definition ?? scope === 'auto'
+		? []
+		: [{
+			check: 'memory-orphan',
+			severity: 'note',
+			path: directory,
+			message: `${name} has a memory but no definition. That is normal for an agent given with --agents; otherwise nothing loads these notes.`,
+			fix: `If it was renamed, rename this folder to match. If it is gone, delete the folder, or define it again with \`memory: ${scope}\`.`,
+		}];
+}
+
+function stranded(memory: Memory): Finding[] {
+	const {scope, obstacle, project, directory} = memory;
+	if (scope !== 'auto' || filesOf(memory).length === 0) {
+		return [];
+	}
+
+	if (obstacle?.kind === 'moved') {
+		return [{
+			check: 'memory-left-behind',
+			severity: 'error',
+			path: directory,
+			message: `This auto memory is not loaded: \`autoMemoryDirectory\` now points to ${fromHome(obstacle.to)}.`,
+			fix: 'Move the notes and their index lines there, or remove the setting.',
+		}];
+	}
+
+	return project === undefined || statOf(project)
+		? []
+		: [{
+			check: 'memory-stranded',
+			severity: 'note',
+			path: directory,
+			message: `This auto memory belongs to ${fromHome(project)}, which is not there. A project that is moved starts again with none.`,
+			fix: 'If the project moved, copy these notes into the auto memory of its new place.',
+		}];
+}
+
+/** Reported before either agent has run, too. */
+function sharedFolders(agents: Agent[]): Finding[] {
+	const groups = new Map<string, Agent[]>();
+	for (const agent of agents.filter(({definition, memory}) => definition?.isUsed && definition.scope && !memory)) {
+		remember(groups, [agent.scope, agent.scope === 'user' ? agent.place.claudeDir : agent.place.cwd, memoryFolderName(agent.name)].join('\0'), () => []).push(agent);
+	}
+
+	const clashes = [
+		...agents.map(agent => ({file: agent.key, names: [agent.name, ...agent.sharedWith.map(({name}) => name)]})),
+		...[...groups.values()].map(group => ({file: group[0]!.key, names: group.map(({name}) => name)})),
+	];
+	return clashes.map(({file, names}) => ({file, names: [...new Set(names)].sort()})).filter(({names}) => names.length > 1).map(({file, names}) => ({
+		check: 'memory-shared',
+		severity: 'warning',
+		path: file,
+		message: `${some(names)} share one memory, since each name gives the folder “${memoryFolderName(names[0]!)}”. Each reads and overwrites the other’s notes.`,
+		fix: 'Rename one, so that they differ in ASCII letters, digits, `_` or `-`.',
+	}));
+}

@@ -1,0 +1,82 @@
+// Local memory is meant to stay on this machine, and project memory to be shared. Claude Code sees to neither.
+import path from 'node:path';
+import {realPath} from '../../basics/files.js';
+import {indexName} from '../../claude/notes.js';
+import {checkoutOf} from '../../claude/paths.js';
+import {askGit, type GitState} from '../../memory/git.js';
+import {filesOf, type Memory} from '../../memory/memory.js';
+import {remember} from '../../memory/survey.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {count, fromHome, quoted} from '../wording.js';
+
+export async function checkGit({agents}: Evidence): Promise<Finding[]> {
+	const byCheckout = new Map<string, Memory[]>();
+	for (const {memory} of agents) {
+		const isInProject = (memory?.scope === 'project' || memory?.scope === 'local') && memory.problem === undefined && memory.obstacle?.kind !== 'symlink';
+		const root = isInProject ? checkoutOf(realPath(memory.directory))?.root : undefined;
+		if (memory && root !== undefined) {
+			remember(byCheckout, root, () => []).push(memory);
+		}
+	}
+
+	const findings: Finding[] = [];
+	for (const [root, memories] of byCheckout) {
+		findings.push(...await checkCheckout(root, memories));
+	}
+
+	return findings;
+}
+
+async function checkCheckout(root: string, memories: Memory[]): Promise<Finding[]> {
+	const answer = await askGit(root, memories.map(memory => realPath(memory.directory)), memories.flatMap(memory => pathsOf(memory)));
+	if ('failure' in answer) {
+		return [{
+			check: 'git-unavailable', severity: 'note', path: root, message: `Git could not say which notes it tracks here: ${answer.failure}.`, fix: 'Run `git status` in that folder to see why.',
+		}];
+	}
+
+	return memories.flatMap(memory => {
+		const states = pathsOf(memory).map(file => answer.states.get(file)!);
+		return memory.scope === 'local' ? localFindings(root, memory, states) : projectFindings(root, memory, states);
+	});
+}
+
+/** An empty local memory is judged by the index that it will get. Git does not look beyond a symlink. */
+function pathsOf(memory: Memory): string[] {
+	const names = filesOf(memory).filter(file => realPath(path.dirname(file.path)).startsWith(realPath(memory.directory)) && file.problem === undefined).map(file => path.relative(memory.directory, file.path));
+	return (names.length === 0 && memory.scope === 'local' ? [indexName] : names).map(name => path.join(realPath(path.join(memory.directory, path.dirname(name))), path.basename(name)));
+}
+
+function localFindings(root: string, {agent, directory}: Memory, states: GitState[]): Finding[] {
+	const ignore = `\`**/.claude/agent-memory-local/\` to ${fromHome(path.join(root, '.gitignore'))}`;
+	const tracked = states.filter(state => state.isTracked).length;
+	if (tracked > 0) {
+		return [{
+			check: 'local-memory-tracked',
+			severity: 'warning',
+			path: directory,
+			message: `Git tracks ${count(tracked, 'file')} of the local memory of ${agent}, so notes meant for this machine go to everyone who pulls.`,
+			fix: `Run \`git -C ${quoted(root)} rm -r --cached -- ${quoted(path.relative(root, realPath(directory)))}\`, and add ${ignore}.`,
+		}];
+	}
+
+	return states.every(state => state.isIgnored)
+		? []
+		: [{
+			check: 'local-memory-not-ignored', severity: 'warning', path: directory, message: `Git does not ignore the local memory of ${agent}, so the next \`git add -A\` takes in notes meant for this machine.`, fix: `Add ${ignore}.`,
+		}];
+}
+
+function projectFindings(root: string, {agent, directory}: Memory, states: GitState[]): Finding[] {
+	const pending = states.filter(state => !state.isCommitted && (state.isTracked || !state.isIgnored)).length;
+	return pending === 0
+		? []
+		: [{
+			check: 'project-memory-uncommitted',
+			severity: 'note',
+			path: directory,
+			message: `The project memory of ${agent} has ${count(pending, 'file')} not yet committed, which other clones and new worktrees will lack.`,
+			fix: `Read the notes, then run \`git -C ${quoted(root)} add -- ${quoted(path.relative(root, realPath(directory)))}\` and commit.`,
+		}];
+}

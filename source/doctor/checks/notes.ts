@@ -1,0 +1,104 @@
+// What is inside a memory: the index, its links and the notes.
+import path from 'node:path';
+import {characterLimit, lineLimit, nearlyFull} from '../../claude/cut-off.js';
+import {numberLines} from '../../claude/markdown.js';
+import {indexName} from '../../claude/notes.js';
+import {filesOf, type Index, type Memory} from '../../memory/memory.js';
+import {describeNotes, resolveLinks} from '../../memory/notes.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {count, some, subject} from '../wording.js';
+
+export function checkNotes({agents}: Evidence): Finding[] {
+	return agents.flatMap(agent => {
+		const {memory} = agent;
+		const who = subject(agent);
+		return memory ? [...unreadable(memory, who), ...budget(memory, who), ...deadLinks(memory, who), ...unlisted(memory, who)] : [];
+	});
+}
+
+function unreadable(memory: Memory, who: string): Finding[] {
+	return [{path: memory.directory, problem: memory.problem}, ...filesOf(memory)].filter(file => file.problem !== undefined).map(file => {
+		const isWhole = file.path === memory.directory || file.path === memory.index?.path;
+		return {
+			check: 'memory-unreadable',
+			severity: isWhole ? 'error' : 'warning',
+			path: file.path,
+			message: `${isWhole ? 'The memory' : 'A note'} of ${who} cannot be read: ${file.problem}. What it holds is likely to be lost on the agent too.`,
+			fix: 'Make it readable, with every note a small UTF-8 text file, or remove it.',
+		};
+	});
+}
+
+function budget(memory: Memory, who: string): Finding[] {
+	const {index} = memory;
+	if (!index || index.cutOff.usage < nearlyFull) {
+		return [];
+	}
+
+	const {counted, isTruncated, lastInjectedLine, usage} = index.cutOff;
+	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
+	const size = isByLines ? `${counted.lines} lines, and the limit is ${lineLimit}` : `${counted.characters} characters, and the limit is ${characterLimit}`;
+	const fix = `Keep one short line an entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
+	return [isTruncated
+		? {
+			check: 'index-cut-off', severity: 'error', path: index.path, line: lastInjectedLine, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
+		}
+		: {
+			check: 'index-nearly-full', severity: 'warning', path: index.path, message: `The index of ${who} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`, fix,
+		}];
+}
+
+function loss(memory: Memory, index: Index): string {
+	const {lastInjectedLine, cutAtColumn, removedLines} = index.cutOff;
+	const titles = new Map(resolveLinks(memory, index).toReversed().map(link => [link.line, link.text]));
+	const removed = new Set(removedLines);
+	const lost = numberLines(index.text).filter(row => row.number > lastInjectedLine && row.text.trim() !== '' && !removed.has(row.number));
+	const entries = lost.map(({number, text}) => {
+		const entry = titles.get(number) ?? text.trim().replace(/^[-*+] +/, '');
+		return `“${entry.length > 60 ? `${entry.slice(0, 59)}…` : entry}”`;
+	});
+	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${count(lost.length, 'line')}`].filter(Boolean);
+	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${some(entries, 5)}` : ''}.`;
+}
+
+// A [[slug]] may dangle on purpose, to mark a note worth writing.
+function deadLinks(memory: Memory, who: string): Finding[] {
+	const files = filesOf(memory);
+	return files.flatMap(file => {
+		// A note may cite the project's own files, relative to somewhere else.
+		const dead = resolveLinks(memory, file).filter(link => link.path?.endsWith('.md') && link.target === undefined && (file === memory.index || path.dirname(link.path) === memory.directory));
+		const names = [...new Set(dead.map(link => path.relative(memory.directory, link.path!)))];
+		return names.length === 0
+			? []
+			: [{
+				check: 'dead-link',
+				severity: 'warning',
+				path: file.path,
+				line: dead[0]!.line,
+				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${some(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist. The agent will look for a note and find nothing.`,
+				fix: `Put the note back, or remove the link on line ${some([...new Set(dead.map(link => String(link.line)))], 10)}.`,
+			}];
+	});
+}
+
+function unlisted(memory: Memory, who: string): Finding[] {
+	if (memory.index?.problem !== undefined) {
+		return [];
+	}
+
+	return describeNotes(memory).filter(note => note.listing === 'unlisted' && note.problem === undefined).map(note => {
+		const name = path.relative(memory.directory, note.path);
+		return !memory.index && name.toLowerCase() === indexName.toLowerCase()
+			? {
+				check: 'index-misnamed', severity: 'error', path: note.path, message: `${who} has no index: on Linux only ${indexName} is loaded, not ${name}.`, fix: `Rename it to ${indexName}.`,
+			}
+			: {
+				check: 'note-unlisted',
+				severity: 'warning',
+				path: note.path,
+				message: `The index of ${who} does not mention ${name}, so the agent is never told that this note exists.`,
+				fix: `Add \`- [${note.title}](${name.replaceAll(' ', '%20')})\` to ${indexName}, or delete the note.`,
+			};
+	});
+}

@@ -1,0 +1,38 @@
+// Project and local memory lives where the agent starts, so each subfolder and worktree begins a new one.
+import path from 'node:path';
+import {checkoutOf} from '../../claude/paths.js';
+import {filesOf, type Memory} from '../../memory/memory.js';
+import {remember} from '../../memory/survey.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {fromHome} from '../wording.js';
+
+export function checkSplits({agents}: Evidence): Finding[] {
+	const groups = new Map<string, Memory[]>();
+	for (const {memory, definition} of agents) {
+		if (memory?.scope === 'project' || memory?.scope === 'local') {
+			// A package with a definition of its own has an agent of its own.
+			const owner = definition?.place.cwd !== undefined && definition.place.cwd !== checkoutOf(definition.place.cwd)?.root ? definition.place.cwd : memory.project;
+			remember(groups, [owner, memory.scope, path.basename(memory.directory)].join('\0'), () => []).push(memory);
+		}
+	}
+
+	return [...groups.values()].flatMap(group => {
+		const [home, ...others] = group.sort((a, b) => Number(b.cwds[0] === b.project) - Number(a.cwds[0] === a.project) || a.directory.length - b.directory.length) as [Memory, ...Memory[]];
+		return others.filter(other => other.obstacle?.kind !== 'symlink' && !isCheckedOutCopy(other, home)).map((stray): Finding => ({
+			check: 'memory-split',
+			severity: 'warning',
+			path: stray.directory,
+			message: `The memory of ${stray.agent} is split. Started in ${fromHome(stray.cwds[0]!)}, it gets this folder and sees nothing of ${fromHome(home.directory)}, and the other way round.`,
+			fix: `Move any notes and index lines there and delete this folder. Then start Claude Code in ${fromHome(home.cwds[0]!)}, or use \`memory: user\`.`,
+		}));
+	});
+}
+
+/** A worktree starts with whatever is committed, which is no split until it adds something. */
+function isCheckedOutCopy(memory: Memory, home: Memory): boolean {
+	const checkout = checkoutOf(memory.cwds[0]!);
+	const known = new Set(filesOf(home).flatMap(file => file.text.split('\n')));
+	const files = filesOf(memory);
+	return checkout?.root !== checkout?.mainRoot && files.length > 0 && files.every(file => file.text.split('\n').every(row => known.has(row)));
+}

@@ -1,0 +1,30 @@
+// Auto memory's switch also turns off every agent's memory, which its name does not say.
+import {memorySwitch, type MemorySwitch} from '../../claude/memory-folders.js';
+import type {Agent} from '../../memory/agents.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+import {some} from '../wording.js';
+
+export function checkSwitches({survey, agents}: Evidence): Finding[] {
+	const switches = new Map<string, {by: MemorySwitch; claudeDir: string; affected: Set<string>}>();
+	for (const place of survey.places) {
+		const by = memorySwitch(survey.settingsAt(place));
+		if (by) {
+			const entry = switches.get(by.path ?? '') ?? {by, claudeDir: place.claudeDir, affected: new Set()};
+			switches.set(by.path ?? '', entry);
+			const isHere = (agent: Agent) => agent.place.claudeDir === place.claudeDir && (agent.place.cwd === undefined || agent.place.cwd === place.cwd);
+			for (const agent of agents.filter(agent => agent.scope !== undefined && agent.scope !== 'auto' && isHere(agent))) {
+				entry.affected.add(agent.name);
+			}
+		}
+	}
+
+	return [...switches.values()].map(({by, claudeDir, affected}) => ({
+		check: 'memory-off',
+		severity: affected.size > 0 ? 'error' : 'warning',
+		path: by.path ?? claudeDir,
+		message: `Auto memory is switched off by ${by.name}${by.path === undefined ? ' in this shell' : ''}, and that disables agent memory too. `
+			+ (affected.size > 0 ? `Nothing is loaded or saved for ${some([...affected].sort())}.` : 'An agent that asks for `memory:` will get none.'),
+		fix: by.path === undefined ? `Run \`unset ${by.name}\`, and remove it from your shell’s start-up files.` : `Remove \`${by.name}\` from this file.`,
+	}));
+}

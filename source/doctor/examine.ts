@@ -1,0 +1,23 @@
+import {listAgents} from '../memory/agents.js';
+import {Survey} from '../memory/survey.js';
+import {checkDefinitions} from './checks/definitions.js';
+import {checkFolders} from './checks/folders.js';
+import {checkGit} from './checks/git.js';
+import {checkNotes} from './checks/notes.js';
+import {checkSkipped} from './checks/skipped.js';
+import {checkSplits} from './checks/splits.js';
+import {checkSwitches} from './checks/switches.js';
+import type {Check, Evidence} from './evidence.js';
+import type {Finding, Severity} from './finding.js';
+
+const checks: Check[] = [checkSwitches, checkNotes, checkDefinitions, checkFolders, checkSplits, checkGit, checkSkipped];
+
+const severities: Severity[] = ['error', 'warning', 'note'];
+
+/** Runs every check. Errors come first. A caller that has just listed the agents may pass them. */
+export async function examine(given: Pick<Evidence, 'profiles' | 'sessions' | 'catalog'> & Partial<Evidence>): Promise<Finding[]> {
+	const survey = given.survey ?? new Survey(given);
+	const evidence = {...given, survey, agents: given.agents ?? await listAgents(survey)};
+	const findings = await Promise.all(checks.map(async check => check(evidence)));
+	return findings.flat().sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+}

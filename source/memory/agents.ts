@@ -1,0 +1,99 @@
+// Joins memories, definitions and runs into one list: an entry for each memory, and for each agent that has none.
+import path from 'node:path';
+import {memoryFolderName} from '../claude/memory-folders.js';
+import {
+	findDefinitions, winnersAt, type Definitions, type KnownDefinition,
+} from './definitions.js';
+import {findMemories, switchedOff} from './find.js';
+import type {Memory, MemoryScope, Obstacle} from './memory.js';
+import type {Place} from './places.js';
+import {findRuns, type AgentRun} from './runs.js';
+import {remember, type Survey} from './survey.js';
+
+export type Agent = {
+	/** The memory's folder, else the definition's path. */
+	key: string;
+	name: string;
+	/** That of its memory, else the one that its definition asks for. */
+	scope?: MemoryScope;
+	place: Place;
+	memory?: Memory;
+	definition?: KnownDefinition;
+	/** Other agents whose names give the same folder. */
+	sharedWith: KnownDefinition[];
+	obstacle?: Obstacle;
+	/** Newest first. */
+	runs: AgentRun[];
+};
+
+/** Those with notes first, the last changed on top. */
+export async function listAgents(survey: Survey): Promise<Agent[]> {
+	const definitions = await findDefinitions(survey);
+	const withMemory = findMemories(survey).map(memory => agentWithMemory(memory, definitions));
+	const joined = new Set(withMemory.filter(agent => !isUndeclared(agent)).flatMap(agent => [agent.definition, ...agent.sharedWith]));
+	const without = definitions.all.filter(definition => !joined.has(definition)).map((definition): Agent => ({
+		key: definition.path,
+		name: definition.name,
+		scope: definition.scope,
+		place: definition.place,
+		definition,
+		sharedWith: [],
+		obstacle: definition.scope && switchedOff(survey, definition.place),
+		runs: [],
+	}));
+	const agents = [...withMemory, ...without];
+	assignRuns(agents, findRuns(survey.sources), definitions);
+	return agents.sort((a, b) => (b.memory?.changedAt ?? 0) - (a.memory?.changedAt ?? 0)
+		|| Number(b.definition !== undefined) - Number(a.definition !== undefined)
+		|| (b.runs[0]?.at ?? 0) - (a.runs[0]?.at ?? 0)
+		|| (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+}
+
+/** Whether the memory is there, but the agent's definition asks for another scope or none. */
+export function isUndeclared({memory, definition}: Pick<Agent, 'memory' | 'definition'>): boolean {
+	return memory !== undefined && definition !== undefined && definition.scope !== memory.scope;
+}
+
+function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
+	const {claudeDir, project, scope, directory} = memory;
+	const place = {claudeDir, cwd: memory.cwds[0], project};
+	const isNamesake = (definition: KnownDefinition) => scope !== 'auto' && memoryFolderName(definition.name) === path.basename(directory);
+	const local = [...winnersAt(definitions, place).values()].filter(definition => isNamesake(definition));
+	// An agent of any project may ask for user scope.
+	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && isNamesake(definition)) : [];
+	const owners = [...new Set([...local, ...anywhere])].filter(definition => definition.scope === scope);
+	const definition = owners[0] ?? local[0];
+	const name = definition?.name ?? memory.agent;
+	return {
+		key: directory,
+		name,
+		scope,
+		place,
+		memory: {...memory, agent: name},
+		definition,
+		sharedWith: owners.filter(owner => owner.name !== name),
+		obstacle: memory.obstacle,
+		runs: [],
+	};
+}
+
+function assignRuns(agents: Agent[], runs: AgentRun[], definitions: Definitions): void {
+	const owners = new Map<string, Agent | undefined>();
+	for (const run of runs) {
+		remember(owners, [run.agent, run.claudeDir, run.cwd].join('\0'), () => ownerOf(run, agents, definitions))?.runs.push(run);
+	}
+}
+
+function ownerOf(run: AgentRun, agents: Agent[], definitions: Definitions): Agent | undefined {
+	const {agent: name, claudeDir, cwd = ''} = run;
+	if (name === undefined) {
+		return agents.find(({memory}) => memory?.scope === 'auto' && memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved');
+	}
+
+	const definition = winnersAt(definitions, run).get(name);
+	const isItsMemory = (memory: Memory) => path.basename(memory.directory) === memoryFolderName(name)
+		&& (!definition || definition.scope === memory.scope)
+		&& (memory.scope === 'user' ? memory.claudeDir === claudeDir : memory.cwds.includes(cwd));
+	const namesakes = agents.filter(({memory}) => memory && memory.scope !== 'auto' && isItsMemory(memory));
+	return namesakes.find(agent => agent.scope !== 'user') ?? namesakes[0] ?? agents.find(agent => definition && agent.definition === definition && !isUndeclared(agent));
+}

@@ -1,0 +1,84 @@
+// Every agent definition, and which of them wins in each place.
+import path from 'node:path';
+import {realPath} from '../basics/files.js';
+import {parseDefinition, type Definition} from '../claude/agent-definition.js';
+import type {AgentFolder} from '../claude/agent-folders.js';
+import {checkoutOf, projectOf} from '../claude/paths.js';
+import type {Place} from './places.js';
+import {placeKey, type Survey} from './survey.js';
+
+export type KnownDefinition = Definition & {
+	/** Where it was first seen. For a project's own, `cwd` is the directory that holds its `.claude`. */
+	place: Place;
+	/** The folder of agents that holds it. */
+	folder: string;
+	/** The paths of the definitions with its name that it wins over, and of those that win over it somewhere. */
+	overrides: string[];
+	overriddenBy: string[];
+	/** Whether it wins anywhere. */
+	isUsed: boolean;
+};
+
+export type Definitions = {
+	all: KnownDefinition[];
+	/** What each place loads, by name. */
+	winners: Map<string, Map<string, KnownDefinition>>;
+};
+
+export async function findDefinitions(survey: Survey): Promise<Definitions> {
+	const known = new Map<string, KnownDefinition>();
+	const byFolder = new Map<string, KnownDefinition[]>();
+	const winners: Definitions['winners'] = new Map();
+	for (const place of survey.places) {
+		const visible: KnownDefinition[] = [];
+		for (const folder of survey.agentFoldersAt(place)) {
+			byFolder.set(folder.path, byFolder.get(folder.path) ?? await readFolder(survey, folder, place, known));
+			visible.push(...byFolder.get(folder.path)!);
+		}
+
+		winners.set(placeKey(place), pickWinners(visible));
+	}
+
+	return {all: [...known.values()], winners};
+}
+
+/** A directory that has gone is taken to have loaded what its project does. */
+export function winnersAt({winners}: Definitions, place: Place): Map<string, KnownDefinition> {
+	const {claudeDir, cwd} = place;
+	return winners.get(placeKey(place))
+		?? winners.get(placeKey({claudeDir, cwd: cwd && projectOf(cwd)}))
+		?? winners.get(placeKey({claudeDir}))
+		?? new Map<string, KnownDefinition>();
+}
+
+async function readFolder(survey: Survey, folder: AgentFolder, seenFrom: Place, known: Map<string, KnownDefinition>): Promise<KnownDefinition[]> {
+	const {directory} = folder;
+	const place = directory === undefined ? seenFrom : {claudeDir: seenFrom.claudeDir, cwd: directory, project: projectOf(directory)};
+	const checkout = directory === undefined ? undefined : checkoutOf(directory);
+	const definitions: KnownDefinition[] = [];
+	for (const file of survey.filesIn(folder)) {
+		// A worktree's unchanged copy of a definition is the same definition.
+		const identity = checkout ? [checkout.mainRoot, path.relative(checkout.root, file.path), file.text].join('\0') : realPath(file.path);
+		known.set(identity, known.get(identity) ?? {
+			...await parseDefinition(file), place, folder: folder.path, overrides: [], overriddenBy: [], isUsed: false,
+		});
+		definitions.push(known.get(identity)!);
+	}
+
+	return definitions;
+}
+
+function pickWinners(visible: KnownDefinition[]): Map<string, KnownDefinition> {
+	const winners = new Map<string, KnownDefinition>();
+	for (const definition of visible.filter(({skipped}) => !skipped)) {
+		const winner = winners.get(definition.name) ?? definition;
+		winners.set(definition.name, winner);
+		winner.isUsed = true;
+		if (winner !== definition && !winner.overrides.includes(definition.path)) {
+			winner.overrides.push(definition.path);
+			definition.overriddenBy.push(winner.path);
+		}
+	}
+
+	return winners;
+}

@@ -1,0 +1,100 @@
+// All that there is to say about one agent, and one of its files. Plain data, computed only when asked.
+import path from 'node:path';
+import {effectiveTools, type Tools} from '../claude/agent-definition.js';
+import {findCutOff, type CutOff} from '../claude/cut-off.js';
+import {instructionLayers, type Layer} from '../claude/instructions.js';
+import {readMarkdown, type MarkdownFile} from '../claude/markdown.js';
+import {autoMemoryFolder} from '../claude/memory-folders.js';
+import {indexName} from '../claude/notes.js';
+import {projectOf} from '../claude/paths.js';
+import type {Agent} from './agents.js';
+import type {KnownDefinition} from './definitions.js';
+import {switchedOff} from './find.js';
+import {filesOf, type Memory} from './memory.js';
+import {
+	describeNotes, resolveLinks, type Note, type ResolvedLink,
+} from './notes.js';
+import type {Place} from './places.js';
+import {agentRow, type AgentRow} from './row.js';
+import type {AgentRun} from './runs.js';
+import type {Survey} from './survey.js';
+import {Provenance, type Writer} from './writers.js';
+
+export type FilePage = MarkdownFile & {
+	links: ResolvedLink[];
+	/** For the index. */
+	cutOff?: CutOff;
+	/** For a file of the memory. */
+	writers?: Writer[];
+};
+
+export type AgentDetail = {
+	row: AgentRow;
+	directory?: string;
+	/** Why that folder cannot be listed. */
+	problem?: string;
+	definition?: KnownDefinition;
+	tools?: Tools;
+	index?: FilePage;
+	notes: Array<Note & {writers: Writer[]}>;
+	layers: Layer[];
+	/** The directory for which the layers were worked out. */
+	layersFor?: string;
+	/** The latest few, each with the number of memory files that it wrote. */
+	runs: Array<AgentRun & {saved: number}>;
+};
+
+const recentRuns = 10;
+
+export async function describeAgent(survey: Survey, agent: Agent, provenance = new Provenance(survey.sources)): Promise<AgentDetail> {
+	const {memory, definition} = agent;
+	const saved = memory && provenance.savedByTranscript(memory);
+	const place = {claudeDir: agent.place.claudeDir, cwd: agent.place.cwd ?? agent.runs[0]?.cwd};
+	return {
+		row: agentRow(agent),
+		directory: memory?.directory,
+		problem: memory?.problem,
+		definition,
+		tools: definition && !definition.skipped ? effectiveTools(definition, agent.obstacle?.kind !== 'off') : undefined,
+		index: memory?.index && pageOf(memory, memory.index, provenance),
+		notes: memory ? notesWithWriters(memory, provenance) : [],
+		layers: definition?.skipped ? [] : await sharedLayers(survey, agent, place),
+		layersFor: place.cwd,
+		runs: agent.runs.slice(0, recentRuns).map(run => ({...run, saved: saved?.get(run.path)?.size ?? 0})),
+	};
+}
+
+/** A file of the memory, or any other that the detail leads to. */
+export function describeFile(survey: Survey, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
+	const own = memory && filesOf(memory).find(candidate => candidate.path === file);
+	if (own) {
+		return pageOf(memory, own, new Provenance(survey.sources));
+	}
+
+	const other = readMarkdown(file);
+	return {...other, links: resolveLinks(memory, other)};
+}
+
+export function notesWithWriters(memory: Memory, provenance: Provenance): AgentDetail['notes'] {
+	const files = new Map(memory.notes.map(file => [file.path, file]));
+	return describeNotes(memory).map(note => ({...note, writers: provenance.writersOf(memory, files.get(note.path)!)}));
+}
+
+function pageOf(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
+	return {...file, cutOff: file === memory.index ? memory.index.cutOff : undefined, links: resolveLinks(memory, file), writers: provenance.writersOf(memory, file)};
+}
+
+async function sharedLayers(survey: Survey, {definition, scope}: Agent, place: Place): Promise<Layer[]> {
+	const layers = await instructionLayers(place.claudeDir, place.cwd, survey.settingsAt(place));
+	if (definition?.omitsInstructions) {
+		return layers.filter(layer => layer.source === 'managed');
+	}
+
+	return scope === 'auto' || place.cwd === undefined || switchedOff(survey, place) ? layers : [...layers, ...autoIndex(survey, place, place.cwd)];
+}
+
+function autoIndex(survey: Survey, place: Place, cwd: string): Layer[] {
+	const file = readMarkdown(path.join(autoMemoryFolder(place.claudeDir, projectOf(cwd), survey.settingsAt(place)), indexName));
+	const {injected} = findCutOff(file.text, true);
+	return injected.characters === 0 ? [] : [{path: file.path, source: 'auto', depth: 0, ...injected}];
+}

@@ -1,0 +1,113 @@
+// Finds and reads every memory. `search` waits for this, so it parses no YAML and runs no program.
+import path from 'node:path';
+import {listFolder, realPath, statOf} from '../basics/files.js';
+import {apparentName, type AgentScope} from '../claude/agent-definition.js';
+import {hasProjectFolder} from '../claude/agent-folders.js';
+import {isLink} from '../claude/markdown.js';
+import {
+	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, refusedLink,
+} from '../claude/memory-folders.js';
+import {projectFolderName} from '../claude/paths.js';
+import {
+	mainAgent, readMemory, type Memory, type MemoryFolder, type Obstacle,
+} from './memory.js';
+import type {Place} from './places.js';
+import type {Survey} from './survey.js';
+
+export function findMemories(survey: Survey): Memory[] {
+	const folders = survey.places.flatMap(place => place.cwd === undefined
+		? [...agentMemories(survey, place, 'user'), ...autoMemories(survey, place.claudeDir)]
+		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(survey, place, 'project'), ...agentMemories(survey, place, 'local')] : []));
+	return merged(folders).map(folder => readMemory(folder));
+}
+
+function agentMemories(survey: Survey, place: Place, scope: AgentScope): MemoryFolder[] {
+	const {claudeDir, cwd, project} = place;
+	const root = memoryRoot(scope, cwd ?? claudeDir);
+	const names = statOf(root) ? listFolder(root).filter(name => !name.startsWith('.')).sort() : [];
+	return names.filter(name => isFolder(path.join(root, name))).map(name => {
+		const directory = path.join(root, name);
+		const link = cwd === undefined ? undefined : refusedLink(directory, cwd);
+		return {
+			agent: nameOfFolder(survey, place, name),
+			scope,
+			claudeDir,
+			directory,
+			aliases: [],
+			project,
+			cwds: cwd === undefined ? [] : [cwd],
+			obstacle: link === undefined ? switchedOff(survey, place) : {kind: 'symlink', link},
+		};
+	});
+}
+
+function autoMemories(survey: Survey, claudeDir: string): MemoryFolder[] {
+	const projects = path.join(claudeDir, 'projects');
+	const sessions = survey.sources.catalog.sessions().filter(session => session.claudeDir === claudeDir);
+	const directories = new Set([...sessions.map(session => session.cwd), ...sessions.map(session => session.project)]);
+	const owners = new Map([...directories].flatMap(directory => directory === undefined ? [] : [[projectFolderName(directory), directory] as const]));
+	const candidates = [
+		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
+		...survey.places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {
+			const directory = customAutoMemoryFolder(survey.settingsAt(place));
+			return directory === undefined ? [] : [{directory, project: place.project}];
+		}),
+	];
+	return candidates.filter(({directory}) => isFolder(directory)).map(({directory, project}) => {
+		const place = {claudeDir, cwd: project};
+		const custom = customAutoMemoryFolder(survey.settingsAt(place));
+		const isLeftBehind = custom !== undefined && realPath(custom) !== realPath(directory);
+		return {
+			agent: mainAgent,
+			scope: 'auto',
+			claudeDir,
+			directory,
+			aliases: [],
+			project,
+			cwds: project === undefined ? [] : [project],
+			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : switchedOff(survey, place),
+		};
+	});
+}
+
+/** A link that loops or leads nowhere counts, so that it is reported. */
+function isFolder(directory: string): boolean {
+	return statOf(directory)?.isDirectory() ?? isLink(directory);
+}
+
+export function switchedOff(survey: Survey, place: Place): Obstacle | undefined {
+	const by = memorySwitch(survey.settingsAt(place));
+	return by && {kind: 'off', by};
+}
+
+/** A hyphen in a folder's name may stand for any character in the agent's. */
+function nameOfFolder(survey: Survey, place: Place, folder: string): string {
+	for (const agents of folder.includes('-') ? survey.agentFoldersAt(place) : []) {
+		const mayHold = agents.plugin === undefined || folder.startsWith(memoryFolderName(agents.plugin));
+		const name = mayHold ? survey.filesIn(agents).map(file => apparentName(file)).find(name => memoryFolderName(name) === folder) : undefined;
+		if (name !== undefined) {
+			return name;
+		}
+	}
+
+	return folder;
+}
+
+/** A folder reached through links, or from several Claude directories, is one memory. */
+function merged(folders: MemoryFolder[]): MemoryFolder[] {
+	const byIdentity = new Map<string, MemoryFolder>();
+	for (const folder of folders) {
+		const real = folder.obstacle?.kind === 'symlink' ? folder.directory : realPath(folder.directory);
+		const identity = [folder.scope, folder.agent, real].join('\0');
+		const first = byIdentity.get(identity) ?? folder;
+		byIdentity.set(identity, {
+			...first,
+			aliases: [...new Set([...first.aliases, folder.directory, real])].filter(alias => alias !== first.directory),
+			project: first.project === folder.project ? first.project : undefined,
+			cwds: [...new Set([...first.cwds, ...folder.cwds])],
+			obstacle: folder.obstacle && first.obstacle,
+		});
+	}
+
+	return [...byIdentity.values()];
+}

@@ -1,0 +1,69 @@
+// One folder of notes, read live.
+import fs from 'node:fs';
+import path from 'node:path';
+import {reasonFor} from '../basics/errors.js';
+import type {AgentScope} from '../claude/agent-definition.js';
+import {findCutOff, isPastCutOff, type CutOff} from '../claude/cut-off.js';
+import {readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
+import type {MemorySwitch} from '../claude/memory-folders.js';
+import {indexName} from '../claude/notes.js';
+
+export type MemoryScope = AgentScope | 'auto';
+
+/** Why none of a memory is loaded. `moved` is an auto memory left behind by `autoMemoryDirectory`. */
+export type Obstacle = {kind: 'symlink'; link: string} | {kind: 'off'; by: MemorySwitch} | {kind: 'moved'; to: string};
+
+export type MemoryFolder = {
+	/** `main` for auto memory. */
+	agent: string;
+	scope: MemoryScope;
+	claudeDir: string;
+	directory: string;
+	/** Other paths that lead to it through symlinks. */
+	aliases: string[];
+	project?: string;
+	/** The directories in which an agent must start to get it. None for user scope. */
+	cwds: string[];
+	obstacle?: Obstacle;
+};
+
+export type Index = MarkdownFile & {cutOff: CutOff};
+
+export type Memory = MemoryFolder & {
+	index?: Index;
+	notes: MarkdownFile[];
+	changedAt?: number;
+	/** Why the folder cannot be listed. */
+	problem?: string;
+};
+
+export const mainAgent = 'main';
+
+export function readMemory(folder: MemoryFolder): Memory {
+	try {
+		fs.accessSync(folder.directory, fs.constants.R_OK | fs.constants.X_OK);
+	} catch (error) {
+		return {...folder, notes: [], problem: reasonFor(error)};
+	}
+
+	const files = readMarkdownTree(folder.directory);
+	const indexPath = path.join(folder.directory, indexName);
+	const index = files.find(file => file.path === indexPath);
+	const times = files.flatMap(file => file.modifiedAt ?? []).sort((a, b) => b - a);
+	return {
+		...folder,
+		index: index && {...index, cutOff: findCutOff(index.text, folder.scope === 'auto')},
+		notes: files.filter(file => file !== index),
+		changedAt: times[0],
+	};
+}
+
+/** The index first. */
+export function filesOf({index, notes}: Memory): MarkdownFile[] {
+	return index ? [index, ...notes] : notes;
+}
+
+/** Whether this text is in the agent's prompt from the start. A topic note never is: the agent has to open it. */
+export function isInjected({index, obstacle}: Memory, file: string, line: number, column = 0): boolean {
+	return index?.path === file && !obstacle && !isPastCutOff(index.cutOff, line, column) && !index.cutOff.removedLines.includes(line);
+}

@@ -1,0 +1,105 @@
+// What a list shows of an agent: small, since it crosses to the picker with every search.
+import path from 'node:path';
+import {isUndeclared, type Agent} from './agents.js';
+import {filesOf, type Memory, type MemoryScope} from './memory.js';
+
+export type Status = {text: string; isFault: boolean};
+
+export type AgentRow = {
+	/** What `describeAgent` takes. */
+	key: string;
+	name: string;
+	scope?: MemoryScope;
+	project?: string;
+	/** The subfolder or worktree, when it is not the project's root. */
+	cwd?: string;
+	/** Where the definition comes from. */
+	source?: string;
+	description?: string;
+	/** Absent when there is no memory. */
+	notes?: number;
+	changedAt?: number;
+	/** Absent when they were not counted. */
+	runs?: number;
+	/** The share of the index's budget. */
+	usage?: number;
+	status?: Status;
+};
+
+export function agentRow(agent: Agent): AgentRow {
+	const {key, name, scope, place, memory, definition} = agent;
+	const row = memory ? memoryRow(memory) : {project: place.project, cwd: place.cwd === place.project ? undefined : place.cwd};
+	const status = memory && memoryStatus(memory);
+	return {
+		...row,
+		key,
+		name,
+		scope,
+		source: definition?.source,
+		description: definition?.description?.slice(0, 300),
+		runs: agent.runs.length,
+		status: isUndeclared(agent) ? fault('not loaded: the definition does not ask for it') : status ?? definitionStatus(agent),
+	};
+}
+
+/** For a search hit, which has no time to read definitions and count runs. */
+export function memoryRow(memory: Memory): AgentRow {
+	const {directory, agent, scope, project, cwds: [cwd], notes, changedAt, index} = memory;
+	return {
+		key: directory,
+		name: agent,
+		scope,
+		project,
+		cwd: cwd === project || scope === 'auto' ? undefined : cwd,
+		notes: notes.length,
+		changedAt,
+		usage: index && index.problem === undefined ? index.cutOff.usage : undefined,
+		status: memoryStatus(memory),
+	};
+}
+
+function memoryStatus(memory: Memory): Status | undefined {
+	const {obstacle, problem, index} = memory;
+	const unreadable = filesOf(memory).find(file => file.problem !== undefined);
+	if (problem !== undefined) {
+		return fault(`cannot be read: ${problem}`);
+	}
+
+	if (obstacle) {
+		return fault(`not loaded: ${{symlink: 'it is behind a symlink', off: 'memory is switched off', moved: 'autoMemoryDirectory points elsewhere'}[obstacle.kind]}`);
+	}
+
+	if (index?.cutOff.isTruncated) {
+		return fault(`cut off ${index.cutOff.cutAtColumn === undefined ? 'after' : 'inside'} line ${index.cutOff.lastInjectedLine}`);
+	}
+
+	return unreadable && fault(`cannot read ${path.basename(unreadable.path)}: ${unreadable.problem}`);
+}
+
+function definitionStatus({definition, scope, obstacle}: Agent): Status | undefined {
+	if (!definition) {
+		return scope === 'auto' ? undefined : {text: 'no definition', isFault: false};
+	}
+
+	if (definition.skipped) {
+		return fault(`skipped: ${definition.skipped.reason}`);
+	}
+
+	if (!definition.isUsed) {
+		return {text: 'overridden', isFault: false};
+	}
+
+	if (definition.ignoredMemory && !definition.ignoredMemory.isDeliberate) {
+		return fault('its memory setting is ignored');
+	}
+
+	if (obstacle) {
+		return fault('memory is switched off');
+	}
+
+	return scope && definition.disallowedTools.includes('Write') ? fault('cannot save notes') : undefined;
+}
+
+function fault(text: string): Status {
+	return {text, isFault: true};
+}

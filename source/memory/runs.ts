@@ -1,0 +1,33 @@
+import type {Ending} from '../transcript/summary.js';
+import type {Sources} from './places.js';
+
+/** A subagent's run, a session started with `--agent`, or any session as a run of the main thread. */
+export type AgentRun = {
+	/** Absent for the main thread. */
+	agent?: string;
+	sessionId: string;
+	claudeDir: string;
+	/** Its own transcript. */
+	path: string;
+	/** The directory that decides which memory it gets. */
+	cwd?: string;
+	title?: string;
+	at?: number;
+	ending?: Ending;
+};
+
+/** Newest first. */
+export function findRuns({catalog}: Sources): AgentRun[] {
+	const ofSubagents = catalog.runs().flatMap(({agent, sessionId, claudeDir, path, cwds, description, lastActiveAt, ending}) => agent === undefined
+		? []
+		: [{agent, sessionId, claudeDir, path, cwd: cwds[0], title: description, at: lastActiveAt, ending}]);
+	const ofSessions = catalog.sessions().flatMap(({agent, id, claudeDir, path, cwd, project, title, lastActiveAt, ending}) => {
+		if (path === undefined) {
+			return [];
+		}
+
+		const run = {sessionId: id, claudeDir, path, cwd: project, title, at: lastActiveAt, ending};
+		return agent === undefined ? [run] : [run, {...run, agent, cwd}];
+	});
+	return [...ofSubagents, ...ofSessions].sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
+}

@@ -1,0 +1,19 @@
+import path from 'node:path';
+import {statOf} from '../basics/files.js';
+import {memoryRoot} from '../claude/memory-folders.js';
+import type {Agent} from './agents.js';
+import {filesOf} from './memory.js';
+import type {Survey} from './survey.js';
+
+/** Folders to watch, each by itself and not recursively. The most useful come first, so a caller may keep only the top. */
+export function foldersToWatch(survey: Survey, agents: Agent[]): string[] {
+	const folders = [
+		...agents.flatMap(({memory}) => memory ? [memory.directory, ...filesOf(memory).map(file => path.dirname(file.path))] : []),
+		// A new agent's memory appears in one of these, or creates one.
+		...survey.places.flatMap(({claudeDir, cwd}) => cwd === undefined
+			? [memoryRoot('user', claudeDir), path.join(claudeDir, 'agents')]
+			: [memoryRoot('project', cwd), memoryRoot('local', cwd), path.join(cwd, '.claude')]),
+		...agents.flatMap(({definition}) => definition && definition.source !== 'plugin' ? [definition.folder, path.dirname(definition.path)] : []),
+	];
+	return [...new Set(folders)].filter(folder => statOf(folder)?.isDirectory());
+}

@@ -1,0 +1,154 @@
+// One agent on a page: its definition, what it remembers, what else it is told, and its runs.
+import path from 'node:path';
+import type {Tools} from '../../claude/agent-definition.js';
+import type {Layer} from '../../claude/instructions.js';
+import {indexName} from '../../claude/notes.js';
+import type {AgentDetail} from '../../memory/detail.js';
+import {lastWriter, type Writer} from '../../memory/writers.js';
+import {
+	formatAge, formatCompact, formatPath, plural, shortId,
+} from '../format.js';
+import {lineWidth, spread, truncate} from '../layout.js';
+import {
+	dotted, highlight, line, span, styles, type Line,
+} from '../text.js';
+import {gauge, placeOf} from './agent-row.js';
+import {budgetLine, whyUnknown, writerLine} from './file-page.js';
+import {textRows} from './file-text.js';
+import {
+	fileTarget, gap, heading, paragraph, pathSpan, prose, transcriptTarget, type PageOptions, type PageRow,
+} from './page.js';
+
+type Options = PageOptions & {
+	/** Shows all of a long index, which is otherwise folded so that the cut-off and the notes stay in sight. */
+	isWhole?: boolean;
+};
+
+const margin = line('  ');
+const writersShown = 3;
+
+export function agentPageRows(detail: AgentDetail, options: Options): PageRow[] {
+	const sections = [titleRows, definitionRows, indexRows, noteRows, layerRows, runRows].map(section => section(detail, options));
+	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+}
+
+function titleRows({row, directory}: AgentDetail, {width}: Options): PageRow[] {
+	const kind = dotted(span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, row.scope === undefined ? styles.faint : styles.accent), span(placeOf(row), styles.faint));
+	const name = line(span(row.name, styles.selected));
+	const fits = lineWidth(name) + lineWidth(kind) + 14 <= width;
+	return [
+		{line: spread(line(name, fits && line('  ', kind)), gauge(row.usage), width)},
+		...fits ? [] : [{line: truncate(kind, width)}],
+		...directory === undefined ? [] : [{line: pathSpan(directory, width, styles.faint)}],
+		...row.status?.isFault ? paragraph(line(span('✗ ', styles.bad)), prose(row.status.text, styles.bad), width) : [],
+	];
+}
+
+function definitionRows({row, definition, tools}: AgentDetail, {width, highlighter}: Options): PageRow[] {
+	if (!definition) {
+		return row.scope === 'auto' ? [] : [{line: heading('Definition', [], width)}, ...remark('None found. It may be given with --agents, or have been renamed or deleted.', width)];
+	}
+
+	const {description, model, skipped, ignoredMemory, overrides, overriddenBy} = definition;
+	const label = (text: string) => line(span(`  ${text.padEnd(width < 50 ? 7 : 10)}`, styles.faint));
+	const rival = (text: string, file: string) => ({line: line(label(text), pathSpan(file, width - lineWidth(label(text)))), target: fileTarget(file)});
+	const fault = skipped ?? ignoredMemory;
+	return [
+		{line: heading('Definition', line(span(definition.source, styles.faint)), width)},
+		{line: line(margin, pathSpan(definition.path, width - 2, styles.accent)), target: fileTarget(definition.path)},
+		...description === undefined ? [] : paragraph(margin, highlight(truncate(line(description.trim()), (width - 2) * 3), highlighter), width),
+		...tools ? paragraph(label('tools'), toolsLine(tools), width) : [],
+		...model === undefined ? [] : paragraph(label('model'), line(model), width),
+		...ignoredMemory ? paragraph(label('memory'), prose(`Ignored: ${ignoredMemory.reason}.`), width) : [],
+		...fault ? paragraph(label('fix'), prose(fault.fix), width) : [],
+		...overrides.map(file => rival('hides', file)),
+		...overriddenBy.map(file => rival(width < 50 ? 'under' : 'hidden by', file)),
+	];
+}
+
+function toolsLine({listed, added, denied}: Tools): Line {
+	return dotted(
+		listed === undefined ? 'all' : (listed.length + added.length === 0 ? 'none' : listed.join(', ')),
+		added.length > 0 && line(span(added.join(', '), styles.warning), span(' (added by memory)', styles.faint)),
+		denied.length > 0 && span(`never ${denied.join(', ')}`, styles.faint),
+	);
+}
+
+function indexRows({row, index, directory, notes, problem}: AgentDetail, options: Options): PageRow[] {
+	const {width} = options;
+	if (!index) {
+		const empty = directory === undefined ? 'None yet. Its folder is made when the agent first runs.' : 'Nothing has been saved here.';
+		const text = notes.length > 0 ? 'There is none, so the agent is told of no note.' : empty;
+		return row.scope === undefined || problem !== undefined ? [] : [{line: heading(indexName, [], width)}, ...remark(text, width)];
+	}
+
+	const isReadable = index.problem === undefined;
+	return [
+		{
+			line: heading(indexName, isReadable && index.cutOff ? budgetLine(index.cutOff, width - 14) : [], width),
+			target: fileTarget(index.path),
+			write: transcriptTarget(lastWriter(index.writers ?? [])?.spot),
+		},
+		...isReadable ? textRows(index, options, !options.isWhole) : remark(`It cannot be read: ${index.problem}.`, width),
+		...isReadable ? bylineRows(index.writers ?? [], margin, width) : [],
+	];
+}
+
+function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): PageRow[] {
+	const rows = notes.flatMap((note): PageRow[] => {
+		const flag = note.problem ?? {listed: undefined, unlisted: 'not in the index', 'past-cut-off': 'past the cut-off'}[note.listing];
+		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint));
+		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), note.modifiedAt !== undefined && span(formatAge(now - note.modifiedAt).padStart(5), styles.faint));
+		return [
+			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.spot)},
+			...note.description === undefined ? [] : [{line: truncate(line('    ', highlight(line(note.description), highlighter)), width)}],
+			...bylineRows(note.writers, line('    '), width),
+		];
+	});
+	const isAnyUnknown = notes.some(note => note.writers.length === 0);
+	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows, ...isAnyUnknown ? [gap, ...remark(`A writer is unknown when ${whyUnknown}`, width)] : []];
+}
+
+function bylineRows(writers: Writer[], start: Line, width: number): PageRow[] {
+	const earlier = writers.length - writersShown;
+	const rows: PageRow[] = [
+		...writers.length === 0 ? [{line: line(span('writer unknown', styles.faint))}] : [],
+		...earlier > 0 ? [{line: line(span(`by ${plural(earlier, 'earlier session')}`, styles.faint))}] : [],
+		...writers.slice(-writersShown).map(writer => ({line: line(span('by ', styles.faint), writerLine(writer, styles.faint)), target: transcriptTarget(writer.spot)})),
+	];
+	return rows.map(row => ({...row, line: truncate(line(start, row.line), width)}));
+}
+
+function layerRows({layers, layersFor, definition}: AgentDetail, {width}: Options): PageRow[] {
+	if (layers.length === 0) {
+		return definition?.omitsInstructions ? [{line: heading('Also receives', [], width)}, ...remark('Nothing: omitClaudeMd is set.', width)] : [];
+	}
+
+	const total = layers.filter(layer => layer.problem === undefined && !layer.onlyFor).reduce((sum, layer) => sum + layer.characters, 0);
+	const where = layersFor !== undefined && width >= 40 + formatPath(layersFor).length ? `in ${formatPath(layersFor)} · ` : '';
+	return [{line: heading('Also receives', line(span(`${where}${formatCompact(total)} characters`, styles.faint)), width)}, ...layers.flatMap(layer => oneLayer(layer, width))];
+}
+
+function oneLayer({path: file, source, depth, lines, characters, onlyFor, problem}: Layer, width: number): PageRow[] {
+	const size = line(span(`${width >= 60 ? `${plural(lines, 'line')}${lines === 1 ? ' ' : ''}` : ''}${formatCompact(characters).padStart(7)}`, styles.faint));
+	const start = line(margin, width >= 60 && span(source.padEnd(9), styles.faint), depth > 0 && span(`${'  '.repeat(depth - 1)}└ `, styles.faint));
+	const condition = problem === undefined ? onlyFor && `only once it reads ${onlyFor.join(', ')}` : `not loaded: ${problem}`;
+	return [
+		{line: spread(line(start, pathSpan(file, width - lineWidth(start) - lineWidth(size) - 1, condition ? styles.faint : undefined)), size, width), target: fileTarget(file)},
+		...condition ? [{line: truncate(line(' '.repeat(lineWidth(start) + 2), span(condition, problem === undefined ? styles.faint : styles.warning)), width)}] : [],
+	];
+}
+
+function runRows({row, runs}: AgentDetail, {width, now}: Options): PageRow[] {
+	const count = runs.length < (row.runs ?? 0) ? `${runs.length} of ${row.runs}` : String(runs.length);
+	const rows = runs.map(({sessionId, path, title, at, saved}) => {
+		const outcome = saved > 0 ? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good) : span(width < 50 ? 'no save' : 'saved nothing', styles.faint);
+		const facts = line(row.scope !== undefined && outcome, span((at === undefined ? '' : formatAge(now - at)).padStart(5), styles.faint));
+		return {line: spread(line(margin, span(shortId(sessionId), styles.accent), ` ${title ?? ''}`), facts, width), target: transcriptTarget({sessionId, path})};
+	});
+	return runs.length === 0 ? [] : [{line: heading('Recent runs', line(span(count, styles.faint)), width)}, ...rows];
+}
+
+function remark(text: string, width: number): PageRow[] {
+	return paragraph(margin, line(span(text, styles.faint)), width);
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import {nearlyFull} from '../../claude/cut-off.js';
+import {baseName} from '../../claude/paths.js';
+import type {AgentRow} from '../../memory/row.js';
+import type {MemoryMatch} from '../../search/memory-text.js';
+import type {MemoryResult} from '../../search/memory.js';
+import {formatAge, formatPath, plural} from '../format.js';
+import {fit, lineWidth, spread, truncate} from '../layout.js';
+import {snippetLine} from '../snippet.js';
+import {
+	dotted, highlight, line, span, styles, type Line,
+} from '../text.js';
+import type {PageOptions} from './page.js';
+
+export type RowOptions = PageOptions & {
+	/** Shown in place of the counts and the description. */
+	match?: MemoryMatch;
+	isSelected?: boolean;
+	/** Among sessions, the row says that it is a memory. */
+	isLabelled?: boolean;
+};
+
+const gaugeCells = 5;
+const matchesShown = 5;
+
+/** Two lines, each at most `width` wide. */
+export function agentRowLines(row: AgentRow, {width, now, highlighter, match, isSelected, isLabelled}: RowOptions): [Line, Line] {
+	const name = highlight(line(span(row.name, isSelected ? styles.selected : styles.strong)), highlighter);
+	const scope = row.scope === undefined ? 'no memory' : `${row.scope}${isLabelled ? ' memory' : ''}`;
+	const age = span((row.changedAt === undefined ? '' : formatAge(now - row.changedAt)).padStart(5), styles.faint);
+	const right = isLabelled ? line(span(width < 50 ? 'memory' : scope, styles.accent), age) : line(gauge(row.usage, width >= 50), age);
+	const left = line(name, !isLabelled && span(`  ${scope}`, row.scope === undefined ? styles.faint : styles.accent));
+	const place = span(placeOf(row), styles.faint);
+	const lead = truncate([place], Math.floor(width / 3));
+	const second = match ? dotted(lead, matchLine(match, width - lineWidth(lead) - 3)) : summary(row, line(place), width, highlighter);
+	return [spread(left, right, width), truncate(second, width)];
+}
+
+/** Marked if the agent never sees it. */
+function matchLine(match: MemoryMatch, width: number): Line {
+	const mark = line(match.isPastCutOff && span(width < 50 ? 'cut off: ' : 'past the cut-off: ', styles.bad));
+	return line(mark, snippetLine(match.snippet, width - lineWidth(mark)));
+}
+
+/** For `agents` with words: the row, then its best lines with their places. */
+export function agentMatchLines({row, matches}: MemoryResult, options: PageOptions): Line[] {
+	const shown = matches.slice(0, matches.length === matchesShown + 1 ? undefined : matchesShown);
+	const places = shown.map(match => truncate(line(span(`${path.relative(row.key, match.path)}:${match.line}`, styles.faint)), Math.floor(options.width / 2.5)));
+	const column = Math.max(0, ...places.map(place => lineWidth(place)));
+	return [
+		...agentRowLines(row, options),
+		...shown.map((match, index) => line('  ', fit(places[index]!, column), '  ', matchLine(match, options.width - column - 4))),
+		...matches.length > shown.length ? [line(span('  and more', styles.faint))] : [],
+	];
+}
+
+/** Amber from 80% of the index's budget, and red once something is lost. */
+export function gauge(usage: number | undefined, hasBar = true): Line {
+	if (usage === undefined) {
+		return [];
+	}
+
+	const style = usage > 1 ? styles.bad : (usage >= nearlyFull ? styles.warning : undefined);
+	const filled = Math.min(gaugeCells, Math.max(Number(usage > 0), Math.round(usage * gaugeCells)));
+	// Rounded away from the limit, so that 100% is exactly full.
+	const percent = usage > 1 ? Math.ceil(usage * 100) : Math.max(Number(usage > 0), Math.floor((usage * 100) + 1e-9));
+	return line(
+		hasBar && line(span('▰'.repeat(filled), style ?? styles.good), span('▱'.repeat(gaugeCells - filled), styles.faint)),
+		span((percent > 999 ? '>999%' : `${percent}%`).padStart(5), style ?? styles.faint),
+	);
+}
+
+export function placeOf({project, cwd, scope, source}: AgentRow): string {
+	if (project === undefined) {
+		return scope === 'auto' ? 'no one project' : (source === 'plugin' || source === 'managed' ? source : 'all projects');
+	}
+
+	if (cwd === undefined) {
+		return baseName(project);
+	}
+
+	return cwd.startsWith(project + path.sep) ? path.join(baseName(project), path.relative(project, cwd)) : formatPath(cwd);
+}
+
+function summary(row: AgentRow, place: Line, width: number, highlighter: PageOptions['highlighter']): Line {
+	const {notes, runs, status, description} = row;
+	const isEmpty = row.scope !== undefined && (notes ?? 0) === 0 && row.usage === undefined;
+	const counts = dotted(
+		isEmpty ? span('nothing saved', styles.faint) : notes !== undefined && notes > 0 && span(plural(notes, 'note'), styles.faint),
+		runs !== undefined && span(runs === 0 ? 'no runs' : plural(runs, 'run'), styles.faint),
+	);
+	const remark = status && line(span(status.text, status.isFault ? styles.bad : styles.faint));
+	// A fault matters more than the counts.
+	const hasRoom = !status?.isFault || lineWidth(dotted(place, counts, remark)) <= width;
+	return dotted(place, hasRoom && counts, remark ?? (description !== undefined && highlight(line(span(description, styles.faint)), highlighter)));
+}

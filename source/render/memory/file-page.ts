@@ -1,0 +1,56 @@
+import path from 'node:path';
+import {characterLimit, lineLimit, type CutOff} from '../../claude/cut-off.js';
+import type {FilePage} from '../../memory/detail.js';
+import type {Writer} from '../../memory/writers.js';
+import {
+	formatAgo, formatCount, plural, shortId,
+} from '../format.js';
+import {lineWidth, spread} from '../layout.js';
+import {
+	dotted, line, span, styles, type Line, type Style,
+} from '../text.js';
+import {gauge} from './agent-row.js';
+import {textRows} from './file-text.js';
+import {
+	gap, heading, paragraph, pathSpan, transcriptTarget, type PageOptions, type PageRow,
+} from './page.js';
+
+export const whyUnknown = 'no transcript here shows the write. It may have been made by hand or with a shell command, have come through git, or be from a session since deleted.';
+
+/** A note with its writers on top, the index with its cut-off, or any other file as it is. */
+export function filePageRows(page: FilePage, options: PageOptions): PageRow[] {
+	const {width, now} = options;
+	const {cutOff, writers, problem, modifiedAt} = page;
+	const changed = line(modifiedAt !== undefined && width >= 50 && span(`changed ${formatAgo(modifiedAt, now)}`, styles.faint));
+	return [
+		{line: spread(line(span(path.basename(page.path), styles.selected)), cutOff && problem === undefined ? gauge(cutOff.usage) : changed, width)},
+		{line: pathSpan(path.dirname(page.path), width, styles.faint)},
+		gap,
+		...writers ? [{line: heading('Written by', [], width)}, ...writerRows(writers, options), gap] : [],
+		{line: heading('Text', cutOff && problem === undefined ? budgetLine(cutOff, width - 10) : [], width)},
+		...problem === undefined ? textRows(page, options) : paragraph(line('  '), line(span(`It cannot be read: ${problem}.`, styles.bad)), width),
+	];
+}
+
+/** Both limits if there is room, else the nearer one. */
+export function budgetLine({counted}: CutOff, width: number): Line {
+	const lines = `${formatCount(counted.lines)} of ${lineLimit} lines`;
+	const characters = `${formatCount(counted.characters)} of ${formatCount(characterLimit)} characters`;
+	const both = line(span(`${lines} · ${characters}`, styles.faint));
+	return lineWidth(both) <= width ? both : line(span(counted.lines / lineLimit >= counted.characters / characterLimit ? lines : characters, styles.faint));
+}
+
+export function writerLine({sessionId, title, spot}: Writer, style?: Style): Line {
+	return line(span(shortId(sessionId), spot && styles.accent), title !== undefined && span(` ${title}`, style), !spot && span(' (transcript deleted)', styles.faint));
+}
+
+function writerRows(writers: Writer[], {width, now}: PageOptions): PageRow[] {
+	if (writers.length === 0) {
+		return paragraph(line('  '), line('Unknown: ', span(whyUnknown, styles.faint)), width);
+	}
+
+	return writers.map(writer => {
+		const facts = dotted(width >= 60 && span(writer.writes === 0 ? 'named in the note' : plural(writer.writes, 'write'), styles.faint), writer.at !== undefined && span(formatAgo(writer.at, now), styles.faint));
+		return {line: spread(line('  ', writerLine(writer)), facts, width), target: transcriptTarget(writer.spot)};
+	});
+}

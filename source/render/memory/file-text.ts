@@ -1,0 +1,107 @@
+// A Markdown file as it is on disk, numbered, with the line drawn where the agent stops seeing it.
+import path from 'node:path';
+import type {CutOff} from '../../claude/cut-off.js';
+import {splitFrontMatter} from '../../claude/front-matter.js';
+import {numberLines, type NumberedLine} from '../../claude/markdown.js';
+import type {FilePage} from '../../memory/detail.js';
+import type {ResolvedLink} from '../../memory/notes.js';
+import {remember} from '../../memory/survey.js';
+import {formatCount, plural} from '../format.js';
+import {
+	blank, lineWidth, truncate, wrap,
+} from '../layout.js';
+import {
+	highlight, line, restyle, span, styles, type Line,
+} from '../text.js';
+import {fileTarget, type PageOptions, type PageRow} from './page.js';
+
+type Piece = NumberedLine & {isLost: boolean};
+
+type Context = PageOptions & {page: FilePage; gutter: number; links: Map<string, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
+
+// Beyond these, a file is for an editor.
+const lineLimit = 5000;
+const columnLimit = 30_000;
+
+/** When brief, a long file shows only its top and the lines around the cut. */
+export function textRows(page: FilePage, options: PageOptions, isBrief = false): PageRow[] {
+	const lines = numberLines(page.text);
+	const links = new Map<string, ResolvedLink[]>();
+	for (const link of page.links) {
+		remember(links, String(link.line), () => []).push(link);
+	}
+
+	const frontMatter = page.cutOff ? [] : lines.slice(0, splitFrontMatter(page.text).bodyLine - 1).map(row => row.number);
+	const context = {
+		...options, page, links, isBrief, gutter: Math.max(3, String(lines.length).length), faint: new Set(page.cutOff?.removedLines ?? frontMatter),
+	};
+	const [seen, lost] = divide(lines, page.cutOff);
+	return page.cutOff?.isTruncated
+		? [...stretch(seen, isBrief ? 6 : lineLimit, 3, context), {line: cutLine(page.cutOff, lost, options.width)}, ...stretch(lost, isBrief ? 6 : lineLimit, 0, context)]
+		: stretch(seen, isBrief ? 16 : lineLimit, 0, context);
+}
+
+function divide(lines: NumberedLine[], cutOff: CutOff | undefined): [Piece[], Piece[]] {
+	const count = cutOff?.isTruncated ? cutOff.lastInjectedLine : lines.length;
+	const seen = lines.slice(0, count).map(row => ({...row, isLost: false}));
+	const lost = lines.slice(count).map(row => ({...row, isLost: true}));
+	const last = seen.at(-1);
+	return last && cutOff?.cutAtColumn !== undefined
+		? [seen.with(-1, {...last, text: last.text.slice(0, cutOff.cutAtColumn)}), [{...last, text: last.text.slice(cutOff.cutAtColumn), isLost: true}, ...lost]]
+		: [seen, lost];
+}
+
+function stretch(pieces: Piece[], head: number, tail: number, context: Context): PageRow[] {
+	const hidden = pieces.length - head - tail;
+	if (hidden <= 2) {
+		return pieces.flatMap(piece => pieceRows(piece, context));
+	}
+
+	const more = truncate(line(span(`${'⋮'.padStart(context.gutter)}  ${formatCount(hidden)} more lines`, styles.faint)), context.width);
+	return [
+		...pieces.slice(0, head).flatMap(piece => pieceRows(piece, context)),
+		{line: more, target: context.isBrief ? fileTarget(context.page.path, pieces[head]!.number) : undefined},
+		...pieces.slice(head + hidden).flatMap(piece => pieceRows(piece, context)),
+	];
+}
+
+function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, highlighter, isBrief}: Context): PageRow[] {
+	const own = links.get(String(number)) ?? [];
+	const [first, ...others] = own.filter(link => link.target !== undefined).slice(0, 20);
+	const room = width - gutter - 2;
+	const content = line(
+		marked(text.length > columnLimit ? `${text.slice(0, columnLimit)}…` : text, isLost || faint.has(number)),
+		own.some(link => link.target === undefined && link.path?.endsWith('.md')) && span('  ✗ dead link', styles.warning),
+	);
+	const wrapped = wrap(highlight(isBrief ? truncate(content, Math.floor(room * 2.5)) : content, highlighter), room);
+	const label = span(`${String(number).padStart(gutter)}${isLost ? '✗' : ' '} `, isLost ? styles.bad : styles.faint);
+	return [
+		...wrapped.map((row, index) => ({line: line(index === 0 ? label : blank(gutter + 2), row), sourceLine: number, target: index === 0 && first ? fileTarget(first.target!) : undefined})),
+		// A row leads to one place, so each further link gets a row.
+		...others.map(link => ({line: truncate(line(blank(gutter + 2), span(`→ ${path.basename(link.target!)}`, styles.accent)), width), sourceLine: number, target: fileTarget(link.target!)})),
+	];
+}
+
+function marked(raw: string, isFaint: boolean): Line {
+	const {text} = span(raw);
+	if (isFaint || /^#+ /.test(text)) {
+		return [{text, style: isFaint ? styles.faint : styles.strong}];
+	}
+
+	return text.split(/(\[\[[^[\]]{1,200}\]\]|\[[^[\]]{0,300}\]\([^()]{1,500}\)|\*\*[^*]{1,200}\*\*)/).flatMap((part, index): Line => {
+		if (index % 2 === 0 || part.startsWith('*')) {
+			return [{text: part, style: index % 2 === 0 ? undefined : styles.strong}];
+		}
+
+		const end = part.lastIndexOf(']') + 1;
+		return [{text: part.slice(0, end), style: styles.accent}, {text: part.slice(end), style: styles.faint}];
+	});
+}
+
+function cutLine({cutAtColumn}: CutOff, lost: Piece[], width: number): Line {
+	const whole = lost.slice(cutAtColumn === undefined ? 0 : 1).filter(piece => piece.text.trim() !== '').length;
+	const loss = whole === 0 ? 'the rest is not loaded' : `${plural(whole, 'line')} not loaded`;
+	const labels = [`the agent stops reading here · ${loss}`, `cut off · ${loss}`, 'cut off'].map(label => line(`━━ ${label} `));
+	const label = labels.find(label => lineWidth(label) + 2 <= width) ?? labels.at(-1)!;
+	return restyle(truncate(line(label, '━'.repeat(Math.max(0, width - lineWidth(label)))), width), styles.bad);
+}

@@ -1,0 +1,57 @@
+// The rows of `--json`. Scripts depend on these names.
+import type {Agent} from '../../memory/agents.js';
+import type {AgentDetail} from '../../memory/detail.js';
+import {agentRow} from '../../memory/row.js';
+import type {MemoryMatch} from '../../search/memory-text.js';
+import type {MemoryResult} from '../../search/memory.js';
+import {isoTime} from '../format.js';
+
+export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
+	const {name, scope, place, memory, definition, runs, obstacle} = agent;
+	const cutOff = memory?.index?.problem === undefined ? memory?.index?.cutOff : undefined;
+	const {status} = agentRow(agent);
+	return {
+		agent: name,
+		scope,
+		project: place.project,
+		directory: memory?.directory,
+		definition: definition?.path,
+		definitionSource: definition?.source,
+		definitionLoaded: definition?.isUsed,
+		lines: memory && (cutOff?.lines ?? 0),
+		lastInjectedLine: memory && (obstacle ? 0 : cutOff?.lastInjectedLine ?? 0),
+		truncated: cutOff?.isTruncated ?? false,
+		usage: cutOff?.usage,
+		changedAt: isoTime(memory?.changedAt),
+		runs: runs.length,
+		problem: status?.isFault ? status.text : undefined,
+		notes: notes.map(({path, title, writers}) => ({path, title, writtenBy: writers.map(writer => writer.sessionId)})),
+	};
+}
+
+export function agentDetailJson(agent: Agent, {notes, index, tools, layers, runs}: AgentDetail) {
+	return {
+		...agentJson(agent, notes),
+		index: index && {path: index.path, text: index.text, writtenBy: index.writers?.map(writer => writer.sessionId)},
+		tools: tools && {listed: tools.listed, addedByMemory: tools.added, denied: tools.denied},
+		layers: layers.map(({path, source, lines, characters, onlyFor, problem}) => ({
+			path, source, lines, characters, onlyFor, problem,
+		})),
+		recentRuns: runs.map(({sessionId, path, title, at, saved}) => ({
+			sessionId, path, title, lastActiveAt: isoTime(at), saved,
+		})),
+	};
+}
+
+export function matchJson({path, line, snippet, injected, isPastCutOff}: MemoryMatch) {
+	return {
+		path, line, snippet: snippet.text, injected, pastCutOff: isPastCutOff,
+	};
+}
+
+/** A row of `search`: one a memory, at its best line. */
+export function memoryResultJson({row, matches, isNear}: MemoryResult) {
+	return {
+		type: 'memory', agent: row.name, scope: row.scope, project: row.project, ...matchJson(matches[0]!), match: isNear ? 'near' : 'exact',
+	};
+}
