@@ -15,9 +15,19 @@ export async function main(argv: string[]): Promise<number> {
 	}
 
 	const isDemo = parsed.flags.has('demo');
-	const profiles = profilesFor(parsed.flags.get('claude-dir') ?? []);
+	const named = parsed.flags.get('claude-dir') ?? [];
+	const profiles = isDemo ? await demoProfiles(named) : profilesFor(named);
 	const {run} = await parsed.command.load();
 	return run({...parsed, profiles, isDemo});
+}
+
+async function demoProfiles(named: string[]): Promise<Profile[]> {
+	if (named.length > 0) {
+		throw new UserError('--demo has its own sample fleet, so it cannot be combined with --claude-dir.', 'Leave one of them out.');
+	}
+
+	const {enterDemo} = await import('../demo/index.js');
+	return enterDemo();
 }
 
 function profilesFor(named: string[]): Profile[] {

@@ -1,0 +1,52 @@
+// A temporary home that this process and its children take for the user's.
+import {spawn} from 'node:child_process';
+import fs from 'node:fs';
+import type {Socket} from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {UserError, reasonFor} from '../basics/errors.js';
+
+// With these gone, everything of Claude Code's, ours, git's and tmux's is looked for under HOME.
+const personalVariables = /^(?:CLAUDE|ANTHROPIC_|CCMUSTER_CLAUDE$|XDG_|GIT_|TMUX|DBUS_)/;
+
+export function moveToTemporaryHome(): string {
+	const home = makeFolder();
+	removeAtEnd(home);
+	for (const name of Object.keys(process.env).filter(name => personalVariables.test(name))) {
+		Reflect.deleteProperty(process.env, name);
+	}
+
+	Object.assign(process.env, {
+		HOME: home,
+		XDG_CACHE_HOME: path.join(home, '.cache'),
+		XDG_CONFIG_HOME: path.join(home, '.config'),
+		XDG_DATA_HOME: path.join(home, '.local/share'),
+		XDG_RUNTIME_DIR: home,
+		TMUX_TMPDIR: home,
+	});
+	return home;
+}
+
+function makeFolder(): string {
+	try {
+		return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccmuster-demo-')));
+	} catch (error) {
+		throw new UserError(`The demo needs a folder in ${os.tmpdir()}: ${reasonFor(error)}.`, 'Set TMPDIR to a folder that you can write to.');
+	}
+}
+
+function removeAtEnd(folder: string): void {
+	process.once('exit', () => {
+		try {
+			fs.rmSync(folder, {recursive: true, force: true});
+		} catch {
+			// An indexer is still writing there, so it is left to the sweeper.
+		}
+	});
+
+	// A signal runs no exit handler, but any end closes this pipe. The pause lets our children stop writing first.
+	const sweeper = spawn('/bin/sh', ['-c', 'read -r _; sleep 1; rm -rf -- "$1"', 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
+	sweeper.unref();
+	(sweeper.stdin as Socket).unref();
+}

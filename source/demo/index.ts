@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {profileFor, type Profile} from '../basics/profile.js';
+import {agentFiles} from './content/agents.js';
+import {memoryFiles} from './content/memories.js';
+import {otherSessions} from './content/other-projects.js';
+import {shopSessions} from './content/shop-api.js';
+import {showcase} from './content/showcase.js';
+import {writeFile} from './files.js';
+import {moveToTemporaryHome} from './home.js';
+import {writeSessions} from './sessions.js';
+
+const projects = ['shop-api', 'storefront', 'infra', 'docs-site'];
+
+/** From here on, this process and its children see a sample fleet in place of the user's home, and work in its first project. */
+export function enterDemo(): Profile[] {
+	const home = moveToTemporaryHome();
+	const profile = profileFor(path.join(home, '.claude'));
+	const now = Date.now();
+	for (const project of projects) {
+		makeRepository(path.join(home, 'work', project));
+	}
+
+	for (const {file, content, age} of [...agentFiles, ...memoryFiles(home)]) {
+		writeFile(path.join(home, file), content, now - age);
+	}
+
+	writeSessions(profile, home, [showcase, ...shopSessions, ...otherSessions], now);
+	process.chdir(path.join(home, 'work', projects[0]!));
+	process.env.PWD = process.cwd();
+	return [profile];
+}
+
+/** The least that git accepts. */
+function makeRepository(root: string): void {
+	writeFile(path.join(root, '.git/HEAD'), 'ref: refs/heads/main\n');
+	fs.mkdirSync(path.join(root, '.git/objects'));
+	fs.mkdirSync(path.join(root, '.git/refs'));
+}

@@ -1,0 +1,66 @@
+// The words in which content/ tells its sessions.
+import type {SessionKind} from '../claude/message.js';
+
+export type Step
+	= | {type: 'prompt'; text: string; hasImage?: boolean}
+		| {type: 'reply' | 'thinking' | 'error' | 'compaction'; text: string}
+		| {type: 'clear'}
+		| ToolStep
+		| RunStep
+		| {type: 'rewound'; steps: Step[]};
+
+/** A call without `output` is still running, or never finished. `file` is relative to the session's directory or to `~`. */
+export type ToolStep = {type: 'tool'; name: string; input: Record<string, string>; file?: string; output?: string; isError?: boolean; details?: Record<string, unknown>};
+
+export type RunStep = {type: 'run'; agent: string; description: string; task: string; steps: Step[]; report: string};
+
+export type Script = {
+	/** The id is made from this, so that it never changes. */
+	key: string;
+	/** Under `~/work`. */
+	directory: string;
+	branch?: string;
+	name?: string;
+	title?: string;
+	kind?: SessionKind;
+	agent?: string;
+	/** How long ago its last message was written. */
+	age: number;
+	/** Unless this says otherwise, it was left with `/exit`. */
+	state?: 'busy' | 'idle' | 'shutdown' | 'uncertain' | 'killed' | 'expired';
+	isPinned?: boolean;
+	/** The key of an earlier script. */
+	forkOf?: string;
+	pullRequest?: number;
+	steps: Step[];
+};
+
+export const you = (text: string, hasImage = false): Step => ({type: 'prompt', text, hasImage});
+export const claude = (text: string): Step => ({type: 'reply', text});
+export const thinking = (text: string): Step => ({type: 'thinking', text});
+export const grep = (pattern: string, output: string): Step => ({type: 'tool', name: 'Grep', input: {pattern}, output});
+export const bash = (command: string, output?: string): Step => ({type: 'tool', name: 'Bash', input: {command}, output});
+export const failing = (command: string, output: string): Step => ({type: 'tool', name: 'Bash', input: {command}, output: `Exit code 1\n${output}`, isError: true});
+export const subagent = (run: Omit<RunStep, 'type'>): Step => ({type: 'run', ...run});
+
+export function read(file: string, content: string): Step {
+	return {type: 'tool', name: 'Read', file, input: {}, output: content.split('\n').map((text, index) => `${index + 1}\t${text}`).join('\n')};
+}
+
+export function write(file: string, content: string): Step {
+	return {type: 'tool', name: 'Write', file, input: {content}, output: 'File created successfully.', details: {type: 'create'}};
+}
+
+/** `lines` are one hunk of a unified diff, which begins at line `start`. */
+export function edit(file: string, start: number, lines: string[]): Step {
+	const without = (mark: string) => lines.filter(text => !text.startsWith(mark)).map(text => text.slice(1));
+	const [before, after] = [without('+'), without('-')];
+	return {
+		type: 'tool',
+		name: 'Edit',
+		file,
+		input: {old_string: before.join('\n'), new_string: after.join('\n')},
+		output: 'The file has been updated successfully.',
+		details: {structuredPatch: [{oldStart: start, oldLines: before.length, newStart: start, newLines: after.length, lines}]},
+	};
+}

@@ -1,0 +1,110 @@
+// Writes scripts out as a Claude directory: transcripts, runs, history, and the traces of each session's state.
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import type {JsonObject} from '../basics/json.js';
+import type {Profile} from '../basics/profile.js';
+import {minute, second} from '../basics/time.js';
+import {projectFolderName} from '../claude/paths.js';
+import {journalOf} from '../fleet/journal.js';
+import {pinsOf, syncPins} from '../fleet/pins.js';
+import {markOf} from '../fleet/processes.js';
+import {writeRecords} from './files.js';
+import {Recorder, durationOf, idFor} from './recorder.js';
+import type {Script} from './script.js';
+
+type Take = {script: Script; id: string; cwd: string; recorder: Recorder; endedAt: number};
+
+const shutdownAge = 25 * minute;
+const costPerRecord = 0.031;
+
+export function writeSessions(profile: Profile, home: string, scripts: Script[], now: number): void {
+	const takes: Take[] = [];
+	for (const script of scripts) {
+		takes.push(record(script, home, now, takes.find(take => take.script.key === script.forkOf)));
+	}
+
+	for (const [index, take] of takes.filter(({script}) => script.state !== 'expired').entries()) {
+		writeState(profile, take, writeTranscript(profile, take), index);
+	}
+
+	writeRecords(path.join(profile.claudeDir, 'history.jsonl'), takes.flatMap(take => historyOf(take)).sort((a, b) => a.timestamp - b.timestamp));
+	syncPins([profile]);
+}
+
+function record(script: Script, home: string, now: number, parent: Take | undefined): Take {
+	const id = idFor(script.key);
+	const cwd = path.join(home, 'work', script.directory);
+	const envelope = {
+		sessionId: id,
+		entrypoint: entrypointOf(script),
+		sessionKind: script.kind === 'background' ? 'bg' : undefined,
+		version: '2.1.358',
+		gitBranch: script.branch ?? 'main',
+	};
+	const copied = parent?.recorder.records.map(record => ({...record, sessionId: id, forkedFrom: {sessionId: parent.id, messageUuid: record.uuid}}));
+	const recorder = new Recorder(id, {home, cwd, envelope}, now - script.age - durationOf(script.steps), copied);
+	recorder.play(script.steps);
+	return {script, id, cwd, recorder, endedAt: now - endingAge(script)};
+}
+
+function endingAge({state, age}: Script): number {
+	if (state === 'shutdown' || state === 'uncertain') {
+		return shutdownAge + (state === 'uncertain' ? 12 * second : 0);
+	}
+
+	return age;
+}
+
+function writeTranscript({claudeDir}: Profile, take: Take): string {
+	const {id, cwd, recorder, endedAt} = take;
+	const folder = path.join(claudeDir, 'projects', projectFolderName(cwd), id);
+	fs.mkdirSync(cwd, {recursive: true});
+	writeRecords(`${folder}.jsonl`, [...recorder.records, ...factsOf(take).map(fact => ({...fact, sessionId: id}))], endedAt);
+	for (const {agentId, meta, records} of recorder.runs) {
+		writeRecords(path.join(folder, 'subagents', `agent-${agentId}.jsonl`), records, endedAt);
+		writeRecords(path.join(folder, 'subagents', `agent-${agentId}.meta.json`), [meta], endedAt);
+	}
+
+	return `${folder}.jsonl`;
+}
+
+function factsOf({script, recorder}: Take): JsonObject[] {
+	const {name, title, agent, pullRequest, directory, state} = script;
+	const wasLeft = state !== 'busy' && state !== 'idle' && state !== 'killed';
+	return [
+		...title ? [{type: 'ai-title', aiTitle: title}] : [],
+		...name ? [{type: 'custom-title', customTitle: name}] : [],
+		...agent ? [{type: 'agent-setting', agentSetting: agent}] : [],
+		...pullRequest ? [{type: 'pr-link', prNumber: pullRequest, prUrl: `https://git.example.com/shop/${directory}/pull/${pullRequest}`}] : [],
+		...wasLeft ? [{type: 'cost-state', totalCostUSD: recorder.records.length * costPerRecord}] : [],
+	];
+}
+
+function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcript: string, index: number): void {
+	const {state, kind, isPinned} = script;
+	if (state === 'busy' || state === 'idle') {
+		// This process stands in for them all, so only the files' names can differ.
+		const pidFile = {...markOf(process.pid), sessionId: id, cwd, status: state, kind: kind === 'background' ? 'bg' : 'interactive', entrypoint: entrypointOf(script)};
+		writeRecords(path.join(profile.claudeDir, 'sessions', `${process.pid + index}.json`), [pidFile]);
+	} else if (state !== undefined) {
+		// What the rule makes of an mtime depends on when this machine booted. What the journal has seen does not.
+		const {mtimeMs: modifiedAt, size} = fs.statSync(transcript);
+		journalOf(profile.dataDir).interrupted.write(id, {
+			reason: state === 'killed' ? 'killed' : 'shutdown', isCertain: state !== 'uncertain', endedAt: Math.max(endedAt, modifiedAt), modifiedAt, size,
+		});
+	}
+
+	if (isPinned) {
+		pinsOf(profile).write(id, {isAlwaysRestored: false});
+	}
+}
+
+function historyOf({script, id, cwd, recorder, endedAt}: Take) {
+	const typed = [...recorder.typed, ...script.state === undefined ? [{display: '/exit', timestamp: endedAt}] : []];
+	return script.kind === 'headless' ? [] : typed.map(row => ({...row, pastedContents: {}, project: cwd, sessionId: id}));
+}
+
+function entrypointOf({kind}: Script): string {
+	return kind === 'headless' ? 'sdk-cli' : 'cli';
+}
