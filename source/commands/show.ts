@@ -16,10 +16,6 @@ import {note, outputWidth, printJson, printLines, printText} from './output.js';
 export async function run(invocation: Invocation): Promise<number> {
 	const {words, flags} = invocation;
 	const format = flagValue(invocation, 'format') ?? (flags.has('json') ? 'json' : 'text');
-	if (words.length === 0) {
-		throw usageError(invocation, 'Name the session to show, by its id, the start of its id, or its name.');
-	}
-
 	if (flags.has('json') && format !== 'json') {
 		throw usageError(invocation, `--json and --format ${format} ask for different things.`);
 	}

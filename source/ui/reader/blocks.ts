@@ -10,6 +10,16 @@ import {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 
+export type Source = {
+	path: string;
+	/** Absent until the file is indexed. */
+	summary?: Summary;
+	cwd?: string;
+	highlighter?: Highlighter;
+	/** By default, whether stdout has. */
+	hasColour?: boolean;
+};
+
 export type Block = Drawn & {key: number; item: Item};
 
 /** The kinds of item that open all at once. */
@@ -27,11 +37,11 @@ export class Blocks {
 	private libraries = librariesLoaded();
 	private readonly look: Look;
 
-	constructor({path, summary, cwd, highlighter}: {path: string; summary?: Summary; cwd?: string; highlighter?: Highlighter}) {
+	constructor({path, summary, cwd, highlighter, hasColour}: Source) {
 		this.look = {
 			width: 80,
 			now: Date.now(),
-			hasColour: paletteFor(process.stdout) === 'colour',
+			hasColour: hasColour ?? paletteFor(process.stdout) === 'colour',
 			canExpand: true,
 			agent: readRunDetails(path).agent ?? summary?.agent,
 			cwd: cwd ?? summary?.cwds[0],

@@ -19,6 +19,11 @@ export class Cursor {
 		return block;
 	}
 
+	firstRowAmong(rows: Row[]): Row | undefined {
+		const block = this.current(rows);
+		return rows.find(row => row.block.key === block?.key && row.index >= block.lead);
+	}
+
 	select(key: number | undefined): void {
 		this.key = key;
 	}
@@ -72,10 +77,9 @@ export class Cursor {
 
 	/** Scrolls just far enough to show the item's near end: all of a short one, and `most` rows of a long one. */
 	bringIn(block: Block, direction: number, most = Math.ceil(this.viewport.height / 3)): void {
-		const rows = this.viewport.rows();
 		const count = Math.min(block.lines.length, block.lead + most, this.viewport.height);
 		const row: Row = {block, index: direction > 0 ? count - 1 : block.lines.length - count};
-		if (!rows.some(other => other.block.key === block.key && other.index === row.index)) {
+		if (!this.viewport.shows(row)) {
 			this.viewport.put(row, direction > 0 ? this.viewport.height - 1 : 0);
 		}
 	}

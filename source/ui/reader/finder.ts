@@ -107,7 +107,7 @@ export class Finder {
 
 	private show(block: Block, ordinal: number, isOpening: boolean): void {
 		const index = matchingRows(block)[ordinal] ?? block.lead;
-		if (isOpening || !this.viewport.rows().some(row => row.block.key === block.key && row.index === index)) {
+		if (isOpening || !this.viewport.shows({block, index})) {
 			this.viewport.put({block, index}, Math.floor(this.viewport.height / 3));
 		}
 

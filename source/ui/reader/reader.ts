@@ -8,19 +8,14 @@ import {truncate, wrapText} from '../../render/layout.js';
 import {printable, span, styles, type Highlighter, type Line} from '../../render/text.js';
 import {opensTurn, textOf} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
-import {Blocks, type Group} from './blocks.js';
+import {Blocks, type Group, type Source} from './blocks.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
 import {Viewport, type Row} from './viewport.js';
 
-export type ReaderOptions = {
-	path: string;
-	/** Absent until the file is indexed. */
-	summary?: Summary;
-	cwd?: string;
+export type ReaderOptions = Source & {
 	/** The byte offset of a record to open at, unfolded. Otherwise it opens at the end. */
 	startAt?: number;
-	highlighter?: Highlighter;
 	/** Called when there is something new to draw that no call of the owner's brought about. */
 	onChange: () => void;
 	/** Whether a gutter of two columns marks the current item. */
@@ -49,6 +44,7 @@ export class Reader {
 	private readonly cursor: Cursor;
 	private readonly finder: Finder;
 	private startAt: number | undefined;
+	private size = '';
 	private isClosed = false;
 
 	constructor(private readonly options: ReaderOptions) {
@@ -66,12 +62,12 @@ export class Reader {
 
 	/** Loads what the first screen needs, so that it is never drawn unrendered. The size may be a guess. */
 	async prepare(width = 100, height = 40): Promise<void> {
+		const {startAt} = this;
 		await withLibraries(() => {
-			this.startAt = this.options.startAt;
 			this.layOut(width, height);
+			// The match is placed again once all is loaded, and at the true size.
+			this.startAt = startAt;
 		});
-		// The match is placed again at the true size.
-		this.startAt = this.options.startAt;
 	}
 
 	view(width: number, height: number): ReaderView {
@@ -111,8 +107,12 @@ export class Reader {
 		return hasChanged;
 	}
 
+	/** Scrolling down to the end follows the session from there. */
 	scroll(lines: number): void {
 		this.viewport.scroll(lines);
+		if (lines > 0 && this.viewport.rows().length > 0 && this.viewport.isAtEnd) {
+			this.toEnd();
+		}
 	}
 
 	/** By screens: 1, -1, 0.5. A whole screen keeps one line in view. */
@@ -222,8 +222,16 @@ export class Reader {
 	}
 
 	private layOut(width: number, height: number): Row[] {
+		const size = `${width}x${height}`;
+		const rows = size === this.size || this.cursor.isFollowing ? [] : this.viewport.rows();
+		const anchor = rows.length === 0 ? undefined : this.finder.hitAmong(rows) ?? this.cursor.firstRowAmong(rows);
+		this.size = size;
 		this.blocks.setWidth(Math.max(4, width - (this.options.hasCursor ? 2 : 0)));
 		this.viewport.height = Math.max(1, height);
+		if (anchor) {
+			this.viewport.keep(anchor);
+		}
+
 		if (this.startAt !== undefined) {
 			this.finder.open(this.startAt);
 			this.startAt = undefined;

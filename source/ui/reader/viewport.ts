@@ -18,7 +18,7 @@ export class Viewport {
 	}
 
 	rows(): Row[] {
-		const top = this.topRow();
+		const top = this.top && this.rowAt(this.top);
 		const rows = top ? this.walk(top, this.height) : [];
 		if (rows.length > this.height) {
 			return rows.slice(0, this.height);
@@ -42,18 +42,29 @@ export class Viewport {
 		this.top = {key: block.key, index, of: block.lines.length};
 	}
 
+	/** After a change of size, brings back a row of the old layout if it has gone off the screen. */
+	keep({block, index}: Row): void {
+		const row = this.rowAt({key: block.key, index, of: block.lines.length});
+		if (row && !this.shows(row)) {
+			this.put(row, Math.floor(this.height / 3));
+		}
+	}
+
+	shows({block, index}: Row): boolean {
+		return this.rows().some(row => row.block.key === block.key && row.index === index);
+	}
+
 	toEnd(): void {
 		this.top = undefined;
 	}
 
-	private topRow(): Row | undefined {
-		const block = this.top && this.blocks.at(this.top.key);
-		if (!this.top || !block) {
-			return undefined;
+	private rowAt({key, index, of}: Place): Row | undefined {
+		const block = this.blocks.at(key);
+		if (block?.key !== key) {
+			return block && {block, index: 0};
 		}
 
-		const {key, index, of} = this.top;
-		return {block, index: block.key === key ? (index <= block.lead ? index : Math.floor(index * block.lines.length / of)) : 0};
+		return {block, index: index <= block.lead ? index : Math.floor(index * block.lines.length / of)};
 	}
 
 	/** The row and up to `count` more after it, or before it if negative. */
