@@ -15,7 +15,7 @@ type Page = {entries: Keyed[]; weight: number; isFinal: boolean};
 
 const pageBytes = 64 * 1024;
 const entriesInLine = 1024;
-const emptyPageWeight = 1024;
+const leastWeight = 512;
 const cacheWeight = 8 * 1024 * 1024;
 
 export class Pages {
@@ -26,7 +26,7 @@ export class Pages {
 	private readonly cache = new Map<number, Page>();
 	private weight = 0;
 
-	/** `abridge` is applied to each entry before it is kept. It must bound the entry's size. */
+	/** `abridge` is applied to each entry before it is kept. */
 	constructor(public path: string, private readonly abridge?: (entry: Entry) => Entry) {
 		this.refresh();
 	}
@@ -86,7 +86,7 @@ export class Pages {
 	}
 
 	private read(from: number): Page {
-		const page: Page = {entries: [], weight: emptyPageWeight, isFinal: from + pageBytes < this.size};
+		const page: Page = {entries: [], weight: leastWeight, isFinal: from + pageBytes < this.size};
 		try {
 			withFile(this.path, descriptor => {
 				this.fill(page, descriptor, from);
@@ -107,9 +107,12 @@ export class Pages {
 
 		let reached = from + newline;
 		for (const line of readTranscriptLines(descriptor, reached, this.size)) {
-			const entries = entriesIn(line);
-			page.entries.push(...entries.map((entry, index) => ({...this.abridge?.(entry) ?? entry, key: line.start + index})));
-			page.weight += entries.length === 0 ? 0 : Math.min(line.next - line.start, this.abridge ? cacheWeight / 16 : cacheWeight / 2);
+			for (const [index, whole] of entriesIn(line).entries()) {
+				const entry = this.abridge?.(whole) ?? whole;
+				page.entries.push({...entry, key: line.start + index});
+				page.weight += Math.min(weightOf(entry), cacheWeight / 2);
+			}
+
 			reached = line.next;
 			if (reached >= from + pageBytes) {
 				break;
@@ -127,4 +130,11 @@ export class Pages {
 			}
 		}
 	}
+}
+
+// What an entry holds in memory, which for a screenshot is far less than its line.
+function weightOf(entry: Entry): number {
+	const texts = entry.kind === 'call' ? Object.values(entry.input) : ['text' in entry ? entry.text : ''];
+	const patch = entry.kind === 'result' ? entry.patch?.flatMap(({lines}) => lines) : undefined;
+	return [...texts, ...patch ?? []].reduce((sum, text) => sum + text.length, leastWeight);
 }

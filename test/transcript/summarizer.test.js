@@ -58,7 +58,8 @@ test.each([
 	['only in the queue', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('remove')), ['queued: Also']],
 	['in the queue as blocks', transcript => transcript.record(queue('enqueue', [text('Also')])), ['queued: Also']],
 	['queued and then sent', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('dequeue')).prompt('Also'), ['prompt: Also']],
-	['queued and then attached', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('remove', 'Also')).message({type: 'attachment', attachment: {type: 'queued_command', prompt: 'Also'}}), ['prompt: Also']],
+	['queued and then attached', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('remove', 'Also'))
+		.message({type: 'attachment', attachment: {type: 'queued_command', prompt: 'Also'}}), ['prompt: Also']],
 	['queued behind a notification', transcript => transcript.record(queue('enqueue', notification)).record(queue('enqueue', 'Also')).record(queue('dequeue')), ['queued: Also']],
 	['taken back', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('popAll')), []],
 	['not a prompt', transcript => transcript.message({type: 'attachment', attachment: {type: 'queued_command', commandMode: 'task-notification', prompt: 'Also'}}), []],

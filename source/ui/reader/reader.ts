@@ -9,6 +9,7 @@ import {printable, span, styles, type Highlighter, type Line} from '../../render
 import {opensTurn, textOf} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Blocks, type Group, type Source} from './blocks.js';
+import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
 import {Viewport, type Row} from './viewport.js';
@@ -18,7 +19,7 @@ export type ReaderOptions = Source & {
 	startAt?: number;
 	/** Called when there is something new to draw that no call of the owner's brought about. */
 	onChange: () => void;
-	/** Whether a gutter of two columns marks the current item. */
+	/** Whether a gutter of two columns marks the current item. Without one it is a preview, which keeps the last prompt in sight. */
 	hasCursor: boolean;
 };
 
@@ -76,6 +77,11 @@ export class Reader {
 		const hit = this.finder.hitAmong(rows);
 		const gutterFor = (row: Row) => row === hit ? gutters.hit : gutters[row.block.key === current?.key && row.index >= current.lead ? 'current' : 'none'];
 		const lines = rows.map(row => truncate([...this.options.hasCursor ? [gutterFor(row)] : [], ...row.block.lines[row.index] ?? []], width));
+		const prompt = !this.options.hasCursor && this.viewport.isAtEnd && height > 3 ? promptAbove(this.blocks.conversation, rows) : undefined;
+		if (prompt && rows[0] !== hit) {
+			lines[0] = truncate(prompt, width);
+		}
+
 		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
 		void this.redrawAfter(librariesLoading());
 		return {
@@ -134,7 +140,7 @@ export class Reader {
 		const {conversation} = this.blocks;
 		let item = this.cursor.current()?.item;
 		do {
-			item = item && (direction > 0 ? conversation.next(item.key) : conversation.previous(item.key));
+			item &&= (direction > 0 ? conversation.next(item.key) : conversation.previous(item.key));
 		} while (item && !opensTurn(item));
 
 		if (item) {

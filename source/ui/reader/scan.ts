@@ -11,8 +11,9 @@ const sliceMilliseconds = 12;
 export async function scan(conversation: Conversation, {from, direction, highlighter, signal}: Scan): Promise<number | undefined> {
 	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
 	let pauseAt = performance.now() + sliceMilliseconds;
-	for (const start of [from, direction > 0 ? -1 : Number.POSITIVE_INFINITY]) {
-		for (let item = step(start); item && (start === from || (item.key - from) * direction <= 0); item = step(item.key)) {
+	const farEnd = direction * Number.POSITIVE_INFINITY;
+	for (const [start, end] of [[from, farEnd], [-farEnd, from]] as const) {
+		for (let item = step(start); item && (item.key - end) * direction <= 0; item = step(item.key)) {
 			if (item.kind !== 'rewound' && highlighter(textOf(conversation.withSavedOutput(item))).length > 0) {
 				return item.key;
 			}

@@ -40,6 +40,11 @@ describe('moving about', () => {
 		expect(reader.view(60, 12).position).toBe('end');
 	});
 
+	test('a preview keeps the last prompt in sight above a long answer', async () => {
+		const {rows} = await open(longSession(2).reply(numbered('Long', 40)), {hasCursor: false});
+		expect([rows()[0], rows().at(-1)]).toEqual(['↑ You  Question 1.', 'Long 39.']);
+	});
+
 	test.each([1, -1])('the cursor reaches every item and every line in direction %i', async direction => {
 		const {reader, rows} = await open(longSession(3).reply(numbered('Long', 40)).tool('Bash', {command: 'last'}, 'ok'));
 		reader[direction > 0 ? 'toStart' : 'toEnd']();

@@ -1,0 +1,24 @@
+import {gist} from '../../render/conversation/look.js';
+import {line, span, styles, type Line} from '../../render/text.js';
+import type {Conversation} from '../../transcript/conversation.js';
+import {opensTurn, textOf} from '../../transcript/item.js';
+import type {Row} from './viewport.js';
+
+// A headless run may have one prompt, a gigabyte back.
+const reachBytes = 1024 * 1024;
+
+/** The prompt that these rows answer, on one line, when no prompt is among them. */
+export function promptAbove(conversation: Conversation, rows: Row[]): Line | undefined {
+	const top = rows[0]?.block.key;
+	if (top === undefined || rows.some(({block}) => opensTurn(block.item))) {
+		return undefined;
+	}
+
+	for (let item = conversation.previous(top); item && top - item.key < reachBytes; item = conversation.previous(item.key)) {
+		if (opensTurn(item)) {
+			return line(span('↑ You  ', styles.selected), span(gist(textOf(item)), styles.faint));
+		}
+	}
+
+	return undefined;
+}
