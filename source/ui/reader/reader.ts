@@ -1,17 +1,17 @@
 // One transcript on screen, for the preview and the full-screen reader alike. It knows nothing of keys or Ink.
 // Nothing is read before the first `prepare` or `view`, and no file is held open.
-import {readRunDetails} from '../../claude/layout.js';
-import {findRun} from '../../claude/side-files.js';
 import {startsRun} from '../../claude/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
-import {truncate, wrapText} from '../../render/layout.js';
-import {printable, span, styles, type Highlighter, type Line} from '../../render/text.js';
+import {truncate} from '../../render/layout.js';
+import {printable, type Highlighter, type Line} from '../../render/text.js';
 import {opensTurn, textOf} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Blocks, type Group, type Source} from './blocks.js';
 import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
+import {emptyLines, gutterFor, positionOf} from './marks.js';
+import {runOf, type Run} from './run.js';
 import {Viewport, type Row} from './viewport.js';
 
 export type ReaderOptions = Source & {
@@ -35,9 +35,7 @@ export type ReaderView = {
 	selected: {canExpand: boolean; canFold: boolean; isRun: boolean};
 };
 
-export type Run = {path: string; agent: string; description?: string};
-
-const gutters = {none: span('  '), current: span('▌ ', styles.accent), hit: span('❯ ', styles.selected)};
+export type {Run} from './run.js';
 
 export class Reader {
 	private readonly blocks: Blocks;
@@ -75,8 +73,7 @@ export class Reader {
 		const rows = this.layOut(width, height);
 		const current = this.cursor.current(rows);
 		const hit = this.finder.hitAmong(rows);
-		const gutterFor = (row: Row) => row === hit ? gutters.hit : gutters[row.block.key === current?.key && row.index >= current.lead ? 'current' : 'none'];
-		const lines = rows.map(row => truncate([...this.options.hasCursor ? [gutterFor(row)] : [], ...row.block.lines[row.index] ?? []], width));
+		const lines = rows.map(row => truncate([...this.options.hasCursor ? [gutterFor(row, current, hit)] : [], ...row.block.lines[row.index] ?? []], width));
 		const prompt = !this.options.hasCursor && this.viewport.isAtEnd && height > 3 ? promptAbove(this.blocks.conversation, rows) : undefined;
 		if (prompt && rows[0] !== hit) {
 			lines[0] = truncate(prompt, width);
@@ -85,8 +82,8 @@ export class Reader {
 		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
 		void this.redrawAfter(librariesLoading());
 		return {
-			lines: (rows.length > 0 ? lines : this.emptyLines(width)).slice(0, height),
-			position: this.position(rows),
+			lines: (rows.length > 0 ? lines : emptyLines(this.blocks.conversation, width)).slice(0, height),
+			position: positionOf(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
 			isSearching: this.finder.isSearching,
 			showsTools: this.blocks.openGroups.has('call'),
 			showsThinking: this.blocks.openGroups.has('thinking'),
@@ -210,16 +207,8 @@ export class Reader {
 
 	/** The subagent run that the current call started, or that the current notice reports on. */
 	selectedRun(): Run | undefined {
-		const item = this.cursor.current()?.item;
-		const call = item?.kind === 'call' && startsRun(item) ? item : undefined;
-		const callId = item?.kind === 'notice' ? item.callId : call?.callId;
-		const path = callId === undefined ? undefined : findRun(this.path, callId, call?.result?.agentId);
-		if (path === undefined) {
-			return undefined;
-		}
-
-		const {agent, description} = readRunDetails(path);
-		return {path, agent: agent ?? call?.input.subagent_type ?? 'Subagent', description: description ?? call?.input.description};
+		const block = this.cursor.current();
+		return block && runOf(this.path, block.item);
 	}
 
 	close(): void {
@@ -262,20 +251,6 @@ export class Reader {
 		if (isFollowing) {
 			this.toEnd();
 		}
-	}
-
-	private position([top]: Row[]): string {
-		const isAtStart = !top || (top.index === 0 && !this.blocks.conversation.previous(top.block.key));
-		if (isAtStart || this.viewport.isAtEnd) {
-			return this.viewport.isAtEnd ? (isAtStart ? 'all' : 'end') : 'top';
-		}
-
-		return `${Math.floor(100 * Math.max(0, top.block.key) / this.blocks.conversation.pages.size)}%`;
-	}
-
-	private emptyLines(width: number): Line[] {
-		const {problem} = this.blocks.conversation.pages;
-		return problem === undefined ? wrapText('Nothing has been said yet.', width, styles.faint) : wrapText(`The transcript cannot be read: ${problem}.`, width, styles.bad);
 	}
 
 	private async redrawAfter(work: Promise<unknown> | undefined): Promise<void> {

@@ -1,0 +1,19 @@
+import {readRunDetails} from '../../claude/layout.js';
+import {findRun} from '../../claude/side-files.js';
+import {startsRun} from '../../claude/tools.js';
+import type {Item} from '../../transcript/item.js';
+
+export type Run = {path: string; agent: string; description?: string};
+
+/** The subagent run that a call started, or that a notice reports on. */
+export function runOf(transcript: string, item: Item): Run | undefined {
+	const call = item.kind === 'call' && startsRun(item) ? item : undefined;
+	const callId = item.kind === 'notice' ? item.callId : call?.callId;
+	const path = callId === undefined ? undefined : findRun(transcript, callId, call?.result?.agentId);
+	if (path === undefined) {
+		return undefined;
+	}
+
+	const {agent, description} = readRunDetails(path);
+	return {path, agent: agent ?? call?.input.subagent_type ?? 'Subagent', description: description ?? call?.input.description};
+}
