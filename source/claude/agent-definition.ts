@@ -100,6 +100,10 @@ function malformed(text: string, frontMatter: string | undefined, error: string 
 		return error === undefined ? undefined : {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line. Write a long description as `description: |` with its lines indented below.'};
 	}
 
+	if (/^---\r(?!\n)/.test(text)) {
+		return {reason: 'its lines end in a lone CR', fix: 'Save it with LF or CRLF line endings.'};
+	}
+
 	if (/^---\s*\n/.test(text)) {
 		return {reason: 'its front matter is never closed', fix: 'Add a `---` line after the last key.'};
 	}

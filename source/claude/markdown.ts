@@ -25,7 +25,7 @@ export function readMarkdown(file: string): MarkdownFile {
 	try {
 		const modifiedAt = fs.statSync(file).mtimeMs;
 		const text = readText(file, sizeLimitBytes);
-		return text.includes('\0') ? {path: file, text: '', modifiedAt, problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text, modifiedAt};
+		return isBinary(text) ? {path: file, text: '', modifiedAt, problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text, modifiedAt};
 	} catch (error) {
 		return {path: file, text: '', problem: isMissing(error) && isLink(file) ? 'it links to nothing' : reasonFor(error)};
 	}
@@ -115,6 +115,12 @@ export function visibleLines(text: string): NumberedLine[] {
 export function proseLines(lines: NumberedLine[]): NumberedLine[] {
 	const fenced = fencedLines(lines);
 	return lines.filter(row => !fenced.has(row.number)).map(row => ({...row, text: row.text.replaceAll(/`[^`]*`/g, code => ' '.repeat(code.length))}));
+}
+
+/** One stray NUL does not stop Claude Code from loading a file. */
+function isBinary(text: string): boolean {
+	const head = text.slice(0, 1000);
+	return text.includes('\0') && head.replaceAll(/[^\0\uFFFD]/g, '').length > head.length / 10;
 }
 
 function fencedLines(lines: NumberedLine[]): Set<number> {

@@ -5,6 +5,7 @@ import {Survey} from '../memory/survey.js';
 import {Provenance} from '../memory/writers.js';
 import {plural} from '../render/format.js';
 import {agentMatchLines} from '../render/memory/agent-row.js';
+import {agentTableLines} from '../render/memory/agent-table.js';
 import {agentJson, matchJson} from '../render/memory/json.js';
 import {widestPage} from '../render/memory/page.js';
 import {highlighterFor} from '../search/matcher.js';
@@ -34,7 +35,9 @@ export async function run(invocation: Invocation): Promise<number> {
 		}));
 	} else {
 		const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(query.terms)};
-		await printLines(results.flatMap((result, index) => [...index > 0 && hasWords ? [[]] : [], ...agentMatchLines(result, options)]));
+		await printLines(hasWords
+			? results.flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)])
+			: agentTableLines(results.map(({row}) => row), {...options, width: outputWidth()}));
 	}
 
 	const near = results.filter(result => result.isNear).length;

@@ -51,7 +51,7 @@ export async function listAgents(survey: Survey): Promise<Agent[]> {
 
 /** Whether the memory is there, but the agent's definition asks for another scope or none. */
 export function isUndeclared({memory, definition}: Pick<Agent, 'memory' | 'definition'>): boolean {
-	return memory !== undefined && definition !== undefined && definition.scope !== memory.scope;
+	return memory !== undefined && definition !== undefined && !definition.skipped && definition.scope !== memory.scope;
 }
 
 function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
@@ -62,7 +62,9 @@ function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 	// An agent of any project may ask for user scope.
 	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && isNamesake(definition)) : [];
 	const owners = [...new Set([...local, ...anywhere])].filter(definition => definition.scope === scope);
-	const definition = owners[0] ?? local[0];
+	// A definition that is skipped explains the memory better than one that wins in its place.
+	const isBeside = ({place}: KnownDefinition) => scope === 'user' ? place.cwd === undefined : place.project === project;
+	const definition = owners[0] ?? definitions.all.find(other => other.skipped && isNamesake(other) && isBeside(other)) ?? local[0];
 	const name = definition?.name ?? memory.agent;
 	return {
 		key: directory,

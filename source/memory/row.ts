@@ -29,7 +29,7 @@ export type AgentRow = {
 export function agentRow(agent: Agent): AgentRow {
 	const {key, name, scope, place, memory, definition} = agent;
 	const row = memory ? memoryRow(memory) : {project: place.project, cwd: place.cwd === place.project ? undefined : place.cwd};
-	const status = memory && memoryStatus(memory);
+	const status = memory && !definition?.skipped ? memoryStatus(memory) : undefined;
 	return {
 		...row,
 		key,
@@ -38,7 +38,7 @@ export function agentRow(agent: Agent): AgentRow {
 		source: definition?.source,
 		description: definition?.description?.slice(0, 300),
 		runs: agent.runs.length,
-		status: isUndeclared(agent) ? fault('not loaded: the definition does not ask for it') : status ?? definitionStatus(agent),
+		status: isUndeclared(agent) ? {text: 'not loaded: the definition does not ask for it', isFault: memory?.changedAt !== undefined} : status ?? definitionStatus(agent),
 	};
 }
 

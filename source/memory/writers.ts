@@ -1,5 +1,6 @@
 // Who wrote each note, from the successful Write and Edit calls in the transcripts.
 import path from 'node:path';
+import {statOf} from '../basics/files.js';
 import type {Edit} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
 import type {MarkdownFile} from '../claude/markdown.js';
@@ -76,12 +77,25 @@ export class Provenance {
 		return [directory, ...aliases].flatMap(folder => this.edits.get(comparable(path.join(folder, name))) ?? []).sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0));
 	}
 
-	/** A fork holds a copy of every call made before it, and an old fork does not say whose they were. */
+	/** A fork holds a copy of every call made before it. */
 	private originals(edits: Edit[]): Edit[] {
-		const distance = (edit: Edit) => (edit.origin ?? edit.sessionId) === edit.sessionId ? Number(this.sessions.get(edit.sessionId)?.forkOf !== undefined) : 2;
+		const copies = new Map<string, Edit[]>();
+		for (const edit of edits) {
+			remember(copies, `${edit.callId}\0${edit.path}`, () => []).push(edit);
+		}
+
 		const lastActive = (edit: Edit) => this.sessions.get(edit.sessionId)?.lastActiveAt ?? 0;
-		const furthestFirst = edits.toSorted((a, b) => distance(b) - distance(a) || lastActive(b) - lastActive(a));
-		return [...new Map(furthestFirst.map(edit => [`${edit.callId}\0${edit.path}`, edit])).values()];
+		return [...copies.values()].map(group => group.sort((a, b) => this.doubt(a) - this.doubt(b) || lastActive(a) - lastActive(b))[0]!);
+	}
+
+	/** An old fork does not say whose calls it copied, but its file is younger than they are. */
+	private doubt({origin, sessionId, transcript, timestamp = 0}: Edit): number {
+		if (origin !== undefined && origin !== sessionId) {
+			return 4;
+		}
+
+		const isYounger = (statOf(transcript)?.birthtimeMs ?? 0) > timestamp;
+		return (this.sessions.get(sessionId)?.forkOf === undefined ? 0 : 2) + Number(isYounger);
 	}
 }
 

@@ -130,11 +130,12 @@ function layerRows({layers, layersFor, definition}: AgentDetail, {width}: Option
 }
 
 function oneLayer({path: file, source, depth, lines, characters, onlyFor, problem}: Layer, width: number): PageRow[] {
-	const size = line(span(`${width >= 60 ? `${plural(lines, 'line')}${lines === 1 ? ' ' : ''}` : ''}${formatCompact(characters).padStart(7)}`, styles.faint));
+	const length = width >= 90 ? `${plural(lines, 'line')}${lines === 1 ? ' ' : ''}` : '';
+	const size = line(span(`${length}${formatCompact(characters).padStart(length === '' ? 0 : 7)} chars`, styles.faint));
 	const start = line(margin, width >= 60 && span(source.padEnd(9), styles.faint), depth > 0 && span(`${'  '.repeat(depth - 1)}└ `, styles.faint));
 	const condition = problem === undefined ? onlyFor && `only once it reads ${onlyFor.join(', ')}` : `not loaded: ${problem}`;
 	return [
-		{line: spread(line(start, pathSpan(file, width - lineWidth(start) - lineWidth(size) - 1, condition ? styles.faint : undefined)), size, width), target: fileTarget(file)},
+		{line: spread(line(start, pathSpan(file, width - lineWidth(start) - lineWidth(size) - 2, condition ? styles.faint : undefined)), size, width), target: fileTarget(file)},
 		...condition ? [{line: truncate(line(' '.repeat(lineWidth(start) + 2), span(condition, problem === undefined ? styles.faint : styles.warning)), width)}] : [],
 	];
 }

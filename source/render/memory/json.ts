@@ -8,7 +8,8 @@ import {isoTime} from '../format.js';
 
 export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 	const {name, scope, place, memory, definition, runs, obstacle} = agent;
-	const cutOff = memory?.index?.problem === undefined ? memory?.index?.cutOff : undefined;
+	const isKnown = memory !== undefined && (memory.problem ?? memory.index?.problem) === undefined;
+	const cutOff = isKnown ? memory.index?.cutOff : undefined;
 	const {status} = agentRow(agent);
 	return {
 		agent: name,
@@ -18,8 +19,8 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 		definition: definition?.path,
 		definitionSource: definition?.source,
 		definitionLoaded: definition?.isUsed,
-		lines: memory && (cutOff?.lines ?? 0),
-		lastInjectedLine: memory && (obstacle ? 0 : cutOff?.lastInjectedLine ?? 0),
+		lines: isKnown ? cutOff?.lines ?? 0 : undefined,
+		lastInjectedLine: isKnown ? (obstacle ? 0 : cutOff?.lastInjectedLine ?? 0) : undefined,
 		truncated: cutOff?.isTruncated ?? false,
 		usage: cutOff?.usage,
 		changedAt: isoTime(memory?.changedAt),

@@ -1,0 +1,57 @@
+// The list of agents as columns, for `agents` without words.
+import type {AgentRow} from '../../memory/row.js';
+import {formatAge, formatCount} from '../format.js';
+import {
+	fit, lineWidth, spread, truncate,
+} from '../layout.js';
+import {
+	line, restyle, span, styles, type Line,
+} from '../text.js';
+import {agentRowLines, gauge, placeOf} from './agent-row.js';
+import type {PageOptions} from './page.js';
+
+const titles = ['agent', 'scope', 'project', 'notes', 'runs', 'index', 'changed'];
+const firstNumber = titles.indexOf('notes');
+const narrowest = {table: 70, remark: 24};
+
+/** Too narrow for columns, it falls back to the picker's rows. */
+export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] {
+	const {width, now} = options;
+	if (width < narrowest.table || rows.length === 0) {
+		return rows.flatMap(row => agentRowLines(row, options));
+	}
+
+	const table = [titles.map(title => restyle(line(title.toUpperCase()), styles.faint)), ...rows.map(row => cells(row, now))];
+	const widths = titles.map((_, column) => Math.max(...table.map(cells => lineWidth(cells[column]!))));
+	const total = () => widths.reduce((sum, columns) => sum + columns + 2, -2);
+	while (total() > width) {
+		widths[widths[0]! > widths[2]! ? 0 : 2]!--;
+	}
+
+	const [header, ...body] = table.map(cells => cells.flatMap((cell, column) => line(column > 0 && '  ', column < firstNumber ? fit(cell, widths[column]!) : spread([], cell, widths[column]!))));
+	return [header!, ...body.flatMap((columns, index) => withRemark(columns, rows[index]!, width))];
+}
+
+function cells({name, scope, notes, runs = 0, usage, changedAt, ...row}: AgentRow, now: number): Line[] {
+	const none = span('–', styles.faint);
+	return [
+		line(span(name, styles.strong)),
+		line(scope === undefined ? none : span(scope, styles.accent)),
+		line(placeOf({...row, name, scope})),
+		line(notes === undefined ? none : formatCount(notes)),
+		line(formatCount(runs)),
+		usage === undefined ? line(none) : gauge(usage),
+		line(changedAt === undefined ? none : span(formatAge(now - changedAt), styles.faint)),
+	];
+}
+
+/** A status is never dropped: where it does not fit beside its row, it goes below. */
+function withRemark(columns: Line, {status, description}: AgentRow, width: number): Line[] {
+	const room = width - lineWidth(columns) - 2;
+	const remark = line(span(status?.text ?? description ?? '', status?.isFault ? styles.bad : styles.faint));
+	if (status && lineWidth(remark) > room) {
+		return [columns, truncate(line(span('  └ ', styles.faint), remark), width)];
+	}
+
+	return [status ?? room >= narrowest.remark ? line(columns, '  ', truncate(remark, room)) : columns];
+}

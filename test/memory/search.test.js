@@ -1,0 +1,66 @@
+import path from 'node:path';
+import {expect, test} from 'vitest';
+import {findMemories} from '../../source/memory/find.js';
+import {searchMemories} from '../../source/search/memory.js';
+import {parseQuery} from '../../source/search/query.js';
+import {homeWith, recordedHome, withAgents} from './setting.js';
+
+test('queries mean what they do for sessions', async () => {
+	const home = await recordedHome();
+	const cases = {
+		'webhook null': ['code-reviewer'],
+		'outage linter': ['code-reviewer'],
+		'outage postgres': [],
+		'"null customer"': ['code-reviewer'],
+		'"customer null"': [],
+		postgr: ['debugger'],
+		postgers: ['debugger'],
+		中文: ['docs-writer'],
+		'ana -british': ['code-reviewer', 'code-reviewer'],
+		'ana project:shop': ['code-reviewer'],
+		'ana -agent:reviewer': ['docs-writer'],
+		'fridays since:1d': ['main'],
+		'fridays before:2020-01-01': [],
+		'fridays is:headless': [],
+		'fridays -branch:main': ['main'],
+		planner: ['planner'],
+		metadata: [],
+	};
+	for (const [query, expected] of Object.entries(cases)) {
+		const rows = await home.json(['who', query]);
+		expect(rows.map(row => row.agent), query).toEqual(expected);
+	}
+
+	expect(await home.run(['agents', '--exact', 'postgers'])).toMatchObject({exitCode: 1, stdout: ''});
+});
+
+test('only the index above the cut-off is injected, and a match below it is marked', async () => {
+	const home = await recordedHome();
+	const first = async query => {
+		const [{matches: [match]}] = await home.json(['agents', query]);
+		return [path.basename(match.path), match.line, match.injected, match.pastCutOff];
+	};
+
+	expect(await first('"case 198"')).toEqual(['MEMORY.md', 200, true, false]);
+	expect(await first('"case 199"')).toEqual(['MEMORY.md', 201, false, true]);
+	expect(await first('november')).toEqual(['project_webhook_nulls.md', 10, false, false]);
+
+	const {stdout} = await home.run(['agents', '"case 199"']);
+	expect(stdout).toContain('MEMORY.md:201  past the cut-off: - search case 199');
+});
+
+test('the end of a line that is cut in two is not injected, nor a comment in auto memory', async () => {
+	const home = homeWith({'.claude/agent-memory/a/MEMORY.md': `early ${'x '.repeat(13_000)}late`, '.claude/projects/-app/memory/MEMORY.md': '<!-- hidden -->\nshown'});
+	const answers = await Promise.all(['early', 'late', 'hidden', 'shown'].map(word => home.json(['agents', word])));
+	expect(answers.map(([row]) => row.matches[0].injected)).toEqual([true, false, false, true]);
+});
+
+test('the quick pass ranks a name above text, and gives every hit a line to open', async () => {
+	const home = homeWith({
+		'work/app/.claude/agents/a.md': '---\nname: Café.bot\ndescription: d\nmemory: project\n---',
+		'work/app/.claude/agent-memory/Caf--bot/MEMORY.md': 'first line',
+		'.claude/agent-memory/other/MEMORY.md': 'one\nask the cafe',
+	});
+	const hits = await withAgents(home, ({survey}) => searchMemories(findMemories(survey), parseQuery('cafe'), false));
+	expect(hits.map(({result}) => [result.row.name, result.matches[0].line])).toEqual([['Café.bot', 1], ['other', 2]]);
+});
