@@ -97,7 +97,9 @@ function unreadable({problem}: DefinitionFile): Fault | undefined {
 
 function malformed(text: string, frontMatter: string | undefined, error: string | undefined): Fault | undefined {
 	if (frontMatter !== undefined) {
-		return error === undefined ? undefined : {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line. Write a long description as `description: |` with its lines indented below.'};
+		return error === undefined
+			? undefined
+			: {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line. Write a long description as `description: |` with its lines indented below.'};
 	}
 
 	if (/^---\r(?!\n)/.test(text)) {

@@ -28,7 +28,7 @@ export function noteFields(text: string): NoteFields {
 }
 
 // Lengths are bounded so that a line of brackets cannot take quadratic time.
-const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?\]\]|\[((?:[^[\]]|\[[^[\]]{0,100}\]){0,300})\]\((<[^<>]{1,500}>|(?:[^()]|\([^()]{0,100}\)){1,500})\)/g;
+const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?]]|\[((?:[^[\]]|\[[^[\]]{0,100}]){0,300})]\((<[^<>]{1,500}>|(?:[^()]|\([^()]{0,100}\)){1,500})\)/g;
 
 /** Links to other files, in order. Web addresses and anchors are left out. */
 export function findLinks(file: MarkdownFile): Link[] {

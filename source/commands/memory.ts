@@ -56,7 +56,8 @@ function choose(agents: Agent[], invocation: Invocation): Agent[] {
 	const chosen = project === undefined ? inScope : agentsInProject(inScope, project);
 	if (chosen.length === 0) {
 		const existing = namesakes.map(agent => `  ${agent.scope ?? 'no memory'} · ${placeOf(agentRow(agent))}`);
-		throw new UserError(`${name} has no ${scope === undefined ? '' : `${scope} `}memory${project === undefined ? '' : ` in “${project}”`}.`, ['It has:', ...existing].join('\n'), exitCodes.nothingFound);
+		const sought = [scope, 'memory', project && `in “${project}”`].filter(Boolean).join(' ');
+		throw new UserError(`${name} has no ${sought}.`, ['It has:', ...existing].join('\n'), exitCodes.nothingFound);
 	}
 
 	return chosen;

@@ -21,7 +21,7 @@ type Searchable = {text: string; folded: string; bodyLine: number};
 
 type MatchingLine = {file: MarkdownFile; line: number; column: number; text: string; terms: Set<Term>};
 
-const matchLimit = 50;
+export const matchLimit = 50;
 
 // The picker searches the same files at every key.
 const searchables = new WeakMap<MarkdownFile, Searchable>();

@@ -15,7 +15,8 @@ async function layersOf(files, directory = 'work/app') {
 const loaded = layers => layers.filter(layer => !layer.problem && !layer.onlyFor).map(layer => layer.path);
 
 test('layers come in the order of the prompt, each import after its parent', async () => {
-	const expected = ['.claude/CLAUDE.md', 'notes/me.md', '.claude/rules/a.md', 'work/CLAUDE.md', 'work/app/CLAUDE.md', 'work/app/my file.md', 'work/app/.claude/CLAUDE.md', 'work/app/.claude/rules/deep/b.md', 'work/app/CLAUDE.local.md'];
+	const inProject = ['CLAUDE.md', 'my file.md', '.claude/CLAUDE.md', '.claude/rules/deep/b.md', 'CLAUDE.local.md'].map(name => `work/app/${name}`);
+	const expected = ['.claude/CLAUDE.md', 'notes/me.md', '.claude/rules/a.md', 'work/CLAUDE.md', ...inProject];
 	const layers = await layersOf({
 		...Object.fromEntries([...expected, 'work/app/code.md', 'work/app/AGENTS.md', 'work/app/.claude/CLAUDE.local.md'].map(name => [name, 'text'])),
 		'.claude/CLAUDE.md': 'See @~/notes/me.md.',

@@ -22,7 +22,7 @@ function symlinked({agent, obstacle, directory}: Memory): Finding[] {
 			check: 'memory-symlink',
 			severity: 'error',
 			path: directory,
-			message: `The memory of ${agent} is not loaded, and the agent is told not to write to it: ${fromHome(obstacle.link)} is a symlink${obstacle.link.endsWith('.md') ? '' : ' that leads out of the working copy'}.`,
+			message: `The memory of ${agent} is neither loaded nor written to: ${fromHome(obstacle.link)} is a symlink${obstacle.link.endsWith('.md') ? '' : ' out of the working copy'}.`,
 			fix: 'Replace the link with what it leads to. To share notes between working copies, use `memory: user`.',
 		}]
 		: [];

@@ -44,8 +44,12 @@ async function checkCheckout(root: string, memories: Memory[]): Promise<Finding[
 
 /** An empty local memory is judged by the index that it will get. Git does not look beyond a symlink. */
 function pathsOf(memory: Memory): string[] {
-	const names = filesOf(memory).filter(file => realPath(path.dirname(file.path)).startsWith(realPath(memory.directory)) && file.problem === undefined).map(file => path.relative(memory.directory, file.path));
-	return (names.length === 0 && memory.scope === 'local' ? [indexName] : names).map(name => path.join(realPath(path.join(memory.directory, path.dirname(name))), path.basename(name)));
+	const folder = realPath(memory.directory);
+	const files = filesOf(memory)
+		.filter(file => file.problem === undefined)
+		.map(file => path.join(realPath(path.dirname(file.path)), path.basename(file.path)))
+		.filter(file => file.startsWith(folder + path.sep));
+	return files.length === 0 && memory.scope === 'local' ? [path.join(folder, indexName)] : files;
 }
 
 function localFindings(root: string, {agent, directory}: Memory, states: GitState[]): Finding[] {
@@ -64,7 +68,11 @@ function localFindings(root: string, {agent, directory}: Memory, states: GitStat
 	return states.every(state => state.isIgnored)
 		? []
 		: [{
-			check: 'local-memory-not-ignored', severity: 'warning', path: directory, message: `Git does not ignore the local memory of ${agent}, so the next \`git add -A\` takes in notes meant for this machine.`, fix: `Add ${ignore}.`,
+			check: 'local-memory-not-ignored',
+			severity: 'warning',
+			path: directory,
+			message: `Git does not ignore the local memory of ${agent}, so the next \`git add -A\` takes in notes meant for this machine.`,
+			fix: `Add ${ignore}.`,
 		}];
 }
 

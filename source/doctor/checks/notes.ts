@@ -45,7 +45,11 @@ function budget(memory: Memory, who: string): Finding[] {
 			check: 'index-cut-off', severity: 'error', path: index.path, line: lastInjectedLine, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
 		}
 		: {
-			check: 'index-nearly-full', severity: 'warning', path: index.path, message: `The index of ${who} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`, fix,
+			check: 'index-nearly-full',
+			severity: 'warning',
+			path: index.path,
+			message: `The index of ${who} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`,
+			fix,
 		}];
 }
 
@@ -76,7 +80,7 @@ function deadLinks(memory: Memory, who: string): Finding[] {
 				severity: 'warning',
 				path: file.path,
 				line: dead[0]!.line,
-				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${some(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist. The agent will look for a note and find nothing.`,
+				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${some(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
 				fix: `Put the note back, or remove the link on line ${some([...new Set(dead.map(link => String(link.line)))], 10)}.`,
 			}];
 	});

@@ -6,13 +6,13 @@ import {indexName} from '../../claude/notes.js';
 import type {AgentDetail} from '../../memory/detail.js';
 import {lastWriter, type Writer} from '../../memory/writers.js';
 import {
-	formatAge, formatCompact, formatPath, plural, shortId,
+	formatCompact, formatPath, plural, shortId,
 } from '../format.js';
 import {lineWidth, spread, truncate} from '../layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text.js';
-import {gauge, placeOf} from './agent-row.js';
+import {age, gauge, placeOf} from './agent-row.js';
 import {budgetLine, whyUnknown, writerLine} from './file-page.js';
 import {textRows} from './file-text.js';
 import {
@@ -98,15 +98,15 @@ function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): Pag
 	const rows = notes.flatMap((note): PageRow[] => {
 		const flag = note.problem ?? {listed: undefined, unlisted: 'not in the index', 'past-cut-off': 'past the cut-off'}[note.listing];
 		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint));
-		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), note.modifiedAt !== undefined && span(formatAge(now - note.modifiedAt).padStart(5), styles.faint));
+		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), age(note.modifiedAt, now));
 		return [
 			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.spot)},
 			...note.description === undefined ? [] : [{line: truncate(line('    ', highlight(line(note.description), highlighter)), width)}],
 			...bylineRows(note.writers, line('    '), width),
 		];
 	});
-	const isAnyUnknown = notes.some(note => note.writers.length === 0);
-	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows, ...isAnyUnknown ? [gap, ...remark(`A writer is unknown when ${whyUnknown}`, width)] : []];
+	const footnote = notes.some(note => note.writers.length === 0) ? [gap, ...remark(`A writer is unknown when ${whyUnknown}`, width)] : [];
+	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows, ...footnote];
 }
 
 function bylineRows(writers: Writer[], start: Line, width: number): PageRow[] {
@@ -144,7 +144,7 @@ function runRows({row, runs}: AgentDetail, {width, now}: Options): PageRow[] {
 	const count = runs.length < (row.runs ?? 0) ? `${runs.length} of ${row.runs}` : String(runs.length);
 	const rows = runs.map(({sessionId, path, title, at, saved}) => {
 		const outcome = saved > 0 ? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good) : span(width < 50 ? 'no save' : 'saved nothing', styles.faint);
-		const facts = line(row.scope !== undefined && outcome, span((at === undefined ? '' : formatAge(now - at)).padStart(5), styles.faint));
+		const facts = line(row.scope !== undefined && outcome, age(at, now));
 		return {line: spread(line(margin, span(shortId(sessionId), styles.accent), ` ${title ?? ''}`), facts, width), target: transcriptTarget({sessionId, path})};
 	});
 	return runs.length === 0 ? [] : [{line: heading('Recent runs', line(span(count, styles.faint)), width)}, ...rows];

@@ -2,7 +2,7 @@ import path from 'node:path';
 import {nearlyFull} from '../../claude/cut-off.js';
 import {baseName} from '../../claude/paths.js';
 import type {AgentRow} from '../../memory/row.js';
-import type {MemoryMatch} from '../../search/memory-text.js';
+import {matchLimit, type MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
 import {formatAge, formatPath, plural} from '../format.js';
 import {fit, lineWidth, spread, truncate} from '../layout.js';
@@ -27,8 +27,7 @@ const matchesShown = 5;
 export function agentRowLines(row: AgentRow, {width, now, highlighter, match, isSelected, isLabelled}: RowOptions): [Line, Line] {
 	const name = highlight(line(span(row.name, isSelected ? styles.selected : styles.strong)), highlighter);
 	const scope = row.scope === undefined ? 'no memory' : `${row.scope}${isLabelled ? ' memory' : ''}`;
-	const age = span((row.changedAt === undefined ? '' : formatAge(now - row.changedAt)).padStart(5), styles.faint);
-	const right = isLabelled ? line(span(width < 50 ? 'memory' : scope, styles.accent), age) : line(gauge(row.usage, width >= 50), age);
+	const right = line(isLabelled ? span(width < 50 ? 'memory' : scope, styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
 	const left = line(name, !isLabelled && span(`  ${scope}`, row.scope === undefined ? styles.faint : styles.accent));
 	const place = span(placeOf(row), styles.faint);
 	const lead = truncate([place], Math.floor(width / 3));
@@ -50,7 +49,7 @@ export function agentMatchLines({row, matches}: MemoryResult, options: PageOptio
 	return [
 		...agentRowLines(row, options),
 		...shown.map((match, index) => line('  ', fit(places[index]!, column), '  ', matchLine(match, options.width - column - 4))),
-		...matches.length > shown.length ? [line(span('  and more', styles.faint))] : [],
+		...matches.length > shown.length ? [line(span(`  and ${matches.length - shown.length}${matches.length < matchLimit ? '' : '+'} more lines`, styles.faint))] : [],
 	];
 }
 
@@ -68,6 +67,11 @@ export function gauge(usage: number | undefined, hasBar = true): Line {
 		hasBar && line(span('▰'.repeat(filled), style ?? styles.good), span('▱'.repeat(gaugeCells - filled), styles.faint)),
 		span((percent > 999 ? '>999%' : `${percent}%`).padStart(5), style ?? styles.faint),
 	);
+}
+
+/** A column of one width. */
+export function age(time: number | undefined, now: number): Line {
+	return line(span((time === undefined ? '' : formatAge(now - time)).padStart(5), styles.faint));
 }
 
 export function placeOf({project, cwd, scope, source}: AgentRow): string {

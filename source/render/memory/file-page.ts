@@ -50,7 +50,8 @@ function writerRows(writers: Writer[], {width, now}: PageOptions): PageRow[] {
 	}
 
 	return writers.map(writer => {
-		const facts = dotted(width >= 60 && span(writer.writes === 0 ? 'named in the note' : plural(writer.writes, 'write'), styles.faint), writer.at !== undefined && span(formatAgo(writer.at, now), styles.faint));
+		const evidence = writer.writes === 0 ? 'named in the note' : plural(writer.writes, 'write');
+		const facts = dotted(width >= 60 && span(evidence, styles.faint), writer.at !== undefined && span(formatAgo(writer.at, now), styles.faint));
 		return {line: spread(line('  ', writerLine(writer)), facts, width), target: transcriptTarget(writer.spot)};
 	});
 }

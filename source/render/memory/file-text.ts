@@ -88,7 +88,7 @@ function marked(raw: string, isFaint: boolean): Line {
 		return [{text, style: isFaint ? styles.faint : styles.strong}];
 	}
 
-	return text.split(/(\[\[[^[\]]{1,200}\]\]|\[[^[\]]{0,300}\]\([^()]{1,500}\)|\*\*[^*]{1,200}\*\*)/).flatMap((part, index): Line => {
+	return text.split(/(\[\[[^[\]]{1,200}]]|\[[^[\]]{0,300}]\([^()]{1,500}\)|\*\*[^*]{1,200}\*\*)/).flatMap((part, index): Line => {
 		if (index % 2 === 0 || part.startsWith('*')) {
 			return [{text: part, style: index % 2 === 0 ? undefined : styles.strong}];
 		}

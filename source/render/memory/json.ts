@@ -7,9 +7,7 @@ import type {MemoryResult} from '../../search/memory.js';
 import {isoTime} from '../format.js';
 
 export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
-	const {name, scope, place, memory, definition, runs, obstacle} = agent;
-	const isKnown = memory !== undefined && (memory.problem ?? memory.index?.problem) === undefined;
-	const cutOff = isKnown ? memory.index?.cutOff : undefined;
+	const {name, scope, place, memory, definition, runs} = agent;
 	const {status} = agentRow(agent);
 	return {
 		agent: name,
@@ -19,10 +17,7 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 		definition: definition?.path,
 		definitionSource: definition?.source,
 		definitionLoaded: definition?.isUsed,
-		lines: isKnown ? cutOff?.lines ?? 0 : undefined,
-		lastInjectedLine: isKnown ? (obstacle ? 0 : cutOff?.lastInjectedLine ?? 0) : undefined,
-		truncated: cutOff?.isTruncated ?? false,
-		usage: cutOff?.usage,
+		...cutOffJson(agent),
 		changedAt: isoTime(memory?.changedAt),
 		runs: runs.length,
 		problem: status?.isFault ? status.text : undefined,
@@ -55,4 +50,13 @@ export function memoryResultJson({row, matches, isNear}: MemoryResult) {
 	return {
 		type: 'memory', agent: row.name, scope: row.scope, project: row.project, ...matchJson(matches[0]!), match: isNear ? 'near' : 'exact',
 	};
+}
+
+function cutOffJson({memory, obstacle}: Agent) {
+	if (!memory || (memory.problem ?? memory.index?.problem) !== undefined) {
+		return {lines: undefined, lastInjectedLine: undefined, truncated: false, usage: undefined};
+	}
+
+	const {lines = 0, lastInjectedLine = 0, isTruncated = false, usage = 0} = memory.index?.cutOff ?? {};
+	return {lines, lastInjectedLine: obstacle ? 0 : lastInjectedLine, truncated: isTruncated, usage};
 }
