@@ -7,6 +7,7 @@ import * as esbuild from 'esbuild';
 const entryPoints = {
 	cli: 'source/cli.ts',
 	'index-worker': 'source/catalog/index-worker.ts',
+	hook: 'source/hook.ts',
 	lookup: 'source/commands/lookup.ts',
 };
 

@@ -15,7 +15,18 @@ type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word
 export const bypassFlag = '--dangerously-skip-permissions';
 
 /** Set by Claude Code for what it runs. A `claude` that inherits them writes no history. */
-export const childMarkers = ['CLAUDECODE', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_EXECPATH', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR'];
+export const childMarkers = [
+	'CLAUDECODE',
+	'CLAUDE_CODE_CHILD_NOTES_DIR',
+	'CLAUDE_CODE_CHILD_SESSION',
+	'CLAUDE_CODE_ENTRYPOINT',
+	'CLAUDE_CODE_MESSAGING_SOCKET',
+	'CLAUDE_CODE_SESSION_ATTENDED',
+	'CLAUDE_CODE_SESSION_ID',
+	'CLAUDE_JOB_DIR',
+	'CLAUDE_PID',
+	'CLAUDE_PROJECT_DIR',
+];
 
 const toolList: Rule = {takes: 'many', value: 'tools'};
 const word: Rule = {takes: 'one', value: 'word'};
@@ -71,9 +82,9 @@ export function attachArguments(sessionId: string): string[] {
 	return ['attach', jobId(sessionId)];
 }
 
-/** Last on the command line, so that a prompt may begin with a dash. */
-export function promptArguments(prompt: string): string[] {
-	return prompt.startsWith('-') ? ['-p', '--', prompt] : ['-p', prompt];
+/** The prompt is no value of `-p`, so one that begins with a dash must follow `--`. */
+export function withPrompt(args: string[], prompt: string): string[] {
+	return prompt.startsWith('-') ? [...args, '-p', '--', prompt] : ['-p', prompt, ...args];
 }
 
 function valueCount({takes}: Rule, rest: string[]): number {

@@ -5,7 +5,7 @@ import {
 } from '../fleet/launch.js';
 import {putBack} from '../fleet/pins.js';
 import {runClaude} from '../fleet/run-claude.js';
-import {ifPossible} from '../fleet/shelf.js';
+import {ifPossible} from '../fleet/store.js';
 import {profileOf} from '../fleet/status.js';
 import {replayLines} from '../render/launch.js';
 import {line} from '../render/text.js';
@@ -35,4 +35,13 @@ export async function handOver({profiles, isDemo}: Invocation, request: ResumeRe
 
 	const {exitCode} = await runClaude(launch);
 	return exitCode;
+}
+
+/** The command for a person to run. A swept session is put back first, or the command would not find it. */
+export function commandToPaste({profiles, isDemo}: Invocation, request: ResumeRequest): string {
+	if (!isDemo) {
+		putBack(profileOf(profiles, request.session), request.session);
+	}
+
+	return shellCommand(launchFor(request));
 }

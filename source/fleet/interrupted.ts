@@ -8,7 +8,7 @@ import {
 import {
 	journalOf, landmarksKey, settle, type Journal, type Sighting,
 } from './journal.js';
-import {ifPossible} from './shelf.js';
+import {ifPossible} from './store.js';
 import {gatherTraces, type KnownProcess} from './traces.js';
 import type {Interruption} from './types.js';
 

@@ -1,7 +1,7 @@
 // What we know of sessions' endings after Claude Code's own traces are gone. docs/stored-files.md has the formats.
 import type {LaunchFlags} from '../claude/launch-flags.js';
 import type {ProcessMark} from './processes.js';
-import {Shelf} from './shelf.js';
+import {Store} from './store.js';
 import type {Interruption} from './types.js';
 
 /** An interruption as first seen, with the transcript's mtime and size at that moment. */
@@ -23,12 +23,12 @@ export const landmarksKey = 'latest';
 /** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
 export function journalOf(dataDir: string) {
 	return {
-		interrupted: new Shelf<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size}) =>
+		interrupted: new Store<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size}) =>
 			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && areNumbers(endedAt, modifiedAt, size)),
-		settled: new Shelf<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
-		runs: new Shelf<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
-		flags: new Shelf<LaunchFlags>(dataDir, 'journal/flags', ({kept, withheld}) => Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld)),
-		landmarks: new Shelf<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+		settled: new Store<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		runs: new Store<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		flags: new Store<LaunchFlags>(dataDir, 'journal/flags', ({kept, withheld}) => Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld)),
+		landmarks: new Store<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
 	};
 }
 
@@ -41,8 +41,8 @@ export function sessionOfKey(key: string): string {
 }
 
 /** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
-export function settle(journal: Journal, sessionId: string, isQuit = false): void {
-	journal.settled.write(sessionId, {at: Date.now(), isQuit});
+export function settle(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<Settlement> = {}): void {
+	journal.settled.write(sessionId, {at, isQuit});
 	journal.interrupted.remove(sessionId);
 }
 

@@ -7,7 +7,6 @@ import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
 import {readJob} from '../claude/jobs.js';
 import {attachArguments, childMarkers, resumeArguments} from '../claude/launch-flags.js';
-import {touchSlack} from './interruption.js';
 import {journalOf} from './journal.js';
 import {findProgram, shellWord, shellWords} from './shell.js';
 import {locatePane} from './tmux.js';
@@ -72,10 +71,10 @@ export function launchFor(request: ResumeRequest): Launch {
 	};
 }
 
-/** For a person to paste, so it removes only the variables that are set here. */
-export function shellCommand({program, args, cwd, environment}: Launch): string {
+/** It removes only the variables that are set here, unless it is to run in an environment that we cannot see. */
+export function shellCommand({program, args, cwd, environment}: Launch, runsElsewhere = false): string {
 	const changes = Object.entries(environment);
-	const removed = changes.filter(([name, value]) => value === undefined && name in process.env).flatMap(([name]) => ['-u', name]);
+	const removed = changes.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env)).flatMap(([name]) => ['-u', name]);
 	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
 	return `cd ${shellWord(cwd)} && ${[...removed.length > 0 ? ['env', ...removed] : [], ...assigned, shellWords([program, ...args])].join(' ')}`;
 }
@@ -93,12 +92,12 @@ export function findClaude(): string {
 	return found;
 }
 
-function claudeProgram(): string {
+export function claudeProgram(): string {
 	const wrapper = process.env.CCMUSTER_CLAUDE ?? '';
 	return wrapper.includes('/') ? path.resolve(wrapper) : wrapper || 'claude';
 }
 
-/** A background session belongs to Claude Code's daemon until it is stopped, or run again in a terminal. */
+/** A background session belongs to Claude Code's daemon until it is stopped. */
 function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 	if (fork ?? false) {
 		return false;
@@ -109,7 +108,7 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 	}
 
 	const job = session.interruption && cwd === undefined ? readJob(session.claudeDir, session.id) : undefined;
-	return job !== undefined && !job.isStopped && (session.lastActiveAt ?? 0) <= job.updatedAt + touchSlack;
+	return job !== undefined && !job.isStopped;
 }
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.

@@ -10,12 +10,12 @@ import {
 	isCovered, isSameFile, keepFile, pairFiles, putFileBack,
 } from './kept-files.js';
 import {servicesOf} from './services.js';
-import {Shelf, ifPossible} from './shelf.js';
+import {Store, ifPossible} from './store.js';
 
 export type Pin = {isAlwaysRestored: boolean};
 
-export function pinsOf({dataDir}: Profile): Shelf<Pin> {
-	return new Shelf(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
+export function pinsOf({dataDir}: Profile): Store<Pin> {
+	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
 }
 
 /** `isCopy` says that no link could be made, so what is kept is only as new as the last refresh. */

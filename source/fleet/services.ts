@@ -1,7 +1,7 @@
 // The record of each unit that we installed: what it runs, and what must exist for it to work.
 import type {Profile} from '../basics/profile.js';
 import {isTextList} from './journal.js';
-import {Shelf} from './shelf.js';
+import {Store} from './store.js';
 
 export type Platform = 'systemd' | 'launchd';
 
@@ -30,7 +30,7 @@ export type Service = {
 /** The key of the unit that restores at login. Every other key is a session id. */
 export const restoreKey = 'restore';
 
-export function servicesOf({dataDir}: Profile): Shelf<Service> {
-	return new Shelf(dataDir, 'services', ({platform, title, files, needs}) =>
+export function servicesOf({dataDir}: Profile): Store<Service> {
+	return new Store(dataDir, 'services', ({platform, title, files, needs}) =>
 		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string' && isTextList(files) && isTextList(needs));
 }

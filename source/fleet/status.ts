@@ -32,8 +32,8 @@ function describerFor(profile: Profile, sessions: Session[], now: number, should
 	const processes = readProcesses(profile.claudeDir);
 	const live = liveProcesses(processes);
 	const interruptions = interruptionsOf(profile, sessions, {processes, clock: {now, bootedAt: bootTime()}, shouldRecord});
-	const shelf = pinsOf(profile);
-	const pins = new Map(shelf.keys().map(id => [id, shelf.read(id)]));
+	const store = pinsOf(profile);
+	const pins = new Map(store.keys().map(id => [id, store.read(id)]));
 	const supervised = new Set(servicesOf(profile).keys());
 	const expiryOf = expiryIn(profile.claudeDir);
 	return session => {

@@ -1,3 +1,110 @@
-import type {Command} from '../command.js';
+import {jsonFlag, type Command} from '../command.js';
 
-export const fleetCommands: Command[] = [];
+const resume: Command = {
+	name: 'resume',
+	operands: '<session> [-- claude args…]',
+	summary: 'Resume a session in its own directory, without the picker',
+	details: ['A session is its id, the start of its id, or its name. If it is already open or its directory is gone, you are asked first. A running background session is attached.'],
+	completes: 'session',
+	flags: {
+		fork: {description: 'Carry on in a copy, under a new id'},
+		name: {value: 'NAME', description: 'Give it this name'},
+		cwd: {value: 'DIR', completes: 'directory', description: 'Run in this directory instead of its own'},
+		force: {description: 'Ask nothing: open it a second time, or here if its directory is gone'},
+		'no-replay': {description: 'Leave out the launch flags that the hooks recorded'},
+		print: {description: 'Only print the shell command'},
+		json: {description: 'Only print the command, as a JSON object'},
+	},
+	passesOn: true,
+	examples: [
+		['ccmuster resume nightly-dep-audit', 'By name, from any directory'],
+		['ccmuster resume 3543aa67 --fork --name experiment -- --model opus', 'Try something in a copy'],
+	],
+	load: async () => import('../fleet/resume.js'),
+};
+
+const restore: Command = {
+	name: 'restore',
+	operands: '[-- claude args…]',
+	summary: 'Reopen in tmux what a reboot or crash interrupted',
+	details: ['It needs no set-up beforehand. Each session gets its own window, in its own directory, and none is opened twice. Sessions pinned with --restore are offered too.'],
+	completes: 'session',
+	flags: {
+		yes: {description: 'Reopen the certain ones without asking'},
+		'dry-run': {description: 'Only list them'},
+		limit: {value: 'N', description: 'Reopen at most N unasked (default: 12)'},
+		dismiss: {description: 'Stop offering the sessions named after it, or all of them'},
+		...jsonFlag,
+	},
+	passesOn: true,
+	examples: [
+		['ccmuster restore', 'Choose from a checklist'],
+		['ccmuster restore --dismiss', 'Leave them all closed'],
+	],
+	load: async () => import('../fleet/restore.js'),
+};
+
+const pin: Command = {
+	name: 'pin',
+	operands: '<session>',
+	summary: 'Keep a session from Claude Code’s clean-up',
+	details: ['Claude Code deletes a transcript after cleanupPeriodDays (30), named or not. A pinned one stays searchable and can still be resumed.'],
+	completes: 'session',
+	flags: {restore: {description: 'Also reopen it at every restore'}, 'no-restore': {description: 'Stop doing so'}, ...jsonFlag},
+	examples: [['ccmuster pin nightly-dep-audit --restore', 'Keep it, and bring it back after every reboot']],
+	load: async () => import('../fleet/pin.js'),
+};
+
+const unpin: Command = {
+	name: 'unpin',
+	operands: '<session>',
+	summary: 'Let a pinned session expire again',
+	completes: 'session',
+	flags: {force: {description: 'Do not ask, even if the pin holds the only copy'}, ...jsonFlag},
+	examples: [['ccmuster unpin nightly-dep-audit', 'By name']],
+	load: async () => import('../fleet/unpin.js'),
+};
+
+const hooks: Command = {
+	name: 'hooks',
+	operands: 'install|remove',
+	summary: 'Track what is open exactly, through Claude Code’s hooks',
+	details: ['The hooks tell a deliberate quit from a shutdown, and record the launch flags that a resume forgets. The rest of settings.json stays as it is.'],
+	subcommands: {install: 'Add SessionStart and SessionEnd hooks to settings.json', remove: 'Take them out again'},
+	flags: jsonFlag,
+	examples: [['ccmuster hooks install', 'Once, and again if ccmuster or Node moves']],
+	load: async () => import('../fleet/hooks.js'),
+};
+
+const service: Command = {
+	name: 'service',
+	operands: 'install|add|run|list|remove [session] [-- claude args…]',
+	summary: 'Restore at login, or supervise a headless session, with systemd or launchd',
+	subcommands: {
+		install: 'Run `restore --yes` at login',
+		add: 'Send a session a prompt now, at each login and, with --every, at intervals',
+		run: 'Run a supervised session once, as its unit does',
+		list: 'Show each unit’s state and log',
+		remove: 'Undo `add` for a session, or `install` with none',
+	},
+	completes: 'session',
+	flags: {
+		prompt: {value: 'TEXT', description: 'add, run: what is sent at every start'},
+		every: {value: 'TIME', description: 'add: repeat at this interval, such as 1h'},
+		'env-file': {value: 'PATH', completes: 'file', description: 'add, run: credentials, read at each run'},
+		'dangerously-skip-permissions': {description: 'add, run: let it do anything unasked; only for a sandbox'},
+		'retry-delay': {value: 'TIME', description: 'run: the wait before the first retry, doubled each time (default: 5s)'},
+		hooks: {description: 'install: add the hooks too, without asking'},
+		print: {description: 'install, add: show the unit and write nothing'},
+		platform: {value: 'NAME', choices: ['systemd', 'launchd'], description: 'install, add: the service manager'},
+		...jsonFlag,
+	},
+	passesOn: true,
+	examples: [
+		['ccmuster service install --hooks', 'Bring the fleet back at every login'],
+		['ccmuster service add nightly-dep-audit --prompt "Audit again" --every 1d', 'A daily job that remembers its earlier runs'],
+	],
+	load: async () => import('../fleet/service.js'),
+};
+
+export const fleetCommands: Command[] = [resume, restore, pin, unpin, hooks, service];

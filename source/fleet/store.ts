@@ -12,7 +12,7 @@ export type StoreProblem = {path: string; reason: string; isNewer: boolean};
 const formatVersion = 1;
 
 /** A folder of records of one kind, under a profile's data folder. */
-export class Shelf<Value extends JsonObject> {
+export class Store<Value extends JsonObject> {
 	readonly folder: string;
 
 	constructor(dataDir: string, name: string, private readonly isValid: (record: JsonObject) => boolean) {

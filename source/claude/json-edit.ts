@@ -1,0 +1,46 @@
+// Adds to and removes from a JSON text, leaving every other byte alone. jsonc-parser's `modify` reformats the neighbours.
+import {findNodeAtLocation, parseTree, type JSONPath} from 'jsonc-parser';
+
+/** Appends to the array at a path, making the array and the objects above it where they are missing. */
+export function appendAt(text: string, path: string[], value: unknown): string {
+	const root = parseTree(text)!;
+	let member: unknown = value;
+	let key: string | undefined;
+	let depth = path.length;
+	while (!findNodeAtLocation(root, path.slice(0, depth))) {
+		member = key === undefined ? [member] : {[key]: member};
+		key = path[--depth];
+	}
+
+	const container = findNodeAtLocation(root, path.slice(0, depth))!;
+	const unit = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
+	const newline = text.includes('\r\n') ? '\r\n' : '\n';
+	const lineAt = (level: number) => newline + unit.repeat(level);
+	const added = `\n${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(member, undefined, unit)}`.replaceAll('\n', lineAt(depth + 1));
+	const last = container.children!.at(-1);
+	return last
+		? splice(text, last.offset + last.length, last.offset + last.length, `,${added}`)
+		: splice(text, container.offset + 1, container.offset + container.length - 1, added + lineAt(depth));
+}
+
+/** Removes the value at a path, and with it each container that would be left empty. It undoes `appendAt`. */
+export function removeAt(text: string, path: JSONPath): string {
+	const value = findNodeAtLocation(parseTree(text)!, path)!;
+	const member = value.parent!.type === 'property' ? value.parent! : value;
+	const container = member.parent!;
+	const index = container.children!.indexOf(member);
+	const [previous, next] = [container.children![index - 1], container.children![index + 1]];
+	if (previous) {
+		return splice(text, previous.offset + previous.length, member.offset + member.length);
+	}
+
+	if (next) {
+		return splice(text, member.offset, next.offset);
+	}
+
+	return path.length > 1 ? removeAt(text, path.slice(0, -1)) : splice(text, container.offset + 1, container.offset + container.length - 1);
+}
+
+function splice(text: string, start: number, end: number, inserted = ''): string {
+	return text.slice(0, start) + inserted + text.slice(end);
+}

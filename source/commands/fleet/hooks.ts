@@ -1,0 +1,33 @@
+import {exitCodes} from '../../basics/errors.js';
+import {userSettingsPath} from '../../claude/settings.js';
+import {hookCommand} from '../../fleet/hook-command.js';
+import {installHooks, removeHooks} from '../../fleet/hooks.js';
+import {formatPath} from '../../render/format.js';
+import {usageError, type Invocation} from '../command.js';
+import {answer, subcommandOf} from './answer.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const isInstall = subcommandOf(invocation) === 'install';
+	if (invocation.words.length > 1) {
+		throw usageError(invocation, `hooks ${invocation.words[0]} takes no more words.`);
+	}
+
+	for (const profile of invocation.profiles) {
+		const path = userSettingsPath(profile.claudeDir);
+		const changed = !invocation.isDemo && (isInstall ? installHooks(profile) : removeHooks(profile));
+		const sentence = invocation.isDemo
+			? `In the demo no settings are changed. The hook is: ${hookCommand(profile)}`
+			: describeChange(isInstall, changed, formatPath(path));
+		await answer(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
+	}
+
+	return exitCodes.done;
+}
+
+export function describeChange(isInstall: boolean, changed: boolean, file: string): string {
+	if (isInstall) {
+		return changed ? `Added SessionStart and SessionEnd hooks to ${file}. Sessions opened from now on are tracked exactly.` : `The hooks are already in ${file}.`;
+	}
+
+	return changed ? `Removed the hooks from ${file}.` : `There are no ccmuster hooks in ${file}.`;
+}

@@ -1,0 +1,23 @@
+import {pin, pinsOf} from '../../fleet/pins.js';
+import {profileOf} from '../../fleet/status.js';
+import {formatPath} from '../../render/format.js';
+import type {Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
+import {answer} from './answer.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {flags} = invocation;
+	const session = await findSession(invocation, invocation.words.join(' '));
+	const profile = profileOf(invocation.profiles, session);
+	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinsOf(profile).read(session.id)?.isAlwaysRestored ?? false));
+	const {keptPath, isCopy} = pin(profile, session, isAlwaysRestored);
+	return answer(
+		invocation,
+		{
+			id: session.id, pinned: true, restore: isAlwaysRestored, path: keptPath, copied: isCopy,
+		},
+		`Pinned “${session.title}”. Claude Code’s clean-up can no longer take it.`,
+		isAlwaysRestored && 'Every restore reopens it.',
+		isCopy && `No hard link can be made in ${formatPath(profile.keptDir)}, so it holds a copy, which is brought up to date whenever ccmuster runs.`,
+	);
+}

@@ -1,0 +1,95 @@
+import {UserError, exitCodes} from '../../basics/errors.js';
+import {sessionsCalled} from '../../catalog/lookup.js';
+import {syncPins} from '../../fleet/pins.js';
+import {storeProblems} from '../../fleet/problems.js';
+import {certainOnes, dismiss} from '../../fleet/restore.js';
+import {surveyCandidates} from '../../fleet/survey.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {plural} from '../../render/format.js';
+import {candidateJson, candidateLines} from '../../render/restore.js';
+import {line} from '../../render/text.js';
+import {flagCount, usageError, type Invocation} from '../command.js';
+import {openInTmux} from '../open-in-tmux.js';
+import {
+	note, outputWidth, printJson, printLines, warn,
+} from '../output.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {flags, profiles, words} = invocation;
+	const limit = flagCount(invocation, 'limit');
+	if (words.length > 0 && !flags.has('dismiss')) {
+		throw usageError(invocation, 'restore takes sessions only after --dismiss.');
+	}
+
+	syncPins(profiles);
+	for (const {path, reason} of profiles.flatMap(profile => storeProblems(profile))) {
+		warn(`${path} was passed over: ${reason}.`);
+	}
+
+	const candidates = await surveyCandidates(profiles);
+	if (flags.has('dismiss')) {
+		return dismissSome(invocation, candidates.filter(session => session.interruption));
+	}
+
+	if (candidates.length === 0) {
+		note('Nothing to restore: no session was interrupted, and none that is closed is pinned with --restore.');
+		return exitCodes.nothingFound;
+	}
+
+	if (flags.has('dry-run')) {
+		await show(invocation, candidates);
+		return exitCodes.done;
+	}
+
+	const chosen = flags.has('yes') ? takeCertain(candidates, limit) : await askWhich(invocation, candidates);
+	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn);
+}
+
+function takeCertain(candidates: FleetSession[], limit: number | undefined): FleetSession[] {
+	const chosen = certainOnes(candidates, limit);
+	const rest = candidates.filter(session => !chosen.includes(session));
+	if (rest.length > 0) {
+		note(`Leaving ${plural(rest.length, 'session')} closed, as not certain or past the limit. Run \`ccmuster restore\` to choose, or raise --limit.`);
+		note(...candidateLines(rest, Date.now(), outputWidth()));
+	}
+
+	return chosen;
+}
+
+async function askWhich(invocation: Invocation, candidates: FleetSession[]): Promise<FleetSession[]> {
+	await show(invocation, candidates);
+	throw new UserError('Say which of these to reopen.', 'Add --yes to reopen the certain ones, or --dry-run only to list them.');
+}
+
+async function dismissSome(invocation: Invocation, interrupted: FleetSession[]): Promise<number> {
+	const {flags, profiles, words} = invocation;
+	const chosen = words.length === 0 ? interrupted : [...new Set(words.map(word => theOneCalled(interrupted, word)))];
+	if (chosen.length === 0) {
+		note('Nothing to dismiss: no session is interrupted.');
+		return exitCodes.nothingFound;
+	}
+
+	for (const session of flags.has('dry-run') ? [] : chosen) {
+		dismiss(profiles, session);
+	}
+
+	await (flags.has('json') || flags.has('dry-run') ? show(invocation, chosen) : printLines(chosen.map(({title}) => line(`Dismissed “${title}”.`))));
+	return exitCodes.done;
+}
+
+function theOneCalled(interrupted: FleetSession[], reference: string): FleetSession {
+	const [session, ...others] = sessionsCalled(interrupted, reference);
+	if (!session) {
+		throw new UserError(`No interrupted session has the id or name “${reference}”.`, 'List them with `ccmuster restore --dry-run`.', exitCodes.nothingFound);
+	}
+
+	if (others.length > 0) {
+		throw new UserError(`“${reference}” fits ${others.length + 1} sessions.`, [...[session, ...others].map(({id, title}) => `  ${id}  ${title}`), 'Give one of these ids.'].join('\n'));
+	}
+
+	return interrupted.find(({id}) => id === session.id)!;
+}
+
+async function show({flags}: Invocation, sessions: FleetSession[]): Promise<void> {
+	await (flags.has('json') ? printJson(sessions.map(session => candidateJson(session))) : printLines(candidateLines(sessions, Date.now(), outputWidth())));
+}

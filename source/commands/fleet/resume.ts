@@ -1,0 +1,115 @@
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {UserError, exitCodes} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
+import {
+	launchFor, obstacleTo, type Obstacle, type ResumeRequest,
+} from '../../fleet/launch.js';
+import {surveySession} from '../../fleet/survey.js';
+import {jumpToPane} from '../../fleet/tmux.js';
+import {formatPath} from '../../render/format.js';
+import {replayLines} from '../../render/launch.js';
+import {line} from '../../render/text.js';
+import {flagValue, usageError, type Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
+import {commandToPaste, handOver} from '../hand-over.js';
+import {
+	ask, canAsk, note, printJson, printLines, warn,
+} from '../output.js';
+
+type Kind<Name> = Extract<Obstacle, {kind: Name}>;
+
+const cancelled = new UserError('Cancelled.', '', exitCodes.cancelled);
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {flags, profiles, passedOn} = invocation;
+	const isPrinted = flags.has('print') || flags.has('json');
+	const choices = readChoices(invocation);
+	const session = await surveySession(profiles, await findSession(invocation, invocation.words.join(' ')));
+	let request: ResumeRequest = {session, passedOn, ...choices};
+
+	const open = obstacleTo(request);
+	if (open?.kind === 'already-open' && (flags.has('force') || isPrinted)) {
+		warn(alreadyOpen(request, open));
+	} else if (open?.kind === 'already-open') {
+		if (await chooseWayIn(request, open) === 'jump') {
+			return jumpToPane(open.pane!);
+		}
+
+		request = {...request, fork: true, name: request.name ?? (await ask('A name for the fork (enter keeps the old one):') || undefined)};
+	}
+
+	// A fork is never in the way of an open session, so asking about one shows what else is wrong.
+	const obstacle = obstacleTo(open?.kind === 'already-open' ? {...request, fork: true} : request);
+	if (obstacle?.kind === 'expired') {
+		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`);
+	}
+
+	if (obstacle?.kind === 'directory-gone') {
+		request = {...request, cwd: flags.has('force') ? process.cwd() : await chooseDirectory(request, obstacle, isPrinted)};
+	}
+
+	return isPrinted ? print(invocation, request) : handOver(invocation, request);
+}
+
+function readChoices(invocation: Invocation): Partial<ResumeRequest> {
+	const name = flagValue(invocation, 'name');
+	const cwd = flagValue(invocation, 'cwd');
+	if (name?.trim() === '') {
+		throw usageError({...invocation, words: []}, '--name needs some text.');
+	}
+
+	return {
+		name, fork: invocation.flags.has('fork'), withoutReplay: invocation.flags.has('no-replay'), cwd: cwd === undefined ? undefined : existingDirectory(cwd),
+	};
+}
+
+function existingDirectory(given: string): string {
+	if (!statOf(given)?.isDirectory()) {
+		throw new UserError(`${given} is not a directory that can be reached.`, 'Give the directory that the session should work in.');
+	}
+
+	return path.resolve(given);
+}
+
+function alreadyOpen({session}: ResumeRequest, {process}: Kind<'already-open'>): string {
+	return `“${session.title}” is already open in process ${process.pid}${process.tmux ? ` (tmux ${process.tmux})` : ''}. With two writers, one side’s turns are lost.`;
+}
+
+async function chooseWayIn(request: ResumeRequest, obstacle: Kind<'already-open'>): Promise<'jump' | 'fork'> {
+	if (!canAsk()) {
+		throw new UserError(alreadyOpen(request, obstacle), 'Add --fork to carry on in a copy, or --force to open it a second time.');
+	}
+
+	note(alreadyOpen(request, obstacle));
+	const answer = await ask(`${obstacle.pane ? '[j] jump to its pane, ' : ''}[f] fork it, or enter to cancel:`);
+	if (/^f/i.test(answer) || (obstacle.pane && /^j/i.test(answer))) {
+		return /^f/i.test(answer) ? 'fork' : 'jump';
+	}
+
+	throw cancelled;
+}
+
+async function chooseDirectory({session}: ResumeRequest, {directory, alternatives}: Kind<'directory-gone'>, isPrinted: boolean): Promise<string> {
+	const message = `The directory of “${session.title}” is ${directory === undefined ? 'not known' : `gone: ${directory}`}`;
+	if (!canAsk() || isPrinted) {
+		throw new UserError(message, 'Add --cwd DIR to resume it in another directory, or --force to resume it in this one.');
+	}
+
+	note(message, ...alternatives.map((alternative, index) => `  [${index + 1}] ${formatPath(alternative)}`));
+	const answer = await ask('Resume it where? A number or a path, or enter to cancel:');
+	if (answer === '') {
+		throw cancelled;
+	}
+
+	return alternatives[Number(answer) - 1] ?? existingDirectory(answer.replace(/^~(?=\/|$)/, () => os.homedir()));
+}
+
+async function print(invocation: Invocation, request: ResumeRequest): Promise<number> {
+	const launch = launchFor(request);
+	const command = commandToPaste(invocation, request);
+	note(...request.session.isKept ? ['Its kept transcript was put back, so that this command finds it.'] : [], ...replayLines(launch));
+	await (invocation.flags.has('json') ? printJson([{id: request.session.id, command, ...launch}]) : printLines([line(command)]));
+	return exitCodes.done;
+}

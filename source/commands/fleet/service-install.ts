@@ -1,0 +1,140 @@
+// `service install` and `service add`.
+import {UserError, exitCodes} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
+import {readSettings, userSettingsPath} from '../../claude/settings.js';
+import {ourHooks} from '../../fleet/hook-command.js';
+import {installHooks} from '../../fleet/hooks.js';
+import {claudeProgram} from '../../fleet/launch.js';
+import {pin, pinsOf} from '../../fleet/pins.js';
+import {restoreKey, servicesOf, type Supervision} from '../../fleet/services.js';
+import {findProgram} from '../../fleet/shell.js';
+import {profileOf} from '../../fleet/status.js';
+import {readEnvFile} from '../../fleet/supervise.js';
+import {installUnit, managers, type Installation} from '../../fleet/units/install.js';
+import {restoreUnit, sessionUnit} from '../../fleet/units/plan.js';
+import type {Unit} from '../../fleet/units/unit.js';
+import {formatDuration, formatPath} from '../../render/format.js';
+import {installationLines} from '../../render/services.js';
+import {printable} from '../../render/text.js';
+import type {Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
+import {
+	canAsk, note, printJson, printText, warn,
+} from '../output.js';
+import {answer, confirm} from './answer.js';
+import {describeChange} from './hooks.js';
+import {flagDuration, platformOf, supervisionOf} from './service-flags.js';
+
+export async function install(invocation: Invocation): Promise<number> {
+	const {profiles} = invocation;
+	const unit = restoreUnit(profiles);
+	if (isOnlyPrinted(invocation)) {
+		return printUnit(invocation, unit);
+	}
+
+	warnOfMissing(claudeProgram(), 'tmux');
+	const installation = await installUnit(profiles[0]!, restoreKey, unit, {platform: platformOf(invocation), title: 'Restore at login', needs: []});
+	await report(invocation, unit, installation);
+	for (const profile of profiles) {
+		await offerHooks(invocation, profile);
+	}
+
+	return exitCodes.done;
+}
+
+export async function add(invocation: Invocation, reference: string): Promise<number> {
+	const supervision = supervisionOf(invocation);
+	const every = flagDuration(invocation, 'every', '1m');
+	const session = await findSession(invocation, reference);
+	const profile = profileOf(invocation.profiles, session);
+	if (session.path === undefined) {
+		throw new UserError(`“${session.title}” has expired, so it cannot be resumed.`, 'Start a new session for this job, and supervise that.');
+	}
+
+	const unit = sessionUnit(profile, session, supervision, every);
+	explain(supervision, every);
+	if (isOnlyPrinted(invocation)) {
+		return printUnit(invocation, unit);
+	}
+
+	warnOfMissing(claudeProgram());
+	checkEnvFile(supervision);
+	servicesOf(profile).protect(session.id);
+	const earlierPin = pinsOf(profile).read(session.id);
+	const ownsPin = servicesOf(profile).read(session.id)?.ownsPin ?? !earlierPin;
+	pin(profile, session, earlierPin?.isAlwaysRestored);
+	const needs = [session.cwd, supervision.envFile].filter(file => file !== undefined);
+	const installation = await installUnit(profile, session.id, unit, {
+		platform: platformOf(invocation), title: session.title, needs, supervision, ownsPin,
+	});
+	note(`“${session.title}” is pinned, and \`restore\` leaves it alone.`);
+	return report(invocation, unit, installation);
+}
+
+function explain({skipsPermissions, passedOn}: Supervision, every: number | undefined): void {
+	const repeat = every === undefined ? '' : `, and every ${formatDuration(every)}`;
+	note(`The prompt is sent again at every start: now, at each login, on a retry${repeat}. Each run costs tokens.`);
+	if (skipsPermissions || passedOn.some(argument => /skip-permissions|bypassPermissions/.test(argument))) {
+		warn('It will run any command unasked and unwatched, with every credential that you can read. Do this only in a sandbox or container.');
+	}
+}
+
+function checkEnvFile({envFile}: Supervision): void {
+	if (envFile !== undefined) {
+		readEnvFile(envFile);
+		if ((statOf(envFile)!.mode & 0o044) !== 0) {
+			warn(`Other users can read ${envFile}. Give it mode 600.`);
+		}
+	}
+}
+
+function warnOfMissing(...programs: string[]): void {
+	for (const program of programs.filter(name => findProgram(name) === undefined)) {
+		warn(`${program} was not found, and the unit needs it. Install it, then run this again.`);
+	}
+}
+
+function isOnlyPrinted({flags, isDemo}: Invocation): boolean {
+	return flags.has('print') || isDemo;
+}
+
+/** Only the text goes to stdout, so that it can be saved. */
+async function printUnit(invocation: Invocation, unit: Unit): Promise<number> {
+	const files = managers[platformOf(invocation)].filesFor(unit);
+	if (invocation.flags.has('json')) {
+		await printJson(files);
+	} else {
+		for (const {path, text} of files) {
+			note(`# ${path}`);
+			await printText([printable(text)]);
+		}
+	}
+
+	return exitCodes.done;
+}
+
+async function report(invocation: Invocation, {name}: Unit, installation: Installation): Promise<number> {
+	const {files, log, pending} = installation;
+	return answer(
+		invocation,
+		{
+			unit: name, files, log, enabled: !pending, pending: pending?.commands,
+		},
+		...installationLines(installation),
+		platformOf(invocation) === 'systemd' && 'It starts at login. To start it at boot instead, run `loginctl enable-linger`.',
+	);
+}
+
+async function offerHooks({flags}: Invocation, profile: Profile): Promise<void> {
+	if (readSettings(profile.claudeDir).some(({values}) => ourHooks(values).length > 0) && !flags.has('hooks')) {
+		return;
+	}
+
+	const purpose = 'Hooks tell a deliberate quit from a shutdown, and record launch flags.';
+	if (flags.has('hooks') || (canAsk() && await confirm(`${purpose} Add them too?`))) {
+		note(describeChange(true, installHooks(profile), formatPath(userSettingsPath(profile.claudeDir))));
+	} else if (!canAsk()) {
+		note(`${purpose} To add them, run \`ccmuster hooks install\`.`);
+	}
+}

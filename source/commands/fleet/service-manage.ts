@@ -1,0 +1,85 @@
+// `service run`, `service list` and `service remove`.
+import {UserError, exitCodes} from '../../basics/errors.js';
+import type {Profile} from '../../basics/profile.js';
+import {holdsOnlyCopy, unpin} from '../../fleet/pins.js';
+import {restoreKey, servicesOf} from '../../fleet/services.js';
+import {profileOf} from '../../fleet/status.js';
+import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/supervise.js';
+import {listUnits, removeUnit} from '../../fleet/units/install.js';
+import {formatDuration, formatPath} from '../../render/format.js';
+import {replayLines} from '../../render/launch.js';
+import {serviceJson, serviceLines} from '../../render/services.js';
+import type {Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
+import {
+	note, outputWidth, printJson, printLines, warn,
+} from '../output.js';
+import {answer} from './answer.js';
+import {flagDuration, supervisionOf} from './service-flags.js';
+
+export async function runSupervised(invocation: Invocation, reference: string): Promise<number> {
+	const firstDelay = flagDuration(invocation, 'retry-delay', '0s') ?? defaultRetryDelay;
+	const {profile, key} = await findService(invocation, reference);
+	const recorded = invocation.flags.has('prompt') ? undefined : servicesOf(profile).read(key)?.supervision;
+	const supervision = recorded ?? supervisionOf(invocation);
+	if (invocation.isDemo) {
+		return answer(invocation, {id: key, prompt: supervision.prompt}, `In the demo nothing is launched. This would send “${supervision.prompt}” to ${key}.`);
+	}
+
+	return supervise(profile, key, supervision, {
+		firstDelay,
+		onLaunch(launch) {
+			note(...replayLines(launch));
+		},
+		onRetry(exitCode, delay, retry) {
+			note(`Claude Code ended with exit code ${exitCode}. Retry ${retry} of ${maximumRetries} in ${formatDuration(delay)}.`);
+		},
+	});
+}
+
+export async function list({profiles, flags}: Invocation): Promise<number> {
+	for (const {path, reason} of profiles.flatMap(profile => servicesOf(profile).problems())) {
+		warn(`${path} was passed over: ${reason}.`);
+	}
+
+	const byProfile = await Promise.all(profiles.map(async profile => listUnits(profile)));
+	const units = byProfile.flat();
+	if (units.length === 0) {
+		note('No services. `ccmuster service install` restores at login, and `ccmuster service add` supervises a session.');
+		return exitCodes.nothingFound;
+	}
+
+	await (flags.has('json') ? printJson(units.map(unit => serviceJson(unit))) : printLines(units.flatMap(unit => serviceLines(unit, outputWidth()))));
+	return exitCodes.done;
+}
+
+export async function remove(invocation: Invocation, reference: string): Promise<number> {
+	const {profile, key} = await findService(invocation, reference === '' ? restoreKey : reference);
+	const service = await removeUnit(profile, key);
+	if (!service) {
+		throw new UserError(key === restoreKey ? 'No unit restores at login.' : 'No service supervises this session.', 'See `ccmuster service list`.', exitCodes.nothingFound);
+	}
+
+	const isUnpinned = (service.ownsPin ?? false) && !holdsOnlyCopy(profile, key);
+	if (isUnpinned) {
+		unpin(profile, key);
+	}
+
+	return answer(
+		invocation,
+		{id: service.supervision && key, files: service.files, unpinned: isUnpinned},
+		...service.files.map(file => `Removed ${formatPath(file)}`),
+		key !== restoreKey && `“${service.title}” ${isUnpinned ? 'is no longer pinned' : 'stays pinned'}.`,
+	);
+}
+
+/** A service's own key comes first, so that one whose session has gone can still be named. */
+async function findService(invocation: Invocation, reference: string): Promise<{profile: Profile; key: string}> {
+	const owner = invocation.profiles.find(profile => servicesOf(profile).keys().includes(reference));
+	if (owner ?? reference === restoreKey) {
+		return {profile: owner ?? invocation.profiles[0]!, key: reference};
+	}
+
+	const session = await findSession(invocation, reference);
+	return {profile: profileOf(invocation.profiles, session), key: session.id};
+}

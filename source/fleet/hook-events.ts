@@ -1,0 +1,63 @@
+import type {HookEvent} from '../claude/hook-input.js';
+import {readLaunchFlags} from '../claude/launch-flags.js';
+import {
+	runKey, sessionOfKey, settle, type Journal,
+} from './journal.js';
+import {
+	argumentsOf, livenessOf, markOf, terminalOf,
+} from './processes.js';
+import {ifPossible} from './store.js';
+
+export function recordHookEvent(journal: Journal, event: HookEvent): void {
+	// Claude Code's daemon keeps a background session's flags, and ends idle ones by itself.
+	if (event.isBackground) {
+		return;
+	}
+
+	if (event.type === 'start') {
+		// A script that sends a session one prompt does not change how it is resumed.
+		if (!event.isHeadless || event.isNew) {
+			ifPossible(() => {
+				recordFlags(journal, event, event.launchDirectory);
+			});
+		}
+
+		if (!event.isHeadless) {
+			recordStart(journal, event);
+		}
+	} else if (!event.isHeadless) {
+		recordEnd(journal, event, event.isDeliberate);
+	}
+}
+
+function recordFlags(journal: Journal, {sessionId, pid}: HookEvent, launchDirectory: string): void {
+	const flags = readLaunchFlags(argumentsOf(pid) ?? [], launchDirectory);
+	if (flags.kept.length + flags.withheld.length > 0) {
+		journal.flags.write(sessionId, flags);
+	} else {
+		journal.flags.remove(sessionId);
+	}
+}
+
+function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
+	const mark = markOf(pid);
+	journal.runs.write(runKey(sessionId, pid), mark);
+	// Up to just before this run, whose start is its only sign of life if it is killed while idle.
+	settle(journal, sessionId, {at: mark.startedAt - 1});
+	for (const key of journal.runs.keys().filter(key => sessionOfKey(key) === sessionId)) {
+		const run = journal.runs.read(key);
+		if (run && livenessOf(run) === 'dead') {
+			journal.runs.remove(key);
+		}
+	}
+}
+
+function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: boolean): void {
+	const key = runKey(sessionId, pid);
+	if (isDeliberate) {
+		settle(journal, sessionId, {isQuit: true});
+		journal.runs.remove(key);
+	} else {
+		journal.runs.write(key, {...journal.runs.read(key) ?? markOf(pid), endedAt: Date.now(), isHungUp: terminalOf(pid) === undefined});
+	}
+}

@@ -1,0 +1,46 @@
+// A lock that dies with its holder. Each contender puts down its own ticket, and holds the lock if no other live one is there.
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {setTimeout} from 'node:timers/promises';
+import {listFolder, readObject, writeAtomically} from '../basics/files.js';
+import type {Profile} from '../basics/profile.js';
+import {livenessOf, markOf, type ProcessMark} from './processes.js';
+
+const longestPause = 100;
+
+/** Gives the function that releases it, or nothing if another process held it all the while. */
+export async function takeLock({dataDir}: Profile, name: string, patience: number): Promise<(() => void) | undefined> {
+	const ticket = path.join(dataDir, 'locks', `${name}.${process.pid}.json`);
+	const release = () => {
+		fs.rmSync(ticket, {force: true});
+	};
+
+	for (const deadline = Date.now() + patience; Date.now() < deadline;) {
+		writeAtomically(ticket, JSON.stringify(markOf(process.pid)));
+		if (!hasRival(ticket, name)) {
+			return release;
+		}
+
+		// Two that came together both step back, for different times.
+		release();
+		await setTimeout(Math.random() * longestPause);
+	}
+
+	return undefined;
+}
+
+function hasRival(ticket: string, name: string): boolean {
+	const folder = path.dirname(ticket);
+	return listFolder(folder)
+		.filter(file => file.startsWith(`${name}.`) && file.endsWith('.json') && file !== path.basename(ticket))
+		.some(file => {
+			const mark = readObject(path.join(folder, file)) as ProcessMark | undefined;
+			const liveness = mark && livenessOf(mark);
+			if (liveness === 'dead') {
+				fs.rmSync(path.join(folder, file), {force: true});
+			}
+
+			return liveness === 'alive';
+		});
+}

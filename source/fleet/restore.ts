@@ -1,0 +1,33 @@
+// Which sessions a restore offers, and which it takes unasked.
+import type {Profile} from '../basics/profile.js';
+import {journalOf, settle} from './journal.js';
+import {profileOf} from './status.js';
+import type {FleetSession} from './types.js';
+
+export type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
+
+/** An idle Claude Code takes about 155 MB. */
+export const defaultRestoreLimit = 12;
+
+/** The interrupted and the always-restored: certain ones first, then the latest to end. */
+export function restoreCandidates(sessions: FleetSession[]): FleetSession[] {
+	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
+	return sessions
+		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored && !session.isSupervised))
+		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a));
+}
+
+export function restoreReason({interruption, isAlwaysRestored}: FleetSession): RestoreReason {
+	return interruption && (interruption.isCertain || !isAlwaysRestored) ? interruption : {reason: 'pinned', isCertain: true};
+}
+
+/** Those that `--yes` takes, and that a checklist ticks. */
+export function certainOnes(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
+	return candidates.filter(session => restoreReason(session).isCertain).slice(0, limit);
+}
+
+/** Stops offering it, until it is interrupted again. */
+export function dismiss(profiles: Profile[], session: FleetSession): void {
+	// A folder synced from a machine whose clock is ahead may hold endings in our future.
+	settle(journalOf(profileOf(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});
+}

@@ -1,0 +1,125 @@
+// The fleet straight from the files, for commands that must not wait for the index.
+import path from 'node:path';
+import {statOf, withFile} from '../basics/files.js';
+import type {Profile} from '../basics/profile.js';
+import {day} from '../basics/time.js';
+import {historyPages} from '../catalog/history.js';
+import {
+	oneForEachId, readSession, sessionFrom, type Session,
+} from '../catalog/session.js';
+import {listTranscripts, type FoundFile} from '../claude/layout.js';
+import {readTranscriptLines} from '../claude/record.js';
+import {lineStart} from '../jsonl/lines.js';
+import {Summarizer} from '../transcript/summarizer.js';
+import type {Summary} from '../transcript/summary.js';
+import {evidenceStart, maximumAge, witnessCount} from './interruption.js';
+import {journalOf, landmarksKey, sessionOfKey} from './journal.js';
+import {pinsOf} from './pins.js';
+import {bootTime} from './processes.js';
+import {restoreCandidates} from './restore.js';
+import {describeFleet} from './status.js';
+import {ifPossible} from './store.js';
+import type {FleetSession} from './types.js';
+
+const firstTailBytes = 64 * 1024;
+
+// The hook writes before a session has a transcript, so an orphaned record is given time.
+const orphanLifetime = 30 * day;
+
+/** What `restore` would offer. It agrees with `describeFleet` over the whole index, which it calls on the part that matters. */
+export async function surveyCandidates(profiles: Profile[]): Promise<FleetSession[]> {
+	const candidates = restoreCandidates(describeFleet(profiles, await sketchFleet(profiles)));
+	return candidates.map(sketch => ({...sketch, ...readSession(profiles, sketch.id)}));
+}
+
+/** One session's state. The others' interruptions are recorded on the way, since a launch erases their traces. */
+export async function surveySession(profiles: Profile[], session: Session): Promise<FleetSession> {
+	const sketches = await sketchFleet(profiles);
+	const {lastInput} = sketches.find(({id}) => id === session.id) ?? session;
+	return describeFleet(profiles, [{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)])[0]!;
+}
+
+async function sketchFleet(profiles: Profile[]): Promise<Session[]> {
+	const sketches = await Promise.all(profiles.map(async profile => withLastInputs(profile, sketchProfile(profile))));
+	return oneForEachId(sketches.flat());
+}
+
+function sketchProfile(profile: Profile): Session[] {
+	const journal = journalOf(profile.dataDir);
+	const landmarks = journal.landmarks.read(landmarksKey);
+	const clock = {now: Date.now(), bootedAt: bootTime()};
+	const named = new Set([...journal.interrupted.keys(), ...pinsOf(profile).keys()]);
+	const live = transcriptsIn(path.join(profile.claudeDir, 'projects')).sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+	const liveIds = new Set(live.map(({sessionId}) => sessionId));
+	const kept = transcriptsIn(profile.keptDir).filter(({sessionId}) => !liveIds.has(sessionId));
+
+	// Newest first. How far back the rule looks is known once the witnesses and the last session before boot are read.
+	const sketches: Session[] = [];
+	let start: number | undefined;
+	for (const file of live) {
+		if (file.stats.mtimeMs >= (start ?? 0) || named.has(file.sessionId!)) {
+			sketches.push(...sketch(profile, file));
+		}
+
+		if (start === undefined && sketches.length >= witnessCount && sketches.at(-1)!.modifiedAt! < Math.max(clock.bootedAt, clock.now - maximumAge)) {
+			start = evidenceStart(sketches.map(({modifiedAt}) => modifiedAt!), clock, landmarks);
+		}
+	}
+
+	forgetOrphans(profile, new Set([...live, ...kept].map(({sessionId}) => sessionId)));
+	return [...sketches, ...kept.flatMap(file => sketch(profile, file))];
+}
+
+/** A session as its last lines tell it: right about how it ended, but not about its title, directory or totals. */
+function sketch(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
+	try {
+		const summary = withFile(path, (descriptor, size) => summarizeTail(sessionId!, descriptor, size));
+		return [sessionFrom(profile, {path, modifiedAt: stats.mtimeMs, isPartial: false}, summary, directory => directory) ?? []].flat();
+	} catch {
+		return [];
+	}
+}
+
+function summarizeTail(id: string, descriptor: number, size: number): Summary {
+	for (let length = firstTailBytes; ; length *= 4) {
+		const start = lineStart(descriptor, Math.max(0, size - length));
+		const summarizer = new Summarizer(id);
+		for (const line of readTranscriptLines(descriptor, start, size)) {
+			summarizer.add(line);
+		}
+
+		const summary = summarizer.summary();
+		if (summary.entries > 0 || start === 0) {
+			return summary;
+		}
+	}
+}
+
+async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Session[]> {
+	const lastInputs = new Map<string, Session['lastInput']>();
+	for await (const {rows} of historyPages(profile)) {
+		for (const {sessionId, text, timestamp} of rows) {
+			lastInputs.set(sessionId, {text, timestamp});
+		}
+	}
+
+	return sketches.map(session => ({...session, lastInput: lastInputs.get(session.id)}));
+}
+
+function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
+	const {interrupted, settled, runs, flags} = journalOf(dataDir);
+	// No transcripts at all more likely means a folder that is not mounted.
+	for (const store of ids.size > 0 ? [interrupted, settled, runs, flags] : []) {
+		for (const key of store.keys().filter(key => !ids.has(sessionOfKey(key)))) {
+			if (Date.now() - (statOf(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
+				ifPossible(() => {
+					store.remove(key);
+				});
+			}
+		}
+	}
+}
+
+function transcriptsIn(folder: string): FoundFile[] {
+	return listTranscripts(folder).files.filter(({role}) => role === 'session');
+}

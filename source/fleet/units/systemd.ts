@@ -1,0 +1,79 @@
+// User units. The quoting rules are in systemd.syntax(7) and systemd.service(5).
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {exitCodes} from '../../basics/errors.js';
+import {second} from '../../basics/time.js';
+import type {ServiceManager, Unit} from './unit.js';
+
+const systemctl = ['systemctl', '--user'];
+
+export const systemd: ServiceManager = {
+	platform: 'systemd',
+	filesFor: unit => [
+		{path: path.join(unitFolder(), `${unit.name}.service`), text: serviceText(unit)},
+		...unit.every === undefined ? [] : [{path: path.join(unitFolder(), `${unit.name}.timer`), text: timerText(unit, unit.every)}],
+	],
+	folders: () => [],
+	enable: ({name, role, every}) => [
+		[...systemctl, 'daemon-reload'],
+		[...systemctl, 'enable', ...role === 'session' ? ['--now'] : [], `${name}.${every === undefined ? 'service' : 'timer'}`],
+	],
+	disable: (_name, files) => ({
+		before: [[...systemctl, 'disable', '--now', ...namesOf(files).reverse()]],
+		after: [[...systemctl, 'daemon-reload'], [...systemctl, 'reset-failed', ...namesOf(files)]],
+	}),
+	links: files => files.map(file => path.join(path.dirname(file), file.endsWith('.timer') ? 'timers.target.wants' : 'default.target.wants', path.basename(file))),
+	askState: (_name, files) => [...systemctl, 'show', '--property=ActiveState,SubState,UnitFileState', ...namesOf(files)],
+	readState({stdout}) {
+		const has = (line: string) => stdout.split('\n').includes(line);
+		const states = [['failed', has('ActiveState=failed')], ['running', has('SubState=running')], ['waiting', has('SubState=waiting')], ['enabled', has('UnitFileState=enabled')]] as const;
+		return stdout.includes('ActiveState=') ? states.find(([, holds]) => holds)?.[0] ?? 'not enabled' : undefined;
+	},
+	logOf: name => `journalctl --user -u ${name}.service`,
+};
+
+function serviceText({description, command, environment, role, every}: Unit): string {
+	const [program, ...args] = command;
+	return section('Unit', [`Description=${plain(description)}`]) + section('Service', [
+		...role === 'restore'
+			// Ending only the main process is what lets the tmux server outlive the unit.
+			? ['Type=oneshot', 'RemainAfterExit=yes', 'KillMode=process', `SuccessExitStatus=${exitCodes.nothingFound}`]
+			// Retries are counted by `service run`, since every restart sends the prompt again.
+			: ['Type=exec', 'Restart=no', 'SuccessExitStatus=143'],
+		...Object.entries(environment).map(([name, value]) => `Environment=${quote(`${name}=${value}`)}`),
+		`ExecStart=${[quote(program!), ...args.map(argument => quote(argument).replaceAll('$', () => '$$'))].join(' ')}`,
+	]) + (every === undefined ? section('Install', ['WantedBy=default.target']) : '');
+}
+
+function timerText({description}: Unit, every: number): string {
+	return section('Unit', [`Description=${plain(description)}`])
+		+ section('Timer', ['OnActiveSec=1s', `OnUnitInactiveSec=${every / second}s`])
+		+ section('Install', ['WantedBy=timers.target']);
+}
+
+function section(name: string, lines: string[]): string {
+	return `[${name}]\n${lines.join('\n')}\n\n`;
+}
+
+function quote(text: string): string {
+	const escaped = text
+		.replaceAll(/["\\]/g, String.raw`\$&`)
+		.replaceAll(/\p{Cc}/gu, control => String.raw`\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+		.replaceAll('%', '%%');
+	return /^[\w/.=:-]+$/.test(text) ? text : `"${escaped}"`;
+}
+
+// A description takes no escapes, and a backslash at its end would join the next line to it.
+function plain(text: string): string {
+	return text.replaceAll(/[\p{Cc}\\]/gu, ' ').replaceAll('%', '%%').trim();
+}
+
+function namesOf(files: string[]): string[] {
+	return files.map(file => path.basename(file));
+}
+
+function unitFolder(): string {
+	const configured = process.env.XDG_CONFIG_HOME ?? '';
+	return path.join(path.isAbsolute(configured) ? configured : path.join(os.homedir(), '.config'), 'systemd/user');
+}

@@ -1,0 +1,34 @@
+import type {Platform} from '../services.js';
+
+/** What a service manager is to run, whichever it is. */
+export type Unit = {
+	/** Letters, digits, `_` and `-` only. */
+	name: string;
+	description: string;
+	command: string[];
+	environment: Record<string, string>;
+	/** `restore` runs at login and leaves tmux behind. `session` also starts when it is installed. */
+	role: 'restore' | 'session';
+	/** Milliseconds between runs. */
+	every?: number;
+};
+
+export type UnitFile = {path: string; text: string};
+
+/** All that differs between systemd and launchd. Commands are lists of arguments. */
+export type ServiceManager = {
+	platform: Platform;
+	filesFor: (unit: Unit) => UnitFile[];
+	/** Folders that must exist before it runs. */
+	folders: () => string[];
+	enable: (unit: Unit) => string[][];
+	/** Before the files are deleted, and after. */
+	disable: (name: string, files: string[]) => {before: string[][]; after: string[][]};
+	/** The links that enabling makes. */
+	links: (files: string[]) => string[];
+	askState: (name: string, files: string[]) => string[];
+	/** Nothing, if the answer shows that the manager was not reached. */
+	readState: (answer: {stdout: string; stderr: string}) => string | undefined;
+	/** A file, or the command that shows the log. */
+	logOf: (name: string) => string;
+};

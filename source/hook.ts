@@ -1,0 +1,14 @@
+// Run by Claude Code at every start and end of a session, so it loads little, prints nothing and never fails.
+import process from 'node:process';
+import {text} from 'node:stream/consumers';
+import {readHookEvent} from './claude/hook-input.js';
+import {recordHookEvent} from './fleet/hook-events.js';
+import {journalOf} from './fleet/journal.js';
+
+const [dataDir] = process.argv.slice(2);
+try {
+	const event = readHookEvent(await text(process.stdin), process.env);
+	if (event && dataDir) {
+		recordHookEvent(journalOf(dataDir), event);
+	}
+} catch {}

@@ -1,0 +1,136 @@
+import fs from 'node:fs';
+import process from 'node:process';
+import {execa} from 'execa';
+import {expect, test} from 'vitest';
+import {
+	bootedAt, endSession, fakeClaude, homeTmux, offered,
+} from '../helpers/fleet.js';
+import {createHome} from '../helpers/home.js';
+
+const down = bootedAt - 60_000;
+
+function afterReboot(names, then = 'exec cat') {
+	const home = createHome();
+	const sessions = names.map((name, index) => endSession(home, name, {at: down - index, cwd: home.at('work', name.replaceAll('/', '-'))}));
+	return {
+		home, sessions, runs: fakeClaude(home, then), ...homeTmux(home),
+	};
+}
+
+test('--yes opens the certain ones in their directories, lists the rest, and needs no index', async () => {
+	const {home, sessions, runs, windows} = afterReboot(['api', 'web']);
+	endSession(home, 'perhaps', {at: down - 9000});
+	endSession(home, 'left', {at: down, typed: '/exit'});
+	expect(await home.json(['restore', '--dry-run'])).toMatchObject([
+		{id: sessions[0].id, name: 'api', cwd: sessions[0].cwd, reason: 'shutdown', certain: true}, {name: 'web'}, {name: 'perhaps', certain: false},
+	]);
+	expect(await home.run(['restore'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('--yes')});
+
+	const {exitCode, stderr} = await home.run(['restore', '--yes'], {env: {CLAUDECODE: '1'}});
+	expect({exitCode, stderr}).toEqual({exitCode: 0, stderr: expect.stringMatching(/perhaps.*tmux attach -t ccmuster/s)});
+	expect(await windows()).toEqual(['api', 'web']);
+	await expect.poll(() => runs().map(({cwd, args, env}) => [cwd, ...args, env.CLAUDECODE]).sort()).toEqual(sessions.map(({cwd, id}) => [cwd, '--resume', id, undefined]));
+	expect(await offered(home)).toEqual({perhaps: 'shutdown?'});
+	expect(fs.existsSync(home.at('.cache'))).toBe(false);
+});
+
+test('three at once, and another later, open nothing twice', async () => {
+	const {home, runs, windows} = afterReboot(['api', 'web']);
+	await home.run(['pin', endSession(home, 'always', {typed: '/exit'}).id, '--restore']);
+	expect(await offered(home)).toMatchObject({always: 'pinned'});
+	await Promise.all([1, 2, 3].map(() => home.run(['restore', '--yes'])));
+	await home.run(['restore', '--yes']);
+	expect(await windows()).toEqual(['api', 'web', 'always']);
+	await expect.poll(runs).toHaveLength(3);
+});
+
+test('a lock whose holder was killed holds nobody up', async () => {
+	const {home, windows} = afterReboot(['api', 'web']);
+	const {dataDir} = await home.profile();
+	const {stdout: pid} = await execa('sh', ['-c', 'echo $$']);
+	home.write(`${dataDir}/locks/restore.${pid}.json`, JSON.stringify({pid: Number(pid), startedAt: Date.now()}));
+	await home.run(['restore', '--yes']);
+	expect(await windows()).toHaveLength(2);
+	expect(fs.readdirSync(`${dataDir}/locks`)).toEqual([]);
+});
+
+test('at most 12 unless told', async () => {
+	const {home, windows} = afterReboot([], 'exec cat');
+	endSession(home, 'witness', {typed: '/exit'});
+	for (let index = 0; index < 15; index++) {
+		endSession(home, `agent ${index}`, {at: down - (index * 1000), isKilled: true});
+	}
+
+	expect(await home.run(['restore', '--yes'])).toMatchObject({stderr: expect.stringContaining('Leaving 3 sessions')});
+	expect(await windows()).toHaveLength(12);
+	await home.run(['restore', '--yes', '--limit', '2']);
+	expect(await windows()).toHaveLength(14);
+});
+
+test('one that fails stops no other, keeps its error on screen, and stays interrupted', async () => {
+	const {home, sessions, tmux, windows} = afterReboot(['gone', 'broken', 'fine']);
+	home.write('bin/claude', '#!/bin/sh\ncase $PWD in */broken) echo "No conversation found"; exit 1;; esac\nexec cat\n');
+	fs.rmdirSync(sessions[0].cwd);
+	const {exitCode, stdout} = await home.run(['restore', '--yes']);
+	expect({exitCode, stdout}).toEqual({exitCode: 2, stdout: expect.stringMatching(/failed gone.*--cwd.*failed broken.*opened fine/s)});
+	expect(await tmux('capture-pane', '-p', '-t', 'ccmuster:broken')).toMatch(/No conversation found\s+This session ended with exit code 1/);
+	expect(await tmux('capture-pane', '-p', '-J', '-t', 'ccmuster:gone')).toContain(sessions[0].cwd);
+	expect(await offered(home)).toEqual({gone: 'shutdown', broken: 'shutdown'});
+
+	fs.mkdirSync(sessions[0].cwd);
+	await home.run(['restore', '--yes']);
+	expect([...await windows()].sort()).toEqual(['broken', 'fine', 'gone']);
+	expect(await offered(home)).toEqual({broken: 'shutdown'});
+});
+
+test('names and paths stay text', async () => {
+	const names = ['it\'s "quoted"', '$(touch ~/ran) `id`', '#{pid} #(touch ~/ran)', '100% a; b;', '-n 数据'];
+	const {home, sessions, runs, windows} = afterReboot(names);
+	await home.run(['restore', '--yes', '--', 'ends;']);
+	// Some releases of tmux show a dollar with a backslash before it.
+	expect([...await windows()].map(name => name.replace(String.raw`\$`, '$'))).toEqual(names);
+	await expect.poll(() => runs().map(({cwd, args}) => [cwd, args.at(-1)]).sort()).toEqual(sessions.map(({cwd}) => [cwd, 'ends;']).sort());
+	expect(fs.existsSync(home.at('ran'))).toBe(false);
+});
+
+test('a background session comes back through claude attach', async () => {
+	const {home, sessions, runs} = afterReboot(['job', 'stopped', 'plain']);
+	for (const [index, state] of ['working', 'stopped'].entries()) {
+		home.write(`.claude/jobs/${sessions[index].id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: sessions[index].id, state, updatedAt: down}));
+	}
+
+	await home.run(['restore', '--yes']);
+	await expect.poll(() => runs().map(({args}) => args).sort()).toEqual([['--resume', sessions[2].id], ['attach', sessions[0].id.slice(0, 8)]]);
+});
+
+test('with no tmux it prints the commands, and they stay interrupted', async () => {
+	const {home, sessions} = afterReboot(['api', 'web']);
+	const {stdout, stderr} = await home.run(['restore', '--yes'], {env: {PATH: home.at('bin')}});
+	expect(stdout.split('\n')).toEqual(sessions.map(({cwd, id}) => `cd ${cwd} && claude --resume ${id}`));
+	expect(stderr).toContain('no tmux');
+	expect(await offered(home)).toEqual({api: 'shutdown', web: 'shutdown'});
+});
+
+test('--dismiss takes one or all, until it is interrupted again', async () => {
+	const {home, sessions} = afterReboot(['api', 'web', 'docs']);
+	endSession(home, 'older', {at: down - 600_000});
+	expect(await home.run(['restore', '--dismiss', 'nobody'])).toMatchObject({exitCode: 1});
+	await home.run(['restore', '--dismiss', 'api']);
+	expect(await offered(home)).toEqual({web: 'shutdown', docs: 'shutdown'});
+	await home.run(['restore', '--dismiss']);
+	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('Nothing to restore')});
+	sessions[0].prompt('More').save();
+	expect(await offered(home)).toEqual({api: 'killed'});
+});
+
+test('a window whose session was signalled does not count as open', async () => {
+	const {home, runs, tmux, windows} = afterReboot([]);
+	await home.run(['pin', endSession(home, 'always', {typed: '/exit'}).id, '--restore']);
+	await home.run(['restore', '--yes']);
+	await expect.poll(runs).toHaveLength(1);
+	process.kill(runs()[0].pid, 'SIGTERM');
+	await expect.poll(() => tmux('show-options', '-w', '-t', 'ccmuster:always')).toContain('ended');
+	await home.run(['restore', '--yes']);
+	await expect.poll(runs).toHaveLength(2);
+	expect(await windows()).toEqual(['always']);
+});

@@ -1,0 +1,78 @@
+// Sessions that ended in known ways, and a `claude` that only notes how it was run.
+import fs from 'node:fs';
+import os from 'node:os';
+import process from 'node:process';
+import {execa} from 'execa';
+import {expect, onTestFinished} from 'vitest';
+import {pidDomain, procStart} from '../../source/fleet/processes.js';
+import {Transcript} from './transcript.js';
+
+export const bootedAt = Date.now() - (os.uptime() * 1000);
+
+/** A session whose transcript was last written at `at`. Unless `isKilled`, it left in an orderly way. */
+export function endSession(home, name, {at = Date.now() - 1000, isKilled = false, typed, ...options} = {}) {
+	const session = new Transcript(home, {time: at - 60_000, ...options}).prompt(`Work on ${name}`).reply('Done.').name(name);
+	session.typed(typed ?? `Work on ${name}`, typed ? at - 50 : session.time);
+	(isKilled ? session : session.leave()).save();
+	return touch(session, at);
+}
+
+export function touch(session, at) {
+	fs.utimesSync(session.path, new Date(at), new Date(at));
+	return session;
+}
+
+/** By default the process is this test's own, which is alive. */
+export function writePidFile(session, {pid = process.pid, ...fields} = {}) {
+	return session.home.write(`.claude/sessions/${pid}.json`, JSON.stringify({
+		pid, sessionId: session.id, cwd: session.cwd, startedAt: Date.now(), procStart: procStart(pid), pidDomain: pidDomain(), kind: 'interactive', entrypoint: 'cli', status: 'idle', ...fields,
+	}));
+}
+
+/**
+Puts the stand-in on the home's PATH, and gives a function that lists its runs.
+`then` is shell code, run after the note is made.
+*/
+export function fakeClaude(home, then = '') {
+	home.write('claude-runs.jsonl', '');
+	const note = 'require("fs").appendFileSync(process.env.HOME + "/claude-runs.jsonl", JSON.stringify({args: process.argv.slice(1), cwd: process.cwd(), env: process.env, pid: process.ppid}) + "\\n")';
+	home.write('bin/claude', `#!/bin/sh\nnode -e '${note}' -- "$@"\n${then}\n`, {mode: 0o755});
+	return () => fs.readFileSync(home.at('claude-runs.jsonl'), 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line));
+}
+
+/** The home's default tmux server, which is where `restore` opens its windows. It is ended with the test. */
+export function homeTmux(home) {
+	const tmux = async (...args) => {
+		const {stdout} = await execa('tmux', ['-u', ...args], {env: home.env, extendEnv: false, reject: false});
+		return stdout;
+	};
+
+	onTestFinished(() => tmux('kill-server'));
+	return {
+		tmux,
+		async windows() {
+			const names = await tmux('list-windows', '-a', '-F', '#{window_name}');
+			return names.split('\n').filter(Boolean);
+		},
+	};
+}
+
+/** `{name: "reason"}` for what `restore` offers, with a `?` after an uncertain reason. */
+export async function offered(home, options) {
+	const rows = await home.json(['restore', '--dry-run'], options);
+	return Object.fromEntries(rows.map(({name, reason, certain}) => [name, certain ? reason : `${reason}?`]));
+}
+
+/** The fleet as the picker and `list` see it: through the index's way of reading, whole transcripts. */
+export async function describeHome(home, now) {
+	const [{sessionById}, {listTranscripts}, {describeFleet}] = await Promise.all([
+		import('../../source/catalog/lookup.js'),
+		import('../../source/claude/layout.js'),
+		import('../../source/fleet/status.js'),
+	]);
+	const profile = await home.profile();
+	const ids = new Set([`${home.claudeDir}/projects`, profile.keptDir].flatMap(folder => listTranscripts(folder).files.map(({sessionId}) => sessionId)));
+	const sessions = await Promise.all([...ids].map(id => sessionById([profile], id)));
+	expect(sessions).not.toContain(undefined);
+	return Object.fromEntries(describeFleet([profile], sessions, now).map(session => [session.name ?? session.id, session]));
+}
