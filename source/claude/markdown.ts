@@ -23,8 +23,10 @@ const folderLimit = 500;
 
 export function readMarkdown(file: string): MarkdownFile {
 	try {
-		const modifiedAt = fs.statSync(file).mtimeMs;
-		const text = readText(file, sizeLimitBytes);
+		const stats = fs.statSync(file);
+		const modifiedAt = stats.mtimeMs;
+		// Every search reads every note, and this is quicker than `readText`, which is left to explain a refusal.
+		const text = stats.isFile() && stats.size <= sizeLimitBytes ? fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : readText(file, sizeLimitBytes);
 		return isBinary(text) ? {path: file, text: '', modifiedAt, problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text, modifiedAt};
 	} catch (error) {
 		return {path: file, text: '', problem: isMissing(error) && isLink(file) ? 'it links to nothing' : reasonFor(error)};

@@ -46,6 +46,11 @@ export function findLinks(file: MarkdownFile): Link[] {
 	}));
 }
 
+/** The titles that an index gives its notes, without the cost of following the links. */
+export function linkTitles(index: string): string[] {
+	return Array.from(index.matchAll(linkPattern), ([, slug, label]) => slug ?? label!);
+}
+
 function decoded(address: string): string {
 	try {
 		return decodeURIComponent(address);

@@ -4,6 +4,7 @@ import {isPastCutOff} from '../claude/cut-off.js';
 import {splitFrontMatter} from '../claude/front-matter.js';
 import type {MarkdownFile} from '../claude/markdown.js';
 import {filesOf, isInjected, type Memory} from '../memory/memory.js';
+import {remember} from '../memory/survey.js';
 import {findTerm, hasTerm} from './matcher.js';
 import type {Term} from './query.js';
 import {snippetOf, type Snippet} from './snippet.js';
@@ -17,22 +18,29 @@ export type MemoryMatch = {
 	isPastCutOff: boolean;
 };
 
-type Searchable = {text: string; folded: string; bodyLine: number};
-
 type MatchingLine = {file: MarkdownFile; line: number; column: number; text: string; terms: Set<Term>};
 
 export const matchLimit = 50;
 
 // The picker searches the same files at every key.
-const searchables = new WeakMap<MarkdownFile, Searchable>();
+const foldedFiles = new WeakMap<MarkdownFile, string>();
+const foldedRuns = new Map<string, string>();
 
 export function holdsTerm(memory: Memory, term: Term): boolean {
-	return filesOf(memory).some(file => mayHold(file, term) && hasTerm(term, searchable(file).text));
+	return filesOf(memory).some(file => mayHold(file, term) && hasTerm(term, withoutKeys(file).text));
 }
 
 /** Lines with more of the terms come first, and among equals those of the index. */
 export function matchingLines(memory: Memory, terms: Term[], limit = matchLimit): MemoryMatch[] {
-	const lines = filesOf(memory).flatMap(file => linesIn(file, terms.filter(term => mayHold(file, term))));
+	const lines: MatchingLine[] = [];
+	for (const file of filesOf(memory)) {
+		const possible = terms.filter(term => mayHold(file, term));
+		lines.push(...possible.length === 0 ? [] : linesIn(file, possible));
+		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
+			break;
+		}
+	}
+
 	return lines.sort((a, b) => b.terms.size - a.terms.size).slice(0, limit).map(({file, line, column, text}) => ({
 		path: file.path,
 		line,
@@ -51,7 +59,7 @@ export function firstLine(memory: Memory): MemoryMatch {
 }
 
 function linesIn(file: MarkdownFile, terms: Term[]): MatchingLine[] {
-	const {text, bodyLine} = searchable(file);
+	const {text, bodyLine} = withoutKeys(file);
 	const found = terms.flatMap(term => findTerm(term, text, matchLimit * 10).map(([start, end]) => ({term, start, end}))).sort((a, b) => a.start - b.start);
 	const lines = new Map<number, MatchingLine>();
 	let line = 1;
@@ -78,23 +86,23 @@ function linesIn(file: MarkdownFile, terms: Term[]): MatchingLine[] {
 
 /** A quick way to rule a file out. One edit leaves one side of a word's middle letter as it was. */
 function mayHold(file: MarkdownFile, {words, spellings}: Term): boolean {
-	const {folded} = searchable(file);
+	const folded = foldedText(file);
 	return words.every(word => {
 		const middle = Math.floor(word.length / 2);
 		return spellings ? folded.includes(word.slice(0, middle)) || folded.includes(word.slice(middle + 1)) : folded.includes(word);
 	});
 }
 
-function searchable(file: MarkdownFile): Searchable {
-	let known = searchables.get(file);
-	if (!known) {
-		const {body, bodyLine} = splitFrontMatter(file.text);
-		// Every note has these keys, so they would match every note. Line numbers are kept.
-		const head = file.text.slice(0, file.text.length - body.length).replaceAll(/^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm, '');
-		const text = head + body;
-		known = {text, bodyLine, folded: text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run)).toLowerCase()};
-		searchables.set(file, known);
-	}
+// Nearly every note has a dash or a curly quote, and folding the whole of it would cost more than reading it.
+function foldedText(file: MarkdownFile): string {
+	const folded = foldedFiles.get(file) ?? file.text.replaceAll(/[\u0080-\uFFFF]+/g, run => run.length > 2 ? fold(run) : remember(foldedRuns, run, () => fold(run))).toLowerCase();
+	foldedFiles.set(file, folded);
+	return folded;
+}
 
-	return known;
+/** Every note has these keys, so they would match every note. Line numbers are kept. */
+function withoutKeys({text}: MarkdownFile): {text: string; bodyLine: number} {
+	const {body, bodyLine} = splitFrontMatter(text);
+	const head = text.slice(0, text.length - body.length).replaceAll(/^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm, '');
+	return {text: head + body, bodyLine};
 }

@@ -1,9 +1,9 @@
 // The query language, applied to memory: words are ANDed anywhere in one memory, as they are in one session.
 import {fold} from '../catalog/words.js';
+import {linkTitles} from '../claude/notes.js';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
 import {filesOf, type Memory} from '../memory/memory.js';
-import {describeNotes} from '../memory/notes.js';
 import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
 import {projectTest} from './filters.js';
 import {hasTerm} from './matcher.js';
@@ -27,8 +27,6 @@ export type MemoryResult = {
 export type MemoryHit = {key: string; rank: number; result: MemoryResult; snippet?: Snippet};
 
 type Subject = {row: AgentRow; memory?: Memory};
-
-const knownTitles = new WeakMap<Memory, string[]>();
 
 /** One pass, in the shape of `find`'s `findOthers`. Each hit has a match to open. Without words there are none. */
 export async function searchMemories(memories: Memory[], query: Query, isNear: boolean): Promise<MemoryHit[]> {
@@ -87,13 +85,8 @@ function tierOf({row, memory}: Subject, term: Term): number | undefined {
 }
 
 function looseLabels({row, memory}: Subject): string[] {
-	const titles = memory ? noteTitles(memory) : [];
+	const titles = linkTitles(memory?.index?.text ?? '');
 	return [row.name, ...row.project === undefined ? [] : [baseName(row.project)], ...titles];
-}
-
-function noteTitles(memory: Memory): string[] {
-	knownTitles.set(memory, knownTitles.get(memory) ?? describeNotes(memory).map(note => note.title));
-	return knownTitles.get(memory)!;
 }
 
 /** A filter that only a session can meet excludes every memory. */
