@@ -62,7 +62,7 @@ export function pathSpan(file: string, width: number, style?: Style): Line {
 		end = grapheme + end;
 	}
 
-	return [{text: `…${end}`, style}];
+	return [{text: `…${end.replace(/^[^/]{1,12}(?=\/)/, '')}`, style}];
 }
 
 /** With what is in backticks picked out. */
