@@ -1,6 +1,7 @@
 import {listAgents} from '../memory/agents.js';
 import {Survey} from '../memory/survey.js';
 import {checkDefinitions} from './checks/definitions.js';
+import {checkFleet} from './checks/fleet.js';
 import {checkFolders} from './checks/folders.js';
 import {checkGit} from './checks/git.js';
 import {checkNotes} from './checks/notes.js';
@@ -10,7 +11,16 @@ import {checkSwitches} from './checks/switches.js';
 import type {Check, Evidence} from './evidence.js';
 import type {Finding, Severity} from './finding.js';
 
-const checks: Check[] = [checkSwitches, checkNotes, checkDefinitions, checkFolders, checkSplits, checkGit, checkSkipped];
+const checks: Check[] = [
+	checkSwitches,
+	checkNotes,
+	checkDefinitions,
+	checkFolders,
+	checkSplits,
+	checkGit,
+	({profiles, sessions}) => checkFleet(profiles, sessions),
+	checkSkipped,
+];
 
 const severities: Severity[] = ['error', 'warning', 'note'];
 

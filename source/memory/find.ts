@@ -1,4 +1,5 @@
 // Finds and reads every memory. `search` waits for this, so it parses no YAML and runs no program.
+import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statOf} from '../basics/files.js';
 import {apparentName, type AgentScope} from '../claude/agent-definition.js';
@@ -24,12 +25,10 @@ export function findMemories(survey: Survey): Memory[] {
 function agentMemories(survey: Survey, place: Place, scope: AgentScope): MemoryFolder[] {
 	const {claudeDir, cwd, project} = place;
 	const root = memoryRoot(scope, cwd ?? claudeDir);
-	const names = statOf(root) ? listFolder(root).filter(name => !name.startsWith('.')).sort() : [];
-	return names.filter(name => isFolder(path.join(root, name))).map(name => {
-		const directory = path.join(root, name);
+	return foldersIn(root).map(directory => {
 		const link = cwd === undefined ? undefined : refusedLink(directory, cwd);
 		return {
-			agent: nameOfFolder(survey, place, name),
+			agent: nameOfFolder(survey, place, path.basename(directory)),
 			scope,
 			claudeDir,
 			directory,
@@ -68,6 +67,16 @@ function autoMemories(survey: Survey, claudeDir: string): MemoryFolder[] {
 			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : switchedOff(survey, place),
 		};
 	});
+}
+
+/** One that cannot be listed stands for its folders, so that it is reported. */
+function foldersIn(root: string): string[] {
+	try {
+		const names = isFolder(root) ? fs.readdirSync(root).filter(name => !name.startsWith('.')) : [];
+		return names.sort().map(name => path.join(root, name)).filter(directory => isFolder(directory));
+	} catch {
+		return [root];
+	}
 }
 
 /** A link that loops or leads nowhere counts, so that it is reported. */

@@ -129,6 +129,14 @@ test('what the index skipped is listed', async () => {
 	expect(await diagnose(home)).toEqual([`note records-passed-over ${path.relative(home.path, novel.path)}`, `warning transcript-skipped ${path.relative(home.path, damaged.path)}`]);
 });
 
+test('the checks of sessions run with those of memory', async () => {
+	const home = homeWith();
+	const monthAgo = new Date(Date.now() - (28 * 86_400_000));
+	const named = new Transcript(home, {time: monthAgo.getTime()}).prompt('Hello').name('keep me').leave().save();
+	fs.utimesSync(named.path, monthAgo, monthAgo);
+	expect(await diagnose(home)).toEqual([`warning session-expiring ${path.relative(home.path, named.path)}`]);
+});
+
 test('the manual lists every check', () => {
 	const folder = path.join(root, 'source/doctor/checks');
 	const source = fs.readdirSync(folder).map(name => fs.readFileSync(path.join(folder, name), 'utf8')).join('');

@@ -119,11 +119,13 @@ test('files that cannot be read are named, and hide nothing else', async () => {
 	link(home, `${app}/agents/again`, `${app}/agents`);
 	link(home, `${memory}/a/loop.md`, `${memory}/a/loop.md`);
 	link(home, `${memory}/loop`, `${memory}/loop`);
+	link(home, `${memory}-local`, `${memory}-local`);
 	await execa('mkfifo', [home.at(`${memory}/a/pipe.md`)]);
 
 	const findings = await diagnose(home);
 	expect(findings.filter(finding => /unreadable|skipped/.test(finding))).toEqual([
 		`error definition-skipped ${app}/agents/binary.md`,
+		`error memory-unreadable ${memory}-local`,
 		`error memory-unreadable ${memory}/b/MEMORY.md`,
 		`error memory-unreadable ${memory}/loop`,
 		...['huge', 'loop', 'pipe'].map(name => `warning memory-unreadable ${memory}/a/${name}.md`),

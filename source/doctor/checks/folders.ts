@@ -41,8 +41,8 @@ function undeclared(agent: Agent, memory: Memory): Finding[] {
 		: [];
 }
 
-function orphaned({name, definition}: Agent, {scope, directory}: Memory): Finding[] {
-	return definition ?? scope === 'auto'
+function orphaned({name, definition}: Agent, {scope, directory, problem}: Memory): Finding[] {
+	return definition ?? problem ?? scope === 'auto'
 		? []
 		: [{
 			check: 'memory-orphan',

@@ -96,5 +96,6 @@ function summary(row: AgentRow, place: Line, width: number, highlighter: PageOpt
 	const remark = status && line(span(status.text, status.isFault ? styles.bad : styles.faint));
 	// A fault matters more than the counts.
 	const hasRoom = !status?.isFault || lineWidth(dotted(place, counts, remark)) <= width;
-	return dotted(place, hasRoom && counts, remark ?? (description !== undefined && highlight(line(span(description, styles.faint)), highlighter)));
+	const isDescribed = description !== undefined && lineWidth(dotted(place, counts)) + 16 <= width;
+	return dotted(place, hasRoom && counts, remark ?? (isDescribed && highlight(line(span(description, styles.faint)), highlighter)));
 }

@@ -23,7 +23,7 @@ type Context = PageOptions & {page: FilePage; gutter: number; links: Map<string,
 const lineLimit = 5000;
 const columnLimit = 30_000;
 
-/** When brief, a long file shows only its top and the lines around the cut. */
+/** When brief, a long file shows only its top and the lines around the cut, and links show only their titles. */
 export function textRows(page: FilePage, options: PageOptions, isBrief = false): PageRow[] {
 	const lines = numberLines(page.text);
 	const links = new Map<string, ResolvedLink[]>();
@@ -69,8 +69,9 @@ function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, 
 	const own = links.get(String(number)) ?? [];
 	const [first, ...others] = own.filter(link => link.target !== undefined).slice(0, 20);
 	const room = width - gutter - 2;
+	const kept = text.length > columnLimit ? `${text.slice(0, columnLimit)}…` : text;
 	const content = line(
-		marked(text.length > columnLimit ? `${text.slice(0, columnLimit)}…` : text, isLost || faint.has(number)),
+		marked(isBrief && own.length > 0 ? kept.replaceAll(/]\([^()]{1,500}\)/g, ']') : kept, isLost || faint.has(number)),
 		own.some(link => link.target === undefined && link.path?.endsWith('.md')) && span('  ✗ dead link', styles.warning),
 	);
 	const wrapped = wrap(highlight(isBrief ? truncate(content, Math.floor(room * 2.5)) : content, highlighter), room);
@@ -88,7 +89,7 @@ function marked(raw: string, isFaint: boolean): Line {
 		return [{text, style: isFaint ? styles.faint : styles.strong}];
 	}
 
-	return text.split(/(\[\[[^[\]]{1,200}]]|\[[^[\]]{0,300}]\([^()]{1,500}\)|\*\*[^*]{1,200}\*\*)/).flatMap((part, index): Line => {
+	return text.split(/(\[\[[^[\]]{1,200}]]|\[[^[\]]{2,300}](?:\([^()]{1,500}\))?|\*\*[^*]{1,200}\*\*)/).flatMap((part, index): Line => {
 		if (index % 2 === 0 || part.startsWith('*')) {
 			return [{text: part, style: index % 2 === 0 ? undefined : styles.strong}];
 		}
