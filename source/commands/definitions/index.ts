@@ -1,4 +1,5 @@
 import type {Command, Flag} from '../command.js';
+import {completion} from './completion.js';
 import {fleetCommands} from './fleet.js';
 import {memoryCommands} from './memory.js';
 import {readingCommands} from './reading.js';
@@ -13,6 +14,7 @@ export const commands: Command[] = [
 	...fleetCommands,
 	...memoryCommands,
 	index,
+	completion,
 ];
 
 export const globalFlags: Record<string, Flag> = {

@@ -1,0 +1,44 @@
+// The names of sessions and agents, from the index as it is.
+import os from 'node:os';
+import {statOf} from '../../basics/files.js';
+import {Catalog} from '../../catalog/catalog.js';
+import type {Session} from '../../catalog/session.js';
+import {indexFile} from '../../catalog/store.js';
+import {baseName} from '../../claude/paths.js';
+import {listAgents} from '../../memory/agents.js';
+import {Survey} from '../../memory/survey.js';
+import type {Arguments} from '../command.js';
+import {profilesOf} from '../profiles.js';
+import type {Candidate} from './offer.js';
+
+export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, current: string): Promise<Candidate[]> {
+	const isDemo = flags.has('demo');
+	const named = await profilesOf((flags.get('claude-dir') ?? []).map(folder => folder.replace(/^~(?=\/|$)/, () => os.homedir())), isDemo);
+	const profiles = named.filter(profile => isDemo || statOf(indexFile(profile)));
+	const catalog = new Catalog(profiles);
+	try {
+		return await catalog.use(async () => {
+			// The demo is made anew each time, and is small.
+			if (isDemo) {
+				await catalog.refresh(() => undefined);
+			}
+
+			if (kind === 'session') {
+				return sessionNames(catalog.sessions(), current);
+			}
+
+			const agents = await listAgents(new Survey({profiles, catalog}));
+			return agents.map(({name, definition}) => ({value: name, description: definition?.description}));
+		});
+	} finally {
+		catalog.close();
+	}
+}
+
+/** Ids would drown the names, so they are offered only once one has been begun. */
+function sessionNames(sessions: Session[], current: string): Candidate[] {
+	return [
+		...sessions.flatMap(({name, project}) => name === undefined ? [] : {value: name, description: project && baseName(project)}),
+		...sessions.filter(({id}) => current.length >= 2 && id.startsWith(current)).map(({id, title}) => ({value: id, description: title})),
+	];
+}

@@ -1,0 +1,39 @@
+// Candidates as each shell wants them. zsh and fish filter and quote for themselves, and bash does neither.
+import {span} from '../../render/text.js';
+import type {Candidate} from './offer.js';
+import type {Shell} from './scripts.js';
+import {readTypedLine} from './typed-line.js';
+
+const descriptionLength = 80;
+
+/** `word` is the end of `line` that bash will replace. */
+export function repliesFor(shell: Shell, candidates: Candidate[], line: string, word: string): string[] {
+	// A name that holds a control character cannot be typed, and must not reach the terminal.
+	const typeable = candidates.filter(({value}) => span(value).text === value);
+	const distinct = [...new Map(typeable.toReversed().map(({value, description = ''}) => [value, span(description.slice(0, descriptionLength)).text]))];
+	if (shell === 'bash') {
+		return bashReplies(distinct.map(([value]) => value), line, word);
+	}
+
+	const escape = (text: string) => text.replaceAll(/[\\:]/g, String.raw`\$&`);
+	return distinct.map(parts => shell === 'fish' ? parts.join('\t') : parts.filter(Boolean).map(part => escape(part)).join(':'));
+}
+
+// Bash begins a new word after a colon, an equals sign or an open quote, and keeps what came before.
+function bashReplies(values: string[], line: string, word: string): string[] {
+	const {current} = readTypedLine(line);
+	const kept = readTypedLine(line.slice(0, line.length - word.length));
+	return values.filter(value => value.startsWith(current)).map(value => quoteForBash(value.slice(kept.current.length), kept.openQuote));
+}
+
+function quoteForBash(text: string, openQuote: string | undefined): string {
+	if (openQuote === undefined) {
+		return text.replaceAll(/[^\w.,/+%\P{ASCII}-]/gu, String.raw`\$&`);
+	}
+
+	const quoted = openQuote === '"'
+		? text.replaceAll(/["$`\\]/g, String.raw`\$&`).replaceAll('!', String.raw`"\!"`)
+		: text.replaceAll('\'', String.raw`'\''`);
+	// Readline takes a quote at the start for the open one, and closes it only if the text does not end in one.
+	return (quoted.startsWith(openQuote) ? openQuote : '') + quoted + (quoted.endsWith(openQuote) ? openQuote : '');
+}

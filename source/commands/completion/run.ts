@@ -1,0 +1,38 @@
+import {exitCodes} from '../../basics/errors.js';
+import {flagValue, usageError, type Invocation} from '../command.js';
+import {printText} from '../output.js';
+import {offerFor} from './offer.js';
+import {repliesFor} from './replies.js';
+import {scripts, type Shell} from './scripts.js';
+import {readTypedLine} from './typed-line.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const shell = invocation.words.join(' ');
+	if (!isShell(shell)) {
+		throw usageError(invocation, `Say which shell: ${Object.keys(scripts).join(', ')}.`);
+	}
+
+	const line = flagValue(invocation, 'line');
+	const answer = line === undefined ? [scripts[shell].trimEnd()] : await complete(shell, line, flagValue(invocation, 'word') ?? '');
+	await printText(answer.map(text => `${text}\n`));
+	return exitCodes.done;
+}
+
+async function complete(shell: Shell, line: string, word: string): Promise<string[]> {
+	const typed = readTypedLine(line);
+	const {parsed, candidates = [], completes} = offerFor(typed);
+	if (completes === 'directory' || completes === 'file') {
+		return [completes];
+	}
+
+	if (completes) {
+		const {namesOf} = await import('./names.js');
+		candidates.push(...await namesOf(completes, parsed, typed.current));
+	}
+
+	return ['words', ...repliesFor(shell, candidates, line, word)];
+}
+
+function isShell(name: string): name is Shell {
+	return Object.hasOwn(scripts, name);
+}

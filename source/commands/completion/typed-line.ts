@@ -1,0 +1,28 @@
+// Reads a command line that is still being typed, so its last quote may be open. Nothing in it is expanded.
+
+export type TypedLine = {
+	/** The finished words after the program's name. */
+	before: string[];
+	current: string;
+	openQuote?: string;
+};
+
+// A gap, a single-quoted part, a double-quoted part, an escaped character, or any other.
+const pieces = /(?<gap>\s+)|'(?<single>[^']*)(?<endsSingle>')?|"(?<double>(?:\\.?|[^"\\])*)(?<endsDouble>")?|\\(?<escaped>.?)|./gs;
+
+export function readTypedLine(line: string): TypedLine {
+	const words: string[] = [];
+	let current = '';
+	let openQuote: string | undefined;
+	for (const match of line.trimStart().matchAll(pieces)) {
+		const {gap, single, endsSingle, double, endsDouble, escaped} = match.groups!;
+		if (gap) {
+			words.push(current);
+		}
+
+		current = gap ? '' : current + (single ?? double?.replaceAll(/\\([$`"\\]|$)/g, '$1') ?? escaped ?? match[0]);
+		openQuote = (single ?? double) === undefined || (endsSingle ?? endsDouble) ? undefined : match[0][0];
+	}
+
+	return {before: words.slice(1), current, openQuote};
+}

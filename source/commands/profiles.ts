@@ -1,0 +1,27 @@
+import {UserError} from '../basics/errors.js';
+import {statOf} from '../basics/files.js';
+import {defaultClaudeDir, profileFor, type Profile} from '../basics/profile.js';
+
+/** `named` are the values of --claude-dir. */
+export async function profilesOf(named: string[], isDemo: boolean): Promise<Profile[]> {
+	return isDemo ? demoProfiles(named) : profilesFor(named);
+}
+
+async function demoProfiles(named: string[]): Promise<Profile[]> {
+	if (named.length > 0) {
+		throw new UserError('--demo has its own sample fleet, so it cannot be combined with --claude-dir.', 'Leave one of them out.');
+	}
+
+	const {enterDemo} = await import('../demo/index.js');
+	return enterDemo();
+}
+
+function profilesFor(named: string[]): Profile[] {
+	const missing = named.find(directory => !statOf(directory)?.isDirectory());
+	if (missing !== undefined) {
+		throw new UserError(`--claude-dir ${missing} is not a folder that can be reached.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
+	}
+
+	const profiles = (named.length > 0 ? named : [defaultClaudeDir()]).map(directory => profileFor(directory));
+	return [...new Map(profiles.map(profile => [profile.claudeDir, profile])).values()];
+}
