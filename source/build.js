@@ -9,6 +9,8 @@ const entryPoints = {
 	'index-worker': 'source/catalog/index-worker.ts',
 	hook: 'source/hook.ts',
 	lookup: 'source/commands/lookup.ts',
+	engine: 'source/ui/engine/serve.ts',
+	indexer: 'source/ui/engine/indexer.ts',
 };
 
 // Ink imports React's devtools only under DEV=true, but a bundle must resolve them all the same.

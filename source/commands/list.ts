@@ -1,5 +1,4 @@
 import {exitCodes} from '../basics/errors.js';
-import {describeFleet, peekAtFleet} from '../fleet/status.js';
 import {formatPath} from '../render/format.js';
 import {indent} from '../render/layout.js';
 import {matchesText} from '../render/matches.js';
@@ -12,6 +11,7 @@ import {highlighterFor} from '../search/matcher.js';
 import {TextIndex} from '../search/text-index.js';
 import {withCatalog} from './catalog.js';
 import {flagCount, type Invocation} from './command.js';
+import {fleetOf} from './fleet-of.js';
 import {note, outputWidth, printJson, printLines} from './output.js';
 import {queryOf} from './query.js';
 
@@ -20,7 +20,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const query = queryOf(invocation);
 	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
 	const {fleet, found} = await withCatalog(invocation, async catalog => {
-		const fleet = (flags.has('no-refresh') ? peekAtFleet : describeFleet)(profiles, catalog.sessions());
+		const fleet = fleetOf(invocation, catalog);
 		return {fleet, found: await find(new TextIndex(catalog), fleet, query, {limit})};
 	});
 

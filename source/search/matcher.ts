@@ -45,7 +45,8 @@ function findLiteral(term: Term, source: Folded, limit: number): Range[] {
 }
 
 function isBoundary(term: Term, source: Folded, place: number): boolean {
-	return !startsWithLetter(source.folded.slice(Math.max(0, place - 1), place))
+	return term.isAnywhere === true
+		|| !startsWithLetter(source.folded.slice(Math.max(0, place - 1), place))
 		|| !startsWithLetter(source.folded.slice(place, place + 2))
 		|| (isPlainWord(term) && isHump(source.text, original(source, place)));
 }

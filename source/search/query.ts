@@ -8,6 +8,8 @@ export type Term = Wanted & {
 	text: string;
 	isPhrase: boolean;
 	isNegated: boolean;
+	/** Inside a word too. Only for text at hand, as in the reader: the index cannot answer it. */
+	isAnywhere?: boolean;
 };
 
 export const flagValues = ['named', 'headless', 'interactive', 'background', 'running', 'interrupted', 'pinned', 'expired', 'failed'] as const;

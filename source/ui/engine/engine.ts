@@ -1,0 +1,142 @@
+// Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
+import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import {Catalog} from '../../catalog/catalog.js';
+import type {Session} from '../../catalog/session.js';
+import {holdsOnlyCopy, pin, unpin} from '../../fleet/pins.js';
+import {dismiss, restoreCandidates} from '../../fleet/restore.js';
+import {describeFleet, peekAtFleet, profileOf} from '../../fleet/status.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {TextIndex} from '../../search/text-index.js';
+import type {Summary} from '../../transcript/summary.js';
+import {Knowledge} from './knowledge.js';
+import {agentListing, findingListing, sessionListing} from './listings.js';
+import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
+
+export class Engine {
+	readonly #catalog: Catalog;
+	readonly #knowledge: Knowledge;
+	#fleet: {of: Session[]; sessions: FleetSession[]} | undefined;
+	#text: TextIndex | undefined;
+	#search = new AbortController();
+	#queue: Promise<unknown> = Promise.resolve();
+	#isIndexed = false;
+
+	constructor(private readonly setup: Setup, onNews: (news: News) => void) {
+		this.#catalog = new Catalog(setup.profiles);
+		this.#knowledge = new Knowledge({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
+	}
+
+	/** `isIndexed` says that the index agrees with the disk, which makes what it shows safe to record in the journal. */
+	noticeChange(isIndexed: boolean): void {
+		this.#isIndexed = isIndexed && this.setup.shouldRefresh;
+		this.#fleet = undefined;
+	}
+
+	/** Loads what the first search will need, while the user has yet to type it. */
+	async warmUp(): Promise<void> {
+		await this.#use(() => [this.#describe(), this.#index(), this.#knowledge.memories()]);
+	}
+
+	/** The newest question wins: one that it overtakes gives nothing. */
+	async list(question: Question, limit: number): Promise<Listing | undefined> {
+		this.#search.abort();
+		this.#search = new AbortController();
+		const {signal} = this.#search;
+		await yieldToEvents();
+		try {
+			return await this.#use(async () => {
+				signal.throwIfAborted();
+				const fleet = this.#describe();
+				if (question.view === 'sessions') {
+					return sessionListing({fleet, index: () => this.#index(), memories: () => this.#knowledge.memories()}, question, limit, signal);
+				}
+
+				return question.view === 'agents'
+					? agentListing(fleet, await this.#knowledge.agents(), question, limit)
+					: findingListing(fleet, await this.#knowledge.findings(fleet), question, limit);
+			});
+		} catch (error) {
+			if (signal.aborted) {
+				return undefined;
+			}
+
+			throw error;
+		}
+	}
+
+	/** The doctor asks git, so searches are not made to wait for it. */
+	async counts(): Promise<Counts> {
+		const {fleet, agents} = await this.#use(async () => ({fleet: this.#describe(), agents: await this.#knowledge.agents()}));
+		const findings = await this.#knowledge.findings(fleet);
+		return {agents: agents.length, findings: findings.length, hasErrors: findings.some(({severity}) => severity === 'error')};
+	}
+
+	async detail(request: DetailRequest): Promise<Detail> {
+		return this.#use(async () => request.kind === 'prompts' ? {...request, prompts: this.#catalog.promptsOf(request.session)} : this.#knowledge.detail(request));
+	}
+
+	async session(id: string): Promise<FleetSession | undefined> {
+		return this.#use(() => this.#describe().find(session => session.id === id));
+	}
+
+	async summary(path: string): Promise<Summary | undefined> {
+		return this.#use(() => this.#catalog.summaryOf(path));
+	}
+
+	/** After a reboot the first index may still be running, and this must not wait for it. */
+	async restoreCandidates(): Promise<FleetSession[]> {
+		if (this.#isIndexed) {
+			return this.#use(() => restoreCandidates(this.#describe()));
+		}
+
+		const {surveyCandidates} = await import('../../fleet/survey.js');
+		return surveyCandidates(this.setup.profiles);
+	}
+
+	pin(session: FleetSession): {isCopy: boolean} {
+		this.#knowledge.forget();
+		return pin(profileOf(this.setup.profiles, session), session);
+	}
+
+	holdsOnlyCopy(session: FleetSession): boolean {
+		return holdsOnlyCopy(profileOf(this.setup.profiles, session), session.id);
+	}
+
+	unpin(session: FleetSession): void {
+		this.#knowledge.forget();
+		unpin(profileOf(this.setup.profiles, session), session.id);
+	}
+
+	dismiss(session: FleetSession): void {
+		dismiss(this.setup.profiles, session);
+	}
+
+	/** For after an editor has run, since it may have changed a file that no watcher covers. */
+	forgetMemory(): void {
+		this.#knowledge.forget();
+	}
+
+	// One at a time, so that the catalog is not reloaded under a search.
+	async #use<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+		const result = this.#queue.then(async () => this.#catalog.use(work));
+		this.#queue = result.catch(() => undefined);
+		return result;
+	}
+
+	#describe(): FleetSession[] {
+		const sessions = this.#catalog.sessions();
+		if (this.#fleet?.of !== sessions) {
+			this.#fleet = {of: sessions, sessions: (this.#isIndexed ? describeFleet : peekAtFleet)(this.setup.profiles, sessions)};
+		}
+
+		return this.#fleet.sessions;
+	}
+
+	#index(): TextIndex {
+		if (this.#text?.sessions !== this.#catalog.sessions()) {
+			this.#text = new TextIndex(this.#catalog);
+		}
+
+		return this.#text;
+	}
+}

@@ -1,0 +1,70 @@
+// The picker's background indexer: a process of its own, so that it can be stopped at any moment.
+import {once} from 'node:events';
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {listFolder, statOf} from '../../basics/files.js';
+import {Catalog} from '../../catalog/catalog.js';
+import {sessionFolder} from '../../claude/layout.js';
+import {syncPins} from '../../fleet/pins.js';
+import {failureOf} from './failure.js';
+import type {News, Setup} from './protocol.js';
+import {FolderWatch} from './watch.js';
+
+const watched = {folders: 96, newestSessions: 8};
+const milliseconds = {settle: 100, longestRest: 3000, poll: 30_000};
+// It rests this many times as long as a look at the disk took, so that busy agents cannot keep it busy too.
+const restFactor = 8;
+
+process.once('disconnect', () => process.exit());
+const [{profiles}] = await once(process, 'message') as [Setup];
+const catalog = new Catalog(profiles);
+const tell = (news: News) => process.send!(news, () => undefined);
+
+let changed = new AbortController();
+const watch = new FolderWatch(watched.folders, (folder, name) => {
+	// The cache is watched only to notice that another process has dropped the index.
+	if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
+		changed.abort();
+	}
+});
+
+for (;;) {
+	changed = new AbortController();
+	const startedAt = performance.now();
+	await refresh();
+	if (watch.follow(foldersToWatch())) {
+		changed.abort();
+	}
+
+	await sleep(Math.min((performance.now() - startedAt) * restFactor, milliseconds.longestRest));
+	await sleep(milliseconds.poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
+}
+
+async function refresh(): Promise<void> {
+	try {
+		syncPins(profiles);
+		await catalog.use(async () => catalog.refresh(progress => {
+			tell({kind: 'progress', progress});
+			// The newest sessions are on screen by now, and typing matters more than the rest.
+			os.setPriority(os.constants.priority.PRIORITY_LOW);
+		}));
+		tell({kind: 'refreshed'});
+	} catch (error) {
+		catalog.close();
+		tell({kind: 'failed', failure: failureOf(error)});
+	}
+}
+
+function foldersToWatch(): string[] {
+	const transcripts = catalog.shelves.length > 0 ? catalog.sessions().flatMap(session => session.path ?? []) : [];
+	const projects = profiles.flatMap(({claudeDir}) => listFolder(path.join(claudeDir, 'projects')).map(name => path.join(claudeDir, 'projects', name)))
+		.map(folder => ({folder, modified: statOf(folder)?.mtimeMs ?? 0}))
+		.sort((a, b) => b.modified - a.modified);
+	return [
+		...profiles.flatMap(({claudeDir, cacheDir}) => [claudeDir, path.join(claudeDir, 'projects'), path.join(claudeDir, 'sessions'), cacheDir]),
+		...transcripts.slice(0, watched.newestSessions).flatMap(file => [path.dirname(file), path.join(sessionFolder(file), 'subagents')]),
+		...projects.map(({folder}) => folder),
+	];
+}

@@ -1,0 +1,104 @@
+// Agents, memory and findings for the picker, read once and again when they change.
+import {UserError} from '../../basics/errors.js';
+import type {Catalog} from '../../catalog/catalog.js';
+import type {Session} from '../../catalog/session.js';
+import type {Finding} from '../../doctor/finding.js';
+import type {FleetSession} from '../../fleet/types.js';
+import type {Agent} from '../../memory/agents.js';
+import {findMemories} from '../../memory/find.js';
+import type {Memory} from '../../memory/memory.js';
+import type {Sources} from '../../memory/places.js';
+import {Survey} from '../../memory/survey.js';
+import {foldersToWatch} from '../../memory/watch.js';
+import type {Detail, DetailRequest} from './protocol.js';
+import {FolderWatch} from './watch.js';
+
+const watchedFolders = 160;
+const settleMilliseconds = 100;
+
+// Memory may change where no watcher looks, and the doctor's answers with git or the clock.
+const staleMilliseconds = 60_000;
+
+type Look = {survey: Survey; sessions: Session[]; memories?: Memory[]; agents?: Promise<Agent[]>};
+
+export class Knowledge {
+	private look: Look | undefined;
+	private examined: Promise<Finding[]> | undefined;
+	private examinedPlaces = 0;
+	private readAt = 0;
+	private timer: NodeJS.Timeout | undefined;
+	private readonly watch = new FolderWatch(watchedFolders, () => {
+		this.timer ??= setTimeout(() => {
+			this.timer = undefined;
+			this.forget();
+			this.onChange();
+		}, settleMilliseconds);
+	});
+
+	constructor(private readonly sources: Sources & {catalog: Catalog}, private readonly onChange: () => void) {}
+
+	forget(): void {
+		this.look = undefined;
+		this.examined = undefined;
+		this.readAt = Date.now();
+	}
+
+	memories(): Memory[] {
+		const look = this.current();
+		look.memories ??= findMemories(look.survey);
+		return look.memories;
+	}
+
+	async agents(): Promise<Agent[]> {
+		const look = this.current();
+		look.agents ??= this.listAndWatch(look.survey);
+		return look.agents;
+	}
+
+	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
+	async findings(sessions: FleetSession[]): Promise<Finding[]> {
+		const [{examine}, agents] = await Promise.all([import('../../doctor/examine.js'), this.agents()]);
+		const {survey} = this.current();
+		if (!this.examined || this.examinedPlaces !== survey.places.length) {
+			this.examinedPlaces = survey.places.length;
+			this.examined = examine({...this.sources, sessions, survey, agents});
+		}
+
+		return this.examined;
+	}
+
+	async detail(request: Exclude<DetailRequest, {kind: 'prompts'}>): Promise<Detail> {
+		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../../memory/detail.js'), this.agents()]);
+		const {survey} = this.current();
+		const agent = agents.find(({key}) => key === request.key);
+		if (request.kind === 'file') {
+			return {kind: 'file', file: describeFile(survey, agent ?? {}, request.path)};
+		}
+
+		if (!agent) {
+			throw new UserError('That agent is no longer on disk.', '');
+		}
+
+		return {kind: 'agent', agent: await describeAgent(survey, agent)};
+	}
+
+	private current(): Look {
+		if (Date.now() - this.readAt > staleMilliseconds) {
+			this.forget();
+		}
+
+		const sessions = this.sources.catalog.sessions();
+		if (this.look?.sessions !== sessions) {
+			this.look = {survey: new Survey(this.sources), sessions};
+		}
+
+		return this.look;
+	}
+
+	private async listAndWatch(survey: Survey): Promise<Agent[]> {
+		const {listAgents} = await import('../../memory/agents.js');
+		const agents = await listAgents(survey);
+		this.watch.follow(foldersToWatch(survey, agents));
+		return agents;
+	}
+}

@@ -1,0 +1,66 @@
+// What passes between the process that draws and the two that work for it. All of it is plain data.
+import type {Profile} from '../../basics/profile.js';
+import type {Progress} from '../../catalog/catalog.js';
+import type {Finding} from '../../doctor/finding.js';
+import type {FleetSession} from '../../fleet/types.js';
+import type {AgentDetail, FilePage} from '../../memory/detail.js';
+import type {AgentRow} from '../../memory/row.js';
+import type {SessionRowData} from '../../render/session-row.js';
+import type {Findings} from '../../search/find.js';
+import type {Term} from '../../search/query.js';
+import type {MemoryMatch} from '../../search/memory-text.js';
+
+export const views = ['sessions', 'agents', 'doctor'] as const;
+
+export type View = typeof views[number];
+
+/** A key names the same thing from one listing to the next, so that the selection can stay on it. */
+export type Row = {key: string} & (
+	| ({type: 'session'; isInFold?: boolean} & SessionRowData)
+	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch}
+	| {type: 'finding'; finding: Finding}
+);
+
+/** What a listing answers. Two that are equal give the same rows until something changes on disk. */
+export type Question = {view: View; text: string; isExact: boolean; project?: string; openFolds: string[]};
+
+export type Listing = Omit<Findings<Row>, 'results'> & {
+	question: Question;
+	/** The first rows, up to the limit that was asked for. */
+	rows: Row[];
+	hasMore: boolean;
+	/** To highlight: those of the query, with their near spellings if any were used. */
+	terms: Term[];
+	hints: string[];
+	/** Of the whole fleet, whatever the question. */
+	fleet: {sessions: number; expired: number; interrupted: number; areAllShutDown: boolean};
+};
+
+export type DetailRequest
+	= | {kind: 'agent'; key: string}
+		| {kind: 'file'; key?: string; path: string}
+		| {kind: 'prompts'; session: FleetSession};
+
+export type Detail
+	= | {kind: 'agent'; agent: AgentDetail}
+		| {kind: 'file'; file: FilePage}
+		| {kind: 'prompts'; session: FleetSession; prompts: Array<{text: string; timestamp: number}>}
+		| {kind: 'finding'; finding: Finding}
+		| {kind: 'keys'};
+
+export type Counts = {agents: number; findings: number; hasErrors: boolean};
+
+export type Failure = {message: string; hint: string};
+
+export type Setup = {profiles: Profile[]; shouldRefresh: boolean};
+
+/** `refreshed` follows every look at the disk, since what is running may change while the index does not. */
+export type News
+	= | {kind: 'progress'; progress: Progress}
+		| {kind: 'refreshed'}
+		| {kind: 'memory'}
+		| {kind: 'failed'; failure: Failure};
+
+export type Call = {id: number; method: string; parameters: unknown[]};
+
+export type Reply = {id: number; result?: unknown; failure?: Failure};

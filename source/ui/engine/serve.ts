@@ -1,0 +1,23 @@
+// The engine's process: searching stays off the thread that draws, and the database out of the process that hands over.
+import process from 'node:process';
+import {Engine} from './engine.js';
+import {failureOf} from './failure.js';
+import type {Call, News, Reply, Setup} from './protocol.js';
+
+const send = (message: Reply | News) => process.send!(message, () => undefined);
+
+process.once('disconnect', () => process.exit());
+process.once('message', (setup: Setup) => {
+	const engine = new Engine(setup, send);
+	process.on('message', (call: Call) => {
+		void answer(engine, call);
+	});
+});
+
+async function answer(engine: Engine, {id, method, parameters}: Call): Promise<void> {
+	try {
+		send({id, result: await (engine[method as keyof Engine] as (...parameters: unknown[]) => unknown)(...parameters)});
+	} catch (error) {
+		send({id, failure: failureOf(error)});
+	}
+}
