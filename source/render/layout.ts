@@ -5,7 +5,11 @@ import {
 } from './text.js';
 
 // One column to a UTF-16 unit: ASCII, Latin letters and the symbols we draw with. Segmenting is far slower.
-const narrow = /^[ -~\u00A0-\u00AC\u00AE-\u024F–—‘’“”•…←-↓─-╿█▌░▰▱▸▾○●◆✓✗❯]*$/;
+const narrowSet = String.raw` -~\u00A0-\u00AC\u00AE-\u024F–—‘’“”•…←-↓─-╿█▌░▰▱▸▾○●◆✓✗❯`;
+const narrow = new RegExp(`^[${narrowSet}]*$`);
+const notNarrow = new RegExp(`[${narrowSet}]?[^${narrowSet}]+`, 'g');
+
+const widths = new Map<string, number>();
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -19,7 +23,27 @@ export function graphemes(text: string): string[] {
 }
 
 export function textWidth(text: string): number {
-	return narrow.test(text) ? text.length : stringWidth(text);
+	if (narrow.test(text)) {
+		return text.length;
+	}
+
+	// Only the stretches that need it are measured, each with the character before it, which a mark may attach to.
+	let width = text.length;
+	for (const [stretch] of text.matchAll(notNarrow)) {
+		width += graphemes(stretch).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - stretch.length;
+	}
+
+	return width;
+}
+
+function graphemeWidth(grapheme: string): number {
+	let width = widths.get(grapheme);
+	if (width === undefined) {
+		width = stringWidth(grapheme);
+		widths.set(grapheme, width);
+	}
+
+	return width;
 }
 
 export function lineWidth(line: Line): number {
@@ -38,7 +62,7 @@ export function takeColumns(text: string, width: number): string {
 	let room = width;
 	segmenter ??= new Intl.Segmenter();
 	for (const {segment} of segmenter.segment(head)) {
-		room -= textWidth(segment);
+		room -= graphemeWidth(segment);
 		if (room < 0) {
 			break;
 		}

@@ -5,7 +5,7 @@ import {span, styles, type Line} from './text.js';
 /** Drops words from the front until the first match is well inside the width. */
 export function snippetLine({text, ranges}: Snippet, width: number): Line {
 	const cuts = [0, ...ranges.flat(), text.length];
-	const marked = cuts.slice(1).map((end, index) => span(text.slice(cuts[index], end), index % 2 === 1 ? styles.match : undefined));
+	const marked = cuts.slice(1).map((end, index) => span(text.slice(cuts[index], end), index % 2 === 1 ? styles.match : styles.faint));
 	let lead = marked[0]!.text;
 	const allowed = Math.max(width - lineWidth(marked.slice(1)), Math.min(width / 3, width - textWidth(marked[1]?.text ?? '') - 1));
 	if (ranges.length === 0 || textWidth(lead) <= allowed) {
@@ -16,5 +16,5 @@ export function snippetLine({text, ranges}: Snippet, width: number): Line {
 		lead = lead.replace(/^(?:[^ ]{0,16} |.)/u, '');
 	}
 
-	return truncate([span('…'), ...sliceLine(marked, marked[0]!.text.length - lead.length, Number.POSITIVE_INFINITY)], width);
+	return truncate([span('…', styles.faint), ...sliceLine(marked, marked[0]!.text.length - lead.length, Number.POSITIVE_INFINITY)], width);
 }

@@ -28,7 +28,7 @@ export function pageRows(detail: Detail, options: PageOptions): PageRow[] {
 		}
 
 		case 'keys': {
-			return keyRows(options.width);
+			return keyRows(options.width, detail.isReading);
 		}
 	}
 }
@@ -51,14 +51,16 @@ const searchHelp: Array<[string, string]> = [
 	['is:', 'named, headless, interactive, background, running, interrupted, pinned, expired or failed'],
 ];
 
-function keyRows(width: number): PageRow[] {
-	const left = Math.min(32, Math.floor(width * 0.45));
+/** The keys of the place that the user came from go first. */
+function keyRows(width: number, isReading: boolean): PageRow[] {
+	const left = Math.min(29, Math.floor(width * 0.5));
 	const entry = (keys: ReturnType<typeof line>, text: string) => indent(wrapText(text, width - left - 1), line(fit(keys, left), ' ')).map(line => ({line}));
-	const sections = keySections.map(([title, bindings]) => [
+	const isFirst = ([title]: typeof keySections[number]) => Number(isReading && ['Reading', 'Moving'].includes(title));
+	const sections = keySections.toSorted((a, b) => isFirst(b) - isFirst(a)).map(([title, bindings]) => [
 		{line: heading(title, [], width)},
 		...bindings.flatMap(({keys, letters = [], description}) => entry(dotted(...keys.map(key => span(key, styles.selected)), ...letters.map(key => span(key, styles.accent))), description)),
 	]);
 	const search = [{line: heading('Queries', [], width)}, ...searchHelp.flatMap(([example, text]) => entry(line(span(example, styles.accent)), text))];
 	const remark = wrapText('In the list, letters go to the query. They are keys everywhere else.', width, styles.faint).map(line => ({line}));
-	return [remark, ...sections.toSpliced(2, 0, search)].flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+	return [remark, ...sections.toSpliced(isReading ? 4 : 2, 0, search)].flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
 }

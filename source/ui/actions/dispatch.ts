@@ -20,7 +20,7 @@ const anywhere: Handlers = {
 		if (screen?.kind === 'page' && screen.pane.detail.kind === 'keys') {
 			app.pop();
 		} else {
-			app.push({kind: 'page', pane: new Page({detail: {kind: 'keys'}, hasCursor: false})});
+			app.push({kind: 'page', pane: new Page({detail: {kind: 'keys', isReading: screen !== undefined}, hasCursor: false})});
 		}
 	},
 	quit: app => app.host.finish({kind: 'quit'}),

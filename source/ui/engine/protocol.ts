@@ -46,7 +46,7 @@ export type Detail
 		| {kind: 'file'; file: FilePage}
 		| {kind: 'prompts'; session: FleetSession; prompts: Array<{text: string; timestamp: number}>}
 		| {kind: 'finding'; finding: Finding}
-		| {kind: 'keys'};
+		| {kind: 'keys'; isReading: boolean};
 
 export type Counts = {agents: number; findings: number; hasErrors: boolean};
 

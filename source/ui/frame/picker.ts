@@ -1,5 +1,5 @@
 // The picker as lines, for Ink to lay out. `openingFrame` lays out the same lines without it.
-import {fit} from '../../render/layout.js';
+import {fit, truncate} from '../../render/layout.js';
 import {line, paint, span, styles, type Line, type Palette} from '../../render/text.js';
 import {selectedRow, type State} from '../state.js';
 import {footerLine} from './footer.js';
@@ -9,6 +9,8 @@ import {listLines} from './list.js';
 import {transcriptHeading} from './transcript.js';
 
 export type PickerParts = {geometry: Geometry; header: Line[]; list: Line[]; preview: Line[]; bottomRule: Line; footer: Line};
+
+const unlimitedWidth = 1000;
 
 export function pickerParts(state: State): PickerParts {
 	const geometry = geometryOf(state);
@@ -41,16 +43,17 @@ export function openingFrame(state: State, palette: Palette): string {
 }
 
 /** The heading needs no file, so it is there before the conversation has been read. */
-export function previewHeading(state: State, {width, height, isBeside}: NonNullable<Geometry['preview']>): Line[] {
+function previewHeading(state: State, {width, height, isBeside}: NonNullable<Geometry['preview']>): Line[] {
 	const row = selectedRow(state);
 	if (row?.type !== 'session') {
 		return [];
 	}
 
 	const run = state.preview?.key === row.key && state.preview.kind === 'reader' ? state.preview.run : undefined;
-	const [title = [], ...facts] = transcriptHeading({session: row.session, run}, width, state.now);
-	// Below the list, the title is already in sight and every line counts.
-	return isBeside ? [title, ...facts, []] : (run ? [title] : facts.slice(height < 12 ? -1 : 0));
+	// Below the list the title is already in sight, and where lines are few only how it ended gets one.
+	const isCramped = !isBeside && height < 12;
+	const [title = [], ...facts] = transcriptHeading({session: row.session, run}, isCramped && !run ? unlimitedWidth : width, state.now);
+	return isBeside ? [title, ...facts, []] : (run ? [title] : facts.slice(isCramped ? -1 : 0).map(fact => truncate(fact, width)));
 }
 
 function previewLines(state: State, area: NonNullable<Geometry['preview']>): Line[] {
