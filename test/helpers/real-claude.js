@@ -39,7 +39,7 @@ export async function startClaude(home) {
 	const [address] = await once(mock.stdout, 'data');
 	const variables = [`ANTHROPIC_BASE_URL=${String(address).trim()}`, `ANTHROPIC_API_KEY=${apiKey}`, 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1', 'DISABLE_AUTOUPDATER=1'];
 	const join = failed ? [] : ['nsenter', `--net=/proc/${mock.pid}/ns/net`];
-	home.write('bin/claude', `#!/bin/sh\nexec ${shellWords([...join, 'env', ...variables, program])} "$@"\n`, {mode: 0o755});
+	home.write('bin/claude', `#!/bin/sh\necho $$ >> ${shellWords([home.at('claude-pids')])}\nexec ${shellWords([...join, 'env', ...variables, program])} "$@"\n`, {mode: 0o755});
 	return claude;
 }
 
@@ -49,6 +49,7 @@ class Claude {
 	constructor(home) {
 		this.home = home;
 		home.write('requests.jsonl', '');
+		home.write('claude-pids', '');
 		this.script();
 		this.#configure(config => ({...config, hasCompletedOnboarding: true, customApiKeyResponses: {approved: [apiKey.slice(-20)], rejected: []}}));
 		this.trust(...fs.existsSync(home.at('work')) ? fs.readdirSync(home.at('work')).map(name => home.at('work', name)) : []);
@@ -146,8 +147,9 @@ class Claude {
 	async stop() {
 		const pids = this.processes().map(({pid}) => pid);
 		await execa('tmux', ['kill-server'], {env: this.home.env, extendEnv: false, reject: false});
-		await execa('kill', ['-KILL', ...pids.map(String)], {reject: false});
-		await this.waitUntilEnded(...pids);
+		await execa('kill', pids.map(String), {reject: false});
+		// One that is already leaving has no pid file, but may still be running its hooks.
+		await this.waitUntilEnded(...pids, ...fs.readFileSync(this.home.at('claude-pids'), 'utf8').split('\n').filter(Boolean).map(Number));
 	}
 
 	#configure(change) {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import process from 'node:process';
+import {execa} from 'execa';
 import {expect, onTestFinished, test} from 'vitest';
 import {homeTmux} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
@@ -100,14 +101,15 @@ test('a background session that died with its daemon is revived', async () => {
 	const home = createHome();
 	const claude = await startClaude(home);
 	const {tmux} = homeTmux(home);
-	const stopDaemon = () => claude.run(['daemon', 'stop', '--any', '--keep-workers'], {reject: false});
 	onTestFinished(() => claude.run(['daemon', 'stop', '--any'], {reject: false}));
 	claude.script({when: 'flaky', replies: ['Three tests share a port.']});
 	await claude.run(['--bg', 'Triage the flaky tests'], {cwd: claude.project('web')});
 	await expect.poll(() => claude.processes().map(({sessionId}) => claude.transcript(sessionId)).join('')).toContain('share a port');
 	const [job] = claude.processes();
-	await stopDaemon();
-	signal('SIGKILL', [job]);
+	// A power cut takes the daemon too, and the process that holds the session's terminal.
+	const {stdout: host} = await execa('ps', ['-o', 'ppid=', '-p', String(job.pid)]);
+	await claude.run(['daemon', 'stop', '--any', '--keep-workers']);
+	signal('SIGKILL', [{pid: Number(host)}, job]);
 	await claude.waitUntilEnded(job.pid);
 
 	expect(await home.json(['restore', '--yes'])).toMatchObject([{id: job.sessionId, reason: 'killed', outcome: 'opened'}]);
