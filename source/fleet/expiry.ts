@@ -7,6 +7,9 @@ import {readSettings, retentionOf} from '../claude/settings.js';
 /** Rows and the doctor speak of expiry from this long before it. */
 export const expiryWarning = 7 * day;
 
+// A setting of a billion days is a common way to say never, and is past the last moment that a Date can hold.
+const lastDate = 100_000_000 * day;
+
 /**
 Gives the moment from which the sweep may delete a transcript.
 A launch in any directory sweeps every project, so a project's settings can shorten its sessions' lives but not lengthen them.
@@ -22,8 +25,7 @@ export function expiryIn(claudeDir: string): (session: Session) => number | unde
 			daysByProject.set(project, days);
 		}
 
-		// A setting of a billion days is a common way to say never, and is past the last date there is.
 		const expiresAt = modifiedAt === undefined ? undefined : modifiedAt + (days * day);
-		return expiresAt === undefined || Number.isNaN(new Date(expiresAt).getTime()) ? undefined : expiresAt;
+		return expiresAt === undefined || expiresAt > lastDate ? undefined : expiresAt;
 	};
 }

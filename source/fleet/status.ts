@@ -44,6 +44,8 @@ function describerFor(profile: Profile, sessions: Session[], now: number, should
 		const interruption = process ?? isSupervised ? undefined : interruptions.get(id);
 		const atRest: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
 		return {
+			// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
+			path: undefined,
 			...session,
 			state: process ? 'running' : atRest,
 			process,
