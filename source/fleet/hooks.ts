@@ -75,7 +75,7 @@ function targetOf(file: string): string {
 
 function readExactly(file: string): string {
 	try {
-		return withFile(file, (descriptor, size) => new TextDecoder('utf8', {fatal: true, ignoreBOM: true}).decode(readBytes(descriptor, 0, size)));
+		return withFile(file, (descriptor, size) => new TextDecoder('utf-8', {fatal: true, ignoreBOM: true}).decode(readBytes(descriptor, 0, size)));
 	} catch (error) {
 		if (isMissing(error)) {
 			return '';

@@ -10,8 +10,9 @@ export function installationLines({files, log, pending}: Installation): Line[] {
 	return [
 		...files.map(file => line(`Wrote ${formatPath(file)}`)),
 		...pending
-			? [line(span('Not enabled yet: ', styles.warning), pending.reason), line('Where the service manager can be reached, run:'), ...pending.commands.map(command => line(`  ${shellWords(command)}`))]
+			? [line(span('Not enabled yet: ', styles.warning), pending.reason), line('Where the service manager can be reached, run:')]
 			: [line(span('Enabled.', styles.good))],
+		...(pending?.commands ?? []).map(command => line(`  ${shellWords(command)}`)),
 		line(`Log: ${log}`),
 	];
 }

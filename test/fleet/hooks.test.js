@@ -121,7 +121,8 @@ describe('the hook', () => {
 		const runs = fakeClaude(home);
 		const session = endSession(home, 'flags');
 		const config = home.write('work/app/mcp.json', '{}');
-		const claude = await hooked(home, session, ['a secret prompt', '--add-dir', '..', '--mcp-config', 'mcp.json', '--settings', '{"secret":1}', '--effort=high', '--dangerously-skip-permissions']);
+		const args = ['a secret prompt', '--add-dir', '..', '--mcp-config', 'mcp.json', '--settings', '{"secret":1}', '--effort=high', '--dangerously-skip-permissions'];
+		const claude = await hooked(home, session, args);
 		await claude.fire('SessionStart', {source: 'startup'});
 		await claude.fire('SessionEnd', {reason: 'prompt_input_exit'});
 		const script = await hooked(home, session, ['-p'], 'sdk-cli');

@@ -6,6 +6,7 @@ import {evidenceStart, findInterruptions} from '../../source/fleet/interruption.
 const bootedAt = Date.parse('2026-06-01T09:00:00Z');
 const now = bootedAt + (2 * hour);
 const down = bootedAt - hour;
+const usualClock = {now, bootedAt};
 const recently = now - 60_000;
 
 const ended = (id, modifiedAt, facts) => ({
@@ -14,7 +15,7 @@ const ended = (id, modifiedAt, facts) => ({
 const exited = (id, at, text = '/exit', lead = 100) => ended(id, at, {lastInput: {text, timestamp: at - lead}});
 const burst = (count, at) => Array.from({length: count}, (_, index) => ended(`s${at}-${index}`, at + index));
 
-function verdict(traces, clock = {now, bootedAt}, landmarks = undefined) {
+function verdict(traces, clock = usualClock, landmarks = undefined) {
 	const {interruptions} = findInterruptions(traces, clock, landmarks);
 	return Object.fromEntries([...interruptions].map(([id, {reason, isCertain}]) => [id, isCertain ? reason : `${reason}?`]));
 }

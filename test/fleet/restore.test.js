@@ -6,6 +6,7 @@ import {
 	bootedAt, endSession, fakeClaude, homeTmux, offered,
 } from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
+import {openTerminal} from '../helpers/terminal.js';
 
 const down = bootedAt - 60_000;
 
@@ -121,6 +122,17 @@ test('--dismiss takes one or all, until it is interrupted again', async () => {
 	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('Nothing to restore')});
 	sessions[0].prompt('More').save();
 	expect(await offered(home)).toEqual({api: 'killed'});
+});
+
+test('at a terminal it shows a checklist, opens what is ticked, and switches there', async () => {
+	const {home, runs, sessions} = afterReboot(['api', 'web']);
+	endSession(home, 'unsure', {at: down - 9000});
+	const terminal = await openTerminal(home);
+	await terminal.run('TMUX= ccmuster restore');
+	await terminal.waitFor(/api.*web.*unsure.*perhaps shut down/s);
+	await terminal.press('Enter');
+	await terminal.waitFor(/\[ccmuster].*0:api\*/);
+	await expect.poll(() => runs().map(({cwd}) => cwd).sort()).toEqual(sessions.map(({cwd}) => cwd));
 });
 
 test('a window whose session was signalled does not count as open', async () => {

@@ -35,8 +35,8 @@ Puts the stand-in on the home's PATH, and gives a function that lists its runs.
 */
 export function fakeClaude(home, then = '') {
 	home.write('claude-runs.jsonl', '');
-	const note = 'require("fs").appendFileSync(process.env.HOME + "/claude-runs.jsonl", JSON.stringify({args: process.argv.slice(1), cwd: process.cwd(), env: process.env, pid: process.ppid}) + "\\n")';
-	home.write('bin/claude', `#!/bin/sh\nnode -e '${note}' -- "$@"\n${then}\n`, {mode: 0o755});
+	const note = 'console.log(JSON.stringify({args: process.argv.slice(1), cwd: process.cwd(), env: process.env, pid: process.ppid}))';
+	home.write('bin/claude', `#!/bin/sh\nnode -e '${note}' -- "$@" >> "$HOME/claude-runs.jsonl"\n${then}\n`, {mode: 0o755});
 	return () => fs.readFileSync(home.at('claude-runs.jsonl'), 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line));
 }
 

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {sessionsCalled} from '../../catalog/lookup.js';
 import {syncPins} from '../../fleet/pins.js';
@@ -6,12 +7,12 @@ import {certainOnes, dismiss} from '../../fleet/restore.js';
 import {surveyCandidates} from '../../fleet/survey.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/format.js';
-import {candidateJson, candidateLines} from '../../render/restore.js';
+import {candidateJson, candidateLines, checklistItems} from '../../render/restore.js';
 import {line} from '../../render/text.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
 import {openInTmux} from '../open-in-tmux.js';
 import {
-	note, outputWidth, printJson, printLines, warn,
+	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
 
 export async function run(invocation: Invocation): Promise<number> {
@@ -41,7 +42,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		return exitCodes.done;
 	}
 
-	const chosen = flags.has('yes') ? takeCertain(candidates, limit) : await askWhich(invocation, candidates);
+	const chosen = flags.has('yes') ? takeCertain(candidates, limit) : await askWhich(invocation, candidates, limit);
 	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn);
 }
 
@@ -56,9 +57,19 @@ function takeCertain(candidates: FleetSession[], limit: number | undefined): Fle
 	return chosen;
 }
 
-async function askWhich(invocation: Invocation, candidates: FleetSession[]): Promise<FleetSession[]> {
-	await show(invocation, candidates);
-	throw new UserError('Say which of these to reopen.', 'Add --yes to reopen the certain ones, or --dry-run only to list them.');
+async function askWhich(invocation: Invocation, candidates: FleetSession[], limit: number | undefined): Promise<FleetSession[]> {
+	if (!canAsk() || !process.stdout.isTTY) {
+		await show(invocation, candidates);
+		throw new UserError('There is no terminal to ask which of these to reopen.', 'Add --yes to reopen the certain ones, or --dry-run only to list them.');
+	}
+
+	const {chooseFromChecklist} = await import('../../ui/checklist.js');
+	const ids = await chooseFromChecklist('Reopen these sessions in tmux', checklistItems(candidates, Date.now(), limit));
+	if (!ids) {
+		throw new UserError('Cancelled.', '', exitCodes.cancelled);
+	}
+
+	return candidates.filter(({id}) => ids.includes(id));
 }
 
 async function dismissSome(invocation: Invocation, interrupted: FleetSession[]): Promise<number> {

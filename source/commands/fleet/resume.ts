@@ -43,7 +43,8 @@ export async function run(invocation: Invocation): Promise<number> {
 	// A fork is never in the way of an open session, so asking about one shows what else is wrong.
 	const obstacle = obstacleTo(open?.kind === 'already-open' ? {...request, fork: true} : request);
 	if (obstacle?.kind === 'expired') {
-		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`);
+		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`;
+		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, hint);
 	}
 
 	if (obstacle?.kind === 'directory-gone') {

@@ -46,7 +46,7 @@ export async function installUnit(profile: Profile, key: string, unit: Unit, det
 	for (const [index, command] of commands.entries()) {
 		const {failed, stderr} = await run(command);
 		if (failed) {
-			return {...installation, pending: {commands: commands.slice(index), reason: stderr.split('\n')[0] || `${command[0]} could not be run`}};
+			return {...installation, pending: {commands: commands.slice(index), reason: /.+/.exec(stderr)?.[0] ?? `${command[0]} could not be run`}};
 		}
 	}
 
@@ -93,6 +93,5 @@ async function runAll(commands: string[][]): Promise<void> {
 }
 
 async function run([program, ...args]: string[]): Promise<{failed: boolean; stdout: string; stderr: string}> {
-	const {failed, stdout = '', stderr = ''} = await execa(program!, args, {reject: false, stdin: 'ignore', timeout: patience});
-	return {failed, stdout, stderr};
+	return execa(program!, args, {reject: false, stdin: 'ignore', timeout: patience});
 }
