@@ -8,12 +8,12 @@ const habit = 'Read your memory before you start, and update it with what you le
 
 const definitions: Array<[root: string, fields: Record<string, string>, body: string]> = [
 	['.', {name: 'docs-writer', description: 'Writes and edits reference pages and guides', memory: 'user'}, 'Write for someone who is in a hurry. Run every sample.'],
-	['work/shop-api', {name: 'code-reviewer', description: 'Reviews a diff for correctness before it is merged', tools: 'Read, Grep, Bash, Write, Edit', memory: 'project'}, 'Report what would break in production first.'],
+	['work/shop-api', {name: 'code-reviewer', description: 'Reviews a diff before it is merged', tools: 'Read, Grep, Bash, Write, Edit', memory: 'project'}, 'Lead with what would break.'],
 	['work/shop-api', {name: 'test-writer', description: 'Adds the tests that a change is missing', memory: 'project'}, 'See each test fail before you make it pass.'],
 	['work/shop-api', {name: 'debugger', description: 'Finds the cause of a failure or a slow query', memory: 'local'}, 'Reproduce it first, then change one thing at a time.'],
 	['work/storefront', {name: 'a11y-checker', description: 'Checks components against WCAG 2.2 AA', memory: 'project'}, 'Try everything with the keyboard alone.'],
 	// Memory hands this one Write and Edit.
-	['work/infra', {name: 'security-auditor', description: 'Audits Terraform for exposure, and changes nothing', tools: 'Read, Grep, Glob', memory: 'project'}, 'Rank findings by what an outsider could reach.'],
+	['work/infra', {name: 'security-auditor', description: 'Audits Terraform for exposure, and changes nothing', tools: 'Read, Grep, Glob', memory: 'project'}, 'Rank findings by their reach.'],
 	// Claude Code ignores this value of `memory`.
 	['work/infra', {name: 'release-planner', description: 'Plans a rollout and its way back', memory: 'true'}, 'Give every step a check and a rollback.'],
 ];

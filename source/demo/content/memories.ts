@@ -4,22 +4,22 @@ import {day} from '../../basics/time.js';
 import {projectFolderName} from '../../claude/paths.js';
 import {idFor} from '../recorder.js';
 import type {HomeFile} from './agents.js';
-import {folders, noteText, notes, type Note} from './notes.js';
+import {folders, indexLine, noteText, notes, type Note} from './notes.js';
 
 const modules = 'cart checkout orders refunds invoices coupons catalogue search stock shipping tax accounts sessions reviews gift-cards exports emails'.split(' ');
 const testingHabits = [
-	'build fixtures with the factory, not by hand',
-	'roll the transaction back after each test',
-	'assert on cents, never on formatted prices',
-	'freeze the clock before creating rows',
-	'cover the empty list and the last page',
-	'stub the provider at the HTTP layer',
-	'seed the random ids, or snapshots churn',
-	'check the audit row as well as the response',
-	'run the permission cases for guest and staff',
-	'keep contract tests apart from unit tests',
-	'drain the job queue before asserting',
-	'use a second connection to test locking',
+	'build fixtures with the factory',
+	'roll back after each test',
+	'assert on cents, not on text',
+	'freeze the clock first',
+	'cover the empty and last page',
+	'stub the provider over HTTP',
+	'seed ids, or snapshots churn',
+	'check the audit row too',
+	'run as guest and as staff',
+	'keep contract tests apart',
+	'drain the job queue first',
+	'test locks on two connections',
 ];
 
 const components = 'Header Footer CartDrawer ProductCard Gallery SizePicker Filters SearchBox Checkout AddressForm Toast Modal Tabs Rating Pagination Breadcrumbs Banner'.split(' ');
@@ -38,7 +38,16 @@ const accessibilityChecks = [
 
 // What follows the notes' own entries in each index.
 const laterLines: Record<string, string[]> = {
-	[folders.reviewer]: ['- [Error envelope](error-envelope.md) — every 4xx has a code and a request id'],
+	[folders.reviewer]: [
+		'- [Error envelope](error-envelope.md) — every 4xx has a code and a request id',
+		'- Money is integer cents; a float in a diff is a blocker',
+		'- List endpoints page by cursor, never by offset',
+		'- Card numbers and tokens never reach a log line',
+		'- Every outgoing call has a timeout',
+		'- The formatter owns style, so do not comment on it',
+	],
+	[folders.debugger]: ['- LOG_SQL=1 prints each query with its timing', '- A hang at start-up is nearly always a held migration lock', '- The worker’s inspector is on port 9230'],
+	[folders.writer]: ['- Headings in sentence case', '- Say “merchant”, never “client” or “user”', '- Errors go in a table, with what to do about each', '- A guide ends with a way to check that it worked'],
 	[folders.tester]: [
 		...eachWithEach(modules, testingHabits),
 		'- payments: webhook retries arrive out of order, so test paid before created',
@@ -67,7 +76,7 @@ export function memoryFiles(home: string): HomeFile[] {
 }
 
 function indexOf(folder: string, held: Note[]): HomeFile {
-	const lines = [...held.map(({title, slug, hook}) => `- [${title}](${slug}.md) — ${hook}`), ...laterLines[folder] ?? []];
+	const lines = [...held.map(note => indexLine(note)), ...laterLines[folder] ?? []];
 	return {file: `${folder}/MEMORY.md`, content: `${lines.join('\n')}\n`, age: Math.min(...held.map(note => note.age))};
 }
 

@@ -31,7 +31,8 @@ export const notes = {
 		title: 'Small migrations',
 		hook: 'one table a migration, indexes built concurrently',
 		type: 'feedback',
-		body: 'A migration touches one table, and builds its indexes with `CONCURRENTLY`.\n\n**Why:** a plain index on `orders` blocked checkout for four minutes.\n\n**How to apply:** ask for a split before reviewing the rest.',
+		body: 'A migration touches one table, and builds its indexes with `CONCURRENTLY`.\n\n**Why:** a plain index on `orders` blocked checkout for four minutes.\n\n'
+			+ '**How to apply:** ask for a split before reviewing the rest.',
 		age: 3 * day,
 	},
 	rounding: {
@@ -92,6 +93,10 @@ export const notes = {
 
 export function noteText({slug, hook, type, body}: Omit<Note, 'folder'>): string {
 	return `---\nname: ${slug}\ndescription: ${hook}\nmetadata:\n  type: ${type}\n---\n\n${body}\n`;
+}
+
+export function indexLine({title, slug, hook}: Note): string {
+	return `- [${title}](${slug}.md) — ${hook}`;
 }
 
 export function save(note: Note): Step {

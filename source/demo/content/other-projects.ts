@@ -35,7 +35,7 @@ const storefront: Script[] = [
 		key: 'japanese',
 		directory: 'storefront',
 		branch: 'feat/ja',
-		title: '住所フォームを日本語に対応 🗾',
+		title: '住所フォームを日本語に対応 ✨',
 		age: 41 * minute,
 		state: 'shutdown',
 		steps: [
@@ -152,7 +152,8 @@ const infra: Script[] = [
 		isPinned: true,
 		steps: [
 			you('Write up Tuesday’s checkout outage from the logs. No blame, just the timeline and the fixes.'),
-			claude('## Timeline\n\n- **14:02** an index build locks `orders`\n- **14:03** the connection pool is full\n- **14:06** the build is cancelled, and checkout recovers\n\nMigrations now run with a five-second lock timeout.'),
+			claude('## Timeline\n\n- **14:02** an index build locks `orders`\n- **14:03** the connection pool is full\n- **14:06** the build is cancelled, and checkout recovers\n\n'
+				+ 'Migrations now run with a five-second lock timeout.'),
 		],
 	},
 ];

@@ -1,7 +1,7 @@
 // One session with everything that the reader can show.
 import {minute} from '../../basics/time.js';
 import {bash, claude, edit, failing, grep, read, subagent, thinking, write, you, type Script} from '../script.js';
-import {notes, save} from './notes.js';
+import {folders, indexLine, notes, save} from './notes.js';
 
 const handler = `import {db} from '../db.js';
 import {fulfil} from '../orders/fulfil.js';
@@ -40,13 +40,9 @@ const migration = `CREATE TABLE webhook_events (
 );
 `;
 
-const failure = ` ✓ rejects a bad signature
- ✓ fulfils a paid order
- ✗ fulfils once when an event arrives twice
+const failure = `relation "webhook_events" does not exist
 
-   error: relation "webhook_events" does not exist
-
- Tests  1 failed | 11 passed (12)`;
+1 failed, 11 passed`;
 
 const conclusion = `Yes. A webhook retry is now harmless:
 
@@ -66,7 +62,7 @@ export const showcase: Script = {
 	state: 'idle',
 	pullRequest: 482,
 	steps: [
-		you('Payment webhooks sometimes arrive twice and we ship the order twice. Here is the delivery log. What is going on?', true),
+		you('Payment webhooks sometimes arrive twice and we ship the order twice. Why? Here is the log.', true),
 		thinking('The two deliveries share an event id and are 10 seconds apart, which looks like a timeout on our side. I should see whether the handler remembers ids at all.'),
 		grep('handleWebhook', 'src/routes.ts:41\nsrc/webhooks/handler.ts:5\ntest/webhooks.test.ts:8'),
 		read('src/webhooks/handler.ts', handler),
@@ -93,15 +89,19 @@ export const showcase: Script = {
 		failing('npm test -- webhooks', failure),
 		claude('The new test fails because the table is not there yet.'),
 		write('migrations/0042_webhook_events.sql', migration),
-		bash('npm run migrate && npm test -- webhooks', 'Applied 0042_webhook_events.sql\n\n ✓ fulfils once when an event arrives twice\n\n Tests  12 passed (12)'),
+		bash('npm run migrate && npm test -- webhooks', 'Applied 0042_webhook_events.sql\n\n✓ fulfils once when an event arrives twice\n\n12 passed'),
 		claude('Two deliveries of one event now ship one order.'),
-		{type: 'compaction', text: 'Summary: duplicate deliveries shipped orders twice. The handler now claims each event id in webhook_events, inside the order’s transaction. Tests pass; review and a pull request remain.'},
+		{type: 'compaction', text: 'Summary: duplicate deliveries shipped orders twice. The handler now claims each event id in webhook_events, inside the order’s transaction.'},
 		you('Have it reviewed, then open a PR.'),
 		subagent({
 			agent: 'code-reviewer',
 			description: 'Review the ledger change',
 			task: 'Review the uncommitted change to the webhook handler, with an eye to races and crashes.',
-			steps: [bash('git diff --stat', ' migrations/0042_webhook_events.sql | 4 ++++\n src/webhooks/handler.ts            | 6 +++++-'), save(notes.ledger)],
+			steps: [
+				bash('git diff --stat', ' migrations/0042_webhook_events.sql | 4 ++++\n src/webhooks/handler.ts            | 6 +++++-'),
+				save(notes.ledger),
+				edit(`~/${folders.reviewer}/MEMORY.md`, 1, [`+${indexLine(notes.ledger)}`, ` ${indexLine(notes.migrations)}`]),
+			],
 			report: 'No blockers. Two concurrent deliveries queue on the primary key, so only one can claim. Prune rows after 30 days.',
 		}),
 		bash('gh pr create --fill', 'https://git.example.com/shop/shop-api/pull/482'),
