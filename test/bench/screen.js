@@ -1,6 +1,6 @@
 // A program on a real pty. tmux's control mode announces output as it comes, and tmux itself says what is then on screen.
 import {spawn} from 'node:child_process';
-import {EventEmitter, once} from 'node:events';
+import {once} from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -23,7 +23,7 @@ export async function onScreen(command, {env, cwd}, use) {
 	}
 }
 
-class Screen extends EventEmitter {
+class Screen extends EventTarget {
 	#folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-pty-'));
 	#answers = [];
 	#block;
@@ -116,7 +116,7 @@ class Screen extends EventEmitter {
 			this.#block = {id: line.slice('%begin '.length), lines: []};
 		} else if (line.startsWith('%output ')) {
 			this.#outputs++;
-			this.emit('output');
+			this.dispatchEvent(new Event('output'));
 		}
 	}
 }

@@ -29,7 +29,7 @@ const zsh = `_ccmuster() {
 compdef _ccmuster ccmuster
 `;
 
-const fish = `function __ccmuster_complete
+const fish = String.raw`function __ccmuster_complete
 	set -l typed (commandline --current-process --cut-at-cursor | string collect)
 	set -l answer (command ccmuster completion fish --line "$typed" 2>/dev/null)
 	switch "$answer[1]"
@@ -38,7 +38,7 @@ const fish = `function __ccmuster_complete
 		case file
 			__fish_complete_path (commandline --current-token --cut-at-cursor)
 		case words
-			string join -- \\n $answer[2..]
+			string join -- \n $answer[2..]
 	end
 end
 complete --command ccmuster --erase
