@@ -1,0 +1,87 @@
+// Each scene becomes the picture of its name. One that shoots several frames is animated.
+const size = {columns: 112, rows: 28};
+
+async function opening(studio) {
+	await studio.see('ctrl+r', 'Start with the guard');
+}
+
+export const scenes = {
+	tour: {
+		...size,
+		description: 'Finding a session despite a typo, reading it, and asking which agent knows about webhook retries',
+		async play(studio) {
+			await opening(studio);
+			await studio.shoot(2);
+			await studio.typeSlowly('webhok retry');
+			await studio.see('near match');
+			await studio.shoot(3.1);
+			await studio.press('Down');
+			await studio.shoot(1.2, '↓');
+			await studio.press('Up');
+			await studio.shoot(0.8, '↑');
+			await studio.press('C-o');
+			await studio.see('next prompt');
+			await studio.shoot(1.8, 'ctrl+o');
+			await studio.press('g');
+			await studio.see('Why orders ship twice');
+			await studio.shoot(2.2, 'g');
+			await studio.press('Escape');
+			await studio.see('Doctor');
+			await studio.press('C-u', 'Tab');
+			await studio.see('a11y-checker');
+			await studio.shoot(2, 'tab');
+			await studio.typeSlowly('retries');
+			await studio.see('1 match', 'stops reading here');
+			await studio.shoot(3);
+		},
+	},
+	picker: {
+		...size,
+		description: 'A search with a typo, its matching sessions, and a preview of the first',
+		async play(studio) {
+			await opening(studio);
+			await studio.type('webhok retry');
+			await studio.see('near match');
+			await studio.shoot();
+		},
+	},
+	restore: {
+		columns: size.columns,
+		rows: 15,
+		description: 'The checklist of sessions that a shutdown interrupted',
+		async play(studio) {
+			await opening(studio);
+			await studio.press('C-r');
+			await studio.see('tick');
+			await studio.shoot();
+		},
+	},
+	reader: {
+		...size,
+		description: 'A transcript in the reader, with an edit expanded to its diff',
+		async play(studio) {
+			await opening(studio);
+			await studio.type('dedupe');
+			await studio.see('1 match');
+			await studio.press('C-o');
+			await studio.see('next prompt');
+			await studio.type('/await claim');
+			await studio.press('Enter');
+			await studio.see('db.transaction');
+			await studio.shoot();
+		},
+	},
+	agents: {
+		columns: size.columns,
+		rows: 32,
+		description: 'Every agent’s memory, and the line at which one stops seeing its own index',
+		async play(studio) {
+			await opening(studio);
+			await studio.press('Tab');
+			await studio.see('a11y-checker');
+			await studio.press('Down');
+			await studio.see('stops reading here');
+			await studio.shoot();
+		},
+	},
+};
