@@ -77,7 +77,12 @@ export function resumeArguments(sessionId: string, {fork, name}: {fork?: boolean
 	return ['--resume', sessionId, ...fork ? ['--fork-session'] : [], ...name === undefined ? [] : ['-n', name]];
 }
 
-/** Opens a background session in this terminal, and revives it if its process has died. */
+/** Starts a background session's process again. After a power cut, `attach` alone may fail the first time. */
+export function reviveArguments(sessionId: string): string[] {
+	return ['respawn', jobId(sessionId)];
+}
+
+/** Opens a background session in this terminal. */
 export function attachArguments(sessionId: string): string[] {
 	return ['attach', jobId(sessionId)];
 }

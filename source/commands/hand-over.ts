@@ -33,7 +33,8 @@ export async function handOver({profiles, isDemo}: Invocation, request: ResumeRe
 		});
 	}
 
-	const {exitCode} = await runClaude(launch);
+	const first = launch.before && await runClaude({...launch, args: launch.before});
+	const {exitCode} = first && first.exitCode !== exitCodes.done ? first : await runClaude(launch);
 	return exitCode;
 }
 

@@ -6,7 +6,7 @@ import {UserError} from '../basics/errors.js';
 import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
 import {readJob} from '../claude/jobs.js';
-import {attachArguments, childMarkers, resumeArguments} from '../claude/launch-flags.js';
+import {attachArguments, childMarkers, resumeArguments, reviveArguments} from '../claude/launch-flags.js';
 import {journalOf} from './journal.js';
 import {findProgram, shellWord, shellWords} from './shell.js';
 import {locatePane} from './tmux.js';
@@ -32,6 +32,8 @@ export type Obstacle
 export type Launch = {
 	program: string;
 	args: string[];
+	/** The arguments of a run of the same program that must succeed first. */
+	before?: string[];
 	cwd: string;
 	/** Changes to our own environment: `undefined` removes a variable. */
 	environment: Record<string, string | undefined>;
@@ -60,7 +62,12 @@ export function launchFor(request: ResumeRequest): Launch {
 	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir)};
 	if (isAttach(request)) {
 		return {
-			...base, args: attachArguments(session.id), cwd: isDirectory(cwd) ? cwd : os.homedir(), replayed: [], withheld: [],
+			...base,
+			before: session.process ? undefined : reviveArguments(session.id),
+			args: attachArguments(session.id),
+			cwd: isDirectory(cwd) ? cwd : os.homedir(),
+			replayed: [],
+			withheld: [],
 		};
 	}
 
@@ -72,11 +79,13 @@ export function launchFor(request: ResumeRequest): Launch {
 }
 
 /** It removes only the variables that are set here, unless it is to run in an environment that we cannot see. */
-export function shellCommand({program, args, cwd, environment}: Launch, runsElsewhere = false): string {
+export function shellCommand({program, before, args, cwd, environment}: Launch, runsElsewhere = false): string {
 	const changes = Object.entries(environment);
 	const removed = changes.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env)).flatMap(([name]) => ['-u', name]);
 	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
-	return `cd ${shellWord(cwd)} && ${[...removed.length > 0 ? ['env', ...removed] : [], ...assigned, shellWords([program, ...args])].join(' ')}`;
+	const prefix = [...removed.length > 0 ? ['env', ...removed] : [], ...assigned];
+	const runs = (before ? [before, args] : [args]).map(words => [...prefix, shellWords([program, ...words])].join(' '));
+	return [`cd ${shellWord(cwd)}`, ...runs].join(' && ');
 }
 
 /** The absolute path of `claude`, or of the wrapper that stands in for it. */

@@ -1,13 +1,15 @@
 // The fleet straight from the files, for commands that must not wait for the index.
 import path from 'node:path';
-import {statOf, withFile} from '../basics/files.js';
+import {listFolder, statOf, withFile} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {day} from '../basics/time.js';
 import {historyPages} from '../catalog/history.js';
 import {
 	oneForEachId, readSession, sessionFrom, type Session,
 } from '../catalog/session.js';
-import {listTranscripts, type FoundFile} from '../claude/layout.js';
+import {
+	addFile, isSessionId, sessionFolder, type FoundFile, type Listing,
+} from '../claude/layout.js';
 import {readTranscriptLines} from '../claude/record.js';
 import {lineStart} from '../jsonl/lines.js';
 import {Summarizer} from '../transcript/summarizer.js';
@@ -21,7 +23,7 @@ import {describeFleet} from './status.js';
 import {ifPossible} from './store.js';
 import type {FleetSession} from './types.js';
 
-const firstTailBytes = 64 * 1024;
+const firstTailBytes = 8 * 1024;
 
 // The hook writes before a session has a transcript, so an orphaned record is given time.
 const orphanLifetime = 30 * day;
@@ -120,6 +122,17 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 	}
 }
 
-function transcriptsIn(folder: string): FoundFile[] {
-	return listTranscripts(folder).files.filter(({role}) => role === 'session');
+/** Unlike `listTranscripts`, it does not walk every session's own folder. */
+function transcriptsIn(projects: string): FoundFile[] {
+	const listing: Listing = {files: [], skipped: []};
+	for (const folder of listFolder(projects)) {
+		for (const name of listFolder(path.join(projects, folder))) {
+			const id = sessionFolder(name);
+			if (id !== name && isSessionId(id) && !id.startsWith('agent-')) {
+				addFile(path.join(projects, folder, name), 'session', id, listing);
+			}
+		}
+	}
+
+	return listing.files;
 }

@@ -94,14 +94,14 @@ test('names and paths stay text', async () => {
 	expect(fs.existsSync(home.at('ran'))).toBe(false);
 });
 
-test('a background session comes back through claude attach', async () => {
-	const {home, sessions, runs} = afterReboot(['job', 'stopped', 'plain']);
+test('a background session comes back through Claude Code’s own commands', async () => {
+	const {home, sessions, runs} = afterReboot(['job', 'stopped', 'plain'], '');
 	for (const [index, state] of ['working', 'stopped'].entries()) {
 		home.write(`.claude/jobs/${sessions[index].id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: sessions[index].id, state, updatedAt: down}));
 	}
 
 	await home.run(['restore', '--yes']);
-	await expect.poll(() => runs().map(({args}) => args).sort()).toEqual([['--resume', sessions[2].id], ['attach', sessions[0].id.slice(0, 8)]]);
+	await expect.poll(() => runs().map(({args}) => args).sort()).toEqual([['--resume', sessions[2].id], ['attach', sessions[0].id.slice(0, 8)], ['respawn', sessions[0].id.slice(0, 8)]]);
 });
 
 test('with no tmux it prints the commands, and they stay interrupted', async () => {

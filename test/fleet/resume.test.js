@@ -91,6 +91,16 @@ test('a running background session is attached', async () => {
 	expect(runs()).toMatchObject([{args: ['attach', session.id.slice(0, 8)]}]);
 });
 
+test('a background session that was killed is started again first', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	endSession(home, 'witness', {typed: '/exit'});
+	const {id} = endSession(home, 'job', {isKilled: true});
+	home.write(`.claude/jobs/${id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: id, state: 'working'}));
+	await home.run(['resume', id]);
+	expect(runs().map(({args}) => args)).toEqual([['respawn', id.slice(0, 8)], ['attach', id.slice(0, 8)]]);
+});
+
 test('at a terminal it asks about both, then leaves every key and ctrl+c to Claude Code', async () => {
 	const home = createHome();
 	const runs = fakeClaude(home, 'trap "echo interrupted; exit 9" INT; echo ready; read -r typed; echo "got $typed"; read -r _');
