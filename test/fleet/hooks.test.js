@@ -140,7 +140,9 @@ describe('the hook', () => {
 		expect(read(`${dataDir}/journal/flags/${session.id}.json`)).not.toContain('secret');
 	});
 
-	test.each(['', 'not json', '{"session_id":"../../x","hook_event_name":"SessionStart"}', '{"session_id":"a","hook_event_name":"SessionStart"}'])('is silent and succeeds on %j with nowhere to write', async input => {
+	const starts = ['../../x', 'a'].map(id => JSON.stringify({session_id: id, hook_event_name: 'SessionStart'}));
+
+	test.each(['', 'not json', ...starts])('is silent and succeeds on %j with nowhere to write', async input => {
 		const home = createHome();
 		const {all, exitCode} = await execa(process.execPath, [path.join(root, 'dist/hook.js'), home.write('a file', '')], {
 			input, all: true, env: {...home.env, CLAUDE_PID: String(process.pid)}, extendEnv: false,

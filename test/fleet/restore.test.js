@@ -146,3 +146,12 @@ test('a window whose session was signalled does not count as open', async () => 
 	await expect.poll(runs).toHaveLength(2);
 	expect(await windows()).toEqual(['always']);
 });
+
+test('list agrees with it, on the recordings too', async () => {
+	const {home} = afterReboot(['api', 'web']);
+	home.stage('recorded-sessions');
+	const ids = rows => rows.map(({id}) => id).sort();
+	const restorable = await home.json(['restore', '--dry-run'], {env: {XDG_DATA_HOME: home.at('another journal')}});
+	expect(ids(restorable)).toContain('48611c7f-6598-494b-bbf1-74a2f2ba71ab');
+	expect(ids(await home.json(['list', 'is:interrupted']))).toEqual(ids(restorable));
+});

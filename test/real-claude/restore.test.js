@@ -109,6 +109,8 @@ test('a background session that died with its daemon is revived', async () => {
 	// A power cut takes the daemon too, and the process that holds the session's terminal.
 	const {stdout: host} = await execa('ps', ['-o', 'ppid=', '-p', String(job.pid)]);
 	await claude.run(['daemon', 'stop', '--any', '--keep-workers']);
+	// Stopped first, or it could see its terminal close and leave in an orderly way.
+	signal('SIGSTOP', [job]);
 	signal('SIGKILL', [{pid: Number(host)}, job]);
 	await claude.waitUntilEnded(job.pid);
 
