@@ -13,6 +13,11 @@ if (!names.every(name => Object.hasOwn(scenes, name))) {
 	process.exit(2);
 }
 
+// A signal would skip the exit handler that ends tmux.
+for (const signal of ['SIGINT', 'SIGTERM']) {
+	process.on(signal, () => process.exit(130));
+}
+
 for (const name of names) {
 	try {
 		const picture = pictureOf(await film(scenes[name]), scenes[name]);

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {execa} from 'execa';
+import {execa, execaSync} from 'execa';
 
 const cli = path.resolve(import.meta.dirname, '../../dist/cli.js');
 const patience = 15_000;
@@ -14,13 +14,16 @@ const secondsALetter = 0.11;
 /** Plays a scene, and gives the frames that it shot. */
 export async function film({columns, rows, play}) {
 	const studio = new Studio();
+	const close = () => studio.close();
+	process.once('exit', close);
 	try {
 		await studio.tmux('new-session', '-d', '-x', columns, '-y', rows, process.execPath, cli, '--demo', ';', 'set-option', 'status', 'off', ';', 'set-option', 'remain-on-exit', 'on');
 		await studio.tmux('resize-window', '-x', columns, '-y', rows);
 		await play(studio);
 		return studio.frames;
 	} finally {
-		await studio.close();
+		process.off('exit', close);
+		close();
 	}
 }
 
@@ -84,9 +87,8 @@ class Studio {
 		this.frames.push({lines, cursor: isShown ? {column, row} : undefined, seconds, caption});
 	}
 
-	async close() {
-		// There is no server if tmux could not start.
-		await this.tmux('kill-server').catch(() => {});
+	close() {
+		execaSync('tmux', ['-S', path.join(this.#home, 'socket'), 'kill-server'], {reject: false});
 		fs.rmSync(this.#home, {recursive: true, force: true});
 	}
 }

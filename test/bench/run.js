@@ -20,7 +20,10 @@ const rows = {index, launch, search, answers, keys, memory, idle, 'hand-over': h
 const options = readOptions(Object.keys(rows));
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-bench-')));
 process.on('exit', () => fs.rmSync(scratch, {recursive: true, force: true, maxRetries: 5}));
-process.on('SIGINT', () => process.exit(130));
+// A signal would skip the exit handler that removes gigabytes.
+for (const signal of ['SIGINT', 'SIGTERM']) {
+	process.on(signal, () => process.exit(130));
+}
 
 const {claudeDir, needles} = options.claudeDir ? {claudeDir: options.claudeDir, needles: []} : corpusAt(options.corpus ?? path.join(scratch, 'corpus'));
 const subject = new Subject(claudeDir, path.join(scratch, 'home'));

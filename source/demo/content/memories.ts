@@ -47,7 +47,7 @@ const laterLines: Record<string, string[]> = {
 		'- The formatter owns style, so do not comment on it',
 	],
 	[folders.debugger]: ['- LOG_SQL=1 prints each query with its timing', '- A hang at start-up is nearly always a held migration lock', '- The worker’s inspector is on port 9230'],
-	[folders.writer]: ['- Headings in sentence case', '- Say “merchant”, never “client” or “user”', '- Errors go in a table, with what to do about each', '- A guide ends with a way to check that it worked'],
+	[folders.writer]: ['- Headings in sentence case', '- Say “merchant”, never “client” or “user”', '- Errors go in a table, with what to do about each', '- End a guide with a way to check it'],
 	[folders.tester]: [
 		...eachWithEach(modules, testingHabits),
 		'- payments: webhook retries arrive out of order, so test paid before created',
