@@ -1,12 +1,13 @@
 // A passage is one row of the full-text table: a run of records of one class. Its text is not stored,
 // only where its records lie, and is read again from the file when a hit is shown or confirmed.
 import fs from 'node:fs';
+import {withoutEscapes} from '../basics/escapes.js';
 import {openFile, readBytes} from '../basics/files.js';
 import type {FileRole} from '../claude/layout.js';
 import {readTranscriptLines} from '../claude/record.js';
 import {readLines} from '../jsonl/lines.js';
 import {entriesIn} from '../transcript/read.js';
-import {searchableText, withoutColours, type TextClass} from '../transcript/searchable.js';
+import {searchableText, type TextClass} from '../transcript/searchable.js';
 import {indexable} from './words.js';
 
 /** `spans` alternates the gap before a record with its length. */
@@ -80,7 +81,7 @@ export function * readPassage({path, role, spans, textClass}: PassagePlace, mark
 
 /** Whole lines of a saved tool output. */
 export function outputText(descriptor: number, start: number, end: number): string {
-	return withoutColours(Array.from(readLines(descriptor, start, end), ({bytes}) => bytes?.toString() ?? '').join('\n'));
+	return withoutEscapes(Array.from(readLines(descriptor, start, end), ({bytes}) => bytes?.toString() ?? '').join('\n'));
 }
 
 function recordExcerpts(descriptor: number, start: number, end: number, textClass: TextClass): Excerpt[] {

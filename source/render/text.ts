@@ -1,6 +1,6 @@
 // Styled text as data. Whatever reaches a terminal passes through `span`, which keeps it text.
 import process from 'node:process';
-import {stripVTControlCharacters} from 'node:util';
+import {withoutEscapes} from '../basics/escapes.js';
 
 /** Only the terminal's own colours, so that light and dark themes both work. */
 export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
@@ -42,7 +42,7 @@ const unprintable = /[\0-\u0008\u000B-\u001F\u007F-\u009F\u00AD\u200B\u200E\u200
 
 /** Text without escape sequences or control characters. Newlines and tabs stay. */
 export function printable(text: string): string {
-	return stripVTControlCharacters(text).replaceAll(unprintable, '').toWellFormed();
+	return withoutEscapes(text).replaceAll(unprintable, '').toWellFormed();
 }
 
 export function span(text: string, style?: Style): Span {

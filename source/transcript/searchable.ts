@@ -1,17 +1,20 @@
-import {stripVTControlCharacters} from 'node:util';
+import {withoutEscapes} from '../basics/escapes.js';
 import type {Content} from '../claude/entry.js';
 
 /** What was said ranks above what tools were given or gave back. */
 export type TextClass = 'said' | 'tool';
 
-/** The text by which an entry is found. Thinking, notices and the output of slash commands have none. */
+/**
+The text by which an entry is found. Thinking, notices and the output of slash commands have none.
+Colour codes go, or `\e[31mFAIL` would be the word `31mfail`.
+*/
 export function searchableText(content: Content): {textClass: TextClass; text: string} | undefined {
 	switch (content.kind) {
 		case 'prompt':
 		case 'queued':
 		case 'reply':
 		case 'shell': {
-			return {textClass: 'said', text: withoutColours(content.text)};
+			return {textClass: 'said', text: withoutEscapes(content.text)};
 		}
 
 		case 'command': {
@@ -25,11 +28,11 @@ export function searchableText(content: Content): {textClass: TextClass; text: s
 		}
 
 		case 'result': {
-			return {textClass: 'tool', text: withoutColours(content.text)};
+			return {textClass: 'tool', text: withoutEscapes(content.text)};
 		}
 
 		case 'output': {
-			return content.of === 'shell' ? {textClass: 'tool', text: withoutColours(content.text)} : undefined;
+			return content.of === 'shell' ? {textClass: 'tool', text: withoutEscapes(content.text)} : undefined;
 		}
 
 		case 'notice': {
@@ -41,9 +44,4 @@ export function searchableText(content: Content): {textClass: TextClass; text: s
 			return undefined;
 		}
 	}
-}
-
-/** A colour code would otherwise join the word after it: `\e[31mFAIL` would be `31mfail`. */
-export function withoutColours(text: string): string {
-	return text.includes('\u001B') ? stripVTControlCharacters(text) : text;
 }

@@ -38,11 +38,17 @@ export class Lister {
 		}
 	}
 
-	/** Settles once the rows on screen belong to what is typed. */
-	async answered(): Promise<void> {
+	/** Whether the rows belong to what is typed, and reach a screen past the selection. */
+	isReady(): boolean {
+		const {state} = this.app;
+		const list = currentList(state);
+		return isAnswered(state) && (!list.listing!.hasMore || selectedIndex(list) + geometryOf(state).visibleRows < list.listing!.rows.length);
+	}
+
+	async ready(): Promise<void> {
 		this.follow();
 		const patience = sleep(patienceMilliseconds, true, {ref: false});
-		while (this.pending && !isAnswered(this.app.state) && !await Promise.race([this.pending, patience])) {
+		while (this.pending && !this.isReady() && !await Promise.race([this.pending, patience])) {
 			this.follow();
 		}
 	}

@@ -50,7 +50,7 @@ export class Dispatcher {
 			this.type(key.text);
 		} else if (action !== undefined) {
 			const handler = anywhere[action] ?? handlersOf(app.state)[action];
-			const mustWait = context === 'list' && !needsNoRows.has(action) && !isAnswered(app.state);
+			const mustWait = context === 'list' && !needsNoRows.has(action) && !this.lister.isReady();
 			return handler && this.run(mustWait ? this.onceAnswered(handler) : handler, key, action === 'accept' || action === 'back');
 		}
 
@@ -83,7 +83,7 @@ export class Dispatcher {
 	// Someone who types a query and Enter without looking means the best match for it, not for what was on screen.
 	private onceAnswered(handler: Handler): Handler {
 		return async (app, key) => {
-			await this.lister.answered();
+			await this.lister.ready();
 			if (isAnswered(app.state)) {
 				await handler(app, key);
 			}

@@ -1,0 +1,36 @@
+import {expect, test} from 'vitest';
+import {createHome, recordedId} from '../helpers/home.js';
+import {startClaude} from '../helpers/real-claude.js';
+
+test('a misspelt word from a headless reply in another project leads back into that conversation', async () => {
+	const home = createHome().stage('recorded-sessions');
+	const claude = await startClaude(home);
+	const terminal = await claude.openTerminal({cwd: home.at('work/infra')});
+	await terminal.run('ccmuster');
+	await terminal.waitFor(/Doctor \d/);
+	await terminal.run('travresal');
+	expect(await claude.waitUntilOpen(recordedId('headless-named'))).toMatchObject({cwd: home.at('work/shop-api')});
+	await terminal.waitFor(/Claude Code[^]*path traversal fix/);
+});
+
+test('a session that is being driven can be watched live, and its pane is one key away', async () => {
+	const home = createHome();
+	const claude = await startClaude(home);
+	const {terminal, reply} = await claude.converse('Plan the migration', {cwd: claude.project('shop')});
+	claude.script({when: 'Now the rollback', replies: ['Keep the old table for a week.']});
+	const pane = await terminal.tmux('display', '-p', '#{pane_id}');
+	await terminal.tmux('new-window', 'ccmuster');
+	await terminal.waitFor('○ idle');
+	await terminal.press('C-o');
+	expect(await terminal.waitFor('following')).toContain(reply);
+
+	await terminal.tmux('send-keys', '-t', pane, '-l', 'Now the rollback');
+	await expect.poll(() => terminal.screen('-t', pane)).toContain('Now the rollback');
+	await terminal.tmux('send-keys', '-t', pane, 'Enter');
+	await terminal.waitFor(/Keep the old table for a week[^]*following/);
+
+	await terminal.press('Enter');
+	await terminal.waitFor('❯ Go to its tmux pane');
+	await terminal.press('Enter');
+	await expect.poll(() => terminal.tmux('display', '-p', '#{pane_id}')).toBe(pane);
+});
