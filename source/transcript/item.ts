@@ -1,6 +1,6 @@
 import type {Entry, ToolCall, ToolResult} from '../claude/entry.js';
 import type {ByteRange} from '../jsonl/salvage.js';
-import {withoutColours} from './searchable.js';
+import {withoutEscapes} from '../basics/escapes.js';
 
 /** One thing that a reader sees: an entry, a call with its result, or the label of rewound turns. */
 export type Item = {key: number; isRewound: boolean} & (
@@ -17,7 +17,7 @@ export function opensTurn(item: Item): boolean {
 
 /** All of an item's text, to search or to copy. */
 export function textOf(item: Item): string {
-	return withoutColours(partsOf(item).filter(Boolean).join('\n'));
+	return withoutEscapes(partsOf(item).filter(Boolean).join('\n'));
 }
 
 function partsOf(item: Item): Array<string | undefined> {

@@ -26,7 +26,7 @@ export type Host = {
 
 export class App {
 	/** Called when an action stops to ask something, since it needs the next key to go on. */
-	onQuestion: () => void = () => undefined;
+	onQuestion: (() => void) | undefined;
 
 	constructor(public state: State, readonly host: Host) {}
 
@@ -65,7 +65,7 @@ export class App {
 	async checklist(title: string, items: ChecklistItem[]): Promise<string[] | undefined> {
 		const keys = await new Promise<string[] | undefined>(resolve => {
 			this.push({kind: 'checklist', title, items, index: 0, answer: resolve});
-			this.onQuestion();
+			this.onQuestion?.();
 		});
 		this.pop();
 		return keys;
@@ -74,7 +74,7 @@ export class App {
 	private async inDialog<Answer>(dialogFor: (answer: (answer: Answer | undefined) => void) => Dialog): Promise<Answer | undefined> {
 		const answer = await new Promise<Answer | undefined>(resolve => {
 			this.set({dialog: dialogFor(resolve)});
-			this.onQuestion();
+			this.onQuestion?.();
 		});
 		this.set({dialog: undefined});
 		return answer;

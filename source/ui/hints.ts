@@ -1,4 +1,5 @@
 // What a key would do just now, in a word or two for the footer.
+import {views} from './engine/protocol.js';
 import type {ReaderView} from './reader/reader.js';
 import {currentList, currentSession, selectedRow, type State} from './state.js';
 
@@ -54,6 +55,14 @@ export function listHint(word: string): Hint {
 }
 
 export const pinHint: Hint = state => listHint(currentSession(state)?.isPinned ? 'unpin' : 'pin')(state);
+
+export const markHint: Hint = ({screens, marked}) => screens.length > 0 ? 'tick' : marked.length > 0 && 'mark';
+
+export const dismissHint: Hint = state => currentSession(state)?.state === 'interrupted' && 'dismiss';
+
+export const viewHint: Hint = ({view}) => views[(views.indexOf(view) + 1) % views.length];
+
+export const projectHint: Hint = ({view, isProjectOnly}) => view !== 'doctor' && (isProjectOnly ? 'all projects' : 'this project');
 
 export function foldHint(word: 'expand' | 'fold'): Hint {
 	return (_, selected) => (word === 'expand' ? selected?.canExpand : selected?.canFold) && (word === 'expand' && selected?.isRun ? 'open the run' : word);

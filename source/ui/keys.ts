@@ -1,7 +1,7 @@
 // Every key, once. Dispatch, the footer, the help screen and docs/keys.md all read this table.
-import {acceptHint, backHint, editHint, foldHint, listHint, matchHint, pinHint, readHint, type Hint} from './hints.js';
+import {acceptHint, backHint, dismissHint, editHint, foldHint, listHint, markHint, matchHint, pinHint, projectHint, readHint, viewHint, type Hint} from './hints.js';
 import type {ReaderView} from './reader/reader.js';
-import {currentList, currentSession, type State} from './state.js';
+import {currentList, type State} from './state.js';
 
 /** `field` is wherever text is typed, `prompt` a question that takes text, and `choice` one that takes an option. */
 export type Context = 'list' | 'reader' | 'page' | 'checklist' | 'choice' | 'prompt' | 'field';
@@ -30,14 +30,14 @@ const sections = {
 		{action: 'copyCommand', keys: ['ctrl+y'], contexts: withSession, description: 'Copy the command that resumes it', hint: listHint('copy command')},
 		{action: 'rename', keys: ['f2', 'alt+n'], contexts: withSession, description: 'Resume it under a new name'},
 		{action: 'pin', keys: ['f3', 'alt+p'], contexts: withSession, description: 'Pin it, so that it never expires, or unpin it', hint: pinHint},
-		{action: 'mark', keys: ['ctrl+x'], letters: ['space', 'x'], contexts: ['list', 'checklist'], description: 'Mark or unmark it, to open several in tmux', hint: state => state.screens[0] ? 'tick' : state.marked.length > 0 && 'mark'},
+		{action: 'mark', keys: ['ctrl+x'], letters: ['space', 'x'], contexts: ['list', 'checklist'], description: 'Mark or unmark it, to open several in tmux', hint: markHint},
 		{action: 'markAll', keys: [], letters: ['a'], contexts: ['checklist'], description: 'Tick all, or none', hint: 'all'},
-		{action: 'dismiss', keys: ['ctrl+d'], contexts: ['list'], description: 'Dismiss an interrupted session', hint: state => currentSession(state)?.state === 'interrupted' && 'dismiss'},
+		{action: 'dismiss', keys: ['ctrl+d'], contexts: ['list'], description: 'Dismiss an interrupted session', hint: dismissHint},
 	],
 	Finding: [
-		{action: 'nextView', keys: ['tab'], contexts: ['list'], description: 'Next view: Sessions, Agents, Doctor', hint: ({view}) => ({sessions: 'agents', agents: 'doctor', doctor: 'sessions'})[view]},
+		{action: 'nextView', keys: ['tab'], contexts: ['list'], description: 'Next view: Sessions, Agents, Doctor', hint: viewHint},
 		{action: 'previousView', keys: ['shift+tab'], contexts: ['list'], description: 'Previous view'},
-		{action: 'toggleProject', keys: ['ctrl+g'], contexts: ['list'], description: 'This project only, or all projects', hint: state => state.view !== 'doctor' && (state.isProjectOnly ? 'all projects' : 'this project')},
+		{action: 'toggleProject', keys: ['ctrl+g'], contexts: ['list'], description: 'This project only, or all projects', hint: projectHint},
 		{action: 'search', keys: [], letters: ['/'], contexts: panes, description: 'Search in what is being read', hint: 'search'},
 		{action: 'nextMatch', keys: [], letters: ['n'], contexts: panes, description: 'Next match', hint: matchHint},
 		{action: 'previousMatch', keys: [], letters: ['N'], contexts: panes, description: 'Previous match'},

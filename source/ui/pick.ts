@@ -31,7 +31,14 @@ export async function pick(options: PickOptions): Promise<Outcome> {
 	}
 
 	const missed: News[] = [];
-	const tell = (news: News) => controller ? void controller.notice(news) : missed.push(news);
+	const tell = (news: News) => {
+		if (controller) {
+			void controller.notice(news);
+		} else {
+			missed.push(news);
+		}
+	};
+
 	const {Workers} = await import('./engine/client.js');
 	const workers = new Workers({profiles, shouldRefresh}, tell);
 	const poll = shouldRefresh ? undefined : setInterval(tell, unrefreshedPollMilliseconds, {kind: 'refreshed'});

@@ -136,7 +136,8 @@ export function withView(state: State, view: View): State {
 }
 
 export function withTopScreen(state: State, change: Partial<Screen>): State {
-	return {...state, screens: state.screens.with(-1, Object.assign({}, state.screens.at(-1), change) as Screen)}; // eslint-disable-line prefer-object-spread
+	const screen = {...state.screens.at(-1), ...change};
+	return {...state, screens: state.screens.with(-1, screen as Screen)};
 }
 
 /** The first of `count` rows to show, moved no more than it takes to show the selected one. */

@@ -32,7 +32,8 @@ test('docs/keys.md is the key table', async () => {
 	].join('\n'));
 	const introduction = [
 		'# Keys',
-		'`f1` shows these in the program. In the list, letters go to the query, and `left` and `right` fold only while it is empty.\nPages are an agent, a note, a finding and an expired session’s prompts.',
+		'`f1` shows these in the program. In the list, letters go to the query, and `left` and `right` fold only while it is empty.',
+		'Pages are an agent, a note, a finding and an expired session’s prompts.',
 		'Copying uses OSC 52, so it works over ssh. In tmux it needs `set -g set-clipboard on`.\nTo select text with the mouse, hold shift (option in iTerm2).',
 	];
 	await expect(`${[...introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(path.join(root, 'docs/keys.md'));

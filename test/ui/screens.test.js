@@ -29,7 +29,16 @@ describe('layout', () => {
 
 	test.each([[60, 15], [80, 24], [100, 30]])('every view fills %ix%i and leaves the last column free', async (columns, rows) => {
 		const picker = await openPicker(createHome().stage('recorded-sessions', 'recorded-memory'), {columns, rows});
-		const steps = [[[], 'enter resume'], [['ctrl+o'], 'esc back'], [['esc', 'ctrl+t'], 'Fork “'], [['esc', 'ctrl+r'], 'ticked'], [['esc', 'tab'], 'tab doctor'], [['enter'], 'Definition'], [['esc', 'tab'], 'error'], [['f1'], 'Keys']];
+		const steps = [
+			[[], 'enter resume'],
+			[['ctrl+o'], 'esc back'],
+			[['esc', 'ctrl+t'], 'Fork “'],
+			[['esc', 'ctrl+r'], 'ticked'],
+			[['esc', 'tab'], 'tab doctor'],
+			[['enter'], 'Definition'],
+			[['esc', 'tab'], 'error'],
+			[['f1'], 'Keys'],
+		];
 		for (const [keys, text] of steps) {
 			await picker.press(...keys);
 			const screen = await picker.waitFor(text);

@@ -92,7 +92,7 @@ test('it fits every size across resizes, and draws under CI=true', async () => {
 	const {home, terminal} = await start({env: {CI: 'true'}});
 	for (const [columns, rows] of [[250, 70], [60, 15], [20, 5], [80, 24]]) {
 		await terminal.resize(columns, rows);
-		const pattern = columns < 30 ? /^Too small/ : new RegExp(`^ Sessions(?:.*\\n){${rows - 2}} [─┴]{${columns - 2}}\\n enter resume.*esc quit$`);
+		const pattern = columns < 30 ? /^Too small/ : new RegExp(String.raw`^ Sessions(?:.*\n){${rows - 2}} [─┴]{${columns - 2}}\n enter resume.*esc quit$`);
 		await expect.poll(() => terminal.screen()).toMatch(pattern);
 	}
 

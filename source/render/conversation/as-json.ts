@@ -1,6 +1,6 @@
 import {toolName} from '../../claude/tools.js';
 import type {Item} from '../../transcript/item.js';
-import {withoutColours} from '../../transcript/searchable.js';
+import {withoutEscapes} from '../../basics/escapes.js';
 import {isoTime} from '../format.js';
 import {plainText} from '../text.js';
 import {imageLine, subjectOf} from './tool-call.js';
@@ -26,7 +26,7 @@ export function * asJson(items: Iterable<Item>, showsTools: boolean): Generator<
 		yield {
 			role: roles[item.kind],
 			kind: item.kind === 'notice' ? item.notice : (item.kind === 'queued' ? 'prompt' : item.kind),
-			text: withoutColours(textFor(item, showsTools)),
+			text: withoutEscapes(textFor(item, showsTools)),
 			timestamp: isoTime(item.timestamp),
 			rewound: item.isRewound,
 			subagent: item.isSidechain,

@@ -26,13 +26,16 @@ export class Knowledge {
 	private examined: Promise<Finding[]> | undefined;
 	private examinedPlaces = 0;
 	private readAt = 0;
-	private timer: NodeJS.Timeout | undefined;
+	private isSettling = false;
 	private readonly watch = new FolderWatch(watchedFolders, () => {
-		this.timer ??= setTimeout(() => {
-			this.timer = undefined;
-			this.forget();
-			this.onChange();
-		}, settleMilliseconds);
+		if (!this.isSettling) {
+			this.isSettling = true;
+			setTimeout(() => {
+				this.isSettling = false;
+				this.forget();
+				this.onChange();
+			}, settleMilliseconds);
+		}
 	});
 
 	constructor(private readonly sources: Sources & {catalog: Catalog}, private readonly onChange: () => void) {}

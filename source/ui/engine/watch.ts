@@ -13,7 +13,7 @@ export class FolderWatch {
 			this.forget(folder);
 		}
 
-		return [...wanted].filter(folder => !this.watchers.has(folder) && this.add(folder)).length > 0;
+		return [...wanted].some(folder => !this.watchers.has(folder) && this.add(folder));
 	}
 
 	private add(folder: string): boolean {

@@ -18,9 +18,9 @@ export function footerLine(state: State, selected?: ReaderView['selected']): Lin
 	const need = ({action}: {action: Action}) => mostNeeded.includes(action) ? mostNeeded.indexOf(action) : mostNeeded.length;
 	const gap = width < 100 ? '  ' : '   ';
 	let room = width + gap.length;
-	const kept = hints.toSorted((a, b) => need(a) - need(b)).filter(hint => {
+	const kept = new Set(hints.toSorted((a, b) => need(a) - need(b)).filter(hint => {
 		room -= lineWidth(hint.line) + gap.length;
 		return room >= 0;
-	});
-	return hints.filter(hint => kept.includes(hint)).flatMap((hint, index) => line(index > 0 && gap, hint.line));
+	}));
+	return hints.filter(hint => kept.has(hint)).flatMap((hint, index) => line(index > 0 && gap, hint.line));
 }

@@ -56,7 +56,11 @@ function emptyText(state: State): string[] {
 
 	if (offersDemo(state)) {
 		const folders = claudeDirs.map(directory => formatPath(directory)).join(' or ');
-		return ['No sessions yet', `There are none in ${folders}. If Claude Code keeps them elsewhere, name that folder with --claude-dir.`, `Press ${keyFor('accept')} to look around a sample fleet.`];
+		return [
+			'No sessions yet',
+			`There are none in ${folders}. If Claude Code keeps them elsewhere, name that folder with --claude-dir.`,
+			`Press ${keyFor('accept')} to look around a sample fleet.`,
+		];
 	}
 
 	if (!listing || !isIndexed) {
