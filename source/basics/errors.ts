@@ -18,6 +18,11 @@ export function errorCode(error: unknown): string | undefined {
 	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
+/** A failure of the file system, not of our code. */
+export function isSystemError(error: unknown): boolean {
+	return error instanceof Error && 'syscall' in error;
+}
+
 export function isMissing(error: unknown): boolean {
 	return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 }

@@ -11,7 +11,7 @@ export function openFile(file: string): {descriptor: number; size: number} {
 	const stats = fs.fstatSync(descriptor);
 	if (!stats.isFile()) {
 		fs.closeSync(descriptor);
-		throw new Error('it is not a regular file');
+		throw Object.assign(new Error('it is not a regular file'), {syscall: 'open', path: file});
 	}
 
 	return {descriptor, size: stats.size};

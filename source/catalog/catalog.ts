@@ -5,12 +5,13 @@ import {cacheHome, type Profile} from '../basics/profile.js';
 import {isHousekeeping} from '../claude/user-text.js';
 import type {FileEdit} from '../transcript/summarizer.js';
 import type {Ending, Summary} from '../transcript/summary.js';
-import {isDamage, writeObstacle} from './database.js';
+import {DatabaseError, isBusy, isDamage, writeObstacle} from './database.js';
+import {dropIndex, indexFile} from './index-file.js';
 import {hasNewest, writeNewest} from './newest.js';
 import {isEmpty, makePlan} from './plan.js';
 import {oneForEachId, type Session} from './session.js';
 import {Shelf, type Skip} from './shelf.js';
-import {dropIndex, isReplaced, openStore} from './store.js';
+import {isReplaced, openStore} from './store.js';
 import {OvertakenError, Writer} from './writer.js';
 
 export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
@@ -31,37 +32,40 @@ export type Run = {
 /** `transcript` is the file that holds the call: the session's own, or one of its runs. */
 export type Edit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
 
+const mostAttempts = 5;
+
 export class Catalog {
 	shelves: Shelf[] = [];
-	private merged: Session[] | undefined;
+	private merged: {revisions: string; sessions: Session[]} | undefined;
+	/** The file last opened for each directory, whether or not that succeeded. */
+	private readonly opened = new Map<Profile, string>();
 
 	constructor(private readonly profiles: Profile[]) {}
 
 	/** Runs `use` on the latest commit. A damaged index is dropped and `use` is run again, so it should refresh. */
 	async use<Result>(use: () => Result | Promise<Result>): Promise<Result> {
-		try {
+		let isDamaged = false;
+		for (let attempt = 1; ; attempt++) {
 			try {
-				await this.load();
+				await (isDamaged ? this.drop() : this.load());
 				return await use();
 			} catch (error) {
-				if (!isDamage(error)) {
-					throw error;
+				// An index that another process drops under this one can fail in any way.
+				const isOvertaken = error instanceof DatabaseError && [...this.opened].some(([profile, file]) => indexFile(profile) !== file);
+				if (attempt === mostAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
+					throw explained(error);
 				}
 
-				await this.drop();
-				return await use();
+				isDamaged = !isOvertaken && isDamage(error);
+				this.close();
 			}
-		} catch (error) {
-			throw explained(error);
 		}
 	}
 
 	async drop(): Promise<void> {
-		// One that another process has already replaced is sound.
-		const replaced = new Set(this.shelves.filter(({store}) => isReplaced(store)).map(({store}) => store.profile));
 		this.close();
-		for (const profile of this.reachable().filter(profile => !replaced.has(profile))) {
-			dropIndex(profile);
+		for (const profile of this.reachable()) {
+			dropIndex(this.opened.get(profile) ?? indexFile(profile));
 		}
 
 		await this.load();
@@ -78,9 +82,8 @@ export class Catalog {
 
 			shelf.load();
 			isChanged ||= shelf.revision !== revision;
-			if (shelf.revision !== revision || !hasNewest(shelf.store.profile)) {
-				this.merged = undefined;
-				writeNewest(shelf.store.profile, shelf.sessions());
+			if (shelf.revision !== revision || !hasNewest(shelf.store.profile, shelf.revision)) {
+				writeNewest(shelf.store.profile, shelf.sessions(), shelf.revision);
 			}
 		}
 
@@ -89,8 +92,12 @@ export class Catalog {
 
 	/** Newest first. The same array until the index changes. */
 	sessions(): Session[] {
-		this.merged ??= oneForEachId(this.shelves.flatMap(shelf => shelf.sessions()));
-		return this.merged;
+		const revisions = this.shelves.map(({revision}) => revision).join(' ');
+		if (this.merged?.revisions !== revisions) {
+			this.merged = {revisions, sessions: oneForEachId(this.shelves.flatMap(shelf => shelf.sessions()))};
+		}
+
+		return this.merged.sessions;
 	}
 
 	runs(): Run[] {
@@ -106,11 +113,11 @@ export class Catalog {
 		}));
 	}
 
-	/** The successful edits of every path that holds this text, in any ASCII case. */
-	edits(pathPart: string): Edit[] {
+	/** The successful edits of every path that holds this text, in any ASCII case. SQLite knows no accents, so `withAccents` adds every path that has any. */
+	edits(pathPart: string, {withAccents = false} = {}): Edit[] {
 		type Row = [file: number, path: string, callId: string, start: number, timestamp?: number, origin?: string];
-		const sql = 'SELECT json_group_array(json_array(file, path, call, start, time, origin)) AS json FROM edits WHERE instr(lower(path), lower(?))';
-		return this.shelves.flatMap(shelf => shelf.store.database.json<Row[]>(sql, pathPart)!.flatMap(([id, path, callId, start, timestamp, origin]) => {
+		const sql = `SELECT json_group_array(json_array(file, path, call, start, time, origin)) AS json FROM edits WHERE instr(lower(path), lower(?)) OR (? AND path GLOB '*[^ -~]*')`;
+		return this.shelves.flatMap(shelf => shelf.store.database.json<Row[]>(sql, pathPart, Number(withAccents))!.flatMap(([id, path, callId, start, timestamp, origin]) => {
 			const file = shelf.files.get(id);
 			const sessionId = file && shelf.ownerOf(file);
 			return file && sessionId !== undefined
@@ -122,7 +129,8 @@ export class Catalog {
 	/** What the history holds of a session. */
 	promptsOf({id, claudeDir}: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
 		const shelf = this.shelves.find(({store}) => store.profile.claudeDir === claudeDir);
-		return shelf?.store.database.rows('SELECT text, time AS timestamp FROM prompts WHERE session = ? ORDER BY id', id) ?? [];
+		const sql = `SELECT json_group_array(json_object('text', text, 'timestamp', time)) AS json FROM (SELECT * FROM prompts WHERE session = ? ORDER BY id)`;
+		return shelf?.store.database.json(sql, id) ?? [];
 	}
 
 	/** Of a session or a run, by its transcript. */
@@ -135,6 +143,7 @@ export class Catalog {
 	}
 
 	close(): void {
+		this.merged = undefined;
 		for (const {store} of this.shelves.splice(0)) {
 			store.database.close();
 		}
@@ -144,14 +153,16 @@ export class Catalog {
 		const reachable = this.reachable();
 		if (reachable.length !== this.shelves.length || this.shelves.some(({store}) => isReplaced(store))) {
 			this.close();
-			this.merged = undefined;
+			this.opened.clear();
 			for (const profile of reachable) {
-				this.shelves.push(new Shelf(await openStore(profile)));
+				const file = indexFile(profile);
+				this.opened.set(profile, file);
+				this.shelves.push(new Shelf(await openStore(profile, file)));
 			}
 		}
 
-		if (this.shelves.filter(shelf => shelf.load()).length > 0) {
-			this.merged = undefined;
+		for (const shelf of this.shelves) {
+			shelf.load();
 		}
 	}
 

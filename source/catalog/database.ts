@@ -1,9 +1,14 @@
 // The only module that knows libsql, which aborts the process if it is given a boolean or a lone Buffer.
 import {createRequire} from 'node:module';
 import type Libsql from 'libsql';
-import {errorCode} from '../basics/errors.js';
+import {errorCode, reasonFor} from '../basics/errors.js';
 
 type Value = string | number | Buffer | undefined;
+
+/** Whatever went wrong in the index's file. */
+export class DatabaseError extends Error {
+	override name = 'DatabaseError';
+}
 
 export class Database {
 	private readonly connection: Libsql.Database;
@@ -12,7 +17,7 @@ export class Database {
 	constructor(file: string) {
 		// Required here, not imported, so that a process which only hands over never loads it.
 		const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
-		this.connection = new Connection(file);
+		this.connection = guarded(() => new Connection(file));
 	}
 
 	get isInTransaction(): boolean {
@@ -20,22 +25,24 @@ export class Database {
 	}
 
 	execute(sql: string): void {
-		this.connection.exec(sql);
+		guarded(() => this.connection.exec(sql));
 	}
 
 	/** Gives the rowid of what was last inserted. */
 	run(sql: string, ...values: Value[]): number {
-		return Number(this.prepared(sql).run(bindable(values)).lastInsertRowid);
+		return guarded(() => Number(this.prepared(sql).run(bindable(values)).lastInsertRowid));
 	}
 
+	/** For numbers and blobs. Text must come through `json`. */
 	rows<Row>(sql: string, ...values: Value[]): Row[] {
-		return this.prepared(sql).all(bindable(values)) as Row[];
+		return guarded(() => this.prepared(sql).all(bindable(values)) as Row[]);
 	}
 
 	/** For a query whose one value, named `json`, is built by SQLite. Many rows cross over far faster that way. */
 	json<Result>(sql: string, ...values: Value[]): Result | undefined {
-		const [row] = this.rows<{json: unknown}>(sql, ...values);
-		return typeof row?.json === 'string' ? JSON.parse(row.json) as Result : undefined;
+		// As bytes, because libsql also aborts on text that damage has left invalid as UTF-8.
+		const [row] = this.rows<{bytes: ArrayBuffer | null}>(`SELECT CAST(json AS BLOB) AS bytes FROM (${sql})`, ...values);
+		return guarded(() => row?.bytes ? JSON.parse(new TextDecoder('utf8', {fatal: true}).decode(row.bytes)) as Result : undefined);
 	}
 
 	close(): void {
@@ -50,35 +57,34 @@ export class Database {
 	}
 }
 
-function bindable(values: Value[]): unknown[] {
-	return values.map(value => value ?? null);
-}
-
 export function isBusy(error: unknown): boolean {
-	return /^SQLITE_(?:BUSY|LOCKED|PROTOCOL)/.test(errorCode(error) ?? '') || /database is locked/.test(String(error));
+	return error instanceof DatabaseError && /SQLITE_(?:BUSY|LOCKED|PROTOCOL)|database is locked/.test(error.message);
 }
 
-/** libsql gives some errors a code and others only a message. A SyntaxError is stored JSON that no longer parses. */
+/** Damage shows in too many ways to list, so it is whatever has no other cause. */
 export function isDamage(error: unknown): boolean {
-	return error instanceof SyntaxError
-		|| /^SQLITE_(?:CORRUPT|NOTADB)/.test(errorCode(error) ?? '')
-		|| (!isOurs(error) && /malformed|not a database|no such (?:table|column)|vtable constructor failed|unsupported file format|invalid fts5 file format/.test(String(error)));
+	return error instanceof DatabaseError && !isBusy(error) && writeObstacle(error) === undefined;
 }
 
 /** Why the index cannot be written, if that is what the error means. */
 export function writeObstacle(error: unknown): string | undefined {
-	const text = isOurs(error) ? '' : String(error);
-	if (text.includes('disk is full')) {
-		return 'the disk is full';
-	}
-
-	if (text.includes('disk I/O error')) {
-		return 'the disk is full or failing';
-	}
-
-	return /readonly database|unable to open|Unable to open/.test(text) ? 'it is read-only' : undefined;
+	const obstacles: Array<[RegExp, string]> = [
+		[/disk is full/, 'the disk is full'],
+		[/disk I\/O error/, 'the disk is full or failing'],
+		[/readonly database|unable to open/i, 'it is read-only'],
+	];
+	return error instanceof DatabaseError ? obstacles.find(([pattern]) => pattern.test(error.message))?.[1] : undefined;
 }
 
-function isOurs(error: unknown): boolean {
-	return error instanceof Error && error.name === 'UserError';
+// Some errors of libsql have a code and others only a message.
+function guarded<Result>(call: () => Result): Result {
+	try {
+		return call();
+	} catch (error) {
+		throw new DatabaseError(`The index failed: ${reasonFor(error)} ${errorCode(error) ?? ''}`.trim(), {cause: error});
+	}
+}
+
+function bindable(values: Value[]): unknown[] {
+	return values.map(value => value ?? null);
 }

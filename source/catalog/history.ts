@@ -59,7 +59,7 @@ export async function * historyPages({claudeDir}: Profile, from = 0, to?: number
 	const {descriptor, size} = openFile(file);
 	try {
 		for (let offset = from, isLast = false; !isLast;) {
-			const page = await readHistoryPage(claudeDir, descriptor, offset, to ?? size);
+			const page = readHistoryPage(claudeDir, descriptor, offset, to ?? size);
 			isLast = page.next === offset || page.next >= (to ?? size);
 			offset = page.next;
 			yield {...page, descriptor, isLast};

@@ -2,34 +2,51 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {readObject} from '../basics/files.js';
+import {readText} from '../basics/files.js';
+import {hashText} from '../basics/hash.js';
 import type {Profile} from '../basics/profile.js';
 import {oneForEachId, type Session} from './session.js';
 
 export type Newest = {sessions: Session[]; total: number};
 
+type Stored = Newest & {revision: number};
+
 const keptSessions = 120;
 
-/** Raise it with any change to `Session`. */
+/** Raise it with any change to `Session`. The file is a hash, a newline and the JSON that was hashed. */
 const fileName = 'newest-1.json';
 
-export function writeNewest({cacheDir}: Profile, sessions: Session[]): void {
+export function writeNewest({cacheDir}: Profile, sessions: Session[], revision: number): void {
 	const listed = oneForEachId(sessions).filter(session => session.path !== undefined);
+	const json = JSON.stringify({sessions: listed.slice(0, keptSessions), total: listed.length, revision} satisfies Stored);
 	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
 	try {
-		fs.writeFileSync(temporary, JSON.stringify({sessions: listed.slice(0, keptSessions), total: listed.length} satisfies Newest));
-		fs.renameSync(temporary, path.join(cacheDir, fileName));
+		try {
+			fs.writeFileSync(temporary, `${hashText(json)}\n${json}`);
+			fs.renameSync(temporary, path.join(cacheDir, fileName));
+		} finally {
+			fs.rmSync(temporary, {force: true});
+		}
 	} catch {
 		// The picker only opens a little later without it.
-		fs.rmSync(temporary, {force: true});
 	}
 }
 
-export function hasNewest({cacheDir}: Profile): boolean {
-	return fs.existsSync(path.join(cacheDir, fileName));
+/** Whether the file is sound, and was made from this revision of the index. */
+export function hasNewest(profile: Profile, revision: number): boolean {
+	return readStored(profile)?.revision === revision;
 }
 
 export function readNewest(profiles: Profile[]): Newest {
-	const parts = profiles.flatMap(({cacheDir}) => (readObject(path.join(cacheDir, fileName)) as Newest | undefined) ?? []);
+	const parts = profiles.flatMap(profile => readStored(profile) ?? []);
 	return {sessions: oneForEachId(parts.flatMap(({sessions}) => sessions)), total: parts.reduce((sum, {total}) => sum + total, 0)};
+}
+
+function readStored({cacheDir}: Profile): Stored | undefined {
+	try {
+		const [hash, json = ''] = readText(path.join(cacheDir, fileName)).split('\n');
+		return hash === String(hashText(json)) ? JSON.parse(json) as Stored : undefined;
+	} catch {
+		return undefined;
+	}
 }

@@ -1,6 +1,7 @@
 // Compares the files on disk with the index, by their metadata alone.
+import type fs from 'node:fs';
 import path from 'node:path';
-import {listFolder} from '../basics/files.js';
+import {listFolder, readBytes, withFile} from '../basics/files.js';
 import {addFile, listTranscripts, type FoundFile, type Skipped} from '../claude/layout.js';
 import type {Source} from './scan.js';
 import {readMeta, type Store} from './store.js';
@@ -24,7 +25,7 @@ export function makePlan(store: Store, rows: FileRow[]): Plan {
 	for (const source of sources) {
 		const row = unclaimed.get(source.path);
 		unclaimed.delete(source.path);
-		if (row?.stamp !== source.stamp || (source.role === 'history' && hasLostPastes(store))) {
+		if (row?.stamp !== source.stamp || (row.problem !== undefined && isReadable(row.path)) || (source.role === 'history' && hasLostPastes(store))) {
 			changes.push({source, row});
 		}
 	}
@@ -56,6 +57,21 @@ export function hasLostPastes(store: Store): boolean {
 	return indexed.some(name => !present.has(name));
 }
 
+/** Differs after any change to a file. */
+export function stampOf({ino, size, mtimeMs, ctimeMs}: fs.Stats): string {
+	return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+// A cause that has passed, such as a network mount that was down, leaves the stamp as it was.
+function isReadable(file: string): boolean {
+	try {
+		withFile(file, descriptor => readBytes(descriptor, 0, 1));
+		return true;
+	} catch {
+		return false;
+	}
+}
+
 function listSources({profile}: Store): {sources: Source[]; skipped: Skipped[]} {
 	const live = listTranscripts(path.join(profile.claudeDir, 'projects'));
 	addFile(path.join(profile.claudeDir, 'history.jsonl'), 'history', undefined, live);
@@ -69,6 +85,6 @@ function listSources({profile}: Store): {sources: Source[]; skipped: Skipped[]} 
 
 function sourceOf({path, role, sessionId, stats}: FoundFile): Source {
 	return {
-		path, role, session: sessionId, inode: String(stats.ino), stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, size: stats.size, modified: Math.floor(stats.mtimeMs),
+		path, role, session: sessionId, inode: String(stats.ino), stamp: stampOf(stats), size: stats.size, modified: Math.floor(stats.mtimeMs),
 	};
 }

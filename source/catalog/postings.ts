@@ -1,4 +1,5 @@
 // Which sessions hold a word, and where. The words come from `wordsOf`, so they hold no FTS5 syntax.
+import {isSystemError} from '../basics/errors.js';
 import type {FileRole} from '../claude/layout.js';
 import type {TextClass} from '../transcript/searchable.js';
 import {readPassage, type Excerpt} from './passages.js';
@@ -15,6 +16,8 @@ export type Hits = Record<TextClass, number[]>;
 export type PlacedExcerpt = Excerpt & {path: string; role: FileRole};
 
 type Range = [first: number, tool: number, end: number, file: number];
+
+const promptSql = `SELECT json_array(json_object('text', text, 'timestamp', time, 'start', 0)) AS json FROM prompts WHERE id = ?`;
 
 /** A view of one shelf at one revision. */
 export class Postings {
@@ -80,13 +83,13 @@ export class Postings {
 		for (const {id, path, role} of placed.sort((a, b) => order(a) === order(b) ? a.id - b.id : (order(a) < order(b) ? -1 : 1))) {
 			try {
 				const excerpts = role === 'history'
-					? database.rows<Excerpt>('SELECT text, time AS timestamp, 0 AS start FROM prompts WHERE id = ?', id)
+					? database.json<Excerpt[]>(promptSql, id) ?? []
 					: readPassage({path, role, textClass, spans: database.json<number[]>('SELECT json FROM passages WHERE id = ?', id) ?? []}, mark);
 				for (const excerpt of excerpts) {
 					yield {...excerpt, path, role};
 				}
 			} catch (error) {
-				if (!(error instanceof Error && 'syscall' in error)) {
+				if (!isSystemError(error)) {
 					throw error;
 				}
 			}

@@ -1,4 +1,5 @@
 // Brings one index up to date, reading only what was appended wherever it can.
+import {isSystemError} from '../basics/errors.js';
 import {withFile} from '../basics/files.js';
 import {isPrompt} from '../claude/commands.js';
 import type {Chain} from '../transcript/branches.js';
@@ -109,8 +110,8 @@ async function indexHistory(store: Store, {source, from}: Change & {from: number
 			const said = prompts.map(({text}) => ({spans: [], ...indexable(text)}));
 			const first = write({source, offset: next, fingerprint: fingerprintOf(descriptor, next), isLast, said, tool: []});
 			for (const [index, {sessionId, timestamp, text}] of prompts.entries()) {
-				// Text read back from libsql would end at a NUL.
-				database.run('INSERT INTO prompts VALUES (?, ?, ?, ?)', first + index, sessionId, timestamp, text.replaceAll('\0', ' '));
+				// SQLite's text functions stop at a NUL.
+				database.run('INSERT INTO prompts VALUES (?, ?, ?, ?)', first + index, sessionId, timestamp, text.toWellFormed().replaceAll('\0', ' '));
 			}
 
 			const changed = new Map<string, HistoryFacts>();
@@ -127,7 +128,7 @@ async function indexHistory(store: Store, {source, from}: Change & {from: number
 			writeMeta(store, 'damagedHistory', (readMeta<number>(store, 'damagedHistory') ?? 0) + damaged);
 		}
 	} catch (error) {
-		if (!(error instanceof Error && 'syscall' in error)) {
+		if (!isSystemError(error)) {
 			throw error;
 		}
 

@@ -1,6 +1,6 @@
 // Turns a file, or what was appended to it, into pieces for the writer. It never touches the database.
 import fs from 'node:fs';
-import {reasonFor} from '../basics/errors.js';
+import {isSystemError, reasonFor} from '../basics/errors.js';
 import {openFile, readBytes} from '../basics/files.js';
 import {hashText} from '../basics/hash.js';
 import {readRunDetails, type FileRole} from '../claude/layout.js';
@@ -49,7 +49,7 @@ export function * scanFile(source: Source, earlier?: Earlier): Generator<Piece> 
 		descriptor = openFile(source.path).descriptor;
 		yield * (source.role === 'output' ? scanOutput(source, descriptor) : scanTranscript(source, descriptor, earlier));
 	} catch (error) {
-		if (!(error instanceof Error && 'syscall' in error) && descriptor !== undefined) {
+		if (!isSystemError(error)) {
 			throw error;
 		}
 

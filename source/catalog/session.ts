@@ -49,14 +49,22 @@ export function sessionFrom(profile: Profile, file: SessionFile, summary: Summar
 	};
 }
 
+/** A way to spare reading a transcript. */
+export type KnownSummary = (profile: Profile, transcript: string) => Summary | undefined;
+
 /** Reads one session straight from its transcript, for callers that must not wait for the index. */
-export function readSession(profiles: Profile[], id: string): Session | undefined {
-	const copies = profiles.flatMap(profile => {
-		const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
-		return (live.length > 0 ? live : findTranscripts(profile.keptDir, id))
-			.flatMap(file => sessionFrom(profile, {path: file, modifiedAt: Math.floor(fs.statSync(file).mtimeMs), isPartial: false}, summarize(file)) ?? []);
-	});
+export function readSession(profiles: Profile[], id: string, known?: KnownSummary): Session | undefined {
+	const copies = profiles.flatMap(profile => transcriptsOf(profile, id).flatMap(file => {
+		const facts = {path: file, modifiedAt: Math.floor(fs.statSync(file).mtimeMs), isPartial: false};
+		return sessionFrom(profile, facts, known?.(profile, file) ?? summarize(file)) ?? [];
+	}));
 	return oneForEachId(copies)[0];
+}
+
+/** Those in the Claude directory, or else the one that a pin kept. */
+export function transcriptsOf(profile: Profile, id: string): string[] {
+	const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
+	return live.length > 0 ? live : findTranscripts(profile.keptDir, id);
 }
 
 /** Newest first. Of several copies with one id, the one with the newest message is the session. */
@@ -64,7 +72,7 @@ export function oneForEachId(copies: Session[]): Session[] {
 	const chosen = new Map<string, Session>();
 	for (const copy of copies) {
 		const rival = chosen.get(copy.id);
-		if (!rival || (Number(copy.path !== undefined) - Number(rival.path !== undefined) || activity(copy) - activity(rival)) > 0) {
+		if (!rival || isBetterCopy(copy, rival)) {
 			chosen.set(copy.id, copy);
 		}
 	}
@@ -74,6 +82,14 @@ export function oneForEachId(copies: Session[]): Session[] {
 
 export function newestFirst(a: Session, b: Session): number {
 	return activity(b) - activity(a) || (a.id < b.id ? -1 : 1);
+}
+
+// A tie must not go by the order in which the copies were indexed.
+function isBetterCopy(copy: Session, rival: Session): boolean {
+	const lead = Number(copy.path !== undefined) - Number(rival.path !== undefined)
+		|| activity(copy) - activity(rival)
+		|| (copy.modifiedAt ?? 0) - (rival.modifiedAt ?? 0);
+	return lead === 0 ? (copy.path ?? '') < (rival.path ?? '') : lead > 0;
 }
 
 function activity(session: Session): number {

@@ -1,13 +1,12 @@
 // One Claude directory's index file: opening it, its schema and its write lock.
 import fs from 'node:fs';
-import path from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {Database, isBusy} from './database.js';
+import {indexFile, removeOlder, version} from './index-file.js';
 
-/** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
-const version = 1;
+export {indexFile} from './index-file.js';
 
 const lockRetryMilliseconds = 25;
 
@@ -41,34 +40,32 @@ const schema = `
 	PRAGMA user_version = ${version};
 `;
 
-export type Store = {profile: Profile; database: Database; inode: number | undefined};
+export type Store = {profile: Profile; file: string; database: Database; inode: number | undefined};
 
-export function indexFile({cacheDir}: Profile): string {
-	return path.join(cacheDir, `index-${version}.db`);
-}
-
-export async function openStore(profile: Profile): Promise<Store> {
+export async function openStore(profile: Profile, file: string): Promise<Store> {
 	fs.mkdirSync(profile.cacheDir, {recursive: true, mode: 0o700});
-	const database = new Database(indexFile(profile));
+	const database = new Database(file);
 	const isReady = () => database.rows<{user_version: number}>('PRAGMA user_version')[0]?.user_version === version;
-	await whenFree(() => {
-		database.execute('PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
-		if (!isReady()) {
-			removeFiles(profile, name => !name.startsWith(path.basename(indexFile(profile))));
-			database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-			database.execute(isReady() ? 'COMMIT' : `${schema} COMMIT`);
-		}
-	});
-	return {profile, database, inode: statOf(indexFile(profile))?.ino};
+	try {
+		await whenFree(() => {
+			database.execute('PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
+			if (!isReady()) {
+				removeOlder(file);
+				database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
+				database.execute(isReady() ? 'COMMIT' : `${schema} COMMIT`);
+			}
+		});
+	} catch (error) {
+		database.close();
+		throw error;
+	}
+
+	return {profile, file, database, inode: statOf(file)?.ino};
 }
 
-/** Whether another process has dropped this index and begun a new one. */
-export function isReplaced({profile, inode}: Store): boolean {
-	return statOf(indexFile(profile))?.ino !== inode;
-}
-
-export function dropIndex(profile: Profile): void {
-	removeFiles(profile, () => true);
+/** Whether another process has dropped this index, or the cache was deleted. */
+export function isReplaced({profile, file, inode}: Store): boolean {
+	return indexFile(profile) !== file || statOf(file)?.ino !== inode;
 }
 
 /** Takes SQLite's own write lock, which dies with its holder. A commit gives it up. */
@@ -104,13 +101,5 @@ async function whenFree(attempt: () => void, onWait?: () => void): Promise<void>
 			onWait?.();
 			await sleep(lockRetryMilliseconds);
 		}
-	}
-}
-
-// The database goes last, so that no new one is ever opened beside an old write-ahead log.
-function removeFiles({cacheDir}: Profile, isDoomed: (name: string) => boolean): void {
-	const names = fs.existsSync(cacheDir) ? fs.readdirSync(cacheDir) : [];
-	for (const name of names.filter(name => isDoomed(name)).sort().reverse()) {
-		fs.rmSync(path.join(cacheDir, name), {force: true, recursive: true});
 	}
 }

@@ -1,13 +1,11 @@
 // `history.jsonl`: what was typed at a terminal, kept after the transcript is swept.
 import path from 'node:path';
-import {Readable} from 'node:stream';
 import ndjson from 'ndjson';
 import {readText} from '../basics/files.js';
 import {
-	asObject, asText, asTime, parseObject, type JsonObject,
+	asObject, asText, asTime, type JsonObject,
 } from '../basics/json.js';
-import {readLines} from '../jsonl/lines.js';
-import {withoutByteOrderMark} from '../jsonl/records.js';
+import {readRecords} from '../jsonl/records.js';
 import {isSessionId} from './layout.js';
 
 export type HistoryRow = {
@@ -25,31 +23,28 @@ export type HistoryPage = {rows: HistoryRow[]; next: number; damaged: number};
 const pageBytes = 4 * 1024 * 1024;
 
 /** Reads on from a line's start, a few megabytes at a time. Rows that name no session are left out. */
-export async function readHistoryPage(claudeDir: string, descriptor: number, from: number, to: number): Promise<HistoryPage> {
-	const lines: string[] = [];
-	let next = from;
-	let written = 0;
-	for (const line of readLines(descriptor, from, to)) {
-		const pieces = (withoutByteOrderMark(line).bytes?.toString() ?? 'too long').split(/\0+/).map(piece => piece.trim()).filter(Boolean);
-		if (!line.isComplete && !pieces.every(piece => parseObject(piece))) {
-			break;
+export function readHistoryPage(claudeDir: string, descriptor: number, from: number, to: number): HistoryPage {
+	const parser = ndjson.parse({strict: false});
+	const parse = (line: string) => {
+		// A line that is `null` would end ndjson's stream.
+		parser.write(line.trimStart().startsWith('{') ? `${line}\n` : '\n');
+		return parser.read() as JsonObject | undefined ?? undefined;
+	};
+
+	const page: HistoryPage = {rows: [], next: from, damaged: 0};
+	for (const {records, next, fault} of readRecords(descriptor, from, to, {parse, isRecord: value => 'display' in value})) {
+		for (const row of records.flatMap(({value}) => readRow(claudeDir, value) ?? [])) {
+			page.rows.push(row);
 		}
 
-		written += pieces.length;
-		// A line that is `null` would end ndjson's stream.
-		lines.push(...pieces.filter(piece => piece.startsWith('{')).map(piece => `${piece}\n`));
-		next = line.end;
+		page.damaged += fault ? 1 : 0;
+		page.next = next;
 		if (next - from >= pageBytes) {
 			break;
 		}
 	}
 
-	const values: JsonObject[] = [];
-	for await (const value of Readable.from(lines).pipe(ndjson.parse({strict: false}))) {
-		values.push(value as JsonObject);
-	}
-
-	return {rows: values.flatMap(value => readRow(claudeDir, value) ?? []), next, damaged: written - values.length};
+	return page;
 }
 
 function readRow(claudeDir: string, row: JsonObject): HistoryRow | undefined {

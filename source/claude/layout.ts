@@ -42,11 +42,10 @@ export function listTranscripts(projects: string): Listing {
 	return listing;
 }
 
-/** The transcripts with this id, without listing the rest. */
+/** The transcripts with this id, without listing the rest. Ids are lower case, unless `--session-id` gave one from macOS's `uuidgen`. */
 export function findTranscripts(projects: string, id: string): string[] {
-	return isSessionId(id)
-		? listFolder(projects).map(folder => path.join(projects, folder, `${id}.jsonl`)).filter(file => statOf(file)?.isFile())
-		: [];
+	const spellings = isSessionId(id) ? [...new Set([id.toLowerCase(), id, id.toUpperCase()])] : [];
+	return listFolder(projects).flatMap(folder => spellings.map(name => path.join(projects, folder, `${name}.jsonl`)).find(file => statOf(file)?.isFile()) ?? []);
 }
 
 /** The subagent runs in a session's folder. */

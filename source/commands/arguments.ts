@@ -27,11 +27,15 @@ export function findCommand(word: string | undefined): Command | undefined {
 	return commands.find(({name, aliases}) => name === word || aliases?.includes(word ?? ''));
 }
 
-/** Flags may come before the command. */
+/** Flags may come before the command. After `--query` there is none: the words belong to the query. */
 function commandPosition(argv: string[]): number {
 	const flags = {...picker.flags, ...globalFlags};
 	let position = 0;
 	while (/^(?:--.|-h$)/.test(argv[position] ?? '')) {
+		if (/^--query(?:=|$)/.test(argv[position]!)) {
+			return argv.length;
+		}
+
 		position += flags[argv[position]!.slice(2)]?.value === undefined ? 1 : 2;
 	}
 

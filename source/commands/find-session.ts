@@ -1,16 +1,22 @@
 import {fork} from 'node:child_process';
 import {once} from 'node:events';
 import {UserError, exitCodes} from '../basics/errors.js';
+import {statOf} from '../basics/files.js';
 import {programPath} from '../basics/programs.js';
 import {sessionById} from '../catalog/lookup.js';
-import type {Session} from '../catalog/session.js';
+import {transcriptsOf, type Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
 import {formatAgo, formatPath} from '../render/format.js';
 import {usageError, type Invocation} from './command.js';
 
 export type LookupRequest = Pick<Invocation, 'profiles' | 'flags'> & {reference: string};
 
+export type LookupAnswer = {sessions: Session[]} | {failure: Pick<UserError, 'message' | 'hint' | 'exitCode'>};
+
 const listedCandidates = 20;
+
+// Up to this, reading a transcript is about as quick as starting a process to ask the index.
+const directReadBytes = 16 * 1024 * 1024;
 
 /** By id, unique id prefix or name. */
 export async function findSession(invocation: Invocation, reference: string): Promise<Session> {
@@ -18,9 +24,10 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 		throw usageError(invocation, 'Say which session: its id, the start of its id, or its name.');
 	}
 
-	const [session, ...others] = isFullId(reference)
-		? [await sessionById(invocation.profiles, reference.toLowerCase())].filter(session => session !== undefined)
-		: await askIndex({profiles: invocation.profiles, flags: invocation.flags, reference});
+	const {profiles, flags} = invocation;
+	const [session, ...others] = isFullId(reference) && bytesOf(invocation, reference) <= directReadBytes
+		? [await sessionById(profiles, reference)].filter(session => session !== undefined)
+		: await askIndex({profiles, flags, reference});
 	if (!session) {
 		const words = reference.replaceAll('\'', '');
 		const hint = `To look for it, run \`ccmuster '${words}'\`. If “${invocation.command.name}” is part of a query, run \`ccmuster --query '${invocation.command.name} ${words}'\`.`;
@@ -36,18 +43,26 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 	return session;
 }
 
+function bytesOf({profiles}: Invocation, id: string): number {
+	return profiles.flatMap(profile => transcriptsOf(profile, id)).reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
+}
+
 // In a child, because libsql keeps its files open until the process ends, and this one may go on to run Claude Code.
 async function askIndex(request: LookupRequest): Promise<Session[]> {
 	const child = fork(programPath('lookup'), {serialization: 'advanced', stdio: ['ignore', 'ignore', 'inherit', 'ipc']});
-	let sessions: Session[] | undefined;
-	child.on('message', (answer: Session[]) => {
-		sessions = answer;
+	let answer: LookupAnswer | undefined;
+	child.on('message', (message: LookupAnswer) => {
+		answer = message;
 	});
 	child.send(request);
 	await once(child, 'close');
-	if (!sessions) {
-		throw new UserError('The session could not be looked up.', 'Give its full id, which needs no index.');
+	if (!answer) {
+		throw new UserError('The session could not be looked up.', 'Run `ccmuster index --rebuild`, then try again.');
 	}
 
-	return sessions;
+	if ('failure' in answer) {
+		throw new UserError(answer.failure.message, answer.failure.hint, answer.failure.exitCode);
+	}
+
+	return answer.sessions;
 }

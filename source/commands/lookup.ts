@@ -1,16 +1,28 @@
 // The child process of find-session.ts.
 import {once} from 'node:events';
 import process from 'node:process';
-import {sessionsCalled} from '../catalog/lookup.js';
+import {sessionById, sessionsCalled} from '../catalog/lookup.js';
+import {indexedSummary} from '../catalog/peek.js';
+import type {Session} from '../catalog/session.js';
+import {isFullId} from '../claude/layout.js';
 import {withCatalog} from './catalog.js';
-import type {LookupRequest} from './find-session.js';
-import {report} from './report.js';
+import type {LookupAnswer, LookupRequest} from './find-session.js';
+import {asUserError} from './report.js';
 
 const [request] = await once(process, 'message') as [LookupRequest];
 process.once('disconnect', () => process.exit());
+let answer: LookupAnswer;
 try {
-	const sessions = await withCatalog(request, catalog => sessionsCalled(catalog.sessions(), request.reference));
-	process.send!(sessions, () => process.exit());
+	answer = {sessions: await lookUp(request)};
 } catch (error) {
-	process.exit(report(error));
+	const {message, hint, exitCode} = asUserError(error);
+	answer = {failure: {message, hint, exitCode}};
+}
+
+process.send!(answer, () => process.exit());
+
+async function lookUp({profiles, flags, reference}: LookupRequest): Promise<Session[]> {
+	return isFullId(reference)
+		? [await sessionById(profiles, reference, indexedSummary)].filter(session => session !== undefined)
+		: withCatalog({profiles, flags}, catalog => sessionsCalled(catalog.sessions(), reference));
 }

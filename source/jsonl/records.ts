@@ -16,25 +16,27 @@ export type ParsedLine = {
 export type RecordOptions = {
 	/** Tells a record from an object nested in one, for objects found after a tear. */
 	isRecord: (value: JsonObject) => boolean;
+	/** Reads a line that is one whole object, and gives nothing for any other. */
+	parse?: (line: string) => JsonObject | undefined;
 	limitBytes?: number;
 };
 
 const byteOrderMark = Buffer.from([0xEF, 0xBB, 0xBF]);
 
 /** Streams the records between two byte offsets, a line at a time. A bad line costs only itself. */
-export function * readRecords(descriptor: number, from: number, to: number, {isRecord, limitBytes}: RecordOptions): Generator<ParsedLine> {
-	for (const line of readLines(descriptor, from, to, limitBytes)) {
-		yield parseLine(withoutByteOrderMark(line), isRecord);
+export function * readRecords(descriptor: number, from: number, to: number, options: RecordOptions): Generator<ParsedLine> {
+	for (const line of readLines(descriptor, from, to, options.limitBytes)) {
+		yield parseLine(withoutByteOrderMark(line), options);
 	}
 }
 
-export function withoutByteOrderMark(line: RawLine): RawLine {
+function withoutByteOrderMark(line: RawLine): RawLine {
 	return line.bytes?.[0] === byteOrderMark[0] && line.bytes?.subarray(0, 3).equals(byteOrderMark)
 		? {...line, start: line.start + 3, bytes: line.bytes.subarray(3)}
 		: line;
 }
 
-function parseLine({start, end, bytes, isComplete}: RawLine, isRecord: RecordOptions['isRecord']): ParsedLine {
+function parseLine({start, end, bytes, isComplete}: RawLine, {isRecord, parse = parseObject}: RecordOptions): ParsedLine {
 	if (!bytes) {
 		return {
 			start, next: end, records: [], fault: 'oversized',
@@ -42,7 +44,7 @@ function parseLine({start, end, bytes, isComplete}: RawLine, isRecord: RecordOpt
 	}
 
 	const text = bytes.toString();
-	const value = parseObject(text);
+	const value = parse(text);
 	if (value) {
 		return {start, next: end, records: [{value, start, end: start + bytes.length}]};
 	}

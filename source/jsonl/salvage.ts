@@ -18,11 +18,19 @@ export function leadingObjects(bytes: Buffer): ByteRange[] {
 	return ranges;
 }
 
-/** Balanced objects at the back of the bytes, none of which starts before `floor`. */
+/** Balanced objects before each run of NUL and at the back of the bytes, none of which starts before `floor`. */
 export function trailingObjects(bytes: Buffer, floor: number): ByteRange[] {
 	const ranges: ByteRange[] = [];
-	for (let range = objectUntil(bytes, bytes.length, floor); range; range = objectUntil(bytes, range[0], floor)) {
-		ranges.push(range);
+	for (let end = bytes.length; end > floor;) {
+		const start = Math.max(floor, bytes.lastIndexOf(0, end - 1) + 1);
+		for (let range = objectUntil(bytes, end, start); range; range = objectUntil(bytes, range[0], start)) {
+			ranges.push(range);
+		}
+
+		end = start;
+		while (end > floor && bytes[end - 1] === 0) {
+			end--;
+		}
 	}
 
 	return ranges.reverse();

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import {realPath} from '../basics/files.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {fold} from '../catalog/words.js';
 import {baseName, comparablePath, projectOf} from '../claude/paths.js';
@@ -32,8 +33,11 @@ export function projectTest(value: string): (project: string | undefined) => boo
 		return project => project !== undefined && comparablePath(project) === current;
 	}
 
-	const wanted = pathForm(value).replace(/(?<=.)\/$/, '');
-	return project => project !== undefined && pathForm(wanted.includes('/') ? project : baseName(project)).includes(wanted);
+	// A project goes by its real path, and the one typed may lead through a symlink.
+	const expanded = withHome(value);
+	const forms = /^(?:\/|\.\.?(?:\/|$))/.test(expanded) ? [value, realPath(expanded)] : [value];
+	const wanted = forms.map(form => pathForm(form).replace(/(?<=.)\/$/, ''));
+	return project => project !== undefined && wanted.some(form => pathForm(form.includes('/') ? project : baseName(project)).includes(form));
 }
 
 function testFor(filter: Filter, catalog: Catalog): Test {
@@ -68,15 +72,18 @@ function testFor(filter: Filter, catalog: Catalog): Test {
 		}
 
 		case 'file': {
-			// SQLite knows no accents, so it narrows the edits by the value's longest ASCII run.
-			const [run = ''] = (filter.value.match(/\w[\w.-]*/g) ?? []).sort((a, b) => b.length - a.length);
+			const [run = ''] = (pathForm(filter.value).match(/\w[\w.-]*/g) ?? []).sort((a, b) => b.length - a.length);
 			const wanted = pathForm(filter.value);
-			const editors = new Set(catalog.edits(run).filter(({path}) => pathForm(path).includes(wanted)).map(({sessionId}) => sessionId));
+			const editors = new Set(catalog.edits(run, {withAccents: true}).filter(({path}) => pathForm(path).includes(wanted)).map(({sessionId}) => sessionId));
 			return ({id}) => editors.has(id);
 		}
 	}
 }
 
 function pathForm(text: string): string {
-	return fold(text.replace(/^~(?=\/)/, () => os.homedir()).replace(/^\.\//, '')).replaceAll('\\', '/');
+	return fold(withHome(text).replace(/^\.\//, '')).replaceAll('\\', '/');
+}
+
+function withHome(text: string): string {
+	return text.replace(/^~(?=\/)/, () => os.homedir());
 }

@@ -45,10 +45,17 @@ function findLiteral(term: Term, source: Folded, limit: number): Range[] {
 }
 
 function isBoundary(term: Term, source: Folded, place: number): boolean {
+	const before = [...source.folded.slice(Math.max(0, place - 2), place)].at(-1) ?? '';
 	return term.isAnywhere === true
-		|| !startsWithLetter(source.folded.slice(Math.max(0, place - 1), place))
+		|| !startsWithLetter(before)
 		|| !startsWithLetter(source.folded.slice(place, place + 2))
-		|| (isPlainWord(term) && isHump(source.text, original(source, place)));
+		|| (isPlainWord(term) && isHumpAt(source, place));
+}
+
+// A place inside a letter that folds to two, such as ß, is no place in the original.
+function isHumpAt(source: Folded, place: number): boolean {
+	const index = original(source, place);
+	return isHump(source.text, index) && original(source, place + 1) > index;
 }
 
 function findSpellings(spellings: Set<string>, source: Folded, limit: number): Range[] {
@@ -59,7 +66,7 @@ function findSpellings(spellings: Set<string>, source: Folded, limit: number): R
 		end = start + word.length;
 		const cuts = [start];
 		for (let place = start + 1; place < Math.min(end, start + 64); place++) {
-			if (isHump(source.text, original(source, place))) {
+			if (isHumpAt(source, place)) {
 				cuts.push(place);
 			}
 		}
@@ -92,7 +99,7 @@ function foldKeepingPlaces(text: string): Folded {
 	let shift = 0;
 	const folded = isAscii(text)
 		? text
-		: text.replaceAll(/\P{ASCII}[\p{M}\u1160-\u11FF]*/gu, (character: string, index: number) => {
+		: text.replaceAll(/\P{ASCII}[\p{M}\u1160-\u11FF\uFF9E\uFF9F]*/gu, (character: string, index: number) => {
 			const plain = foldedCharacters.get(character) ?? fold(character);
 			foldedCharacters.set(character, plain);
 			if (plain.length !== character.length) {

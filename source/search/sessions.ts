@@ -2,6 +2,7 @@
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {fold} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
+import {isHousekeeping} from '../claude/user-text.js';
 import type {FleetSession} from '../fleet/types.js';
 import {hasTerm} from './matcher.js';
 import {looseMatches} from './near.js';
@@ -87,7 +88,9 @@ async function ranker(index: TextIndex, sessions: FleetSession[], query: Query, 
 		}
 
 		const isHeld = (term: Term) => labelTier(term, session) !== undefined || ((isConfirmed || isPlainWord(term)) && index.confirmedClass(term, session) !== undefined);
-		return unwanted.some(term => isHeld(term)) ? undefined : sum / Math.max(1, judges.length);
+		// A session that Claude Code made to summarise another repeats its words, so it goes after every other.
+		const demotion = isHousekeeping(session.firstPrompt ?? '') ? tiers.loose + 1 : 0;
+		return unwanted.some(term => isHeld(term)) ? undefined : demotion + (sum / Math.max(1, judges.length));
 	};
 }
 

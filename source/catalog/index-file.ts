@@ -1,0 +1,44 @@
+// An index that is dropped is followed by one with the next number. Under the same name, a process that
+// still had the old one open would share the new one's write-ahead log and damage it.
+import fs from 'node:fs';
+import path from 'node:path';
+import {listFolder} from '../basics/files.js';
+import type {Profile} from '../basics/profile.js';
+
+/** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
+export const version = 1;
+
+/** The index that is in use. It may not exist yet. */
+export function indexFile({cacheDir}: Profile): string {
+	return fileFor(cacheDir, Math.max(0, ...listFolder(cacheDir).map(name => generationOf(name))));
+}
+
+/** Several processes may drop the same file at once, and all go on to the same new one. */
+export function dropIndex(file: string): void {
+	const folder = path.dirname(file);
+	const next = fileFor(folder, generationOf(path.basename(file)) + 1);
+	fs.mkdirSync(folder, {recursive: true, mode: 0o700});
+	// Not opened if it is there: closing any descriptor of a file gives up this process's locks on it.
+	if (!fs.existsSync(next)) {
+		fs.appendFileSync(next, '');
+	}
+
+	removeOlder(next);
+}
+
+/** Earlier indexes, those of other versions, and what was made from them. */
+export function removeOlder(file: string): void {
+	const folder = path.dirname(file);
+	for (const name of listFolder(folder).filter(name => generationOf(name) < generationOf(path.basename(file)))) {
+		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
+	}
+}
+
+function fileFor(folder: string, generation: number): string {
+	return path.join(folder, `index-${version}-${generation}.db`);
+}
+
+function generationOf(name: string): number {
+	const [, nameVersion, generation] = /^index-(\d+)-(\d{1,9})\.db/.exec(name) ?? [];
+	return Number(nameVersion) === version ? Number(generation) : -1;
+}

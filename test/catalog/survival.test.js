@@ -1,0 +1,118 @@
+// Nothing is lost and nothing is stuck, whatever happens to the index or lies among the transcripts.
+import fs from 'node:fs';
+import process from 'node:process';
+import {execa, execaSync} from 'execa';
+import {expect, test} from 'vitest';
+import {indexedSummary} from '../../source/catalog/peek.js';
+import {cli, createHome, recordedId} from '../helpers/home.js';
+import {Transcript} from '../helpers/transcript.js';
+import {cacheFiles, garbage, ids} from './helpers.js';
+
+const mebibyte = 1024 * 1024;
+
+/** Over 16 MiB in all, so that the worker thread is used. */
+function fillHome(home) {
+	const sessions = Array.from({length: 60}, (_, index) => new Transcript(home, {time: 1e12 - (index * 1e6)}));
+	return sessions.map(session => session.prompt('pelican').tool('Bash', {}, 'some output '.repeat(25_000)).save().id);
+}
+
+test('after SIGKILL at any point of indexing, the next run is right', async () => {
+	const home = createHome();
+	const expected = fillHome(home);
+	const written = () => cacheFiles(home, /\.db/).reduce((sum, file) => sum + (fs.statSync(file, {throwIfNoEntry: false})?.size ?? 0), 1);
+	for (const bytes of [1, 50_000, 300_000, 1_000_000, 2_000_000]) {
+		const child = home.run(['index']);
+		await expect.poll(() => written() > bytes || child.exitCode !== null, {interval: 2}).toBe(true);
+		child.kill('SIGKILL');
+		await child;
+	}
+
+	const rows = await home.json(['list', 'pelican', 'output']);
+	expect(rows.map(({id, prompts}) => [id, prompts])).toEqual(expected.map(id => [id, 1]));
+});
+
+test('five instances at once all answer rightly, on no index and on a damaged one', async () => {
+	const home = createHome();
+	const expected = fillHome(home);
+	const five = () => Promise.all(Array.from({length: 5}, () => ids(home, 'pelican')));
+	expect(await five()).toEqual(Array.from({length: 5}, () => expected));
+	for (const file of cacheFiles(home, /\.db/)) {
+		fs.writeFileSync(file, garbage(8192));
+	}
+
+	expect(await five()).toEqual(Array.from({length: 5}, () => expected));
+});
+
+test.for([
+	['a garbage header', bytes => bytes.fill(garbage(100), 0, 100)],
+	['garbage after its first page', bytes => bytes.fill(garbage(5000), 4096)],
+	['text that is no longer UTF-8', bytes => Buffer.from(bytes.toString('latin1').replaceAll('pelican"', 'pelica\u00FF"'), 'latin1')],
+	['its second half cut off', bytes => bytes.subarray(0, bytes.length / 2)],
+])('an index with %s is rebuilt without a word', async ([, damage]) => {
+	const home = createHome();
+	new Transcript(home).prompt('pelican').save();
+	await home.run(['index']);
+	const [file] = cacheFiles(home, /\.db$/);
+	fs.writeFileSync(file, damage(fs.readFileSync(file)));
+	expect(await home.run(['list', 'pelican'])).toMatchObject({exitCode: 0, stdout: expect.stringContaining('pelican'), stderr: ''});
+	expect(fs.existsSync(file)).toBe(false);
+});
+
+test.for([['full', 'size=64k', 'disk is full'], ['read-only', 'ro', 'read-only']])('a cache that is %s is named as the cause', async ([, options, cause], {skip}) => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('pelican').save();
+	fs.mkdirSync(home.at('.cache'));
+	const mounted = (...command) => execa('unshare', ['-rm', 'sh', '-c', `mount -t tmpfs -o ${options} none .cache && exec "$@"`, 'sh', ...command], {cwd: home.path, env: home.env, extendEnv: false, reject: false});
+	const probe = await mounted('true');
+	skip(probe.failed, 'no private tmpfs can be mounted here');
+	expect(await mounted(process.execPath, cli, 'list')).toMatchObject({exitCode: 2, stderr: expect.stringContaining(cause)});
+	expect(await ids(home)).toEqual([session.id]);
+});
+
+test('under a small heap, huge lines, deep JSON, a FIFO and a symlink loop cost only themselves', async () => {
+	const home = createHome();
+	const sessions = [200, 2048].map(size => {
+		const session = new Transcript(home, {time: 1e12 - size}).prompt('pelican').save();
+		fs.truncateSync(session.path, size * mebibyte);
+		fs.appendFileSync(session.path, '\n');
+		return session.reply('walrus').save();
+	});
+	const deep = JSON.stringify(new Transcript(home).tool('Bash', {command: 'DEEP'}, '').records[0]).replace('"DEEP"', '['.repeat(100_000) + ']'.repeat(100_000));
+	fs.appendFileSync(sessions[0].path, `${deep}\n`);
+	execaSync('mkfifo', [sessions[0].path.replace(sessions[0].id, 'fifo')]);
+	fs.symlinkSync('loop', home.at('.claude/projects/loop'));
+
+	const options = {env: {NODE_OPTIONS: '--max-old-space-size=100'}};
+	expect(await home.json(['list', 'pelican', 'walrus'], options)).toHaveLength(2);
+	const [{skipped}] = await home.json(['index'], options);
+	expect(skipped.map(({reason}) => reason).sort()).toEqual(['1 line over 64 MiB', '1 line over 64 MiB', 'a symlink loop', 'it is not a regular file']);
+	expect(await home.run(['list', ...Array.from({length: 5}, () => 'x'.repeat(100_000))], options)).toMatchObject({exitCode: 2, stderr: expect.stringContaining('the limit is 500')});
+});
+
+test('a full id of a large transcript is answered from the index only while that is current', async () => {
+	const home = createHome();
+	const profile = await home.profile();
+	const session = new Transcript(home).prompt('pelican').record({type: 'mode', padding: ' '.repeat(17 * mebibyte)}).save();
+	expect(await home.json(['show', session.id])).toMatchObject([{text: 'pelican'}]);
+	expect(cacheFiles(home, /\.db/)).toEqual([]);
+	await home.run(['index']);
+	expect(indexedSummary(profile, session.path)).toMatchObject({prompts: 1});
+	session.prompt('walrus').save();
+	expect(indexedSummary(profile, session.path)).toBeUndefined();
+});
+
+test('commands that only read leave the Claude directory as it was', async () => {
+	const home = createHome().stage('recorded-sessions', 'recorded-memory');
+	const id = recordedId('subagent');
+	const snapshot = () => fs.readdirSync(home.claudeDir, {recursive: true}).sort().map(name => {
+		const stats = fs.statSync(home.at('.claude', name));
+		return [name, stats.mtimeMs, stats.isFile() && fs.readFileSync(home.at('.claude', name), 'latin1')];
+	});
+	const before = snapshot();
+	for (const command of ['index --rebuild', 'list redis', `show ${id}`, 'agents', 'memory docs-writer', 'doctor', 'restore --dry-run', `resume ${id} --print`]) {
+		const {exitCode, stderr} = await home.run(command.split(' '));
+		expect([0, 1], `${command}: ${stderr}`).toContain(exitCode);
+	}
+
+	expect(snapshot()).toEqual(before);
+});

@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {fold, wordsOf} from '../../source/catalog/words.js';
+import {findTerm, hasTerm} from '../../source/search/matcher.js';
+import {parseQuery, termOf} from '../../source/search/query.js';
+import {snippetOf} from '../../source/search/snippet.js';
+import {TextIndex} from '../../source/search/text-index.js';
+import {refreshed} from '../catalog/helpers.js';
+import {createHome} from '../helpers/home.js';
+import {Transcript} from '../helpers/transcript.js';
+
+test.for([
+	['strasse', 'Die Straße, die STRASSE', ['Straße', 'STRASSE']],
+	['resume', '😀 re\u0301sume\u0301 presume', ['re\u0301sume\u0301']],
+	['user', 'getUserName abuser user_id', ['User', 'user']],
+	['ガス', 'ｶﾞｽ と ガス', ['ｶﾞｽ', 'ガス']],
+	['a b', 'a\n  b', ['a\n  b']],
+])('%s is marked in %j', ([typed, text, marked]) => {
+	expect(findTerm(termOf(typed), text).map(range => text.slice(...range))).toEqual(marked);
+});
+
+test('a snippet is one line, from where the words stand together', () => {
+	const {text, ranges} = snippetOf(`retry ${'padding '.repeat(50)}the webhook\nwill retry ${'padding '.repeat(50)}`, parseQuery('retry webhook').terms);
+	expect(text).toMatch(/^…padding .*the webhook will retry .*padding…$/);
+	expect(ranges.map(range => text.slice(...range))).toEqual(['webhook', 'retry']);
+});
+
+test('the index and the matcher agree on which texts hold a word', async () => {
+	const pieces = ['get', 'User', 'HTTP', 'a', 'B', '8', ' ', ' ', '_', '/', '’', 'é', 'É', 'e\u0301', 'ß', 'İ', 'ﬁ', 'Ж', 'ж', 'Σ', '数', '据', 'ガ', 'ｶﾞ', 'カ\u3099', '한', '한'.normalize('NFD'), 'Ａ', '𝐀', '𐐀', '😀', '❤️', '—', '²', 'ก', 'कि'];
+	const texts = fc.sample(fc.string({unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 6}), 300);
+	const home = createHome();
+	for (const [index, text] of texts.entries()) {
+		new Transcript(home, {id: String(index)}).reply(text).save();
+	}
+
+	const index = new TextIndex(await refreshed(await home.profile()));
+	const words = new Set([...texts, ...pieces].flatMap(text => wordsOf(fold(text))).flatMap(word => [word, ...[1, 2, 3, 4].map(length => [...word].slice(0, length).join(''))]));
+	const disagreements = [];
+	for (const term of [...words].flatMap(word => [termOf(word), {...termOf(word), isPrefix: true}])) {
+		const classOf = index.likelyClass(term);
+		disagreements.push(...index.sessions
+			.filter(session => hasTerm(term, texts[session.id]) !== (classOf(session) !== undefined))
+			.map(session => `${term.text}${term.isPrefix ? '…' : ''} in ${texts[session.id]}: the index says ${classOf(session)}`));
+	}
+
+	expect(words.size).toBeGreaterThan(200);
+	expect(disagreements.slice(0, 30)).toEqual([]);
+});
