@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
+import {errorCode} from './errors.js';
 import {parseObject, type JsonObject} from './json.js';
 
 const defaultLimitBytes = 16 * 1024 * 1024;
@@ -80,10 +81,26 @@ export function realPath(file: string): string {
 	}
 }
 
+/** With its parents. Node's own `recursive` reports a read-only file system as ENOENT. */
+export function makePrivateFolder(folder: string): void {
+	if (fs.existsSync(folder)) {
+		return;
+	}
+
+	makePrivateFolder(path.dirname(folder));
+	try {
+		fs.mkdirSync(folder, {mode: 0o700});
+	} catch (error) {
+		if (errorCode(error) !== 'EEXIST') {
+			throw error;
+		}
+	}
+}
+
 /** Readers see the old content or the new, never a part, even if this process is killed. */
 export function writeAtomically(file: string, content: string, mode = 0o600): void {
 	const temporary = `${file}.${process.pid}.tmp`;
-	fs.mkdirSync(path.dirname(file), {recursive: true, mode: 0o700});
+	makePrivateFolder(path.dirname(file));
 	try {
 		fs.writeFileSync(temporary, content, {mode, flush: true});
 		fs.renameSync(temporary, file);

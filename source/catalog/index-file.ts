@@ -2,7 +2,7 @@
 // still had the old one open would share the new one's write-ahead log and damage it.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder} from '../basics/files.js';
+import {listFolder, makePrivateFolder} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 
 /** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
@@ -17,7 +17,7 @@ export function indexFile({cacheDir}: Profile): string {
 export function dropIndex(file: string): void {
 	const folder = path.dirname(file);
 	const next = fileFor(folder, generationOf(path.basename(file)) + 1);
-	fs.mkdirSync(folder, {recursive: true, mode: 0o700});
+	makePrivateFolder(folder);
 	// Not opened if it is there: closing any descriptor of a file gives up this process's locks on it.
 	if (!fs.existsSync(next)) {
 		fs.appendFileSync(next, '');

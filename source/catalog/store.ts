@@ -1,7 +1,6 @@
 // One Claude directory's index file: opening it, its schema and its write lock.
-import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {statOf} from '../basics/files.js';
+import {makePrivateFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {Database, isBusy} from './database.js';
 import {indexFile, removeOlder, version} from './index-file.js';
@@ -43,7 +42,7 @@ const schema = `
 export type Store = {profile: Profile; file: string; database: Database; inode: number | undefined};
 
 export async function openStore(profile: Profile, file: string): Promise<Store> {
-	fs.mkdirSync(profile.cacheDir, {recursive: true, mode: 0o700});
+	makePrivateFolder(profile.cacheDir);
 	const database = new Database(file);
 	const isReady = () => database.rows<{user_version: number}>('PRAGMA user_version')[0]?.user_version === version;
 	try {

@@ -46,7 +46,13 @@ export function startsWithLetter(text: string): boolean {
 /** Whether a part of a camelCase word begins here: get|User, utf8|Decoder, HTTP|Server. */
 export function isHump(text: string, index: number): boolean {
 	const isUpper = (at: number) => kinds[text.charCodeAt(at)] === upper;
-	return isUpper(index) && (!isUpper(index - 1) || kinds[text.charCodeAt(index + 1)] === lower);
+	return isUpper(index) && (!isUpper(index - 1) || isLowerAt(text, index + 1));
+}
+
+// The index looks for humps once accents are folded away, so the é of XML|Décodeur counts as an e.
+function isLowerAt(text: string, index: number): boolean {
+	const code = text.codePointAt(index) ?? 0;
+	return kinds[code < 0x80 ? code : fold(String.fromCodePoint(code)).charCodeAt(0)] === lower;
 }
 
 /** Prefixes up to this long have an index of their own: FTS5 would merge thousands of words to answer one. */
