@@ -116,7 +116,7 @@ export class Catalog {
 	/** The successful edits of every path that holds this text, in any ASCII case. SQLite knows no accents, so `withAccents` adds every path that has any. */
 	edits(pathPart: string, {withAccents = false} = {}): Edit[] {
 		type Row = [file: number, path: string, callId: string, start: number, timestamp?: number, origin?: string];
-		const sql = `SELECT json_group_array(json_array(file, path, call, start, time, origin)) AS json FROM edits WHERE instr(lower(path), lower(?)) OR (? AND path GLOB '*[^ -~]*')`;
+		const sql = 'SELECT json_group_array(json_array(file, path, call, start, time, origin)) AS json FROM edits WHERE instr(lower(path), lower(?)) OR (? AND path GLOB \'*[^ -~]*\')';
 		return this.shelves.flatMap(shelf => shelf.store.database.json<Row[]>(sql, pathPart, Number(withAccents))!.flatMap(([id, path, callId, start, timestamp, origin]) => {
 			const file = shelf.files.get(id);
 			const sessionId = file && shelf.ownerOf(file);
@@ -129,13 +129,13 @@ export class Catalog {
 	/** What the history holds of a session. */
 	promptsOf({id, claudeDir}: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
 		const shelf = this.shelves.find(({store}) => store.profile.claudeDir === claudeDir);
-		const sql = `SELECT json_group_array(json_object('text', text, 'timestamp', time)) AS json FROM (SELECT * FROM prompts WHERE session = ? ORDER BY id)`;
+		const sql = 'SELECT json_group_array(json_object(\'text\', text, \'timestamp\', time)) AS json FROM (SELECT * FROM prompts WHERE session = ? ORDER BY id)';
 		return shelf?.store.database.json(sql, id) ?? [];
 	}
 
 	/** Of a session or a run, by its transcript. */
 	summaryOf(path: string): Summary | undefined {
-		return this.shelves.flatMap(shelf => [...shelf.files.values()].flatMap(file => (file.path === path && shelf.summaryOf(file)) || []))[0];
+		return this.shelves.flatMap(shelf => [...shelf.files.values()].flatMap(file => (file.path === path ? shelf.summaryOf(file) : undefined) ?? []))[0];
 	}
 
 	skipped(): Skip[] {

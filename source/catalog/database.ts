@@ -42,7 +42,7 @@ export class Database {
 	json<Result>(sql: string, ...values: Value[]): Result | undefined {
 		// As bytes, because libsql also aborts on text that damage has left invalid as UTF-8.
 		const [row] = this.rows<{bytes: ArrayBuffer | null}>(`SELECT CAST(json AS BLOB) AS bytes FROM (${sql})`, ...values);
-		return guarded(() => row?.bytes ? JSON.parse(new TextDecoder('utf8', {fatal: true}).decode(row.bytes)) as Result : undefined);
+		return guarded(() => row?.bytes ? JSON.parse(new TextDecoder(undefined, {fatal: true}).decode(row.bytes)) as Result : undefined);
 	}
 
 	close(): void {

@@ -17,7 +17,7 @@ export type PlacedExcerpt = Excerpt & {path: string; role: FileRole};
 
 type Range = [first: number, tool: number, end: number, file: number];
 
-const promptSql = `SELECT json_array(json_object('text', text, 'timestamp', time, 'start', 0)) AS json FROM prompts WHERE id = ?`;
+const promptSql = 'SELECT json_array(json_object(\'text\', text, \'timestamp\', time, \'start\', 0)) AS json FROM prompts WHERE id = ?';
 
 /** A view of one shelf at one revision. */
 export class Postings {
@@ -40,7 +40,7 @@ export class Postings {
 	}
 
 	/** Adds this shelf's sessions to `found`. */
-	find(wanted: Wanted, found: Map<string, Hits>): void {
+	collect(wanted: Wanted, found: Map<string, Hits>): void {
 		const add = (session: string, textClass: TextClass, id: number) => {
 			const hits = found.get(session) ?? {said: [], tool: []};
 			hits[textClass].push(id);

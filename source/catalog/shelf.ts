@@ -54,9 +54,7 @@ export class Shelf {
 
 	/** Every copy of every session here, with the expired ones. */
 	sessions(): Session[] {
-		this.history ??= new Map(this.store.database.json<Array<[string, HistoryFacts]>>(
-			'SELECT \'[\' || group_concat(\'[\' || json_quote(session) || \',\' || json || \']\') || \']\' AS json FROM history',
-		));
+		this.history ??= new Map(this.store.database.json<Array<[string, HistoryFacts]>>('SELECT \'[\' || group_concat(\'[\' || json_quote(session) || \',\' || json || \']\') || \']\' AS json FROM history'));
 		const {profile} = this.store;
 		const files = this.filesWithSummaries('session');
 		const sessions = files.flatMap(file => {

@@ -45,7 +45,7 @@ function findLiteral(term: Term, source: Folded, limit: number): Range[] {
 }
 
 function isBoundary(term: Term, source: Folded, place: number): boolean {
-	const before = [...source.folded.slice(Math.max(0, place - 2), place)].at(-1) ?? '';
+	const before = source.folded.slice(Math.max(0, place - ((source.folded.codePointAt(place - 2) ?? 0) > 0xFF_FF ? 2 : 1)), place);
 	return term.isAnywhere === true
 		|| !startsWithLetter(before)
 		|| !startsWithLetter(source.folded.slice(place, place + 2))

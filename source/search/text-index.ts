@@ -107,7 +107,7 @@ export class TextIndex {
 		if (!entry) {
 			entry = {hits: new Map(), confirmed: new Map()};
 			for (const postings of term.words.length > 0 ? this.postings.values() : []) {
-				postings.find(term, entry.hits);
+				postings.collect(term, entry.hits);
 			}
 
 			this.cache.set(key, entry);

@@ -53,7 +53,7 @@ afterAll(() => home.remove());
 /** Ids in order, without their underscore. A near result ends in `~`. */
 async function winners(query, options) {
 	const results = await search(query, options);
-	return results.map(({session, isNear}) => `${session.id.replace(/^_|-0000.*/, '')}${isNear ? '~' : ''}`).join(' ');
+	return results.map(({session, isNear}) => `${session.id.replace(/^_|-0{4}.*/, '')}${isNear ? '~' : ''}`).join(' ');
 }
 
 test.for([
