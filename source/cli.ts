@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --
+// Without the dashes, Node takes our --env-file for its own flag.
 // Claude Code's files → jsonl → claude → transcript → catalog → memory, fleet → search, doctor → render → stdout or ui
 import process from 'node:process';
 import {errorCode, exitCodes} from './basics/errors.js';

@@ -19,7 +19,7 @@ test.each(Object.entries({list: listHandlers, reader: readerHandlers, page: page
 	expect(Object.keys(handlers).sort()).toEqual(listed.sort());
 });
 
-// `npx vitest run --config test/vitest.config.js --update keys` writes the page again.
+// `npx vitest run --config test/vitest.config.js keys.test --update` writes the page again.
 test('docs/keys.md is the key table', async () => {
 	const names = {list: 'list', reader: 'reader', page: 'pages', checklist: 'checklist', choice: 'questions', prompt: 'questions', field: 'any text'};
 	const code = keys => keys.map(key => `\`${key}\``).join(' ');

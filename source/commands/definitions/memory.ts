@@ -23,7 +23,7 @@ const memory: Command = {
 	completes: 'agent',
 	flags: {
 		project: {value: 'NAME', completes: 'directory', description: 'Only in this project: its name, a path, or . for the current one'},
-		scope: {value: 'SCOPE', choices: ['user', 'project', 'local', 'auto'], description: 'Only this scope: user, project, local or auto'},
+		scope: {value: 'SCOPE', choices: ['user', 'project', 'local', 'auto'], description: 'Only this scope'},
 		...jsonFlag,
 	},
 	examples: [

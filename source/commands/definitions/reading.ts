@@ -7,7 +7,7 @@ const show: Command = {
 	details: ['A session is an id, the start of one, or a name. Rewound turns are left out of text and Markdown, and flagged in JSON.'],
 	completes: 'session',
 	flags: {
-		format: {value: 'FORMAT', choices: ['text', 'markdown', 'json'], description: 'text (the default), markdown or json'},
+		format: {value: 'FORMAT', choices: ['text', 'markdown', 'json'], description: 'How to print it (default: text)'},
 		tools: {description: 'Include what each tool was given and gave back'},
 		thinking: {description: 'Include Claude’s thinking'},
 		json: {description: 'The same as --format json'},
