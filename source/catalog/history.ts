@@ -40,11 +40,11 @@ export function withRow(facts: HistoryFacts | undefined, {text, timestamp, direc
 
 /** Nothing, where only commands such as `/exit` were typed. */
 export function expiredSession({claudeDir}: Profile, id: string, {directory, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
-	const summary = {...emptySummary(), ...facts};
+	const summary = Object.assign(emptySummary(), facts);
 	return facts.prompts === 0
 		? undefined
 		: {
-			...summary, id, claudeDir, isKept: false, isPartial: false, title: titleOf(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
+			id, ...summary, claudeDir, isKept: false, isPartial: false, title: titleOf(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
 		};
 }
 

@@ -8,10 +8,10 @@ import {readTranscriptLines} from '../claude/record.js';
 import {readLines} from '../jsonl/lines.js';
 import {entriesIn} from '../transcript/read.js';
 import {searchableText, type TextClass} from '../transcript/searchable.js';
-import {indexable} from './words.js';
+import {indexable} from './indexable.js';
 
 /** `spans` alternates the gap before a record with its length. */
-export type Passage = {spans: number[]; words: string; prefixes: string};
+export type Passage = {spans: number[]; words: Uint8Array; prefixes: string};
 
 /** The searchable text of one entry. */
 export type Excerpt = {text: string; start: number; timestamp?: number};

@@ -2,10 +2,11 @@
 import {isSystemError} from '../basics/errors.js';
 import type {FileRole} from '../claude/layout.js';
 import type {TextClass} from '../transcript/searchable.js';
+import {shortPrefixLength} from './indexable.js';
 import {readPassage, type Excerpt} from './passages.js';
 import type {Session} from './session.js';
 import type {Shelf} from './shelf.js';
-import {isAscii, shortPrefixLength} from './words.js';
+import {isAscii} from './words.js';
 
 /** Consecutive words, or else any one of `spellings`. */
 export type Wanted = {words: string[]; isPrefix: boolean; spellings?: Set<string>};

@@ -5,11 +5,11 @@ import {isPrompt} from '../claude/commands.js';
 import type {Chain} from '../transcript/branches.js';
 import type {SummarizerState} from '../transcript/summarizer.js';
 import {historyPages, withRow, type HistoryFacts} from './history.js';
+import {indexable} from './indexable.js';
 import {hasLostPastes, type Change, type Plan} from './plan.js';
 import {scanAhead} from './scan-ahead.js';
 import {fingerprintOf, scanFile, unreadable, type Piece} from './scan.js';
 import {readMeta, writeMeta, type Store} from './store.js';
-import {indexable} from './words.js';
 import type {Writer} from './writer.js';
 
 // A file that was written without growing was touched, or edited in place. Only reading it tells which.

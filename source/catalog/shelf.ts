@@ -45,7 +45,9 @@ export class Shelf {
 		}
 
 		for (const row of changed) {
-			this.files.set(row.id, {...row, session: row.session ?? undefined, problem: row.problem ?? undefined});
+			row.session ??= undefined;
+			row.problem ??= undefined;
+			this.files.set(row.id, row);
 		}
 
 		this.revision = revision;

@@ -45,98 +45,17 @@ export function startsWithLetter(text: string): boolean {
 
 /** Whether a part of a camelCase word begins here: get|User, utf8|Decoder, HTTP|Server. */
 export function isHump(text: string, index: number): boolean {
-	const isUpper = (at: number) => kinds[text.charCodeAt(at)] === upper;
+	const isUpper = (at: number) => text.charCodeAt(at) >= 0x41 && text.charCodeAt(at) <= 0x5A;
 	return isUpper(index) && (!isUpper(index - 1) || isLowerAt(text, index + 1));
 }
 
 // The index looks for humps once accents are folded away, so the é of XML|Décodeur counts as an e.
 function isLowerAt(text: string, index: number): boolean {
 	const code = text.codePointAt(index) ?? 0;
-	return kinds[code < 0x80 ? code : fold(String.fromCodePoint(code)).charCodeAt(0)] === lower;
+	return /^[a-z]/.test(code < 0x80 ? text.charAt(index) : fold(String.fromCodePoint(code)));
 }
 
-/** Prefixes up to this long have an index of their own: FTS5 would merge thousands of words to answer one. */
-export const shortPrefixLength = 3;
-
-const [lower, upper, digit] = [1, 2, 3];
-const alphabet = 'abcdefghijklmnopqrstuvwxyz0123456789';
-const radix = alphabet.length + 1;
-const kinds = new Uint8Array(0x80);
-const ranks = new Uint8Array(0x80);
-for (const [index, character] of [...alphabet].entries()) {
-	const [small, capital] = [character.charCodeAt(0), character.toUpperCase().charCodeAt(0)];
-	kinds[capital] = upper;
-	kinds[small] = small === capital ? digit : lower;
-	ranks[capital] = index + 1;
-	ranks[small] = index + 1;
-}
-
-// Beyond these a word is a hash or base64, and nobody searches for its parts.
-const longestCamelWord = 64;
-const mostJoinedParts = 6;
-
-const prefixSeenIn = new Uint32Array(radix ** shortPrefixLength);
-let passage = 0;
-
-/** Text for FTS5's `ascii` tokenizer, which only splits and lowers: the rest is done here, off the writer's thread. */
-export function indexable(text: string): {words: string; prefixes: string} {
-	const spaced = text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run).replaceAll(unicode().other, (_, single?: string) => single ? ` ${single} ` : ' '));
-	const prefixes: string[] = [];
-	const camelWords = new Set<string>();
-	passage++;
-	scan(spaced, prefixes, camelWords);
-	const parts = [...new Set([...camelWords].flatMap(word => partsOf(word)))].join(' ');
-	scan(parts, prefixes);
-	return {words: `${spaced}\n${parts}`, prefixes: prefixes.join(' ')};
-}
-
-// Every indexed byte passes through here, hence the char codes.
-function scan(text: string, prefixes: string[], camelWords?: Set<string>): void {
-	let start = 0;
-	let prefix = 0;
-	let hasCapital = false;
-	for (let index = 0; index <= text.length; index++) {
-		const code = index < text.length ? text.charCodeAt(index) : 0;
-		if (code >= 0x80) {
-			prefix = -1;
-		} else if (kinds[code] === 0) {
-			if (hasCapital && index - start <= longestCamelWord) {
-				camelWords?.add(text.slice(start, index));
-			}
-
-			start = index + 1;
-			prefix = 0;
-			hasCapital = false;
-		} else {
-			hasCapital ||= kinds[code] === upper && index > start;
-			if (index - start < shortPrefixLength && prefix !== -1) {
-				prefix = (prefix * radix) + ranks[code]!;
-				if (prefixSeenIn[prefix] !== passage) {
-					prefixSeenIn[prefix] = passage;
-					prefixes.push(text.slice(start, index + 1));
-				}
-			}
-		}
-	}
-}
-
-/** Each part, and each run of parts: `getUserName` is also found as `username`. */
-function partsOf(word: string): string[] {
-	const cuts = [0];
-	for (let index = 1; index < word.length; index++) {
-		if (isHump(word, index)) {
-			cuts.push(index);
-		}
-	}
-
-	const count = cuts.push(word.length) - 1;
-	const longestRun = count > mostJoinedParts ? Math.min(1, count - 1) : count - 1;
-	const parts: string[] = [];
-	for (let length = 1; length <= longestRun; length++) {
-		for (let first = 0; first + length <= count; first++) {
-			parts.push(word.slice(cuts[first], cuts[first + length]));
-		}
-	}
-
-	return parts;
+/** Folds what is not ASCII and puts spaces between its words, so that splitting at ASCII punctuation gives the rest. */
+export function spacedOut(text: string): string {
+	return text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run).replaceAll(unicode().other, (_, single?: string) => single ? ` ${single} ` : ' '));
 }

@@ -1,0 +1,133 @@
+// Prepares a passage for FTS5's `ascii` tokenizer, which only splits and lowers. Every indexed byte passes
+// through here, so it works on bytes: with strings and sets it took as long as parsing the JSON.
+import {spacedOut} from './words.js';
+
+/** Prefixes up to this long have an index of their own: FTS5 would merge thousands of words to answer one. */
+export const shortPrefixLength = 3;
+
+// Beyond these a word is a hash or base64, and nobody searches for its parts.
+const longestCamelWord = 64;
+const mostJoinedParts = 6;
+
+// What each byte is, as bits. Zero parts words.
+const [lower, upper, other] = [1, 2, 4];
+const kinds = Uint8Array.from({length: 256}, (_, byte) => {
+	const character = String.fromCodePoint(byte);
+	return /[a-z]/.test(character) ? lower : (/[A-Z]/.test(character) ? upper : (/\d/.test(character) || byte >= 0x80 ? other : 0));
+});
+
+// An ASCII letter or digit as a number from 1 to 36, so that a prefix fits in 18 bits.
+const ranks = Uint8Array.from({length: 256}, (_, byte) => byte < 0x80 ? Number.parseInt(String.fromCodePoint(byte), 36) + 1 || 0 : 0);
+
+const space = 0x20;
+const prefixSeenIn = new Uint32Array(2 ** 18);
+const camelWordAt = new Int32Array(2 ** 12);
+let passage = 0;
+
+/** `words` is the text followed by the parts of its camelCase words. */
+export function indexable(text: string): {words: Uint8Array; prefixes: string} {
+	const bytes = Buffer.from(`${spacedOut(text)}\n`);
+	const prefixes = new Output();
+	const parts = new Output();
+	passage++;
+	camelWordAt.fill(-1);
+	scan(bytes, prefixes, parts);
+	scan(parts.bytes(), prefixes, undefined);
+	return {words: Buffer.concat([bytes, parts.bytes()]), prefixes: prefixes.bytes().toString()};
+}
+
+/** The bytes must end in one that parts words. */
+function scan(bytes: Buffer, prefixes: Output, parts: Output | undefined): void {
+	const [kindOf, rankOf, seenIn, current] = [kinds, ranks, prefixSeenIn, passage];
+	for (let index = 0; index < bytes.length; index++) {
+		if (kindOf[bytes[index]!] === 0) {
+			continue;
+		}
+
+		const start = index;
+		let seen = 0;
+		for (let kind = kindOf[bytes[++index]!]!; kind !== 0; kind = kindOf[bytes[++index]!]!) {
+			seen |= kind;
+		}
+
+		const first = rankOf[bytes[start]!]!;
+		const second = first && rankOf[bytes[start + 1]!]!;
+		const third = second && rankOf[bytes[start + 2]!]!;
+		if (seenIn[(first << 12) | (second << 6) | third] !== current) {
+			addPrefixes(bytes, start, [first, second, third], prefixes);
+		}
+
+		if ((seen & upper) !== 0 && parts && index - start <= longestCamelWord && isNewWord(bytes, start, index)) {
+			addParts(bytes, start, index, parts);
+		}
+	}
+}
+
+function addPrefixes(bytes: Buffer, start: number, letters: number[], prefixes: Output): void {
+	let key = 0;
+	for (let length = 1; length <= shortPrefixLength && letters[length - 1] !== 0; length++) {
+		key |= letters[length - 1]! << (6 * (shortPrefixLength - length));
+		if (prefixSeenIn[key] !== passage) {
+			prefixSeenIn[key] = passage;
+			prefixes.add(bytes, start, start + length);
+		}
+	}
+}
+
+// It remembers one word for each hash. A word that it has forgotten is only indexed twice.
+function isNewWord(bytes: Buffer, start: number, end: number): boolean {
+	let hash = 0;
+	for (let index = start; index < end; index++) {
+		hash = Math.imul(hash ^ bytes[index]!, 0x01_00_01_93);
+	}
+
+	const earlier = camelWordAt[hash >>> 20]!;
+	camelWordAt[hash >>> 20] = start;
+	let same = 0;
+	while (earlier !== -1 && start + same < end && bytes[earlier + same] === bytes[start + same]) {
+		same++;
+	}
+
+	return start + same < end || kinds[bytes[earlier + same]!] !== 0;
+}
+
+/** Each part, and each run of parts: `getUserName` is also found as `username`. It cuts where `isHump` does. */
+function addParts(bytes: Buffer, start: number, end: number, parts: Output): void {
+	const cuts = [start];
+	for (let index = start + 1; index < end; index++) {
+		if (kinds[bytes[index]!] === upper && (kinds[bytes[index - 1]!] !== upper || kinds[bytes[index + 1]!] === lower)) {
+			cuts.push(index);
+		}
+	}
+
+	const count = cuts.push(end) - 1;
+	const longestRun = count > mostJoinedParts ? 1 : count - 1;
+	for (let length = 1; length <= longestRun; length++) {
+		for (let first = 0; first + length <= count; first++) {
+			parts.add(bytes, cuts[first]!, cuts[first + length]!);
+		}
+	}
+}
+
+/** Words, each followed by a space. */
+class Output {
+	private buffer = Buffer.allocUnsafe(2048);
+	private length = 0;
+
+	add(source: Buffer, start: number, end: number): void {
+		if (this.length + end - start >= this.buffer.length) {
+			this.buffer = Buffer.concat([this.buffer], this.buffer.length * 2);
+		}
+
+		// Quicker than a native copy, for so few bytes.
+		for (let index = start; index < end; index++) {
+			this.buffer[this.length++] = source[index]!;
+		}
+
+		this.buffer[this.length++] = space;
+	}
+
+	bytes(): Buffer {
+		return this.buffer.subarray(0, this.length);
+	}
+}
