@@ -5,10 +5,13 @@ import {readHookEvent} from './claude/hook-input.js';
 import {recordHookEvent} from './fleet/hook-events.js';
 import {journalOf} from './fleet/journal.js';
 
-const [dataDir] = process.argv.slice(2);
-try {
-	const event = readHookEvent(await text(process.stdin), process.env);
-	if (event && dataDir) {
-		recordHookEvent(journalOf(dataDir), event);
-	}
-} catch {}
+void record(process.argv[2]);
+
+async function record(dataDir: string | undefined): Promise<void> {
+	try {
+		const event = readHookEvent(await text(process.stdin), process.env);
+		if (event && dataDir) {
+			recordHookEvent(journalOf(dataDir), event);
+		}
+	} catch {}
+}

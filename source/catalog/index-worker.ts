@@ -3,13 +3,15 @@ import {parentPort, workerData} from 'node:worker_threads';
 import {backlogLimit, weightOf, type WorkerInput} from './scan-ahead.js';
 import {scanFile} from './scan.js';
 
-const {sources, backlog} = workerData as WorkerInput;
-for (const source of sources) {
-	for (const piece of scanFile(source)) {
-		Atomics.add(backlog, 0, weightOf(piece));
-		parentPort!.postMessage(piece);
-		for (let waiting = Atomics.load(backlog, 0); waiting > backlogLimit; waiting = Atomics.load(backlog, 0)) {
-			Atomics.wait(backlog, 0, waiting);
+export function run(): void {
+	const {sources, backlog} = workerData as WorkerInput;
+	for (const source of sources) {
+		for (const piece of scanFile(source)) {
+			Atomics.add(backlog, 0, weightOf(piece));
+			parentPort!.postMessage(piece);
+			for (let waiting = Atomics.load(backlog, 0); waiting > backlogLimit; waiting = Atomics.load(backlog, 0)) {
+				Atomics.wait(backlog, 0, waiting);
+			}
 		}
 	}
 }

@@ -3,10 +3,10 @@
 import fs from 'node:fs';
 import {withoutEscapes} from '../basics/escapes.js';
 import {openFile, readBytes} from '../basics/files.js';
+import {parseObject} from '../basics/json.js';
 import type {FileRole} from '../claude/layout.js';
-import {readTranscriptLines} from '../claude/record.js';
+import {entriesOf, readRecord} from '../claude/record.js';
 import {readLines} from '../jsonl/lines.js';
-import {entriesIn} from '../transcript/read.js';
 import {searchableText, type TextClass} from '../transcript/searchable.js';
 import {indexable} from './indexable.js';
 
@@ -16,8 +16,8 @@ export type Passage = {spans: number[]; words: Uint8Array; prefixes: string};
 /** The searchable text of one entry. */
 export type Excerpt = {text: string; start: number; timestamp?: number};
 
-// Larger passages make a smaller index, and smaller ones quicker snippets.
-const passageCharacters = 32 * 1024;
+// Larger passages make a smaller index, and smaller ones quicker snippets. What was said is little, and gives most snippets.
+const passageCharacters: Record<TextClass, number> = {said: 4 * 1024, tool: 32 * 1024};
 
 export class PassageBuilder {
 	private passages: Passage[] = [];
@@ -26,9 +26,11 @@ export class PassageBuilder {
 	private length = 0;
 	private end = 0;
 
+	constructor(private readonly textClass: TextClass) {}
+
 	add(text: string, start: number, end: number): void {
 		const isNewRecord = end !== this.end;
-		if (isNewRecord && this.length >= passageCharacters) {
+		if (isNewRecord && this.length >= passageCharacters[this.textClass]) {
 			this.close();
 		}
 
@@ -62,16 +64,17 @@ export class PassageBuilder {
 
 export type PassagePlace = {path: string; role: FileRole; spans: number[]; textClass: TextClass};
 
-/** A passage's excerpts, in order. Records whose bytes lack `mark` are passed over without being parsed. */
-export function * readPassage({path, role, spans, textClass}: PassagePlace, mark = ''): Generator<Excerpt> {
+/** A passage's excerpts, in order. Records whose raw bytes fail `mayHold` are passed over without being parsed. */
+export function * readPassage({path, role, spans, textClass}: PassagePlace, mayHold: (bytes: Buffer) => boolean): Generator<Excerpt> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;
 		for (let index = 0; index < spans.length; index += 2) {
 			const start = end + spans[index]!;
 			end = start + spans[index + 1]!;
-			if (mark === '' || readBytes(descriptor, start, end - start).includes(mark)) {
-				yield * (role === 'output' ? [{text: outputText(descriptor, start, end), start}] : recordExcerpts(descriptor, start, end, textClass));
+			const bytes = readBytes(descriptor, start, end - start);
+			if (mayHold(bytes)) {
+				yield * (role === 'output' ? [{text: withoutEscapes(bytes.toString()), start}] : recordExcerpts(bytes, start, textClass));
 			}
 		}
 	} finally {
@@ -84,9 +87,9 @@ export function outputText(descriptor: number, start: number, end: number): stri
 	return withoutEscapes(Array.from(readLines(descriptor, start, end), ({bytes}) => bytes?.toString() ?? '').join('\n'));
 }
 
-function recordExcerpts(descriptor: number, start: number, end: number, textClass: TextClass): Excerpt[] {
-	return [...readTranscriptLines(descriptor, start, end)].flatMap(line => entriesIn(line)).flatMap(entry => {
+function recordExcerpts(bytes: Buffer, start: number, textClass: TextClass): Excerpt[] {
+	return entriesOf(readRecord(parseObject(bytes.toString()) ?? {}), start, start + bytes.length).flatMap(entry => {
 		const searchable = searchableText(entry);
-		return searchable?.textClass === textClass ? [{text: searchable.text, start: entry.start, timestamp: entry.timestamp}] : [];
+		return searchable?.textClass === textClass ? [{text: searchable.text, start, timestamp: entry.timestamp}] : [];
 	});
 }

@@ -74,7 +74,7 @@ export class Postings {
 	}
 
 	/** The text of these passages, the session's own file first. A file that has gone since it was indexed has none. */
-	* read(ids: number[], textClass: TextClass, mark?: string): Generator<PlacedExcerpt> {
+	* read(ids: number[], textClass: TextClass, mayHold: (bytes: Buffer) => boolean): Generator<PlacedExcerpt> {
 		const {database} = this.shelf.store;
 		const placed = ids.flatMap(id => {
 			const file = this.shelf.files.get(this.rangeOf(id)?.[3] ?? -1);
@@ -85,7 +85,7 @@ export class Postings {
 			try {
 				const excerpts = role === 'history'
 					? database.json<Excerpt[]>(promptSql, id) ?? []
-					: readPassage({path, role, textClass, spans: database.json<number[]>('SELECT json FROM passages WHERE id = ?', id) ?? []}, mark);
+					: readPassage({path, role, textClass, spans: database.json<number[]>('SELECT json FROM passages WHERE id = ?', id) ?? []}, mayHold);
 				for (const excerpt of excerpts) {
 					yield {...excerpt, path, role};
 				}

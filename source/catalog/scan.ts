@@ -68,7 +68,7 @@ export function unreadable(source: Source, error: unknown): Piece {
 function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier): Generator<Piece> {
 	const isRun = source.role === 'run';
 	const summarizer = new Summarizer(isRun ? undefined : source.session, earlier);
-	const builders = {said: new PassageBuilder(), tool: new PassageBuilder()};
+	const builders = {said: new PassageBuilder('said'), tool: new PassageBuilder('tool')};
 	let offset = earlier?.offset ?? 0;
 	let pieceStart = offset;
 
@@ -108,7 +108,7 @@ function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier)
 
 // Saved output is written once, so it is always read from its start.
 function * scanOutput(source: Source, descriptor: number): Generator<Piece> {
-	const builder = new PassageBuilder();
+	const builder = new PassageBuilder('tool');
 	const piece = (offset: number, isLast: boolean): Piece => ({source, offset, fingerprint: 0, isLast, said: [], tool: builder.take()});
 	let spanStart = 0;
 	let pieceStart = 0;

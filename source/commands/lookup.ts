@@ -9,17 +9,19 @@ import {withCatalog} from './catalog.js';
 import type {LookupAnswer, LookupRequest} from './find-session.js';
 import {asUserError} from './report.js';
 
-const [request] = await once(process, 'message') as [LookupRequest];
-process.once('disconnect', () => process.exit());
-let answer: LookupAnswer;
-try {
-	answer = {sessions: await lookUp(request)};
-} catch (error) {
-	const {message, hint, exitCode} = asUserError(error);
-	answer = {failure: {message, hint, exitCode}};
-}
+export async function run(): Promise<void> {
+	const [request] = await once(process, 'message') as [LookupRequest];
+	process.once('disconnect', () => process.exit());
+	let answer: LookupAnswer;
+	try {
+		answer = {sessions: await lookUp(request)};
+	} catch (error) {
+		const {message, hint, exitCode} = asUserError(error);
+		answer = {failure: {message, hint, exitCode}};
+	}
 
-process.send!(answer, () => process.exit());
+	process.send!(answer, () => process.exit());
+}
 
 async function lookUp({profiles, flags, reference}: LookupRequest): Promise<Session[]> {
 	return isFullId(reference)

@@ -1,50 +1,10 @@
 // Measuring, cutting and wrapping by grapheme and display width.
-import stringWidth from 'string-width';
 import {
 	printable, span, type Line, type Style,
 } from './text.js';
+import {graphemes, graphemeWidth, isNarrow, textWidth} from './width.js';
 
-// One column to a UTF-16 unit: ASCII, Latin letters and the symbols we draw with. Segmenting is far slower.
-const narrowSet = String.raw` -~\u00A0-\u00AC\u00AE-\u024F–—‘’“”•…←-↓─-╿█▌░▰▱▸▾○●◆✓✗❯`;
-const narrow = new RegExp(`^[${narrowSet}]*$`);
-const notNarrow = new RegExp(`[${narrowSet}]?[^${narrowSet}]+`, 'g');
-
-const widths = new Map<string, number>();
-
-let segmenter: Intl.Segmenter | undefined;
-
-export function graphemes(text: string): string[] {
-	if (narrow.test(text)) {
-		return [...text];
-	}
-
-	segmenter ??= new Intl.Segmenter();
-	return Array.from(segmenter.segment(text), ({segment}) => segment);
-}
-
-export function textWidth(text: string): number {
-	if (narrow.test(text)) {
-		return text.length;
-	}
-
-	// Only the stretches that need it are measured, each with the character before it, which a mark may attach to.
-	let width = text.length;
-	for (const [stretch] of text.matchAll(notNarrow)) {
-		width += graphemes(stretch).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - stretch.length;
-	}
-
-	return width;
-}
-
-function graphemeWidth(grapheme: string): number {
-	let width = widths.get(grapheme);
-	if (width === undefined) {
-		width = stringWidth(grapheme);
-		widths.set(grapheme, width);
-	}
-
-	return width;
-}
+export {graphemes, textWidth} from './width.js';
 
 export function lineWidth(line: Line): number {
 	return line.reduce((sum, {text}) => sum + textWidth(text), 0);
@@ -52,25 +12,23 @@ export function lineWidth(line: Line): number {
 
 /** The longest start of the text that fits. */
 export function takeColumns(text: string, width: number): string {
-	// No grapheme worth keeping whole is longer than this, and the rest of a huge line need not be looked at.
-	const head = text.slice(0, Math.max(0, width + 1) * 16);
-	if (narrow.test(head.slice(0, width + 1))) {
-		return head.slice(0, Math.max(0, width));
+	const room = Math.max(0, width);
+	if (isNarrow(text.slice(0, room + 1))) {
+		return text.slice(0, room);
 	}
 
-	let taken = '';
-	let room = width;
-	segmenter ??= new Intl.Segmenter();
-	for (const {segment} of segmenter.segment(head)) {
-		room -= graphemeWidth(segment);
-		if (room < 0) {
-			break;
+	// The rest of a huge line need not be looked at. A start is doubled until it is too wide, since a grapheme may be long.
+	for (let length = room + 2; ; length *= 2) {
+		const head = graphemes(text.slice(0, length));
+		let used = 0;
+		const over = head.findIndex(grapheme => {
+			used += graphemeWidth(grapheme);
+			return used > room;
+		});
+		if (length >= text.length || (over !== -1 && over < head.length - 1)) {
+			return over === -1 ? text : head.slice(0, over).join('');
 		}
-
-		taken += segment;
 	}
-
-	return taken;
 }
 
 /** Cuts to a width, ending in an ellipsis if anything was lost. */

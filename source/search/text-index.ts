@@ -6,6 +6,7 @@ import type {Session} from '../catalog/session.js';
 import type {TextClass} from '../transcript/searchable.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, termOf, type Term} from './query.js';
+import {rawTest} from './raw-test.js';
 
 // How much text is read in the hope of one message that holds every term.
 const snippetBudgetCharacters = 64 * 1024;
@@ -70,9 +71,7 @@ export class TextIndex {
 
 	private firstWith(term: Term, session: Session, textClass: TextClass): PlacedExcerpt | undefined {
 		const ids = this.lookUp(term).hits.get(session.id)?.[textClass] ?? [];
-		// Punctuation that JSON writes as it is. Looking for it in the raw bytes spares most of the parsing for `c++`.
-		const [mark] = (term.text.match(/[!#-&(-.:-@[\]^_{-~]+/g) ?? []).sort((a, b) => b.length - a.length);
-		for (const excerpt of this.postings.get(session.claudeDir)!.read(ids, textClass, mark)) {
+		for (const excerpt of this.postings.get(session.claudeDir)!.read(ids, textClass, rawTest([term]))) {
 			if (hasTerm(term, excerpt.text)) {
 				return excerpt;
 			}
@@ -86,7 +85,7 @@ export class TextIndex {
 			const [first = [], ...others] = terms.map(term => this.lookUp(term).hits.get(session.id)![textClass]);
 			const sets = others.map(ids => new Set(ids));
 			let budget = snippetBudgetCharacters;
-			for (const excerpt of this.postings.get(session.claudeDir)!.read(first.filter(id => sets.every(ids => ids.has(id))), textClass)) {
+			for (const excerpt of this.postings.get(session.claudeDir)!.read(first.filter(id => sets.every(ids => ids.has(id))), textClass, rawTest(terms))) {
 				if (terms.every(term => hasTerm(term, excerpt.text))) {
 					return excerpt;
 				}

@@ -52,9 +52,9 @@ export async function pick(options: PickOptions): Promise<Outcome> {
 
 		void workers.ask('warmUp').catch(() => undefined);
 		const {present} = await import('./present.js');
-		const shown = present({...state, size: terminalSize()}, {terminal, palette, ask: workers.ask, passedOn, hasList: true});
+		const shown = await present(state, {terminal, palette, ask: workers.ask, passedOn, hasList: true});
 		controller = shown.controller;
-		controller.schedule();
+		controller.app.set({size: terminalSize()});
 		terminal.listen(controller.press);
 		for (const news of missed) {
 			tell(news);

@@ -1,7 +1,6 @@
 // Everything that loads after the first frame: Ink, the actions and the reader.
 import type {Palette} from '../render/text.js';
 import type {Host, Outcome} from './app.js';
-import {mount} from './components/mount.js';
 import {Controller} from './controller.js';
 import {cursorOf} from './frame/cursor.js';
 import type {State} from './state.js';
@@ -10,7 +9,8 @@ import type {Terminal} from './terminal.js';
 export type Stage = Pick<Host, 'ask' | 'passedOn'> & {terminal: Terminal; palette: Palette; hasList: boolean};
 
 /** Draws and answers keys until there is an outcome. */
-export function present(state: State, {terminal, palette, hasList, ...host}: Stage): {controller: Controller; outcome: Promise<Outcome>} {
+export async function present(state: State, {terminal, palette, hasList, ...host}: Stage): Promise<{controller: Controller; outcome: Promise<Outcome>}> {
+	const {mount} = await import('./components/mount.js');
 	let controller: Controller;
 	const outcome = new Promise<Outcome>((resolve, reject) => {
 		const end = <Value>(settle: (value: Value) => void) => (value: Value) => {

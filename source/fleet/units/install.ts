@@ -1,6 +1,5 @@
 // Writing units, telling the service manager, and undoing both.
 import fs from 'node:fs';
-import {execa} from 'execa';
 import {statOf, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {second} from '../../basics/time.js';
@@ -93,5 +92,6 @@ async function runAll(commands: string[][]): Promise<void> {
 }
 
 async function run([program, ...args]: string[]): Promise<{failed: boolean; stdout: string; stderr: string}> {
+	const {execa} = await import('execa');
 	return execa(program!, args, {reject: false, stdin: 'ignore', timeout: patience});
 }

@@ -5,6 +5,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {listFolder, statOf} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
 import {Catalog} from '../../catalog/catalog.js';
 import {sessionFolder} from '../../claude/layout.js';
 import {syncPins} from '../../fleet/pins.js';
@@ -17,32 +18,37 @@ const milliseconds = {settle: 100, longestRest: 3000, poll: 30_000};
 // It rests this many times as long as a look at the disk took, so that busy agents cannot keep it busy too.
 const restFactor = 8;
 
-process.once('disconnect', () => process.exit());
-const [{profiles}] = await once(process, 'message') as [Setup];
-const catalog = new Catalog(profiles);
-const tell = (news: News) => process.send!(news, () => undefined);
+export async function run(): Promise<void> {
+	process.once('disconnect', () => process.exit());
+	const [{profiles}] = await once(process, 'message') as [Setup];
+	const catalog = new Catalog(profiles);
 
-let changed = new AbortController();
-const watch = new FolderWatch(watched.folders, (folder, name) => {
-	// The cache is watched only to notice that another process has dropped the index.
-	if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
-		changed.abort();
+	let changed = new AbortController();
+	const watch = new FolderWatch(watched.folders, (folder, name) => {
+		// The cache is watched only to notice that another process has dropped the index.
+		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
+			changed.abort();
+		}
+	});
+
+	for (;;) {
+		changed = new AbortController();
+		const startedAt = performance.now();
+		await refresh(catalog, profiles);
+		if (watch.follow(foldersToWatch(catalog, profiles))) {
+			changed.abort();
+		}
+
+		await sleep(Math.min((performance.now() - startedAt) * restFactor, milliseconds.longestRest));
+		await sleep(milliseconds.poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 	}
-});
-
-for (;;) {
-	changed = new AbortController();
-	const startedAt = performance.now();
-	await refresh();
-	if (watch.follow(foldersToWatch())) {
-		changed.abort();
-	}
-
-	await sleep(Math.min((performance.now() - startedAt) * restFactor, milliseconds.longestRest));
-	await sleep(milliseconds.poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 }
 
-async function refresh(): Promise<void> {
+function tell(news: News): void {
+	process.send!(news, () => undefined);
+}
+
+async function refresh(catalog: Catalog, profiles: Profile[]): Promise<void> {
 	try {
 		syncPins(profiles);
 		await catalog.use(async () => catalog.refresh(progress => {
@@ -57,7 +63,7 @@ async function refresh(): Promise<void> {
 	}
 }
 
-function foldersToWatch(): string[] {
+function foldersToWatch(catalog: Catalog, profiles: Profile[]): string[] {
 	const transcripts = catalog.shelves.length > 0 ? catalog.sessions().flatMap(session => session.path ?? []) : [];
 	const projects = profiles.flatMap(({claudeDir}) => listFolder(path.join(claudeDir, 'projects')).map(name => path.join(claudeDir, 'projects', name)))
 		.map(folder => ({folder, modified: statOf(folder)?.mtimeMs ?? 0}))

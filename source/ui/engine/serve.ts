@@ -6,13 +6,15 @@ import type {Call, News, Reply, Setup} from './protocol.js';
 
 const send = (message: Reply | News) => process.send!(message, () => undefined);
 
-process.once('disconnect', () => process.exit());
-process.once('message', (setup: Setup) => {
-	const engine = new Engine(setup, send);
-	process.on('message', (call: Call) => {
-		void answer(engine, call);
+export function run(): void {
+	process.once('disconnect', () => process.exit());
+	process.once('message', (setup: Setup) => {
+		const engine = new Engine(setup, send);
+		process.on('message', (call: Call) => {
+			void answer(engine, call);
+		});
 	});
-});
+}
 
 async function answer(engine: Engine, {id, method, parameters}: Call): Promise<void> {
 	try {

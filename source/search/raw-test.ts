@@ -1,0 +1,23 @@
+import {isAscii} from 'node:buffer';
+import type {Term} from './query.js';
+
+/** Rules a record out by its bytes, which is several times quicker than parsing it. It may pass one wrongly, but never fail one. */
+export function rawTest(terms: Term[]): (bytes: Buffer) => boolean {
+	// Punctuation that JSON writes as it is, and that nothing folds to.
+	const marks = terms.flatMap(({text}) => text.match(/[!#-&(-.:-@[\]^_{-~]+/g) ?? []);
+	const words = terms.flatMap(({words, spellings}) => spellings ? [] : words);
+	return bytes => {
+		// A \u escape may stand for any character, or for a colour code in the middle of a word.
+		if (bytes.includes(String.raw`\u`) || bytes.includes(0x1B)) {
+			return true;
+		}
+
+		if (!marks.every(mark => bytes.includes(mark))) {
+			return false;
+		}
+
+		// Where there are accents, only folding tells.
+		const text = words.length > 0 && isAscii(bytes) ? bytes.toString('latin1').toLowerCase() : undefined;
+		return text === undefined || words.every(word => text.includes(word));
+	};
+}
