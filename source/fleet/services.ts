@@ -1,4 +1,5 @@
 // The record of each unit that we installed: what it runs, and what must exist for it to work.
+import {asObject} from '../basics/json.js';
 import type {Profile} from '../basics/profile.js';
 import {isTextList} from './journal.js';
 import {Store} from './store.js';
@@ -31,6 +32,11 @@ export type Service = {
 export const restoreKey = 'restore';
 
 export function servicesOf({dataDir}: Profile): Store<Service> {
-	return new Store(dataDir, 'services', ({platform, title, files, needs}) =>
-		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string' && isTextList(files) && isTextList(needs));
+	return new Store(dataDir, 'services', ({platform, title, files, needs, supervision}) =>
+		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string' && isTextList(files) && isTextList(needs) && (supervision === undefined || isSupervision(supervision)));
+}
+
+function isSupervision(value: unknown): boolean {
+	const {prompt, envFile = '', skipsPermissions, passedOn} = asObject(value);
+	return typeof prompt === 'string' && typeof envFile === 'string' && typeof skipsPermissions === 'boolean' && isTextList(passedOn);
 }

@@ -89,6 +89,32 @@ test('add pins and enables, restore leaves the session alone, and remove undoes 
 	expect(await home.run(['service', 'list'])).toMatchObject({exitCode: 1});
 });
 
+test('a pin that the user makes meanwhile outlasts the service', async () => {
+	const {home, session} = setUp();
+	await home.run(['service', 'add', session.id, '--prompt', 'Go']);
+	await home.run(['pin', session.id]);
+	expect(await home.json(['service', 'remove', session.id])).toMatchObject([{unpinned: false}]);
+});
+
+test('a session named “restore” is not taken for the login unit', async () => {
+	const {home} = setUp();
+	await home.run(['service', 'install']);
+	await home.run(['service', 'add', endSession(home, 'restore').id, '--prompt', 'Go']);
+	await home.run(['service', 'remove', 'restore']);
+	expect(await home.json(['service', 'list'])).toMatchObject([{unit: 'ccmuster-restore'}]);
+});
+
+test('a record whose supervision is damaged is reported, and nothing is run from it', async () => {
+	const {home, session, runs} = setUp();
+	await home.run(['service', 'add', session.id, '--prompt', 'Go']);
+	const {dataDir} = await home.profile();
+	const file = `${dataDir}/services/${session.id}.json`;
+	home.write(file, read(file).replace('"skipsPermissions":false', '"skipsPermissions":"false"'));
+	expect(await home.run(['service', 'run', session.id])).toMatchObject({exitCode: 2});
+	expect(await home.run(['service', 'list'])).toMatchObject({stderr: expect.stringContaining(file)});
+	expect(runs()).toEqual([]);
+});
+
 test('with no service manager reachable, it says what was written and what to run', async () => {
 	const {home} = setUp('', 'echo "Failed to connect to bus" >&2; exit 1');
 	const {stdout, stderr, exitCode} = await home.run(['service', 'install', '--platform', 'systemd']);

@@ -1,4 +1,5 @@
 import {pin, pinsOf} from '../../fleet/pins.js';
+import {servicesOf} from '../../fleet/services.js';
 import {profileOf} from '../../fleet/status.js';
 import {formatPath} from '../../render/format.js';
 import type {Invocation} from '../command.js';
@@ -11,6 +12,12 @@ export async function run(invocation: Invocation): Promise<number> {
 	const profile = profileOf(invocation.profiles, session);
 	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinsOf(profile).read(session.id)?.isAlwaysRestored ?? false));
 	const {keptPath, isCopy} = pin(profile, session, isAlwaysRestored);
+	const service = servicesOf(profile).read(session.id);
+	// The pin is now the user's own, and must outlast the service that made it.
+	if (service?.ownsPin) {
+		servicesOf(profile).write(session.id, {...service, ownsPin: false});
+	}
+
 	return answer(
 		invocation,
 		{

@@ -73,8 +73,8 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 }
 
 function explain({skipsPermissions, passedOn}: Supervision, every: number | undefined): void {
-	const repeat = every === undefined ? '' : `, and every ${formatDuration(every)}`;
-	note(`The prompt is sent again at every start: now, at each login, on a retry${repeat}. Each run costs tokens.`);
+	const repeat = every === undefined ? ' and on a retry' : `, on a retry and every ${formatDuration(every)}`;
+	note(`The prompt is sent again at every start: now, at each login${repeat}. Each run costs tokens.`);
 	if (skipsPermissions || passedOn.some(argument => /skip-permissions|bypassPermissions/.test(argument))) {
 		warn('It will run any command unasked and unwatched, with every credential that you can read. Do this only in a sandbox or container.');
 	}

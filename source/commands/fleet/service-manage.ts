@@ -54,7 +54,7 @@ export async function list({profiles, flags}: Invocation): Promise<number> {
 }
 
 export async function remove(invocation: Invocation, reference: string): Promise<number> {
-	const {profile, key} = await findService(invocation, reference === '' ? restoreKey : reference);
+	const {profile, key} = reference === '' ? {profile: ownerOf(invocation, restoreKey) ?? invocation.profiles[0]!, key: restoreKey} : await findService(invocation, reference);
 	const service = await removeUnit(profile, key);
 	if (!service) {
 		throw new UserError(key === restoreKey ? 'No unit restores at login.' : 'No service supervises this session.', 'See `ccmuster service list`.', exitCodes.nothingFound);
@@ -75,11 +75,16 @@ export async function remove(invocation: Invocation, reference: string): Promise
 
 /** A service's own key comes first, so that one whose session has gone can still be named. */
 async function findService(invocation: Invocation, reference: string): Promise<{profile: Profile; key: string}> {
-	const owner = invocation.profiles.find(profile => servicesOf(profile).keys().includes(reference));
-	if (owner ?? reference === restoreKey) {
-		return {profile: owner ?? invocation.profiles[0]!, key: reference};
+	// A session may be named after the login unit's key.
+	const owner = reference === restoreKey ? undefined : ownerOf(invocation, reference);
+	if (owner) {
+		return {profile: owner, key: reference};
 	}
 
 	const session = await findSession(invocation, reference);
 	return {profile: profileOf(invocation.profiles, session), key: session.id};
+}
+
+function ownerOf({profiles}: Invocation, key: string): Profile | undefined {
+	return profiles.find(profile => servicesOf(profile).keys().includes(key));
 }

@@ -8,7 +8,6 @@ import type {ServiceManager, Unit} from './unit.js';
 type Value = string | number | true | string[] | {[key: string]: Value};
 
 export const launchd: ServiceManager = {
-	platform: 'launchd',
 	filesFor: unit => [{path: agentPath(unit.name), text: plistText(unit)}],
 	folders: () => [logFolder()],
 	// Every agent in the folder is loaded at login. Loading one now would also run it now.

@@ -9,7 +9,6 @@ import type {ServiceManager, Unit} from './unit.js';
 const systemctl = ['systemctl', '--user'];
 
 export const systemd: ServiceManager = {
-	platform: 'systemd',
 	filesFor: unit => [
 		{path: path.join(unitFolder(), `${unit.name}.service`), text: serviceText(unit)},
 		...unit.every === undefined ? [] : [{path: path.join(unitFolder(), `${unit.name}.timer`), text: timerText(unit, unit.every)}],

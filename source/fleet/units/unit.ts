@@ -1,5 +1,3 @@
-import type {Platform} from '../services.js';
-
 /** What a service manager is to run, whichever it is. */
 export type Unit = {
 	/** Letters, digits, `_` and `-` only. */
@@ -17,7 +15,6 @@ export type UnitFile = {path: string; text: string};
 
 /** All that differs between systemd and launchd. Commands are lists of arguments. */
 export type ServiceManager = {
-	platform: Platform;
 	filesFor: (unit: Unit) => UnitFile[];
 	/** Folders that must exist before it runs. */
 	folders: () => string[];
