@@ -1,11 +1,12 @@
 import process from 'node:process';
 import {exitCodes} from '../basics/errors.js';
-import {obstacleTo} from '../fleet/launch.js';
+import {launchFor, obstacleTo} from '../fleet/launch.js';
 import {reopen} from '../fleet/reopen.js';
 import {findProgram} from '../fleet/shell.js';
 import {jumpToPane} from '../fleet/tmux.js';
 import type {FleetSession} from '../fleet/types.js';
 import {tmuxSession} from '../fleet/windows.js';
+import {replayLines} from '../render/launch.js';
 import {candidateJson, reopeningLines} from '../render/restore.js';
 import {line} from '../render/text.js';
 import type {Invocation} from './command.js';
@@ -13,6 +14,8 @@ import {commandToPaste} from './hand-over.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from './output.js';
+
+const obstacleWords = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 
 /** Opens each session in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
 export async function openInTmux(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
@@ -36,9 +39,17 @@ export async function openInTmux(invocation: Invocation, sessions: FleetSession[
 
 async function printCommands(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
 	note(invocation.isDemo ? 'In the demo nothing is launched. These would each run in a tmux window:' : 'There is no tmux on PATH. Run each of these in a terminal of its own:');
-	const rows = sessions
-		.filter(session => (obstacleTo({session, passedOn})?.kind ?? 'directory-gone') === 'directory-gone')
-		.map(session => ({...candidateJson(session), outcome: 'printed', command: commandToPaste(invocation, {session, passedOn})}));
-	await (invocation.flags.has('json') ? printJson(rows) : printLines(rows.map(({command}) => line(command))));
+	for (const session of sessions) {
+		const request = {session, passedOn};
+		const obstacle = obstacleTo(request);
+		if (obstacle) {
+			note(`“${session.title}” ${obstacleWords[obstacle.kind]}. See \`ccmuster resume ${session.id}\`.`);
+		} else {
+			const command = commandToPaste(invocation, request);
+			await (invocation.flags.has('json') ? printJson([{...candidateJson(session), outcome: 'printed', command}]) : printLines([line(command)]));
+			note(...replayLines(launchFor(request)));
+		}
+	}
+
 	return exitCodes.done;
 }

@@ -112,6 +112,16 @@ test('with no tmux it prints the commands, and they stay interrupted', async () 
 	expect(await offered(home)).toEqual({api: 'shutdown', web: 'shutdown'});
 });
 
+test('with no tmux it names the flags that it leaves out, and a session that it has no command for', async () => {
+	const {home, sessions: [api, gone]} = afterReboot(['api', 'gone']);
+	const {dataDir} = await home.profile();
+	home.write(`${dataDir}/journal/flags/${api.id}.json`, JSON.stringify({version: 1, kept: [], withheld: ['--settings']}));
+	fs.rmdirSync(gone.cwd);
+	const {stdout, stderr} = await home.run(['restore', '--yes'], {env: {PATH: home.at('bin')}});
+	expect(stdout).toBe(`cd ${api.cwd} && claude --resume ${api.id}`);
+	expect(stderr).toMatch(/Not replayed: --settings.*“gone” has lost its directory/s);
+});
+
 test('--dismiss takes one or all, until it is interrupted again', async () => {
 	const {home, sessions} = afterReboot(['api', 'web', 'docs']);
 	endSession(home, 'older', {at: down - 600_000});
