@@ -1,10 +1,11 @@
 import {exitCodes} from '../basics/errors.js';
-import {journalOf, settle} from '../fleet/journal.js';
+import {statOf} from '../basics/files.js';
+import {bookmark, journalOf, settle} from '../fleet/journal.js';
 import {
-	findClaude, launchFor, shellCommand, type ResumeRequest,
+	findClaude, launchFor, shellCommand, type Launch, type ResumeRequest,
 } from '../fleet/launch.js';
 import {putBack} from '../fleet/pins.js';
-import {runClaude} from '../fleet/run-claude.js';
+import {runClaude, type Outcome} from '../fleet/run-claude.js';
 import {ifPossible} from '../fleet/store.js';
 import {profileOf} from '../fleet/status.js';
 import {replayLines} from '../render/launch.js';
@@ -23,19 +24,35 @@ export async function handOver({profiles, isDemo}: Invocation, request: ResumeRe
 		return exitCodes.done;
 	}
 
-	// Before anything changes, so that a missing `claude` leaves the session as it was.
+	// Before a swept session is put back for nothing.
 	findClaude();
 	const profile = profileOf(profiles, session);
 	putBack(profile, session);
+	const journal = journalOf(profile.dataDir);
+	const unsettle = bookmark(journal, session.id);
+	const sizeNow = () => session.path && statOf(session.path)?.size;
+	const size = sizeNow();
 	if (!fork) {
 		ifPossible(() => {
-			settle(journalOf(profile.dataDir), session.id);
+			settle(journal, session.id);
 		});
 	}
 
+	let outcome: Outcome | undefined;
+	try {
+		outcome = await runInTurn(launch);
+		return outcome.exitCode;
+	} finally {
+		// One that never got going, as with a mistyped flag, has not been resumed.
+		if (!fork && outcome?.exitCode !== exitCodes.done && !outcome?.wasSignalled && sizeNow() === size) {
+			ifPossible(unsettle);
+		}
+	}
+}
+
+async function runInTurn(launch: Launch): Promise<Outcome> {
 	const first = launch.before && await runClaude({...launch, args: launch.before});
-	const {exitCode} = first && first.exitCode !== exitCodes.done ? first : await runClaude(launch);
-	return exitCode;
+	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
 }
 
 /** The command for a person to run. A swept session is put back first, or the command would not find it. */

@@ -58,7 +58,8 @@ export function interruptionsOf(profile: Profile, sessions: Session[], {processe
 		}
 	}
 
-	if (hasNews) {
+	// Even with nothing interrupted: once the previous boot's last session is resumed, older endings would seem to close it.
+	if (hasNews || verdict.landmarks.previousBootEndedAt > (landmarks?.previousBootEndedAt ?? 0)) {
 		record(() => {
 			journal.landmarks.write(landmarksKey, verdict.landmarks);
 		});
@@ -70,8 +71,7 @@ export function interruptionsOf(profile: Profile, sessions: Session[], {processe
 /** A quit's last write may follow its hook, unless the hook also saw another process on the session signalled. */
 export function isSettled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
 	const settlement = journal.settled.read(id);
-	// An mtime has fractions of a millisecond, which the clock lacks.
-	return settlement !== undefined && Math.floor(endedAt) <= settlement.at + (settlement.isQuit && !wasSignalled ? exitWindow : 0);
+	return settlement !== undefined && endedAt <= settlement.at + (settlement.isQuit && !wasSignalled ? exitWindow : 0);
 }
 
 /** What the rule found, if it is news. Facts from an index that lags behind the file prove nothing. */
@@ -82,7 +82,7 @@ function freshSighting(session: Session, verdict: Verdict, earlier: Sighting | u
 	}
 
 	const stats = statOf(session.path!);
-	return stats && Math.abs(stats.mtimeMs - session.modifiedAt!) < 1 ? {...found, modifiedAt: session.modifiedAt!, size: stats.size} : undefined;
+	return stats && Math.floor(stats.mtimeMs) === session.modifiedAt ? {...found, modifiedAt: session.modifiedAt, size: stats.size} : undefined;
 }
 
 /** Whether it was since resumed by hand, or was first seen on evidence that turned out to be incomplete. */

@@ -1,4 +1,4 @@
-// What we know of sessions' endings after Claude Code's own traces are gone. docs/stored-files.md has the formats.
+// What we know of sessions' endings after Claude Code's own traces are gone. docs/files.md has the formats.
 import type {LaunchFlags} from '../claude/launch-flags.js';
 import type {ProcessMark} from './processes.js';
 import {Store} from './store.js';
@@ -44,6 +44,22 @@ export function sessionOfKey(key: string): string {
 export function settle(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<Settlement> = {}): void {
 	journal.settled.write(sessionId, {at, isQuit});
 	journal.interrupted.remove(sessionId);
+}
+
+/** Gives a function that puts the session's records back as they are now. */
+export function bookmark({settled, interrupted}: Journal, sessionId: string): () => void {
+	const [settlement, sighting] = [settled.read(sessionId), interrupted.read(sessionId)];
+	return () => {
+		if (sighting) {
+			interrupted.write(sessionId, sighting);
+		}
+
+		if (settlement) {
+			settled.write(sessionId, settlement);
+		} else {
+			settled.remove(sessionId);
+		}
+	};
 }
 
 export function isTextList(value: unknown): value is string[] {

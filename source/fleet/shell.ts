@@ -5,6 +5,11 @@ import {statOf} from '../basics/files.js';
 
 /** One word for a POSIX shell, whatever it holds. */
 export function shellWord(text: string): string {
+	// A control character survives neither printing nor pasting, so it is spelt out. `$(…)` would drop a final newline.
+	if (/\p{Cc}/u.test(text) && !text.endsWith('\n')) {
+		return `"$(printf %b ${quoted(text.replaceAll(/[\p{Cc}\\]/gu, character => octalBytes(character)))})"`;
+	}
+
 	return /^[\w@+:,./-][\w@%+=:,./-]*$/.test(text) && !/^\w+=/.test(text) ? text : quoted(text);
 }
 
@@ -34,4 +39,8 @@ function isExecutable(file: string): boolean {
 	} catch {
 		return false;
 	}
+}
+
+function octalBytes(character: string): string {
+	return [...Buffer.from(character)].map(byte => String.raw`\0${byte.toString(8).padStart(3, '0')}`).join('');
 }

@@ -7,6 +7,7 @@ import {historyPages} from '../catalog/history.js';
 import {
 	oneForEachId, readSession, sessionFrom, type Session,
 } from '../catalog/session.js';
+import {readJob} from '../claude/jobs.js';
 import {
 	addFile, isSessionId, sessionFolder, type FoundFile, type Listing,
 } from '../claude/layout.js';
@@ -14,16 +15,23 @@ import {readTranscriptLines} from '../claude/record.js';
 import {lineStart} from '../jsonl/lines.js';
 import {Summarizer} from '../transcript/summarizer.js';
 import type {Summary} from '../transcript/summary.js';
-import {evidenceStart, maximumAge, witnessCount} from './interruption.js';
+import {isSettled} from './interrupted.js';
+import {
+	evidenceStart, groupGap, maximumAge, witnessCount,
+} from './interruption.js';
 import {journalOf, landmarksKey, sessionOfKey} from './journal.js';
 import {pinsOf} from './pins.js';
 import {bootTime} from './processes.js';
 import {restoreCandidates} from './restore.js';
-import {describeFleet} from './status.js';
+import {describeFleet, peekAtFleet, profileOf} from './status.js';
 import {ifPossible} from './store.js';
+import {readProcesses} from './traces.js';
 import type {FleetSession} from './types.js';
 
 const firstTailBytes = 8 * 1024;
+
+// A kill shows only beside an orderly exit of the same release, which is sought among this many neighbours in time.
+const witnessesSought = 20;
 
 // The hook writes before a session has a transcript, so an orphaned record is given time.
 const orphanLifetime = 30 * day;
@@ -34,11 +42,30 @@ export async function surveyCandidates(profiles: Profile[]): Promise<FleetSessio
 	return candidates.map(sketch => ({...sketch, ...readSession(profiles, sketch.id)}));
 }
 
+/** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */
+export async function surveyForResume(profiles: Profile[], session: Session): Promise<FleetSession> {
+	// Only the whole rule can say whether a background session needs starting again.
+	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseTraces(profileOf(profiles, session), session);
+	return isNeeded ? surveySession(profiles, session) : peekAtFleet(profiles, [session])[0]!;
+}
+
 /** One session's state. The others' interruptions are recorded on the way, since a launch erases their traces. */
 export async function surveySession(profiles: Profile[], session: Session): Promise<FleetSession> {
 	const sketches = await sketchFleet(profiles);
 	const {lastInput} = sketches.find(({id}) => id === session.id) ?? session;
 	return describeFleet(profiles, [{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)])[0]!;
+}
+
+/** A launch clears dead pid files, and changes its own transcript's mtime and ending. */
+function wouldEraseTraces(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
+	const journal = journalOf(profile.dataDir);
+	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
+	const neighbours = transcriptsIn(path.join(profile.claudeDir, 'projects')).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
+	const hasUnsettledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isSettled(journal, sessionId, updatedAt));
+	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.landmarks.read(landmarksKey)?.previousBootEndedAt ?? 0);
+	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
+	const isWitness = (file: FoundFile) => sketch(profile, file).some(other => other.wasLeft && other.version === version);
+	return hasUnsettledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, witnessesSought).some(file => isWitness(file)));
 }
 
 async function sketchFleet(profiles: Profile[]): Promise<Session[]> {
@@ -76,7 +103,7 @@ function sketchProfile(profile: Profile): Session[] {
 function sketch(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
 	try {
 		const summary = withFile(path, (descriptor, size) => summarizeTail(sessionId!, descriptor, size));
-		return [sessionFrom(profile, {path, modifiedAt: stats.mtimeMs, isPartial: false}, summary, directory => directory) ?? []].flat();
+		return [sessionFrom(profile, {path, modifiedAt: Math.floor(stats.mtimeMs), isPartial: false}, summary, directory => directory) ?? []].flat();
 	} catch {
 		return [];
 	}

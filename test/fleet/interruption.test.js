@@ -161,6 +161,10 @@ describe('with the hook’s word', () => {
 		expect(verdict([signalled('alone', recently, false), ended('again', recently - 9000, {signal: {at: recently - hour, isHungUp: false}})])).toEqual({alone: 'shutdown'});
 	});
 
+	test('a signal outweighs an exit command that was typed just before it', () => {
+		expect(verdict([{...exited('picking', recently, '/resume'), signal: {at: recently, isHungUp: false}}])).toEqual({picking: 'shutdown'});
+	});
+
 	test('a closed terminal is certain at the shutdown, and otherwise offered for an hour', () => {
 		expect(verdict([signalled('earlier', down - hour, true), signalled('closing', down, true), signalled('old', now - hour - 1, true), signalled('tab', recently, true)]))
 			.toEqual({closing: 'shutdown', tab: 'shutdown?'});

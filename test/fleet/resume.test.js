@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
 import {
-	endSession, fakeClaude, offered, writePidFile,
+	bootedAt, endSession, fakeClaude, offered, writePidFile,
 } from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
@@ -44,6 +44,17 @@ test('the printed command works in a shell, whatever the directory is called', a
 	expect(runs()).toMatchObject([{cwd, args: ['--resume', id, '-n', '$HOME `x`']}]);
 });
 
+test('tabs, newlines and escapes survive in the printed command, which holds none', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	const {id, cwd} = endSession(home, 'odd', {cwd: home.at('work', 'a\tb')});
+	const prompt = 'it\'s 100%s\n1 \\n \u001B[31m \u009B $(id) é';
+	const {stdout} = await home.run(['resume', id, '--print', '--', prompt]);
+	expect(stdout).not.toMatch(/\p{Cc}/u);
+	await execa('sh', ['-c', stdout], {env: home.env, extendEnv: false});
+	expect(runs()).toMatchObject([{cwd, args: ['--resume', id, prompt]}]);
+});
+
 test('a missing claude is named, and the session stays interrupted', async () => {
 	const home = createHome();
 	endSession(home, 'witness', {typed: '/exit'});
@@ -57,6 +68,54 @@ test('resuming one of a group settles it, and records the other first', async ()
 	const at = Date.now() - 5000;
 	const [first] = ['first', 'second'].map(name => endSession(home, name, {at}));
 	fakeClaude(home, `touch '${first.path}'`);
+	await home.run(['resume', first.id]);
+	expect(await offered(home)).toEqual({second: 'shutdown'});
+});
+
+test('resuming the last session of the previous boot makes no shutdown of older endings', async () => {
+	const home = createHome();
+	for (const name of ['older', 'as old']) {
+		endSession(home, name, {at: bootedAt - 3_600_000});
+	}
+
+	const last = endSession(home, 'last', {at: bootedAt - 60_000, typed: '/exit'});
+	fakeClaude(home, `touch '${last.path}'`);
+	await home.run(['resume', last.id]);
+	expect(await offered(home)).toEqual({});
+});
+
+test('a dead pid file is recorded before the launch clears it', async () => {
+	const home = createHome();
+	const {id} = endSession(home, 'other', {at: Date.now() - 9000, typed: '/exit'});
+	writePidFile(endSession(home, 'idle'), {procStart: '1', startedAt: Date.now() - 1000, pid: 4_194_305});
+	fakeClaude(home, 'rm "$HOME"/.claude/sessions/*');
+	await home.run(['resume', id]);
+	expect(await offered(home)).toEqual({idle: 'killed'});
+});
+
+test('the others are read only if the launch would take the last proof of a kill', async () => {
+	const home = createHome();
+	const {dataDir} = await home.profile();
+	const witnesses = [9000, 7000].map(age => endSession(home, `witness ${age}`, {at: Date.now() - age, typed: '/exit'}));
+	endSession(home, 'killed', {isKilled: true});
+	fakeClaude(home);
+	for (const [index, witness] of witnesses.entries()) {
+		await home.run(['resume', witness.id]);
+		expect(fs.existsSync(`${dataDir}/journal/interrupted`)).toBe(index === 1);
+		fs.rmSync(witness.path);
+	}
+
+	expect(await offered(home)).toEqual({killed: 'killed'});
+});
+
+test('a launch that fails before it writes leaves the session interrupted', async () => {
+	const home = createHome();
+	const at = Date.now() - 5000;
+	const [first] = ['first', 'second'].map(name => endSession(home, name, {at}));
+	fakeClaude(home, 'exit 1');
+	expect(await home.run(['resume', first.id, '--', '--mistyped'])).toMatchObject({exitCode: 1});
+	expect(await offered(home)).toEqual({first: 'shutdown', second: 'shutdown'});
+	fakeClaude(home, `echo '{}' >> '${first.path}'; exit 1`);
 	await home.run(['resume', first.id]);
 	expect(await offered(home)).toEqual({second: 'shutdown'});
 });

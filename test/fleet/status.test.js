@@ -87,6 +87,23 @@ describe('the journal', () => {
 		expect(await states(home)).toEqual({a: 'closed', b: 'closed'});
 	});
 
+	test('restore and the index read an mtime alike, so either can take back what the other saw', async () => {
+		const home = createHome();
+		const at = Date.now() - 1000;
+		const sessions = ['a', 'b'].map(name => endSession(home, name, {at}));
+		for (const {path} of sessions) {
+			fs.utimesSync(path, new Date(at), (at + 0.5) / 1000);
+		}
+
+		expect(await offered(home)).toEqual({a: 'shutdown', b: 'shutdown'});
+		for (const session of sessions) {
+			session.typed('/exit', at - 50).save();
+			fs.utimesSync(session.path, new Date(at), (at + 0.5) / 1000);
+		}
+
+		expect(await states(home)).toEqual({a: 'closed', b: 'closed'});
+	});
+
 	test('a data folder that cannot be written fails nothing', async () => {
 		const home = createHome();
 		const at = Date.now() - 1000;
@@ -123,6 +140,18 @@ test('restore, reading only tails, agrees with a reading of every transcript', a
 	const rows = await offered(home, {env: {XDG_DATA_HOME: home.at('other')}});
 	expect(rows).toMatchObject({a: 'shutdown', 'long tail': 'shutdown', perhaps: 'shutdown?', 'past 25': 'killed'});
 	expect(Object.keys(rows).sort()).toEqual(Object.values(await describeHome(home)).filter(({interruption}) => interruption).map(({name}) => name).sort());
+});
+
+test('each state has its filter', async () => {
+	const home = createHome();
+	writePidFile(endSession(home, 'open', {isKilled: true}));
+	writePidFile(endSession(home, 'job', {at: Date.now() - 3000, isKilled: true, sessionKind: 'bg'}), {pid: process.ppid, kind: 'bg'});
+	endSession(home, 'killed', {at: Date.now() - 5000, isKilled: true});
+	await home.run(['pin', endSession(home, 'kept', {at: Date.now() - 7000, typed: '/exit'}).id]);
+	for (const [filter, names] of Object.entries({running: ['job', 'open'], interrupted: ['killed'], pinned: ['kept'], background: ['job']})) {
+		const rows = await home.json(['list', `is:${filter}`]);
+		expect([filter, rows.map(({name}) => name).sort()]).toEqual([filter, names]);
+	}
 });
 
 describe('expiry', () => {

@@ -6,7 +6,7 @@ import {statOf} from '../../basics/files.js';
 import {
 	launchFor, obstacleTo, type Obstacle, type ResumeRequest,
 } from '../../fleet/launch.js';
-import {surveySession} from '../../fleet/survey.js';
+import {surveyForResume} from '../../fleet/survey.js';
 import {jumpToPane} from '../../fleet/tmux.js';
 import {formatPath} from '../../render/format.js';
 import {replayLines} from '../../render/launch.js';
@@ -26,7 +26,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const {flags, profiles, passedOn} = invocation;
 	const isPrinted = flags.has('print') || flags.has('json');
 	const choices = readChoices(invocation);
-	const session = await surveySession(profiles, await findSession(invocation, invocation.words.join(' ')));
+	const session = await surveyForResume(profiles, await findSession(invocation, invocation.words.join(' ')));
 	let request: ResumeRequest = {session, passedOn, ...choices};
 
 	const open = obstacleTo(request);
