@@ -90,18 +90,24 @@ function bundleLibraries(root, entryPoints) {
 		outdir: 'dist/lib',
 		outExtension: {'.js': '.mjs'},
 		format: 'esm',
-		alias: {'string-width': './source/ui/components/ink-width.ts'},
-		define: {'process.env.NODE_ENV': '"production"'},
+		// Given fetch, Yoga loads Node's whole HTTP client to read its own data: URL.
+		define: {'process.env.NODE_ENV': '"production"', fetch: 'undefined'},
 		banner: {js: 'import {createRequire as createBundleRequire} from "node:module";const require=createBundleRequire(import.meta.url);'},
-		plugins: [withoutDevtools],
+		plugins: [inkStandIns(root)],
 	});
 }
 
-// Ink imports React's devtools only under DEV=true, but a bundle must resolve them all the same.
-const withoutDevtools = {
-	name: 'without-devtools',
-	setup(bundler) {
-		bundler.onResolve({filter: /^react-devtools-core$/}, ({path}) => ({path, namespace: 'empty'}));
-		bundler.onLoad({filter: /./, namespace: 'empty'}, () => ({contents: 'export default {initialize() {}, connectToDevTools() {}}'}));
-	},
-};
+// These reach into Ink, which is why package.json pins its version.
+function inkStandIns(root) {
+	const standIn = name => ({path: path.join(root, 'source/ui/components', name)});
+	return {
+		name: 'ink-stand-ins',
+		setup(bundler) {
+			bundler.onResolve({filter: /^string-width$/}, () => standIn('ink-width.ts'));
+			bundler.onResolve({filter: /^\.\/output\.js$/}, ({importer}) => importer.endsWith('/ink/build/renderer.js') ? standIn('ink-output.ts') : undefined);
+			// Ink imports React's devtools only under DEV=true, but a bundle must resolve them all the same.
+			bundler.onResolve({filter: /^react-devtools-core$/}, ({path}) => ({path, namespace: 'empty'}));
+			bundler.onLoad({filter: /./, namespace: 'empty'}, () => ({contents: 'export default {initialize() {}, connectToDevTools() {}}'}));
+		},
+	};
+}

@@ -9,20 +9,18 @@ import {oneForEachId, type Session} from './session.js';
 
 export type Newest = {sessions: Session[]; total: number};
 
-type Stored = Newest & {revision: number};
-
 const keptSessions = 120;
 
-/** Raise it with any change to `Session`. The file is a hash, a newline and the JSON that was hashed. */
+/** Raise it with any change to `Session`. The file has three lines: the index's revision, a hash, and the JSON that was hashed. */
 const fileName = 'newest-1.json';
 
 export function writeNewest({cacheDir}: Profile, sessions: Session[], revision: number): void {
 	const listed = oneForEachId(sessions).filter(session => session.path !== undefined);
-	const json = JSON.stringify({sessions: listed.slice(0, keptSessions), total: listed.length, revision} satisfies Stored);
+	const json = JSON.stringify({sessions: listed.slice(0, keptSessions), total: listed.length} satisfies Newest);
 	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
 	try {
 		try {
-			fs.writeFileSync(temporary, `${hashText(json)}\n${json}`);
+			fs.writeFileSync(temporary, `${revision}\n${hashText(json)}\n${json}`);
 			fs.renameSync(temporary, path.join(cacheDir, fileName));
 		} finally {
 			fs.rmSync(temporary, {force: true});
@@ -38,14 +36,14 @@ export function hasNewest(profile: Profile, revision: number): boolean {
 }
 
 export function readNewest(profiles: Profile[]): Newest {
-	const parts = profiles.flatMap(profile => readStored(profile) ?? []);
+	const parts = profiles.flatMap(profile => readStored(profile) ?? []).map(({json}) => JSON.parse(json) as Newest);
 	return {sessions: oneForEachId(parts.flatMap(({sessions}) => sessions)), total: parts.reduce((sum, {total}) => sum + total, 0)};
 }
 
-function readStored({cacheDir}: Profile): Stored | undefined {
+function readStored({cacheDir}: Profile): {revision: number; json: string} | undefined {
 	try {
-		const [hash, json = ''] = readText(path.join(cacheDir, fileName)).split('\n');
-		return hash === String(hashText(json)) ? JSON.parse(json) as Stored : undefined;
+		const [revision, hash, json = ''] = readText(path.join(cacheDir, fileName)).split('\n');
+		return hash === String(hashText(json)) ? {revision: Number(revision), json} : undefined;
 	} catch {
 		return undefined;
 	}

@@ -4,7 +4,7 @@ import type {Profile} from '../basics/profile.js';
 import type {Summary} from '../transcript/summary.js';
 import {Database, DatabaseError} from './database.js';
 import {indexFile} from './index-file.js';
-import {stampOf} from './plan.js';
+import {marksOf} from './plan.js';
 
 /** Nothing, unless the transcript was indexed to its end and has not changed since. */
 export function indexedSummary(profile: Profile, transcript: string): Summary | undefined {
@@ -17,7 +17,8 @@ export function indexedSummary(profile: Profile, transcript: string): Summary | 
 	let database: Database | undefined;
 	try {
 		database = new Database(file);
-		return database.json('SELECT json FROM files JOIN summaries ON file = id WHERE path = ? AND stamp = ?', transcript, stampOf(stats));
+		const {stamp, size} = marksOf(stats);
+		return database.json('SELECT json FROM files JOIN summaries ON file = id WHERE path = ? AND stamp = ? AND size = ?', transcript, stamp, size);
 	} catch (error) {
 		if (error instanceof DatabaseError) {
 			return undefined;

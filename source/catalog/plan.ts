@@ -1,12 +1,11 @@
 // Compares the files on disk with the index, by their metadata alone.
-import type fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../basics/files.js';
-import {addFile, listTranscripts, type FoundFile, type Skipped} from '../claude/layout.js';
+import {addFile, listTranscripts, type FileStats, type FoundFile, type Skipped} from '../claude/layout.js';
 import type {Source} from './scan.js';
 import {readMeta, type Store} from './store.js';
 
-export type FileRow = Source & {id: number; offset: number; fingerprint: number; problem?: string; revision: number};
+export type FileRow = Source & {id: number; offset: number; fingerprint: number; problem?: string};
 
 export type Change = {source: Source; row?: FileRow};
 
@@ -25,7 +24,7 @@ export function makePlan(store: Store, rows: FileRow[]): Plan {
 	for (const source of sources) {
 		const row = unclaimed.get(source.path);
 		unclaimed.delete(source.path);
-		if (row?.stamp !== source.stamp || (row.problem !== undefined && isReadable(row.path)) || (source.role === 'history' && hasLostPastes(store))) {
+		if (!row || !isUnchanged(row, source) || (row.problem !== undefined && isReadable(row.path)) || (source.role === 'history' && hasLostPastes(store))) {
 			changes.push({source, row});
 		}
 	}
@@ -57,9 +56,13 @@ export function hasLostPastes(store: Store): boolean {
 	return indexed.some(name => !present.has(name));
 }
 
-/** Differs after any change to a file. */
-export function stampOf({ino, size, mtimeMs, ctimeMs}: fs.Stats): string {
-	return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+/** Whole numbers, which SQLite hands back exactly. The ctime, in microseconds, differs after any change to a file. */
+export function marksOf({ino, size, mtimeMs, ctimeMs}: FileStats): Pick<Source, 'inode' | 'stamp' | 'size' | 'modified'> {
+	return {inode: ino % (2 ** 52), stamp: Math.round(ctimeMs * 1000) + 1, size, modified: Math.floor(mtimeMs)};
+}
+
+function isUnchanged(row: FileRow, {inode, stamp, size, modified}: Source): boolean {
+	return row.stamp === stamp && row.size === size && row.modified === modified && row.inode === inode;
 }
 
 // A cause that has passed, such as a network mount that was down, leaves the stamp as it was.
@@ -84,7 +87,5 @@ function listSources({profile}: Store): {sources: Source[]; skipped: Skipped[]} 
 }
 
 function sourceOf({path, role, sessionId, stats}: FoundFile): Source {
-	return {
-		path, role, session: sessionId, inode: String(stats.ino), stamp: stampOf(stats), size: stats.size, modified: Math.floor(stats.mtimeMs),
-	};
+	return {path, role, session: sessionId, ...marksOf(stats)};
 }

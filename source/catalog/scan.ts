@@ -14,7 +14,7 @@ import type {Summary} from '../transcript/summary.js';
 import {outputText, PassageBuilder, type Passage} from './passages.js';
 
 /** A file as it was when listed. */
-export type Source = {path: string; role: FileRole; session?: string; inode: string; stamp: string; size: number; modified: number};
+export type Source = {path: string; role: FileRole; session?: string; inode: number; stamp: number; size: number; modified: number};
 
 export type StoredSummary = Summary & {description?: string};
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Profile} from '../basics/profile.js';
-import {findTranscripts} from '../claude/layout.js';
+import {findTranscripts, sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/message.js';
 import {projectOf} from '../claude/paths.js';
 import {summarize} from '../transcript/read.js';
@@ -35,10 +35,11 @@ export function sessionFrom(profile: Profile, file: SessionFile, summary: Summar
 		return undefined;
 	}
 
-	const cwd = directoryOf(summary, path.basename(path.dirname(file.path)));
+	const slash = file.path.lastIndexOf('/');
+	const cwd = directoryOf(summary, file.path.slice(file.path.lastIndexOf('/', slash - 1) + 1, slash));
 	return {
 		// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
-		id: path.basename(file.path, '.jsonl'),
+		id: sessionFolder(file.path.slice(slash + 1)),
 		path: file.path,
 		modifiedAt: file.modifiedAt,
 		isPartial: file.isPartial,

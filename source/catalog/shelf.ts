@@ -1,5 +1,5 @@
 // One index's plain facts, held in memory and reloaded only where they have changed.
-import type {Skipped} from '../claude/layout.js';
+import type {FileRole, Skipped} from '../claude/layout.js';
 import {projectOf} from '../claude/paths.js';
 import {lineLimitBytes} from '../jsonl/lines.js';
 import {expiredSession, type HistoryFacts} from './history.js';
@@ -10,6 +10,8 @@ import {readMeta, type Store} from './store.js';
 
 /** `isLoss` is false for what costs the user nothing, such as a record type that we do not know. */
 export type Skip = Skipped & {isLoss: boolean};
+
+type StoredRow = [number, string, FileRole, string | null, number, number, number, number, number, number, string | null];
 
 export class Shelf {
 	/** The last commit that has been loaded. */
@@ -30,14 +32,12 @@ export class Shelf {
 			return false;
 		}
 
-		const ids = new Set(database.json<number[]>('SELECT json_group_array(id) AS json FROM files'));
-		const changed = database.json<FileRow[]>(`
-			SELECT json_group_array(json_object(
-				'id', id, 'path', path, 'role', role, 'session', session, 'inode', inode, 'stamp', stamp, 'size', size, 'modified', modified,
-				'offset', offset, 'fingerprint', fingerprint, 'problem', problem, 'revision', revision
-			)) AS json FROM files WHERE revision > ?
-		`, this.revision)!;
-		for (const row of [...changed, ...[...this.files.values()].filter(({id}) => !ids.has(id))]) {
+		const ids = new Set(this.files.size > 0 ? database.json<number[]>('SELECT json_group_array(id) AS json FROM files') : []);
+		const changed = database.json<StoredRow[]>(`
+			SELECT json_group_array(json_array(id, path, role, session, inode, stamp, size, modified, offset, fingerprint, problem)) AS json
+			FROM files WHERE revision > ?
+		`, this.revision)!.map(row => fileRowOf(row));
+		for (const row of this.revision === -1 ? [] : [...changed, ...[...this.files.values()].filter(({id}) => !ids.has(id))]) {
 			this.files.delete(row.id);
 			this.summaries.delete(row.id);
 			this.sessionsByFile.delete(row.id);
@@ -45,8 +45,6 @@ export class Shelf {
 		}
 
 		for (const row of changed) {
-			row.session ??= undefined;
-			row.problem ??= undefined;
 			this.files.set(row.id, row);
 		}
 
@@ -62,7 +60,7 @@ export class Shelf {
 		const sessions = files.flatMap(file => {
 			if (!this.sessionsByFile.has(file.id)) {
 				const summary = this.summaries.get(file.id);
-				const facts = {path: file.path, modifiedAt: file.modified, isPartial: file.stamp === ''};
+				const facts = {path: file.path, modifiedAt: file.modified, isPartial: file.stamp === 0};
 				this.sessionsByFile.set(file.id, summary && sessionFrom(profile, facts, summary, this.findProject));
 			}
 
@@ -109,7 +107,7 @@ export class Shelf {
 		return [...unlisted, ...[...this.files.values()].flatMap(file => {
 			const {damaged = 0, oversized = 0, unknown = 0} = file.role === 'history' ? {damaged: readMeta<number>(this.store, 'damagedHistory')} : this.summaryOf(file)?.faults ?? {};
 			const losses = [file.problem, count(damaged, 'damaged line#'), count(oversized, `line# over ${lineLimitBytes / 1024 / 1024} MiB`)].filter(Boolean);
-			const isUnfinished = file.stamp !== '' && file.problem === undefined && file.offset < file.size;
+			const isUnfinished = file.stamp !== 0 && file.problem === undefined && file.offset < file.size;
 			const reasons = [...losses, isUnfinished && 'an unfinished last line', count(unknown, 'record# of an unknown type')].filter(Boolean);
 			return reasons.length > 0 ? [{path: file.path, reason: reasons.join(', '), isLoss: losses.length > 0}] : [];
 		})];
@@ -119,5 +117,22 @@ export class Shelf {
 		const project = this.projects.get(directory) ?? projectOf(directory);
 		this.projects.set(directory, project);
 		return project;
+	};
+}
+
+// By index, since taking an array apart runs an iterator, and this runs before the optimiser has.
+function fileRowOf(row: StoredRow): FileRow {
+	return {
+		id: row[0],
+		path: row[1],
+		role: row[2],
+		session: row[3] ?? undefined,
+		inode: row[4],
+		stamp: row[5],
+		size: row[6],
+		modified: row[7],
+		offset: row[8],
+		fingerprint: row[9],
+		problem: row[10] ?? undefined,
 	};
 }

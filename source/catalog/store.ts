@@ -11,9 +11,9 @@ const lockRetryMilliseconds = 25;
 
 const schema = `
 	CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, json TEXT) WITHOUT ROWID;
-	-- stamp is empty until the file has been read to its end; revision orders changes for readers that cache.
+	-- stamp is 0 until the file has been read to its end; revision orders changes for readers that cache.
 	CREATE TABLE IF NOT EXISTS files (
-		id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, role TEXT, session TEXT, inode TEXT, stamp TEXT, size INTEGER, modified INTEGER,
+		id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, role TEXT, session TEXT, inode INTEGER, stamp INTEGER, size INTEGER, modified INTEGER,
 		offset INTEGER, fingerprint INTEGER, problem TEXT, revision INTEGER
 	);
 	CREATE TABLE IF NOT EXISTS summaries (file INTEGER PRIMARY KEY, json TEXT);

@@ -89,7 +89,7 @@ export class Writer {
 			'UPDATE files SET path = ?, inode = ?, stamp = ?, size = ?, modified = ?, offset = ?, fingerprint = ?, problem = ?, revision = ? WHERE id = ?',
 			source.path,
 			source.inode,
-			isLast ? source.stamp : '',
+			isLast ? source.stamp : 0,
 			source.size,
 			source.modified,
 			offset,

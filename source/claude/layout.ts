@@ -8,12 +8,15 @@ import {asText} from '../basics/json.js';
 /** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
 export type FileRole = 'session' | 'run' | 'output' | 'history';
 
+/** Not the whole of `fs.Stats`, whose four dates a file would keep the garbage collector busy. */
+export type FileStats = Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
+
 export type FoundFile = {
 	path: string;
 	role: FileRole;
 	/** Unknown for the history, and for an old run that lies beside the sessions: its records name it. */
 	sessionId?: string;
-	stats: fs.Stats;
+	stats: FileStats;
 };
 
 export type Skipped = {path: string; reason: string};
@@ -57,7 +60,7 @@ export function listRuns(transcript: string): string[] {
 
 /** The `<id>/` folder beside a transcript. */
 export function sessionFolder(transcript: string): string {
-	return transcript.replace(/\.jsonl$/, '');
+	return transcript.endsWith('.jsonl') ? transcript.slice(0, -'.jsonl'.length) : transcript;
 }
 
 export function runId(run: string): string {
@@ -82,9 +85,8 @@ export function addFile(file: string, role: FileRole, sessionId: string | undefi
 	try {
 		const stats = fs.statSync(file);
 		if (stats.isFile()) {
-			listing.files.push({
-				path: file, role, sessionId, stats,
-			});
+			const {ino, size, mtimeMs, ctimeMs} = stats;
+			listing.files.push({path: file, role, sessionId, stats: {ino, size, mtimeMs, ctimeMs}});
 		} else {
 			listing.skipped.push({path: file, reason: 'it is not a regular file'});
 		}

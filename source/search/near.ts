@@ -17,11 +17,8 @@ export function nearQuery(query: Query): Query | undefined {
 
 /** The labels (names, titles, projects and the like) that hold the term roughly: inside a word, or with an error for every five letters. */
 export async function looseMatches(term: Term, labels: Iterable<string>): Promise<Set<string>> {
-	// A match with k errors holds one of k + 1 pieces unchanged, which spares Fuse nearly every label.
-	const count = Math.floor(term.text.length / letters.perError) + 1;
-	const cut = (index: number) => Math.round(index * term.text.length / count);
-	const pieces = Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
-	const candidates = [...isFuzzy(term) ? new Set(labels) : []].filter(label => {
+	const pieces = loosePieces(term);
+	const candidates = [...new Set(labels)].filter(label => {
 		const folded = fold(label);
 		return pieces.some(piece => folded.includes(piece));
 	});
@@ -32,6 +29,19 @@ export async function looseMatches(term: Term, labels: Iterable<string>): Promis
 	const {default: Fuse} = await import('fuse.js/basic');
 	const fuse = new Fuse(candidates.map(label => fold(label)), {threshold: 1 / letters.perError, ignoreLocation: true, shouldSort: false});
 	return new Set(fuse.search(term.text).map(({refIndex}) => candidates[refIndex]!));
+}
+
+/** A loose match with k errors holds one of k + 1 pieces unchanged, which spares Fuse nearly every label. */
+export function loosePieces(term: Term): string[] {
+	const count = isFuzzy(term) ? Math.floor(term.text.length / letters.perError) + 1 : 0;
+	const cut = (index: number) => Math.round(index * term.text.length / count);
+	return Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
+}
+
+/** Folded text that holds the term, or any of its spellings, holds one of these. No edit reaches both sides of a letter. */
+export function surePieces({text, words, spellings}: Term): string[] {
+	const middle = text.length >> 1;
+	return spellings ? [text.slice(0, middle), text.slice(middle + 1)] : [words[0] ?? ''];
 }
 
 /** Phrases, exclusions, ids and scripts without spaces are never fuzzy. */

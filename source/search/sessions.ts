@@ -5,7 +5,7 @@ import {baseName} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/user-text.js';
 import type {FleetSession} from '../fleet/types.js';
 import {hasTerm} from './matcher.js';
-import {looseMatches} from './near.js';
+import {looseMatches, loosePieces, surePieces} from './near.js';
 import {isPlainWord, wantedTerms, type Query, type Term} from './query.js';
 import type {TextIndex} from './text-index.js';
 
@@ -68,13 +68,16 @@ async function ranker(index: TextIndex, sessions: FleetSession[], query: Query, 
 	const wanted = wantedTerms(query);
 	const unwanted = query.terms.filter(({isNegated}) => isNegated);
 	const wholeQuery = wanted.map(({text}) => text).join(' ');
-	const labels = isNear ? sessions.flatMap(session => labelsOf(session).map(({text}) => text)) : [];
-	const judges = await Promise.all(wanted.map(async term => ({term, likelyClass: index.likelyClass(term), loose: await looseMatches(term, labels)})));
+	const judges = await Promise.all(wanted.map(async term => {
+		const pieces = isNear ? loosePieces(term) : [];
+		const labels = sessions.filter(session => holdsAny(session, pieces)).flatMap(session => labelsOf(session).map(({text}) => text));
+		return {term, pieces: surePieces(term), likelyClass: index.likelyClass(term), loose: await looseMatches(term, labels)};
+	}));
 
 	return (session: FleetSession, isConfirmed: boolean): number | undefined => {
 		let sum = 0;
-		for (const {term, likelyClass, loose} of judges) {
-			let tier = labelTier(term, session);
+		for (const {term, pieces, likelyClass, loose} of judges) {
+			let tier = labelTier(term, pieces, session);
 			if (tier === undefined) {
 				const textClass = isConfirmed ? index.confirmedClass(term, session) : likelyClass(session);
 				if (!textClass && (loose.size === 0 || !labelsOf(session).some(({text}) => loose.has(text)))) {
@@ -87,19 +90,33 @@ async function ranker(index: TextIndex, sessions: FleetSession[], query: Query, 
 			sum += tier === tiers.name && fold(session.name!) === wholeQuery ? tiers.wholeName : tier;
 		}
 
-		const isHeld = (term: Term) => labelTier(term, session) !== undefined || ((isConfirmed || isPlainWord(term)) && index.confirmedClass(term, session) !== undefined);
+		const isHeld = (term: Term) => labelTier(term, surePieces(term), session) !== undefined || ((isConfirmed || isPlainWord(term)) && index.confirmedClass(term, session) !== undefined);
 		// A session that Claude Code made to summarise another repeats its words, so it goes after every other.
 		const demotion = isHousekeeping(session.firstPrompt ?? '') ? tiers.loose + 1 : 0;
 		return unwanted.some(term => isHeld(term)) ? undefined : demotion + (sum / Math.max(1, judges.length));
 	};
 }
 
-function labelTier(term: Term, session: FleetSession): number | undefined {
+function labelTier(term: Term, pieces: string[], session: FleetSession): number | undefined {
 	if (term.text.length >= shortestIdPrefix && session.id.startsWith(term.text)) {
 		return tiers.id;
 	}
 
-	return labelsOf(session).find(({text}) => hasTerm(term, text))?.tier;
+	return holdsAny(session, pieces) ? labelsOf(session).find(({text}) => hasTerm(term, text))?.tier : undefined;
+}
+
+const foldedLabels = new WeakMap<FleetSession, string>();
+
+// One quick look at all of a session's labels, which rules out nearly every session.
+function holdsAny(session: FleetSession, pieces: string[]): boolean {
+	let folded = foldedLabels.get(session);
+	if (folded === undefined) {
+		const {name = '', title, aiTitle = '', leafSummary = '', project = '', branch = '', agent = ''} = session;
+		folded = fold(`${name}\n${title}\n${aiTitle}\n${leafSummary}\n${project}\n${branch}\n${agent}`);
+		foldedLabels.set(session, folded);
+	}
+
+	return pieces.some(piece => folded.includes(piece));
 }
 
 type Label = {text: string; tier: number};

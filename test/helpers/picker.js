@@ -24,6 +24,7 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 		outcome: undefined,
 		screen: () => stripVTControlCharacters(ink.lastFrame()),
 		rawScreen: ink.lastFrame,
+		state: () => controller.app.state,
 		notice: news => controller.notice(news),
 		/** What the background indexer would do. */
 		async refresh() {

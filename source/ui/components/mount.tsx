@@ -1,4 +1,4 @@
-// All that works around Ink 6. In debug mode it hands over each whole frame at once, with no erasing, throttling
+// Works around Ink 6. In debug mode it hands over each whole frame at once, with no erasing, throttling
 // or check for CI, and the terminal's owner paints it. Left to itself it would clear the scrollback at full height.
 import {Writable} from 'node:stream';
 import {render} from 'ink';
