@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import {openFile, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {isPrompt, nameGiven} from '../claude/commands.js';
-import type {HistoryPage, HistoryRow} from '../claude/history.js';
+import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/history.js';
 import {emptySummary, titleOf} from '../transcript/summary.js';
 import type {Session} from './session.js';
 
@@ -49,7 +49,7 @@ export function expiredSession({claudeDir}: Profile, id: string, {directory, ...
 }
 
 /** The history from an offset on. The descriptor is for reading the same file that a page came from. */
-export async function * historyPages({claudeDir}: Profile, from = 0, to?: number): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
+export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}: Partial<HistoryRange> = {}): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
 	const file = path.join(claudeDir, 'history.jsonl');
 	if (!statOf(file)?.isFile()) {
 		return;
@@ -59,7 +59,7 @@ export async function * historyPages({claudeDir}: Profile, from = 0, to?: number
 	const {descriptor, size} = openFile(file);
 	try {
 		for (let offset = from, isLast = false; !isLast;) {
-			const page = readHistoryPage(claudeDir, descriptor, offset, to ?? size);
+			const page = readHistoryPage(claudeDir, descriptor, {from: offset, to: to ?? size, only});
 			isLast = page.next === offset || page.next >= (to ?? size);
 			offset = page.next;
 			yield {...page, descriptor, isLast};

@@ -38,7 +38,7 @@ export function sessionsCalled(sessions: Session[], reference: string): Session[
 async function historyOf(profile: Profile, id: string): Promise<{id: string; facts: HistoryFacts} | undefined> {
 	let typed: {id: string; facts: HistoryFacts} | undefined;
 	try {
-		for await (const {rows} of historyPages(profile)) {
+		for await (const {rows} of historyPages(profile, {only: id.toLowerCase()})) {
 			for (const row of rows.filter(({sessionId}) => sessionId.toLowerCase() === id.toLowerCase())) {
 				typed = {id: row.sessionId, facts: withRow(typed?.facts, row)};
 			}

@@ -105,7 +105,7 @@ async function indexHistory(store: Store, {source, from}: Change & {from: number
 	}
 
 	try {
-		for await (const {rows, next, damaged, descriptor, isLast} of historyPages(store.profile, from, source.size)) {
+		for await (const {rows, next, damaged, descriptor, isLast} of historyPages(store.profile, {from, to: source.size})) {
 			const prompts = rows.filter(({text}) => isPrompt(text));
 			const said = prompts.map(({text}) => ({spans: [], ...indexable(text)}));
 			const first = write({source, offset: next, fingerprint: fingerprintOf(descriptor, next), isLast, said, tool: []});

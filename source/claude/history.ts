@@ -20,12 +20,19 @@ export type HistoryRow = {
 
 export type HistoryPage = {rows: HistoryRow[]; next: number; damaged: number};
 
+/** `only` is a session's id in lower case: lines without it are not parsed. */
+export type HistoryRange = {from: number; to: number; only?: string};
+
 const pageBytes = 4 * 1024 * 1024;
 
 /** Reads on from a line's start, a few megabytes at a time. Rows that name no session are left out. */
-export function readHistoryPage(claudeDir: string, descriptor: number, from: number, to: number): HistoryPage {
+export function readHistoryPage(claudeDir: string, descriptor: number, {from, to, only = ''}: HistoryRange): HistoryPage {
 	const parser = ndjson.parse({strict: false});
 	const parse = (line: string) => {
+		if (only !== '' && !line.toLowerCase().includes(only)) {
+			return {};
+		}
+
 		// A line that is `null` would end ndjson's stream.
 		parser.write(line.trimStart().startsWith('{') ? `${line}\n` : '\n');
 		return parser.read() as JsonObject | undefined ?? undefined;

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import process from 'node:process';
 import {reasonFor} from '../basics/errors.js';
-import {listFolder, readText, statOf} from '../basics/files.js';
-import {asNumber, isObject, type JsonObject} from '../basics/json.js';
+import {readObject, listFolder, readText, statOf} from '../basics/files.js';
+import {asObject, asNumber, isObject, type JsonObject} from '../basics/json.js';
 import {checkoutOf} from './paths.js';
 
 export type SettingsScope = 'managed' | 'local' | 'project' | 'user';
@@ -67,4 +67,15 @@ function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {
 			};
 		}
 	});
+}
+
+/** Whether a file given with `--settings` would start Claude Code with no permission checks. */
+export function bypassesPermissions(file: string): boolean {
+	return asObject(readObject(file)?.permissions).defaultMode === 'bypassPermissions';
+}
+
+/** The settings file that switches every hook off, if one does. */
+export function hooksDisabledBy(claudeDir: string): string | undefined {
+	const layer = readSettings(claudeDir).find(({values}) => typeof values.disableAllHooks === 'boolean');
+	return layer?.values.disableAllHooks ? layer.path : undefined;
 }

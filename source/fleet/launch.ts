@@ -7,6 +7,7 @@ import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
 import {readJob} from '../claude/jobs.js';
 import {attachArguments, childMarkers, resumeArguments, reviveArguments} from '../claude/launch-flags.js';
+import {bypassesPermissions} from '../claude/settings.js';
 import {journalOf} from './journal.js';
 import {findProgram, shellWord, shellWords} from './shell.js';
 import {locatePane} from './tmux.js';
@@ -132,10 +133,10 @@ function environmentFor(claudeDir: string): Launch['environment'] {
 
 function recordedFlags({id, claudeDir}: FleetSession): Pick<Launch, 'replayed' | 'withheld'> {
 	const {kept = [], withheld = []} = journalOf(profileFor(claudeDir).dataDir).flags.read(id) ?? {};
-	const isGone = (value: string) => path.isAbsolute(value) && !statOf(value);
-	const usable = kept.map(flag => flag.filter(value => !isGone(value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
-	const gone = kept.flatMap(([name, ...values]) => values.filter(value => isGone(value)).map(value => `${name} ${value}`));
-	return {replayed: usable.flat(), withheld: [...withheld, ...gone]};
+	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statOf(value) || (name === '--settings' && bypassesPermissions(value)));
+	const usable = kept.map(flag => flag.filter(value => !isRefused(flag[0], value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
+	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
+	return {replayed: usable.flat(), withheld: [...withheld, ...refused]};
 }
 
 /** Its project, the other places it worked in, the nearest parent that is left, and here. */

@@ -47,7 +47,7 @@ export function unpin(profile: Profile, id: string): void {
 /** Whether unpinning would lose any of the conversation: its transcript was swept, or no longer begins as it did. */
 export function holdsOnlyCopy(profile: Profile, id: string): boolean {
 	const live = findTranscripts(projectsOf(profile), id);
-	return findTranscripts(profile.keptDir, id).some(kept => !live.some(file => isCovered(file, kept)));
+	return findTranscripts(profile.keptDir, id).some(kept => !live.some(file => pairFiles(kept, file).every(([ours, theirs]) => isCovered(theirs, ours))));
 }
 
 /** Takes in new subagent runs, moves and, for copies, new lines. What cannot be done now is tried again next time. */

@@ -140,6 +140,26 @@ describe('the hook', () => {
 		expect(read(`${dataDir}/journal/flags/${session.id}.json`)).not.toContain('secret');
 	});
 
+	test.runIf(process.platform === 'linux')('a settings file is replayed until it sets a bypass', async () => {
+		const home = createHome();
+		const runs = fakeClaude(home);
+		const session = endSession(home, 'settings');
+		const file = home.write('work/app/mine.json', '{}');
+		const claude = await hooked(home, session, ['--settings', file]);
+		await claude.fire('SessionStart', {source: 'startup'});
+		await claude.fire('SessionEnd', {reason: 'prompt_input_exit'});
+		await home.run(['resume', session.id]);
+		home.write(file, '{"permissions": {"defaultMode": "bypassPermissions"}}');
+		expect(await home.run(['resume', session.id])).toMatchObject({stderr: expect.stringContaining(`Not replayed: --settings ${file}`)});
+		expect(runs().map(({args}) => args.slice(0, -2))).toEqual([['--settings', file], []]);
+	});
+
+	test('installing warns when every hook is switched off', async () => {
+		const home = createHome();
+		home.write('.claude/settings.json', '{"disableAllHooks": true}');
+		expect(await home.run(['hooks', 'install'])).toMatchObject({exitCode: 0, stderr: expect.stringContaining('disableAllHooks')});
+	});
+
 	const starts = ['../../x', 'a'].map(id => JSON.stringify({session_id: id, hook_event_name: 'SessionStart'}));
 
 	test.each(['', 'not json', ...starts])('is silent and succeeds on %j with nowhere to write', async input => {

@@ -109,6 +109,14 @@ test('unpin asks before dropping the only copy', async () => {
 	}
 });
 
+test('and before dropping a subagent’s run that only the pin still has', async () => {
+	const {home, session, profile} = await pinned();
+	const run = session.run('reviewer').prompt('Review it').save();
+	syncPins([profile]);
+	fs.rmSync(run.path);
+	expect(await home.run(['unpin', session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('--force')});
+});
+
 test('pins made at once all survive, and a rebuild too', async () => {
 	const home = createHome();
 	const sessions = ['a', 'b', 'c', 'd'].map(name => endSession(home, name));

@@ -1,9 +1,10 @@
 import {exitCodes} from '../../basics/errors.js';
-import {userSettingsPath} from '../../claude/settings.js';
+import {hooksDisabledBy, userSettingsPath} from '../../claude/settings.js';
 import {hookCommand} from '../../fleet/hook-command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks.js';
 import {formatPath} from '../../render/format.js';
 import {usageError, type Invocation} from '../command.js';
+import {warn} from '../output.js';
 import {answer, subcommandOf} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
@@ -19,6 +20,10 @@ export async function run(invocation: Invocation): Promise<number> {
 			? `In the demo no settings are changed. The hook is: ${hookCommand(profile)}`
 			: describeChange(isInstall, changed, formatPath(path));
 		await answer(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
+		const disabler = isInstall ? hooksDisabledBy(profile.claudeDir) : undefined;
+		if (disabler !== undefined) {
+			warn(`they will not run while ${formatPath(disabler)} sets disableAllHooks.`);
+		}
 	}
 
 	return exitCodes.done;
