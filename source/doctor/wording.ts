@@ -1,5 +1,3 @@
-import os from 'node:os';
-import path from 'node:path';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
 
@@ -8,21 +6,8 @@ export function subject({name, scope, place}: Agent): string {
 	return scope === 'auto' ? `Claude${place.project === undefined ? '' : ` in ${baseName(place.project)}`}` : name;
 }
 
-export function count(number: number, one: string): string {
-	return `${number} ${one}${number === 1 ? '' : 's'}`;
-}
-
 /** `a, b and 3 more`. */
 export function some(items: string[], limit = 3): string {
 	const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
 	return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
-}
-
-export function fromHome(file: string): string {
-	return file.startsWith(os.homedir() + path.sep) ? `~${file.slice(os.homedir().length)}` : file;
-}
-
-/** For a command in a fix, which may be pasted into a shell. */
-export function quoted(word: string): string {
-	return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll('\'', String.raw`'\''`)}'`;
 }

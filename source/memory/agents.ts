@@ -1,5 +1,6 @@
 // Joins memories, definitions and runs into one list: an entry for each memory, and for each agent that has none.
 import path from 'node:path';
+import {getOrAdd} from '../basics/maps.js';
 import {memoryFolderName} from '../claude/memory-folders.js';
 import {
 	findDefinitions, winnersAt, type Definitions, type KnownDefinition,
@@ -8,7 +9,7 @@ import {findMemories, switchedOff} from './find.js';
 import type {Memory, MemoryScope, Obstacle} from './memory.js';
 import type {Place} from './places.js';
 import {findRuns, type AgentRun} from './runs.js';
-import {remember, type Survey} from './survey.js';
+import type {Survey} from './survey.js';
 
 export type Agent = {
 	/** The memory's folder, else the definition's path. */
@@ -82,7 +83,7 @@ function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 function assignRuns(agents: Agent[], runs: AgentRun[], definitions: Definitions): void {
 	const owners = new Map<string, Agent | undefined>();
 	for (const run of runs) {
-		remember(owners, [run.agent, run.claudeDir, run.cwd].join('\0'), () => ownerOf(run, agents, definitions))?.runs.push(run);
+		getOrAdd(owners, [run.agent, run.claudeDir, run.cwd].join('\0'), () => ownerOf(run, agents, definitions))?.runs.push(run);
 	}
 }
 

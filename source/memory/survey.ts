@@ -1,4 +1,5 @@
 // One look at the disk. Many places share settings and folders of agents, so each is read once, and only if asked for.
+import {getOrAdd} from '../basics/maps.js';
 import type {DefinitionFile} from '../claude/agent-definition.js';
 import {agentFolders, readDefinitionFiles, type AgentFolder} from '../claude/agent-folders.js';
 import {installedPlugins, isPluginEnabled, type Plugin} from '../claude/plugins.js';
@@ -16,27 +17,19 @@ export class Survey {
 	}
 
 	settingsAt(place: Place): SettingsLayer[] {
-		return remember(this.settings, placeKey(place), () => readSettings(place.claudeDir, place.cwd));
+		return getOrAdd(this.settings, placeKey(place), () => readSettings(place.claudeDir, place.cwd));
 	}
 
 	agentFoldersAt(place: Place): AgentFolder[] {
-		const installed = remember(this.plugins, place.claudeDir, () => installedPlugins(place.claudeDir));
+		const installed = getOrAdd(this.plugins, place.claudeDir, () => installedPlugins(place.claudeDir));
 		return agentFolders(place.claudeDir, installed.filter(plugin => isPluginEnabled(plugin, this.settingsAt(place))), place.cwd);
 	}
 
 	filesIn(folder: AgentFolder): DefinitionFile[] {
-		return remember(this.files, folder.path, () => readDefinitionFiles(folder));
+		return getOrAdd(this.files, folder.path, () => readDefinitionFiles(folder));
 	}
 }
 
 export function placeKey({claudeDir, cwd}: Place): string {
 	return `${claudeDir}\0${cwd ?? ''}`;
-}
-
-export function remember<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
-	if (!known.has(key)) {
-		known.set(key, compute());
-	}
-
-	return known.get(key)!;
 }

@@ -1,6 +1,7 @@
 // Who wrote each note, from the successful Write and Edit calls in the transcripts.
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
+import {getOrAdd} from '../basics/maps.js';
 import type {Edit} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
 import type {MarkdownFile} from '../claude/markdown.js';
@@ -8,7 +9,6 @@ import {noteFields} from '../claude/notes.js';
 import {comparablePath} from '../claude/paths.js';
 import type {Memory} from './memory.js';
 import type {Sources} from './places.js';
-import {remember} from './survey.js';
 
 /** A place in a session's transcript, or in that of one of its runs. */
 export type TranscriptSpot = {sessionId: string; path: string; start?: number};
@@ -31,7 +31,7 @@ export class Provenance {
 	constructor({catalog}: Sources) {
 		this.sessions = new Map(catalog.sessions().map(session => [session.id, session]));
 		for (const edit of this.originals(catalog.edits('.md'))) {
-			remember(this.edits, comparable(edit.path), () => []).push(edit);
+			getOrAdd(this.edits, comparable(edit.path), () => []).push(edit);
 		}
 	}
 
@@ -65,7 +65,7 @@ export class Provenance {
 		const saved = new Map<string, Set<string>>();
 		for (const [file, edits] of this.edits) {
 			for (const edit of folders.some(folder => file.startsWith(folder)) ? edits : []) {
-				remember(saved, edit.transcript, () => new Set()).add(file);
+				getOrAdd(saved, edit.transcript, () => new Set()).add(file);
 			}
 		}
 
@@ -81,7 +81,7 @@ export class Provenance {
 	private originals(edits: Edit[]): Edit[] {
 		const copies = new Map<string, Edit[]>();
 		for (const edit of edits) {
-			remember(copies, `${edit.callId}\0${edit.path}`, () => []).push(edit);
+			getOrAdd(copies, `${edit.callId}\0${edit.path}`, () => []).push(edit);
 		}
 
 		const lastActive = (edit: Edit) => this.sessions.get(edit.sessionId)?.lastActiveAt ?? 0;

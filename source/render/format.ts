@@ -1,17 +1,9 @@
 // Numbers, times and paths, written the same way everywhere. Nothing here loads Intl, which is slow to start.
-import os from 'node:os';
 import {
 	day, hour, minute, second,
 } from '../basics/time.js';
 
-export function formatCount(count: number): string {
-	return String(Math.round(count)).replaceAll(/\B(?=(?:\d{3})+$)/g, ',');
-}
-
-/** `1 note`, `2 notes`. */
-export function plural(count: number, one: string, many = `${one}s`): string {
-	return `${formatCount(count)} ${count === 1 ? one : many}`;
-}
+export {formatCount, formatPath, plural} from '../basics/wording.js';
 
 /** `950`, `12.4k`, `3.1M`. */
 export function formatCompact(count: number): string {
@@ -55,11 +47,6 @@ export function formatTime(time: number, now?: number): string {
 	const local = (at: number) => new Date(at - (new Date(at).getTimezoneOffset() * minute)).toISOString();
 	const [date, clock] = [local(time).slice(0, 10), local(time).slice(11, 16)];
 	return now !== undefined && local(now).startsWith(date) ? clock : `${date} ${clock}`;
-}
-
-export function formatPath(file: string): string {
-	const home = os.homedir();
-	return file === home || file.startsWith(`${home}/`) ? `~${file.slice(home.length)}` : file;
 }
 
 export function shortId(id: string): string {

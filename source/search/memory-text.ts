@@ -1,10 +1,10 @@
 // Finds a query's terms in the lines of a memory's files.
+import {getOrAdd} from '../basics/maps.js';
 import {fold} from '../catalog/words.js';
 import {isPastCutOff} from '../claude/cut-off.js';
 import {splitFrontMatter} from '../claude/front-matter.js';
 import type {MarkdownFile} from '../claude/markdown.js';
 import {filesOf, isInjected, type Memory} from '../memory/memory.js';
-import {remember} from '../memory/survey.js';
 import {findTerm, hasTerm} from './matcher.js';
 import type {Term} from './query.js';
 import {snippetOf, type Snippet} from './snippet.js';
@@ -95,7 +95,7 @@ function mayHold(file: MarkdownFile, {words, spellings}: Term): boolean {
 
 // Nearly every note has a dash or a curly quote, and folding the whole of it would cost more than reading it.
 function foldedText(file: MarkdownFile): string {
-	const folded = foldedFiles.get(file) ?? file.text.replaceAll(/[\u0080-\uFFFF]+/g, run => run.length > 2 ? fold(run) : remember(foldedRuns, run, () => fold(run))).toLowerCase();
+	const folded = foldedFiles.get(file) ?? file.text.replaceAll(/[\u0080-\uFFFF]+/g, run => run.length > 2 ? fold(run) : getOrAdd(foldedRuns, run, () => fold(run))).toLowerCase();
 	foldedFiles.set(file, folded);
 	return folded;
 }

@@ -1,9 +1,10 @@
 // Faults in agent definitions that Claude Code passes over in silence.
+import {formatPath} from '../../basics/wording.js';
 import {effectiveTools} from '../../claude/agent-definition.js';
 import type {KnownDefinition} from '../../memory/definitions.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {fromHome, some} from '../wording.js';
+import {some} from '../wording.js';
 
 type Verdict = Omit<Finding, 'path'> | undefined;
 
@@ -28,7 +29,7 @@ function overridden({name, folder, overriddenBy}: KnownDefinition, definitions: 
 	return {
 		check: twin ? 'definition-duplicate' : 'definition-overridden',
 		severity: twin ? 'warning' : 'note',
-		message: `This definition of ${name} is never used: ${some(overriddenBy.map(file => fromHome(file)))} has the same name, and wins.`,
+		message: `This definition of ${name} is never used: ${some(overriddenBy.map(file => formatPath(file)))} has the same name, and wins.`,
 		fix: 'Give one of them another `name:`, or delete this one.',
 	};
 }

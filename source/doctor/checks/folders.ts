@@ -1,12 +1,13 @@
 // Memory that is where its agent will not find it, or that has no agent to itself.
 import {statOf} from '../../basics/files.js';
+import {getOrAdd} from '../../basics/maps.js';
+import {formatPath} from '../../basics/wording.js';
 import {memoryFolderName} from '../../claude/memory-folders.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import {remember} from '../../memory/survey.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {fromHome, some} from '../wording.js';
+import {some} from '../wording.js';
 
 export function checkFolders({agents}: Evidence): Finding[] {
 	const ofMemories = agents.flatMap(agent => {
@@ -22,7 +23,7 @@ function symlinked({agent, obstacle, directory}: Memory): Finding[] {
 			check: 'memory-symlink',
 			severity: 'error',
 			path: directory,
-			message: `The memory of ${agent} is neither loaded nor written to: ${fromHome(obstacle.link)} is a symlink${obstacle.link.endsWith('.md') ? '' : ' out of the working copy'}.`,
+			message: `The memory of ${agent} is neither loaded nor written to: ${formatPath(obstacle.link)} is a symlink${obstacle.link.endsWith('.md') ? '' : ' out of the working copy'}.`,
 			fix: 'Replace the link with what it leads to. To share notes between working copies, use `memory: user`.',
 		}]
 		: [];
@@ -35,7 +36,7 @@ function undeclared(agent: Agent, memory: Memory): Finding[] {
 			check: 'memory-undeclared',
 			severity: 'error',
 			path: memory.directory,
-			message: `These ${memory.scope} notes of ${name} are not loaded: ${fromHome(definition.path)} ${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
+			message: `These ${memory.scope} notes of ${name} are not loaded: ${formatPath(definition.path)} ${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
 			fix: `Write \`memory: ${memory.scope}\` there, or ${definition.scope ? `move the notes to its ${definition.scope} memory` : 'delete the folder'}.`,
 		}]
 		: [];
@@ -64,7 +65,7 @@ function stranded(memory: Memory): Finding[] {
 			check: 'memory-left-behind',
 			severity: 'error',
 			path: directory,
-			message: `This auto memory is not loaded: \`autoMemoryDirectory\` now points to ${fromHome(obstacle.to)}.`,
+			message: `This auto memory is not loaded: \`autoMemoryDirectory\` now points to ${formatPath(obstacle.to)}.`,
 			fix: 'Move the notes and their index lines there, or remove the setting.',
 		}];
 	}
@@ -75,7 +76,7 @@ function stranded(memory: Memory): Finding[] {
 			check: 'memory-stranded',
 			severity: 'note',
 			path: directory,
-			message: `This auto memory belongs to ${fromHome(project)}, which is not there. A project that is moved starts again with none.`,
+			message: `This auto memory belongs to ${formatPath(project)}, which is not there. A project that is moved starts again with none.`,
 			fix: 'If the project moved, copy these notes into the auto memory of its new place.',
 		}];
 }
@@ -84,7 +85,7 @@ function stranded(memory: Memory): Finding[] {
 function sharedFolders(agents: Agent[]): Finding[] {
 	const groups = new Map<string, Agent[]>();
 	for (const agent of agents.filter(({definition, memory}) => definition?.isUsed && definition.scope && !memory)) {
-		remember(groups, [agent.scope, agent.scope === 'user' ? agent.place.claudeDir : agent.place.cwd, memoryFolderName(agent.name)].join('\0'), () => []).push(agent);
+		getOrAdd(groups, [agent.scope, agent.scope === 'user' ? agent.place.claudeDir : agent.place.cwd, memoryFolderName(agent.name)].join('\0'), () => []).push(agent);
 	}
 
 	const clashes = [

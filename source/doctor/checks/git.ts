@@ -1,14 +1,15 @@
 // Local memory is meant to stay on this machine, and project memory to be shared. Claude Code sees to neither.
 import path from 'node:path';
 import {realPath} from '../../basics/files.js';
+import {getOrAdd} from '../../basics/maps.js';
+import {formatPath, plural} from '../../basics/wording.js';
 import {indexName} from '../../claude/notes.js';
 import {checkoutOf} from '../../claude/paths.js';
+import {shellWord} from '../../fleet/shell.js';
 import {askGit, type GitState} from '../../memory/git.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import {remember} from '../../memory/survey.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {count, fromHome, quoted} from '../wording.js';
 
 export async function checkGit({agents}: Evidence): Promise<Finding[]> {
 	const byCheckout = new Map<string, Memory[]>();
@@ -16,7 +17,7 @@ export async function checkGit({agents}: Evidence): Promise<Finding[]> {
 		const isInProject = (memory?.scope === 'project' || memory?.scope === 'local') && memory.problem === undefined && memory.obstacle?.kind !== 'symlink';
 		const root = isInProject ? checkoutOf(realPath(memory.directory))?.root : undefined;
 		if (memory && root !== undefined) {
-			remember(byCheckout, root, () => []).push(memory);
+			getOrAdd(byCheckout, root, () => []).push(memory);
 		}
 	}
 
@@ -53,15 +54,15 @@ function pathsOf(memory: Memory): string[] {
 }
 
 function localFindings(root: string, {agent, directory}: Memory, states: GitState[]): Finding[] {
-	const ignore = `\`**/.claude/agent-memory-local/\` to ${fromHome(path.join(root, '.gitignore'))}`;
+	const ignore = `\`**/.claude/agent-memory-local/\` to ${formatPath(path.join(root, '.gitignore'))}`;
 	const tracked = states.filter(state => state.isTracked).length;
 	if (tracked > 0) {
 		return [{
 			check: 'local-memory-tracked',
 			severity: 'warning',
 			path: directory,
-			message: `Git tracks ${count(tracked, 'file')} of the local memory of ${agent}, so notes meant for this machine go to everyone who pulls.`,
-			fix: `Run \`git -C ${quoted(root)} rm -r --cached -- ${quoted(path.relative(root, realPath(directory)))}\`, and add ${ignore}.`,
+			message: `Git tracks ${plural(tracked, 'file')} of the local memory of ${agent}, so notes meant for this machine go to everyone who pulls.`,
+			fix: `Run \`git -C ${shellWord(root)} rm -r --cached -- ${shellWord(path.relative(root, realPath(directory)))}\`, and add ${ignore}.`,
 		}];
 	}
 
@@ -84,7 +85,7 @@ function projectFindings(root: string, {agent, directory}: Memory, states: GitSt
 			check: 'project-memory-uncommitted',
 			severity: 'note',
 			path: directory,
-			message: `The project memory of ${agent} has ${count(pending, 'file')} not yet committed, which other clones and new worktrees will lack.`,
-			fix: `Read the notes, then run \`git -C ${quoted(root)} add -- ${quoted(path.relative(root, realPath(directory)))}\` and commit.`,
+			message: `The project memory of ${agent} has ${plural(pending, 'file')} not yet committed, which other clones and new worktrees will lack.`,
+			fix: `Read the notes, then run \`git -C ${shellWord(root)} add -- ${shellWord(path.relative(root, realPath(directory)))}\` and commit.`,
 		}];
 }

@@ -1,5 +1,6 @@
 // What is inside a memory: the index, its links and the notes.
 import path from 'node:path';
+import {formatCount, plural} from '../../basics/wording.js';
 import {characterLimit, lineLimit, nearlyFull} from '../../claude/cut-off.js';
 import {numberLines} from '../../claude/markdown.js';
 import {indexName} from '../../claude/notes.js';
@@ -7,7 +8,7 @@ import {filesOf, type Index, type Memory} from '../../memory/memory.js';
 import {describeNotes, resolveLinks} from '../../memory/notes.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {count, some, subject} from '../wording.js';
+import {some, subject} from '../wording.js';
 
 export function checkNotes({agents}: Evidence): Finding[] {
 	return agents.flatMap(agent => {
@@ -38,7 +39,7 @@ function budget(memory: Memory, who: string): Finding[] {
 
 	const {counted, isTruncated, lastInjectedLine, usage} = index.cutOff;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
-	const size = isByLines ? `${counted.lines} lines, and the limit is ${lineLimit}` : `${counted.characters} characters, and the limit is ${characterLimit}`;
+	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
 	const fix = `Keep one short line an entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
@@ -62,7 +63,7 @@ function loss(memory: Memory, index: Index): string {
 		const entry = titles.get(number) ?? text.trim().replace(/^[-*+] +/, '');
 		return `“${entry.length > 60 ? `${entry.slice(0, 59)}…` : entry}”`;
 	});
-	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${count(lost.length, 'line')}`].filter(Boolean);
+	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${plural(lost.length, 'line')}`].filter(Boolean);
 	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${some(entries, 5)}` : ''}.`;
 }
 

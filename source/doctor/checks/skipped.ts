@@ -1,6 +1,6 @@
+import {plural} from '../../basics/wording.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {count} from '../wording.js';
 
 /** What the index passed over. A new release of Claude Code can add a record to every file, so what is harmless is one note. */
 export function checkSkipped({catalog}: Evidence): Finding[] {
@@ -18,7 +18,7 @@ export function checkSkipped({catalog}: Evidence): Finding[] {
 			check: 'records-passed-over',
 			severity: 'note',
 			path: first.path,
-			message: `The index passed over ${first.reason} here${others.length > 0 ? `, and the like in ${count(others.length, 'other file')}` : ''}. The rest is searchable.`,
+			message: `The index passed over ${first.reason} here${others.length > 0 ? `, and the like in ${plural(others.length, 'other file')}` : ''}. The rest is searchable.`,
 			fix: 'Nothing to do: a line is read once it is finished, and a newer ccmuster may know more types of record.',
 		}]
 		: losses;

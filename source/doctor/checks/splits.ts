@@ -1,11 +1,11 @@
 // Project and local memory lives where the agent starts, so each subfolder and worktree begins a new one.
 import path from 'node:path';
+import {getOrAdd} from '../../basics/maps.js';
+import {formatPath} from '../../basics/wording.js';
 import {checkoutOf} from '../../claude/paths.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import {remember} from '../../memory/survey.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
-import {fromHome} from '../wording.js';
 
 export function checkSplits({agents}: Evidence): Finding[] {
 	const groups = new Map<string, Memory[]>();
@@ -13,7 +13,7 @@ export function checkSplits({agents}: Evidence): Finding[] {
 		if (memory?.scope === 'project' || memory?.scope === 'local') {
 			// A package with a definition of its own has an agent of its own.
 			const owner = definition?.place.cwd !== undefined && definition.place.cwd !== checkoutOf(definition.place.cwd)?.root ? definition.place.cwd : memory.project;
-			remember(groups, [owner, memory.scope, path.basename(memory.directory)].join('\0'), () => []).push(memory);
+			getOrAdd(groups, [owner, memory.scope, path.basename(memory.directory)].join('\0'), () => []).push(memory);
 		}
 	}
 
@@ -23,8 +23,8 @@ export function checkSplits({agents}: Evidence): Finding[] {
 			check: 'memory-split',
 			severity: 'warning',
 			path: stray.directory,
-			message: `The memory of ${stray.agent} is split. Started in ${fromHome(stray.cwds[0]!)}, it gets this folder and sees nothing of ${fromHome(home.directory)}, and the other way round.`,
-			fix: `Move any notes and index lines there and delete this folder. Then start Claude Code in ${fromHome(home.cwds[0]!)}, or use \`memory: user\`.`,
+			message: `The memory of ${stray.agent} is split. Started in ${formatPath(stray.cwds[0]!)}, it gets this folder and sees nothing of ${formatPath(home.directory)}, and the other way round.`,
+			fix: `Move any notes and index lines there and delete this folder. Then start Claude Code in ${formatPath(home.cwds[0]!)}, or use \`memory: user\`.`,
 		}));
 	});
 }

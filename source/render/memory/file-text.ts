@@ -1,11 +1,11 @@
 // A Markdown file as it is on disk, numbered, with the line drawn where the agent stops seeing it.
 import path from 'node:path';
+import {getOrAdd} from '../../basics/maps.js';
 import type {CutOff} from '../../claude/cut-off.js';
 import {splitFrontMatter} from '../../claude/front-matter.js';
 import {numberLines, type NumberedLine} from '../../claude/markdown.js';
 import type {FilePage} from '../../memory/detail.js';
 import type {ResolvedLink} from '../../memory/notes.js';
-import {remember} from '../../memory/survey.js';
 import {formatCount, plural} from '../format.js';
 import {
 	blank, lineWidth, truncate, wrap,
@@ -17,7 +17,7 @@ import {fileTarget, type PageOptions, type PageRow} from './page.js';
 
 type Piece = NumberedLine & {isLost: boolean};
 
-type Context = PageOptions & {page: FilePage; gutter: number; links: Map<string, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
+type Context = PageOptions & {page: FilePage; gutter: number; links: Map<number, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
 
 // Beyond these, a file is for an editor.
 const lineLimit = 5000;
@@ -26,9 +26,9 @@ const columnLimit = 30_000;
 /** When brief, a long file shows only its top and the lines around the cut, and links show only their titles. */
 export function textRows(page: FilePage, options: PageOptions, isBrief = false): PageRow[] {
 	const lines = numberLines(page.text);
-	const links = new Map<string, ResolvedLink[]>();
+	const links = new Map<number, ResolvedLink[]>();
 	for (const link of page.links) {
-		remember(links, String(link.line), () => []).push(link);
+		getOrAdd(links, link.line, () => []).push(link);
 	}
 
 	const frontMatter = page.cutOff ? [] : lines.slice(0, splitFrontMatter(page.text).bodyLine - 1).map(row => row.number);
@@ -66,7 +66,7 @@ function stretch(pieces: Piece[], head: number, tail: number, context: Context):
 }
 
 function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, highlighter, isBrief}: Context): PageRow[] {
-	const own = links.get(String(number)) ?? [];
+	const own = links.get(number) ?? [];
 	const [first, ...others] = own.filter(link => link.target !== undefined).slice(0, 20);
 	const room = width - gutter - 2;
 	const kept = text.length > columnLimit ? `${text.slice(0, columnLimit)}…` : text;

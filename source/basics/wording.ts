@@ -1,0 +1,16 @@
+// Counts and paths, as both the screens and the doctor's messages write them.
+import os from 'node:os';
+
+export function formatCount(count: number): string {
+	return String(Math.round(count)).replaceAll(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
+/** `1 note`, `2 notes`. */
+export function plural(count: number, one: string, many = `${one}s`): string {
+	return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatPath(file: string): string {
+	const home = os.homedir();
+	return file === home || file.startsWith(`${home}/`) ? `~${file.slice(home.length)}` : file;
+}
