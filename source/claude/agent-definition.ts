@@ -14,7 +14,7 @@ export type DefinitionFile = MarkdownFile & {
 
 export type Fault = {reason: string; fix: string};
 
-export type Definition = Pick<DefinitionFile, 'path' | 'source' | 'modifiedAt'> & {
+export type Definition = Pick<DefinitionFile, 'path' | 'source'> & {
 	name: string;
 	description?: string;
 	model?: string;
@@ -51,7 +51,6 @@ export async function parseDefinition(file: DefinitionFile): Promise<Definition>
 	return {
 		path: file.path,
 		source: file.source,
-		modifiedAt: file.modifiedAt,
 		name: asText(fields.name) === undefined ? apparentName(file) : `${file.prefix ?? ''}${String(fields.name)}`,
 		description: (asText(fields.description) ?? looseField(frontMatter, 'description'))?.replaceAll(/\\+n/g, '\n'),
 		model: asText(fields.model),
@@ -106,8 +105,12 @@ function malformed(text: string, frontMatter: string | undefined, error: string 
 		return {reason: 'its lines end in a lone CR', fix: 'Save it with LF or CRLF line endings.'};
 	}
 
-	if (/^---\s*\n/.test(text)) {
+	if (/^---\s*(?:\n|$)/.test(text)) {
 		return {reason: 'its front matter is never closed', fix: 'Add a `---` line after the last key.'};
+	}
+
+	if (text.startsWith('---')) {
+		return {reason: 'something follows the opening `---` on its line', fix: 'Leave exactly `---` on the first line.'};
 	}
 
 	return /^\s*---\s*$/m.test(text.slice(0, 500))

@@ -1,4 +1,5 @@
 // Where Claude Code looks for agent definitions, and in which order.
+import fs from 'node:fs';
 import path from 'node:path';
 import {realPath, statOf} from '../basics/files.js';
 import type {DefinitionFile} from './agent-definition.js';
@@ -45,8 +46,11 @@ export function ancestors(directory: string, top?: string): string[] {
 
 /** A session started in the home directory finds the user's own folder as `.claude`. */
 export function hasProjectFolder(directory: string, claudeDir: string): boolean {
-	const folder = path.join(directory, '.claude');
-	return statOf(folder) !== undefined && realPath(folder) !== claudeDir;
+	return hasClaudeFolder(directory) && realPath(path.join(directory, '.claude')) !== claudeDir;
+}
+
+export function hasClaudeFolder(directory: string): boolean {
+	return fs.existsSync(`${directory}/.claude`);
 }
 
 function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {

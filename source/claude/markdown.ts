@@ -10,7 +10,6 @@ export type MarkdownFile = {
 	path: string;
 	/** Empty when there is a problem. */
 	text: string;
-	modifiedAt?: number;
 	/** Why it cannot be read, in words that fit after a colon. */
 	problem?: string;
 };
@@ -21,15 +20,33 @@ const sizeLimitBytes = 4 * 1024 * 1024;
 // A link to a large tree must not turn a listing into a crawl of the disk.
 const folderLimit = 500;
 
-export function readMarkdown(file: string): MarkdownFile {
+const scratch = Buffer.allocUnsafe(64 * 1024);
+
+export function readMarkdown(file: string, read = readAnyFile): MarkdownFile {
 	try {
-		const stats = fs.statSync(file);
-		const modifiedAt = stats.mtimeMs;
-		// Every search reads every note, and this is quicker than `readText`, which is left to explain a refusal.
-		const text = stats.isFile() && stats.size <= sizeLimitBytes ? fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : readText(file, sizeLimitBytes);
-		return isBinary(text) ? {path: file, text: '', modifiedAt, problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text, modifiedAt};
+		const text = read(file);
+		return isBinary(text) ? {path: file, text: '', problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text};
 	} catch (error) {
-		return {path: file, text: '', problem: isMissing(error) && isLink(file) ? 'it links to nothing' : reasonFor(error)};
+		return {path: file, text: '', problem: problemWith(file, error)};
+	}
+}
+
+export function problemWith(file: string, error: unknown): string {
+	return isMissing(error) && isLink(file) ? 'it links to nothing' : reasonFor(error);
+}
+
+function readAnyFile(file: string): string {
+	return readText(file, sizeLimitBytes);
+}
+
+/** Every search reads every note, and asking for each one's size first would double the cost. */
+function readRegularFile(file: string): string {
+	const descriptor = fs.openSync(file, 'r');
+	try {
+		const length = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
+		return length < scratch.length ? scratch.toString('utf8', 0, length).replace(/^\uFEFF/, '') : readAnyFile(file);
+	} finally {
+		fs.closeSync(descriptor);
 	}
 }
 
@@ -48,7 +65,7 @@ export function readMarkdownTree(root: string): MarkdownFile[] {
 			seen.add(`${stats.dev}:${stats.ino}`);
 			for (const entry of fs.readdirSync(folder, {withFileTypes: true})) {
 				if (entry.name.endsWith('.md') && !entry.isDirectory()) {
-					files.push(readMarkdown(`${folder}/${entry.name}`));
+					files.push(readMarkdown(`${folder}/${entry.name}`, entry.isFile() ? readRegularFile : readAnyFile));
 				} else if (!entry.isFile() && entry.name !== '.git') {
 					folders.push(`${folder}/${entry.name}`);
 				}

@@ -36,7 +36,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), isWhole: true};
 	await printLines(found.flatMap(({detail}, index) => [...index === 0 ? [] : [[], []], ...agentPageRows(detail, options).map(row => row.line)]));
 	if (found.length > 1) {
-		note('', `${found.length} go by that name. --project and --scope choose one.`);
+		note('', `${found.length} go by that name. --scope, or --project with a directory, chooses one.`);
 	}
 
 	return exitCodes.done;

@@ -7,11 +7,12 @@ import {checkGit} from './checks/git.js';
 import {checkNotes} from './checks/notes.js';
 import {checkSkipped} from './checks/skipped.js';
 import {checkSplits} from './checks/splits.js';
-import {checkSwitches} from './checks/switches.js';
+import {checkSettings, checkSwitches} from './checks/switches.js';
 import type {Check, Evidence} from './evidence.js';
 import type {Finding, Severity} from './finding.js';
 
 const checks: Check[] = [
+	checkSettings,
 	checkSwitches,
 	checkNotes,
 	checkDefinitions,

@@ -10,7 +10,7 @@ import {projectOf} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import type {KnownDefinition} from './definitions.js';
 import {switchedOff} from './find.js';
-import {filesOf, type Memory} from './memory.js';
+import {filesOf, modifiedAt, type Memory} from './memory.js';
 import {
 	describeNotes, resolveLinks, type Note, type ResolvedLink,
 } from './notes.js';
@@ -21,6 +21,7 @@ import type {Survey} from './survey.js';
 import {Provenance, type Writer} from './writers.js';
 
 export type FilePage = MarkdownFile & {
+	modifiedAt?: number;
 	links: ResolvedLink[];
 	/** For the index. */
 	cutOff?: CutOff;
@@ -72,7 +73,7 @@ export function describeFile(survey: Survey, {memory}: Pick<Agent, 'memory'>, fi
 	}
 
 	const other = readMarkdown(file);
-	return {...other, links: resolveLinks(memory, other)};
+	return {...other, modifiedAt: modifiedAt(other), links: resolveLinks(memory, other)};
 }
 
 export function notesWithWriters(memory: Memory, provenance: Provenance): AgentDetail['notes'] {
@@ -81,7 +82,8 @@ export function notesWithWriters(memory: Memory, provenance: Provenance): AgentD
 }
 
 function pageOf(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
-	return {...file, cutOff: file === memory.index ? memory.index.cutOff : undefined, links: resolveLinks(memory, file), writers: provenance.writersOf(memory, file)};
+	// The index brings its cut-off along.
+	return {...file, modifiedAt: modifiedAt(file), links: resolveLinks(memory, file), writers: provenance.writersOf(memory, file)};
 }
 
 async function sharedLayers(survey: Survey, {definition, scope}: Agent, place: Place): Promise<Layer[]> {

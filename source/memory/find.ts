@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statOf} from '../basics/files.js';
 import {apparentName, type AgentScope} from '../claude/agent-definition.js';
-import {hasProjectFolder} from '../claude/agent-folders.js';
+import {hasClaudeFolder, hasProjectFolder} from '../claude/agent-folders.js';
 import {isLink} from '../claude/markdown.js';
 import {
 	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, refusedLink,
@@ -12,12 +12,13 @@ import {projectFolderName} from '../claude/paths.js';
 import {
 	mainAgent, readMemory, type Memory, type MemoryFolder, type Obstacle,
 } from './memory.js';
-import type {Place} from './places.js';
+import {findPlaces, type Place} from './places.js';
 import type {Survey} from './survey.js';
 
 export function findMemories(survey: Survey): Memory[] {
-	const folders = survey.places.flatMap(place => place.cwd === undefined
-		? [...agentMemories(survey, place, 'user'), ...autoMemories(survey, place.claudeDir)]
+	const places = findPlaces(survey.sources, hasClaudeFolder);
+	const folders = places.flatMap(place => place.cwd === undefined
+		? [...agentMemories(survey, place, 'user'), ...autoMemories(survey, place.claudeDir, places)]
 		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(survey, place, 'project'), ...agentMemories(survey, place, 'local')] : []));
 	return merged(folders).map(folder => readMemory(folder));
 }
@@ -40,14 +41,14 @@ function agentMemories(survey: Survey, place: Place, scope: AgentScope): MemoryF
 	});
 }
 
-function autoMemories(survey: Survey, claudeDir: string): MemoryFolder[] {
+function autoMemories(survey: Survey, claudeDir: string, places: Place[]): MemoryFolder[] {
 	const projects = path.join(claudeDir, 'projects');
 	const sessions = survey.sources.catalog.sessions().filter(session => session.claudeDir === claudeDir);
 	const directories = new Set([...sessions.map(session => session.cwd), ...sessions.map(session => session.project)]);
 	const owners = new Map([...directories].flatMap(directory => directory === undefined ? [] : [[projectFolderName(directory), directory] as const]));
 	const candidates = [
 		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
-		...survey.places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {
+		...places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {
 			const directory = customAutoMemoryFolder(survey.settingsAt(place));
 			return directory === undefined ? [] : [{directory, project: place.project}];
 		}),

@@ -1,10 +1,10 @@
 // One folder of notes, read live.
 import fs from 'node:fs';
 import path from 'node:path';
-import {reasonFor} from '../basics/errors.js';
+import {statOf} from '../basics/files.js';
 import type {AgentScope} from '../claude/agent-definition.js';
 import {findCutOff, isPastCutOff, type CutOff} from '../claude/cut-off.js';
-import {readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
+import {problemWith, readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
 import type {MemorySwitch} from '../claude/memory-folders.js';
 import {indexName} from '../claude/notes.js';
 
@@ -43,19 +43,34 @@ export function readMemory(folder: MemoryFolder): Memory {
 	try {
 		fs.accessSync(folder.directory, fs.constants.R_OK | fs.constants.X_OK);
 	} catch (error) {
-		return {...folder, notes: [], problem: reasonFor(error)};
+		return {...folder, notes: [], problem: problemWith(folder.directory, error)};
 	}
 
 	const files = readMarkdownTree(folder.directory);
 	const indexPath = path.join(folder.directory, indexName);
 	const index = files.find(file => file.path === indexPath);
-	const times = files.flatMap(file => file.modifiedAt ?? []).sort((a, b) => b - a);
+	// A search needs these two only of the few memories that match.
+	let cutOff: CutOff | undefined;
+	let changedAt: number | undefined;
 	return {
 		...folder,
-		index: index && {...index, cutOff: findCutOff(index.text, folder.scope === 'auto')},
+		index: index && {
+			...index,
+			get cutOff() {
+				cutOff ??= findCutOff(index.text, folder.scope === 'auto');
+				return cutOff;
+			},
+		},
 		notes: files.filter(file => file !== index),
-		changedAt: times[0],
+		get changedAt() {
+			changedAt ??= files.flatMap(file => modifiedAt(file) ?? []).sort((a, b) => b - a)[0];
+			return changedAt;
+		},
 	};
+}
+
+export function modifiedAt(file: MarkdownFile): number | undefined {
+	return statOf(file.path)?.mtimeMs;
 }
 
 /** The index first. */

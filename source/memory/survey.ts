@@ -1,23 +1,30 @@
 // One look at the disk. Many places share settings and folders of agents, so each is read once, and only if asked for.
 import {getOrAdd} from '../basics/maps.js';
 import type {DefinitionFile} from '../claude/agent-definition.js';
-import {agentFolders, readDefinitionFiles, type AgentFolder} from '../claude/agent-folders.js';
+import {
+	agentFolders, hasClaudeFolder, readDefinitionFiles, type AgentFolder,
+} from '../claude/agent-folders.js';
+import {checkoutOf} from '../claude/paths.js';
 import {installedPlugins, isPluginEnabled, type Plugin} from '../claude/plugins.js';
 import {readSettings, type SettingsLayer} from '../claude/settings.js';
 import {findPlaces, type Place, type Sources} from './places.js';
 
 export class Survey {
-	readonly places: Place[];
+	private allPlaces: Place[] | undefined;
 	private readonly settings = new Map<string, SettingsLayer[]>();
 	private readonly plugins = new Map<string, Plugin[]>();
 	private readonly files = new Map<string, DefinitionFile[]>();
 
-	constructor(readonly sources: Sources) {
-		this.places = findPlaces(sources);
+	constructor(readonly sources: Sources) {}
+
+	get places(): Place[] {
+		this.allPlaces ??= findPlaces(this.sources);
+		return this.allPlaces;
 	}
 
 	settingsAt(place: Place): SettingsLayer[] {
-		return getOrAdd(this.settings, placeKey(place), () => readSettings(place.claudeDir, place.cwd));
+		const {claudeDir, cwd} = place;
+		return getOrAdd(this.settings, placeKey(place), () => cwd === undefined || mayHaveSettings(cwd) ? readSettings(claudeDir, cwd) : this.settingsAt({claudeDir}));
 	}
 
 	agentFoldersAt(place: Place): AgentFolder[] {
@@ -28,6 +35,10 @@ export class Survey {
 	filesIn(folder: AgentFolder): DefinitionFile[] {
 		return getOrAdd(this.files, folder.path, () => readDefinitionFiles(folder));
 	}
+}
+
+function mayHaveSettings(cwd: string): boolean {
+	return hasClaudeFolder(cwd) || hasClaudeFolder(checkoutOf(cwd)?.mainRoot ?? cwd);
 }
 
 export function placeKey({claudeDir, cwd}: Place): string {

@@ -5,7 +5,7 @@ import {isPastCutOff} from '../claude/cut-off.js';
 import {splitFrontMatter} from '../claude/front-matter.js';
 import type {MarkdownFile} from '../claude/markdown.js';
 import {filesOf, isInjected, type Memory} from '../memory/memory.js';
-import {findTerm, hasTerm} from './matcher.js';
+import {findTerm, type Range} from './matcher.js';
 import type {Term} from './query.js';
 import {snippetOf, type Snippet} from './snippet.js';
 
@@ -22,12 +22,15 @@ type MatchingLine = {file: MarkdownFile; line: number; column: number; text: str
 
 export const matchLimit = 50;
 
+// Only letters change when folded, and the dashes, arrows and ticks that nearly every note has are none.
+const foreignLetter = /[\u0080-\u1FFF\u2070-\u218F\u2C00-\uFFFF]/;
+
 // The picker searches the same files at every key.
 const foldedFiles = new WeakMap<MarkdownFile, string>();
-const foldedRuns = new Map<string, string>();
+const cluesByTerm = new WeakMap<Term, RegExp[]>();
 
 export function holdsTerm(memory: Memory, term: Term): boolean {
-	return filesOf(memory).some(file => mayHold(file, term) && hasTerm(term, withoutKeys(file).text));
+	return filesOf(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
 }
 
 /** Lines with more of the terms come first, and among equals those of the index. */
@@ -35,7 +38,7 @@ export function matchingLines(memory: Memory, terms: Term[], limit = matchLimit)
 	const lines: MatchingLine[] = [];
 	for (const file of filesOf(memory)) {
 		const possible = terms.filter(term => mayHold(file, term));
-		lines.push(...possible.length === 0 ? [] : linesIn(file, possible));
+		lines.push(...possible.length === 0 ? [] : linesIn(file, possible, terms.length === 1 ? limit : matchLimit));
 		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
 			break;
 		}
@@ -58,9 +61,9 @@ export function firstLine(memory: Memory): MemoryMatch {
 	};
 }
 
-function linesIn(file: MarkdownFile, terms: Term[]): MatchingLine[] {
+function linesIn(file: MarkdownFile, terms: Term[], limit: number): MatchingLine[] {
 	const {text, bodyLine} = withoutKeys(file);
-	const found = terms.flatMap(term => findTerm(term, text, matchLimit * 10).map(([start, end]) => ({term, start, end}))).sort((a, b) => a.start - b.start);
+	const found = terms.flatMap(term => findIn(text, term, limit * 10).map(([start, end]) => ({term, start, end}))).sort((a, b) => a.start - b.start);
 	const lines = new Map<number, MatchingLine>();
 	let line = 1;
 	let lineStart = 0;
@@ -84,20 +87,46 @@ function linesIn(file: MarkdownFile, terms: Term[]): MatchingLine[] {
 	return [...lines.values()].filter(entry => entry.line >= bodyLine || !body.some(other => [...entry.terms].every(term => other.terms.has(term))));
 }
 
-/** A quick way to rule a file out. One edit leaves one side of a word's middle letter as it was. */
-function mayHold(file: MarkdownFile, {words, spellings}: Term): boolean {
-	const folded = foldedText(file);
-	return words.every(word => {
-		const middle = Math.floor(word.length / 2);
-		return spellings ? folded.includes(word.slice(0, middle)) || folded.includes(word.slice(middle + 1)) : folded.includes(word);
-	});
+/** The matcher is slow over a whole file, so it gets only likely lines, unless a phrase may span two. */
+function findIn(text: string, term: Term, limit: number): Range[] {
+	if (term.text.includes(' ')) {
+		return findTerm(term, text, limit);
+	}
+
+	const ranges: Range[] = [];
+	let offset = 0;
+	for (const row of text.split('\n')) {
+		for (const [start, end] of hasClues(roughlyFolded(row), term) ? findTerm(term, row, limit - ranges.length) : []) {
+			ranges.push([offset + start, offset + end]);
+		}
+
+		if (ranges.length >= limit) {
+			break;
+		}
+
+		offset += row.length + 1;
+	}
+
+	return ranges;
 }
 
-// Nearly every note has a dash or a curly quote, and folding the whole of it would cost more than reading it.
-function foldedText(file: MarkdownFile): string {
-	const folded = foldedFiles.get(file) ?? file.text.replaceAll(/[\u0080-\uFFFF]+/g, run => run.length > 2 ? fold(run) : getOrAdd(foldedRuns, run, () => fold(run))).toLowerCase();
-	foldedFiles.set(file, folded);
-	return folded;
+/** A quick way to rule a file out. */
+function mayHold(file: MarkdownFile, term: Term): boolean {
+	return hasClues(getOrAdd(foldedFiles, file, () => roughlyFolded(file.text)), term);
+}
+
+/** Case is left to the clues. */
+function roughlyFolded(text: string): string {
+	return foreignLetter.test(text) ? text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run)) : text;
+}
+
+/** One edit leaves one side of a word's middle letter as it was. */
+function hasClues(text: string, term: Term): boolean {
+	const clues = getOrAdd(cluesByTerm, term, () => term.words.map(word => {
+		const middle = Math.floor(word.length / 2);
+		return new RegExp(term.spellings ? `${word.slice(0, middle)}|${word.slice(middle + 1)}` : word, 'i');
+	}));
+	return clues.every(clue => clue.test(text));
 }
 
 /** Every note has these keys, so they would match every note. Line numbers are kept. */

@@ -26,11 +26,16 @@ export type MemoryResult = {
 /** `rank` is on the scale of `tiers`, so that it sorts among sessions. */
 export type MemoryHit = {key: string; rank: number; result: MemoryResult; snippet?: Snippet};
 
-type Subject = {row: AgentRow; memory?: Memory};
+/** Most do not match, so a row is made only when asked for. */
+type Subject = Pick<AgentRow, 'key' | 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
 
 /** One pass, in the shape of `find`'s `findOthers`. Each hit has a match to open. Without words there are none. */
 export async function searchMemories(memories: Memory[], query: Query, isNear: boolean): Promise<MemoryHit[]> {
-	const subjects = wantedTerms(query).length === 0 ? [] : memories.map(memory => ({row: memoryRow(memory), memory}));
+	const subjects = wantedTerms(query).length === 0
+		? []
+		: memories.map(memory => ({
+			key: memory.directory, name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory),
+		}));
 	const hits = await rankSubjects(subjects.filter(({memory}) => filesOf(memory).length > 0), query, isNear, 1);
 	return hits.map(hit => {
 		const memory = memories.find(({directory}) => directory === hit.key)!;
@@ -40,17 +45,20 @@ export async function searchMemories(memories: Memory[], query: Query, isNear: b
 
 /** Both passes over the list of agents, which without words keeps its order. */
 export async function searchAgents(agents: Agent[], query: Query): Promise<MemoryResult[]> {
-	const subjects = agents.map(agent => ({row: agentRow(agent), memory: agent.memory}));
+	const subjects = agents.map(agent => {
+		const row = agentRow(agent);
+		return {...row, memory: agent.memory, toRow: () => row};
+	});
 	const exact = await rankSubjects(subjects, query, false);
 	const widened = exact.length < enoughExactResults ? nearQuery(query) : undefined;
-	const near = widened ? await rankSubjects(subjects.filter(({row}) => !exact.some(hit => hit.key === row.key)), widened, true) : [];
+	const near = widened ? await rankSubjects(subjects.filter(({key}) => !exact.some(hit => hit.key === key)), widened, true) : [];
 	return [...exact, ...near].map(hit => hit.result);
 }
 
 async function rankSubjects(subjects: Subject[], query: Query, isNear: boolean, matchLimit?: number): Promise<MemoryHit[]> {
 	const wanted = wantedTerms(query);
 	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
-	const candidates = subjects.filter(subject => tests.every(({test, isNegated}) => test(subject.row) !== isNegated)
+	const candidates = subjects.filter(subject => tests.every(({test, isNegated}) => test(subject.toRow()) !== isNegated)
 		&& !query.terms.some(term => term.isNegated && tierOf(subject, term) !== undefined));
 	const labels = new Map(candidates.map(subject => [subject, isNear ? looseLabels(subject) : []]));
 	const loose = await Promise.all(wanted.map(async term => looseMatches(term, [...labels.values()].flat())));
@@ -60,20 +68,20 @@ async function rankSubjects(subjects: Subject[], query: Query, isNear: boolean, 
 			return [];
 		}
 
-		const {row, memory} = subject;
+		const {key, memory} = subject;
 		const matches = memory && wanted.length > 0 ? matchingLines(memory, wanted, matchLimit) : [];
 		const rank = found.reduce<number>((sum, tier) => sum + tier!, 0) / Math.max(1, found.length);
-		return [{key: row.key, rank, result: {type: 'memory' as const, row, isNear, matches}, snippet: matches[0]?.snippet}];
+		return [{key, rank, result: {type: 'memory' as const, row: subject.toRow(), isNear, matches}, snippet: matches[0]?.snippet}];
 	}).sort((a, b) => a.rank - b.rank || (wanted.length === 0 ? 0 : (b.result.row.changedAt ?? 0) - (a.result.row.changedAt ?? 0)));
 }
 
-function tierOf({row, memory}: Subject, term: Term): number | undefined {
+function tierOf({name, scope, project, description, memory}: Subject, term: Term): number | undefined {
 	// Every project has a `main`, and so has nearly every repository.
-	if (row.scope !== 'auto' && hasTerm(term, row.name)) {
+	if (scope !== 'auto' && hasTerm(term, name)) {
 		return tiers.name;
 	}
 
-	if (row.project !== undefined && hasTerm(term, baseName(row.project))) {
+	if (project !== undefined && hasTerm(term, baseName(project))) {
 		return tiers.place;
 	}
 
@@ -81,12 +89,12 @@ function tierOf({row, memory}: Subject, term: Term): number | undefined {
 		return tiers.said;
 	}
 
-	return hasTerm(term, row.description ?? '') ? tiers.tool : undefined;
+	return hasTerm(term, description ?? '') ? tiers.tool : undefined;
 }
 
-function looseLabels({row, memory}: Subject): string[] {
+function looseLabels({name, project, memory}: Subject): string[] {
 	const titles = linkTitles(memory?.index?.text ?? '');
-	return [row.name, ...row.project === undefined ? [] : [baseName(row.project)], ...titles];
+	return [name, ...project === undefined ? [] : [baseName(project)], ...titles];
 }
 
 /** A filter that only a session can meet excludes every memory. */

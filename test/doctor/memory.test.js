@@ -40,9 +40,12 @@ test('a healthy set-up gets only notes', async () => {
 	const home = homeWith({
 		[`${agents}/a.md`]: '---\nname: a\ndescription: d\ntools: Read, Write\nmemory: project\n---\nReview.',
 		[`${agents}/README.md`]: '# Our agents',
-		[`${memory}/a/MEMORY.md`]: `- [One](one.md), with [[later]]\nMore in \`two.md\`.\n${numbered(157)}`,
+		[`${memory}/a/MEMORY.md`]: `- [One](one.md), with [[later]]\nMore in \`two.md\`, ./three.md and .claude/agent-memory/a/four.md.\n- [Design](docs/design.md)\n${numbered(156)}`,
+		'work/app/docs/design.md': 'x',
 		[`${memory}/a/one.md`]: 'See [the guide](docs/guide.md).',
 		[`${memory}/a/two.md`]: 'x',
+		[`${memory}/a/three.md`]: 'x',
+		[`${memory}/a/four.md`]: 'x',
 	});
 	expect(await diagnose(home)).toEqual([`note memory-not-prompted ${agents}/a.md`]);
 	expect(await home.run(['doctor'])).toMatchObject({exitCode: 0, stdout: expect.stringContaining('Nothing is wrong')});
@@ -63,6 +66,9 @@ test.each([
 	[`warning index-nearly-full ${memory}/a/MEMORY.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'x'.repeat(20_000)}],
 	[`error index-misnamed ${memory}/a/memory.md`, {...agentA, [`${memory}/a/memory.md`]: 'x'}],
 	[`warning note-unlisted ${memory}/a/b.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'See db.md', [`${memory}/a/b.md`]: 'x'}],
+	[`warning note-unlisted ${memory}/a/b.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'See v1.b.md', [`${memory}/a/b.md`]: 'x'}],
+	[`warning note-unlisted ${memory}/a/web/b.md`, {...agentA, [`${memory}/a/MEMORY.md`]: '[B](api/b.md)', [`${memory}/a/api/b.md`]: 'x', [`${memory}/a/web/b.md`]: 'x'}],
+	['warning settings-unreadable work/app/.claude/settings.local.json', {'work/app/.claude/settings.local.json': '{"autoMemoryEnabled": false,}'}],
 	[`error memory-undeclared ${memory}/a`, {[`${agents}/a.md`]: definition('a', 'memory: user'), [`${memory}/a/MEMORY.md`]: 'x'}],
 	[`warning memory-shared ${memory}/---`, {[`${agents}/1.md`]: definition('审查员', 'memory: project'), [`${agents}/2.md`]: definition('测试员', 'memory: project'), [`${memory}/---/MEMORY.md`]: 'x'}],
 	[`warning memory-shared ${agents}/1.md`, {[`${agents}/1.md`]: definition('a-b', 'memory: user'), [`${agents}/2.md`]: definition('a.b', 'memory: user')}],
@@ -119,6 +125,19 @@ test('auto memory of a project that has gone is noted', async () => {
 	const folder = `.claude/projects/${projectFolderName(home.at('work/moved'))}/memory`;
 	home.write(`${folder}/MEMORY.md`, 'x');
 	expect(await diagnose(home)).toEqual([`note memory-stranded ${folder}`]);
+});
+
+test.each([
+	['at the first line lost', `${numbered(200)}${'😀'.repeat(40)}`, 201, `“${'😀'.repeat(29)}…”`],
+	['at a line that is cut in two', 'x'.repeat(30_000), 1, '30,000 characters, and the limit is 25,000'],
+])('a cut-off is reported %s', async (_, text, line, words) => {
+	const findings = await homeWith({...agentA, [`${memory}/a/MEMORY.md`]: text}).json(['doctor']);
+	expect(findings).toMatchObject([{check: 'index-cut-off', line, message: expect.stringContaining(words)}]);
+});
+
+test('a definition whose first line says more than `---` is told so', async () => {
+	const findings = await homeWith({[`${agents}/a.md`]: definition('a').replace('---', '---yaml')}).json(['doctor']);
+	expect(findings).toMatchObject([{check: 'definition-skipped', message: expect.stringContaining('something follows the opening')}]);
 });
 
 test('what the index skipped is listed', async () => {

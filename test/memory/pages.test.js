@@ -74,6 +74,11 @@ test('the row of a note carries its latest write', async () => {
 	expect(row.write).toMatchObject({kind: 'transcript', sessionId: expect.stringMatching(/^cda931b6/), path: expect.stringContaining('/subagents/')});
 });
 
+test('an index with no known writer says why, though there is no note', async () => {
+	const {stdout} = await homeWith({'.claude/agent-memory/a/MEMORY.md': 'x'}).run(['memory', 'a']);
+	expect(stdout).toMatch(/writer unknown\s+A writer is unknown when/);
+});
+
 test.each([[0.795, '79%', undefined], [0.8, '80%', 'yellow'], [1, '100%', 'yellow'], [1.001, '101%', 'red']])('the gauge at %s reads %s', (usage, text, colour) => {
 	const percent = gauge(usage).at(-1);
 	expect([percent.text.trim(), percent.style.colour]).toEqual([text, colour]);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {findMemories} from '../../source/memory/find.js';
-import {searchMemories} from '../../source/search/memory.js';
+import {searchAgents, searchMemories} from '../../source/search/memory.js';
 import {parseQuery} from '../../source/search/query.js';
 import {homeWith, recordedHome, withAgents} from './setting.js';
 
@@ -63,4 +63,22 @@ test('the quick pass ranks a name above text, and gives every hit a line to open
 	});
 	const hits = await withAgents(home, ({survey}) => searchMemories(findMemories(survey), parseQuery('cafe'), false));
 	expect(hits.map(({result}) => [result.row.name, result.matches[0].line])).toEqual([['Café.bot', 1], ['other', 2]]);
+});
+
+test('a word is found in any case and script, beside any mark, and at the end of a long note', async () => {
+	const notes = {
+		marks: ['first\r\nUse → PELICAN — always ✓', 'pelican', 2],
+		accent: ['Ein ÜBERGANG', 'ubergang', 1],
+		wide: ['\uFF37\uFF41\uFF4C\uFF52\uFF55\uFF53', 'walrus', 1],
+		cyrillic: ['x\n\nОЧЕРЕДЬ', 'очередь', 3],
+		typo: ['x\nthe Quokka sleeps', 'qoukka', 2],
+		phrase: ['x\nfrozen\nclock', '"frozen clock"', 2],
+		long: [`${'filler\n'.repeat(20_000)}narwhal`, 'narwhal', 20_001],
+	};
+	const home = homeWith(Object.fromEntries(Object.entries(notes).map(([name, [text]]) => [`.claude/agent-memory/${name}/note.md`, text])));
+	await withAgents(home, async ({agents}) => {
+		for (const [name, [, query, line]] of Object.entries(notes)) {
+			expect(await searchAgents(agents, parseQuery(query)), name).toMatchObject([{row: {name}, matches: [{line}]}]);
+		}
+	});
 });

@@ -37,13 +37,14 @@ function budget(memory: Memory, who: string): Finding[] {
 		return [];
 	}
 
-	const {counted, isTruncated, lastInjectedLine, usage} = index.cutOff;
+	const {counted, isTruncated, lastInjectedLine, cutAtColumn, usage} = index.cutOff;
+	const firstLost = cutAtColumn === undefined ? lastInjectedLine + 1 : lastInjectedLine;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
 	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
 	const fix = `Keep one short line an entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
-			check: 'index-cut-off', severity: 'error', path: index.path, line: lastInjectedLine, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
+			check: 'index-cut-off', severity: 'error', path: index.path, line: firstLost, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
 		}
 		: {
 			check: 'index-nearly-full',
@@ -61,7 +62,7 @@ function loss(memory: Memory, index: Index): string {
 	const lost = numberLines(index.text).filter(row => row.number > lastInjectedLine && row.text.trim() !== '' && !removed.has(row.number));
 	const entries = lost.map(({number, text}) => {
 		const entry = titles.get(number) ?? text.trim().replace(/^[-*+] +/, '');
-		return `“${entry.length > 60 ? `${entry.slice(0, 59)}…` : entry}”`;
+		return `“${entry.length > 60 ? `${entry.slice(0, 59).replace(/\p{Surrogate}$/u, '')}…` : entry}”`;
 	});
 	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${plural(lost.length, 'line')}`].filter(Boolean);
 	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${some(entries, 5)}` : ''}.`;

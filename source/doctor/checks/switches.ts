@@ -5,6 +5,18 @@ import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
 import {some} from '../wording.js';
 
+/** A damaged file hides every setting in it, these switches included. */
+export function checkSettings({survey}: Evidence): Finding[] {
+	const problems = new Map(survey.places.flatMap(place => survey.settingsAt(place)).map(({path, problem}) => [path, problem]));
+	return [...problems].filter(([, problem]) => problem !== undefined).map(([path, problem]) => ({
+		check: 'settings-unreadable',
+		severity: 'warning',
+		path,
+		message: `These settings cannot be read: ${problem}. Whatever they say about memory, plugins or clean-up is not taken into account.`,
+		fix: 'Make it a readable file that holds one JSON object, with no comments or trailing commas.',
+	}));
+}
+
 export function checkSwitches({survey, agents}: Evidence): Finding[] {
 	const switches = new Map<string, {by: MemorySwitch; claudeDir: string; affected: Set<string>}>();
 	for (const place of survey.places) {

@@ -28,7 +28,7 @@ const margin = line('  ');
 const writersShown = 3;
 
 export function agentPageRows(detail: AgentDetail, options: Options): PageRow[] {
-	const sections = [titleRows, definitionRows, indexRows, noteRows, layerRows, runRows].map(section => section(detail, options));
+	const sections = [titleRows, definitionRows, indexRows, noteRows, unknownWriterRows, layerRows, runRows].map(section => section(detail, options));
 	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
 }
 
@@ -105,8 +105,12 @@ function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): Pag
 			...bylineRows(note.writers, line('    '), width),
 		];
 	});
-	const footnote = notes.some(note => note.writers.length === 0) ? [gap, ...remark(`A writer is unknown when ${whyUnknown}`, width)] : [];
-	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows, ...footnote];
+	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows];
+}
+
+function unknownWriterRows({index, notes}: AgentDetail, {width}: Options): PageRow[] {
+	const files = index && index.problem === undefined ? [index, ...notes] : notes;
+	return files.some(file => file.writers?.length === 0) ? remark(`A writer is unknown when ${whyUnknown}`, width) : [];
 }
 
 function bylineRows(writers: Writer[], start: Line, width: number): PageRow[] {
