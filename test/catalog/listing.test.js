@@ -1,6 +1,7 @@
 // Shapes that transcripts and the history have been seen in.
 import fs from 'node:fs';
 import path from 'node:path';
+import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -194,4 +195,53 @@ test('the directory is the one it moved to, else the one its folder is named for
 	new Transcript(home, {cwd: '/gone/b'}).prompt('one', {cwd: '/gone/a'}).prompt('two').prompt('three', {cwd: '/gone/c'}).save();
 	new Transcript(home, {cwd: '/gone/a', time: 1e12}).prompt('one').record({type: 'relocated', relocatedCwd: '/gone/d'}).save();
 	expect(await open(home)).toMatchObject({sessions: [{cwd: '/gone/b'}, {cwd: '/gone/d'}]});
+});
+
+test('a prompt typed mid-turn is found, whether it was attached or only queued', async () => {
+	const home = createHome();
+	const attachment = {type: 'queued_command', commandMode: 'prompt', prompt: 'pelican'};
+	const attached = new Transcript(home).prompt('Go').message({type: 'attachment', attachment}).reply('Done').save();
+	const queued = new Transcript(home).prompt('Go')
+		.record({type: 'queue-operation', operation: 'enqueue', content: 'walrus'})
+		.record({type: 'queue-operation', operation: 'remove', reason: 'absorbed_mid_turn'})
+		.reply('Done').save();
+	const {found} = await open(home);
+	expect([await found('pelican'), await found('walrus')]).toEqual([[attached.id], [queued.id]]);
+});
+
+test('a session that is only in the history, one only in a transcript and one in both are each listed once', async () => {
+	const home = createHome();
+	const sessions = [
+		new Transcript(home, {time: 3e11}).typed('pelican'),
+		new Transcript(home, {time: 2e11}).prompt('pelican').save(),
+		new Transcript(home, {time: 1e11}).typed('pelican').prompt('pelican').save(),
+	];
+	const {found} = await open(home);
+	expect(await found('')).toEqual(sessions.map(({id}) => id));
+});
+
+test('a folder name over 200 characters gives the directory, whatever hash ends it', async () => {
+	const home = createHome();
+	const cwd = `/gone/v1.2/${'deep/'.repeat(50)}app`;
+	const session = new Transcript(home, {cwd: '/gone/first'}).prompt('one').prompt('two', {cwd}).save();
+	fs.renameSync(path.dirname(session.path), home.at('.claude/projects', `${cwd.replaceAll(/\W/g, '-').slice(0, 200)}-other`));
+	const {sessions} = await open(home);
+	expect(sessions).toMatchObject([{id: session.id, cwd}]);
+});
+
+test('a long title in wide characters is cut between them, to the 100 columns of a pipe', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('one').name('住所👩‍👩‍👧'.repeat(20)).save();
+	const {stdout} = await home.run(['list']);
+	expect(stdout).toMatch(/ (?:住所👩‍👩‍👧)+(?:住所?)?…/u);
+	expect(Math.max(...stdout.split('\n').map(row => stringWidth(row)))).toBeLessThanOrEqual(100);
+});
+
+test('a generated title wins over a summary, and a title too long to keep ends in no half of an emoji', async () => {
+	const home = createHome();
+	const titled = new Transcript(home, {time: 2e11}).prompt('one');
+	titled.record({type: 'summary', summary: 'Summary', leafUuid: titled.records.at(-1).uuid}).title('Generated').save();
+	new Transcript(home, {time: 1e11}).prompt('two').name(`x${'😀'.repeat(100)}`).save();
+	const {sessions} = await open(home);
+	expect(sessions.map(({title}) => title)).toEqual(['Generated', expect.stringMatching(/^x😀{99}\uFFFD?$/u)]);
 });

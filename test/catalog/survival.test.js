@@ -5,6 +5,7 @@ import {execa, execaSync} from 'execa';
 import {expect, test} from 'vitest';
 import {indexedSummary} from '../../source/catalog/peek.js';
 import {cli, createHome, recordedId} from '../helpers/home.js';
+import {openTerminal} from '../helpers/terminal.js';
 import {Transcript} from '../helpers/transcript.js';
 import {cacheFiles, garbage, ids} from './helpers.js';
 
@@ -79,14 +80,27 @@ test('under a small heap, huge lines, deep JSON, a FIFO and a symlink loop cost 
 	});
 	const deep = JSON.stringify(new Transcript(home).tool('Bash', {command: 'DEEP'}, '').records[0]).replace('"DEEP"', '['.repeat(100_000) + ']'.repeat(100_000));
 	fs.appendFileSync(sessions[0].path, `${deep}\n`);
-	execaSync('mkfifo', [sessions[0].path.replace(sessions[0].id, 'fifo')]);
+	fs.appendFileSync(sessions[1].path, '{"type":"user", torn\n');
+	const fifo = sessions[0].path.replace(sessions[0].id, 'fifo');
+	execaSync('mkfifo', [fifo]);
 	fs.symlinkSync('loop', home.at('.claude/projects/loop'));
 
 	const options = {env: {NODE_OPTIONS: '--max-old-space-size=100'}};
 	expect(await home.json(['list', 'pelican', 'walrus'], options)).toHaveLength(2);
-	const [{skipped}] = await home.json(['index'], options);
-	expect(skipped.map(({reason}) => reason).sort()).toEqual(['1 line over 64 MiB', '1 line over 64 MiB', 'a symlink loop', 'it is not a regular file']);
-	expect(await home.run(['list', ...Array.from({length: 5}, () => 'x'.repeat(100_000))], options)).toMatchObject({exitCode: 2, stderr: expect.stringContaining('the limit is 500')});
+	const findings = await home.json(['doctor'], options);
+	expect(Object.fromEntries(findings.filter(({check}) => check === 'transcript-skipped').map(({path, message}) => [path, message]))).toEqual({
+		[sessions[0].path]: expect.stringContaining('1 line over 64 MiB'),
+		[sessions[1].path]: expect.stringMatching(/1 damaged line.*1 line over 64 MiB/),
+		[fifo]: expect.stringContaining('it is not a regular file'),
+		[home.at('.claude/projects/loop')]: expect.stringContaining('a symlink loop'),
+	});
+});
+
+// Linux takes 128 KiB an argument and 2 MiB in all. macOS takes 1 MiB in all, with the environment.
+test.for(['list', 'search', 'agents'])('under a small heap, %s refuses a query of 1 MB', async command => {
+	const words = Array.from({length: 10}, () => 'many words'.repeat(10_000));
+	const result = await createHome().run([command, ...words], {env: {NODE_OPTIONS: '--max-old-space-size=100'}});
+	expect(result).toMatchObject({exitCode: 2, stderr: expect.stringContaining('the limit is 500')});
 });
 
 test('a full id of a large transcript is answered from the index only while that is current', async () => {
@@ -101,7 +115,7 @@ test('a full id of a large transcript is answered from the index only while that
 	expect(indexedSummary(profile, session.path)).toBeUndefined();
 });
 
-test('commands that only read leave the Claude directory as it was', async () => {
+test('the picker and the commands that only read leave the Claude directory as it was', async () => {
 	const home = createHome().stage('recorded-sessions', 'recorded-memory');
 	const id = recordedId('subagent');
 	const snapshot = () => fs.readdirSync(home.claudeDir, {recursive: true}).sort().map(name => {
@@ -109,9 +123,17 @@ test('commands that only read leave the Claude directory as it was', async () =>
 		return [name, stats.mtimeMs, stats.isFile() && fs.readFileSync(home.at('.claude', name), 'latin1')];
 	});
 	const before = snapshot();
-	for (const command of ['index --rebuild', 'list redis', `show ${id}`, 'agents', 'memory docs-writer', 'doctor', 'restore --dry-run', `resume ${id} --print`]) {
+	for (const command of ['index --rebuild', 'list redis', 'search webhok', `show ${id}`, 'agents', 'memory docs-writer', 'doctor', 'restore --dry-run', `resume ${id} --print`]) {
 		const {exitCode, stderr} = await home.run(command.split(' '));
 		expect([0, 1], `${command}: ${stderr}`).toContain(exitCode);
+	}
+
+	const terminal = await openTerminal(home);
+	await terminal.run('ccmuster webhook; echo "exit $?"');
+	await terminal.waitFor(/\d match/);
+	for (const [key, text] of [['C-o', 'esc back'], ['Escape', 'tab agents'], ['BTab', 'tab sessions'], ['BTab', 'tab doctor'], ['Enter', 'esc back'], ['C-c', 'exit 130']]) {
+		await terminal.press(key);
+		await terminal.waitFor(text);
 	}
 
 	expect(snapshot()).toEqual(before);

@@ -41,3 +41,7 @@ test('the gauge passes 100% exactly when something is lost', () => {
 		expect(lastInjectedLine).toBeLessThanOrEqual(lines);
 	}));
 });
+
+test('blank space at either end of the text is free', () => {
+	expect(findCutOff(`  ${'x'.repeat(25_000)} \r\n`, false)).toMatchObject({isTruncated: false, usage: 1});
+});
