@@ -30,7 +30,7 @@ test('text is cut between graphemes, as late as fits', () => {
 });
 
 test.each([[100, 30], [80, 24]])('the bundled Ink lays out the picker and a dialog as the real one does, at %ix%i', async (columns, rows) => {
-	const {mount} = await import(`${root}/dist/lib/mount.mjs`);
+	const {mount} = await import(`${root}/dist/lib/components-mount.mjs`);
 	const picker = await openPicker(createHome().stage('recorded-sessions'), {columns, rows, query: '分块'});
 	const bundled = mount(picker.firstState, 'colour', error => {
 		throw error;
