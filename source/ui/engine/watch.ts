@@ -13,7 +13,8 @@ export class FolderWatch {
 			this.forget(folder);
 		}
 
-		return [...wanted].some(folder => !this.watchers.has(folder) && this.add(folder));
+		const added = [...wanted].filter(folder => !this.watchers.has(folder) && this.add(folder));
+		return added.length > 0;
 	}
 
 	private add(folder: string): boolean {
