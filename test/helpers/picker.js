@@ -36,6 +36,7 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 				await controller.press({name, text: name.length === 1 ? name : undefined});
 			}
 		},
+		resize: (columns, rows) => controller.app.set({size: {columns, rows}}),
 		type: text => controller.press({name: 'paste', text}),
 		async waitFor(pattern) {
 			await expect.poll(picker.screen).toMatch(pattern);

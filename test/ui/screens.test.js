@@ -47,6 +47,17 @@ describe('layout', () => {
 		}
 	});
 
+	test.each([[100, 80], [80, 100]])('a resize from %i columns to %i moves the preview and leaves no trace', async (before, after) => {
+		const home = createHome();
+		named(home, 'only', 90);
+		const fresh = await openPicker(home, {columns: after});
+		const resized = await openPicker(home, {columns: before});
+		await resized.waitFor(/Doctor \d[^]*Done\./);
+		resized.resize(after, 30);
+		const expected = await fresh.waitFor(/Doctor \d[^]*Done\./);
+		await expect.poll(resized.screen).toBe(expected);
+	});
+
 	test('wide characters leave the divider straight', async () => {
 		const home = createHome();
 		new Transcript(home).prompt('数据清洗脚本的内存占用太高了'.repeat(5)).reply('👩‍👩‍👧 é 🚀 한글 '.repeat(20)).leave().save();
@@ -336,7 +347,7 @@ describe('agents', () => {
 		await picker.waitFor(/ 200 .*\n.*stops.*\n +201[^]*esc back/);
 		await picker.press('esc', 'esc');
 		await picker.type('agent:debugger');
-		await picker.press('enter', 'j', 'enter');
+		await picker.press('enter', 'j', 'j', 'enter');
 		await picker.waitFor('another project holds 5432');
 		await picker.press('left');
 		await picker.waitFor('Recent runs');
