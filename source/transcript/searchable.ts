@@ -28,7 +28,8 @@ export function searchableText(content: Content): {textClass: TextClass; text: s
 		}
 
 		case 'result': {
-			return {textClass: 'tool', text: withoutEscapes(content.text)};
+			// What starts a background run is answered only with instructions for the model.
+			return content.isBackground && content.agentId !== undefined ? undefined : {textClass: 'tool', text: withoutEscapes(content.text)};
 		}
 
 		case 'output': {

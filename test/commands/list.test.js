@@ -35,8 +35,7 @@ describe('the recordings', () => {
 		}
 	});
 
-	// The session with a subagent is left out: its filler stands in a tool's result, and those are indexed.
-	test.for(['filler -dotenv', 'caveat', 'system-reminder', 'local-command-stdout', 'command-name', 'pasted_content', '"context usage"', 'parentUuid'])('%s is no hit', async query => {
+	test.for(['filler', 'caveat', 'system-reminder', 'local-command-stdout', 'command-name', 'pasted_content', '"context usage"', 'parentUuid'])('%s is no hit', async query => {
 		expect(await search(query, {isExact: true})).toEqual([]);
 	});
 

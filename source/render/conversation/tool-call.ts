@@ -7,8 +7,11 @@ import {highlight, line, span, styles, type Line} from '../text.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
 import {diffLines, diffOf, diffTotals, type Diff} from './diff.js';
-import {flow, flowText, gist, narrower, type Look} from './look.js';
+import {flow, flowText, gist, narrower, rowsOf, type Look} from './look.js';
 import {markdownLines} from './markdown.js';
+
+// So much of a failed call's output is looked through for its reason.
+const reasonLimit = 4000;
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
 export function callHeadline(call: CallItem, look: Look): Line {
@@ -75,11 +78,18 @@ export function outcomeOf(call: CallItem): Line {
 	}
 
 	if (result.isError) {
-		const reason = gist(result.text).replace(/^(Exit code \d+) /, '$1: ') || 'failed';
-		return [refusalOf(result) === undefined ? span(`✗ ${reason}`, styles.bad) : span('✗ declined', styles.warning)];
+		return [refusalOf(result) === undefined ? span(`✗ ${reasonIn(result.text)}`, styles.bad) : span('✗ declined', styles.warning)];
 	}
 
 	return line(span('✓ ', styles.good), successOf(result, diffOf(call)));
+}
+
+/** The exit code, and one line of the output: the first that speaks of an error, or else the first. */
+function reasonIn(text: string): string {
+	const rows = rowsOf(text.slice(0, reasonLimit)).map(row => gist(row)).filter(Boolean);
+	const exit = /^Exit code \d+$/.test(rows[0] ?? '') ? rows.shift() : undefined;
+	const telling = rows.find(row => /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
+	return [exit, telling].filter(Boolean).join(': ') || 'failed';
 }
 
 function successOf({text, images, savedAs, isBackground}: ToolResult, diff: Diff | undefined): Line {
