@@ -1,19 +1,21 @@
 // Opens transcripts and pages, for the preview and for the whole screen, and keeps them up to date.
 import {readRunDetails} from '../claude/layout.js';
+import {fold} from '../catalog/words.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Highlighter} from '../render/text.js';
 import {highlighterFor} from '../search/matcher.js';
 import type {App} from './app.js';
 import type {DetailRequest, Row} from './engine/protocol.js';
+import {geometryOf} from './frame/geometry.js';
 import {Page, type PageOptions} from './page.js';
 import {Reader, type Run} from './reader/reader.js';
-import {currentList, type Content, type State, type Transcript} from './state.js';
+import {currentList, type Content, type Sought, type State, type Transcript} from './state.js';
 
 type Look = {highlighter?: Highlighter; hasCursor: boolean};
 
 /** What a row stands for, opened at its match. */
 export async function contentOf(app: App, row: Row, hasCursor: boolean): Promise<Content> {
-	const look = {highlighter: queryHighlighter(app.state), hasCursor};
+	const look = {highlighter: soughtBy(app.state, row)?.highlighter, hasCursor};
 	if (row.type === 'finding') {
 		return {kind: 'page', pane: new Page({...look, detail: {kind: 'finding', finding: row.finding}})};
 	}
@@ -36,7 +38,9 @@ export async function openTranscript(app: App, session: FleetSession, {path = se
 	const isRun = path !== session.path;
 	const summary = isRun ? await app.host.ask('summary', path) : session;
 	const pane = new Reader({...look, path, summary, cwd: session.cwd, startAt: start, onChange: app.host.onChange});
-	await pane.prepare(app.state.size.columns, app.state.size.rows);
+	const {columns, rows} = app.state.size;
+	// At the width that it will be shown at, so that it is laid out only once.
+	await pane.prepare((look.hasCursor ? undefined : geometryOf(app.state).preview?.width) ?? (columns - 2), rows);
 	const {agent = summary?.agent ?? 'Subagent', description} = isRun ? run ?? readRunDetails(path) : {};
 	return {kind: 'reader', pane, session, run: isRun ? {path, agent, description, summary} : undefined};
 }
@@ -64,7 +68,12 @@ export async function refreshed(app: App, content: Content): Promise<Partial<Tra
 	return {session, run};
 }
 
-export function queryHighlighter(state: State): Highlighter | undefined {
-	const terms = currentList(state).listing?.terms ?? [];
-	return terms.length > 0 ? highlighterFor(terms) : undefined;
+/** The words of the query without its filters and exclusions, a misspelt one as this row spells it. */
+export function soughtBy(state: State, row: Row): Sought | undefined {
+	const {terms: all = [], near} = currentList(state).listing ?? {};
+	const terms = all.filter(({isNegated}) => !isNegated);
+	const snippet = row.type === 'session' ? row.snippet : (row.type === 'agent' ? row.match?.snippet : undefined);
+	const seen = [...snippet?.ranges.map(range => fold(snippet.text.slice(...range))) ?? [], ...near?.spellings ?? []];
+	const words = terms.map(({text, spellings}) => seen.find(word => word === text || spellings?.has(word)) ?? text).join(' ');
+	return terms.length > 0 ? {words, highlighter: highlighterFor(terms)} : undefined;
 }

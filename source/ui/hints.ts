@@ -70,7 +70,7 @@ export function foldHint(word: 'expand' | 'fold'): Hint {
 
 export const matchHint: Hint = ({screens}) => {
 	const screen = screens.at(-1);
-	return screen?.kind !== 'checklist' && screen?.words !== undefined && 'next match';
+	return screen?.kind !== 'checklist' && screen?.sought !== undefined && 'next match';
 };
 
 export const editHint: Hint = state => {

@@ -4,7 +4,7 @@ import type {App} from './app.js';
 import {failureOf} from './engine/failure.js';
 import type {News} from './engine/protocol.js';
 import {geometryOf} from './frame/geometry.js';
-import {currentList, isAnswered, questionOf, selectedIndex, withListing} from './state.js';
+import {currentList, isAnswered, isCaughtUp, questionOf, selectedIndex, withListing} from './state.js';
 
 // A search that takes longer than this is not waited for, so that Ctrl-C is never held back long.
 const patienceMilliseconds = 5000;
@@ -64,7 +64,7 @@ export class Lister {
 			app.set({progress: news.progress});
 		}
 
-		const isIndexed = news.kind === 'memory' ? app.state.isIndexed && !app.state.progress : news.kind === 'refreshed';
+		const isIndexed = news.kind === 'memory' ? isCaughtUp(app.state) : news.kind === 'refreshed';
 		await app.host.ask('noticeChange', isIndexed);
 		this.isStale = true;
 		await this.pending;

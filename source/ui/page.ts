@@ -118,7 +118,7 @@ export class Page {
 		this.highlighter = highlighter;
 	}
 
-	async findNext(direction: 1 | -1): Promise<boolean> {
+	async findNext(direction: 1 | -1): Promise<'found' | 'none'> {
 		const hits = this.rows.flatMap(({line}, index) => this.highlighter?.(plainText(line)).length ? [index] : []);
 		const from = this.cursor !== undefined && hits.includes(this.cursor) ? this.cursor : this.top - 0.5;
 		const hit = direction > 0 ? hits.find(index => index > from) ?? hits[0] : hits.findLast(index => index < from) ?? hits.at(-1);
@@ -126,7 +126,7 @@ export class Page {
 			this.goTo(hit);
 		}
 
-		return hit !== undefined;
+		return hit === undefined ? 'none' : 'found';
 	}
 
 	// The same line of the file stays at the top, and the cursor on the same link.

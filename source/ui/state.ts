@@ -1,7 +1,7 @@
 // All that the screen is drawn from, and the pure changes to its list.
 import type {Progress} from '../catalog/catalog.js';
 import type {FleetSession} from '../fleet/types.js';
-import type {Line} from '../render/text.js';
+import type {Highlighter, Line} from '../render/text.js';
 import type {Summary} from '../transcript/summary.js';
 import type {Counts, Failure, Listing, Question, Row, View} from './engine/protocol.js';
 import {fieldOf, type Field} from './field.js';
@@ -25,9 +25,12 @@ export type Content = Transcript | {kind: 'page'; pane: Page};
 
 export type ChecklistItem = {key: string; label: Line; detail: Line; isTicked: boolean};
 
+/** What `n` looks for, and how the status line names it. */
+export type Sought = {words: string; highlighter: Highlighter};
+
 /** Something that covers the list. `finding` is the field of `/` while it is being typed. */
 export type Screen
-	= | (Content & {finding?: Field; words?: string})
+	= | (Content & {finding?: Field; sought?: Sought})
 		| {kind: 'checklist'; title: string; items: ChecklistItem[]; index: number; answer: (keys: string[] | undefined) => void};
 
 export type Dialog = {title: string; text: string} & (
@@ -88,6 +91,11 @@ export function questionOf(state: State): Question {
 /** Whether the rows on screen belong to what is typed. */
 export function isAnswered(state: State): boolean {
 	return JSON.stringify(currentList(state).listing?.question) === JSON.stringify(questionOf(state));
+}
+
+/** Whether the index agrees with the disk, as far as the indexer has said. */
+export function isCaughtUp({isIndexed, progress}: State): boolean {
+	return isIndexed && !progress;
 }
 
 export function selectedIndex({listing, selectedKey}: List): number {

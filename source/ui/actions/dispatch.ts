@@ -11,7 +11,7 @@ import {Page} from '../page.js';
 import {currentList, isAnswered, withList, withTopScreen, type State} from '../state.js';
 import type {Handler, Handlers} from './handlers.js';
 import {listHandlers} from './list.js';
-import {findingHandlers, markWords, pageHandlers, readerHandlers} from './panes.js';
+import {findingHandlers, pageHandlers, readerHandlers, soughtAs} from './panes.js';
 import {checklistHandlers, dialogHandlers} from './questions.js';
 
 const anywhere: Handlers = {
@@ -109,7 +109,7 @@ export class Dispatcher {
 		} else if (screen && screen.kind !== 'checklist') {
 			const finding = change(screen.finding!);
 			app.set(withTopScreen(app.state, {finding}));
-			markWords(app, finding.text);
+			screen.pane.search(soughtAs(finding.text)?.highlighter);
 		} else {
 			const field = change(currentList(app.state).field);
 			app.set(withList(app.state, {field}));

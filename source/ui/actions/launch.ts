@@ -2,13 +2,14 @@
 import os from 'node:os';
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
 import {findClaude, launchFor, obstacleTo, shellCommand, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
 import {shellWords} from '../../fleet/shell.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {formatPath} from '../../render/format.js';
 import type {App} from '../app.js';
 import {fieldOf} from '../field.js';
-import {currentSession} from '../state.js';
+import {currentSession, isCaughtUp} from '../state.js';
 import type {Handler, Handlers} from './handlers.js';
 
 export const sessionHandlers = {
@@ -41,8 +42,13 @@ function withSession(act: (app: App, session: FleetSession) => void | Promise<vo
 		}
 
 		// It may have been opened or closed elsewhere since the list was drawn.
-		await app.host.ask('noticeChange', false);
-		const session = await app.host.ask('session', shown.id) ?? shown;
+		await app.host.ask('noticeChange', isCaughtUp(app.state));
+		const known = await app.host.ask('session', shown.id);
+		if (!known && shown.path !== undefined && !statOf(shown.path)) {
+			throw new UserError('This session is gone: its transcript was deleted.', '');
+		}
+
+		const session = known ?? shown;
 		if (session.state === 'expired') {
 			throw new UserError('This session has expired: Claude Code deleted its transcript.', '');
 		}

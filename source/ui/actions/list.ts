@@ -1,7 +1,7 @@
 import {UserError} from '../../basics/errors.js';
 import {checklistItems} from '../../render/restore.js';
 import type {App} from '../app.js';
-import {contentOf, openPage, openTranscript, queryHighlighter} from '../contents.js';
+import {contentOf, openPage, openTranscript, soughtBy} from '../contents.js';
 import {views} from '../engine/protocol.js';
 import {foldKey} from '../engine/opening.js';
 import {fieldOf} from '../field.js';
@@ -108,16 +108,16 @@ async function open(app: App): Promise<void> {
 		return;
 	}
 
-	const look = {highlighter: queryHighlighter(app.state), hasCursor: true};
-	const words = look.highlighter && currentList(app.state).field.text.trim();
+	const sought = soughtBy(app.state, row);
+	const look = {highlighter: sought?.highlighter, hasCursor: true};
 	const content = await contentOf(app, row, true);
 	if (row.type === 'session' && row.place?.isRun && row.session.path !== undefined) {
-		app.push({...await openTranscript(app, row.session, look), words});
+		app.push({...await openTranscript(app, row.session, look), sought});
 	} else if (row.type === 'agent' && row.match && app.state.view === 'agents') {
-		app.push({...await openPage(app, {kind: 'agent', key: row.key}, look), words});
+		app.push({...await openPage(app, {kind: 'agent', key: row.key}, look), sought});
 	}
 
-	app.push({...content, words});
+	app.push({...content, sought});
 }
 
 function move(app: App, by: number): void {

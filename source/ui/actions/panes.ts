@@ -8,7 +8,7 @@ import type {App} from '../app.js';
 import {openPage, openTranscript} from '../contents.js';
 import {fieldOf} from '../field.js';
 import type {Page} from '../page.js';
-import {withTopScreen, type Content, type Screen, type Transcript} from '../state.js';
+import {withTopScreen, type Content, type Screen, type Sought, type Transcript} from '../state.js';
 import {edit} from './editor.js';
 import type {Handler, Handlers} from './handlers.js';
 import {sessionHandlers} from './launch.js';
@@ -32,16 +32,23 @@ const shared: Handlers = {
 	search: app => app.set(withTopScreen(app.state, {finding: fieldOf('')})),
 	nextMatch: app => find(app, 1),
 	previousMatch: app => find(app, -1),
-	back: app => app.pop(),
 };
 
 export const readerHandlers: Handlers = {
 	...shared,
 	...sessionHandlers,
-	nextPrompt: withReader(({pane}) => pane.toPrompt(1)),
-	previousPrompt: withReader(({pane}) => pane.toPrompt(-1)),
+	nextPrompt: withReader(async ({pane}) => pane.toPrompt(1)),
+	previousPrompt: withReader(async ({pane}) => pane.toPrompt(-1)),
 	toggleTools: withReader(({pane}) => pane.toggleTools()),
 	toggleThinking: withReader(({pane}) => pane.toggleThinking()),
+	back(app) {
+		const {pane} = top(app) as Transcript;
+		if (pane.isSearching) {
+			pane.stopSearching();
+		} else {
+			app.pop();
+		}
+	},
 	async expand(app, key) {
 		const {pane} = top(app) as Transcript;
 		if (pane.selectedRun()) {
@@ -81,6 +88,7 @@ export const pageHandlers: Handlers = {
 	accept: async app => follow(app, pageOf(app).selected?.target),
 	expand: async app => follow(app, pageOf(app).selected?.target),
 	fold: app => app.pop(),
+	back: app => app.pop(),
 	async read(app) {
 		const {write} = pageOf(app);
 		if (!write) {
@@ -95,42 +103,37 @@ export const pageHandlers: Handlers = {
 /** The field of `/`. */
 export const findingHandlers: Handlers = {
 	accept(app) {
-		const {finding, words} = top(app);
-		app.set(withTopScreen(app.state, {finding: undefined, words: finding!.text.trim() || words}));
-		markWords(app, top(app).words);
+		const {finding, sought} = top(app);
+		closeField(app, soughtAs(finding!.text) ?? sought);
 		find(app, 1);
 	},
-	back(app) {
-		app.set(withTopScreen(app.state, {finding: undefined}));
-		markWords(app, top(app).words);
-	},
+	back: app => closeField(app, top(app).sought),
 };
 
 /** What is typed after `/` is sought as it stands, as in less, though without regard to case or accents. */
-export function markWords(app: App, words: string | undefined): void {
-	const term = {...termOf(words ?? ''), isAnywhere: true};
-	top(app).pane.search(term.text === '' ? undefined : highlighterFor([term]));
+export function soughtAs(text: string): Sought | undefined {
+	const term = {...termOf(text), isAnywhere: true};
+	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term])};
+}
+
+function closeField(app: App, sought: Sought | undefined): void {
+	app.set(withTopScreen(app.state, {finding: undefined, sought}));
+	top(app).pane.search(sought?.highlighter);
 }
 
 // Not awaited: in a large file it takes a while, and keys must be able to stop it.
 function find(app: App, direction: 1 | -1): void {
-	const {pane, words} = top(app);
-	if (words === undefined) {
+	const {pane, sought} = top(app);
+	if (!sought) {
 		throw new UserError('Nothing has been searched for yet.', 'Press / and type.');
 	}
 
-	const search = pane.findNext(direction);
-	latestSearch = search;
-	void search.then(isFound => {
-		if (!isFound && latestSearch === search && top(app)?.pane === pane && top(app).words === words && !top(app).finding) {
-			app.say(`No match for “${words}” here.`, true);
+	void pane.findNext(direction).then(outcome => {
+		if (outcome === 'none') {
+			app.say(`No match for “${sought.words}” here.`, true);
 		}
-
-		app.host.onChange();
 	});
 }
-
-let latestSearch: Promise<boolean> | undefined;
 
 async function follow(app: App, target: Target | undefined): Promise<void> {
 	if (target?.kind === 'file') {

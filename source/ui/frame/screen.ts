@@ -26,7 +26,7 @@ export function screenParts(state: State, screen: Screen): ScreenParts {
 	const isLive = screen.kind === 'reader' && screen.session.state === 'running';
 	const status = dotted(
 		view.isSearching && span('searching…', styles.warning),
-		screen.words !== undefined && truncate(line(span(`/${screen.words}`, styles.faint)), Math.floor(width / 3)),
+		screen.sought && truncate(line(span(`/${screen.sought.words}`, styles.faint)), Math.floor(width / 3)),
 		view.showsThinking && span('thinking shown', styles.faint),
 		isLive && span(view.position === 'end' || view.position === 'all' ? '● following' : '● live', styles.good),
 		span(view.position, styles.faint),

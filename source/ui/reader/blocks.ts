@@ -1,5 +1,6 @@
 // The conversation as blocks of lines, each laid out when it is first asked for. Knows what is folded.
 import process from 'node:process';
+import {isDeepStrictEqual} from 'node:util';
 import {readRunDetails} from '../../claude/layout.js';
 import {abridge} from '../../render/conversation/abridge.js';
 import {drawItem, type Drawn} from '../../render/conversation/item.js';
@@ -65,6 +66,16 @@ export class Blocks {
 		this.clear();
 	}
 
+	/** One comes whenever any session changes on disk, and seldom alters which items there are. */
+	setSummary(summary: Summary): void {
+		const shapeOf = ({rewound, repeats, undelivered}: Summary) => [rewound, repeats, undelivered];
+		if (!isDeepStrictEqual(shapeOf(summary), shapeOf(this.conversation.summary))) {
+			this.clear();
+		}
+
+		this.conversation.summary = summary;
+	}
+
 	setWidth(width: number): void {
 		if (width !== this.look.width || this.libraries !== librariesLoaded()) {
 			this.look.width = width;
@@ -90,8 +101,11 @@ export class Blocks {
 	}
 
 	setOpen({key, kind}: Pick<Item, 'key' | 'kind'>, isOpen: boolean): void {
+		if (isOpen !== this.isOpen({key, kind})) {
+			this.clear();
+		}
+
 		this.chosen.set(key, {kind, isOpen});
-		this.clear();
 	}
 
 	/** Opens an item, and the rewound turns that hide it. */

@@ -24,8 +24,22 @@ export class Cursor {
 		return rows.find(row => row.block.key === block?.key && row.index >= block.lead);
 	}
 
-	select(key: number | undefined): void {
+	select(key: number): void {
 		this.key = key;
+	}
+
+	toEnd(): void {
+		this.viewport.toEnd();
+		this.key = undefined;
+	}
+
+	/** Puts an item at the top of the screen, under its speaker's name. */
+	jumpTo(key: number): void {
+		const block = this.blocks.at(key);
+		if (block) {
+			this.viewport.put({block, index: Math.max(0, block.lead - 1)}, 0);
+			this.key = block.key;
+		}
 	}
 
 	/** To the next item, unless this one goes on past the edge of the screen: then one line further into it. */

@@ -1,11 +1,13 @@
-// Goes from match to match: through the rows of one item, then through the file to the next.
+// Goes to the next prompt, or the next match: through the rows of one item, then through the file.
 import {hasMatch} from '../../render/conversation/look.js';
 import {Conversation} from '../../transcript/conversation.js';
-import {textOf} from '../../transcript/item.js';
+import {opensTurn, textOf, type Item} from '../../transcript/item.js';
 import type {Block, Blocks} from './blocks.js';
 import type {Cursor} from './cursor.js';
-import {scan} from './scan.js';
+import {scan, type Scan} from './scan.js';
 import type {Row, Viewport} from './viewport.js';
+
+export type Outcome = 'found' | 'none' | 'cancelled';
 
 export class Finder {
 	/** `ordinal` counts the item's matching rows, which outlasts a change of width better than a row's number. */
@@ -49,13 +51,13 @@ export class Finder {
 		this.land((keys.length > 1 ? keys.find(key => isMatch(key)) : undefined) ?? keys[0] ?? offset, 1, true);
 	}
 
-	async next(direction: number): Promise<boolean> {
+	async nextMatch(direction: number): Promise<Outcome> {
 		this.cancel();
 		const {highlighter} = this.blocks;
 		const rows = this.viewport.rows();
 		const block = this.cursor.current(rows);
 		if (!highlighter || !block) {
-			return false;
+			return 'none';
 		}
 
 		const hit = this.hitAmong(rows);
@@ -67,29 +69,43 @@ export class Finder {
 		const ordinal = direction > 0 ? matching.findIndex(index => index > from) : matching.findLastIndex(index => index < from);
 		if (ordinal !== -1 && !isFolded) {
 			this.show(block, ordinal, false);
-			return true;
+			return 'found';
 		}
 
-		const running = new AbortController();
-		this.running = running;
+		const whole = this.whole();
+		const isWanted = (item: Item) => item.kind !== 'rewound' && highlighter(textOf(whole.withSavedOutput(item))).length > 0;
 		// What is folded in the current item has not been looked at yet.
-		const key = await scan(this.whole(), {from: block.key - (isFolded ? direction / 4 : 0), direction, highlighter, signal: running.signal});
-		if (running.signal.aborted) {
-			return false;
-		}
+		const start = block.key - (isFolded ? direction / 4 : 0);
+		return this.seek(whole, {from: start, direction, wraps: true, isWanted}, key => this.land(key, direction, false));
+	}
 
-		this.running = undefined;
-		if (key !== undefined) {
-			this.land(key, direction, false);
-		}
-
-		return key !== undefined;
+	async nextPrompt(direction: number): Promise<Outcome> {
+		this.cancel();
+		const from = this.cursor.current()?.key;
+		return from === undefined ? 'none' : this.seek(this.blocks.conversation, {from, direction, wraps: false, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
 	}
 
 	/** The conversation with nothing folded or shortened. */
 	whole(): Conversation {
 		const {pages, summary} = this.blocks.conversation;
 		return new Conversation(pages.path, {summary});
+	}
+
+	private async seek(conversation: Conversation, wanted: Scan, goTo: (key: number) => void): Promise<Outcome> {
+		const running = new AbortController();
+		this.running = running;
+		const key = await scan(conversation, wanted, running.signal);
+		if (running.signal.aborted) {
+			return 'cancelled';
+		}
+
+		this.running = undefined;
+		if (key === undefined) {
+			return 'none';
+		}
+
+		goTo(key);
+		return 'found';
 	}
 
 	private land(key: number, direction: number, isOpening: boolean): void {
@@ -116,6 +132,11 @@ export class Finder {
 	}
 }
 
-function matchingRows({lines}: Block): number[] {
-	return lines.flatMap((row, index) => hasMatch(row) ? [index] : []);
+// Every frame asks, and an item may have tens of thousands of rows.
+const knownRows = new WeakMap<Block, number[]>();
+
+function matchingRows(block: Block): number[] {
+	const rows = knownRows.get(block) ?? [...block.lines.keys()].filter(index => hasMatch(block.lines[index]!));
+	knownRows.set(block, rows);
+	return rows;
 }

@@ -4,12 +4,13 @@ import {startsRun} from '../../claude/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
 import {truncate} from '../../render/layout.js';
 import {printable, type Highlighter, type Line} from '../../render/text.js';
-import {opensTurn, textOf} from '../../transcript/item.js';
+import {textOf} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
-import {Blocks, type Group, type Source} from './blocks.js';
+import {Blocks, type Source} from './blocks.js';
 import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
-import {Finder} from './finder.js';
+import {Finder, type Outcome} from './finder.js';
+import {Folds} from './folds.js';
 import {emptyLines, gutterFor, positionOf} from './marks.js';
 import {runOf, type Run} from './run.js';
 import {Viewport, type Row} from './viewport.js';
@@ -42,6 +43,7 @@ export class Reader {
 	private readonly viewport: Viewport;
 	private readonly cursor: Cursor;
 	private readonly finder: Finder;
+	private readonly folds: Folds;
 	private startAt: number | undefined;
 	private size = '';
 	private isClosed = false;
@@ -51,12 +53,17 @@ export class Reader {
 		this.viewport = new Viewport(this.blocks);
 		this.cursor = new Cursor(this.blocks, this.viewport);
 		this.finder = new Finder(this.blocks, this.viewport, this.cursor);
+		this.folds = new Folds(this.blocks, this.viewport, this.cursor);
 		this.startAt = options.startAt;
 	}
 
 	/** Where the file is now. It moves when its session changes directory. */
 	get path(): string {
 		return this.blocks.conversation.pages.path;
+	}
+
+	get isSearching(): boolean {
+		return this.finder.isSearching;
 	}
 
 	/** Loads what the first screen needs, so that it is never drawn unrendered. The size may be a guess. */
@@ -84,7 +91,7 @@ export class Reader {
 		return {
 			lines: (rows.length > 0 ? lines : emptyLines(this.blocks.conversation, width)).slice(0, height),
 			position: positionOf(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
-			isSearching: this.finder.isSearching,
+			isSearching: this.isSearching,
 			showsTools: this.blocks.openGroups.has('call'),
 			showsThinking: this.blocks.openGroups.has('thinking'),
 			selected: {
@@ -96,8 +103,7 @@ export class Reader {
 	}
 
 	setSummary(summary: Summary): void {
-		this.blocks.conversation.summary = summary;
-		this.blocks.clear();
+		this.blocks.setSummary(summary);
 	}
 
 	/** Picks up what was appended, cut or moved. True if there is something new to draw. */
@@ -124,25 +130,16 @@ export class Reader {
 	}
 
 	toStart(): void {
-		this.jumpTo(-1);
+		this.cursor.jumpTo(-1);
 	}
 
 	toEnd(): void {
-		this.viewport.toEnd();
-		this.cursor.select(undefined);
+		this.cursor.toEnd();
 	}
 
 	/** Puts the next or previous thing that the user typed at the top. */
-	toPrompt(direction: 1 | -1): void {
-		const {conversation} = this.blocks;
-		let item = this.cursor.current()?.item;
-		do {
-			item &&= (direction > 0 ? conversation.next(item.key) : conversation.previous(item.key));
-		} while (item && !opensTurn(item));
-
-		if (item) {
-			this.jumpTo(item.key);
-		}
+	async toPrompt(direction: 1 | -1): Promise<void> {
+		await this.redrawAfter(this.finder.nextPrompt(direction));
 	}
 
 	/** For j, k and the arrows: item by item, but line by line through one that goes on past the screen. */
@@ -152,36 +149,20 @@ export class Reader {
 
 	/** Opens the current item, and scrolls to show as much of it as fits. */
 	expand(): void {
-		const block = this.cursor.current();
-		if (block?.isFoldable && !this.blocks.isOpen(block.item)) {
-			this.cursor.hold(() => {
-				this.blocks.setOpen(block.item, true);
-			});
-			const opened = block.item.kind === 'rewound' ? this.blocks.beside(block.key, 1) : this.blocks.at(block.key);
-			this.cursor.bringIn(opened ?? block, 1, block.item.kind === 'rewound' ? undefined : this.viewport.height);
-		}
+		this.folds.expand();
 	}
 
 	/** Folds the current item, or else the rewound turns that it is in. False if there was nothing to fold. */
 	fold(): boolean {
-		const block = this.cursor.current();
-		const label = block && this.blocks.conversation.labelOver(block.key);
-		const target = block?.isFoldable && this.blocks.isOpen(block.item) ? block.item : label !== undefined && {key: label, kind: 'rewound' as const};
-		if (target) {
-			this.cursor.hold(() => {
-				this.blocks.setOpen(target, false);
-			});
-		}
-
-		return target !== false;
+		return this.folds.fold();
 	}
 
 	toggleTools(): void {
-		this.toggle('call');
+		this.folds.toggle('call');
 	}
 
 	toggleThinking(): void {
-		this.toggle('thinking');
+		this.folds.toggle('thinking');
 	}
 
 	/** Marks matches without moving, so it can be called for each key typed. Cancels a search under way. */
@@ -190,11 +171,15 @@ export class Reader {
 		this.blocks.setHighlighter(highlighter);
 	}
 
-	/** Goes to the next match anywhere in the file, round the end if need be. False if there is none, or it was cancelled. */
-	async findNext(direction: 1 | -1): Promise<boolean> {
-		const found = this.finder.next(direction);
+	/** Goes to the next match anywhere in the file, round the end if need be. */
+	async findNext(direction: 1 | -1): Promise<Outcome> {
+		const found = this.finder.nextMatch(direction);
 		await this.redrawAfter(found);
 		return found;
+	}
+
+	stopSearching(): void {
+		this.finder.cancel();
 	}
 
 	/** The current item as it was written, with nothing shortened. */
@@ -233,24 +218,6 @@ export class Reader {
 		}
 
 		return this.viewport.rows();
-	}
-
-	private jumpTo(key: number): void {
-		const block = this.blocks.at(key);
-		if (block) {
-			this.viewport.put({block, index: Math.max(0, block.lead - 1)}, 0);
-			this.cursor.select(block.key);
-		}
-	}
-
-	private toggle(group: Group): void {
-		const {isFollowing} = this.cursor;
-		this.cursor.hold(() => {
-			this.blocks.toggle(group);
-		});
-		if (isFollowing) {
-			this.toEnd();
-		}
 	}
 
 	private async redrawAfter(work: Promise<unknown> | undefined): Promise<void> {

@@ -1,20 +1,21 @@
 import {setImmediate} from 'node:timers/promises';
-import type {Highlighter} from '../../render/text.js';
 import type {Conversation} from '../../transcript/conversation.js';
-import {textOf} from '../../transcript/item.js';
+import type {Item} from '../../transcript/item.js';
 
-export type Scan = {from: number; direction: number; highlighter: Highlighter; signal: AbortSignal};
+/** With `wraps` it goes round the end and back to `from` itself. */
+export type Scan = {from: number; direction: number; wraps: boolean; isWanted: (item: Item) => boolean};
 
 const sliceMilliseconds = 12;
 
-/** The key of the next item that holds a match, going round the end and back to `from` itself. Keys stay alive meanwhile. */
-export async function scan(conversation: Conversation, {from, direction, highlighter, signal}: Scan): Promise<number | undefined> {
+/** The key of the next item that is wanted. It pauses often, so that keys are still answered in a huge file. */
+export async function scan(conversation: Conversation, {from, direction, wraps, isWanted}: Scan, signal: AbortSignal): Promise<number | undefined> {
 	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
 	let pauseAt = performance.now() + sliceMilliseconds;
 	const farEnd = direction * Number.POSITIVE_INFINITY;
-	for (const [start, end] of [[from, farEnd], [-farEnd, from]] as const) {
+	const stretches = [[from, farEnd], [-farEnd, from]] as const;
+	for (const [start, end] of stretches.slice(0, wraps ? 2 : 1)) {
 		for (let item = step(start); item && (item.key - end) * direction <= 0; item = step(item.key)) {
-			if (item.kind !== 'rewound' && highlighter(textOf(conversation.withSavedOutput(item))).length > 0) {
+			if (isWanted(item)) {
 				return item.key;
 			}
 

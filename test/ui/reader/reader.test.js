@@ -64,12 +64,10 @@ describe('moving about', () => {
 	test('prompts are visited in turn, those in the last screenful too', async () => {
 		const {reader, marked} = await open(longSession(3));
 		reader.toStart();
-		const visit = direction => {
-			reader.toPrompt(direction);
-			return marked(60, 24);
-		};
-
-		expect([1, 1, 1, -1, -1].map(direction => visit(direction))).toEqual([1, 2, 2, 1, 0].map(turn => `▌ Question ${turn}.`));
+		for (const [direction, turn] of [[1, 1], [1, 2], [1, 2], [-1, 1], [-1, 0]]) {
+			await reader.toPrompt(direction);
+			expect(marked(60, 24)).toBe(`▌ Question ${turn}.`);
+		}
 	});
 
 	test('a page down undoes a page up, and keeps one line in view', async () => {
@@ -164,7 +162,7 @@ describe('searching', () => {
 		const {reader, rows} = await open(longSession(3));
 		const before = rows();
 		reader.search(finding('absent'));
-		expect(await reader.findNext(1)).toBe(false);
+		expect(await reader.findNext(1)).toBe('none');
 		expect(rows()).toEqual(before);
 	});
 
@@ -174,7 +172,7 @@ describe('searching', () => {
 		const found = reader.findNext(1);
 		expect(reader.view(60, 12).isSearching).toBe(true);
 		reader.search(undefined);
-		expect(await found).toBe(false);
+		expect(await found).toBe('cancelled');
 		expect(screen()).toContain('Answer 39.');
 	});
 
