@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
+import {crc32} from 'node:zlib';
 import {readText} from '../basics/files.js';
-import {hashText} from '../basics/hash.js';
 import type {Profile} from '../basics/profile.js';
 import {oneForEachId, type Session} from './session.js';
 
@@ -11,7 +11,7 @@ export type Newest = {sessions: Session[]; total: number};
 
 const keptSessions = 120;
 
-/** Raise it with any change to `Session`. The file has three lines: the index's revision, a hash, and the JSON that was hashed. */
+/** Raise it with any change to `Session`. The file has three lines: the index's revision, a checksum, and the JSON. */
 const fileName = 'newest-1.json';
 
 export function writeNewest({cacheDir}: Profile, sessions: Session[], revision: number): void {
@@ -20,7 +20,7 @@ export function writeNewest({cacheDir}: Profile, sessions: Session[], revision: 
 	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
 	try {
 		try {
-			fs.writeFileSync(temporary, `${revision}\n${hashText(json)}\n${json}`);
+			fs.writeFileSync(temporary, `${revision}\n${crc32(json)}\n${json}`);
 			fs.renameSync(temporary, path.join(cacheDir, fileName));
 		} finally {
 			fs.rmSync(temporary, {force: true});
@@ -43,7 +43,7 @@ export function readNewest(profiles: Profile[]): Newest {
 function readStored({cacheDir}: Profile): {revision: number; json: string} | undefined {
 	try {
 		const [revision, hash, json = ''] = readText(path.join(cacheDir, fileName)).split('\n');
-		return hash === String(hashText(json)) ? {revision: Number(revision), json} : undefined;
+		return hash === String(crc32(json)) ? {revision: Number(revision), json} : undefined;
 	} catch {
 		return undefined;
 	}

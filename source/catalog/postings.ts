@@ -26,6 +26,7 @@ export class Postings {
 	/** The session that each range's hits count for, if any. */
 	private readonly owners: Array<string | undefined>;
 	private readonly expired: Set<string>;
+	private recent = new Map<string, number[]>();
 
 	/** `sessions` are the chosen copies: a stale copy of a session has no hits. */
 	constructor(private readonly shelf: Shelf, sessions: Session[]) {
@@ -108,11 +109,18 @@ export class Postings {
 	}
 
 	/** Ascending. With several words it may give too many, which the caller's confirmation weeds out. */
-	private passageIds({words, isPrefix, spellings = new Set()}: Wanted): number[] {
+	private passageIds({words, isPrefix, spellings}: Wanted): number[] {
 		const last = words.at(-1)!;
-		const isShort = isPrefix && last.length <= shortPrefixLength && isAscii(last);
-		if (!isShort) {
-			return this.match('words', [`"${words.join(' ')}"${isPrefix ? '*' : ''}`, ...[...spellings].map(spelling => `"${spelling}"`)].join(' OR '));
+		const literal = `"${words.join(' ')}"${isPrefix ? '*' : ''}`;
+		if (spellings) {
+			// One by one, since an OR of hundreds of words asks each of them about every row.
+			const sql = 'SELECT json_group_array(words.rowid) AS json FROM json_each(?) CROSS JOIN words WHERE words MATCH value';
+			const near = this.shelf.store.database.json<number[]>(sql, JSON.stringify([...spellings].map(spelling => `"${spelling}"`)))!;
+			return [...Uint32Array.from(new Set([...this.passageIds({words, isPrefix}), ...near])).sort()];
+		}
+
+		if (!isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
+			return this.match('words', literal);
 		}
 
 		const prefixed = this.match('prefixes', `"${last}"`);
@@ -121,6 +129,10 @@ export class Postings {
 	}
 
 	private match(table: 'words' | 'prefixes', expression: string): number[] {
-		return this.shelf.store.database.json<number[]>(`SELECT json_group_array(rowid) AS json FROM ${table} WHERE ${table} MATCH ?`, expression)!;
+		// The near pass asks again for what the exact one just did.
+		const sql = `SELECT json_group_array(rowid) AS json FROM ${table} WHERE ${table} MATCH ?`;
+		const ids = this.recent.get(table + expression) ?? this.shelf.store.database.json<number[]>(sql, expression)!;
+		this.recent = new Map([...this.recent].slice(-3)).set(table + expression, ids);
+		return ids;
 	}
 }

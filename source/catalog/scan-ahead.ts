@@ -6,7 +6,7 @@ import {scanFile, type Piece, type Source} from './scan.js';
 export type WorkerInput = {sources: Source[]; backlog: Int32Array};
 
 /** How many characters the worker may be ahead of the writer. */
-export const backlogLimit = 24 * 1024 * 1024;
+export const backlogLimit = 12 * 1024 * 1024;
 
 // Below this, starting a thread costs more than it saves.
 const leastBytesForWorker = 16 * 1024 * 1024;
@@ -27,7 +27,7 @@ export async function * scanAhead(sources: Source[]): AsyncGenerator<Piece> {
 
 	const {Worker} = await import('node:worker_threads');
 	const backlog = new Int32Array(new SharedArrayBuffer(4));
-	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput});
+	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput, resourceLimits: {maxYoungGenerationSizeMb: 24}});
 	try {
 		let unfinished = sources.length;
 		for await (const [piece] of on(worker, 'message') as AsyncIterable<[Piece]>) {

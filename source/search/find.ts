@@ -4,7 +4,7 @@ import {fold} from '../catalog/words.js';
 import {applyFilters} from './filters.js';
 import {nearQuery, enoughExactResults} from './near.js';
 import {wantedTerms, type Query, type Term} from './query.js';
-import {rankSessions} from './sessions.js';
+import {isIdOf, rankSessions} from './sessions.js';
 import {snippetOf, type Snippet} from './snippet.js';
 import type {TextIndex} from './text-index.js';
 
@@ -65,7 +65,7 @@ function describeMatch(index: TextIndex, session: FleetSession, terms: Term[], i
 		return {type: 'session', session, isNear};
 	}
 
-	const excerpt = index.locate(terms, session);
+	const excerpt = index.locate(terms.filter(term => !isIdOf(term, session)), session);
 	const shownAt = excerpt?.role === 'output' ? index.resultSavedAs(excerpt.path, session) : excerpt;
 	return {
 		type: 'session',

@@ -1,5 +1,5 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
-import {fold, isAscii, isHump, startsWithLetter, wordsOf} from '../catalog/words.js';
+import {fold, isAscii, isHump, startsWithLetter} from '../catalog/words.js';
 import {isPlainWord, type Term} from './query.js';
 
 export type Range = [start: number, end: number];
@@ -16,11 +16,18 @@ export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFIN
 	// Callers try each of a query's terms on one text in turn.
 	lastFolded = lastFolded.text === text ? lastFolded : foldKeepingPlaces(text);
 	const literal = findLiteral(term, lastFolded, limit);
-	return term.spellings ? merged([...literal, ...findSpellings(term.spellings, lastFolded, limit)]) : literal;
+	return term.spellings ? merged([...literal, ...findSpellings(term, lastFolded, limit)]) : literal;
 }
 
 export function hasTerm(term: Term, text: string): boolean {
 	return findTerm(term, text, 1).length > 0;
+}
+
+/** Folded text that holds the term, or any of its spellings, holds one of these. No one edit reaches both sides of a letter. */
+export function surePieces({text, words, spellings}: Term): string[] {
+	const letters = spellings ? [...text] : [];
+	const middle = letters.length >> 1;
+	return spellings ? [letters.slice(0, middle).join(''), letters.slice(middle + 1).join('')] : [words[0] ?? ''];
 }
 
 /** Marks every term that is not an exclusion. */
@@ -58,29 +65,24 @@ function isHumpAt(source: Folded, place: number): boolean {
 	return isHump(source.text, index) && original(source, place + 1) > index;
 }
 
-function findSpellings(spellings: Set<string>, source: Folded, limit: number): Range[] {
-	const ranges: Range[] = [];
-	let end = 0;
-	for (const word of wordsOf(source.folded)) {
-		const start = source.folded.indexOf(word, end);
-		end = start + word.length;
-		const cuts = [start];
-		for (let place = start + 1; place < Math.min(end, start + 64); place++) {
-			if (isHumpAt(source, place)) {
-				cuts.push(place);
+// A spelling begins with the term's first piece or ends with its second, so only those places are looked at.
+function findSpellings(term: Term, source: Folded, limit: number): Range[] {
+	const {folded} = source;
+	const lengths = [2, 1, 0, -1, -2].map(change => term.text.length + change);
+	return surePieces(term).flatMap((piece, side) => {
+		const ranges: Range[] = [];
+		for (let at = folded.indexOf(piece); at !== -1 && ranges.length < limit; at = folded.indexOf(piece, at + 1)) {
+			for (const length of lengths) {
+				const start = side === 0 ? at : at + piece.length - length;
+				if (start >= 0 && start + length <= folded.length && term.spellings!.has(folded.slice(start, start + length)) && isBoundary(term, source, start) && isBoundary(term, source, start + length)) {
+					ranges.push([original(source, start), original(source, start + length)]);
+					break;
+				}
 			}
 		}
 
-		cuts.push(end);
-		for (const from of cuts) {
-			const to = cuts.findLast(to => to > from && spellings.has(source.folded.slice(from, to)));
-			if (to !== undefined && ranges.push([original(source, from), original(source, to)]) >= limit) {
-				return ranges;
-			}
-		}
-	}
-
-	return ranges;
+		return ranges;
+	});
 }
 
 // A phrase is remembered as it was rendered, so Markdown's emphasis marks may stand beside its spaces.

@@ -38,12 +38,6 @@ export function loosePieces(term: Term): string[] {
 	return Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
 }
 
-/** Folded text that holds the term, or any of its spellings, holds one of these. No edit reaches both sides of a letter. */
-export function surePieces({text, words, spellings}: Term): string[] {
-	const middle = text.length >> 1;
-	return spellings ? [text.slice(0, middle), text.slice(middle + 1)] : [words[0] ?? ''];
-}
-
 /** Phrases, exclusions, ids and scripts without spaces are never fuzzy. */
 function isFuzzy({text, words, isPhrase, isNegated}: Term): boolean {
 	const isId = /^[\da-f-]+$/.test(text) && /\d/.test(text);

@@ -4,8 +4,8 @@ import {fold} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/user-text.js';
 import type {FleetSession} from '../fleet/types.js';
-import {hasTerm} from './matcher.js';
-import {looseMatches, loosePieces, surePieces} from './near.js';
+import {hasTerm, surePieces} from './matcher.js';
+import {looseMatches, loosePieces} from './near.js';
 import {isPlainWord, wantedTerms, type Query, type Term} from './query.js';
 import type {TextIndex} from './text-index.js';
 
@@ -97,8 +97,12 @@ async function ranker(index: TextIndex, sessions: FleetSession[], query: Query, 
 	};
 }
 
+export function isIdOf(term: Term, session: FleetSession): boolean {
+	return term.text.length >= shortestIdPrefix && session.id.startsWith(term.text);
+}
+
 function labelTier(term: Term, pieces: string[], session: FleetSession): number | undefined {
-	if (term.text.length >= shortestIdPrefix && session.id.startsWith(term.text)) {
+	if (isIdOf(term, session)) {
 		return tiers.id;
 	}
 

@@ -9,7 +9,7 @@ import {isPlainWord, termOf, type Term} from './query.js';
 import {rawTest} from './raw-test.js';
 
 // How much text is read in the hope of one message that holds every term.
-const snippetBudgetCharacters = 64 * 1024;
+const snippetBudgetBytes = 96 * 1024;
 const cachedTerms = 32;
 
 const classes: TextClass[] = ['said', 'tool'];
@@ -81,18 +81,20 @@ export class TextIndex {
 	}
 
 	private firstWithAll(terms: Term[], session: Session): PlacedExcerpt | undefined {
+		const mayHold = rawTest(terms);
+		let budget = snippetBudgetBytes;
+		const isWorthParsing = (bytes: Buffer) => {
+			budget -= bytes.length;
+			return budget < 0 || mayHold(bytes);
+		};
+
 		for (const textClass of classes) {
 			const [first = [], ...others] = terms.map(term => this.lookUp(term).hits.get(session.id)![textClass]);
 			const sets = others.map(ids => new Set(ids));
-			let budget = snippetBudgetCharacters;
-			for (const excerpt of this.postings.get(session.claudeDir)!.read(first.filter(id => sets.every(ids => ids.has(id))), textClass, rawTest(terms))) {
-				if (terms.every(term => hasTerm(term, excerpt.text))) {
-					return excerpt;
-				}
-
-				budget -= excerpt.text.length;
-				if (budget < 0) {
-					return undefined;
+			for (const excerpt of this.postings.get(session.claudeDir)!.read(first.filter(id => sets.every(ids => ids.has(id))), textClass, isWorthParsing)) {
+				const hasAll = terms.every(term => hasTerm(term, excerpt.text));
+				if (hasAll || budget < 0) {
+					return hasAll ? excerpt : undefined;
 				}
 			}
 		}

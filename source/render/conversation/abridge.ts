@@ -4,14 +4,16 @@ import {formatBytes} from '../format.js';
 import type {Highlighter} from '../text.js';
 
 const messageLimit = 64_000;
-const outputLimit = 400_000;
+const outputLimits = {reader: 400_000, preview: 16_000};
 // What is kept of a text over its limit: the start, the end, and the surroundings of matches.
 const pieceLength = 2000;
 const matchesKept = 20;
 const notice = 'left out: `ccmuster show --format json --tools` has it all';
 
-export function abridge(entry: Entry, highlighter?: Highlighter): Entry {
-	const cut = (text: string, limit = messageLimit) => text.length > limit ? shorten(text, highlighter) : text;
+/** A preview is laid out between two keystrokes, so it gets less. */
+export function abridge(entry: Entry, highlighter?: Highlighter, isPreview = false): Entry {
+	const outputLimit = outputLimits[isPreview ? 'preview' : 'reader'];
+	const cut = (text: string, limit = Math.min(messageLimit, outputLimit)) => text.length > limit ? shorten(text, highlighter) : text;
 	if (entry.kind === 'call') {
 		return {
 			...entry,

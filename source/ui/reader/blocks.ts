@@ -38,7 +38,7 @@ export class Blocks {
 	private libraries = librariesLoaded();
 	private readonly look: Look;
 
-	constructor({path, summary, cwd, highlighter, hasColour}: Source) {
+	constructor({path, summary, cwd, highlighter, hasColour, hasCursor}: Source) {
 		this.look = {
 			width: 80,
 			now: Date.now(),
@@ -50,7 +50,7 @@ export class Blocks {
 		};
 		this.conversation = new Conversation(path, {
 			summary,
-			abridge: entry => abridge(entry, this.look.highlighter),
+			abridge: entry => abridge(entry, this.look.highlighter, hasCursor === false),
 			isFolded: key => !this.chosen.get(key)?.isOpen,
 		});
 	}
