@@ -19,6 +19,8 @@ export type Source = {
 	highlighter?: Highlighter;
 	/** By default, whether stdout has. */
 	hasColour?: boolean;
+	/** A preview has none. */
+	hasCursor?: boolean;
 };
 
 export type Block = Drawn & {key: number; item: Item};
