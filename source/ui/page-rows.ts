@@ -1,11 +1,11 @@
 // What each kind of page is called and what is on it.
 import {expiredLines} from '../render/conversation/expired.js';
 import {findingPageRows} from '../render/findings.js';
-import {fit, indent, wrapText} from '../render/layout.js';
+import {fit, indent, lineWidth, wrap, wrapText} from '../render/layout.js';
 import {agentPageRows} from '../render/memory/agent-page.js';
 import {filePageRows} from '../render/memory/file-page.js';
 import {gap, heading, type PageOptions, type PageRow} from '../render/memory/page.js';
-import {dotted, line, span, styles} from '../render/text.js';
+import {dotted, line, span, styles, type Line} from '../render/text.js';
 import type {Detail} from './engine/protocol.js';
 import {keySections} from './keys.js';
 
@@ -53,8 +53,7 @@ const searchHelp: Array<[string, string]> = [
 
 /** The keys of the place that the user came from go first. */
 function keyRows(width: number, isReading: boolean): PageRow[] {
-	const left = Math.min(29, Math.floor(width * 0.5));
-	const entry = (keys: ReturnType<typeof line>, text: string) => indent(wrapText(text, width - left - 1), line(fit(keys, left), ' ')).map(line => ({line}));
+	const entry = (keys: Line, text: string) => keyEntry(keys, text, width).map(line => ({line}));
 	const isFirst = ([title]: typeof keySections[number]) => Number(isReading && ['Reading', 'Moving'].includes(title));
 	const sections = keySections.toSorted((a, b) => isFirst(b) - isFirst(a)).map(([title, bindings]) => [
 		{line: heading(title, [], width)},
@@ -63,4 +62,11 @@ function keyRows(width: number, isReading: boolean): PageRow[] {
 	const search = [{line: heading('Queries', [], width)}, ...searchHelp.flatMap(([example, text]) => entry(line(span(example, styles.accent)), text))];
 	const remark = wrapText('In the list, letters go to the query. They are keys everywhere else.', width, styles.faint).map(line => ({line}));
 	return [remark, ...sections.toSpliced(isReading ? 4 : 2, 0, search)].flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+}
+
+/** Keys that are too wide for their column go above what they do. */
+function keyEntry(keys: Line, text: string, width: number): Line[] {
+	const left = Math.min(30, Math.floor(width / 3));
+	const isBeside = lineWidth(keys) <= left;
+	return [...isBeside ? [] : wrap(keys, width), ...indent(wrapText(text, width - left - 2), line(fit(isBeside ? keys : [], left), '  '))];
 }

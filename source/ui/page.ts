@@ -71,7 +71,7 @@ export class Page {
 
 		this.scroll(0);
 		const gutter = (index: number) => this.options.hasCursor ? [index === this.cursor ? span('❯ ', styles.selected) : span('  ')] : [];
-		const lines = this.rows.slice(this.top, this.top + height).map(({line}, offset) => truncate([...gutter(this.top + offset), ...highlight(line, this.highlighter)], width));
+		const lines = this.rows.slice(this.top, this.top + height).map((row, offset) => truncate([...gutter(this.top + offset), ...highlight(row.line, () => this.matchesIn(row))], width));
 		const isAtEnd = this.top + height >= this.rows.length;
 		return {lines, position: this.top === 0 ? (isAtEnd ? 'all' : 'top') : (isAtEnd ? 'end' : `${Math.floor(100 * this.top / this.rows.length)}%`)};
 	}
@@ -119,7 +119,7 @@ export class Page {
 	}
 
 	async findNext(direction: 1 | -1): Promise<'found' | 'none'> {
-		const hits = this.rows.flatMap(({line}, index) => this.highlighter?.(plainText(line)).length ? [index] : []);
+		const hits = this.rows.flatMap((row, index) => this.matchesIn(row).length > 0 ? [index] : []);
 		const from = this.cursor !== undefined && hits.includes(this.cursor) ? this.cursor : this.top - 0.5;
 		const hit = direction > 0 ? hits.find(index => index > from) ?? hits[0] : hits.findLast(index => index < from) ?? hits.at(-1);
 		if (hit !== undefined) {
@@ -142,6 +142,10 @@ export class Page {
 			this.startLine = undefined;
 			this.goTo(start);
 		}
+	}
+
+	private matchesIn({line, textStart = 0}: PageRow): ReturnType<Highlighter> {
+		return this.highlighter?.(plainText(line).slice(textStart)).map(([start, end]) => [start + textStart, end + textStart]) ?? [];
 	}
 
 	private goTo(index: number): void {

@@ -77,7 +77,9 @@ function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, 
 	const wrapped = wrap(highlight(isBrief ? truncate(content, Math.floor(room * 2.5)) : content, highlighter), room);
 	const label = span(`${String(number).padStart(gutter)}${isLost ? '✗' : ' '} `, isLost ? styles.bad : styles.faint);
 	return [
-		...wrapped.map((row, index) => ({line: line(index === 0 ? label : blank(gutter + 2), row), sourceLine: number, target: index === 0 && first ? fileTarget(first.target!) : undefined})),
+		...wrapped.map((row, index) => ({
+			line: line(index === 0 ? label : blank(gutter + 2), row), sourceLine: number, textStart: gutter + 2, target: index === 0 && first ? fileTarget(first.target!) : undefined,
+		})),
 		// A row leads to one place, so each further link gets a row.
 		...others.map(link => ({line: truncate(line(blank(gutter + 2), span(`→ ${path.basename(link.target!)}`, styles.accent)), width), sourceLine: number, target: fileTarget(link.target!)})),
 	];

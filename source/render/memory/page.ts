@@ -17,6 +17,8 @@ export type PageRow = {
 	write?: Target;
 	/** The line of the file that the row shows. */
 	sourceLine?: number;
+	/** Where its text starts, after a line number that a search must not find. */
+	textStart?: number;
 };
 
 export type PageOptions = {width: number; now: number; highlighter?: Highlighter};
