@@ -4,7 +4,7 @@ import path from 'node:path';
 import {statOf} from '../basics/files.js';
 import type {AgentScope} from '../claude/agent-definition.js';
 import {findCutOff, isPastCutOff, type CutOff} from '../claude/cut-off.js';
-import {problemWith, readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
+import {problemWith, readMarkdown, readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
 import type {MemorySwitch} from '../claude/memory-folders.js';
 import {indexName} from '../claude/notes.js';
 
@@ -48,7 +48,8 @@ export function readMemory(folder: MemoryFolder): Memory {
 
 	const files = readMarkdownTree(folder.directory);
 	const indexPath = path.join(folder.directory, indexName);
-	const index = files.find(file => file.path === indexPath);
+	// The tree has no entry for a folder that stands in the index's place.
+	const index = files.find(file => file.path === indexPath) ?? (statOf(indexPath)?.isDirectory() ? readMarkdown(indexPath) : undefined);
 	// A search needs these two only of the few memories that match.
 	let cutOff: CutOff | undefined;
 	let changedAt: number | undefined;

@@ -64,6 +64,7 @@ test('each definition that Claude Code skipped, or ran without its memory, is re
 test.each([
 	[`warning index-nearly-full ${memory}/a/MEMORY.md`, {...agentA, [`${memory}/a/MEMORY.md`]: numbered(160)}],
 	[`warning index-nearly-full ${memory}/a/MEMORY.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'x'.repeat(20_000)}],
+	[`error memory-unreadable ${memory}/a/MEMORY.md`, {...agentA, [`${memory}/a/MEMORY.md/b.md`]: 'x'}],
 	[`error index-misnamed ${memory}/a/memory.md`, {...agentA, [`${memory}/a/memory.md`]: 'x'}],
 	[`warning note-unlisted ${memory}/a/b.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'See db.md', [`${memory}/a/b.md`]: 'x'}],
 	[`warning note-unlisted ${memory}/a/b.md`, {...agentA, [`${memory}/a/MEMORY.md`]: 'See v1.b.md', [`${memory}/a/b.md`]: 'x'}],
