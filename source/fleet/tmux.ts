@@ -44,7 +44,11 @@ export function jumpToPane(pane: string): number {
 	tmux('select-window', '-t', pane);
 	tmux('select-pane', '-t', pane);
 	if (process.env.TMUX) {
-		tmux('switch-client', '-t', pane);
+		// A script in a detached session has no client to switch.
+		if (tmux('list-clients') !== '') {
+			tmux('switch-client', '-t', pane);
+		}
+
 		return 0;
 	}
 

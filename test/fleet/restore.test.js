@@ -5,7 +5,7 @@ import {expect, test} from 'vitest';
 import {
 	bootedAt, endSession, fakeClaude, homeTmux, offered,
 } from '../helpers/fleet.js';
-import {createHome} from '../helpers/home.js';
+import {createHome, root} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
 
 const down = bootedAt - 60_000;
@@ -143,6 +143,13 @@ test('at a terminal it shows a checklist, opens what is ticked, and switches the
 	await terminal.press('Enter');
 	await terminal.waitFor(/\[ccmuster].*0:api\*/);
 	await expect.poll(() => runs().map(({cwd}) => cwd).sort()).toEqual(sessions.map(({cwd}) => cwd));
+});
+
+test('in a tmux session that nobody is attached to, it succeeds with no client to switch', async () => {
+	const {tmux, windows} = afterReboot(['api', 'web']);
+	await tmux('new-session', '-d', '-s', 'script', 'sh', '-c', '"$@"; echo "ended with $?"; exec cat', 'sh', process.execPath, `${root}/dist/cli.js`, 'restore', '--yes');
+	await expect.poll(() => tmux('capture-pane', '-p', '-t', 'script:')).toContain('ended with 0');
+	expect(await windows()).toContain('api');
 });
 
 test('a window whose session was signalled does not count as open', async () => {
