@@ -44,7 +44,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (agents.length === 0) {
 		note('No agent or memory was found in the directories that your sessions ran in.', 'An agent is a file in .claude/agents/, and `memory: project` in it gives it a memory.');
 	} else if (!provenance && (near > 0 || results.length === 0)) {
-		note(near > 0 ? `${plural(near, 'near match', 'near matches')}: --exact leaves out typos.` : 'No agent knows about that. Try fewer words, or `ccmuster search` to take in sessions too.');
+		note(near > 0 ? `${plural(near, 'near match', 'near matches')}: --exact leaves out typos.` : 'No agent knows about that. Try fewer or other words, or `ccmuster search` for sessions too.');
 	}
 
 	return results.length > 0 ? exitCodes.done : exitCodes.nothingFound;

@@ -38,7 +38,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (fleet.length === 0) {
 		note(`No sessions in ${profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ')}.`, 'Name another folder with --claude-dir, or look around a sample fleet with `ccmuster --demo`.');
 	} else if (!flags.has('json') && (found.near ?? found.total === 0)) {
-		note(found.near ? `${matchesText(found)}.` : 'No session matches. Try fewer words, or `ccmuster search` to take in memory too.');
+		note(found.near ? `${matchesText(found)}.` : 'No session matches. Try fewer or other words, or `ccmuster search` to take in memory too.');
 	}
 
 	return found.results.length > 0 ? exitCodes.done : exitCodes.nothingFound;

@@ -47,7 +47,7 @@ export async function run(invocation: Invocation): Promise<number> {
 			const where = match ? [line(span(`${formatPath(match.path)}:${match.line}`, styles.faint))] : [];
 			return indent([...agentRowLines(result.row, {...look, match, isLabelled: true}), ...where], fit(line(span('memory', styles.faint)), idWidth));
 		}));
-		note(found.total === 0 ? 'Nothing matches. Every word has to, so try fewer.' : `${matchesText(found)}${found.total > limit || !found.isTotalKnown ? '; --limit shows more' : ''}.`);
+		note(found.total === 0 ? 'Nothing matches. Try fewer or other words.' : `${matchesText(found)}${found.total > limit || !found.isTotalKnown ? '; --limit shows more' : ''}.`);
 	}
 
 	return found.results.length > 0 ? exitCodes.done : exitCodes.nothingFound;

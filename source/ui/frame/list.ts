@@ -68,7 +68,7 @@ function emptyText(state: State): string[] {
 	}
 
 	if (query !== '') {
-		return [`Nothing matches “${query}”`, isProjectOnly ? `Only ${baseName(project)} was searched: ${widen}` : 'Every word has to match, so try fewer.'];
+		return [`Nothing matches “${query}”`, isProjectOnly ? `Only ${baseName(project)} was searched: ${widen}` : 'Every word has to match. Try fewer or other words.'];
 	}
 
 	if (view === 'doctor') {
