@@ -35,7 +35,7 @@ export function cacheHome(): string {
 	return ownFolder('XDG_CACHE_HOME', '.cache', 'Library/Caches');
 }
 
-export function dataHome(): string {
+function dataHome(): string {
 	return ownFolder('XDG_DATA_HOME', '.local/share', 'Library/Application Support');
 }
 

@@ -25,7 +25,7 @@ export function encodesTo(directory: string, folder: string): boolean {
 	return [directory, directory.normalize('NFC'), directory.normalize('NFD')].some(form => prefix(projectFolderName(form)) === prefix(folder));
 }
 
-export function isWindowsPath(file: string): boolean {
+function isWindowsPath(file: string): boolean {
 	return /^(?:[a-z]:[\\/]|\\\\)/i.test(file);
 }
 

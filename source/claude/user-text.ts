@@ -33,7 +33,7 @@ export function withoutInjectedTags(text: string): string {
 }
 
 /** The text between a pair of tags. */
-export function tagText(text: string, tag: string): string {
+function tagText(text: string, tag: string): string {
 	const start = text.indexOf(`<${tag}>`);
 	const end = text.indexOf(`</${tag}>`, start);
 	return start === -1 ? '' : text.slice(start + tag.length + 2, end === -1 ? undefined : end);

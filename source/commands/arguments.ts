@@ -23,7 +23,7 @@ export function parseArguments(argv: string[]): Arguments {
 	return parsed;
 }
 
-export function findCommand(word: string | undefined): Command | undefined {
+function findCommand(word: string | undefined): Command | undefined {
 	return commands.find(({name, aliases}) => name === word || aliases?.includes(word ?? ''));
 }
 

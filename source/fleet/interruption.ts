@@ -11,14 +11,14 @@ export const exitWindow = 2 * second;
 /** Processes signalled together end within this of each other. Quitting by hand takes three times as long. */
 export const groupGap = 250;
 /** A staged shutdown may spread its endings over this long. */
-export const shutdownWindow = 30 * second;
+const shutdownWindow = 30 * second;
 /** A resume touches the transcript within this of its pid file's last update. */
-export const touchSlack = second;
+const touchSlack = second;
 /** A terminal closed by itself is usually meant, so it is offered only for this long. */
-export const hangUpLifetime = hour;
+const hangUpLifetime = hour;
 /** A burst of this many mtimes, with hardly a transcript older than it, is a copy of the folder. */
-export const copyMinimum = 10;
-export const copyShare = 0.8;
+const copyMinimum = 10;
+const copyShare = 0.8;
 /** However old, this many of the newest transcripts show what a release writes and whether the folder was copied. */
 export const witnessCount = 100;
 

@@ -7,7 +7,7 @@ import type {FleetSession} from './types.js';
 export type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
 
 /** An idle Claude Code takes about 155 MB. */
-export const defaultRestoreLimit = 12;
+const defaultRestoreLimit = 12;
 
 /** The interrupted and the always-restored: certain ones first, then the latest to end. */
 export function restoreCandidates(sessions: FleetSession[]): FleetSession[] {

@@ -47,7 +47,7 @@ export function sessionTableLine({session, hasNamesake}: SessionRowData, {width,
 }
 
 /** The snippet is why the row is there, so the labels give way to it. */
-export function withSnippet(labels: Array<Span | Line | false | undefined>, snippet: Snippet, width: number): Line {
+function withSnippet(labels: Array<Span | Line | false | undefined>, snippet: Snippet, width: number): Line {
 	const kept = labels.filter((_, index) => index === 0 || lineWidth(dotted(...labels.slice(0, index + 1))) <= width * 0.4);
 	const lead = truncate(dotted(...kept), Math.floor(width * 0.4));
 	return dotted(lead, snippetLine(snippet, width - lineWidth(lead) - 3));
