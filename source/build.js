@@ -66,7 +66,7 @@ function leaveOut(libraries) {
 		name: 'leave-out',
 		setup(bundler) {
 			bundler.onResolve({filter: onDemand}, ({path: request, resolveDir, kind}) => {
-				const name = request.replace(/^\.\/|\.js$/g, '').replaceAll('/', '-');
+				const name = request.replaceAll(/^\.\/|\.js$/g, '').replaceAll('/', '-');
 				libraries[name] = request.startsWith('.') ? path.join(resolveDir, request) : request;
 				return kind === 'dynamic-import' ? {path: `./lib/${name}.mjs`, external: true} : {errors: [{text: `${request} is slow to load: use await import().`}]};
 			});

@@ -5,6 +5,7 @@ import {readHookEvent} from './claude/hook-input.js';
 import {recordHookEvent} from './fleet/hook-events.js';
 import {journalOf} from './fleet/journal.js';
 
+// eslint-disable-next-line unicorn/prefer-top-level-await -- It is bundled as CommonJS, which starts sooner.
 void record(process.argv[2]);
 
 async function record(dataDir: string | undefined): Promise<void> {

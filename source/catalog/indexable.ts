@@ -11,10 +11,7 @@ const mostJoinedParts = 6;
 
 // What each byte is, as bits. Zero parts words.
 const [lower, upper, other] = [1, 2, 4];
-const kinds = Uint8Array.from({length: 256}, (_, byte) => {
-	const character = String.fromCodePoint(byte);
-	return /[a-z]/.test(character) ? lower : (/[A-Z]/.test(character) ? upper : (/\d/.test(character) || byte >= 0x80 ? other : 0));
-});
+const kinds = new Uint8Array(256).fill(lower, 0x61, 0x7B).fill(upper, 0x41, 0x5B).fill(other, 0x30, 0x3A).fill(other, 0x80);
 
 // An ASCII letter or digit as a number from 1 to 36, so that a prefix fits in 18 bits.
 const ranks = Uint8Array.from({length: 256}, (_, byte) => byte < 0x80 ? Number.parseInt(String.fromCodePoint(byte), 36) + 1 || 0 : 0);
@@ -22,18 +19,24 @@ const ranks = Uint8Array.from({length: 256}, (_, byte) => byte < 0x80 ? Number.p
 const space = 0x20;
 const prefixSeenIn = new Uint32Array(2 ** 18);
 const camelWordAt = new Int32Array(2 ** 12);
+const scratch = Buffer.allocUnsafeSlow(256 * 1024);
 let passage = 0;
 
 /** `words` is the text followed by the parts of its camelCase words. */
-export function indexable(text: string): {words: Uint8Array; prefixes: string} {
-	const bytes = Buffer.from(`${spacedOut(text)}\n`);
+export function indexable(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
+	const spaced = `${spacedOut(text)}\n`;
+	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
 	const prefixes = new Output();
 	const parts = new Output();
 	passage++;
 	camelWordAt.fill(-1);
 	scan(bytes, prefixes, parts);
 	scan(parts.bytes(), prefixes, undefined);
-	return {words: Buffer.concat([bytes, parts.bytes()]), prefixes: prefixes.bytes().toString()};
+	// In memory of its own, so that it can be handed to another thread.
+	const words = new Uint8Array(bytes.length + parts.bytes().length);
+	words.set(bytes);
+	words.set(parts.bytes(), bytes.length);
+	return {words, prefixes: prefixes.bytes().toString()};
 }
 
 /** The bytes must end in one that parts words. */
@@ -83,8 +86,12 @@ function isNewWord(bytes: Buffer, start: number, end: number): boolean {
 
 	const earlier = camelWordAt[hash >>> 20]!;
 	camelWordAt[hash >>> 20] = start;
+	if (earlier === -1) {
+		return true;
+	}
+
 	let same = 0;
-	while (earlier !== -1 && start + same < end && bytes[earlier + same] === bytes[start + same]) {
+	while (start + same < end && bytes[earlier + same] === bytes[start + same]) {
 		same++;
 	}
 

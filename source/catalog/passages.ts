@@ -11,7 +11,7 @@ import {searchableText, type TextClass} from '../transcript/searchable.js';
 import {indexable} from './indexable.js';
 
 /** `spans` alternates the gap before a record with its length. */
-export type Passage = {spans: number[]; words: Uint8Array; prefixes: string};
+export type Passage = {spans: number[]; words: Uint8Array<ArrayBuffer>; prefixes: string};
 
 /** The searchable text of one entry. */
 export type Excerpt = {text: string; start: number; timestamp?: number};

@@ -54,7 +54,8 @@ export class Shelf {
 
 	/** Every copy of every session here, with the expired ones. */
 	sessions(): Session[] {
-		this.history ??= new Map(this.store.database.json<Array<[string, HistoryFacts]>>('SELECT \'[\' || group_concat(\'[\' || json_quote(session) || \',\' || json || \']\') || \']\' AS json FROM history'));
+		const sql = 'SELECT \'[\' || group_concat(\'[\' || json_quote(session) || \',\' || json || \']\') || \']\' AS json FROM history';
+		this.history ??= new Map(this.store.database.json<Array<[string, HistoryFacts]>>(sql));
 		const {profile} = this.store;
 		const files = this.filesWithSummaries('session');
 		const sessions = files.flatMap(file => {

@@ -32,10 +32,10 @@ const schema = `
 	CREATE TABLE IF NOT EXISTS history (session TEXT PRIMARY KEY, json TEXT);
 	CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii');
 	CREATE VIRTUAL TABLE IF NOT EXISTS prefixes USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii', detail = none);
-	INSERT INTO words (words, rank) VALUES ('hashsize', 67108864);
+	INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
 	INSERT INTO words (words, rank) VALUES ('automerge', 16);
 	INSERT INTO words (words, rank) VALUES ('crisismerge', 32);
-	INSERT INTO prefixes (prefixes, rank) VALUES ('hashsize', 67108864);
+	INSERT INTO prefixes (prefixes, rank) VALUES ('hashsize', 16777216);
 	PRAGMA user_version = ${version};
 `;
 

@@ -110,7 +110,7 @@ export class Writer {
 		const first = this.nextPassage;
 		for (const {spans, words, prefixes} of [...said, ...tool]) {
 			const id = this.nextPassage++;
-			database.run('INSERT INTO words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(words.buffer, words.byteOffset, words.length));
+			database.run('INSERT INTO words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(words.buffer));
 			database.run('INSERT INTO prefixes (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, prefixes);
 			database.run('INSERT INTO passages VALUES (?, ?)', id, JSON.stringify(spans));
 		}

@@ -5,7 +5,7 @@ export const lineLimitBytes = 64 * 1024 * 1024;
 
 const newline = 0x0A;
 const smallestRead = 64 * 1024;
-const largestRead = 1024 * 1024;
+const largestRead = 256 * 1024;
 
 export type RawLine = {
 	start: number;

@@ -74,8 +74,9 @@ function findSpellings(term: Term, source: Folded, limit: number): Range[] {
 		for (let at = folded.indexOf(piece); at !== -1 && ranges.length < limit; at = folded.indexOf(piece, at + 1)) {
 			for (const length of lengths) {
 				const start = side === 0 ? at : at + piece.length - length;
-				if (start >= 0 && start + length <= folded.length && term.spellings!.has(folded.slice(start, start + length)) && isBoundary(term, source, start) && isBoundary(term, source, start + length)) {
-					ranges.push([original(source, start), original(source, start + length)]);
+				const end = start + length;
+				if (start >= 0 && end <= folded.length && term.spellings!.has(folded.slice(start, end)) && isBoundary(term, source, start) && isBoundary(term, source, end)) {
+					ranges.push([original(source, start), original(source, end)]);
 					break;
 				}
 			}

@@ -8,9 +8,9 @@ import {createHome, recordedId} from '../helpers/home.js';
 import {selected} from '../helpers/picker.js';
 import {openTerminal} from '../helpers/terminal.js';
 
-async function start({command = 'ccmuster', then, recordings = ['recorded-sessions'], ...options} = {}) {
+async function start({command = 'ccmuster', script, recordings = ['recorded-sessions'], ...options} = {}) {
 	const home = createHome().stage(...recordings);
-	const runs = fakeClaude(home, then);
+	const runs = fakeClaude(home, script);
 	const terminal = await openTerminal(home, options);
 	await terminal.run(`stty -g >before; seq 100; ${command}; echo "exit $?"; stty -g >after`);
 	await terminal.waitFor(/Doctor \d/);
@@ -35,7 +35,7 @@ async function expectRestored({home, terminal}) {
 }
 
 test('Enter resumes in the session’s directory with the extra arguments, and the exit code is Claude Code’s', async () => {
-	const {home, runs, terminal} = await start({command: 'ccmuster -- --model opus', then: 'exit 7'});
+	const {home, runs, terminal} = await start({command: 'ccmuster -- --model opus', script: 'exit 7'});
 	await terminal.run('storefrnot backend');
 	await terminal.waitFor('exit 7');
 	expect(runs()).toMatchObject([{cwd: home.at('work/shop-api'), args: ['--resume', recordedId('headless-unnamed'), '--model', 'opus']}]);
@@ -43,7 +43,7 @@ test('Enter resumes in the session’s directory with the extra arguments, and t
 });
 
 test('what is typed in the same breath as Enter reaches Claude Code', async () => {
-	const {terminal} = await start({then: 'stty raw; got=$(head -c 9); stty sane; echo "got [$got]"'});
+	const {terminal} = await start({script: 'stty raw; got=$(head -c 9); stty sane; echo "got [$got]"'});
 	await terminal.type('distroless\rcarry on!');
 	await terminal.waitFor('got [carry on!]');
 });
@@ -56,7 +56,7 @@ test('keys typed before the first frame are not lost', async () => {
 });
 
 test('once Claude Code has the terminal, Ctrl-C is its own and we hold nothing', async () => {
-	const {terminal} = await start({then: 'trap "echo caught; exit 5" INT; echo ready; while :; do sleep 0.1; done'});
+	const {terminal} = await start({script: 'trap "echo caught; exit 5" INT; echo ready; while :; do sleep 0.1; done'});
 	const pid = await pickerPid(terminal);
 	await terminal.run('distroless');
 	await terminal.waitFor('ready');
