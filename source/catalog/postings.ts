@@ -1,4 +1,5 @@
 // Which sessions hold a word, and where. The words come from `wordsOf`, so they hold no FTS5 syntax.
+import {getOrAdd} from '../basics/maps.js';
 import {isSystemError} from '../basics/errors.js';
 import type {FileRole} from '../claude/layout.js';
 import type {TextClass} from '../transcript/searchable.js';
@@ -43,10 +44,11 @@ export class Postings {
 
 	/** Adds this shelf's sessions to `found`. */
 	collect(wanted: Wanted, found: Map<string, Hits>): void {
+		// A common word has many hits in a row for one session.
+		let last: {session: string; hits: Hits} | undefined;
 		const add = (session: string, textClass: TextClass, id: number) => {
-			const hits = found.get(session) ?? {said: [], tool: []};
-			hits[textClass].push(id);
-			found.set(session, hits);
+			last = last?.session === session ? last : {session, hits: getOrAdd(found, session, () => ({said: [], tool: []}))};
+			last.hits[textClass].push(id);
 		};
 
 		const unowned: number[] = [];

@@ -85,7 +85,7 @@ export function oneForEachId(copies: Session[]): Session[] {
 	return [...chosen.values()].sort(newestFirst);
 }
 
-export function newestFirst(a: Session, b: Session): number {
+function newestFirst(a: Session, b: Session): number {
 	return activity(b) - activity(a) || (a.id < b.id ? -1 : 1);
 }
 

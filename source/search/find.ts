@@ -2,9 +2,10 @@
 import type {FleetSession} from '../fleet/types.js';
 import {fold} from '../catalog/words.js';
 import {applyFilters} from './filters.js';
+import {isIdOf} from './labels.js';
 import {nearQuery, enoughExactResults} from './near.js';
 import {wantedTerms, type Query, type Term} from './query.js';
-import {isIdOf, rankSessions} from './sessions.js';
+import {rankSessions} from './sessions.js';
 import {snippetOf, type Snippet} from './snippet.js';
 import type {TextIndex} from './text-index.js';
 

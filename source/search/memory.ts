@@ -6,13 +6,13 @@ import type {Agent} from '../memory/agents.js';
 import {filesOf, type Memory} from '../memory/memory.js';
 import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
 import {projectTest} from './filters.js';
+import {tiers} from './labels.js';
 import {hasTerm} from './matcher.js';
 import {firstLine, holdsTerm, matchingLines, type MemoryMatch} from './memory-text.js';
 import {enoughExactResults, looseMatches, nearQuery} from './near.js';
 import {
 	wantedTerms, type Filter, type Query, type Term,
 } from './query.js';
-import {tiers} from './sessions.js';
 import type {Snippet} from './snippet.js';
 
 export type MemoryResult = {

@@ -13,7 +13,7 @@ export type Term = Wanted & {
 };
 
 export const flagValues = ['named', 'headless', 'interactive', 'background', 'running', 'interrupted', 'pinned', 'expired', 'failed'] as const;
-export const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file'] as const;
+const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file'] as const;
 
 export type Filter = {isNegated: boolean} & (
 	| {key: typeof textFilterKeys[number]; value: string}

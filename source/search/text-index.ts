@@ -1,9 +1,10 @@
-// The full text of every session, asked about one term at a time.
+// The full text and the labels of every session, asked about one term at a time.
 import path from 'node:path';
 import type {Catalog} from '../catalog/catalog.js';
 import {Postings, type Hits, type PlacedExcerpt} from '../catalog/postings.js';
 import type {Session} from '../catalog/session.js';
 import type {TextClass} from '../transcript/searchable.js';
+import {Labels} from './labels.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, termOf, type Term} from './query.js';
 import {rawTest} from './raw-test.js';
@@ -14,17 +15,31 @@ const cachedTerms = 32;
 
 const classes: TextClass[] = ['said', 'tool'];
 
-type Lookup = {hits: Map<string, Hits>; confirmed: Map<string, TextClass | undefined>};
+type Lookup = {hits: Map<string, Hits>; confirmed: Map<string, TextClass | undefined>; labelled?: Map<string, number>; loose?: Promise<Set<string>>};
 
 /** Valid while `catalog.sessions()` is the same array. Terms are cached, since typing repeats all but the last. */
 export class TextIndex {
 	readonly sessions: Session[];
 	private readonly postings: Map<string, Postings>;
+	private readonly labels: Labels;
 	private readonly cache = new Map<string, Lookup>();
 
 	constructor(readonly catalog: Catalog) {
 		this.sessions = catalog.sessions();
+		this.labels = new Labels(this.sessions);
 		this.postings = new Map(catalog.shelves.map(shelf => [shelf.store.profile.claudeDir, new Postings(shelf, this.sessions)]));
+	}
+
+	labelTiers(term: Term): Map<string, number> {
+		const lookup = this.lookUp(term);
+		lookup.labelled ??= this.labels.tiersOf(term);
+		return lookup.labelled;
+	}
+
+	async looselyLabelled(term: Term): Promise<Set<string>> {
+		const lookup = this.lookUp(term);
+		lookup.loose ??= this.labels.looselyHolding(term);
+		return lookup.loose;
 	}
 
 	/** A function that gives the best class of a session's text that may hold the term. */
@@ -103,7 +118,7 @@ export class TextIndex {
 	}
 
 	private lookUp(term: Term): Lookup {
-		const key = `${Number(term.isPrefix)}${Number(term.spellings !== undefined)}${term.text}`;
+		const key = `${Number(term.isPrefix)}${Number(term.isPhrase)}${Number(term.spellings !== undefined)}${term.text}`;
 		let entry = this.cache.get(key);
 		if (!entry) {
 			entry = {hits: new Map(), confirmed: new Map()};

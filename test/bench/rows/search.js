@@ -5,6 +5,9 @@ import {median, repeat, timed} from '../timing.js';
 
 const commonWord = 'error';
 
+// Each costs a whole process. Needles come in turn from each kind of place, so a run of them covers all.
+const checked = {needles: 60, typos: 12};
+
 export async function * search({subject, word, runs, isTenTimes, peaks}) {
 	const ripgrep = () => execa('rg', ['--no-config', '--no-ignore', '-l', '-i', '--', word, path.join(subject.claudeDir, 'projects')], {stdin: 'ignore', reject: false});
 	const {code} = await ripgrep();
@@ -23,7 +26,8 @@ export async function * answers({subject, needles}) {
 	}
 
 	const wrong = [];
-	for (const {place, needle, id} of needles) {
+	const sample = needles.slice(-checked.needles);
+	for (const {place, needle, id} of sample) {
 		const rows = await subject.json(['search', needle]);
 		const exact = rows.filter(row => row.match === 'exact');
 		if (rows[0]?.id !== id || exact.length !== 1) {
@@ -31,7 +35,16 @@ export async function * answers({subject, needles}) {
 		}
 	}
 
-	yield {label: `Wrong answers, of ${needles.length} needles`, unit: 'count', value: wrong.length, target: 0};
+	const misspelt = needles.filter(({place}) => place !== 'chinese').slice(0, checked.typos);
+	for (const {place, needle, id} of misspelt) {
+		const typo = `${needle.slice(0, 5)}a${needle.slice(6)}`;
+		const [row] = await subject.json(['search', typo]);
+		if (row?.id !== id || row.match !== 'near') {
+			wrong.push(`${typo} (${place}) should find ${id} as a near match`);
+		}
+	}
+
+	yield {label: `Wrong answers, of ${sample.length} needles and ${misspelt.length} typos`, unit: 'count', value: wrong.length, target: 0};
 	if (wrong.length > 0) {
 		throw new Error(wrong.join('\n'));
 	}
