@@ -15,20 +15,23 @@ releaseGlobalLink();
 
 function installMissing() {
 	const names = Object.keys({...manifest.dependencies, ...manifest.devDependencies});
-	if (names.every(name => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) {
-		return;
+	if (!names.every(name => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) {
+		install(root, '--include=dev');
 	}
+}
 
+function install(folder, flag) {
 	// The flags undo what an outer `npm install --global` or `npm pack --dry-run` hands down.
-	const flags = ['--global=false', '--dry-run=false', '--prefix', root, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-	const {status} = spawnSync('npm', ['install', ...flags], {cwd: root, stdio: ['ignore', process.stderr, process.stderr]});
+	const flags = ['--global=false', '--dry-run=false', '--prefix', folder, flag, '--ignore-scripts', '--no-audit', '--no-fund'];
+	const {status} = spawnSync('npm', ['install', ...flags], {cwd: folder, stdio: ['ignore', process.stderr, process.stderr]});
 	if (status !== 0) {
 		throw new Error('Could not install the dependencies. Run `npm install` to see why.');
 	}
 }
 
 // For `npm install --global git+…`, npm links its temporary clone into the global folder and then
-// unpacks through that link, which leaves no working command. An empty folder in its place mends that.
+// unpacks through that link, which leaves no working command. A folder in its place mends that, once it
+// has the dependencies again that the link displaced.
 function releaseGlobalLink() {
 	const prefix = process.env.npm_config_global_prefix;
 	if (!process.env._PACOTE_NO_PREPARE_ || !prefix) {
@@ -40,5 +43,7 @@ function releaseGlobalLink() {
 	if (isLink && path.resolve(path.dirname(entry), fs.readlinkSync(entry)) === root) {
 		fs.unlinkSync(entry);
 		fs.mkdirSync(entry);
+		fs.writeFileSync(path.join(entry, 'package.json'), JSON.stringify({dependencies: manifest.dependencies}));
+		install(entry, '--no-package-lock');
 	}
 }

@@ -36,7 +36,7 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 
 	if (others.length > 0) {
 		const candidates = [session, ...others].slice(0, listedCandidates)
-			.map(({id, title, cwd = '', lastActiveAt}) => `  ${id}  ${title.slice(0, 50)}  ${formatPath(cwd).replaceAll('\n', ' ')}  ${lastActiveAt === undefined ? '' : formatAgo(lastActiveAt, Date.now())}`);
+			.map(({id, title, cwd = '', lastActiveAt}) => ['', id, title.slice(0, 50), formatPath(cwd).replaceAll('\n', ' '), lastActiveAt && formatAgo(lastActiveAt, Date.now())].join('  '));
 		throw new UserError(`“${reference}” fits ${others.length + 1} sessions.`, [...candidates, 'Give one of these ids; its first characters are enough.'].join('\n'));
 	}
 

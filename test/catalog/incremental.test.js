@@ -24,7 +24,10 @@ const writers = {
 const file = fc.constantFrom(...paths);
 const words = fc.array(fc.constantFrom(...animals), {minLength: 1, maxLength: 2}).map(list => list.join(' '));
 const step = fc.oneof(
-	{weight: 6, arbitrary: fc.record({do: fc.constant('append'), file, records: fc.array(fc.tuple(fc.constantFrom(...Object.keys(writers)), words), {maxLength: 4}), held: fc.oneof(fc.nat(12), fc.nat(400))})},
+	{
+		weight: 6,
+		arbitrary: fc.record({do: fc.constant('append'), file, records: fc.array(fc.tuple(fc.constantFrom(...Object.keys(writers)), words), {maxLength: 4}), held: fc.oneof(fc.nat(12), fc.nat(400))}),
+	},
 	fc.record({do: fc.constant('truncate'), file, cut: fc.oneof(fc.nat(3), fc.nat(1500))}),
 	fc.record({do: fc.constantFrom('move', 'copy'), file, to: file}),
 	fc.record({do: fc.constant('delete'), file}),

@@ -63,7 +63,9 @@ test.for([['full', 'size=64k', 'disk is full'], ['read-only', 'ro', 'read-only']
 	const home = createHome();
 	const session = new Transcript(home).prompt('pelican').save();
 	fs.mkdirSync(home.at('.cache'));
-	const mounted = (...command) => execa('unshare', ['-rm', 'sh', '-c', `mount -t tmpfs -o ${options} none .cache && exec "$@"`, 'sh', ...command], {cwd: home.path, env: home.env, extendEnv: false, reject: false});
+	const mounted = (...command) => execa('unshare', ['-rm', 'sh', '-c', `mount -t tmpfs -o ${options} none .cache && exec "$@"`, 'sh', ...command], {
+		cwd: home.path, env: home.env, extendEnv: false, reject: false,
+	});
 	const probe = await mounted('true');
 	skip(probe.failed, 'no private tmpfs can be mounted here');
 	expect(await mounted(process.execPath, cli, 'list')).toMatchObject({exitCode: 2, stderr: expect.stringContaining(cause)});

@@ -26,7 +26,8 @@ test('a snippet is one line, from where the words stand together', () => {
 });
 
 test('the index and the matcher agree on which texts hold a word', async () => {
-	const pieces = ['get', 'User', 'HTTP', 'a', 'B', '8', ' ', ' ', '_', '/', '’', 'é', 'É', 'e\u0301', 'ß', 'İ', 'ﬁ', 'Ж', 'ж', 'Σ', '数', '据', 'ガ', 'ｶﾞ', 'カ\u3099', '한', '한'.normalize('NFD'), 'Ａ', '𝐀', '𐐀', '😀', '❤️', '—', '²', 'ก', 'कि'];
+	const spaced = ['get', 'User', 'HTTP', 'a', 'B', '8', ' ', ' ', '_', '/', '’', 'é', 'É', 'e\u0301', 'ß', 'İ', 'ﬁ', 'Ж', 'ж', 'Σ'];
+	const pieces = [...spaced, '数', '据', 'ガ', 'ｶﾞ', 'カ\u3099', '한', '한'.normalize('NFD'), 'Ａ', '𝐀', '𐐀', '😀', '❤️', '—', '²', 'ก', 'कि'];
 	const texts = fc.sample(fc.string({unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 6}), 300);
 	const home = createHome();
 	for (const [index, text] of texts.entries()) {

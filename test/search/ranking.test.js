@@ -161,7 +161,12 @@ test.for([
 	expect(await winners(`-${filter}`)).toBe(all.split(' ').filter(id => !expected.split(' ').includes(id)).join(' '));
 });
 
-test.for([['-since:7d', 'old'], ['since:2020-03-04 before:2020-03-05', 'old'], ['-is:interactive', 'headless'], ['webhok is:named', 'longer-name~ name~']])('%s keeps “%s”', async ([query, expected]) => {
+test.for([
+	['-since:7d', 'old'],
+	['since:2020-03-04 before:2020-03-05', 'old'],
+	['-is:interactive', 'headless'],
+	['webhok is:named', 'longer-name~ name~'],
+])('%s keeps “%s”', async ([query, expected]) => {
 	expect(await winners(query)).toBe(expected);
 });
 

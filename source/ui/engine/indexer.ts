@@ -14,9 +14,10 @@ import type {News, Setup} from './protocol.js';
 import {FolderWatch} from './watch.js';
 
 const watched = {folders: 96, newestSessions: 8};
-const milliseconds = {settle: 100, longestRest: 3000, poll: 30_000};
-// It rests this many times as long as a look at the disk took, so that busy agents cannot keep it busy too.
-const restFactor = 8;
+const milliseconds = {settle: 100, longestRest: 3000, shortestPoll: 60_000, longestPoll: 300_000};
+// Multiples of how long a look at the disk took: it rests for one, so that busy agents cannot keep it busy too,
+// and polls for what no watcher covers after the other, so that a large fleet costs no more while idle.
+const factors = {rest: 8, poll: 500};
 
 export async function run(): Promise<void> {
 	process.once('disconnect', () => process.exit());
@@ -39,8 +40,10 @@ export async function run(): Promise<void> {
 			changed.abort();
 		}
 
-		await sleep(Math.min((performance.now() - startedAt) * restFactor, milliseconds.longestRest));
-		await sleep(milliseconds.poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
+		const took = performance.now() - startedAt;
+		const poll = Math.min(Math.max(took * factors.poll, milliseconds.shortestPoll), milliseconds.longestPoll);
+		await sleep(Math.min(took * factors.rest, milliseconds.longestRest));
+		await sleep(poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 	}
 }
 

@@ -8,8 +8,9 @@ import {execa} from 'execa';
 import {answers, untilReady} from '../picker.js';
 import {hasProc, openFiles, peakMemory, processorTime, threadCount, watcherCount} from '../processes.js';
 
-const settlingTime = 3000;
-const idleTime = 10_000;
+// V8 tidies each heap once, some seconds after the work ends. The window is long enough to hold a poll.
+const settlingTime = 20_000;
+const idleTime = 60_000;
 // A tenth of the 8,192 that older kernels allow a user.
 const watcherAllowance = 819;
 const withoutProc = 'it needs Linux’s /proc';
