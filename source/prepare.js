@@ -8,10 +8,13 @@ import process from 'node:process';
 const root = path.dirname(import.meta.dirname);
 const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 
+const globalFolder = releaseGlobalLink();
 installMissing();
 const {build} = await import('./build.js');
 await build(root);
-releaseGlobalLink();
+if (globalFolder) {
+	restoreDependencies(globalFolder);
+}
 
 function installMissing() {
 	const names = Object.keys({...manifest.dependencies, ...manifest.devDependencies});
@@ -30,20 +33,28 @@ function install(folder, flag) {
 }
 
 // For `npm install --global git+…`, npm links its temporary clone into the global folder and then
-// unpacks through that link, which leaves no working command. A folder in its place mends that, once it
-// has the dependencies again that the link displaced.
+// unpacks through that link, which leaves no working command. An empty folder in its place mends that.
 function releaseGlobalLink() {
 	const prefix = process.env.npm_config_global_prefix;
-	if (!process.env._PACOTE_NO_PREPARE_ || !prefix) {
-		return;
+	const entry = process.env._PACOTE_NO_PREPARE_ && prefix && path.join(prefix, 'lib', 'node_modules', manifest.name);
+	const isLink = entry && fs.lstatSync(entry, {throwIfNoEntry: false})?.isSymbolicLink();
+	if (!isLink || path.resolve(path.dirname(entry), fs.readlinkSync(entry)) !== root) {
+		return undefined;
 	}
 
-	const entry = path.join(prefix, 'lib', 'node_modules', manifest.name);
-	const isLink = fs.lstatSync(entry, {throwIfNoEntry: false})?.isSymbolicLink();
-	if (isLink && path.resolve(path.dirname(entry), fs.readlinkSync(entry)) === root) {
-		fs.unlinkSync(entry);
-		fs.mkdirSync(entry);
-		fs.writeFileSync(path.join(entry, 'package.json'), JSON.stringify({dependencies: manifest.dependencies}));
-		install(entry, '--no-package-lock');
-	}
+	fs.unlinkSync(entry);
+	fs.mkdirSync(entry);
+	removeModules(root);
+	return entry;
+}
+
+// Npm was unpacking them while the link came and went, so some are lost and some are in parts.
+function restoreDependencies(folder) {
+	removeModules(folder);
+	fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({dependencies: manifest.dependencies}));
+	install(folder, '--no-package-lock');
+}
+
+function removeModules(folder) {
+	fs.rmSync(path.join(folder, 'node_modules'), {recursive: true, force: true, maxRetries: 5});
 }
