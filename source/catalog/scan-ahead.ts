@@ -6,10 +6,13 @@ import {scanFile, type Piece, type Source} from './scan.js';
 export type WorkerInput = {sources: Source[]; backlog: Int32Array};
 
 /** How many characters the worker may be ahead of the writer. */
-export const backlogLimit = 12 * 1024 * 1024;
+export const backlogLimit = 8 * 1024 * 1024;
 
 // Below this, starting a thread costs more than it saves.
 const leastBytesForWorker = 16 * 1024 * 1024;
+
+// V8 lets a heap grow in step with its limit, which by default follows the machine's memory. The longest line fits in this.
+const resourceLimits = {maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 900};
 
 export function weightOf({said, tool}: Piece): number {
 	return [...said, ...tool].reduce((sum, {words}) => sum + words.length, 4096);
@@ -27,7 +30,7 @@ export async function * scanAhead(sources: Source[]): AsyncGenerator<Piece> {
 
 	const {Worker} = await import('node:worker_threads');
 	const backlog = new Int32Array(new SharedArrayBuffer(4));
-	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput, resourceLimits: {maxYoungGenerationSizeMb: 24}});
+	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput, resourceLimits});
 	try {
 		let unfinished = sources.length;
 		for await (const [piece] of on(worker, 'message') as AsyncIterable<[Piece]>) {

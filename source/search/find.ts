@@ -31,7 +31,7 @@ export type FindOptions<Other> = {
 };
 
 export async function find<Other = never>(index: TextIndex, fleet: FleetSession[], query: Query, {limit, signal, findOthers}: FindOptions<Other>): Promise<Findings<Other>> {
-	index.trimCache();
+	index.trimCache(query.terms);
 	const filtered = applyFilters(fleet, query.filters, index.catalog);
 	const taken = new Set<string>();
 	const pass = async (query: Query, isNear: boolean, room: number) => {

@@ -32,6 +32,7 @@ export function snippetOf(written: string, terms: Term[]): Snippet {
 function withoutMarkdown(text: string): string {
 	return text
 		.replaceAll(/^(?: *```\w*$|#{1,6} )/gm, '')
+		.replace(/^[*-] (?=\S)/, '')
 		.replaceAll(/\[(?<![\w\])]\[)([^[\]\n]{1,200})]\([^\s()]{1,300}\)/g, '$1')
 		.replaceAll(/\*\*(?<![\w/]\*\*)(?![\s/])([^*\n]{1,200})(?<![\s/])\*\*/g, '$1')
 		.replaceAll(/`([^`\n]{1,200})`/g, '$1');

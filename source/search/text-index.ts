@@ -11,7 +11,8 @@ import {rawTest} from './raw-test.js';
 
 // How much text is read in the hope of one message that holds every term.
 const snippetBudgetBytes = 96 * 1024;
-const cachedTerms = 32;
+// A common word's hits in ten thousand sessions take megabytes.
+const cachedTerms = 2;
 
 const classes: TextClass[] = ['said', 'tool'];
 
@@ -77,9 +78,10 @@ export class TextIndex {
 		return this.firstWith(termOf(path.basename(file)), session, 'tool');
 	}
 
-	/** Call between queries. */
-	trimCache(): void {
-		for (const key of [...this.cache.keys()].slice(0, -cachedTerms)) {
+	/** Call before a query. Its own terms stay, since typing changes only the last. */
+	trimCache(terms: Term[]): void {
+		const kept = new Set(terms.map(({text}) => text));
+		for (const key of [...this.cache.keys()].filter(key => !kept.has(key.slice(key.indexOf(' ') + 1))).slice(0, -cachedTerms)) {
 			this.cache.delete(key);
 		}
 	}
@@ -118,7 +120,7 @@ export class TextIndex {
 	}
 
 	private lookUp(term: Term): Lookup {
-		const key = `${Number(term.isPrefix)}${Number(term.isPhrase)}${Number(term.spellings !== undefined)}${term.text}`;
+		const key = `${Number(term.isPrefix)}${Number(term.isPhrase)}${Number(term.spellings !== undefined)} ${term.text}`;
 		let entry = this.cache.get(key);
 		if (!entry) {
 			entry = {hits: new Map(), confirmed: new Map()};
