@@ -46,7 +46,7 @@ test('only the index above the cut-off is injected, and a match below it is mark
 	expect(await first('november')).toEqual(['project_webhook_nulls.md', 10, false, false]);
 
 	const {stdout} = await home.run(['agents', '"case 199"']);
-	expect(stdout).toContain('MEMORY.md:201  past the cut-off: - search case 199');
+	expect(stdout).toContain('MEMORY.md:201  past the cut-off: search case 199');
 });
 
 test('the end of a line that is cut in two is not injected, nor a comment in auto memory', async () => {

@@ -8,7 +8,7 @@ const shown = (text, query, width = 100) => plainText(snippetLine(snippetOf(text
 
 test.each([
 	['## Cause\nUse **integer `cents`** here', 'cents', 'Cause Use integer cents here'],
-	['- [Rounding](project_rounding.md) — half to even', 'even', '- Rounding — half to even'],
+	['- [Rounding](project_rounding.md) — half to even', 'even', 'Rounding — half to even'],
 	['Run:\n```sh\nnpm test\n```', 'npm', 'Run: npm test'],
 	['建议使用**分块读取**', '分块', '建议使用分块读取'],
 ])('%j is shown without its Markdown', (text, query, expected) => {
