@@ -97,8 +97,17 @@ export class Home {
 		return text.replaceAll(/\/home\/(?:dev|ana)\b/g, this.path).replaceAll(/-home-(?:dev|ana)\b/g, projectFolderName(this.path));
 	}
 
-	remove() {
-		fs.rmSync(this.path, {recursive: true, force: true, maxRetries: 5});
+	// A process that is still ending may write a last file, as bash does its history. Node's own retries do not look for new ones.
+	remove(attempts = 10) {
+		try {
+			fs.rmSync(this.path, {recursive: true, force: true});
+		} catch (error) {
+			if (error.code !== 'ENOTEMPTY' || attempts === 1) {
+				throw error;
+			}
+
+			this.remove(attempts - 1);
+		}
 	}
 
 	#stageFile(source, base, name) {
