@@ -12,8 +12,8 @@ import * as esbuild from 'esbuild';
 const programs = {
 	cli: './source/cli.ts',
 	lookup: './source/commands/lookup.ts',
-	engine: './source/ui/engine/serve.ts',
-	indexer: './source/ui/engine/indexer.ts',
+	engine: './source/engine/serve.ts',
+	indexer: './source/engine/indexer.ts',
 	'index-worker': './source/catalog/index-worker.ts',
 };
 

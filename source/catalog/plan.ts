@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../basics/files.js';
 import {addFile, listTranscripts, type FileStats, type FoundFile, type Skipped} from '../claude/layout.js';
+import {withKeptFiles} from './kept.js';
 import type {Source} from './scan.js';
 import {readMeta, type Store} from './store.js';
 
@@ -78,12 +79,8 @@ function isReadable(file: string): boolean {
 function listSources({profile}: Store): {sources: Source[]; skipped: Skipped[]} {
 	const live = listTranscripts(path.join(profile.claudeDir, 'projects'));
 	addFile(path.join(profile.claudeDir, 'history.jsonl'), 'history', undefined, live);
-	const kept = listTranscripts(profile.keptDir);
-	const liveIds = new Set(live.files.filter(file => file.role === 'session').map(file => file.sessionId));
-	return {
-		sources: [...live.files, ...kept.files.filter(file => !liveIds.has(file.sessionId))].map(file => sourceOf(file)),
-		skipped: [...live.skipped, ...kept.skipped],
-	};
+	const {files, skipped} = withKeptFiles(profile, live);
+	return {sources: files.map(file => sourceOf(file)), skipped};
 }
 
 function sourceOf({path, role, sessionId, stats}: FoundFile): Source {

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Profile} from '../basics/profile.js';
-import {findTranscripts, sessionFolder} from '../claude/layout.js';
+import {sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/message.js';
 import {projectOf} from '../claude/paths.js';
 import {summarize} from '../transcript/read.js';
 import {directoryOf, titleOf, type Summary} from '../transcript/summary.js';
+import {transcriptsOf} from './kept.js';
 
 /** The plain facts of one session, from its transcript, the history or both. */
 export type Session = Summary & {
@@ -64,12 +65,6 @@ export function readSession(profiles: Profile[], id: string, known?: KnownSummar
 		return sessionFrom(profile, facts, known?.(profile, file) ?? summarize(file)) ?? [];
 	}));
 	return oneForEachId(copies)[0];
-}
-
-/** Those in the Claude directory, or else the one that a pin kept. */
-export function transcriptsOf(profile: Profile, id: string): string[] {
-	const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
-	return live.length > 0 ? live : findTranscripts(profile.keptDir, id);
 }
 
 /** Newest first. Of several copies with one id, the one with the newest message is the session. */

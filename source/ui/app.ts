@@ -1,7 +1,7 @@
 // Holds the state, and is what an action is given to act through.
 import type {ResumeRequest} from '../fleet/launch.js';
 import type {FleetSession} from '../fleet/types.js';
-import type {Ask} from './engine/client.js';
+import type {Ask} from '../engine/client.js';
 import type {ChecklistItem, Dialog, Screen, State} from './state.js';
 import type {Terminal} from './terminal.js';
 

@@ -5,7 +5,7 @@ import type {FleetSession} from '../fleet/types.js';
 import type {Highlighter} from '../render/text.js';
 import {highlighterFor} from '../search/matcher.js';
 import type {App} from './app.js';
-import type {DetailRequest, Row} from './engine/protocol.js';
+import type {DetailRequest, Row} from '../engine/protocol.js';
 import {geometryOf} from './frame/geometry.js';
 import {Page, type PageOptions} from './page.js';
 import {Reader, type Run} from './reader/reader.js';

@@ -1,5 +1,5 @@
 // What a key would do just now, in a word or two for the footer.
-import {views} from './engine/protocol.js';
+import {views} from '../engine/protocol.js';
 import type {ReaderView} from './reader/reader.js';
 import {currentList, currentSession, selectedRow, type State} from './state.js';
 

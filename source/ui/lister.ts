@@ -1,8 +1,8 @@
 // Keeps the list answering what is typed, and everything on screen true to the disk.
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {App} from './app.js';
-import {failureOf} from './engine/failure.js';
-import type {News} from './engine/protocol.js';
+import {failureOf} from '../engine/failure.js';
+import type {News} from '../engine/protocol.js';
 import {geometryOf} from './frame/geometry.js';
 import {currentList, isAnswered, isCaughtUp, questionOf, selectedIndex, withListing} from './state.js';
 

@@ -6,7 +6,7 @@ import {agentPageRows} from '../render/memory/agent-page.js';
 import {filePageRows} from '../render/memory/file-page.js';
 import {gap, heading, type PageOptions, type PageRow} from '../render/memory/page.js';
 import {dotted, line, span, styles, type Line} from '../render/text.js';
-import type {Detail} from './engine/protocol.js';
+import type {Detail} from '../engine/protocol.js';
 import {keySections} from './keys.js';
 
 export function pageRows(detail: Detail, options: PageOptions): PageRow[] {

@@ -2,7 +2,7 @@
 import {truncate} from '../render/layout.js';
 import type {PageRow, Target} from '../render/memory/page.js';
 import {highlight, plainText, span, styles, type Highlighter, type Line} from '../render/text.js';
-import type {Detail, DetailRequest} from './engine/protocol.js';
+import type {Detail, DetailRequest} from '../engine/protocol.js';
 import {fileOf, pageRows} from './page-rows.js';
 
 export type PageOptions = {

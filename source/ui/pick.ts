@@ -7,8 +7,8 @@ import {peekAtFleet} from '../fleet/status.js';
 import {paletteFor} from '../render/text.js';
 import type {Outcome} from './app.js';
 import type {Controller} from './controller.js';
-import {openingListing} from './engine/opening.js';
-import type {News} from './engine/protocol.js';
+import {openingListing} from '../engine/opening.js';
+import type {News} from '../engine/protocol.js';
 import {geometryOf, isTooSmall} from './frame/geometry.js';
 import {queryPart} from './frame/header.js';
 import {openingFrame} from './frame/picker.js';
@@ -39,7 +39,7 @@ export async function pick(options: PickOptions): Promise<Outcome> {
 		}
 	};
 
-	const {Workers} = await import('./engine/client.js');
+	const {Workers} = await import('../engine/client.js');
 	const workers = new Workers({profiles, shouldRefresh}, tell);
 	const poll = shouldRefresh ? undefined : setInterval(tell, unrefreshedPollMilliseconds, {kind: 'refreshed'});
 	const startIndexing = () => shouldRefresh ? workers.startIndexer() : tell({kind: 'refreshed'});

@@ -3,7 +3,7 @@ import type {Progress} from '../catalog/catalog.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Highlighter, Line} from '../render/text.js';
 import type {Summary} from '../transcript/summary.js';
-import type {Counts, Failure, Listing, Question, Row, View} from './engine/protocol.js';
+import type {Counts, Failure, Listing, Question, Row, View} from '../engine/protocol.js';
 import {fieldOf, type Field} from './field.js';
 import type {Page} from './page.js';
 import type {Reader, Run} from './reader/reader.js';

@@ -6,7 +6,7 @@ import {expect, onTestFinished} from 'vitest';
 import {Catalog} from '../../source/catalog/catalog.js';
 import {Root} from '../../source/ui/components/root.js';
 import {Controller} from '../../source/ui/controller.js';
-import {Engine} from '../../source/ui/engine/engine.js';
+import {Engine} from '../../source/engine/engine.js';
 import {openingState} from '../../source/ui/pick.js';
 
 /** The library's screen is 100 columns wide, so `columns` cannot be more. */

@@ -2,7 +2,7 @@
 import process from 'node:process';
 import {longestQuery} from '../../search/query.js';
 import type {App} from '../app.js';
-import {failureOf} from '../engine/failure.js';
+import {failureOf} from '../../engine/failure.js';
 import {edits, insert, type Field} from '../field.js';
 import type {Key} from '../input.js';
 import {actionFor, contextOf, takesText, type Action} from '../keys.js';

@@ -5,7 +5,7 @@ import {lineWidth, spread, truncate} from '../../render/layout.js';
 import {matchesText} from '../../render/matches.js';
 import {progressLine} from '../../render/progress.js';
 import {dotted, line, span, styles, type Line} from '../../render/text.js';
-import {views, type View} from '../engine/protocol.js';
+import {views, type View} from '../../engine/protocol.js';
 import {visiblePart} from '../field.js';
 import {keyFor} from '../keys.js';
 import {currentList, isAnswered, type State} from '../state.js';

@@ -7,7 +7,7 @@ import {agentRowLines} from '../../render/memory/agent-row.js';
 import {sessionRowLines} from '../../render/session-row.js';
 import {line, span, styles, type Line} from '../../render/text.js';
 import {highlighterFor} from '../../search/matcher.js';
-import type {Row} from '../engine/protocol.js';
+import type {Row} from '../../engine/protocol.js';
 import {offersDemo} from '../hints.js';
 import {keyFor} from '../keys.js';
 import {currentList, scrolledTo, selectedIndex, type State} from '../state.js';

@@ -1,15 +1,15 @@
 // Agents, memory and findings for the picker, read once and again when they change.
-import {UserError} from '../../basics/errors.js';
-import type {Catalog} from '../../catalog/catalog.js';
-import type {Session} from '../../catalog/session.js';
-import type {Finding} from '../../doctor/finding.js';
-import type {FleetSession} from '../../fleet/types.js';
-import type {Agent} from '../../memory/agents.js';
-import {findMemories} from '../../memory/find.js';
-import type {Memory} from '../../memory/memory.js';
-import type {Sources} from '../../memory/places.js';
-import {Survey} from '../../memory/survey.js';
-import {foldersToWatch} from '../../memory/watch.js';
+import {UserError} from '../basics/errors.js';
+import type {Catalog} from '../catalog/catalog.js';
+import type {Session} from '../catalog/session.js';
+import type {Finding} from '../doctor/finding.js';
+import type {FleetSession} from '../fleet/types.js';
+import type {Agent} from '../memory/agents.js';
+import {findMemories} from '../memory/find.js';
+import type {Memory} from '../memory/memory.js';
+import type {Sources} from '../memory/places.js';
+import {Survey} from '../memory/survey.js';
+import {foldersToWatch} from '../memory/watch.js';
 import type {Detail, DetailRequest} from './protocol.js';
 import {FolderWatch} from './watch.js';
 
@@ -60,7 +60,7 @@ export class Knowledge {
 
 	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
 	async findings(sessions: FleetSession[]): Promise<Finding[]> {
-		const [{examine}, agents] = await Promise.all([import('../../doctor/examine.js'), this.agents()]);
+		const [{examine}, agents] = await Promise.all([import('../doctor/examine.js'), this.agents()]);
 		const {survey} = this.current();
 		if (!this.examined || this.examinedPlaces !== survey.places.length) {
 			this.examinedPlaces = survey.places.length;
@@ -71,7 +71,7 @@ export class Knowledge {
 	}
 
 	async detail(request: Exclude<DetailRequest, {kind: 'prompts'}>): Promise<Detail> {
-		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../../memory/detail.js'), this.agents()]);
+		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../memory/detail.js'), this.agents()]);
 		const {survey} = this.current();
 		const agent = agents.find(({key}) => key === request.key);
 		if (request.kind === 'file') {
@@ -99,7 +99,7 @@ export class Knowledge {
 	}
 
 	private async listAndWatch(survey: Survey): Promise<Agent[]> {
-		const {listAgents} = await import('../../memory/agents.js');
+		const {listAgents} = await import('../memory/agents.js');
 		const agents = await listAgents(survey);
 		this.watch.follow(foldersToWatch(survey, agents));
 		return agents;

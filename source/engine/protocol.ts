@@ -1,14 +1,14 @@
 // What passes between the process that draws and the two that work for it. All of it is plain data.
-import type {Profile} from '../../basics/profile.js';
-import type {Progress} from '../../catalog/catalog.js';
-import type {Finding} from '../../doctor/finding.js';
-import type {FleetSession} from '../../fleet/types.js';
-import type {AgentDetail, FilePage} from '../../memory/detail.js';
-import type {AgentRow} from '../../memory/row.js';
-import type {SessionRowData} from '../../render/session-row.js';
-import type {Findings} from '../../search/find.js';
-import type {Term} from '../../search/query.js';
-import type {MemoryMatch} from '../../search/memory-text.js';
+import type {Profile} from '../basics/profile.js';
+import type {Progress} from '../catalog/catalog.js';
+import type {Finding} from '../doctor/finding.js';
+import type {FleetSession} from '../fleet/types.js';
+import type {AgentDetail, FilePage} from '../memory/detail.js';
+import type {AgentRow} from '../memory/row.js';
+import type {SessionRowData} from '../render/session-row.js';
+import type {Findings} from '../search/find.js';
+import type {Term} from '../search/query.js';
+import type {MemoryMatch} from '../search/memory-text.js';
 
 export const views = ['sessions', 'agents', 'doctor'] as const;
 

@@ -1,4 +1,4 @@
-import {UserError, reasonFor} from '../../basics/errors.js';
+import {UserError, reasonFor} from '../basics/errors.js';
 import type {Failure} from './protocol.js';
 
 export function failureOf(error: unknown): Failure {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
-import {FolderWatch} from '../../source/ui/engine/watch.js';
+import {FolderWatch} from '../../source/engine/watch.js';
 import {createHome} from '../helpers/home.js';
 
 test('every folder is watched from the first call', async () => {

@@ -1,13 +1,13 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import {Catalog} from '../../catalog/catalog.js';
-import type {Session} from '../../catalog/session.js';
-import {holdsOnlyCopy, pin, unpin} from '../../fleet/pins.js';
-import {dismiss, restoreCandidates} from '../../fleet/restore.js';
-import {describeFleet, peekAtFleet, profileOf} from '../../fleet/status.js';
-import type {FleetSession} from '../../fleet/types.js';
-import {TextIndex} from '../../search/text-index.js';
-import type {Summary} from '../../transcript/summary.js';
+import {Catalog} from '../catalog/catalog.js';
+import type {Session} from '../catalog/session.js';
+import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
+import {dismiss, restoreCandidates} from '../fleet/restore.js';
+import {describeFleet, peekAtFleet, profileOf} from '../fleet/status.js';
+import type {FleetSession} from '../fleet/types.js';
+import {TextIndex} from '../search/text-index.js';
+import type {Summary} from '../transcript/summary.js';
 import {Knowledge} from './knowledge.js';
 import {agentListing, findingListing, sessionListing} from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
@@ -89,7 +89,7 @@ export class Engine {
 			return this.#use(() => restoreCandidates(this.#describe()));
 		}
 
-		const {surveyCandidates} = await import('../../fleet/survey.js');
+		const {surveyCandidates} = await import('../fleet/survey.js');
 		return surveyCandidates(this.setup.profiles);
 	}
 

@@ -1,8 +1,8 @@
 // Starts the engine and the indexer, and speaks to them.
 import {fork, type ChildProcess} from 'node:child_process';
 import {once} from 'node:events';
-import {UserError} from '../../basics/errors.js';
-import {programPath} from '../../basics/programs.js';
+import {UserError} from '../basics/errors.js';
+import {programPath} from '../basics/programs.js';
 import type {Engine} from './engine.js';
 import type {Call, News, Reply, Setup} from './protocol.js';
 

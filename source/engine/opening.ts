@@ -1,8 +1,8 @@
 // The list before anything is typed. The first frame makes it from the newest sessions alone, and the engine from all.
-import {comparablePath} from '../../claude/paths.js';
-import {isHousekeeping} from '../../claude/user-text.js';
-import type {FleetSession} from '../../fleet/types.js';
-import {namesakesAmong} from '../../render/session-row.js';
+import {comparablePath} from '../claude/paths.js';
+import {isHousekeeping} from '../claude/user-text.js';
+import type {FleetSession} from '../fleet/types.js';
+import {namesakesAmong} from '../render/session-row.js';
 import type {Listing, Question, Row} from './protocol.js';
 
 /** Interrupted sessions come first. Repeated runs fold, and what is expired or machine-made waits for a query. */

@@ -1,15 +1,15 @@
 // The rows of each view, for one question.
-import type {Finding} from '../../doctor/finding.js';
-import type {FleetSession} from '../../fleet/types.js';
-import type {Agent} from '../../memory/agents.js';
-import type {Memory} from '../../memory/memory.js';
-import {namesakesAmong} from '../../render/session-row.js';
-import {find} from '../../search/find.js';
-import {hasTerm} from '../../search/matcher.js';
-import {searchAgents, searchMemories, type MemoryResult} from '../../search/memory.js';
-import {nearQuery} from '../../search/near.js';
-import {parseQuery, type Query} from '../../search/query.js';
-import type {TextIndex} from '../../search/text-index.js';
+import type {Finding} from '../doctor/finding.js';
+import type {FleetSession} from '../fleet/types.js';
+import type {Agent} from '../memory/agents.js';
+import type {Memory} from '../memory/memory.js';
+import {namesakesAmong} from '../render/session-row.js';
+import {find} from '../search/find.js';
+import {hasTerm} from '../search/matcher.js';
+import {searchAgents, searchMemories, type MemoryResult} from '../search/memory.js';
+import {nearQuery} from '../search/near.js';
+import {parseQuery, type Query} from '../search/query.js';
+import type {TextIndex} from '../search/text-index.js';
 import {fleetCounts, inProject, openingListing} from './opening.js';
 import type {Listing, Question, Row} from './protocol.js';
 
