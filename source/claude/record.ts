@@ -13,6 +13,7 @@ export type Facts = {
 	name?: string;
 	aiTitle?: string;
 	agent?: string;
+	tag?: string;
 	relocatedCwd?: string;
 	continuedIn?: string;
 	pullRequest?: PullRequest;
@@ -63,6 +64,7 @@ const factReaders = new Map<unknown, (record: JsonObject) => Facts>([
 	['custom-title', record => ({name: asText(record.customTitle)})],
 	['ai-title', record => ({aiTitle: asText(record.aiTitle)})],
 	['agent-setting', record => ({agent: asText(record.agentSetting)})],
+	['tag', record => ({tag: asText(record.tag)})],
 	['relocated', record => ({relocatedCwd: asText(record.relocatedCwd)})],
 	['continued-in', record => ({continuedIn: asText(record.continuedInSessionId)})],
 	['pr-link', record => ({pullRequest: {number: asNumber(record.prNumber), url: asText(record.prUrl)}})],

@@ -4,6 +4,8 @@ import type {ToolCall, ToolResult} from './entry.js';
 // The first of these that a call has says the most about it.
 const subjectKeys = ['command', 'pattern', 'file_path', 'notebook_path', 'url', 'query', 'skill', 'subject', 'description', 'path', 'prompt'];
 
+const numberedWithin = 4096;
+
 export function startsRun({tool}: ToolCall): boolean {
 	return tool === 'Agent' || tool === 'Task';
 }
@@ -25,4 +27,14 @@ export function refusalOf({isError, text}: ToolResult): string | undefined {
 	}
 
 	return /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+}
+
+/**
+Output without the numbers that Read and `cat -n` put before each line.
+A result does not name its tool, so they are told from a column of figures by counting up in ones.
+*/
+export function withoutLineNumbers(text: string): string {
+	const [, first, second] = /^ *(\d+)[\t→].*(?:\r?\n *(\d+)[\t→])?/m.exec(text.slice(0, numberedWithin)) ?? [];
+	const isNumbered = second === undefined ? first === '1' : Number(second) === Number(first) + 1;
+	return isNumbered ? text.replaceAll(/^ *\d+(?:[\t→]|$)/gm, '') : text;
 }

@@ -64,7 +64,11 @@ function parseLine({start, end, bytes, isComplete}: RawLine, {isRecord, parse = 
 	}
 
 	const trailing = place(trailingObjects(bytes, salvagedUntil - start)).filter(({value}) => isRecord(value));
+	const records = [...leading, ...trailing];
+	// Records that only lack a newline between them have lost nothing. A run of NUL stands where something was.
+	const gaps = [start, ...records.map(record => record.end)].map((from, index) => [from, records[index]?.start ?? (start + bytes.length)] as const);
+	const isWhole = gaps.every(([from, to]) => bytes.toString('latin1', from - start, to - start).trim() === '');
 	return {
-		start, next: end, records: [...leading, ...trailing], fault: 'damaged',
+		start, next: end, records, fault: isWhole ? undefined : 'damaged',
 	};
 }

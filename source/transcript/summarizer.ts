@@ -6,6 +6,7 @@ import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
 import {trackEdit, type EditState, type FileEdit} from './edits.js';
 import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
+import {trackRead} from './note-reads.js';
 import {remember} from './remember.js';
 import {emptySummary, type Ending, type Summary} from './summary.js';
 import {addUsage, type Responses} from './usage.js';
@@ -15,6 +16,7 @@ export type {FileEdit} from './edits.js';
 export type SummarizerState = EditState & {
 	branches?: BranchState;
 	responses: Responses;
+	pendingReads?: FileEdit[];
 	queue: Queue;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
 	pendingSummaries: Array<{leaf: string; text: string}>;
@@ -29,6 +31,7 @@ export class Summarizer {
 	private readonly state: SummarizerState;
 	private readonly branches: Branches;
 	private edits: FileEdit[] = [];
+	private reads: FileEdit[] = [];
 
 	/** `id` is the session's, from the file's name; a subagent run has none. */
 	constructor(private readonly id: string | undefined, earlier?: {state: SummarizerState; loadChain: () => Chain}) {
@@ -61,11 +64,12 @@ export class Summarizer {
 		};
 	}
 
-	/** What is needed to carry on later. The edits and the chain are those since the last checkpoint. */
-	checkpoint(): {state: SummarizerState; edits: FileEdit[]; chain: Chain} {
-		const {edits} = this;
+	/** What is needed to carry on later. The edits, the reads of notes and the chain are those since the last checkpoint. */
+	checkpoint(): {state: SummarizerState; edits: FileEdit[]; reads: FileEdit[]; chain: Chain} {
+		const {edits, reads} = this;
 		this.edits = [];
-		return {state: {...this.state, branches: this.branches.state}, edits, chain: this.branches.takeChain()};
+		this.reads = [];
+		return {state: {...this.state, branches: this.branches.state}, edits, reads, chain: this.branches.takeChain()};
 	}
 
 	private addRecord({record, start, end}: NewRecord): boolean {
@@ -133,6 +137,11 @@ export class Summarizer {
 			const edit = trackEdit(this.state, content, message, start);
 			if (edit) {
 				this.edits.push(edit);
+			}
+
+			const read = trackRead(this.state, content, message, start);
+			if (read) {
+				this.reads.push(read);
 			}
 
 			if (isOwn) {

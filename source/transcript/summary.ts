@@ -7,6 +7,19 @@ import type {ByteRange} from '../jsonl/salvage.js';
 
 export type Ending = 'answered' | 'cut-off' | 'failed';
 
+export type Failure = 'api-error' | 'rate-limit' | 'max-turns' | 'budget';
+
+/** A call with no result yet. It looks the same whether it is running or waits for permission. */
+export type Pending = {
+	tool: string;
+	/** The command, the file or the question, in one line. */
+	text: string;
+};
+
+export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
+
+export type Schedule = {cron: string; prompt: string};
+
 /** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
 export type Summary = Facts & {
 	/** The text of a `summary` record whose leaf is in this file. */
@@ -40,6 +53,31 @@ export type Summary = Facts & {
 	/** The session that the records name: for a subagent run, its parent. */
 	recordedId?: string;
 	ending?: Ending;
+	/** Why the last turn failed. It is present exactly when `ending` is `failed`. */
+	failure?: Failure;
+	pending?: Pending;
+	/** How many calls were refused, by a person or by a permission rule. */
+	denied?: number;
+	/** Claude Code's last account of where the work stands, unless a prompt has followed it. */
+	recap?: string;
+	/** The size of the context that a resume reloads. */
+	contextTokens?: number;
+	/** The part of a fork's `cost` that its parent spent. */
+	inheritedCost?: number;
+	/** The last list written with TodoWrite. The newer task tools keep theirs in `tasks/`. */
+	todos?: Todo[];
+	/** The schedules that start firing again when the session is resumed. */
+	schedules?: Schedule[];
+	/** The descriptions of the background shells that were not seen to end. */
+	backgroundShells?: string[];
+	/** The team that it belongs to, or in which it has started a teammate. */
+	teamName?: string;
+	/** Its name in that team. The lead has none. */
+	teamMember?: string;
+	/** The commits that it made, by the short hashes that git printed. */
+	commits?: string[];
+	/** The URLs of pull requests that the conversation links to. */
+	linkedPullRequests?: string[];
 	/** Turns that a later prompt branched off before. */
 	rewound: ByteRange[];
 	/** Records that are in the file a second time. */

@@ -10,7 +10,8 @@ const valuesIn = lines => lines.flatMap(({records}) => records.map(({value}) => 
 
 test.for([
 	['a cut-off line between good ones', '{"id":1}\n{"id":2,"te\n{"id":3}\n', [1, 3], 1],
-	['two records on a line', '{"id":1}{"id":2}\n', [1, 2], 1],
+	['two records on a line', '{"id":1}{"id":2}\n', [1, 2], 0],
+	['two records with a torn one between', '{"id":1}{"id":3,"a{"id":2}\n', [1, 2], 1],
 	['half a record, then a whole one', '{"id":1,"text":"a } \\" {{"id":2,"text":"}\\\\"}\n', [2], 1],
 	['an object nested in a torn record', '{"id":1,"usage":{"tokens":3}\n', [], 1],
 	['runs of NUL', '{"id":1}\0\0\0{"id":2}\0\0\n\0\0{"id":3}\n', [1, 2, 3], 2],
