@@ -23,6 +23,10 @@ function installMissing() {
 	}
 }
 
+/**
+@param {string} folder
+@param {string} flag
+*/
 function install(folder, flag) {
 	// The flags undo what an outer `npm install --global` or `npm pack --dry-run` hands down.
 	const flags = ['--global=false', '--dry-run=false', '--prefix', folder, flag, '--ignore-scripts', '--no-audit', '--no-fund'];
@@ -49,12 +53,14 @@ function releaseGlobalLink() {
 }
 
 // Npm was unpacking them while the link came and went, so some are lost and some are in parts.
+/** @param {string} folder */
 function restoreDependencies(folder) {
 	removeModules(folder);
 	fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({dependencies: manifest.dependencies}));
 	install(folder, '--no-package-lock');
 }
 
+/** @param {string} folder */
 function removeModules(folder) {
 	fs.rmSync(path.join(folder, 'node_modules'), {recursive: true, force: true, maxRetries: 5});
 }

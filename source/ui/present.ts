@@ -10,7 +10,8 @@ export type Stage = Pick<Host, 'ask' | 'passedOn'> & {terminal: Terminal; palett
 
 /** Draws and answers keys until there is an outcome. */
 export async function present(state: State, {terminal, palette, hasList, ...host}: Stage): Promise<{controller: Controller; outcome: Promise<Outcome>}> {
-	const {mount} = await import('./components/mount.js');
+	const {mount, prepareYoga} = await import('./components/mount.js');
+	await prepareYoga();
 	let controller: Controller;
 	const outcome = new Promise<Outcome>((resolve, reject) => {
 		const end = <Value>(settle: (value: Value) => void) => (value: Value) => {

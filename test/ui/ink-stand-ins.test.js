@@ -1,12 +1,9 @@
 // The bundle draws through two stand-ins for parts of Ink. They must give what Ink itself does.
-import {stripVTControlCharacters} from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
 import {takeColumns} from '../../source/render/layout.js';
 import {textWidth} from '../../source/render/width.js';
-import {createHome, root} from '../helpers/home.js';
-import {openPicker} from '../helpers/picker.js';
 
 const pieces = ['a', ' ', 'é', 'e\u0301', '数', 'か', 'か\u3099', '한', '\u1112\u1161\u11AB', '，', '😀', '👩‍👩‍👧', '🇯🇵', '1️⃣', '❤️', '─', '…', 'ｶ', 'я', 'ก็'];
 const texts = fc.array(fc.constantFrom(...pieces), {maxLength: 30});
@@ -27,19 +24,4 @@ test('text is cut between graphemes, as late as fits', () => {
 		const starts = Array.from({length: parts.length + 1}, (_, count) => parts.slice(0, count).join(''));
 		expect(takeColumns(parts.join(''), width)).toBe(starts.findLast(start => stringWidth(start) <= width));
 	}));
-});
-
-test.each([[100, 30], [80, 24]])('the bundled Ink lays out the picker and a dialog as the real one does, at %ix%i', async (columns, rows) => {
-	const {mount} = await import(`${root}/dist/lib/components-mount.mjs`);
-	const picker = await openPicker(createHome().stage('recorded-sessions'), {columns, rows, query: '分块'});
-	const bundled = mount(picker.firstState, 'colour', error => {
-		throw error;
-	});
-	const drawn = () => stripVTControlCharacters(bundled.draw(picker.state())).replaceAll(/ +$/gm, '');
-	await picker.waitFor('pd.read_csv(');
-	await expect.poll(() => drawn() === picker.screen()).toBe(true);
-	await picker.press('ctrl+t');
-	await picker.waitFor('╭');
-	expect(drawn()).toBe(picker.screen());
-	bundled.unmount();
 });

@@ -6,6 +6,8 @@ import type {Palette} from '../../render/text.js';
 import type {State} from '../state.js';
 import {Root} from './root.js';
 
+export {prepareYoga} from '../ink/yoga.js';
+
 export type Mounted = {draw: (state: State) => string; unmount: () => void};
 
 export function mount(first: State, palette: Palette, onError: (error: unknown) => void): Mounted {
