@@ -1,14 +1,11 @@
 // Node's parseArgs would read the query term `-word` as four short flags.
 import {UserError} from '../basics/errors.js';
-import {usageError, type Arguments, type Command} from './command.js';
-import {commands, globalFlags, picker} from './definitions/index.js';
+import {usageError, type Arguments, type Command, type CommandTable} from './command.js';
 
-export function parseArguments(argv: string[]): Arguments {
-	const position = commandPosition(argv);
-	const command = findCommand(argv[position]);
-	const parsed: Arguments = {
-		command: command ?? picker, words: [], passedOn: [], flags: new Map(),
-	};
+export function parseArguments(argv: string[], table: CommandTable): Arguments {
+	const position = commandPosition(argv, table);
+	const command = findCommand(argv[position], table);
+	const parsed: Arguments = {table, command: command ?? table.picker, words: [], passedOn: [], flags: new Map()};
 	const rest = command ? argv.toSpliced(position, 1) : [...argv];
 	for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
 		if (argument === '--') {
@@ -23,12 +20,12 @@ export function parseArguments(argv: string[]): Arguments {
 	return parsed;
 }
 
-function findCommand(word: string | undefined): Command | undefined {
+function findCommand(word: string | undefined, {commands}: CommandTable): Command | undefined {
 	return commands.find(({name, aliases}) => name === word || aliases?.includes(word ?? ''));
 }
 
 /** Flags may come before the command. After `--query` there is none: the words belong to the query. */
-function commandPosition(argv: string[]): number {
+function commandPosition(argv: string[], {picker, globalFlags}: CommandTable): number {
 	const flags = {...picker.flags, ...globalFlags};
 	let position = 0;
 	while (/^(?:--.|-h$)/.test(argv[position] ?? '')) {
@@ -44,7 +41,7 @@ function commandPosition(argv: string[]): number {
 
 function takeFlag(parsed: Arguments, argument: string, rest: string[]): void {
 	const [, name = '', inline] = /^--([^=]*)(?:=(.*))?$/s.exec(argument)!;
-	const flags = new Map(Object.entries({...parsed.command.flags, ...globalFlags}));
+	const flags = new Map(Object.entries({...parsed.command.flags, ...parsed.table.globalFlags}));
 	const flag = flags.get(name);
 	if (!flag) {
 		const {message, hint} = usageError(parsed, `Unknown flag --${name}.`);
@@ -66,6 +63,30 @@ function takeFlag(parsed: Arguments, argument: string, rest: string[]): void {
 	}
 
 	parsed.flags.set(name, [...parsed.flags.get(name) ?? [], value]);
+}
+
+// What someone who knows other tools would try, and the command that does it here.
+const expectedCommands = new Map(Object.entries({
+	list: ['ls', 'status'],
+	search: ['find', 'grep'],
+	show: ['export', 'cat', 'view', 'print'],
+	hide: ['rm', 'delete', 'remove', 'archive'],
+	resume: ['open', 'continue', 'attach'],
+	changes: ['diff'],
+	rename: ['mv'],
+	'--help': ['help'],
+	'--version': ['version'],
+}).flatMap(([command, words]) => words.map(word => [word, command])));
+
+/** For a query whose first word may have been meant as a command. */
+export function commandHint({table, words: [word = ''], flags}: Arguments): string | undefined {
+	const names = table.commands.map(({name}) => name);
+	const swaps = [...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2));
+	const isSlip = (name: string) => swaps.includes(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
+	const meant = expectedCommands.get(word) ?? names.find(name => isSlip(name));
+	return meant === undefined || flags.has('query')
+		? undefined
+		: `“${word}” is not a command, so it was searched for. Did you mean \`ccmuster ${meant}\`?`;
 }
 
 /** The candidate that a mistyped word most likely meant. */

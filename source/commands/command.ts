@@ -31,7 +31,11 @@ export type Command = {
 	load: () => Promise<{run: (invocation: Invocation) => Promise<number>}>;
 };
 
+export type CommandTable = {commands: Command[]; picker: Command; globalFlags: Record<string, Flag>};
+
 export type Arguments = {
+	/** What the arguments were read against. */
+	table: CommandTable;
 	command: Command;
 	words: string[];
 	/** What followed `--`, for Claude Code. */
@@ -46,7 +50,7 @@ export type Invocation = Arguments & {
 	isDemo: boolean;
 };
 
-export const jsonFlag = {json: {description: 'Print one JSON object a line'}};
+export const jsonFlag = {json: {description: 'Print JSON, one object per line'}};
 
 export function flagValue({flags}: Arguments, name: string): string | undefined {
 	return flags.get(name)?.at(-1);

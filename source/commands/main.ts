@@ -2,13 +2,14 @@ import manifest from '../../package.json' with {type: 'json'};
 import {exitCodes} from '../basics/errors.js';
 import {line} from '../render/text.js';
 import {parseArguments} from './arguments.js';
-import {helpLines} from './help.js';
+import {commands, globalFlags, picker} from './definitions/index.js';
 import {outputWidth, printLines} from './output.js';
 import {profilesOf} from './profiles.js';
 
 export async function main(argv: string[]): Promise<number> {
-	const parsed = parseArguments(argv);
+	const parsed = parseArguments(argv, {commands, picker, globalFlags});
 	if (parsed.flags.has('help') || parsed.flags.has('version')) {
+		const {helpLines} = await import('./help.js');
 		await printLines(parsed.flags.has('help') ? helpLines(parsed.command, Math.min(outputWidth(), 100)) : [line(manifest.version)]);
 		return exitCodes.done;
 	}

@@ -1,12 +1,18 @@
 import process from 'node:process';
 import tty from 'node:tty';
 import {UserError, exitCodes} from '../basics/errors.js';
-import {pick} from '../ui/pick.js';
+import {commandHint} from './arguments.js';
 import type {Invocation} from './command.js';
+import {note} from './output.js';
 import {queryText} from './query.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags, isDemo, passedOn} = invocation;
+	const hint = commandHint(invocation);
+	if (hint !== undefined) {
+		note(hint);
+	}
+
 	if (!process.stdout.isTTY || flags.has('json')) {
 		const list = await import('./list.js');
 		return list.run(invocation);
@@ -16,6 +22,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw new UserError('The picker needs a terminal that it can draw on and read keys from.', '`ccmuster list` and `ccmuster resume` work without one.');
 	}
 
+	const {pick} = await import('../ui/pick.js');
 	const outcome = await pick({profiles, query: queryText(invocation), isExact: flags.has('exact'), isDemo, shouldRefresh: !flags.has('no-refresh'), passedOn});
 	switch (outcome.kind) {
 		case 'resume': {

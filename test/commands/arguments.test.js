@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
-import {parseArguments} from '../../source/commands/arguments.js';
+import {commandHint, parseArguments} from '../../source/commands/arguments.js';
+import * as table from '../../source/commands/definitions/index.js';
 import {createHome} from '../helpers/home.js';
 
 test.for([
@@ -16,7 +17,7 @@ test.for([
 	['auth -- --model opus', {command: '', words: ['auth'], passedOn: ['--model', 'opus']}],
 	['constructor', {command: '', words: ['constructor']}],
 ])('ccmuster %s', ([typed, expected]) => {
-	const {command, words, passedOn, flags} = parseArguments(typed.split(' '));
+	const {command, words, passedOn, flags} = parseArguments(typed.split(' '), table);
 	expect({command: command.name, words, passedOn, flags: Object.fromEntries(flags)}).toEqual({words: [], passedOn: [], flags: {}, ...expected});
 });
 
@@ -32,4 +33,17 @@ test.for([
 	['list --claude-dir nowhere', 'nowhere is not a folder'],
 ])('ccmuster %s is refused with a reason', async ([typed, reason]) => {
 	expect(await createHome().run(typed.split(' '))).toMatchObject({exitCode: 2, stdout: '', stderr: expect.stringContaining(reason)});
+});
+
+test.for([
+	['lsit', 'list'], ['serach x', 'search'], ['restor', 'restore'], ['rm x', 'hide'], ['export x', 'show'], ['help', '--help'],
+	['test'], ['pig'], ['webhook lsit'], ['--query a lsit'], ['constructor'], [''],
+])('the query “%s” is taken for the command %s', ([typed, meant]) => {
+	expect(commandHint(parseArguments(typed.split(' '), table))?.match(/`ccmuster (.*)`/)[1]).toBe(meant);
+});
+
+test('a mistyped command is still a query, with a hint on stderr', async () => {
+	const home = createHome().stage('recorded-sessions');
+	const [typed, listed] = [await home.run(['export', '--json']), await home.run(['list', 'export', '--json'])];
+	expect(typed).toMatchObject({stdout: listed.stdout, exitCode: listed.exitCode, stderr: expect.stringContaining('`ccmuster show`')});
 });

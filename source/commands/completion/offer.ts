@@ -1,7 +1,6 @@
 // What may come next on a command line, going by the table of commands.
 import {parseArguments} from '../arguments.js';
-import type {Arguments, Completion, Flag} from '../command.js';
-import {commands, globalFlags, picker} from '../definitions/index.js';
+import type {Arguments, CommandTable, Completion, Flag} from '../command.js';
 import type {TypedLine} from './typed-line.js';
 
 export type Candidate = {value: string; description?: string};
@@ -9,15 +8,15 @@ export type Candidate = {value: string; description?: string};
 /** Fixed `candidates`, or a kind of thing to look up. */
 export type Offer = {parsed: Arguments; candidates?: Candidate[]; completes?: Completion};
 
-export function offerFor({before, current}: TypedLine): Offer {
+export function offerFor({before, current}: TypedLine, table: CommandTable): Offer {
 	if (before.includes('--')) {
-		return {parsed: parseArguments(before)};
+		return {parsed: parseArguments(before, table)};
 	}
 
 	// A flag that still lacks its value would not parse.
 	const lastFlag = /^--([^=]+)$/.exec(before.at(-1) ?? '')?.[1];
-	const parsed = parseArguments(lastFlag === undefined ? before : before.slice(0, -1));
-	const flags = new Map(Object.entries({...parsed.command.flags, ...globalFlags}));
+	const parsed = parseArguments(lastFlag === undefined ? before : before.slice(0, -1), table);
+	const flags = new Map(Object.entries({...parsed.command.flags, ...table.globalFlags}));
 	const waiting = flags.get(lastFlag ?? '');
 	if (waiting?.value !== undefined) {
 		return valueOffer(parsed, waiting, '');
@@ -30,7 +29,7 @@ export function offerFor({before, current}: TypedLine): Offer {
 
 	return current.startsWith('-')
 		? {parsed, candidates: [...flags].map(([name, {description}]) => ({value: `--${name}`, description}))}
-		: operandOffer(parseArguments(before));
+		: operandOffer(parseArguments(before, table));
 }
 
 function valueOffer(parsed: Arguments, flag: Flag | undefined, prefix: string): Offer {
@@ -38,7 +37,7 @@ function valueOffer(parsed: Arguments, flag: Flag | undefined, prefix: string): 
 }
 
 function operandOffer(parsed: Arguments): Offer {
-	const {command, words} = parsed;
+	const {table: {commands, picker}, command, words} = parsed;
 	if (words.length === 0 && command === picker) {
 		return {parsed, candidates: commands.flatMap(({name, aliases = [], summary}) => [name, ...aliases].map(value => ({value, description: summary})))};
 	}

@@ -13,14 +13,14 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const line = flagValue(invocation, 'line');
-	const answer = line === undefined ? [scripts[shell].trimEnd()] : await complete(shell, line, flagValue(invocation, 'word') ?? '');
+	const answer = line === undefined ? [scripts[shell].trimEnd()] : await complete(invocation, shell, line);
 	await printText(answer.map(text => `${text}\n`));
 	return exitCodes.done;
 }
 
-async function complete(shell: Shell, line: string, word: string): Promise<string[]> {
+async function complete(invocation: Invocation, shell: Shell, line: string): Promise<string[]> {
 	const typed = readTypedLine(line);
-	const {parsed, candidates = [], completes} = offerFor(typed);
+	const {parsed, candidates = [], completes} = offerFor(typed, invocation.table);
 	if (completes === 'directory' || completes === 'file') {
 		return [completes];
 	}
@@ -30,7 +30,7 @@ async function complete(shell: Shell, line: string, word: string): Promise<strin
 		candidates.push(...await namesOf(completes, parsed, typed.current));
 	}
 
-	return ['words', ...repliesFor(shell, candidates, line, word)];
+	return ['words', ...repliesFor(shell, candidates, line, flagValue(invocation, 'word') ?? '')];
 }
 
 function isShell(name: string): name is Shell {
