@@ -1,64 +1,98 @@
-import {diffWordsWithSpace, structuredPatch} from 'diff';
+import {diffWordsWithSpace} from 'diff';
+import {countLines, hunksOfPiece} from '../../changes/net.js';
 import type {Hunk} from '../../claude/entry.js';
 import type {CallItem} from '../../transcript/item.js';
 import {indent} from '../layout.js';
-import {span, styles, type Line, type Style} from '../text.js';
+import {highlight, plainText, printable, restyle, span, styles, type Line, type Style} from '../text.js';
+import {codeRows} from './code.js';
 import {flow, narrower, type Look} from './look.js';
 
-/** Line numbers are known only where Claude Code recorded the diff, or the whole file is new. */
-export type Diff = {hunks: Hunk[]; isNumbered: boolean};
+/** Line numbers are known only where Claude Code recorded the diff, or the whole file is. With a `path`, the code is in syntax colours. */
+export type Diff = {hunks: Hunk[]; isNumbered: boolean; path?: string};
 
 const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};
+
+// The reader lays a call out between two keystrokes.
+const mostChangedLines = 500;
+
+// Code is coloured this many rows at a time, since a long text is not coloured at all.
+const rowsColoured = 150;
 
 export function diffOf({tool, edit, result}: CallItem): Diff | undefined {
 	if (!edit) {
 		return undefined;
 	}
 
-	const hunks = result?.patch ?? edit.changes.flatMap(({before, after}) => hunksBetween(before, after));
-	return {
-		// A backslash starts “No newline at end of file”.
-		hunks: hunks.map(hunk => ({...hunk, lines: hunk.lines.filter(row => !row.startsWith('\\'))})),
-		isNumbered: result?.patch !== undefined || tool === 'Write',
-	};
+	const hunks = result?.patch ?? edit.changes.flatMap(piece => hunksOfPiece(piece, mostChangedLines));
+	return {hunks: hunks.map(hunk => withoutRemarks(hunk)), isNumbered: result?.patch !== undefined || tool === 'Write'};
 }
 
 export function diffTotals({hunks}: Diff): Line {
-	const count = (sign: string) => hunks.reduce((sum, {lines}) => sum + lines.filter(row => row.startsWith(sign)).length, 0);
-	return [span(`+${count('+')}`, styles.good), ...count('-') > 0 ? [span(` -${count('-')}`, styles.bad)] : []];
+	return lineTotals(countLines(hunks, '+'), countLines(hunks, '-'));
 }
 
-export function diffLines({hunks, isNumbered}: Diff, look: Look): Line[] {
+export function lineTotals(added: number, removed: number): Line {
+	return [span(`+${added}`, styles.good), ...removed > 0 ? [span(` -${removed}`, styles.bad)] : []];
+}
+
+export function diffLines({hunks, isNumbered, path}: Diff, look: Look): Line[] {
 	const digits = String(Math.max(0, ...hunks.map(({oldStart, newStart, lines}) => Math.max(oldStart, newStart) + lines.length - 1))).length;
-	return hunks.flatMap(({oldStart, newStart, lines}, hunkIndex) => {
+	return hunks.map(hunk => withoutRemarks(hunk)).flatMap(({oldStart, newStart, lines}, hunkIndex) => {
+		const coloured = path === undefined || !look.hasColour ? undefined : inSyntaxColours(lines, path, look);
 		let [before, after] = [oldStart, newStart];
 		const rows = lines.flatMap((row, index) => {
 			const sign = row[0] ?? ' ';
 			const number = isNumbered ? `${String(sign === '-' ? before : after).padStart(digits)} ` : '';
 			before += Number(sign !== '+');
 			after += Number(sign !== '-');
-			return indent(flow(changedWords(lines, index), narrower(look, number.length + 2)), [span(number, styles.faint), span(`${sign} `, signStyles[sign])]);
+			const text = withChangedWords(coloured?.[index] ?? [span(row.slice(1), signStyles[sign])], lines, index);
+			const margin = [span(number, (coloured && signStyles[sign]) ?? styles.faint), span(`${sign} `, signStyles[sign])];
+			return indent(flow(text, narrower(look, number.length + 2)), margin);
 		});
 		return hunkIndex === 0 ? rows : [[span('…', styles.faint)], ...rows];
 	});
 }
 
-function hunksBetween(before: string, after: string): Hunk[] {
-	const signed = (text: string, sign: string) => text === '' ? [] : text.replace(/\n$/, '').split('\n').map(row => sign + row);
-	const patch = before === '' ? undefined : structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', {context: 3, maxEditLength: 500});
-	return patch?.hunks ?? [{oldStart: 1, newStart: 1, lines: [...signed(before, '-'), ...signed(after, '+')]}];
+// A backslash starts “No newline at end of file”.
+function withoutRemarks(hunk: Hunk): Hunk {
+	return {...hunk, lines: hunk.lines.filter(row => !row.startsWith('\\'))};
+}
+
+/** The code as it is afterwards, with its context faint. A removed row stays red, and has no entry. */
+function inSyntaxColours(rows: string[], path: string, look: Look): Array<Line | undefined> {
+	const language = path.split(/[./\\]/).at(-1)!;
+	const kept = rows.map((row, index) => ({index, code: printable(row.slice(1))})).filter(({index}) => !rows[index]!.startsWith('-'));
+	const coloured: Array<Line | undefined> = [];
+	for (let from = 0; from < kept.length; from += rowsColoured) {
+		const part = kept.slice(from, from + rowsColoured).filter(({code}) => code.trim() !== '');
+		const drawn = codeRows(part.map(({code}) => code).join('\n'), language, look);
+		for (const [place, {index}] of part.entries()) {
+			coloured[index] = rows[index]!.startsWith('+') ? drawn[place] : restyle(drawn[place]!, styles.faint);
+		}
+	}
+
+	return coloured;
 }
 
 // Where one line replaces one, the words that differ are in bold.
-function changedWords(rows: string[], index: number): Line {
-	const row = rows[index]!;
-	const style = signStyles[row[0] ?? ''];
-	const first = row.startsWith('+') ? index - 1 : index;
+function withChangedWords(text: Line, rows: string[], index: number): Line {
+	const isAdded = rows[index]!.startsWith('+');
+	const first = isAdded ? index - 1 : index;
 	const signs = [-1, 0, 1, 2].map(step => rows[first + step]?.[0] ?? ' ').join('');
-	const words = /^[^-]-\+[^+]$/.test(signs) && row.length < 1000
-		? diffWordsWithSpace(rows[first]!.slice(1), rows[first + 1]!.slice(1), {maxEditLength: 40})
-		: undefined;
-	return words
-		?.filter(({added, removed}) => row.startsWith('+') ? !removed : !added)
-		.map(({value, added, removed}) => span(value, {...style, bold: added || removed})) ?? [span(row.slice(1), style)];
+	if (!/^[^-]-\+[^+]$/.test(signs) || rows[index]!.length >= 1000) {
+		return text;
+	}
+
+	const other = span(rows[isAdded ? first : first + 1]!.slice(1)).text;
+	const ranges: Array<[number, number]> = [];
+	let offset = 0;
+	for (const {value, added, removed} of diffWordsWithSpace(other, plainText(text), {maxEditLength: 40}) ?? []) {
+		if (added) {
+			ranges.push([offset, offset + value.length]);
+		}
+
+		offset += removed ? 0 : value.length;
+	}
+
+	return highlight(text, () => ranges, styles.strong);
 }

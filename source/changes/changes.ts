@@ -1,0 +1,134 @@
+// What a session and its subagents did to files and to git. All of it is plain data.
+import path from 'node:path';
+import {UserError, isSystemError, reasonFor} from '../basics/errors.js';
+import {readText} from '../basics/files.js';
+import {getOrAdd} from '../basics/maps.js';
+import type {Session} from '../catalog/session.js';
+import type {Hunk} from '../claude/entry.js';
+import {listRuns, readRunDetails, runId} from '../claude/layout.js';
+import {comparablePath} from '../claude/paths.js';
+import {findRun} from '../claude/side-files.js';
+import {formatAddress} from '../transcript/address.js';
+import {isRewound} from '../transcript/summary.js';
+import {commitsOf, type Commit} from './commits.js';
+import {countLines, stretchesOf} from './net.js';
+import {fileText, readRecorded, type Backup, type Recorded, type RecordedEdit, type Step} from './recorded.js';
+
+/** `at` is the address of the call, and `agent` the subagent that made it. */
+export type FileEdit = {at: string; tool: string; timestamp?: number; agent?: string; isRewound: boolean};
+
+export type FileDiff = {edits: FileEdit[]; hunks: Hunk[]; isNumbered: boolean};
+
+export type ChangedFile = {
+	path: string;
+	/** The path from the session's directory, if it is inside that. */
+	name: string;
+	added: number;
+	removed: number;
+	isNew: boolean;
+	/** Whether there is one diff, from before the first edit to after the last. */
+	isNet: boolean;
+	diffs: FileDiff[];
+};
+
+export type Changes = {
+	files: ChangedFile[];
+	/** The names of files whose edits cancel out. */
+	unchanged: string[];
+	commits: Commit[];
+};
+
+export const shellNote = 'Changes made through the shell (sed, rm, a formatter, a generator) are not seen.';
+
+/** With `paths`, only the files that they name or hold, and no commits. */
+export async function readChanges(session: Session, paths: string[] = []): Promise<Changes> {
+	const {all, agents} = readWithRuns(session);
+	const backups = all.flatMap(({backups}) => backups);
+	const byFile = new Map<string, RecordedEdit[]>();
+	for (const edit of inOrder(all.flatMap(({edits}) => edits))) {
+		getOrAdd(byFile, comparablePath(edit.path), () => []).push(edit);
+	}
+
+	const describe = (edit: RecordedEdit): FileEdit => ({
+		at: formatAddress(edit),
+		tool: edit.tool,
+		timestamp: edit.timestamp,
+		agent: agents.get(edit.run),
+		isRewound: edit.run === undefined && isRewound(session, edit.start),
+	});
+	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted))).map(([, edits]) => {
+		const [first] = edits as [RecordedEdit];
+		const stretches = stretchesOf(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
+		const hunks = stretches.flatMap(({hunks}) => hunks);
+		return {
+			path: first.path,
+			name: nameOf(first.path, session.cwd),
+			added: countLines(hunks, '+'),
+			removed: countLines(hunks, '-'),
+			isNew: stretches[0]!.isNew,
+			isNet: stretches.length === 1 && stretches[0]!.isExact,
+			diffs: stretches.map(({edits, hunks, isNumbered}) => ({edits: edits.map(edit => describe(edit)), hunks, isNumbered})),
+		};
+	}).sort((a, b) => a.name < b.name ? -1 : 1);
+	const isChanged = ({added, removed, isNew, isNet}: ChangedFile) => added + removed > 0 || isNew || !isNet;
+	return {
+		files: files.filter(file => isChanged(file)),
+		unchanged: files.filter(file => !isChanged(file)).map(({name}) => name),
+		commits: paths.length > 0 ? [] : await commitsOf(inOrder(all.flatMap(({gitCommands}) => gitCommands))),
+	};
+}
+
+function readWithRuns({path: transcript, cwd}: Session): {all: Recorded[]; agents: Map<string | undefined, string>} {
+	if (transcript === undefined) {
+		throw new UserError('This session has expired, and what it changed went with its transcript.', 'What you typed is left: `ccmuster show` prints it.');
+	}
+
+	const read = (file: string, run?: string) => {
+		try {
+			return readRecorded(file, run, cwd);
+		} catch (error) {
+			throw isSystemError(error) ? new UserError(`${file} cannot be read: ${reasonFor(error)}.`, 'Check that it is still there and that you may read it.') : error;
+		}
+	};
+
+	const own = read(transcript);
+	const listed = listRuns(transcript);
+	// Older releases kept runs beside the sessions, where only a call's result leads to them.
+	const beside = own.runIds.filter(id => !listed.some(run => runId(run) === id)).flatMap(id => findRun(transcript, '', id) ?? []);
+	const runs = [...new Set([...listed, ...beside])];
+	return {
+		all: [own, ...runs.map(run => read(run, runId(run)))],
+		agents: new Map(runs.map(run => [runId(run), readRunDetails(run).agent ?? 'subagent'])),
+	};
+}
+
+/** By time, and each call once: a resumed session or a forked subagent may repeat records. */
+function inOrder<Call extends Step & {finishedAt?: number}>(calls: Call[]): Call[] {
+	const seen = new Set<string>();
+	return calls.filter(({callId}) => !seen.has(callId) && seen.add(callId)).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
+}
+
+// A background subagent's edit makes no backup, so the first backup may already hold it.
+function backupBefore(edit: RecordedEdit, backups: Backup[], {claudeDir, id}: Session): string | null | undefined {
+	const backup = backups.find(backup => comparablePath(backup.path) === comparablePath(edit.path));
+	if (!backup || (backup.time ?? 0) > (edit.finishedAt ?? Number.POSITIVE_INFINITY)) {
+		return undefined;
+	}
+
+	try {
+		return backup.name === undefined ? null : fileText(readText(path.join(claudeDir, 'file-history', id, backup.name)));
+	} catch {
+		// Claude Code sweeps its backups, and without one the edits are shown one by one.
+		return undefined;
+	}
+}
+
+/** A whole path, or whole parts of one: `src`, `invoice.js`, `./src/invoice.js`. */
+function isNamedBy(file: string, wanted: string): boolean {
+	const parts = path.posix.normalize(comparablePath(wanted)).replace(/\/$/, '');
+	return parts === '.' || (parts.startsWith('/') ? `${file}/`.startsWith(`${parts}/`) : `/${file}/`.includes(`/${parts}/`));
+}
+
+function nameOf(file: string, cwd: string | undefined): string {
+	return cwd !== undefined && file.startsWith(cwd) && /^[\\/]./.test(file.slice(cwd.length)) ? file.slice(cwd.length + 1) : file;
+}

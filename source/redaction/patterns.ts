@@ -1,0 +1,103 @@
+// The secrets that secretlint has no rule for. Every mask keeps the line breaks, so a diff stays in step.
+
+export const mask = '[redacted]';
+
+// A title or a cut-off output may hold only the start of a token, so these do not ask for its full length.
+const tokenStarts = [
+	String.raw`sk-(?:ant|proj|svcacct|admin|or)-`,
+	String.raw`sk-(?=[a-zA-Z\d]{32})`,
+	'[sr]k_(?:live|test)_',
+	'whsec_',
+	'gh[pousr]_',
+	'github_pat_',
+	'glpat-',
+	'xox[abeoprs]-',
+	'AIza',
+	String.raw`(?:hf|npm)_(?=[a-zA-Z\d]{30})`,
+	'pypi-AgE',
+];
+const prefixedToken = new RegExp(String.raw`(?:\b|(?<=\\[nt]))(?:${tokenStarts.join('|')})[\w-]{12,}`, 'g');
+const webToken = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/g;
+const authorization = /(\bBearer |\b[Aa]uthorization["']?: ?["']?(?:[Bb]asic|[Tt]oken|bearer) )(?=[\w.~+/-]*[\d=]|[a-z]*[A-Z][a-z]*[A-Z])[\w.~+/-]{12,}=*/g;
+const urlPassword = /(:\/\/[^\s:/"'<>]{0,200}:)([^\s/"<>`]{1,200})(?=@[\w[])/g;
+const curlPassword = /(\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{0,100}:)([^\s"']{1,200})/g;
+
+const keyBlock = /(-{5}BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-{5})((?:(?!-{5})[^]){0,16000})(-{5,6}END)?/g;
+// A diff or a partial read can show the middle of a key without its header. PEM wraps at 64 characters, and OpenSSH at 70.
+const keyLine = /^([ +-]?| *\d+[\t→])([A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})(?=\r?$)/gm;
+
+const secretName = String.raw`pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|master)[_-]?key(?:_base)?`;
+const assignedValue = String.raw`\\"[^"\\\n]{1,500}\\"|"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|[^\s"'\x60\\]{1,2000}`;
+const assignment = new RegExp(String.raw`(${secretName})((?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})(${assignedValue})`, 'gi');
+const flagValue = new RegExp(String.raw`(\s--[\w-]{0,30}?(?:password|secret|token|api-key) )(${assignedValue})`, 'g');
+const endsInSecretName = new RegExp(`(?:${secretName})$`, 'i');
+
+const placeholder = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\{\{|\{\w*\}$|<.*>$|%\w$|\[redacted|\*+$|\.{3}|…|x+$|(?:true|false|null|nil|none|undefined)$)/i;
+const typeName = /^(?:string|str|text|varchar|number|boolean|bool|any|unknown|required|optional|bytes)$/i;
+
+/** Tokens by their first characters, private keys, and passwords in URLs, headers and assignments. */
+export function maskPatterns(text: string): string {
+	return text
+		.replaceAll(keyBlock, (_, header: string, body: string, footer = '') => `${header}${maskKey(body, footer !== '')}${footer}`)
+		.replaceAll(keyLine, (row, margin: string, body: string) => [/[a-z]/, /[A-Z]/, /\d/].every(kind => kind.test(body)) ? margin + mask : row)
+		.replaceAll(prefixedToken, mask)
+		.replaceAll(webToken, mask)
+		.replaceAll(authorization, `$1${mask}`)
+		.replaceAll(urlPassword, maskPassword)
+		.replaceAll(curlPassword, maskPassword)
+		.replaceAll(assignment, (_, name: string, sign: string, value: string) => name + sign + maskAssigned(name, sign, value))
+		.replaceAll(flagValue, (_, flag: string, value: string) => flag + (value.startsWith('-') ? value : maskAssigned('', ' ', value)));
+}
+
+/** For a field of a tool's input, where the name and the value are apart. */
+export function isSecretField(name: string, value: string): boolean {
+	return endsInSecretName.test(name) && isSecretLiteral(name, value);
+}
+
+// Code that only mentions the header has no long run of base64 after it.
+function maskKey(body: string, isClosed: boolean): string {
+	if (!/[A-Za-z\d+/]{24}/.test(body)) {
+		return body;
+	}
+
+	return body.replaceAll(/(?<!\\)[A-Za-z\d/][A-Za-z\d+/=]*/g, run => (isClosed || run.length >= 24) && !/^\d+$/.test(run) ? mask : run);
+}
+
+function maskPassword(whole: string, before: string, password: string): string {
+	return placeholder.test(password) ? whole : before + mask;
+}
+
+function maskAssigned(name: string, sign: string, value: string): string {
+	const [, quote, literal] = /^(\\?["'])(.*)\1$/.exec(value) ?? [];
+	if (literal !== undefined) {
+		return isSecretLiteral(name, literal) ? `${quote}${mask}${quote}` : value;
+	}
+
+	// What follows the value may be the next parameter of a URL or a connection string, with a secret of its own.
+	const end = value.search(/[&;,][\w-]+=|[,;)}]{1,4}$/);
+	const [word, rest] = end === -1 ? [value, ''] : [value.slice(0, end), value.slice(end)];
+	return (isSecretWord(name, sign, word, rest) ? mask : word) + maskPatterns(rest);
+}
+
+// Only a password has spaces in it. After another name they mean a label or a message.
+function isSecretLiteral(name: string, literal: string): boolean {
+	return literal.length >= 4 && !placeholder.test(literal) && !/^[\s,)]/.test(literal) && (/pass/i.test(name) || !/\s/.test(literal));
+}
+
+/** Without quotes, a value is as likely to be code: `token = readToken()`, `password: string`, `key=self.key`. */
+function isSecretWord(name: string, sign: string, word: string, rest: string): boolean {
+	if (word.length < 4 || placeholder.test(word) || /^[=:]/.test(word)) {
+		return false;
+	}
+
+	const isVariable = sign === '=' && /^[^a-z]+$/.test(name);
+	if (/^[!&*]?[\w.?]*[([<{]|^(?:process\.)?env\./.test(word)) {
+		return false;
+	}
+
+	if (isVariable || /\d|[^\w.?!*&][^.]/.test(word)) {
+		return true;
+	}
+
+	return /pass|pwd/i.test(name) && /^(?:=|: +)$/.test(sign) && !/^[,)]/.test(rest) && !typeName.test(word) && !/pass(?:word|wd)|\./i.test(word);
+}

@@ -1,0 +1,61 @@
+// Masks what looks like a secret. It goes by shape alone, so it is a best effort.
+import {withoutEscapes} from '../basics/escapes.js';
+import {isSecretField, mask, maskPatterns} from './patterns.js';
+import {loadTokenFinder, type TokenFinder} from './secretlint.js';
+
+/** Gives a copy of plain data in which every string is masked. Use it before anything is cut short, since half a secret is hard to know. */
+export type Redact = <Data>(data: Data) => Data;
+
+// Nothing shorter can hold a secret and what marks it as one.
+const shortestText = 9;
+
+// Every token is one long word, and secretlint is many times quicker when shown only those.
+const longWord = /[\w+/=.:-]{20,}/g;
+
+export async function loadRedact(): Promise<Redact> {
+	const findTokens = await loadTokenFinder();
+	return data => mapStrings(data, text => redactText(text, findTokens)) as typeof data;
+}
+
+function redactText(text: string, findTokens: TokenFinder): string {
+	if (text.length < shortestText) {
+		return text;
+	}
+
+	// A colour code may stand in the middle of a secret, as grep's does.
+	const plain = withoutEscapes(text);
+	const words = plain.match(longWord)?.filter(word => /[A-Z\d]/.test(word)) ?? [];
+	const hasTokens = words.length > 0 && findTokens(words.join('\n')).length > 0;
+	const masked = maskPatterns(hasTokens ? plain.replaceAll(longWord, word => maskEach(word, findTokens(word))) : plain);
+	return masked === plain ? text : masked;
+}
+
+function maskEach(word: string, tokens: string[]): string {
+	let masked = word;
+	for (const token of tokens) {
+		masked = masked.replace(token, mask);
+	}
+
+	return masked;
+}
+
+function mapStrings(data: unknown, change: (text: string) => string): unknown {
+	if (typeof data === 'string') {
+		return change(data);
+	}
+
+	if (Array.isArray(data)) {
+		// The lines of a diff are one text, since a private key spans many.
+		const areLines = data.length > 0 && data.every(item => typeof item === 'string' && !item.includes('\n'));
+		return areLines ? change(data.join('\n')).split('\n') : data.map(item => mapStrings(item, change));
+	}
+
+	if (typeof data !== 'object' || data === null) {
+		return data;
+	}
+
+	return Object.fromEntries(Object.entries(data).map(([name, value]) => [
+		name.length < 20 ? name : change(name),
+		typeof value === 'string' && isSecretField(name, value) ? mask : mapStrings(value, change),
+	]));
+}
