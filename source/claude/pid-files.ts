@@ -3,20 +3,31 @@ import path from 'node:path';
 import {listFolder, readObject} from '../basics/files.js';
 import {asNumber, asText, asTime} from '../basics/json.js';
 
+export type ProcessStatus = 'busy' | 'idle' | 'waiting';
+
+export type WaitingFor = 'permission' | 'question' | 'dialog';
+
 export type PidFile = {
 	pid: number;
 	sessionId: string;
+	cwd?: string;
 	/** The machine and pid namespace in which `pid` means something. */
 	pidDomain?: string;
 	/** When the process began: on Linux, in clock ticks since boot. */
 	procStart?: string;
 	startedAt: number;
 	updatedAt: number;
-	status: 'busy' | 'idle';
+	status: ProcessStatus;
+	waitingFor?: WaitingFor;
+	statusSince?: number;
 	isBackground: boolean;
 	isHeadless: boolean;
 	tmux?: string;
 };
+
+// `shell` is a finished turn whose background shell still runs, which `claude agents` calls busy too.
+const statuses = new Map<unknown, ProcessStatus>([['busy', 'busy'], ['shell', 'busy'], ['waiting', 'waiting']]);
+const waits = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['input needed', 'question']]);
 
 export function readPidFiles(claudeDir: string): PidFile[] {
 	const folder = path.join(claudeDir, 'sessions');
@@ -26,6 +37,16 @@ export function readPidFiles(claudeDir: string): PidFile[] {
 /** `-p` and the SDKs. Their pid files say `kind: "interactive"` all the same. */
 export function isHeadlessEntrypoint(entrypoint: string | undefined): boolean {
 	return entrypoint?.startsWith('sdk') ?? false;
+}
+
+/** Anything else, such as `claude-vscode` or `claude-desktop`, is a chat in an app. */
+export function isTerminalEntrypoint(entrypoint = 'cli'): boolean {
+	return entrypoint === 'cli' || isHeadlessEntrypoint(entrypoint);
+}
+
+/** The name of the tmux session in a pid file's `session:@window.%pane`. */
+export function tmuxSessionOf(place: string | undefined): string | undefined {
+	return /^(.+):@\d+\.%\d+$/s.exec(place ?? '')?.[1];
 }
 
 function readPidFile(file: string): PidFile | undefined {
@@ -40,11 +61,14 @@ function readPidFile(file: string): PidFile | undefined {
 	return {
 		pid,
 		sessionId,
+		cwd: asText(record.cwd),
 		pidDomain: asText(record.pidDomain),
 		procStart: asText(record.procStart),
 		startedAt,
 		updatedAt: Math.max(startedAt, asTime(record.updatedAt) ?? 0),
-		status: record.status === 'busy' ? 'busy' : 'idle',
+		status: statuses.get(record.status) ?? 'idle',
+		waitingFor: record.status === 'waiting' ? waits.get(record.waitingFor) ?? 'dialog' : undefined,
+		statusSince: asTime(record.statusUpdatedAt),
 		isBackground: record.kind === 'bg',
 		isHeadless: isHeadlessEntrypoint(asText(record.entrypoint)),
 		tmux: asText(record.tmux),

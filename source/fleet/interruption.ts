@@ -6,6 +6,8 @@ import type {Interruption} from './types.js';
 
 /** Older endings are ignored. The time that the machine was off does not count. */
 export const maximumAge = 7 * day;
+/** After this long with the machine off, nobody expects their sessions back. */
+const longestDowntime = 90 * day;
 /** An exit command reaches the history at most this long before the transcript's last write. */
 export const exitWindow = 2 * second;
 /** Processes signalled together end within this of each other. Quitting by hand takes three times as long. */
@@ -33,6 +35,13 @@ export type Trace = {
 	isLastRunHeadless: boolean;
 	lastInput?: {text: string; timestamp: number};
 	isLive?: boolean;
+	isTeammate?: boolean;
+	/** It was last open in an editor or in the desktop app, where closing a chat signals its process. */
+	isInApp?: boolean;
+	/** Its mtime is that of a copy, or of a name or tag that was added from outside. */
+	isTouched?: boolean;
+	/** Its mtime is later than its last process can have run to, going by the durations that it recorded. */
+	isExitTooLate?: boolean;
 	/** The last update of another machine's pid file for it. If that is since our boot, it may well be open there. */
 	seenElsewhereAt?: number;
 	/** The last sign of life from a process of this machine that died without tidying up. */
@@ -63,13 +72,15 @@ export function findInterruptions(traces: Trace[], clock: Clock, known = noLandm
 	const versionsThatLeave = new Set(traces.filter(trace => trace.wasLeft).map(trace => trace.version));
 	const verdict: Verdict = {interruptions: new Map(), explained: new Set(), landmarks: {...known, previousBootEndedAt}};
 	const endings: Trace[] = [];
-	for (const trace of sorted.filter(trace => !trace.isLive && !trace.isLastRunHeadless)) {
-		const endedAt = Math.max(copied.has(trace) ? trace.lastActiveAt ?? 0 : trace.modifiedAt, trace.abandonedAt ?? 0);
+	for (const trace of sorted.filter(trace => !trace.isLive && !trace.isLastRunHeadless && !trace.isTeammate)) {
+		const isMtimeFalse = copied.has(trace) || (trace.isTouched === true && !lastSignal(trace));
+		const endedAt = Math.max(isMtimeFalse ? trace.lastActiveAt ?? 0 : trace.modifiedAt, trace.abandonedAt ?? 0);
 		if (wasKilled(trace, versionsThatLeave)) {
 			if (endedAt >= oldest) {
-				verdict.interruptions.set(trace.id, {reason: 'killed', isCertain: wasAbandoned(trace) || (trace.seenElsewhereAt ?? 0) < clock.bootedAt, endedAt});
+				const isCertain = !trace.isInApp && (wasAbandoned(trace) || (trace.seenElsewhereAt ?? 0) < clock.bootedAt);
+				verdict.interruptions.set(trace.id, {reason: 'killed', isCertain, endedAt});
 			}
-		} else if (wasLeftOnPurpose(trace) || copied.has(trace)) {
+		} else if (wasLeftOnPurpose(trace) || isMtimeFalse) {
 			verdict.explained.add(trace.id);
 		} else if (trace.modifiedAt >= oldest) {
 			endings.push(trace);
@@ -88,8 +99,10 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noL
 
 function addShutdowns({interruptions, landmarks}: Verdict, endings: Trace[], {now, bootedAt}: Clock): void {
 	const isClosing = ({modifiedAt}: Trace) => modifiedAt < bootedAt && landmarks.previousBootEndedAt - modifiedAt <= shutdownWindow;
-	const lastBeforeBoot = groupsOf(endings.filter(trace => trace.modifiedAt < bootedAt)).at(-1) ?? [];
-	const latestSinceBoot = groupsOf(endings.filter(trace => trace.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
+	const isBelieved = (trace: Trace) => !trace.isInApp && (!trace.isExitTooLate || lastSignal(trace) !== undefined);
+	const believed = endings.filter(trace => isBelieved(trace));
+	const lastBeforeBoot = groupsOf(believed.filter(trace => trace.modifiedAt < bootedAt)).at(-1) ?? [];
+	const latestSinceBoot = groupsOf(believed.filter(trace => trace.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
 	const latestEndedAt = latestSinceBoot.at(-1)?.modifiedAt ?? 0;
 	const together = new Set([
 		...lastBeforeBoot.length > 1 && isClosing(lastBeforeBoot.at(-1)!) ? lastBeforeBoot : [],
@@ -97,7 +110,7 @@ function addShutdowns({interruptions, landmarks}: Verdict, endings: Trace[], {no
 	]);
 	landmarks.latestGroupEndedAt = Math.max(landmarks.latestGroupEndedAt, latestEndedAt);
 	for (const trace of endings) {
-		const signal = lastSignal(trace);
+		const signal = isBelieved(trace) ? lastSignal(trace) : undefined;
 		const isCertain = together.has(trace) || (signal !== undefined && (!signal.isHungUp || isClosing(trace)));
 		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(bootedAt, now - hangUpLifetime);
 		if (isCertain || isClosing(trace) || isRecentHangUp) {
@@ -174,5 +187,5 @@ function previousBootEnd(modifiedTimes: number[], {bootedAt}: Clock, known: Land
 
 function oldestEnding({now, bootedAt}: Clock, previousBootEndedAt: number): number {
 	const uptime = now - bootedAt;
-	return uptime >= maximumAge ? now - maximumAge : previousBootEndedAt - (maximumAge - uptime);
+	return uptime >= maximumAge ? now - maximumAge : Math.max(previousBootEndedAt - (maximumAge - uptime), bootedAt - longestDowntime);
 }

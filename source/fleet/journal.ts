@@ -13,6 +13,17 @@ export type Settlement = {at: number; isQuit: boolean};
 /** A process that the hook saw open a session, and not leave it on purpose. */
 export type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
 
+/** A session's latest launch. The first release stored only the flags. */
+export type LaunchRecord = LaunchFlags & {
+	/** Its command line could not be read, as on macOS. */
+	areFlagsUnknown?: boolean;
+	pid?: number;
+	seenAt?: number;
+	/** When the hook saw it end. */
+	endedAt?: number;
+	tmuxSession?: string;
+};
+
 /** Moments that resuming would erase, after which older endings would pass for the latest. */
 export type Landmarks = {previousBootEndedAt: number; latestGroupEndedAt: number};
 
@@ -23,11 +34,13 @@ export const landmarksKey = 'latest';
 /** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
 export function journalOf(dataDir: string) {
 	return {
-		interrupted: new Store<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size}) =>
-			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && areNumbers(endedAt, modifiedAt, size)),
+		interrupted: new Store<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
+			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
+			&& areNumbers(endedAt, modifiedAt, size)),
 		settled: new Store<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
 		runs: new Store<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
-		flags: new Store<LaunchFlags>(dataDir, 'journal/flags', ({kept, withheld}) => Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld)),
+		flags: new Store<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
+			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
 		landmarks: new Store<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
 	};
 }

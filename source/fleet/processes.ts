@@ -3,6 +3,7 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import process from 'node:process';
+import {errorCode} from '../basics/errors.js';
 import {second} from '../basics/time.js';
 
 export type ProcessMark = {pid: number; pidDomain?: string; procStart?: string; startedAt: number};
@@ -31,17 +32,26 @@ export function pidDomain(): string {
 
 /** When a process began: in clock ticks since boot on Linux, else as `ps` words it. Nothing if it has ended. */
 export function procStart(pid: number): string | undefined {
-	return inspect(pid)?.start;
+	return inspect(pid).start;
 }
 
 /** Identifies its controlling terminal. Nothing once that has been closed. */
 export function terminalOf(pid: number): string | undefined {
-	return inspect(pid)?.terminal;
+	return inspect(pid).terminal;
 }
 
 /** Nothing off Linux, where `ps` loses the boundaries between arguments. */
 export function argumentsOf(pid: number): string[] | undefined {
 	return attempt(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1));
+}
+
+/** The pids of the teammates that run in processes of their own, by `name@team`. Only Linux shows them. */
+export function findTeammateProcesses(): Map<string, number> {
+	const pids = (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(pid => pid > 0);
+	return new Map(pids.flatMap(pid => {
+		const argv = argumentsOf(pid) ?? [];
+		return argv.includes('--agent-id') ? [[argv[argv.indexOf('--agent-id') + 1] ?? '', pid]] : [];
+	}));
 }
 
 export function markOf(pid: number): ProcessMark {
@@ -58,9 +68,10 @@ export function livenessOf(mark: ProcessMark): Liveness {
 		return isEarlierBoot && machineOf(domain) === machineOf(pidDomain()) ? 'dead' : 'elsewhere';
 	}
 
-	const start = procStart(mark.pid);
+	const {start, hasEnded} = inspect(mark.pid);
 	if (start === undefined) {
-		return 'dead';
+		// A process that cannot be looked at, as from a sandbox, is not dead for that.
+		return hasEnded || isEarlierBoot ? 'dead' : 'alive';
 	}
 
 	if (isLinux) {
@@ -75,19 +86,29 @@ function machineOf(domain: string): string {
 	return domain.split(':', 2).join(':');
 }
 
-function inspect(pid: number): {start: string; terminal?: string} | undefined {
-	if (isLinux) {
-		// The fields of proc_pid_stat(5) from the third on. The second is a name, which may hold anything.
-		const fields = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))?.replace(/^.*\) /s, '').split(' ');
-		return fields && fields[0] !== 'Z' ? {start: fields[19]!, terminal: fields[4] === '0' ? undefined : fields[4]} : undefined;
+function inspect(pid: number): {hasEnded: boolean; start?: string; terminal?: string} {
+	if (!exists(pid)) {
+		return {hasEnded: true};
 	}
 
-	const row = attempt(() => {
-		process.kill(pid, 0);
-		return execFileSync('/bin/ps', ['-o', 'tty=', '-o', 'lstart=', '-p', String(pid)], {encoding: 'utf8', env: {LC_ALL: 'C', TZ: 'UTC'}});
-	});
+	if (isLinux) {
+		// The fields of proc_pid_stat(5) from the third on. The second is a name, which may hold anything.
+		const fields = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))?.replace(/^.*\) /s, '').split(' ') ?? [];
+		return fields[0] === 'Z' ? {hasEnded: true} : {hasEnded: false, start: fields[19], terminal: fields[4] === '0' ? undefined : fields[4]};
+	}
+
+	const row = attempt(() =>
+		execFileSync('/bin/ps', ['-o', 'tty=', '-o', 'lstart=', '-p', String(pid)], {encoding: 'utf8', env: {LC_ALL: 'C', TZ: 'UTC'}, stdio: 'pipe'}));
 	const [, terminal, start] = /^(\S+)\s+(.+)$/.exec(row?.trim() ?? '') ?? [];
-	return start === undefined ? undefined : {start, terminal: terminal === '??' ? undefined : terminal};
+	return {hasEnded: false, start, terminal: terminal === '??' ? undefined : terminal};
+}
+
+function exists(pid: number): boolean {
+	try {
+		return process.kill(pid, 0);
+	} catch (error) {
+		return errorCode(error) === 'EPERM';
+	}
 }
 
 function attempt<Value>(read: () => Value): Value | undefined {

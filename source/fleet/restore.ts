@@ -13,6 +13,7 @@ const defaultRestoreLimit = 12;
 export function restoreCandidates(sessions: FleetSession[]): FleetSession[] {
 	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
 	return sessions
+		.filter(({isHidden, team}) => !isHidden && team?.member === undefined)
 		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored && !session.isSupervised))
 		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a));
 }

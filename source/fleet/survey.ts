@@ -1,6 +1,6 @@
 // The fleet straight from the files, for commands that must not wait for the index.
 import path from 'node:path';
-import {listFolder, statOf, withFile} from '../basics/files.js';
+import {listFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {day} from '../basics/time.js';
 import {historyPages} from '../catalog/history.js';
@@ -11,10 +11,6 @@ import {readJob} from '../claude/jobs.js';
 import {
 	addFile, isSessionId, sessionFolder, type FoundFile, type Listing,
 } from '../claude/layout.js';
-import {readTranscriptLines} from '../claude/record.js';
-import {lineStart} from '../jsonl/lines.js';
-import {Summarizer} from '../transcript/summarizer.js';
-import type {Summary} from '../transcript/summary.js';
 import {isSettled} from './interrupted.js';
 import {
 	evidenceStart, groupGap, maximumAge, witnessCount,
@@ -23,12 +19,13 @@ import {journalOf, landmarksKey, sessionOfKey} from './journal.js';
 import {pinsOf} from './pins.js';
 import {bootTime} from './processes.js';
 import {restoreCandidates} from './restore.js';
-import {describeFleet, peekAtFleet, profileOf} from './status.js';
+import {
+	peekAtFleet, profileOf, readFleet, sourceOf,
+} from './status.js';
 import {ifPossible} from './store.js';
+import {summarizeTail} from './tail.js';
 import {readProcesses} from './traces.js';
 import type {FleetSession} from './types.js';
-
-const firstTailBytes = 8 * 1024;
 
 // A kill shows only beside an orderly exit of the same release, which is sought among this many neighbours in time.
 const witnessesSought = 20;
@@ -36,10 +33,17 @@ const witnessesSought = 20;
 // The hook writes before a session has a transcript, so an orphaned record is given time.
 const orphanLifetime = 30 * day;
 
-/** What `restore` would offer. It agrees with `describeFleet` over the whole index, which it calls on the part that matters. */
+/** What `restore` would offer. It reads only the transcripts that the rule looks at, and agrees with the index. */
 export async function surveyCandidates(profiles: Profile[]): Promise<FleetSession[]> {
-	const candidates = restoreCandidates(describeFleet(profiles, await sketchFleet(profiles)));
-	return candidates.map(sketch => ({...sketch, ...readSession(profiles, sketch.id)}));
+	const sketches = await sketchFleet(profiles);
+	const fleet = readFleet(profiles, sourceOf(sketches));
+	fleet.record();
+	const wanted = new Set([...fleet.idsThatAre('interrupted'), ...fleet.idsThatAre('pinned')]);
+	const offered = new Set(restoreCandidates(sketches.filter(({id}) => wanted.has(id)).map(sketch => fleet.describe(sketch))).map(({id}) => id));
+	// Names, schedules and teams show only in the whole transcript.
+	const sessions = sketches.map(sketch => offered.has(sketch.id) ? {...sketch, ...readSession(profiles, sketch.id), lastInput: sketch.lastInput} : sketch);
+	const informed = readFleet(profiles, sourceOf(sessions));
+	return restoreCandidates(sessions.filter(({id}) => offered.has(id)).map(session => informed.describe(session)));
 }
 
 /** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */
@@ -53,7 +57,9 @@ export async function surveyForResume(profiles: Profile[], session: Session): Pr
 export async function surveySession(profiles: Profile[], session: Session): Promise<FleetSession> {
 	const sketches = await sketchFleet(profiles);
 	const {lastInput} = sketches.find(({id}) => id === session.id) ?? session;
-	return describeFleet(profiles, [{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)])[0]!;
+	const fleet = readFleet(profiles, sourceOf([{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)]));
+	fleet.record();
+	return fleet.describe(session);
 }
 
 /** A launch clears dead pid files, and changes its own transcript's mtime and ending. */
@@ -99,29 +105,10 @@ function sketchProfile(profile: Profile): Session[] {
 	return [...sketches, ...kept.flatMap(file => sketch(profile, file))];
 }
 
-/** A session as its last lines tell it: right about how it ended, but not about its title, directory or totals. */
 function sketch(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
-	try {
-		const summary = withFile(path, (descriptor, size) => summarizeTail(sessionId!, descriptor, size));
-		return [sessionFrom(profile, {path, modifiedAt: Math.floor(stats.mtimeMs), isPartial: false}, summary, directory => directory) ?? []].flat();
-	} catch {
-		return [];
-	}
-}
-
-function summarizeTail(id: string, descriptor: number, size: number): Summary {
-	for (let length = firstTailBytes; ; length *= 4) {
-		const start = lineStart(descriptor, Math.max(0, size - length));
-		const summarizer = new Summarizer(id);
-		for (const line of readTranscriptLines(descriptor, start, size)) {
-			summarizer.add(line);
-		}
-
-		const summary = summarizer.summary();
-		if (summary.entries > 0 || start === 0) {
-			return summary;
-		}
-	}
+	const summary = summarizeTail(path, sessionId);
+	const file = {path, modifiedAt: Math.floor(stats.mtimeMs), isPartial: false};
+	return [(summary && sessionFrom(profile, file, summary, directory => directory)) ?? []].flat();
 }
 
 async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Session[]> {

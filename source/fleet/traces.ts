@@ -1,7 +1,9 @@
 // Gathers what the interruption rule needs from pid files, jobs and the hook's records.
+import {hour} from '../basics/time.js';
 import type {Session} from '../catalog/session.js';
 import {jobId, listJobIds, readJob} from '../claude/jobs.js';
-import {readPidFiles, type PidFile} from '../claude/pid-files.js';
+import {readLastRecords} from '../claude/last-records.js';
+import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../claude/pid-files.js';
 import type {Trace} from './interruption.js';
 import {sessionOfKey, type Journal} from './journal.js';
 import {livenessOf, type Liveness} from './processes.js';
@@ -18,18 +20,26 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 	return new Map(processes
 		.filter(({liveness}) => liveness === 'alive')
 		.sort((a, b) => Number(b.isHeadless) - Number(a.isHeadless) || a.startedAt - b.startedAt)
-		.map(({sessionId, pid, status, isBackground, isHeadless, tmux}) => [sessionId, {
-			pid, status, isBackground, isHeadless, tmux,
+		.map(({sessionId, pid, status, waitingFor, statusSince, isBackground, isHeadless, tmux}) => [sessionId, {
+			pid, status, waitingFor, statusSince, isBackground, isHeadless, tmux,
 		}]));
 }
 
 export function gatherTraces(claudeDir: string, sessions: Session[], processes: KnownProcess[], journal: Journal): Trace[] {
 	const jobs = listJobIds(claudeDir);
 	const traces = new Map<string, Trace>();
-	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput} of sessions) {
+	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} of sessions) {
 		const job = jobs.size > 0 && jobs.has(jobId(id)) ? readJob(claudeDir, id) : undefined;
 		traces.set(id, {
-			id, modifiedAt, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, stoppedAt: job?.isStopped ? job.updatedAt : undefined,
+			id,
+			modifiedAt,
+			lastActiveAt,
+			version,
+			wasLeft,
+			isLastRunHeadless,
+			lastInput,
+			isTeammate: teamMember !== undefined,
+			stoppedAt: job?.isStopped ? job.updatedAt : undefined,
 		});
 	}
 
@@ -50,6 +60,21 @@ export function gatherTraces(claudeDir: string, sessions: Session[], processes: 
 	}
 
 	return [...traces.values()];
+}
+
+/** Adds what only the transcript's last records can tell. */
+export function addLastRecords(trace: Trace, transcript: string, journal: Journal): void {
+	const last = readLastRecords(transcript);
+	if (!last) {
+		return;
+	}
+
+	const isLongAfter = (time: number) => trace.modifiedAt - time > hour;
+	// A run that is killed adds nothing to the recorded duration, so a resume that we saw counts as a start too.
+	const startedBy = Math.max(last.startedBy, trace.lastInput?.timestamp ?? 0, journal.settled.read(trace.id)?.at ?? 0);
+	trace.isInApp = !isTerminalEntrypoint(last.entrypoint);
+	trace.isTouched = last.isFreshCopy || (last.labelsStart !== undefined && (trace.wasLeft || isLongAfter(last.startedBy)));
+	trace.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 
 function addProcess(trace: Trace | undefined, liveness: Liveness, lastSeenAt: number): void {

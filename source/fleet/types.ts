@@ -1,11 +1,17 @@
 import type {Session} from '../catalog/session.js';
+import type {ProcessStatus, WaitingFor} from '../claude/pid-files.js';
+import type {Task} from '../claude/tasks.js';
+import type {TeamMessage} from '../claude/teams.js';
 
 export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 
 /** The live Claude Code process that has a session open. */
 export type LiveProcess = {
 	pid: number;
-	status: 'busy' | 'idle';
+	status: ProcessStatus;
+	waitingFor?: WaitingFor;
+	/** When its status last changed. */
+	statusSince?: number;
 	isBackground: boolean;
 	isHeadless: boolean;
 	/** Its pane, as `session:@window.%pane`. */
@@ -15,7 +21,23 @@ export type LiveProcess = {
 export type Interruption = {
 	reason: 'killed' | 'shutdown';
 	isCertain: boolean;
+	/** A kill leaves no record of its time, so for one this is the last sign of life. */
 	endedAt: number;
+	/** What it was waiting for when it was killed. */
+	waitingFor?: WaitingFor;
+	/** The tmux session that it was killed in. */
+	tmuxSession?: string;
+};
+
+export type Team = {
+	name: string;
+	/** The lead's session id, unless its transcript is gone. */
+	lead?: string;
+	/** This session's name in the team. The lead has none. */
+	member?: string;
+	/** The names of the teammates. */
+	members: string[];
+	unread: TeamMessage[];
 };
 
 /** A session with what is true of it right now. Computed when asked, never indexed. */
@@ -23,6 +45,15 @@ export type FleetSession = Session & {
 	state: SessionState;
 	process?: LiveProcess;
 	interruption?: Interruption;
+	/** A lead that waits on behalf of a teammate has that teammate's call. */
+	pending?: Session['pending'] & {teammate?: string};
+	tasks: Task[];
+	team?: Team;
+	/** `name` and `title` are ours, and the next resume hands the name over to Claude Code. */
+	isRenamed: boolean;
+	isHidden: boolean;
+	/** Archived in Claude Code. The picker treats it as hidden. */
+	isArchived: boolean;
 	isPinned: boolean;
 	/** Pinned with `--restore`: every restore reopens it. */
 	isAlwaysRestored: boolean;
@@ -30,4 +61,12 @@ export type FleetSession = Session & {
 	isSupervised: boolean;
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;
+};
+
+/** Where the fleet gets sessions from. It asks for as few as it can. */
+export type SessionSource = {
+	/** The mtime of every transcript under `projects/`. */
+	modifiedTimes(claudeDir: string): number[];
+	modifiedSince(claudeDir: string, time: number): Session[];
+	withIds(ids: string[]): Session[];
 };

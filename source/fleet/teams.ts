@@ -1,0 +1,107 @@
+// Agent teams. A teammate has no pid file and the lead's records name no teammate's session, so they are joined by the team's name.
+import path from 'node:path';
+import {listFolder} from '../basics/files.js';
+import type {Session} from '../catalog/session.js';
+import {sessionFolder} from '../claude/layout.js';
+import {
+	leadPrefix, readInProcessMembers, readTeamConfigs, readUnreadMessages, type TeamConfig,
+} from '../claude/teams.js';
+import {findTeammateProcesses} from './processes.js';
+import {summarizeTail} from './tail.js';
+import type {FleetSession, LiveProcess, Team} from './types.js';
+
+export class Teams {
+	readonly #configs: TeamConfig[];
+	readonly #teammates = new Map<string, Session[]>();
+	#processes: Map<string, number> | undefined;
+
+	/** `live` holds the processes that have pid files. Only the teammates among `recent` can be running or waiting. */
+	constructor(private readonly claudeDir: string, recent: Session[], private readonly live: Map<string, LiveProcess>) {
+		this.#configs = readTeamConfigs(claudeDir);
+		for (const session of recent) {
+			if (session.teamName !== undefined && session.teamMember !== undefined) {
+				this.#teammates.set(session.teamName, [...this.#teammates.get(session.teamName) ?? [], session]);
+			}
+		}
+	}
+
+	teamOf(session: Session): Team | undefined {
+		const name = session.teamName ?? this.#configs.find(({lead, members}) => lead === session.id && members.length > 0)?.name;
+		if (name === undefined) {
+			return undefined;
+		}
+
+		const member = session.teamMember;
+		const config = this.#configOf(name);
+		const inProcess = member === undefined && session.path !== undefined ? readInProcessMembers(session.path) : [];
+		const members = [
+			...config?.members.map(({name}) => name) ?? [],
+			...inProcess.map(({name}) => name),
+			...this.#teammates.get(name)?.map(({teamMember}) => teamMember!) ?? [],
+		];
+		return {
+			name,
+			lead: member === undefined ? session.id : config?.lead ?? this.#findLead(name, session),
+			member,
+			members: [...new Set(members)].sort(),
+			unread: config ? readUnreadMessages(this.claudeDir, name) : [],
+		};
+	}
+
+	/** The call that a teammate left open. Its permission prompt appears in the lead's terminal. */
+	pendingOf(lead: Session, team: Team): FleetSession['pending'] {
+		const runs = lead.path === undefined ? [] : readInProcessMembers(lead.path);
+		const members = [
+			...this.#teammates.get(team.name)?.filter(({wasLeft}) => !wasLeft) ?? [],
+			...runs.map(({name, run}) => ({...summarizeTail(run), teamMember: name})),
+		];
+		const [latest] = members.filter(({pending}) => pending).sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
+		return latest && {...latest.pending!, teammate: latest.teamMember};
+	}
+
+	/** The processes of the teammates that are running, by session id. */
+	running(): Array<[string, LiveProcess]> {
+		return [...this.#teammates.values()].flat().flatMap(session => {
+			const process = session.wasLeft || this.live.has(session.id) ? undefined : this.#processOf(session);
+			return process ? [[session.id, process]] : [];
+		});
+	}
+
+	#processOf({teamName, teamMember, pending}: Session): LiveProcess | undefined {
+		const config = this.#configOf(teamName!);
+		const member = config?.members.find(({name}) => name === teamMember);
+		const lead = member && this.live.get(config?.lead ?? '');
+		this.#processes ??= findTeammateProcesses();
+		// A live lead vouches for its members, and a teammate in tmux outlives a lead that is killed.
+		const pid = this.#processes.get(`${teamMember}@${teamName}`) ?? lead?.pid;
+		if (pid === undefined) {
+			return undefined;
+		}
+
+		if (pending && lead?.waitingFor === 'permission') {
+			return lead;
+		}
+
+		const tmux = member?.pane?.startsWith('%') ? `${lead?.tmux?.replace(/%\d+$/, '') ?? ''}${member.pane}` : undefined;
+		return {pid, status: member?.isActive ? 'busy' : 'idle', isBackground: false, isHeadless: false, tmux};
+	}
+
+	#configOf(team: string): TeamConfig | undefined {
+		return this.#configs.find(({name}) => name === team);
+	}
+
+	/** The team's folder goes when the lead exits, which leaves the start of the lead's id in the team's name. */
+	#findLead(team: string, teammate: Session): string | undefined {
+		const prefix = leadPrefix(team);
+		const projects = path.join(this.claudeDir, 'projects');
+		const folders = [path.basename(path.dirname(teammate.path ?? '')), ...listFolder(projects)];
+		for (const folder of prefix === undefined ? [] : folders) {
+			const file = listFolder(path.join(projects, folder)).find(name => name.startsWith(prefix!) && name.endsWith('.jsonl'));
+			if (file !== undefined) {
+				return sessionFolder(file);
+			}
+		}
+
+		return undefined;
+	}
+}
