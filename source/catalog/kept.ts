@@ -1,20 +1,102 @@
 // Which of the files that pins keep stand for a session, beside or in place of Claude Code's own.
+import fs from 'node:fs';
 import path from 'node:path';
+import {isSystemError} from '../basics/errors.js';
+import {statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {findTranscripts, listTranscripts, type Listing} from '../claude/layout.js';
+import {findTranscripts, listTranscripts, sessionFolder, type FoundFile, type Listing} from '../claude/layout.js';
+import {compareKept} from './overlap.js';
+
+type SessionPlace = {id: string; claudeDir: string; path?: string; isKept: boolean};
 
 /** The files to index. `live` has every transcript, and the whole folder of each session that has kept files. */
 export function withKeptFiles(profile: Profile, live: Listing): Listing {
 	const kept = listTranscripts(profile.keptDir);
-	const liveIds = new Set(live.files.filter(file => file.role === 'session').map(file => file.sessionId));
-	return {
-		files: [...live.files, ...kept.files.filter(file => !liveIds.has(file.sessionId))],
-		skipped: [...live.skipped, ...kept.skipped],
-	};
+	const replaced = new Set<FoundFile>();
+	const added: FoundFile[] = [];
+	const liveFiles = bySession(live.files, new Set(kept.files.map(file => file.sessionId)));
+	for (const [id, ours] of bySession(kept.files)) {
+		const theirs = liveFiles.get(id) ?? [];
+		const isKeptChosen = transcriptsAmong(ours).some(transcript => standsForSession(transcript, transcriptsAmong(theirs)));
+		const chosenNames = new Set((isKeptChosen ? ours : theirs).map(file => nameInSession(file)));
+		added.push(...ours.filter(file => isKeptChosen || !chosenNames.has(nameInSession(file))));
+		for (const file of theirs.filter(file => isKeptChosen && chosenNames.has(nameInSession(file)))) {
+			replaced.add(file);
+		}
+	}
+
+	return {files: [...live.files.filter(file => !replaced.has(file)), ...added], skipped: [...live.skipped, ...kept.skipped]};
 }
 
-/** Those in the Claude directory, or else the one that a pin kept. */
+/** Those in the Claude directory, unless the one that a pin keeps holds more. */
 export function transcriptsOf(profile: Profile, id: string): string[] {
-	const live = findTranscripts(path.join(profile.claudeDir, 'projects'), id);
-	return live.length > 0 ? live : findTranscripts(profile.keptDir, id);
+	const live = liveTranscripts(profile.claudeDir, id);
+	const kept = findTranscripts(profile.keptDir, id).filter(transcript => standsForSession(transcript, live));
+	return kept.length > 0 ? kept : live;
+}
+
+/** Whether only its pin still has a transcript of the session. */
+export function isSwept({id, claudeDir, isKept}: SessionPlace): boolean {
+	return isKept && liveTranscripts(claudeDir, id).length === 0;
+}
+
+/**
+What to give `claude --resume`. By its id, a session that was swept while open would come back without its earlier turns.
+Claude Code also takes a transcript's path, and appends to that file, so its own need not be changed.
+*/
+export function resumeTargetOf({id, claudeDir, path: transcript, isKept}: SessionPlace): string {
+	return isKept && liveTranscripts(claudeDir, id).some(live => compareKept(transcript!, live).hasMore) ? transcript! : id;
+}
+
+export function liveTranscripts(claudeDir: string, id: string): string[] {
+	return findTranscripts(path.join(claudeDir, 'projects'), id);
+}
+
+/** The files in a transcript's `<id>/` folder, by their paths within it. */
+export function sideFilesOf(transcript: string): string[] {
+	const folder = sessionFolder(transcript);
+	const names = statOf(folder)?.isDirectory() ? fs.readdirSync(folder, {recursive: true, encoding: 'utf8'}) : [];
+	return names.filter(name => statOf(path.join(folder, name))?.isFile());
+}
+
+/** Runs and saved output are found beside the transcript that is read, so the kept one is also chosen for their sake. */
+function standsForSession(kept: string, live: string[]): boolean {
+	try {
+		return live.every(transcript => {
+			const {isWhole, hasMore, isJoined} = compareKept(kept, transcript);
+			return hasMore ? isJoined : isWhole && hasMoreBeside(kept, transcript);
+		});
+	} catch (error) {
+		// The index reports a file that cannot be read.
+		if (isSystemError(error)) {
+			return false;
+		}
+
+		throw error;
+	}
+}
+
+function hasMoreBeside(kept: string, live: string): boolean {
+	return sideFilesOf(kept)
+		.filter(name => /\.(?:jsonl?|txt)$/.test(name))
+		.some(name => compareKept(path.join(sessionFolder(kept), name), path.join(sessionFolder(live), name)).hasMore);
+}
+
+function bySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {
+	const groups = new Map<string | undefined, FoundFile[]>();
+	for (const file of files.filter(({sessionId}) => only?.has(sessionId) ?? true)) {
+		const group = groups.get(file.sessionId) ?? [];
+		group.push(file);
+		groups.set(file.sessionId, group);
+	}
+
+	return groups;
+}
+
+function transcriptsAmong(files: FoundFile[]): string[] {
+	return files.filter(({role}) => role === 'session').map(file => file.path);
+}
+
+function nameInSession({path: file, sessionId}: FoundFile): string {
+	return file.slice(file.lastIndexOf(`/${sessionId}`));
 }

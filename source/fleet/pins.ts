@@ -1,34 +1,43 @@
 // A pin keeps a session's transcript and folder outside Claude Code's sweep.
 import fs from 'node:fs';
 import path from 'node:path';
-import {UserError} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
+import {UserError, isSystemError, reasonFor} from '../basics/errors.js';
+import {listFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
+import {liveTranscripts} from '../catalog/kept.js';
 import type {Session} from '../catalog/session.js';
-import {findTranscripts, sessionFolder} from '../claude/layout.js';
 import {
-	isCovered, isSameFile, keepFile, pairFiles, putFileBack,
-} from './kept-files.js';
+	findEntries, holdsMore, isLinked, keepSession, liveFilesOf, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, type Entries,
+} from './kept-session.js';
 import {servicesOf} from './services.js';
 import {Store, ifPossible} from './store.js';
 
 export type Pin = {isAlwaysRestored: boolean};
 
+/** `behind`: something is not kept yet. `incomplete`: something was swept before it could be kept. */
+export type PinTrouble = 'behind' | 'incomplete';
+
 export function pinsOf({dataDir}: Profile): Store<Pin> {
 	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
 }
 
-/** `isCopy` says that no link could be made, so what is kept is only as new as the last refresh. */
-export function pin(profile: Profile, session: Session, isAlwaysRestored = false): {keptPath: string; isCopy: boolean} {
-	if (session.path === undefined) {
+/**
+`isCopy` says that no link could be made, so what is kept is only as new as the last refresh.
+`wasIncomplete` is the last report of a loss, since pinning again accepts it.
+*/
+export function pin(profile: Profile, session: Session, isAlwaysRestored = false): {keptPath: string; isCopy: boolean; wasIncomplete: boolean} {
+	const pins = pinsOf(profile);
+	pins.protect(session.id);
+	const keptPath = keepOrExplain(profile, session);
+	if (keptPath === undefined) {
 		throw new UserError('This session has expired, so there is no transcript left to keep.', 'Pin a session before Claude Code’s clean-up reaches it.');
 	}
 
-	const pins = pinsOf(profile);
-	pins.protect(session.id);
-	const keptPath = session.isKept ? session.path : keep(profile, session.path, findTranscripts(profile.keptDir, session.id)[0]);
 	pins.write(session.id, {isAlwaysRestored});
-	return {keptPath, isCopy: !isSameFile(session.path, keptPath)};
+	const marks = marksOf(profile, session.id);
+	removeAll(marks);
+	const after = entriesOf(profile, session.id);
+	return {keptPath, isCopy: transcriptsAmong(after.live).some(file => !isLinked(file, after)), wasIncomplete: marks.length > 0};
 }
 
 /** Deletes what was kept. Ask `holdsOnlyCopy` first. */
@@ -38,76 +47,123 @@ export function unpin(profile: Profile, id: string): void {
 	}
 
 	pinsOf(profile).remove(id);
-	for (const kept of findTranscripts(profile.keptDir, id)) {
-		fs.rmSync(sessionFolder(kept), {recursive: true, force: true});
-		fs.rmSync(kept, {force: true});
-	}
+	removeKept(profile, id);
 }
 
-/** Whether unpinning would lose any of the conversation: its transcript was swept, or no longer begins as it did. */
+/** Whether unpinning would lose any of the conversation, its runs or its saved output. */
 export function holdsOnlyCopy(profile: Profile, id: string): boolean {
-	const live = findTranscripts(projectsOf(profile), id);
-	return findTranscripts(profile.keptDir, id).some(kept => !live.some(file => pairFiles(kept, file).every(([ours, theirs]) => isCovered(theirs, ours))));
+	return holdsMore(entriesOf(profile, id));
 }
 
-/** Takes in new subagent runs, moves and, for copies, new lines. What cannot be done now is tried again next time. */
+/** Takes in new files, moves and, for copies, new lines. What cannot be done now shows as trouble, and is tried again next time. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
-		for (const id of pinsOf(profile).keys()) {
-			ifPossible(() => {
-				const [kept] = findTranscripts(profile.keptDir, id);
-				const live = liveTranscript(profile, id, kept);
-				if (live !== undefined) {
-					keep(profile, live, kept);
-				}
-			});
+		ifPossible(() => removeKilledCopies(profile));
+		const ids = pinsOf(profile).keys();
+		for (const [id, entries] of ids.length > 0 ? findEntries(profile, ids) : []) {
+			ifPossible(() => keep(profile, id, entries));
 		}
 	}
 }
 
-/** Returns a swept session to where Claude Code looks for it. */
+export function pinTroubleOf(profile: Profile, id: string): PinTrouble | undefined {
+	try {
+		const live = liveTranscripts(profile.claudeDir, id);
+		const entries = {live, kept: findEntries(profile, [id], ['kept']).get(id)!.kept};
+		const present = new Set(liveFilesOf(entries).map(file => markPath(profile, id, file)));
+		if (marksOf(profile, id).some(mark => !present.has(mark)) || (live.length === 0 && transcriptsAmong(entries.kept).length === 0)) {
+			return 'incomplete';
+		}
+
+		return unkeptFiles(entries).length > 0 ? 'behind' : undefined;
+	} catch (error) {
+		if (isSystemError(error)) {
+			return 'behind';
+		}
+
+		throw error;
+	}
+}
+
+/** Returns what was swept of a session to where Claude Code looks for it. */
 export function putBack(profile: Profile, session: Session): void {
-	if (session.isKept && findTranscripts(projectsOf(profile), session.id).length === 0) {
-		for (const [kept, destination] of pairFiles(session.path!, inFolder(projectsOf(profile), session.path!))) {
-			putFileBack(kept, destination);
+	const entries = entriesOf(profile, session.id);
+	const put = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
+	if (transcriptsAmong(entries.kept).length === 0) {
+		return;
+	}
+
+	// Saved output that cannot be put back is no reason not to resume.
+	if (transcriptsAmong(entries.live).length > 0) {
+		ifPossible(put);
+	} else {
+		put();
+	}
+}
+
+/** A file that could be neither copied nor linked is marked, so that its loss is known once it is swept. */
+function keep(profile: Profile, id: string, entries: Entries): string | undefined {
+	let unkept: string[] = [];
+	try {
+		return keepSession(profile, entries);
+	} catch (error) {
+		const now = entriesOf(profile, id);
+		unkept = unkeptFiles(now).filter(file => !isLinked(file, now));
+		throw error;
+	} finally {
+		remark(profile, id, entries, unkept);
+	}
+}
+
+function remark(profile: Profile, id: string, entries: Entries, unkept: string[]): void {
+	const marks = marksOf(profile, id);
+	const wanted = unkept.map(file => markPath(profile, id, file));
+	for (const mark of wanted.filter(mark => !marks.includes(mark))) {
+		// It is empty, so that even a full disk has room for it.
+		ifPossible(() => fs.writeFileSync(mark, '', {mode: 0o600}));
+	}
+
+	const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+	removeAll(present.filter(mark => !wanted.includes(mark)));
+}
+
+// A move leaves both as they were. The time tells the file from a later one that is given its inode.
+function markPath(profile: Profile, id: string, file: string): string {
+	const {ino = 0, birthtimeMs = 0} = statOf(file) ?? {};
+	return path.join(pinsOf(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
+}
+
+function marksOf(profile: Profile, id: string): string[] {
+	const {folder} = pinsOf(profile);
+	return listFolder(folder).filter(name => name.startsWith(`${id}.`) && name.endsWith('.behind')).map(name => path.join(folder, name));
+}
+
+function keepOrExplain(profile: Profile, {id, title}: Session): string | undefined {
+	const entries = entriesOf(profile, id);
+	const isNew = !pinsOf(profile).read(id) && entries.kept.length === 0;
+	try {
+		return keep(profile, id, entries);
+	} catch (error) {
+		if (isNew) {
+			removeKept(profile, id);
 		}
+
+		throw isSystemError(error)
+			? new UserError(`“${title}” could not be kept whole in ${profile.keptDir}: ${reasonFor(error)}.`, 'Mend that, then pin it again.')
+			: error;
 	}
 }
 
-function keep(profile: Profile, live: string, earlier: string | undefined): string {
-	let kept = inFolder(profile.keptDir, live);
-	if (earlier !== undefined && earlier !== kept) {
-		// The session moved to another project's folder. A different transcript with its id moves nothing.
-		kept = isCovered(live, earlier) ? move(earlier, kept) : earlier;
+function removeKept(profile: Profile, id: string): void {
+	removeAll([...entriesOf(profile, id).kept, ...marksOf(profile, id)]);
+}
+
+function entriesOf(profile: Profile, id: string): Entries {
+	return findEntries(profile, [id]).get(id)!;
+}
+
+function removeAll(files: string[]): void {
+	for (const file of files) {
+		fs.rmSync(file, {recursive: true, force: true});
 	}
-
-	for (const [source, destination] of pairFiles(live, kept)) {
-		keepFile(source, destination);
-	}
-
-	return kept;
-}
-
-function move(from: string, to: string): string {
-	fs.mkdirSync(path.dirname(to), {recursive: true, mode: 0o700});
-	if (statOf(sessionFolder(from))) {
-		fs.renameSync(sessionFolder(from), sessionFolder(to));
-	}
-
-	fs.renameSync(from, to);
-	return to;
-}
-
-function liveTranscript(profile: Profile, id: string, kept: string | undefined): string | undefined {
-	const usual = kept === undefined ? undefined : inFolder(projectsOf(profile), kept);
-	return usual !== undefined && statOf(usual) ? usual : findTranscripts(projectsOf(profile), id)[0];
-}
-
-/** The transcript's `<folder>/<id>.jsonl` under another root. */
-function inFolder(root: string, transcript: string): string {
-	return path.join(root, path.basename(path.dirname(transcript)), path.basename(transcript));
-}
-
-function projectsOf({claudeDir}: Profile): string {
-	return path.join(claudeDir, 'projects');
 }

@@ -56,7 +56,7 @@ test('the pin follows a session to another folder', async () => {
 	expect([fs.existsSync(kept), fs.existsSync(path.join(profile.keptDir, '-moved', `${session.id}.jsonl`))]).toEqual([false, true]);
 });
 
-test('a kept file gives way only to one that begins with its bytes', async () => {
+test('a transcript that is replaced loses nothing, and the doctor’s advice deletes nothing', async () => {
 	const {home, session, kept, profile} = await pinned();
 	const original = read(kept);
 	const replace = text => {
@@ -66,12 +66,16 @@ test('a kept file gives way only to one that begins with its bytes', async () =>
 	};
 
 	replace(`${original}{}\n`);
-	expect(read(kept)).toBe(`${original}{}\n`);
+	expect(fs.statSync(kept).ino).toBe(fs.statSync(session.path).ino);
 	replace(original);
-	replace(`${original.replace('Done.', 'Other')}{}\n{}\n`);
 	expect(read(kept)).toBe(`${original}{}\n`);
-	expect(checkFleet([profile], Object.values(await describeHome(home)))).toMatchObject([{check: 'pin-diverged', path: kept}]);
-	expect(await home.run(['unpin', session.id])).toMatchObject({exitCode: 2});
+	const other = original.replace('Done.', 'Other');
+	replace(other);
+	expect([read(kept), read(session.path)]).toEqual([`${original}{}\n${other}`, other]);
+	expect(checkFleet([profile], Object.values(await describeHome(home)))).toMatchObject([
+		{check: 'pin-diverged', severity: 'note', path: kept, fix: expect.not.stringContaining('unpin')},
+	]);
+	expect(await home.run(['unpin', session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('a part of')});
 });
 
 test.runIf(hasSecondFileSystem)('across file systems it copies, says so, and restore brings the copy up to date', async () => {

@@ -1,9 +1,11 @@
+import {resumeTargetOf} from '../../catalog/kept.js';
 import {pin, pinsOf} from '../../fleet/pins.js';
 import {servicesOf} from '../../fleet/services.js';
 import {profileOf} from '../../fleet/status.js';
 import {formatPath} from '../../render/format.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
+import {warn} from '../output.js';
 import {answer} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
@@ -11,13 +13,18 @@ export async function run(invocation: Invocation): Promise<number> {
 	const session = await findSession(invocation, invocation.words.join(' '));
 	const profile = profileOf(invocation.profiles, session);
 	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinsOf(profile).read(session.id)?.isAlwaysRestored ?? false));
-	const {keptPath, isCopy} = pin(profile, session, isAlwaysRestored);
+	const {keptPath, isCopy, wasIncomplete} = pin(profile, session, isAlwaysRestored);
 	const service = servicesOf(profile).read(session.id);
 	// The pin is now the user's own, and must outlast the service that made it.
 	if (service?.ownsPin) {
 		servicesOf(profile).write(session.id, {...service, ownsPin: false});
 	}
 
+	if (wasIncomplete) {
+		warn('Claude Code’s clean-up took a part of this session before it could be kept, so some of it may be missing.');
+	}
+
+	const isJoined = resumeTargetOf({...session, path: keptPath, isKept: true}) !== session.id;
 	return answer(
 		invocation,
 		{
@@ -25,6 +32,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		},
 		`Pinned “${session.title}”. Claude Code’s clean-up can no longer take it.`,
 		isAlwaysRestored && 'Every restore reopens it.',
+		isJoined && 'Claude Code’s own transcript lacks some of its turns. `ccmuster resume` brings back all of them.',
 		isCopy && `No hard link can be made in ${formatPath(profile.keptDir)}, so it holds a copy, which is brought up to date whenever ccmuster runs.`,
 	);
 }

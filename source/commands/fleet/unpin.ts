@@ -1,4 +1,5 @@
 import {UserError, exitCodes} from '../../basics/errors.js';
+import {isSwept} from '../../catalog/kept.js';
 import {holdsOnlyCopy, pinsOf, unpin} from '../../fleet/pins.js';
 import {profileOf} from '../../fleet/status.js';
 import type {Invocation} from '../command.js';
@@ -15,7 +16,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const isOnlyCopy = holdsOnlyCopy(profile, session.id);
 	if (isOnlyCopy && !invocation.flags.has('force')) {
-		const message = `The pin holds the only copy of “${session.title}”.`;
+		const message = `The pin holds the only copy of ${isSwept(session) ? '' : 'a part of '}“${session.title}”.`;
 		if (!canAsk()) {
 			throw new UserError(message, 'Add --force to delete it for good.');
 		}

@@ -1,11 +1,11 @@
 import {statOf} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {day} from '../../basics/time.js';
-import {findTranscripts} from '../../claude/layout.js';
+import {resumeTargetOf} from '../../catalog/kept.js';
 import {readSettings, retentionOf, userSettingsPath} from '../../claude/settings.js';
 import {expiryWarning} from '../../fleet/expiry.js';
 import {ourHooks, programsIn} from '../../fleet/hook-command.js';
-import {holdsOnlyCopy} from '../../fleet/pins.js';
+import {pinTroubleOf, pinsOf} from '../../fleet/pins.js';
 import {storeProblems} from '../../fleet/problems.js';
 import {restoreKey, servicesOf} from '../../fleet/services.js';
 import {profileOf} from '../../fleet/status.js';
@@ -59,27 +59,40 @@ function unreadableRecords(profile: Profile): Finding[] {
 	}));
 }
 
-function failingPin(profile: Profile, {id, title, path, isKept}: FleetSession): Finding[] {
-	if (path === undefined || isKept) {
-		return [];
-	}
-
-	const [kept] = findTranscripts(profile.keptDir, id);
-	if (kept === undefined) {
+function failingPin(profile: Profile, session: FleetSession): Finding[] {
+	const {id, title, path = pinsOf(profile).pathOf(id)} = session;
+	const trouble = pinTroubleOf(profile, id);
+	if (trouble === 'incomplete') {
 		return [{
-			check: 'pin-not-kept', severity: 'warning', path, message: `“${title}” is pinned, but nothing could be kept of it.`, fix: `Run \`ccmuster pin ${id}\` to see why.`,
+			check: 'pin-incomplete',
+			severity: 'warning',
+			path,
+			message: `Claude Code’s clean-up took some of “${title}” before its pin could keep it.`,
+			fix: session.path === undefined
+				? `Bring its transcript back from a backup, or run \`ccmuster unpin ${id}\`.`
+				: `Bring its transcript back from a backup, then run \`ccmuster pin ${id}\`, which also ends this warning.`,
 		}];
 	}
 
-	return holdsOnlyCopy(profile, id)
-		? [{
-			check: 'pin-diverged',
+	if (trouble === 'behind') {
+		return [{
+			check: 'pin-not-kept',
 			severity: 'warning',
-			path: kept,
-			message: `The transcript of “${title}” no longer begins as this kept one does, so its newer turns are not kept.`,
-			fix: `Copy this file elsewhere if you want it, then run \`ccmuster unpin ${id} --force\` and \`ccmuster pin ${id}\`.`,
-		}]
-		: [];
+			path,
+			message: `“${title}” is pinned, but not all of it is kept yet.`,
+			fix: `Run \`ccmuster pin ${id}\`, which keeps the rest or says why it cannot.`,
+		}];
+	}
+
+	return resumeTargetOf(session) === id
+		? []
+		: [{
+			check: 'pin-diverged',
+			severity: 'note',
+			path,
+			message: `Claude Code’s own transcript of “${title}” lacks some of its turns. This kept one has them all.`,
+			fix: `Resume it with \`ccmuster resume ${id}\`: \`claude --resume\` would leave those turns out.`,
+		}];
 }
 
 function atRisk({id, name, path, expiresAt, claudeDir, project}: FleetSession, now: number): Finding[] {
