@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {asText, type JsonObject} from '../basics/json.js';
 import {looseField, parseFrontMatter, splitFrontMatter} from './front-matter.js';
-import type {MarkdownFile} from './markdown.js';
+import {fixFor, type MarkdownFile} from './markdown.js';
 
 export type AgentScope = 'user' | 'project' | 'local';
 
@@ -90,8 +90,8 @@ function toolList(value: unknown): string[] | undefined {
 	return tools.includes('*') ? undefined : tools;
 }
 
-function unreadable({problem}: DefinitionFile): Fault | undefined {
-	return problem === undefined ? undefined : {reason: problem, fix: 'Make it a readable UTF-8 text file, or remove it.'};
+function unreadable(file: DefinitionFile): Fault | undefined {
+	return file.problem === undefined ? undefined : {reason: file.problem, fix: fixFor(file.path)};
 }
 
 function malformed(text: string, frontMatter: string | undefined, error: string | undefined): Fault | undefined {

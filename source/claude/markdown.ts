@@ -1,7 +1,7 @@
 // What Claude Code makes of the Markdown files that it loads, and how it finds them.
 import fs from 'node:fs';
 import {isMissing, reasonFor} from '../basics/errors.js';
-import {readText} from '../basics/files.js';
+import {readText, statOf} from '../basics/files.js';
 import {splitFrontMatter} from './front-matter.js';
 
 export type NumberedLine = {number: number; text: string};
@@ -32,7 +32,18 @@ export function readMarkdown(file: string, read = readAnyFile): MarkdownFile {
 }
 
 export function problemWith(file: string, error: unknown): string {
-	return isMissing(error) && isLink(file) ? 'it links to nothing' : reasonFor(error);
+	return isMissing(error) && isLink(file) ? `it links to ${fs.readlinkSync(file)}, which does not exist` : reasonFor(error);
+}
+
+/** What to do about a file or folder that cannot be read. */
+export function fixFor(file: string): string {
+	if (isLink(file) && !fs.existsSync(file)) {
+		return 'Put back what the link leads to, point it at something that exists, or remove the link.';
+	}
+
+	return statOf(file)?.isDirectory() && !file.endsWith('.md')
+		? 'Give yourself permission to list it, or remove it.'
+		: 'Make it a readable UTF-8 text file of at most 4 MiB, or remove it.';
 }
 
 function readAnyFile(file: string): string {

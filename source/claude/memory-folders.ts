@@ -2,7 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {realPath} from '../basics/files.js';
+import {realPath, statOf} from '../basics/files.js';
 import {asObject, asText} from '../basics/json.js';
 import type {AgentScope} from './agent-definition.js';
 import {isLink} from './markdown.js';
@@ -30,7 +30,13 @@ export function memoryRoot(scope: AgentScope, base: string): string {
 }
 
 export function autoMemoryFolder(claudeDir: string, project: string, layers: SettingsLayer[]): string {
-	return customAutoMemoryFolder(layers) ?? path.join(claudeDir, 'projects', projectFolderName(project), 'memory');
+	const folders = projectFolderNames(project).map(name => path.join(claudeDir, 'projects', name, 'memory'));
+	return customAutoMemoryFolder(layers) ?? folders.find(folder => statOf(folder)) ?? folders[0]!;
+}
+
+/** On a Mac, Claude Code composes the accents that the disk keeps apart, and the two forms give different names. */
+export function projectFolderNames(project: string): string[] {
+	return [...new Set([project, project.normalize('NFC'), project.normalize('NFD')])].map(form => projectFolderName(form));
 }
 
 /** A relative value means the default folder, and does not fall through to the next layer. */

@@ -1,7 +1,7 @@
 // The notes of a memory: an index of links, and one file a topic.
 import path from 'node:path';
 import {looseField, splitFrontMatter} from './front-matter.js';
-import {numberLines, proseLines, type MarkdownFile} from './markdown.js';
+import {numberLines, proseLines, type MarkdownFile, type NumberedLine} from './markdown.js';
 
 export const indexName = 'MEMORY.md';
 
@@ -33,7 +33,7 @@ const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?]]|\[((?:[^[\]]|
 /** Links to other files, in order. Web addresses and anchors are left out. */
 export function findLinks(file: MarkdownFile): Link[] {
 	const lines = numberLines(file.text);
-	return proseLines(lines).flatMap(({number, text}) => [...text.matchAll(linkPattern)].flatMap((match): Link[] => {
+	return withoutComments(proseLines(lines)).flatMap(({number, text}) => [...text.matchAll(linkPattern)].flatMap((match): Link[] => {
 		const [, slug, label = '', address = ''] = match;
 		if (slug !== undefined) {
 			return [{line: number, text: slug.trim(), slug: slug.trim()}];
@@ -49,6 +49,15 @@ export function findLinks(file: MarkdownFile): Link[] {
 /** The titles that an index gives its notes, without the cost of following the links. */
 export function linkTitles(index: string): string[] {
 	return Array.from(index.matchAll(linkPattern), ([, slug, label]) => slug ?? label!);
+}
+
+/** A link in an HTML comment is an example or has been retired. Blanks keep the columns, and a comment never closed is text. */
+function withoutComments(lines: NumberedLine[]): NumberedLine[] {
+	const text = lines.map(row => row.text).join('\n');
+	const end = text.lastIndexOf('-->') + '-->'.length;
+	const blanked = text.slice(0, end).replaceAll(/<!--.*?-->/gs, comment => comment.replaceAll(/[^\n]/g, ' ')) + text.slice(end);
+	const rows = blanked.split('\n');
+	return lines.map(({number}, index) => ({number, text: rows[index]!}));
 }
 
 function decoded(address: string): string {

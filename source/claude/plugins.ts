@@ -1,7 +1,7 @@
 // Installed plugins, and where their agents are.
 import path from 'node:path';
-import {readObject, statOf} from '../basics/files.js';
-import {asArray, asObject, asText} from '../basics/json.js';
+import {listFolder, readObject, statOf} from '../basics/files.js';
+import {asArray, asObject, asText, type JsonObject} from '../basics/json.js';
 import type {SettingsLayer} from './settings.js';
 
 export type Plugin = {
@@ -10,9 +10,30 @@ export type Plugin = {
 	name: string;
 	/** Folders of agents, or single files. */
 	agentPaths: string[];
+	/** Whether it is on while no settings file names it. */
+	isOnByDefault: boolean;
 };
 
-export function installedPlugins(claudeDir: string): Plugin[] {
+/** Those installed from a marketplace, and those in the user's `skills/`. */
+export function userPlugins(claudeDir: string): Plugin[] {
+	return [...installedPlugins(claudeDir), ...skillsPlugins(claudeDir)];
+}
+
+/** A folder in `skills/` with a manifest is a plugin that needs no installing. `base` is the user's or a project's `.claude`. */
+export function skillsPlugins(base: string): Plugin[] {
+	return listFolder(path.join(base, 'skills')).flatMap(folder => {
+		const root = path.join(base, 'skills', folder);
+		const manifest = manifestOf(root);
+		const name = asText(manifest?.name) ?? folder;
+		return manifest ? [{...describePlugin(`${name}@skills-dir`, name, root), isOnByDefault: manifest.defaultEnabled !== false}] : [];
+	});
+}
+
+export function isPluginEnabled({id, isOnByDefault}: Plugin, layers: SettingsLayer[]): boolean {
+	return (layers.map(layer => asObject(layer.values.enabledPlugins)[id]).find(value => value !== undefined) ?? isOnByDefault) === true;
+}
+
+function installedPlugins(claudeDir: string): Plugin[] {
 	const installed = asObject(readObject(path.join(claudeDir, 'plugins/installed_plugins.json'))?.plugins);
 	const marketplaces = readObject(path.join(claudeDir, 'plugins/known_marketplaces.json')) ?? {};
 	return Object.entries(installed).flatMap(([id, installs]) => {
@@ -24,14 +45,15 @@ export function installedPlugins(claudeDir: string): Plugin[] {
 	});
 }
 
-export function isPluginEnabled({id}: Plugin, layers: SettingsLayer[]): boolean {
-	return layers.map(layer => asObject(layer.values.enabledPlugins)[id]).find(value => value !== undefined) === true;
+function manifestOf(root: string): JsonObject | undefined {
+	return readObject(path.join(root, '.claude-plugin/plugin.json'));
 }
 
 function describePlugin(id: string, name: string, root: string): Plugin {
-	const manifest = readObject(path.join(root, '.claude-plugin/plugin.json')) ?? {};
+	const manifest = manifestOf(root) ?? {};
 	const named = [manifest.agents].flat().flatMap(item => asText(item) ?? []);
-	return {id, name: asText(manifest.name) ?? name, agentPaths: (named.length > 0 ? named : ['agents']).map(item => path.resolve(root, item))};
+	const agentPaths = (named.length > 0 ? named : ['agents']).map(item => path.resolve(root, item));
+	return {id, name: asText(manifest.name) ?? name, agentPaths, isOnByDefault: false};
 }
 
 /** A plugin from a marketplace that is a local folder runs from there, not from its installed copy. */

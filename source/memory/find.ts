@@ -6,9 +6,8 @@ import {apparentName, type AgentScope} from '../claude/agent-definition.js';
 import {hasClaudeFolder, hasProjectFolder} from '../claude/agent-folders.js';
 import {isLink} from '../claude/markdown.js';
 import {
-	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, refusedLink,
+	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, projectFolderNames, refusedLink,
 } from '../claude/memory-folders.js';
-import {projectFolderName} from '../claude/paths.js';
 import {
 	mainAgent, readMemory, type Memory, type MemoryFolder, type Obstacle,
 } from './memory.js';
@@ -45,7 +44,7 @@ function autoMemories(survey: Survey, claudeDir: string, places: Place[]): Memor
 	const projects = path.join(claudeDir, 'projects');
 	const sessions = survey.sources.catalog.sessions().filter(session => session.claudeDir === claudeDir);
 	const directories = new Set([...sessions.map(session => session.cwd), ...sessions.map(session => session.project)]);
-	const owners = new Map([...directories].flatMap(directory => directory === undefined ? [] : [[projectFolderName(directory), directory] as const]));
+	const owners = new Map([...directories].flatMap(directory => directory === undefined ? [] : projectFolderNames(directory).map(name => [name, directory] as const)));
 	const candidates = [
 		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
 		...places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {

@@ -29,10 +29,11 @@ export async function askGit(root: string, folders: string[], files: string[]): 
 	}
 
 	const hashes = new Map(committed.rows.map(row => [row.slice(row.indexOf('\t') + 1), row.split(/\s/)[2]]));
+	const [trackedFiles, ignoredFiles] = [new Set(tracked.rows), new Set(ignored.rows)];
 	return {
 		states: new Map(files.map(file => [file, {
-			isTracked: tracked.rows.includes(relative(file)),
-			isIgnored: ignored.rows.includes(`./${relative(file)}`),
+			isTracked: trackedFiles.has(relative(file)),
+			isIgnored: ignoredFiles.has(`./${relative(file)}`),
 			isCommitted: hasHash(file, hashes.get(relative(file))),
 		}])),
 	};

@@ -47,9 +47,7 @@ export function readMemory(folder: MemoryFolder): Memory {
 	}
 
 	const files = readMarkdownTree(folder.directory);
-	const indexPath = path.join(folder.directory, indexName);
-	// The tree has no entry for a folder that stands in the index's place.
-	const index = files.find(file => file.path === indexPath) ?? (statOf(indexPath)?.isDirectory() ? readMarkdown(indexPath) : undefined);
+	const index = indexAmong(files, path.join(folder.directory, indexName));
 	// A search needs these two only of the few memories that match.
 	let cutOff: CutOff | undefined;
 	let changedAt: number | undefined;
@@ -68,6 +66,16 @@ export function readMemory(folder: MemoryFolder): Memory {
 			return changedAt;
 		},
 	};
+}
+
+function indexAmong(files: MarkdownFile[], indexPath: string): MarkdownFile | undefined {
+	const exact = files.find(file => file.path === indexPath);
+	if (exact ?? !statOf(indexPath)) {
+		return exact;
+	}
+
+	// Where the file system ignores case, as on a Mac, `memory.md` answers to the name. Otherwise a folder stands in its place.
+	return files.find(file => file.path.toLowerCase() === indexPath.toLowerCase()) ?? readMarkdown(indexPath);
 }
 
 export function modifiedAt(file: MarkdownFile): number | undefined {

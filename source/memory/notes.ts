@@ -1,10 +1,11 @@
 // How the files of one memory lead to each other.
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
+import {getOrAdd} from '../basics/maps.js';
 import {isPastCutOff} from '../claude/cut-off.js';
 import {numberLines, type MarkdownFile} from '../claude/markdown.js';
 import {findLinks, noteFields, type Link} from '../claude/notes.js';
-import {filesOf, modifiedAt, type Memory} from './memory.js';
+import {filesOf, modifiedAt, type Index, type Memory} from './memory.js';
 
 /** `target` is the file that it leads to, if there is one. */
 export type ResolvedLink = Link & {target?: string};
@@ -21,50 +22,104 @@ export type Note = {
 	problem?: string;
 };
 
+type Targets = {byPath: Map<string, MarkdownFile>; bySlug: Map<string, string>};
+
+// Every note's links are resolved against the same files, which are therefore listed once.
+const knownTargets = new WeakMap<Memory, Targets>();
+
 /** In the order of the index, then those that it leaves out. */
 export function describeNotes(memory: Memory): Note[] {
 	const {index} = memory;
 	const links = index ? resolveLinks(memory, index) : [];
-	const lines = numberLines(index?.text ?? '');
-	const notes = memory.notes.map(file => {
+	const firstLinks = new Map(links.toReversed().map(link => [link.target, link]));
+	const lines = index ? listingLines(memory, index, links) : new Map<string, number>();
+	const notes = memory.notes.map((file): Note => {
 		const {name, heading, description} = noteFields(file.text);
-		const link = links.find(({target}) => target === file.path);
-		// An index written as prose names its notes without linking to them.
-		const line = link?.line ?? lines.find(row => mentions(row.text, file.path))?.number;
-		const listing = line === undefined ? 'unlisted' : (isPastCutOff(index!.cutOff, line) ? 'past-cut-off' : 'listed');
+		const link = firstLinks.get(file.path);
+		const line = lines.get(file.path);
 		const label = link?.slug === undefined && link?.text.trim() !== '' ? link?.text : undefined;
-		const note: Note = {
-			path: file.path, title: label ?? name ?? heading ?? path.basename(file.path, '.md'), description, listing, modifiedAt: modifiedAt(file), problem: file.problem,
+		return {
+			path: file.path,
+			title: label ?? name ?? heading ?? path.basename(file.path, '.md'),
+			description,
+			listing: line === undefined ? 'unlisted' : (isPastCutOff(index!.cutOff, line) ? 'past-cut-off' : 'listed'),
+			modifiedAt: modifiedAt(file),
+			problem: file.problem,
 		};
-		return {note, line: line ?? lines.length + 1};
 	});
-	return notes.sort((a, b) => a.line - b.line).map(({note}) => note);
+	const position = (note: Note) => lines.get(note.path) ?? Number.MAX_SAFE_INTEGER;
+	return notes.sort((a, b) => position(a) - position(b));
 }
 
 export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): ResolvedLink[] {
-	const files = memory ? filesOf(memory) : [];
-	const links = findLinks(file);
-	const slugs = new Map(links.some(link => link.slug !== undefined)
-		? files.flatMap(note => [path.basename(note.path), noteFields(note.text).name ?? ''].map(name => [slugOf(name), note.path] as const))
-		: []);
-	const paths = new Set(files.map(note => note.path));
-	// The agent works in the project, so it may cite a file from there.
-	const readings = (target: string) => [target, ...memory?.cwds.map(cwd => path.resolve(cwd, path.relative(path.dirname(file.path), target))) ?? []];
-	return links.map(link => ({
-		...link,
-		target: link.path === undefined ? slugs.get(slugOf(link.slug!)) : readings(link.path).find(target => paths.has(target) || statOf(target)),
-	}));
+	const targets = memory && targetsOf(memory);
+	return findLinks(file).map(link => {
+		if (link.path === undefined) {
+			return {...link, target: targets?.bySlug.get(slugOf(link.slug!))};
+		}
+
+		// The agent works in the project, so it may cite a file from there.
+		const written = path.relative(path.dirname(file.path), link.path);
+		const readings = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
+		const found = readings.find(reading => targets?.byPath.get(reading) ?? statOf(reading));
+		return {...link, target: found};
+	});
+}
+
+function targetsOf(memory: Memory): Targets {
+	const files = () => filesOf(memory);
+	const slugsOf = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => slugOf(name));
+	const targets = knownTargets.get(memory) ?? {
+		byPath: new Map(files().map(file => [file.path, file])),
+		bySlug: new Map(files().flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
+	};
+	knownTargets.set(memory, targets);
+	return targets;
+}
+
+/** For each note, the line of the index that leads to it: by itself if one does, else through other notes. */
+function listingLines(memory: Memory, index: Index, links: ResolvedLink[]): Map<string, number> {
+	const linked = links.flatMap(({target, line}) => target === undefined ? [] : [[target, line] as const]);
+	const lines = new Map([...linked, ...mentionsIn(index, memory.notes)].reverse());
+	const {byPath} = targetsOf(memory);
+	for (const [start, line] of [...lines].sort((a, b) => a[1] - b[1])) {
+		const reached = [start];
+		for (const file of reached) {
+			const note = byPath.get(file);
+			for (const {target} of note ? resolveLinks(memory, note) : []) {
+				if (target !== undefined && !lines.has(target)) {
+					lines.set(target, line);
+					reached.push(target);
+				}
+			}
+		}
+	}
+
+	return lines;
+}
+
+/** An index written as prose names its notes without linking to them. */
+function mentionsIn(index: Index, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
+	const byName = new Map<string, string[]>();
+	for (const note of notes) {
+		getOrAdd(byName, path.basename(note.path), () => []).push(note.path);
+	}
+
+	const lengths = [...new Set([...byName.keys()].map(name => name.length))];
+	const namedUpTo = (text: string, end: number) => lengths.filter(length => length <= end).flatMap(length => {
+		const name = text.slice(end - length, end);
+		return byName.get(name)?.filter(file => file.endsWith(`/${folderBefore(text, end - length)}${name}`)) ?? [];
+	});
+	const removed = new Set(index.cutOff.removedLines);
+	return numberLines(index.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => [...text.matchAll(/\.md/g)]
+		.flatMap(match => namedUpTo(text, match.index + '.md'.length).map(file => [file, number] as const)));
+}
+
+/** As much of a path as the text gives: `api/auth.md` is no mention of `web/auth.md`. */
+function folderBefore(text: string, position: number): string {
+	return /[\w./-]*$/.exec(text.slice(Math.max(0, position - 300), position))![0].replace(/^\.?\//, '');
 }
 
 function slugOf(name: string): string {
 	return name.toLowerCase().replace(/\.md$/, '').replaceAll(/[\s_]/g, '-');
-}
-
-/** By its name, with as much of its path as the text gives: `api/auth.md` is no mention of `web/auth.md`. */
-function mentions(text: string, file: string): boolean {
-	const name = path.basename(file);
-	return text.includes(name) && text.split(name).slice(0, -1).some(before => {
-		const lead = /[\w./-]*$/.exec(before.slice(-300))![0].replace(/^\.?\//, '');
-		return file.endsWith(`/${lead}${name}`);
-	});
 }

@@ -2,10 +2,10 @@
 import {getOrAdd} from '../basics/maps.js';
 import type {DefinitionFile} from '../claude/agent-definition.js';
 import {
-	agentFolders, hasClaudeFolder, readDefinitionFiles, type AgentFolder,
+	agentFolders, hasClaudeFolder, hasProjectFolder, readDefinitionFiles, type AgentFolder,
 } from '../claude/agent-folders.js';
 import {checkoutOf} from '../claude/paths.js';
-import {installedPlugins, isPluginEnabled, type Plugin} from '../claude/plugins.js';
+import {isPluginEnabled, skillsPlugins, userPlugins, type Plugin} from '../claude/plugins.js';
 import {readSettings, type SettingsLayer} from '../claude/settings.js';
 import {findPlaces, type Place, type Sources} from './places.js';
 
@@ -28,8 +28,14 @@ export class Survey {
 	}
 
 	agentFoldersAt(place: Place): AgentFolder[] {
-		const installed = getOrAdd(this.plugins, place.claudeDir, () => installedPlugins(place.claudeDir));
-		return agentFolders(place.claudeDir, installed.filter(plugin => isPluginEnabled(plugin, this.settingsAt(place))), place.cwd);
+		const {claudeDir, cwd} = place;
+		const pluginsIn = (base: string, find: typeof userPlugins) => getOrAdd(this.plugins, base, () => find(base));
+		const plugins = [
+			// Unlike its agents, a project's plugins do not reach its subfolders.
+			...cwd !== undefined && hasProjectFolder(cwd, claudeDir) ? pluginsIn(`${cwd}/.claude`, skillsPlugins) : [],
+			...pluginsIn(claudeDir, userPlugins),
+		];
+		return agentFolders(claudeDir, plugins.filter(plugin => isPluginEnabled(plugin, this.settingsAt(place))), cwd);
 	}
 
 	filesIn(folder: AgentFolder): DefinitionFile[] {

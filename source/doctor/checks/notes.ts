@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {formatCount, plural} from '../../basics/wording.js';
 import {characterLimit, lineLimit, nearlyFull} from '../../claude/cut-off.js';
-import {numberLines} from '../../claude/markdown.js';
+import {fixFor, numberLines} from '../../claude/markdown.js';
 import {indexName} from '../../claude/notes.js';
 import {filesOf, type Index, type Memory} from '../../memory/memory.js';
 import {describeNotes, resolveLinks} from '../../memory/notes.js';
@@ -26,7 +26,7 @@ function unreadable(memory: Memory, who: string): Finding[] {
 			severity: isWhole ? 'error' : 'warning',
 			path: file.path,
 			message: `${isWhole ? 'The memory' : 'A note'} of ${who} cannot be read: ${file.problem}. What it holds is likely to be lost on the agent too.`,
-			fix: 'Make it readable, with every note a small UTF-8 text file, or remove it.',
+			fix: fixFor(file.path),
 		};
 	});
 }
@@ -97,7 +97,7 @@ function unlisted(memory: Memory, who: string): Finding[] {
 		const name = path.relative(memory.directory, note.path);
 		return !memory.index && name.toLowerCase() === indexName.toLowerCase()
 			? {
-				check: 'index-misnamed', severity: 'error', path: note.path, message: `${who} has no index: on Linux only ${indexName} is loaded, not ${name}.`, fix: `Rename it to ${indexName}.`,
+				check: 'index-misnamed', severity: 'error', path: note.path, message: `${who} has no index: this file system tells ${name} from ${indexName}, and only the latter is loaded.`, fix: `Rename it to ${indexName}.`,
 			}
 			: {
 				check: 'note-unlisted',
