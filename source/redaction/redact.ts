@@ -3,14 +3,18 @@ import {withoutEscapes} from '../basics/escapes.js';
 import {isSecretField, mask, maskPatterns} from './patterns.js';
 import {loadTokenFinder, type TokenFinder} from './secretlint.js';
 
-/** Gives a copy of plain data in which every string is masked. Use it before anything is cut short, since half a secret is hard to know. */
+/**
+Gives a copy of plain data with the secrets in every string masked, or the same data if it holds none.
+Use it before anything is cut short, since half a secret is hard to recognise.
+*/
 export type Redact = <Data>(data: Data) => Data;
 
 // Nothing shorter can hold a secret and what marks it as one.
 const shortestText = 9;
 
 // Every token is one long word, and secretlint is many times quicker when shown only those.
-const longWord = /[\w+/=.:-]{20,}/g;
+const shortestToken = 20;
+const longWord = new RegExp(String.raw`[\w+/=.:-]{${shortestToken},}`, 'g');
 
 export async function loadRedact(): Promise<Redact> {
 	const findTokens = await loadTokenFinder();
@@ -44,18 +48,20 @@ function mapStrings(data: unknown, change: (text: string) => string): unknown {
 		return change(data);
 	}
 
-	if (Array.isArray(data)) {
-		// The lines of a diff are one text, since a private key spans many.
-		const areLines = data.length > 0 && data.every(item => typeof item === 'string' && !item.includes('\n'));
-		return areLines ? change(data.join('\n')).split('\n') : data.map(item => mapStrings(item, change));
-	}
-
 	if (typeof data !== 'object' || data === null) {
 		return data;
 	}
 
-	return Object.fromEntries(Object.entries(data).map(([name, value]) => [
-		name.length < 20 ? name : change(name),
+	if (Array.isArray(data)) {
+		// The lines of a diff are one text, since a private key spans many.
+		const areLines = data.length > 0 && data.every(item => typeof item === 'string' && !item.includes('\n'));
+		const items = areLines ? change(data.join('\n')).split('\n') : data.map(item => mapStrings(item, change));
+		return items.every((item, index) => item === data[index]) ? data : items;
+	}
+
+	const fields = Object.entries(data).map(([name, value]: [string, unknown]) => [
+		name.length < shortestToken ? name : change(name),
 		typeof value === 'string' && isSecretField(name, value) ? mask : mapStrings(value, change),
-	]));
+	] as const);
+	return fields.every(([name, value]) => Object.is(value, (data as Record<string, unknown>)[name])) ? data : Object.fromEntries(fields);
 }

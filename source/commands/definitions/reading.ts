@@ -1,22 +1,56 @@
-import type {Command} from '../command.js';
+import {jsonFlag, type Command} from '../command.js';
+
+const redactFlag = {redact: {description: 'Mask keys, tokens and passwords (a best effort)'}};
 
 const show: Command = {
 	name: 'show',
 	operands: '<session>',
 	summary: 'Print a transcript without resuming it',
-	details: ['A session is an id, the start of one, or a name. Rewound turns are left out of text and Markdown, and flagged in JSON.'],
+	details: [
+		'A session is an id, the start of one, a name, or the path of a .jsonl file.',
+		'AT is the address of a message, as `at` in the JSON of search, list, show and changes. What is left out is marked with the command that prints it.',
+	],
 	completes: 'session',
 	flags: {
 		format: {value: 'FORMAT', choices: ['text', 'markdown', 'json'], description: 'How to print it (default: text)'},
 		tools: {description: 'Include what each tool was given and gave back'},
 		thinking: {description: 'Include Claude’s thinking'},
+		rewound: {description: 'Include rewound turns, as JSON always does'},
+		around: {value: 'AT', description: 'Only that message’s turn and one on each side, or as much as --max-chars allows'},
+		from: {value: 'AT', description: 'Start at that message'},
+		until: {value: 'AT', description: 'End at that message'},
+		tail: {value: 'N', description: 'Only the last N turns'},
+		'max-chars': {value: 'N', description: 'Print at most N characters'},
+		run: {value: 'ID', description: 'Print one of its subagents’ runs instead'},
+		...redactFlag,
 		json: {description: 'The same as --format json'},
 	},
 	examples: [
-		['ccmuster show nightly-dep-audit', 'See what last night’s run achieved'],
-		['ccmuster show auth-refactor --format markdown --tools > auth.md', 'Export it, with diffs and output'],
+		['ccmuster show nightly-dep-audit --tail 1', 'See what last night’s run achieved'],
+		['ccmuster show auth-refactor --format markdown --tools --redact > auth.md', 'Export it, with diffs and output'],
 	],
 	load: async () => import('../show.js'),
 };
 
-export const readingCommands: Command[] = [show];
+const changes: Command = {
+	name: 'changes',
+	operands: '<session> [path…]',
+	summary: 'Print the files that a session changed, and its commits',
+	details: [
+		'Each file has its net diff, subagents’ edits included, and each edit the address that `show --around` takes. Changes made through the shell are not seen.',
+		'A path narrows it to a file or a folder. Put a name with spaces in quotes.',
+	],
+	completes: 'session',
+	flags: {
+		stat: {description: 'List the files and commits without the diffs'},
+		...redactFlag,
+		...jsonFlag,
+	},
+	examples: [
+		['ccmuster changes auth-refactor --stat', 'See which files it touched'],
+		['ccmuster changes auth-refactor src', 'Read what it did in one folder'],
+	],
+	load: async () => import('../changes.js'),
+};
+
+export const readingCommands: Command[] = [show, changes];

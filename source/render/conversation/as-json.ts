@@ -1,8 +1,10 @@
 import {toolName} from '../../claude/tools.js';
+import {formatAddress} from '../../transcript/address.js';
 import type {Item} from '../../transcript/item.js';
 import {withoutEscapes} from '../../basics/escapes.js';
 import {isoTime} from '../format.js';
 import {plainText} from '../text.js';
+import type {Format} from './part.js';
 import {imageLine, subjectOf} from './tool-call.js';
 
 const roles: Record<Item['kind'], string> = {
@@ -20,19 +22,47 @@ const roles: Record<Item['kind'], string> = {
 	rewound: 'system',
 };
 
-/** A row for each message or tool call. Scripts depend on these names. */
-export function * asJson(items: Iterable<Item>, showsTools: boolean): Generator<Record<string, unknown>> {
-	for (const item of items) {
-		yield {
+type Row = {text: string; input?: Record<string, string>; [field: string]: unknown};
+
+/** A row for each message or tool call. Scripts depend on these names. `runOf` gives the id of the run that a call started. */
+export function asJson(run: string | undefined, runOf: (item: Item) => string | undefined): Format<Row[]> {
+	return {
+		head: [],
+		item: (item, _, isOpen) => [{
 			role: roles[item.kind],
 			kind: item.kind === 'notice' ? item.notice : (item.kind === 'queued' ? 'prompt' : item.kind),
-			text: withoutEscapes(textFor(item, showsTools)),
+			text: withoutEscapes(textFor(item, isOpen)),
 			timestamp: isoTime(item.timestamp),
 			rewound: item.isRewound,
 			subagent: item.isSidechain,
-			...item.kind === 'call' && {tool: item.tool, input: item.input, failed: item.result?.isError},
-		};
+			at: formatAddress({run, start: item.kind === 'rewound' ? item.range[0] : item.start}),
+			from: 'from' in item ? item.from : undefined,
+			...item.kind === 'call' && {tool: item.tool, input: item.input, failed: item.result?.isError, run: runOf(item)},
+		}],
+		mark: (text, start) => [{
+			role: 'system', kind: 'omitted', text, timestamp: undefined, rewound: false, subagent: false, at: formatAddress({run, start}), from: undefined,
+		}],
+		size: sizeOf,
+		cut: (rows, room) => rows.flatMap(row => shortened(row, room)),
+	};
+}
+
+function sizeOf(rows: Row[]): number {
+	return rows.reduce((sum, row) => sum + JSON.stringify(row, (_, value: unknown) => value ?? null).length + 1, 0);
+}
+
+// The texts give way and the fields stay, so that the row is still one that a script can read.
+function shortened(row: Row, room: number): Row[] {
+	for (let length = room; length >= 1; length *= 0.9) {
+		const cut = (text: string) => text.length > length ? `${text.slice(0, length)}…` : text;
+		const input = row.input && Object.fromEntries(Object.entries(row.input).map(([key, value]) => [key, cut(value)]));
+		const shorter = [{...row, text: cut(row.text), ...input && {input}}];
+		if (sizeOf(shorter) <= room) {
+			return shorter;
+		}
 	}
+
+	return [];
 }
 
 // A call's first line says what it was. The rest is its output.

@@ -8,20 +8,31 @@ import {diffOf} from './diff.js';
 import {glanceLines} from './glance.js';
 import {newSpeaker} from './lead.js';
 import {gist} from './look.js';
+import type {Format} from './part.js';
 import {imageLine, outcomeOf, subjectOf} from './tool-call.js';
 
 const glanceWidth = 400;
 
-export function * asMarkdown(session: Session, items: Iterable<Item>, showsTools: boolean): Generator<string> {
-	yield `# ${escaped(session.title)}\n\n`;
-	yield * glanceLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
-	let previous: Item | undefined;
-	for (const item of items) {
-		const speaker = newSpeaker(item, previous, undefined);
-		const heading = speaker === undefined ? [] : [`## ${speaker}${item.timestamp === undefined ? '' : ` · ${formatTime(item.timestamp)}`}`];
-		yield * [...heading, ...blocksOf(item, session.cwd, showsTools)].map(block => `\n${block}\n`);
-		previous = item;
-	}
+// Enough for an ellipsis, and for the fence that closes a block which was cut.
+const roomToClose = 20;
+
+/** `runNote` says how to read the run that a call started. */
+export function asMarkdown(session: Session, agent: string | undefined, runNote: (item: Item) => string | undefined): Format<string> {
+	const facts = glanceLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
+	const mark = (text: string) => `\n*\\[${escaped(text)}]*\n`;
+	return {
+		head: `# ${escaped(session.title)}\n\n${facts.join('')}`,
+		item(item, previous, isOpen) {
+			const speaker = newSpeaker(item, previous, agent);
+			const about = [speaker, item.timestamp !== undefined && formatTime(item.timestamp), item.isRewound && 'rewound'].filter(Boolean);
+			const blocks = [...speaker === undefined ? [] : [`## ${escaped(about.join(' · '))}`], ...blocksOf(item, session.cwd, isOpen)];
+			const note = runNote(item);
+			return blocks.map(block => `\n${block}\n`).join('') + (note === undefined ? '' : mark(note));
+		},
+		mark,
+		size: piece => piece.length,
+		cut: (piece, room) => room <= roomToClose ? '' : `${withFencesClosed(`${piece.slice(0, room - roomToClose).toWellFormed()}…`)}\n`,
+	};
 }
 
 function blocksOf(item: Item, cwd: string | undefined, showsTools: boolean): string[] {

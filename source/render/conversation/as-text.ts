@@ -1,26 +1,49 @@
-// What `show` prints by default: the reader's own rendering, from start to end.
+// What `show` prints by default: the reader's own rendering.
 import type {Session} from '../../catalog/session.js';
-import {wrapText} from '../layout.js';
-import {styles, type Line} from '../text.js';
 import type {Item} from '../../transcript/item.js';
+import {sliceLine, wrapText} from '../layout.js';
+import {plainText, span, styles, type Line} from '../text.js';
 import {glanceLines} from './glance.js';
 import {drawItem} from './item.js';
 import {withLibraries} from './libraries.js';
 import type {Look} from './look.js';
+import type {Format} from './part.js';
 
 const glanceWidth = 400;
 
-export async function * asText(session: Session, items: Iterable<Item>, look: Look, showsTools: boolean): AsyncGenerator<Line> {
+/** `runNote` says how to read the run that a call started. */
+export function asText(session: Session, look: Look, runNote: (item: Item) => string | undefined): Format<Line[]> {
 	const width = Math.min(look.width, glanceWidth);
-	yield * wrapText(session.title, width, styles.strong);
-	yield * glanceLines(session, width, look.now);
-	yield [];
-	let previous: Item | undefined;
-	for (const item of items) {
-		const before = previous;
-		const isOpen = showsTools || item.kind === 'thinking';
-		const {lines} = await withLibraries(() => drawItem(item, before, isOpen, look));
-		yield * lines;
-		previous = item;
+	return {
+		head: [...wrapText(session.title, width, styles.strong), ...glanceLines(session, width, look.now), []],
+		async item(item, previous, isOpen) {
+			const {lines} = await withLibraries(() => drawItem(item, previous, isOpen || item.kind === 'thinking', look));
+			const note = runNote(item);
+			return note === undefined ? lines : [...lines, [span(`  [${note}]`, styles.faint)]];
+		},
+		// A mark is not wrapped, so that its command can be copied.
+		mark: text => [[span(`[${text}]`, styles.faint)]],
+		size: sizeOfLines,
+		cut: cutLines,
+	};
+}
+
+function sizeOfLines(lines: Line[]): number {
+	return lines.reduce((sum, row) => sum + plainText(row).length + 1, 0);
+}
+
+function cutLines(lines: Line[], room: number): Line[] {
+	const kept: Line[] = [];
+	let left = room;
+	for (const row of lines) {
+		const size = sizeOfLines([row]);
+		if (size > left) {
+			return left < 2 ? kept : [...kept, [...sliceLine(row, 0, left - 2), span('…')]];
+		}
+
+		kept.push(row);
+		left -= size;
 	}
+
+	return kept;
 }

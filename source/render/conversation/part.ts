@@ -1,0 +1,151 @@
+// Chooses the part of a conversation that was asked for, and marks what is left out with how to get it.
+import {opensTurn, type Item} from '../../transcript/item.js';
+import type {Shown} from '../../transcript/shown.js';
+import {formatCount} from '../format.js';
+
+/** Offsets in one transcript. At most one of the first four is given, and with none the part begins at the start. */
+export type Part = {around?: number; from?: number; until?: number; tail?: number; maxChars?: number};
+
+/** One way to print a conversation. A piece is whatever that prints: lines, Markdown or rows of JSON. */
+export type Format<Piece> = {
+	head: Piece;
+	item: (item: Item, previous: Item | undefined, isOpen: boolean) => Piece | Promise<Piece>;
+	/** Stands for what is left out, which begins or ends at this offset. */
+	mark: (text: string, start: number) => Piece;
+	/** In characters. */
+	size: (piece: Piece) => number;
+	cut: (piece: Piece, room: number) => Piece;
+};
+
+export type Printing<Piece> = {
+	shown: Shown;
+	format: Format<Piece>;
+	part: Part;
+	showsTools: boolean;
+	/** The command or the tool call that gives another part. */
+	howToGet: (part: Part) => string;
+};
+
+/** `cut` is for the item that the part grew from, when that does not fit: the room it has, and the limit that would hold it. */
+type Choice = {first: Item; last?: Item; cut?: {room: number; maxChars: number}};
+
+type Direction = 'next' | 'previous';
+
+// The first item gains a heading, and a mark may hold a longer number than the one it was measured with.
+const slack = 60;
+
+// The rest is for what was said around a message that had to be cut.
+const shareOfCutItem = 0.6;
+
+export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenerator<Piece> {
+	const {shown, format, part} = printing;
+	const anchor = anchorOf(shown, part);
+	const hasHead = format.size(format.head) <= (part.maxChars ?? Number.POSITIVE_INFINITY) / 4;
+	if (hasHead) {
+		yield format.head;
+	}
+
+	if (!anchor) {
+		return;
+	}
+
+	const {first, last, cut} = await choose(printing, anchor, hasHead ? format.size(format.head) : 0);
+	const earlier = shown.previous(first.key);
+	if (earlier) {
+		yield gapMark(printing, 'previous', earlier);
+	}
+
+	let previous: Item | undefined;
+	let item: Item | undefined = first;
+	for (; item && item.key <= (last?.key ?? item.key); item = shown.next(item.key)) {
+		const piece = await pieceFor(printing, item, previous, anchor);
+		yield * cut && item.key === anchor.key ? [format.cut(piece, cut.room), cutMark(printing, item, cut.maxChars)] : [piece];
+		previous = item;
+	}
+
+	if (item) {
+		yield gapMark(printing, 'next', item);
+	}
+}
+
+// The offsets reach just past an item's key, and past the label of turns that were rewound there.
+function anchorOf(shown: Shown, {around, from = 0, until, tail}: Part): Item | undefined {
+	if (around !== undefined) {
+		return shown.at(around);
+	}
+
+	return until === undefined && tail === undefined ? shown.next(from - 0.75) : shown.previous(until === undefined ? shown.end : until + 0.25);
+}
+
+/** Grows the part from its anchor, an item at a time, until it has the turns or the characters that were asked for. */
+async function choose<Piece>(printing: Printing<Piece>, anchor: Item, used: number): Promise<Choice> {
+	const {shown, format, part} = printing;
+	const {around, until, tail, maxChars} = part;
+	const isBackward = until !== undefined || tail !== undefined;
+	if (maxChars === undefined && around === undefined && !isBackward) {
+		return {first: anchor};
+	}
+
+	const sizeOf = async (item: Item) => maxChars === undefined ? 0 : format.size(await pieceFor(printing, item, shown.previous(item.key), anchor));
+	const marks = (['previous', 'next'] as const).filter(way => shown[way](anchor.key)).map(way => format.size(gapMark(printing, way, anchor)));
+	const overhead = used + slack + marks.reduce((sum, size) => sum + size, 0);
+	const size = await sizeOf(anchor);
+	let room = (maxChars ?? Number.POSITIVE_INFINITY) - overhead;
+	let cut: Choice['cut'];
+	if (size > room) {
+		const enough = Math.ceil((size + overhead + format.size(format.head)) / 1000) * 1000;
+		room -= format.size(cutMark(printing, anchor, enough));
+		cut = {room: Math.max(0, Math.floor(room * (around === undefined ? 1 : shareOfCutItem))), maxChars: enough};
+	}
+
+	room -= cut?.room ?? size;
+	const edges = {previous: anchor, next: anchor};
+	// With no limit in characters, `around` gives the message's own turn and one on each side.
+	const turns = around !== undefined && maxChars === undefined ? 2 : Number.POSITIVE_INFINITY;
+	const turnsLeft = {previous: (tail ?? turns) - Number(beginsTurn(anchor)), next: turns};
+	const growing = new Set<Direction>(around === undefined ? [isBackward ? 'previous' : 'next'] : ['previous', 'next']);
+	while (growing.size > 0) {
+		for (const way of growing) {
+			const item = turnsLeft[way] > 0 ? shown[way](edges[way].key) : undefined;
+			const cost = item ? await sizeOf(item) : 0;
+			turnsLeft[way] -= Number(item !== undefined && beginsTurn(item));
+			if (!item || cost > room || (way === 'next' && turnsLeft.next === 0)) {
+				growing.delete(way);
+			} else {
+				room -= cost;
+				edges[way] = item;
+			}
+		}
+	}
+
+	return {first: edges.previous, last: edges.next, cut};
+}
+
+// `/exit` and the like end many sessions, and are no turn that anyone would ask for.
+function beginsTurn(item: Item): boolean {
+	return opensTurn(item) && (item.kind !== 'command' || item.isCustom);
+}
+
+async function pieceFor<Piece>(printing: Printing<Piece>, item: Item, previous: Item | undefined, anchor: Item): Promise<Piece> {
+	const {shown, format, part, showsTools, howToGet} = printing;
+	if (item.kind === 'rewound') {
+		return format.mark(`Rewound turns are left out: ${howToGet({around: item.range[0], maxChars: part.maxChars})}`, item.range[0]);
+	}
+
+	// A search may have matched in the output of the very call that was asked for.
+	const isOpen = showsTools || (part.around !== undefined && item.key === anchor.key);
+	return format.item(isOpen ? shown.opened(item) : item, previous, isOpen);
+}
+
+function gapMark<Piece>({format, part: {maxChars}, howToGet}: Printing<Piece>, way: Direction, {key}: Item): Piece {
+	const start = Math.ceil(key);
+	return way === 'next'
+		? format.mark(`Later messages are left out: ${howToGet({from: start, maxChars})}`, start)
+		: format.mark(`Earlier messages are left out: ${howToGet({until: start, maxChars})}`, start);
+}
+
+function cutMark<Piece>({format, part, howToGet}: Printing<Piece>, {key}: Item, maxChars: number): Piece {
+	const start = Math.ceil(key);
+	const again = howToGet(part.around === undefined ? {from: start, maxChars} : {around: start, maxChars});
+	return format.mark(`Cut short, as it needs about ${formatCount(maxChars)} characters: ${again}`, start);
+}
