@@ -1,10 +1,10 @@
 // Older releases wrote no `.meta.json` beside a subagent's run, so only the call that started it names the agent.
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
-import {statOf, withFile} from '../basics/files.js';
+import {statOf} from '../basics/files.js';
 import {asObject, asText} from '../basics/json.js';
 import {isSessionId, runId} from './layout.js';
-import {readTranscriptLines} from './record.js';
+import {skim} from './skim.js';
 import {blocksOf} from './tool-blocks.js';
 
 type RunName = {agent?: string; description?: string};
@@ -23,7 +23,7 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 
 	const key = `${statOf(parent)?.size} ${parent}`;
 	try {
-		last = last?.key === key ? last : {key, names: withFile(parent, namesOfRuns)};
+		last = last?.key === key ? last : {key, names: namesOfRuns(parent)};
 		return last.names.get(runId(run)) ?? {};
 	} catch (error) {
 		// The parent's own turn in the index reports why it cannot be read.
@@ -35,23 +35,21 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 	}
 }
 
-function namesOfRuns(descriptor: number, size: number): Map<string, RunName> {
+function namesOfRuns(parent: string): Map<string, RunName> {
 	const byCall = new Map<unknown, RunName>();
 	const byRun = new Map<string, RunName>();
-	for (const {records} of readTranscriptLines(descriptor, 0, size)) {
-		for (const {value} of records) {
-			const blocks = blocksOf(asObject(value.message).content);
-			for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
-				const {subagent_type: agent, description} = asObject(input);
-				byCall.set(id, {agent: asText(agent) ?? 'general-purpose', description: asText(description)});
-			}
+	for (const {value: record} of skim(parent, 0, line => /"(?:Task|Agent|agentId)"/.test(line))) {
+		const blocks = blocksOf(asObject(record.message).content);
+		for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
+			const {subagent_type: agent, description} = asObject(input);
+			byCall.set(id, {agent: asText(agent) ?? 'general-purpose', description: asText(description)});
+		}
 
-			// The call's result names the run, and so do its progress records while it is still going.
-			const run = asText(asObject(value.toolUseResult).agentId ?? asObject(value.data).agentId);
-			const name = byCall.get(blocks[0]?.tool_use_id ?? value.parentToolUseID);
-			if (run !== undefined && name) {
-				byRun.set(run, name);
-			}
+		// The call's result names the run, and so do its progress records while it is still going.
+		const run = asText(asObject(record.toolUseResult).agentId ?? asObject(record.data).agentId);
+		const name = byCall.get(blocks[0]?.tool_use_id ?? record.parentToolUseID);
+		if (run !== undefined && name) {
+			byRun.set(run, name);
 		}
 	}
 

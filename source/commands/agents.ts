@@ -1,10 +1,11 @@
 import {exitCodes} from '../basics/errors.js';
 import {listAgents} from '../memory/agents.js';
 import {notesWithWriters} from '../memory/detail.js';
+import {foldEmpty} from '../memory/row.js';
 import {Survey} from '../memory/survey.js';
 import {Provenance} from '../memory/writers.js';
 import {plural} from '../render/format.js';
-import {agentMatchLines} from '../render/memory/agent-row.js';
+import {agentMatchLines, foldedLine} from '../render/memory/agent-row.js';
 import {agentTableLines} from '../render/memory/agent-table.js';
 import {agentJson, matchJson} from '../render/memory/json.js';
 import {widestPage} from '../render/memory/page.js';
@@ -35,9 +36,15 @@ export async function run(invocation: Invocation): Promise<number> {
 		}));
 	} else {
 		const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(query.terms)};
+		const rows = results.map(({row}) => row);
+		const {shown, folded} = flags.has('all') || hasWords ? {shown: rows, folded: []} : foldEmpty(rows, row => row);
 		await printLines(hasWords
 			? results.flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)])
-			: agentTableLines(results.map(({row}) => row), {...options, width: outputWidth()}));
+			: agentTableLines(shown, {...options, width: outputWidth()}));
+		if (folded.length > 0) {
+			await printLines([...shown.length > 0 ? [[]] : [], foldedLine(folded, outputWidth())]);
+			note(`--all lists ${folded.length === 1 ? 'it' : 'them'}.`);
+		}
 	}
 
 	const near = results.filter(result => result.isNear).length;

@@ -22,6 +22,16 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'Name an agent, or `main` for auto memory. `ccmuster agents` lists them.');
 	}
 
+	const session = flagValue(invocation, 'at');
+	if (session !== undefined) {
+		const {printRuns} = await import('./memory-at.js');
+		return printRuns(invocation, session);
+	}
+
+	if (flags.has('run')) {
+		throw usageError({...invocation, words: []}, '--run needs --at, with the session that the run belongs to.');
+	}
+
 	const found = await withCatalog(invocation, async catalog => {
 		const survey = new Survey({profiles, catalog});
 		const provenance = new Provenance(survey.sources);

@@ -7,6 +7,7 @@ import {checkGit} from './checks/git.js';
 import {checkNotes} from './checks/notes.js';
 import {checkSkipped} from './checks/skipped.js';
 import {checkSplits} from './checks/splits.js';
+import {checkStaleIndexes} from './checks/stale.js';
 import {checkSettings, checkSwitches} from './checks/switches.js';
 import type {Check, Evidence} from './evidence.js';
 import type {Finding, Severity} from './finding.js';
@@ -15,6 +16,7 @@ const checks: Check[] = [
 	checkSettings,
 	checkSwitches,
 	checkNotes,
+	checkStaleIndexes,
 	checkDefinitions,
 	checkFolders,
 	checkSplits,

@@ -6,14 +6,18 @@ import {fold} from '../catalog/words.js';
 import {memoryFolderName} from '../claude/memory-folders.js';
 import {baseName, projectOf} from '../claude/paths.js';
 import type {Agent} from './agents.js';
+import {mainAgent} from './memory.js';
+import type {AgentRun} from './runs.js';
 
 /** By its name, then whatever the case, then by its folder's name. */
 export function agentsCalled(agents: Agent[], wanted: string): Agent[] {
-	return firstThatFits(agents, [
-		({name, sharedWith}) => name === wanted || sharedWith.some(other => other.name === wanted),
-		({name}) => fold(name) === fold(wanted),
-		({name}) => /\w/.test(wanted) && memoryFolderName(name) === memoryFolderName(wanted),
-	]);
+	const isSharer = ({name, sharedWith}: Agent) => name === wanted || sharedWith.some(other => other.name === wanted);
+	return firstThatFits(agents, [isSharer, ...looseReadings(wanted).map(fits => (agent: Agent) => fits(agent.name))]);
+}
+
+export function runsCalled(runs: AgentRun[], wanted: string): AgentRun[] {
+	const readings = [(name: string) => name === wanted, ...looseReadings(wanted)];
+	return firstThatFits(runs, readings.map(fits => (run: AgentRun) => fits(run.agent ?? mainAgent)));
 }
 
 /** By the very directory, then the project that holds it, then a project's name or part of it. */
@@ -30,6 +34,10 @@ export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
 	]);
 }
 
-function firstThatFits(agents: Agent[], readings: Array<(agent: Agent) => boolean>): Agent[] {
-	return readings.map(fits => agents.filter(agent => fits(agent))).find(found => found.length > 0) ?? [];
+function looseReadings(wanted: string): Array<(name: string) => boolean> {
+	return [name => fold(name) === fold(wanted), name => /\w/.test(wanted) && memoryFolderName(name) === memoryFolderName(wanted)];
+}
+
+function firstThatFits<Item>(items: Item[], readings: Array<(item: Item) => boolean>): Item[] {
+	return readings.map(fits => items.filter(item => fits(item))).find(found => found.length > 0) ?? [];
 }

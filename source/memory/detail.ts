@@ -18,7 +18,7 @@ import type {Place} from './places.js';
 import {agentRow, type AgentRow} from './row.js';
 import type {AgentRun} from './runs.js';
 import type {Survey} from './survey.js';
-import {Provenance, type Writer} from './writers.js';
+import {Provenance, type NoteUse, type Writer} from './writers.js';
 
 export type FilePage = MarkdownFile & {
 	modifiedAt?: number;
@@ -27,6 +27,8 @@ export type FilePage = MarkdownFile & {
 	cutOff?: CutOff;
 	/** For a file of the memory. */
 	writers?: Writer[];
+	/** For a note. The index is given without being read. */
+	use?: NoteUse;
 };
 
 export type AgentDetail = {
@@ -37,7 +39,7 @@ export type AgentDetail = {
 	definition?: KnownDefinition;
 	tools?: Tools;
 	index?: FilePage;
-	notes: Array<Note & {writers: Writer[]}>;
+	notes: Array<Note & NoteUse & {writers: Writer[]}>;
 	layers: Layer[];
 	/** The directory for which the layers were worked out. */
 	layersFor?: string;
@@ -78,15 +80,24 @@ export function describeFile(survey: Survey, {memory}: Pick<Agent, 'memory'>, fi
 
 export function notesWithWriters(memory: Memory, provenance: Provenance): AgentDetail['notes'] {
 	const files = new Map(memory.notes.map(file => [file.path, file]));
-	return describeNotes(memory).map(note => ({...note, writers: provenance.writersOf(memory, files.get(note.path)!)}));
+	return describeNotes(memory).map(note => ({
+		...note, ...provenance.useOf(memory, note.path), writers: provenance.writersOf(memory, files.get(note.path)!),
+	}));
 }
 
 function pageOf(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
 	// The index brings its cut-off along.
-	return {...file, modifiedAt: modifiedAt(file), links: resolveLinks(memory, file), writers: provenance.writersOf(memory, file)};
+	return {
+		...file,
+		modifiedAt: modifiedAt(file),
+		links: resolveLinks(memory, file),
+		writers: provenance.writersOf(memory, file),
+		use: file === memory.index ? undefined : provenance.useOf(memory, file.path),
+	};
 }
 
-async function sharedLayers(survey: Survey, {definition, scope}: Agent, place: Place): Promise<Layer[]> {
+/** What the agent would be given today, besides its own index. */
+export async function sharedLayers(survey: Survey, {definition, scope}: Agent, place: Place): Promise<Layer[]> {
 	const layers = await instructionLayers(place.claudeDir, place.cwd, survey.settingsAt(place));
 	if (definition?.omitsInstructions) {
 		return layers.filter(layer => layer.source === 'managed');

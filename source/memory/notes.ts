@@ -61,20 +61,16 @@ export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): Re
 		// The agent works in the project, so it may cite a file from there.
 		const written = path.relative(path.dirname(file.path), link.path);
 		const readings = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
-		const found = readings.find(reading => targets?.byPath.get(reading) ?? statOf(reading));
-		return {...link, target: found};
+		return {...link, target: readings.find(reading => targets?.byPath.get(reading) ?? statOf(reading))};
 	});
 }
 
 function targetsOf(memory: Memory): Targets {
-	const files = () => filesOf(memory);
 	const slugsOf = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => slugOf(name));
-	const targets = knownTargets.get(memory) ?? {
-		byPath: new Map(files().map(file => [file.path, file])),
-		bySlug: new Map(files().flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
-	};
-	knownTargets.set(memory, targets);
-	return targets;
+	return getOrAdd(knownTargets, memory, () => ({
+		byPath: new Map(filesOf(memory).map(file => [file.path, file])),
+		bySlug: new Map(filesOf(memory).flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
+	}));
 }
 
 /** For each note, the line of the index that leads to it: by itself if one does, else through other notes. */

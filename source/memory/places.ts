@@ -8,7 +8,7 @@ import type {Session} from '../catalog/session.js';
 import {hasProjectFolder} from '../claude/agent-folders.js';
 import {projectOf} from '../claude/paths.js';
 
-export type Sources = {profiles: Profile[]; catalog: Pick<Catalog, 'sessions' | 'runs' | 'edits'>};
+export type Sources = {profiles: Profile[]; catalog: Pick<Catalog, 'sessions' | 'runs' | 'edits'> & {reads?: () => ReturnType<Catalog['edits']>}};
 
 /** Where a session may start. Without a directory, it stands for what applies everywhere. */
 export type Place = {claudeDir: string; cwd?: string; project?: string};

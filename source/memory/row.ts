@@ -58,6 +58,12 @@ export function memoryRow(memory: Memory): AgentRow {
 	};
 }
 
+/** Parts the memories that hold nothing from the rest. One with a fault stays in sight. */
+export function foldEmpty<Item>(items: Item[], rowOf: (item: Item) => AgentRow): {shown: Item[]; folded: Item[]} {
+	const isEmpty = ({scope, notes, usage, status}: AgentRow) => scope !== undefined && !notes && !usage && !status?.isFault;
+	return {shown: items.filter(item => !isEmpty(rowOf(item))), folded: items.filter(item => isEmpty(rowOf(item)))};
+}
+
 function memoryStatus(memory: Memory): Status | undefined {
 	const {obstacle, problem, index} = memory;
 	const unreadable = filesOf(memory).find(file => file.problem !== undefined);

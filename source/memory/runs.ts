@@ -11,22 +11,29 @@ export type AgentRun = {
 	path: string;
 	/** The directory that decides which memory it gets. */
 	cwd?: string;
+	/** The directory that decides its instructions. For the main thread, whose memory is its project's, the two may differ. */
+	startedIn?: string;
 	title?: string;
 	at?: number;
 	ending?: Ending;
 };
 
+/** Whether it is a subagent's transcript, and not a session's. */
+export function isRunTranscript(transcript: string): boolean {
+	return /\/agent-[^/]*$/.test(transcript);
+}
+
 /** Newest first. */
 export function findRuns({catalog}: Sources): AgentRun[] {
 	const ofSubagents = catalog.runs().flatMap(({agent, sessionId, claudeDir, path, cwds, description, lastActiveAt, ending}) => agent === undefined
 		? []
-		: [{agent, sessionId, claudeDir, path, cwd: cwds[0], title: description, at: lastActiveAt, ending}]);
+		: [{agent, sessionId, claudeDir, path, cwd: cwds[0], startedIn: cwds[0], title: description, at: lastActiveAt, ending}]);
 	const ofSessions = catalog.sessions().flatMap(({agent, id, claudeDir, path, cwd, project, title, lastActiveAt, ending}) => {
 		if (path === undefined) {
 			return [];
 		}
 
-		const run = {sessionId: id, claudeDir, path, cwd: project, title, at: lastActiveAt, ending};
+		const run = {sessionId: id, claudeDir, path, cwd: project, startedIn: cwd, title, at: lastActiveAt, ending};
 		return agent === undefined ? [run] : [run, {...run, agent, cwd}];
 	});
 	return [...ofSubagents, ...ofSessions].sort((a, b) => (b.at ?? 0) - (a.at ?? 0));

@@ -1,4 +1,4 @@
-// Who wrote each note, from the successful Write and Edit calls in the transcripts.
+// Who wrote and read each note, from the successful calls in the transcripts.
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
@@ -7,7 +7,7 @@ import type {Session} from '../catalog/session.js';
 import type {MarkdownFile} from '../claude/markdown.js';
 import {noteFields} from '../claude/notes.js';
 import {comparablePath} from '../claude/paths.js';
-import type {Memory} from './memory.js';
+import type {MemoryFolder} from './memory.js';
 import type {Sources} from './places.js';
 
 /** A place in a session's transcript, or in that of one of its runs. */
@@ -24,47 +24,78 @@ export type Writer = {
 	spot?: TranscriptSpot;
 };
 
-export class Provenance {
-	private readonly sessions: Map<string, Session>;
-	private readonly edits = new Map<string, Edit[]>();
+/** Within the transcripts that are still kept. */
+export type NoteUse = {reads: number; lastReadAt?: number; lastRead?: TranscriptSpot};
 
-	constructor({catalog}: Sources) {
-		this.sessions = new Map(catalog.sessions().map(session => [session.id, session]));
-		for (const edit of this.originals(catalog.edits('.md'))) {
-			getOrAdd(this.edits, comparable(edit.path), () => []).push(edit);
-		}
+export class Provenance {
+	private readonly sessions = new Map<string, Session | undefined>();
+	private readonly edits: Map<string, Edit[]>;
+	private reads: Map<string, Edit[]> | undefined;
+
+	constructor(private readonly sources: Sources) {
+		this.edits = this.byFile(sources.catalog.edits('.md'));
 	}
 
 	/** In the order of their first writes. */
-	writersOf(memory: Memory, file: MarkdownFile): Writer[] {
+	writersOf(memory: MemoryFolder, file: MarkdownFile): Writer[] {
 		const writers = new Map<string, Writer>();
 		const stamped = noteFields(file.text).originSessionId;
 		if (stamped !== undefined) {
-			const session = this.sessions.get(stamped);
+			const session = this.sessionOf(stamped);
 			const spot = session?.path === undefined ? undefined : {sessionId: stamped, path: session.path};
 			writers.set(stamped, {sessionId: stamped, title: session?.title, writes: 0, spot});
 		}
 
-		for (const edit of this.editsOf(memory, file)) {
+		for (const edit of callsOf(this.edits, spellingsOf(memory, file.path))) {
 			const sessionId = edit.origin ?? edit.sessionId;
 			writers.set(sessionId, {
 				sessionId,
-				title: this.sessions.get(sessionId)?.title,
+				title: this.sessionOf(sessionId)?.title,
 				writes: (writers.get(sessionId)?.writes ?? 0) + 1,
 				at: edit.timestamp,
-				spot: {sessionId: edit.sessionId, path: edit.transcript, start: edit.start},
+				spot: spotOf(edit),
 			});
 		}
 
 		return [...writers.values()];
 	}
 
-	/** The files that each transcript wrote in a memory, those since deleted included. */
-	savedByTranscript(memory: Memory): Map<string, Set<string>> {
+	useOf(memory: MemoryFolder, file: string): NoteUse {
+		const reads = this.readsOfPaths(spellingsOf(memory, file));
+		const last = reads.at(-1);
+		return {reads: reads.length, lastReadAt: last?.timestamp, lastRead: last && spotOf(last)};
+	}
+
+	/** Oldest first. */
+	readsOfPaths(files: string[]): Edit[] {
+		this.reads ??= this.byFile(this.sources.catalog.reads?.() ?? []);
+		return callsOf(this.reads, files);
+	}
+
+	/** The writes of each file in a memory, those since deleted included, oldest first. */
+	editsIn(memory: MemoryFolder): Map<string, Edit[]> {
 		const folders = [memory.directory, ...memory.aliases].map(folder => `${comparable(folder)}/`);
+		const files = new Set<string>();
+		for (const file of this.edits.keys()) {
+			const folder = folders.find(folder => file.startsWith(folder));
+			if (folder !== undefined) {
+				files.add(path.join(memory.directory, file.slice(folder.length)));
+			}
+		}
+
+		return new Map([...files].map(file => [file, callsOf(this.edits, spellingsOf(memory, file))]));
+	}
+
+	/** The writes of every Markdown file, in a memory or not. */
+	editsByFile(): Edit[][] {
+		return [...this.edits.values()];
+	}
+
+	/** The files that each transcript wrote in a memory. */
+	savedByTranscript(memory: MemoryFolder): Map<string, Set<string>> {
 		const saved = new Map<string, Set<string>>();
-		for (const [file, edits] of this.edits) {
-			for (const edit of folders.some(folder => file.startsWith(folder)) ? edits : []) {
+		for (const [file, edits] of this.editsIn(memory)) {
+			for (const edit of edits) {
 				getOrAdd(saved, edit.transcript, () => new Set()).add(file);
 			}
 		}
@@ -72,9 +103,17 @@ export class Provenance {
 		return saved;
 	}
 
-	private editsOf({directory, aliases}: Memory, file: MarkdownFile): Edit[] {
-		const name = path.relative(directory, file.path);
-		return [directory, ...aliases].flatMap(folder => this.edits.get(comparable(path.join(folder, name))) ?? []).sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0));
+	sessionOf(id: string): Session | undefined {
+		return getOrAdd(this.sessions, id, () => this.sources.catalog.sessions().find(session => session.id === id));
+	}
+
+	private byFile(calls: Edit[]): Map<string, Edit[]> {
+		const byFile = new Map<string, Edit[]>();
+		for (const call of this.originals(calls.filter(({path}) => path.endsWith('.md')))) {
+			getOrAdd(byFile, comparable(call.path), () => []).push(call);
+		}
+
+		return byFile;
 	}
 
 	/** A fork holds a copy of every call made before it. */
@@ -84,7 +123,7 @@ export class Provenance {
 			getOrAdd(copies, `${edit.callId}\0${edit.path}`, () => []).push(edit);
 		}
 
-		const lastActive = (edit: Edit) => this.sessions.get(edit.sessionId)?.lastActiveAt ?? 0;
+		const lastActive = (edit: Edit) => this.sessionOf(edit.sessionId)?.lastActiveAt ?? 0;
 		return [...copies.values()].map(group => group.sort((a, b) => this.doubt(a) - this.doubt(b) || lastActive(a) - lastActive(b))[0]!);
 	}
 
@@ -95,12 +134,26 @@ export class Provenance {
 		}
 
 		const isYounger = (statOf(transcript)?.birthtimeMs ?? 0) > timestamp;
-		return (this.sessions.get(sessionId)?.forkOf === undefined ? 0 : 2) + Number(isYounger);
+		return (this.sessionOf(sessionId)?.forkOf === undefined ? 0 : 2) + Number(isYounger);
 	}
 }
 
 export function lastWriter(writers: Writer[]): Writer | undefined {
 	return writers.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).at(-1);
+}
+
+/** The paths by which a call may have reached a file of the memory. */
+function spellingsOf({directory, aliases}: MemoryFolder, file: string): string[] {
+	return [directory, ...aliases].map(folder => path.join(folder, path.relative(directory, file)));
+}
+
+function callsOf(byFile: Map<string, Edit[]>, files: string[]): Edit[] {
+	return [...new Set(files.map(file => comparable(file)))].flatMap(file => byFile.get(file) ?? [])
+		.sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0));
+}
+
+function spotOf({sessionId, transcript, start}: Edit): TranscriptSpot {
+	return {sessionId, path: transcript, start};
 }
 
 function comparable(file: string): string {

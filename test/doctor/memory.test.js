@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {projectFolderName} from '../../source/claude/paths.js';
+import {writePidFile} from '../helpers/fleet.js';
 import {fixtures, root} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 import {
-	definition, diagnose, git, homeWith, link, numbered, ranIn, recordedHome,
+	definition, diagnose, git, give, homeWith, link, numbered, ranIn, recordedHome,
 } from '../memory/setting.js';
 
 const agents = 'work/app/.claude/agents';
@@ -163,4 +164,46 @@ test('the manual lists every check', () => {
 	const checks = [...source.matchAll(/check: ([^,]+),/g)].flatMap(match => match[1].match(/(?<=')[a-z-]+(?=')/g) ?? []);
 	const documented = fs.readFileSync(path.join(root, 'docs/doctor.md'), 'utf8').match(/(?<=^\| `)[a-z-]+(?=` \|)/gm);
 	expect(new Set(documented)).toEqual(new Set(checks));
+});
+
+test('what only looks like a link is no dead one, and a note may be reached through another', async () => {
+	const home = homeWith(Object.fromEntries(Object.entries({
+		'MEMORY.md': [
+			'<!-- Format: - [Title](file.md)',
+			'- [Retired](retired.md) -->',
+			'Write entries as `- [Title](name.md)`. Trim with [[:space:]].',
+			'- [Soil](soil%20notes.md#clay)',
+			'- [Pests](pests/INDEX.md)',
+			'- See [[frost-dates]] <!-- never closed',
+		].join('\r\n'),
+		'soil notes.md': 'Clay.',
+		'pests/INDEX.md': '- [Wasps](wasps.md)',
+		'pests/wasps.md': 'Traps. [Back](INDEX.md)',
+		'frost.md': '---\nname: frost-dates\n---\nMay.',
+		'stray.md': 'Lost, and links to [itself](stray.md).',
+	}).map(([name, text]) => [`.claude/projects/-orchard/memory/${name}`, text])));
+	expect(await diagnose(home)).toEqual(['warning note-unlisted .claude/projects/-orchard/memory/stray.md']);
+});
+
+test('a definition or a note that is a dangling link names its target', async () => {
+	const home = homeWith({...agentA, [`${memory}/a/MEMORY.md`]: 'x'});
+	link(home, `${agents}/b.md`, 'dotfiles/b.md');
+	link(home, `${memory}/a/n.md`, 'dotfiles/b.md');
+	const findings = await home.json(['doctor']);
+	expect(findings.map(({check}) => check)).toEqual(['definition-skipped', 'memory-unreadable']);
+	for (const {message, fix} of findings) {
+		expect(message).toContain(`it links to ${home.at('dotfiles/b.md')}, which does not exist`);
+		expect(fix).toContain('remove the link');
+	}
+});
+
+test('a session with an old index is reported while it is open', async () => {
+	const home = homeWith({...agentA, [`${memory}/a/MEMORY.md`]: '- old\n- new'});
+	const session = new Transcript(home);
+	session.record({type: 'agent-setting', agentSetting: 'a', sessionId: session.id}).prompt('Start');
+	give(session, {directory: home.at(memory, 'a'), index: '- old'}).reply('Ready.').save();
+	expect(await diagnose(home)).toEqual([]);
+
+	writePidFile(session);
+	expect(await diagnose(home)).toEqual([`warning index-stale ${memory}/a/MEMORY.md`]);
 });

@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {execa} from 'execa';
-import {expect, test} from 'vitest';
+import {
+	expect, onTestFinished, test, vi,
+} from 'vitest';
 import {projectFolderName} from '../../source/claude/paths.js';
+import {readMemory} from '../../source/memory/memory.js';
 import {foldersToWatch} from '../../source/memory/watch.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -39,8 +42,8 @@ test('every recorded agent and memory is listed with its definition', async () =
 	}]);
 
 	const {stdout} = await home.run(['agents']);
-	expect(stdout).toMatch(/^AGENT +SCOPE +PROJECT +NOTES +RUNS +INDEX +CHANGED$/m);
-	expect(stdout).toMatch(/^test-writer +project +shop-api +0 +1 +▰▰▰▰▰ 107% +now\s+(?:└ )?cut off after line 200$/m);
+	expect(stdout).toMatch(/^AGENT +PROJECT +SCOPE +NOTES +RUNS +INDEX +CHANGED$/m);
+	expect(stdout).toMatch(/^test-writer +shop-api +project +0 +1 +▰▰▰▰▰ 107% +now\s+(?:└ )?cut off after line 200$/m);
 });
 
 test('the nearest definition wins, and its scope applies', async () => {
@@ -167,4 +170,56 @@ test('the folders to watch cover each note, and where a new memory would appear'
 	const home = homeWith({[`${app}/agents/a.md`]: definition('a', 'memory: project'), [`${app}/agent-memory/a/deep/note.md`]: 'x'});
 	const folders = await withAgents(home, ({survey, agents}) => foldersToWatch(survey, agents));
 	expect(folders).toEqual(['agent-memory/a', 'agent-memory/a/deep', 'agent-memory', '', 'agents'].map(name => home.at(app, name)));
+});
+
+test('a folder in skills/ with a manifest is a plugin, on unless it is switched off', async () => {
+	const plugin = (folder, manifest) => ({
+		[`${folder}/agents/scout.md`]: definition('scout', 'memory: user'),
+		...manifest && {[`${folder}/.claude-plugin/plugin.json`]: JSON.stringify(manifest)},
+	});
+	const home = homeWith({
+		...plugin('.claude/skills/kit', {name: 'kit'}),
+		...plugin('.claude/skills/plain'),
+		...plugin('.claude/skills/folder', {name: 'off'}),
+		...plugin('.claude/skills/shy', {name: 'shy', defaultEnabled: false}),
+		...plugin(`${app}/skills/own`, {name: 'own'}),
+		'.claude/settings.json': '{"enabledPlugins": {"off@skills-dir": false}}',
+		'.claude/agent-memory/kit-scout/MEMORY.md': 'x',
+	});
+	expect(await home.json(['agents'])).toMatchObject([{agent: 'kit:scout', definitionSource: 'plugin', lines: 1}, {agent: 'own:scout'}]);
+	expect(await diagnose(home)).toEqual([]);
+});
+
+test('an auto memory finds its project whichever way the accents are spelled', async () => {
+	const home = homeWith();
+	const project = home.at('work/cafe\u0301');
+	ranIn(home, project);
+	home.write(`.claude/projects/${projectFolderName(project.normalize('NFC'))}/memory/MEMORY.md`, 'x');
+	expect(await home.json(['agents'])).toMatchObject([{agent: 'main', project}]);
+});
+
+test('`memory.md` is the index where the file system ignores case', async () => {
+	const home = homeWith({'.claude/agent-memory/a/memory.md': 'x'});
+	const directory = home.at('.claude/agent-memory/a');
+	const {statSync} = fs;
+	const ignoringCase = vi.spyOn(fs, 'statSync').mockImplementation((file, options) => statSync(file.replace(/MEMORY\.md$/, 'memory.md'), options));
+	onTestFinished(() => ignoringCase.mockRestore());
+	expect(readMemory({directory, scope: 'user'})).toMatchObject({index: {path: `${directory}/memory.md`}, notes: []});
+});
+
+test('rows lead with the agent and its project, and an empty memory is folded away unless it has a fault', async () => {
+	const home = homeWith({
+		[`${app}/agent-memory/full/MEMORY.md`]: 'x',
+		[`${app}/agent-memory/blank/MEMORY.md`]: '\n',
+		[`${app}/agents/idle.md`]: definition('idle', 'memory: user'),
+		[`${app}/agents/mute.md`]: definition('mute', 'memory: user', 'disallowedTools: Write'),
+	});
+	const names = stdout => stdout.match(/^\w+(?= +app )/gm).sort();
+	const folded = await home.run(['agents']);
+	expect(names(folded.stdout)).toEqual(['full', 'mute']);
+	expect(folded.stdout).toMatch(/\n2 empty memories: blank \(app\), idle \(app\)$/);
+
+	const all = await home.run(['agents', '--all']);
+	expect(names(all.stdout)).toEqual(['blank', 'full', 'idle', 'mute']);
+	expect(await home.json(['agents'])).toHaveLength(4);
 });

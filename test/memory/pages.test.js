@@ -1,12 +1,16 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {describeAgent, describeFile} from '../../source/memory/detail.js';
+import {describeRun} from '../../source/memory/knew.js';
+import {findChanges} from '../../source/memory/learned.js';
 import {findingPageRows, findingRowLines} from '../../source/render/findings.js';
 import {lineWidth} from '../../source/render/layout.js';
 import {agentPageRows} from '../../source/render/memory/agent-page.js';
 import {agentRowLines, gauge} from '../../source/render/memory/agent-row.js';
 import {agentTableLines} from '../../source/render/memory/agent-table.js';
+import {changePageRows, changeRowLines} from '../../source/render/memory/change.js';
 import {filePageRows} from '../../source/render/memory/file-page.js';
+import {runPageRows} from '../../source/render/memory/run-page.js';
 import {plainText} from '../../source/render/text.js';
 import {homeWith, recordedHome, withAgents} from './setting.js';
 
@@ -23,18 +27,26 @@ function pagesOf(home) {
 
 test('nothing is wider than the screen, from 38 to 250 columns', async () => {
 	const home = await recordedHome();
+	home.stage('recorded-fleet');
 	home.write('.claude/agents/wide.md', `---\nname: ${'审查员'.repeat(20)}\ndescription: ${'😀 long '.repeat(90)}\n---\n\ttabbed`);
 	const pages = await pagesOf(home);
 	const findings = await home.json(['doctor']);
+	const {changes, runs} = await withAgents(home, async ({survey, agents}) => structuredClone({
+		changes: findChanges(survey),
+		runs: await Promise.all(agents.flatMap(agent => agent.runs.slice(0, 3)).map(run => describeRun(survey, agents, run))),
+	}));
 	for (const width of [38, 49, 50, 60, 70, 80, 90, 160, 250]) {
 		const options = {...look, width};
 		const rows = [
 			...pages.flatMap(({detail, files}) => [...agentPageRows(detail, options), ...files.flatMap(file => filePageRows(file, options))]),
+			...changes.flatMap(change => changePageRows(change, options)),
+			...runs.flatMap(run => runPageRows(run, options)),
 			...findings.flatMap(finding => findingPageRows(finding, options)),
 		];
 		const lines = [
 			...rows.map(row => row.line),
 			...pages.flatMap(({detail}) => agentRowLines(detail.row, options)),
+			...changes.flatMap(change => changeRowLines(change, options)),
 			...agentTableLines(pages.map(({detail}) => detail.row), options),
 			...findings.flatMap(finding => findingRowLines(finding, options)),
 		];

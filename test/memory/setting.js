@@ -70,3 +70,14 @@ export async function withAgents(home, use) {
 		catalog.close();
 	}
 }
+
+/** Adds the attachments that say what a run was given. Without an index, there is no snapshot of the prompt. */
+export function give(transcript, {directory, index, files}) {
+	if (files) {
+		const listed = Object.entries(files).map(([file, content]) => ({path: file, type: 'Project', content}));
+		transcript.message({type: 'attachment', attachment: {type: 'instructions', files: listed}});
+	}
+
+	const prompt = `Work.\n\n# Persistent Agent Memory\n\nYour memory is at \`${directory}/\`.\n\n## MEMORY.md\n\n${index}`;
+	return index === undefined ? transcript : transcript.message({type: 'attachment', attachment: {type: 'prompt_snapshot', systemPrompt: [prompt, 'More.']}});
+}

@@ -76,10 +76,35 @@ test('the agents that we call loaded are those that Claude Code loads, a pluginâ
 		await claude.run(['plugin', ...args]);
 	}
 
+	for (const [folder, manifest] of [['.claude/skills/a', {name: 'mine'}], ['.claude/skills/b', {name: 'shy', defaultEnabled: false}], ['work/app/.claude/skills/c', {name: 'ours'}]]) {
+		home.write(`${folder}/.claude-plugin/plugin.json`, JSON.stringify(manifest));
+		home.write(`${folder}/agents/scout.md`, definition('scout'));
+	}
+
 	home.write('market/kit/agents/added-later.md', definition('later'));
 	const {stdout} = await claude.run(['-p', 'Hello', '--output-format', 'stream-json', '--verbose'], {cwd});
 	const {agents} = stdout.split('\n').map(line => JSON.parse(line)).find(event => event.subtype === 'init');
 	const builtIn = new Set(['claude', 'general-purpose', 'statusline-setup', 'Explore', 'Plan', 'claude-code-guide']);
 	const rows = await home.json(['agents']);
 	expect(rows.filter(row => row.definitionLoaded).map(row => row.agent).sort()).toEqual(agents.filter(name => !builtIn.has(name)).sort());
+});
+
+test('a resumed --agent session is shown with the index that it is really sent, until it is compacted', async () => {
+	const home = createHome();
+	const claude = await startClaude(home);
+	const cwd = claude.project('app');
+	home.write('.claude/agents/keeper.md', definition('keeper', 'memory: user'));
+	home.write('.claude/agent-memory/keeper/MEMORY.md', '- old lesson\n');
+	const id = await claude.print('Hello', {cwd, args: ['--agent', 'keeper']});
+	home.write('.claude/agent-memory/keeper/MEMORY.md', '- new lesson\n');
+	const afterResume = async () => {
+		await claude.run(['-p', 'Carry on', '--resume', id], {cwd});
+		const [{given, staleIndex}] = await home.json(['memory', 'keeper', '--at', id]);
+		return {sent: /- \w+ lesson/.exec(JSON.stringify(claude.requests().at(-1).system))[0], shown: given.index, staleIndex};
+	};
+
+	expect(await afterResume()).toEqual({sent: '- old lesson', shown: '- old lesson', staleIndex: true});
+
+	await claude.run(['-p', '/compact', '--resume', id], {cwd});
+	expect(await afterResume()).toEqual({sent: '- new lesson', shown: '- new lesson', staleIndex: false});
 });

@@ -7,7 +7,7 @@ const agents: Command = {
 	operands: '[words…]',
 	summary: 'List every agent and its memory; with words, who knows about that',
 	details: ['Words match anywhere in one memory, as they do in a session. Of the filters, project: agent: since: and before: apply. The gauge shows how much of its budget MEMORY.md has used.'],
-	flags: {...exactFlag, ...jsonFlag},
+	flags: {all: {description: 'Give empty memories a row too'}, ...exactFlag, ...jsonFlag},
 	examples: [
 		['ccmuster who webhook retries', 'Which agents have notes on that'],
 		['ccmuster agents project:shop-api', 'The agents of one project'],
@@ -19,9 +19,14 @@ const memory: Command = {
 	name: 'memory',
 	operands: '<agent>',
 	summary: 'Show an agent’s memory, where it is cut off, and who wrote it',
-	details: ['A project’s auto memory goes by the name `main`. An agent with several memories shows each, unless the flags choose one.'],
+	details: [
+		'A project’s auto memory goes by the name `main`. An agent with several memories shows each, unless the flags choose one.',
+		'With --at it shows what the agent was given in that session, which notes it opened and wrote, and what has changed since.',
+	],
 	completes: 'agent',
 	flags: {
+		at: {value: 'SESSION', completes: 'session', description: 'What it knew in this session, and what has changed since'},
+		run: {value: 'ID', description: 'With --at, only this run of a subagent'},
 		project: {value: 'NAME', completes: 'directory', description: 'Only in this project: its name, a path, or . for the current one'},
 		scope: {value: 'SCOPE', choices: ['user', 'project', 'local', 'auto'], description: 'Only this scope'},
 		...jsonFlag,
@@ -29,8 +34,22 @@ const memory: Command = {
 	examples: [
 		['ccmuster memory code-reviewer --scope user', 'The notes that it takes to every project'],
 		['ccmuster memory main --project .', 'The auto memory of this project'],
+		['ccmuster memory code-reviewer --at 7792992b', 'What it knew when it ran in that session'],
 	],
 	load: async () => import('../memory.js'),
+};
+
+const learned: Command = {
+	name: 'learned',
+	operands: '[words…]',
+	summary: 'Show what agents have written to their memories, newest first',
+	details: ['Each change is a diff, with the session that made it. Words must all stand in one change. Of the filters, project: agent: since: and before: apply.'],
+	flags: {limit: {value: 'N', description: 'Print at most this many (default: 50, or all with --json)'}, ...exactFlag, ...jsonFlag},
+	examples: [
+		['ccmuster learned since:12h', 'What they taught themselves overnight'],
+		['ccmuster learned agent:code-reviewer retries', 'Where one agent got that idea'],
+	],
+	load: async () => import('../learned.js'),
 };
 
 const doctor: Command = {
@@ -43,4 +62,4 @@ const doctor: Command = {
 	load: async () => import('../doctor.js'),
 };
 
-export const memoryCommands: Command[] = [agents, memory, doctor];
+export const memoryCommands: Command[] = [agents, memory, learned, doctor];

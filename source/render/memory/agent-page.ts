@@ -13,10 +13,12 @@ import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text.js';
 import {age, gauge, placeOf} from './agent-row.js';
-import {budgetLine, whyUnknown, writerLine} from './file-page.js';
+import {
+	budgetLine, useLine, whyUnknown, writerLine,
+} from './file-page.js';
 import {textRows} from './file-text.js';
 import {
-	fileTarget, gap, heading, paragraph, pathSpan, prose, transcriptTarget, type PageOptions, type PageRow,
+	fileTarget, gap, heading, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
 type Options = PageOptions & {
@@ -103,9 +105,13 @@ function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): Pag
 			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.spot)},
 			...note.description === undefined ? [] : [{line: truncate(line('    ', highlight(line(note.description), highlighter)), width)}],
 			...bylineRows(note.writers, line('    '), width),
+			{line: truncate(line('    ', useLine(note, now)), width), target: transcriptTarget(note.lastRead)},
 		];
 	});
-	return notes.length === 0 ? [] : [{line: heading('Notes', line(span(String(notes.length), styles.faint)), width)}, ...rows];
+	const unread = notes.filter(note => note.reads === 0).length;
+	const count = line(span(`${notes.length}${unread > 0 ? ` · ${unread} never read` : ''}`, styles.faint));
+	const caveat = unread > 0 ? remark('Reads are counted in the transcripts that are still kept.', width) : [];
+	return notes.length === 0 ? [] : [{line: heading('Notes', count, width)}, ...rows, ...caveat];
 }
 
 function unknownWriterRows({index, notes}: AgentDetail, {width}: Options): PageRow[] {
@@ -146,14 +152,11 @@ function oneLayer({path: file, source, depth, lines, characters, onlyFor, proble
 
 function runRows({row, runs}: AgentDetail, {width, now}: Options): PageRow[] {
 	const count = runs.length < (row.runs ?? 0) ? `${runs.length} of ${row.runs}` : String(runs.length);
-	const rows = runs.map(({sessionId, path, title, at, saved}) => {
+	const rows = runs.map(({sessionId, path, agent, title, at, saved}) => {
 		const outcome = saved > 0 ? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good) : span(width < 50 ? 'no save' : 'saved nothing', styles.faint);
 		const facts = line(row.scope !== undefined && outcome, age(at, now));
-		return {line: spread(line(margin, span(shortId(sessionId), styles.accent), ` ${title ?? ''}`), facts, width), target: transcriptTarget({sessionId, path})};
+		const label = line(margin, span(shortId(sessionId), styles.accent), ` ${title ?? ''}`);
+		return {line: spread(label, facts, width), target: transcriptTarget({sessionId, path}), run: {path, agent}};
 	});
 	return runs.length === 0 ? [] : [{line: heading('Recent runs', line(span(count, styles.faint)), width)}, ...rows];
-}
-
-function remark(text: string, width: number): PageRow[] {
-	return paragraph(margin, line(span(text, styles.faint)), width);
 }

@@ -23,16 +23,26 @@ export type RowOptions = PageOptions & {
 const gaugeCells = 5;
 const matchesShown = 5;
 
+type Named = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
+
 /** Two lines, each at most `width` wide. */
-export function agentRowLines(row: AgentRow, {width, now, highlighter, match, isSelected, isLabelled}: RowOptions): [Line, Line] {
-	const name = highlight(line(span(row.name, isSelected ? styles.selected : styles.strong)), highlighter);
-	const scope = row.scope === undefined ? 'no memory' : `${row.scope}${isLabelled ? ' memory' : ''}`;
-	const right = line(isLabelled ? span(width < 50 ? 'memory' : scope, styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
-	const left = line(name, !isLabelled && span(`  ${scope}`, row.scope === undefined ? styles.faint : styles.accent));
-	const place = span(placeOf(row), styles.faint);
-	const lead = truncate([place], Math.floor(width / 3));
-	const second = match ? dotted(lead, matchLine(match, width - lineWidth(lead) - 3)) : summary(row, line(place), width, highlighter);
-	return [spread(left, right, width), truncate(second, width)];
+export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] {
+	const {width, now, highlighter, match, isLabelled} = options;
+	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
+	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
+	return [spread(nameAndPlace(row, options), right, width), truncate(match ? matchLine(match, width) : summary(row, [scope], width, highlighter), width)];
+}
+
+/** Many projects have an agent of one name, and every project has a `main`, so the two go together. */
+export function nameAndPlace(row: Named, {highlighter, isSelected}: RowOptions): Line {
+	const place = span(placeOf(row), row.project === undefined ? styles.faint : styles.accent);
+	return highlight(dotted(span(row.name, isSelected ? styles.selected : styles.strong), place), highlighter);
+}
+
+/** The one line that stands for the memories that `foldEmpty` put away. */
+export function foldedLine(rows: AgentRow[], width: number): Line {
+	const names = rows.map(row => row.project === undefined ? row.name : `${row.name} (${placeOf(row)})`);
+	return truncate(line(span(`${plural(rows.length, 'empty memory', 'empty memories')}: ${names.join(', ')}`, styles.faint)), width);
 }
 
 /** Marked if the agent never sees it. */
@@ -74,7 +84,7 @@ export function age(time: number | undefined, now: number): Line {
 	return line(span((time === undefined ? '' : formatAge(now - time)).padStart(5), styles.faint));
 }
 
-export function placeOf({project, cwd, scope, source}: AgentRow): string {
+export function placeOf({project, cwd, scope, source}: Named): string {
 	if (project === undefined) {
 		return scope === 'auto' ? 'no one project' : (source === 'plugin' || source === 'managed' ? source : 'all projects');
 	}
@@ -86,7 +96,7 @@ export function placeOf({project, cwd, scope, source}: AgentRow): string {
 	return cwd.startsWith(project + path.sep) ? path.join(baseName(project), path.relative(project, cwd)) : formatPath(cwd);
 }
 
-function summary(row: AgentRow, place: Line, width: number, highlighter: PageOptions['highlighter']): Line {
+function summary(row: AgentRow, scope: Line, width: number, highlighter: PageOptions['highlighter']): Line {
 	const {notes, runs, status, description} = row;
 	const isEmpty = row.scope !== undefined && (notes ?? 0) === 0 && row.usage === undefined;
 	const counts = dotted(
@@ -95,7 +105,7 @@ function summary(row: AgentRow, place: Line, width: number, highlighter: PageOpt
 	);
 	const remark = status && line(span(status.text, status.isFault ? styles.bad : styles.faint));
 	// A fault matters more than the counts.
-	const hasRoom = !status?.isFault || lineWidth(dotted(place, counts, remark)) <= width;
-	const isDescribed = description !== undefined && lineWidth(dotted(place, counts)) + 16 <= width;
-	return dotted(place, hasRoom && counts, remark ?? (isDescribed && highlight(line(span(description, styles.faint)), highlighter)));
+	const hasRoom = !status?.isFault || lineWidth(dotted(scope, counts, remark)) <= width;
+	const isDescribed = description !== undefined && lineWidth(dotted(scope, counts)) + 16 <= width;
+	return dotted(scope, hasRoom && counts, remark ?? (isDescribed && highlight(line(span(description, styles.faint)), highlighter)));
 }

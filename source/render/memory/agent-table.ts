@@ -10,7 +10,7 @@ import {
 import {agentRowLines, gauge, placeOf} from './agent-row.js';
 import type {PageOptions} from './page.js';
 
-const titles = ['agent', 'scope', 'project', 'notes', 'runs', 'index', 'changed'];
+const titles = ['agent', 'project', 'scope', 'notes', 'runs', 'index', 'changed'];
 const firstNumber = titles.indexOf('notes');
 const narrowest = {table: 70, remark: 24};
 
@@ -25,7 +25,7 @@ export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] 
 	const widths = titles.map((_, column) => Math.max(...table.map(cells => lineWidth(cells[column]!))));
 	const total = () => widths.reduce((sum, columns) => sum + columns + 2, -2);
 	while (total() > width) {
-		widths[widths[0]! > widths[2]! ? 0 : 2]!--;
+		widths[widths[0]! > widths[1]! ? 0 : 1]!--;
 	}
 
 	const [header, ...body] = table.map(cells => cells.flatMap((cell, column) => line(column > 0 && '  ', column < firstNumber ? fit(cell, widths[column]!) : spread([], cell, widths[column]!))));
@@ -36,8 +36,8 @@ function cells({name, scope, notes, runs = 0, usage, changedAt, ...row}: AgentRo
 	const none = span('–', styles.faint);
 	return [
 		line(span(name, styles.strong)),
-		line(scope === undefined ? none : span(scope, styles.accent)),
-		line(placeOf({...row, name, scope})),
+		line(span(placeOf({...row, name, scope}), row.project === undefined ? styles.faint : styles.accent)),
+		line(scope ?? none),
 		line(notes === undefined ? none : formatCount(notes)),
 		line(formatCount(runs)),
 		usage === undefined ? line(none) : gauge(usage),

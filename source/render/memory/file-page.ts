@@ -1,11 +1,11 @@
 import path from 'node:path';
 import {characterLimit, lineLimit, type CutOff} from '../../claude/cut-off.js';
 import type {FilePage} from '../../memory/detail.js';
-import type {Writer} from '../../memory/writers.js';
+import type {NoteUse, Writer} from '../../memory/writers.js';
 import {
 	formatAgo, formatCount, plural, shortId,
 } from '../format.js';
-import {lineWidth, spread} from '../layout.js';
+import {lineWidth, spread, truncate} from '../layout.js';
 import {
 	dotted, line, span, styles, type Line, type Style,
 } from '../text.js';
@@ -20,11 +20,12 @@ export const whyUnknown = 'no transcript here shows the write. It may have been 
 /** A note with its writers on top, the index with its cut-off, or any other file as it is. */
 export function filePageRows(page: FilePage, options: PageOptions): PageRow[] {
 	const {width, now} = options;
-	const {cutOff, writers, problem, modifiedAt} = page;
+	const {cutOff, writers, use, problem, modifiedAt} = page;
 	const changed = line(modifiedAt !== undefined && width >= 50 && span(`changed ${formatAgo(modifiedAt, now)}`, styles.faint));
 	return [
 		{line: spread(line(span(path.basename(page.path), styles.selected)), cutOff && problem === undefined ? gauge(cutOff.usage) : changed, width)},
 		{line: pathSpan(path.dirname(page.path), width, styles.faint)},
+		...use ? [{line: truncate(useLine(use, now), width), target: transcriptTarget(use.lastRead)}] : [],
 		gap,
 		...writers ? [{line: heading('Written by', [], width)}, ...writerRows(writers, options), gap] : [],
 		{line: heading('Text', cutOff && problem === undefined ? budgetLine(cutOff, width - 10) : [], width)},
@@ -42,6 +43,11 @@ export function budgetLine({counted}: CutOff, width: number): Line {
 
 export function writerLine({sessionId, title, spot}: Writer, style?: Style): Line {
 	return line(span(shortId(sessionId), spot && styles.accent), title !== undefined && span(` ${title}`, style), !spot && span(' (transcript deleted)', styles.faint));
+}
+
+export function useLine({reads, lastReadAt}: NoteUse, now: number): Line {
+	const when = lastReadAt === undefined ? '' : `${reads === 1 ? ',' : ', last'} ${formatAgo(lastReadAt, now)}`;
+	return line(span(reads === 0 ? 'never read' : `read ${reads === 1 ? 'once' : plural(reads, 'time')}${when}`, styles.faint));
 }
 
 function writerRows(writers: Writer[], {width, now}: PageOptions): PageRow[] {

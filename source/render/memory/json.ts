@@ -1,6 +1,8 @@
 // The rows of `--json`. Scripts depend on these names.
 import type {Agent} from '../../memory/agents.js';
 import type {AgentDetail} from '../../memory/detail.js';
+import type {GivenFile, RunKnowledge} from '../../memory/knew.js';
+import type {MemoryChange} from '../../memory/learned.js';
 import {agentRow} from '../../memory/row.js';
 import type {MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
@@ -21,7 +23,9 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 		changedAt: isoTime(memory?.changedAt),
 		runs: runs.length,
 		problem: status?.isFault ? status.text : undefined,
-		notes: notes.map(({path, title, writers}) => ({path, title, writtenBy: writers.map(writer => writer.sessionId)})),
+		notes: notes.map(({path, title, writers, reads, lastReadAt}) => ({
+			path, title, writtenBy: writers.map(writer => writer.sessionId), reads, lastReadAt: isoTime(lastReadAt),
+		})),
 	};
 }
 
@@ -39,6 +43,32 @@ export function agentDetailJson(agent: Agent, {notes, index, tools, layers, runs
 	};
 }
 
+export function runKnowledgeJson(knowledge: RunKnowledge) {
+	const {name, agent, directory, run, runId, given, givenAtStart, index, instructions, notesRead, notesWritten} = knowledge;
+	const changed = instructions.filter(file => file.since?.hunks.length !== 0);
+	return {
+		agent: name,
+		scope: agent?.scope,
+		project: agent?.project,
+		directory,
+		session: run.sessionId,
+		run: runId,
+		lastActiveAt: isoTime(run.at),
+		given,
+		givenAtStart,
+		since: given && {index: index && sinceJson(index), instructions: changed.map(file => sinceJson(file))},
+		staleIndex: knowledge.isIndexStale,
+		notesRead: notesRead.map(note => note.name),
+		notesWritten: notesWritten.map(note => note.name),
+	};
+}
+
+export function changeJson({agent, scope, project, path, time, spot, at, kind, added, removed, isChangedByHand, isDeleted}: MemoryChange) {
+	return {
+		agent, scope, project, path, time: isoTime(time), session: spot.sessionId, at, kind, added, removed, changedByHand: isChangedByHand, deleted: isDeleted,
+	};
+}
+
 export function matchJson({path, line, snippet, injected, isPastCutOff}: MemoryMatch) {
 	return {
 		path, line, snippet: snippet.text, injected, pastCutOff: isPastCutOff,
@@ -50,6 +80,10 @@ export function memoryResultJson({row, matches, isNear}: MemoryResult) {
 	return {
 		type: 'memory', agent: row.name, scope: row.scope, project: row.project, ...matchJson(matches[0]!), match: isNear ? 'near' : 'exact',
 	};
+}
+
+function sinceJson({path, since, isGone}: GivenFile) {
+	return {path, added: since?.added, removed: since?.removed, deleted: isGone};
 }
 
 function cutOffJson({memory, obstacle}: Agent) {

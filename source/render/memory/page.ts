@@ -1,4 +1,5 @@
 // Pages are rows that may lead somewhere, so that one screen can move through any of them.
+import type {AgentRun} from '../../memory/runs.js';
 import type {TranscriptSpot} from '../../memory/writers.js';
 import {formatPath} from '../format.js';
 import {
@@ -15,6 +16,8 @@ export type PageRow = {
 	target?: Target;
 	/** On a note's row: its latest write. */
 	write?: Target;
+	/** On a run's row: the run whose knowledge it can show. */
+	run?: Pick<AgentRun, 'path' | 'agent'>;
 	/** The line of the file that the row shows. */
 	sourceLine?: number;
 	/** Where its text starts, after a line number that a search must not find. */
@@ -37,15 +40,20 @@ export function transcriptTarget(spot: TranscriptSpot | undefined): Target | und
 }
 
 /** A title on a rule, with a remark at its end while there is room. */
-export function heading(title: string, remark: Line, width: number): Line {
+export function heading(title: string, aside: Line, width: number): Line {
 	const start = line(span(title, styles.strong), ' ');
-	const end = remark.length > 0 && lineWidth(start) + lineWidth(remark) + 3 <= width ? line(' ', remark) : [];
+	const end = aside.length > 0 && lineWidth(start) + lineWidth(aside) + 3 <= width ? line(' ', aside) : [];
 	return truncate(line(start, span('─'.repeat(Math.max(0, width - lineWidth(start) - lineWidth(end))), styles.faint), end), width);
 }
 
 /** Wrapped under its label. Only the first row leads anywhere, so the cursor stops once. */
 export function paragraph(label: Line, text: Line, width: number, target?: Target): PageRow[] {
 	return indent(wrap(text, width - lineWidth(label)), label).map((row, index) => ({line: row, target: index === 0 ? target : undefined}));
+}
+
+/** A faint sentence under a heading. */
+export function remark(text: string, width: number): PageRow[] {
+	return paragraph(line('  '), line(span(text, styles.faint)), width);
 }
 
 /** A path that gives way at its start, since its end says more. */

@@ -1,0 +1,41 @@
+import {isSystemError} from '../../basics/errors.js';
+import {plural} from '../../basics/wording.js';
+import {describeRun, type RunKnowledge} from '../../memory/knew.js';
+import {isRunTranscript} from '../../memory/runs.js';
+import type {Evidence} from '../evidence.js';
+import type {Finding} from '../finding.js';
+
+/** Only open sessions: nearly every closed one has an old index, and most are never resumed. */
+export async function checkStaleIndexes({sessions, survey, agents}: Evidence): Promise<Finding[]> {
+	const open = new Set(sessions.filter(({state, agent}) => state === 'running' && agent !== undefined).map(({id}) => id));
+	const runs = agents.flatMap(agent => agent.runs).filter(run => open.has(run.sessionId) && run.agent !== undefined && !isRunTranscript(run.path));
+	const findings = await Promise.all(runs.map(async run => {
+		try {
+			return staleIndex(await describeRun(survey, agents, run));
+		} catch (error) {
+			// A transcript that cannot be read has a finding of its own.
+			if (isSystemError(error)) {
+				return [];
+			}
+
+			throw error;
+		}
+	}));
+	return findings.flat();
+}
+
+function staleIndex({name, run, index, isIndexStale}: RunKnowledge): Finding[] {
+	if (!isIndexStale || !index?.since) {
+		return [];
+	}
+
+	const {added, removed} = index.since;
+	return [{
+		check: 'index-stale',
+		severity: 'warning',
+		path: index.path,
+		message: `The open session “${run.title}” is working from an old index of ${name}, `
+			+ `which has since gained ${plural(added.length, 'line')} and lost ${removed.length}. Resuming it does not load the new one.`,
+		fix: `Run \`/compact\` in that session. \`ccmuster memory '${name.replaceAll('\'', '')}' --at ${run.sessionId}\` shows the difference.`,
+	}];
+}

@@ -1,0 +1,169 @@
+// What one run knew, and how that differs from today. Plain data, read from its transcript when asked.
+import path from 'node:path';
+import {realPath, statOf} from '../basics/files.js';
+import {findCutOff} from '../claude/cut-off.js';
+import {
+	readGiven, withoutWarning, type Context, type Given, type InstructionFile,
+} from '../claude/given.js';
+import {runId} from '../claude/layout.js';
+import {readMarkdown, visibleLines} from '../claude/markdown.js';
+import {noteCalls, type NoteCall} from '../claude/note-calls.js';
+import {indexName} from '../claude/notes.js';
+import {comparablePath} from '../claude/paths.js';
+import type {Agent} from './agents.js';
+import {sharedLayers} from './detail.js';
+import {differenceOf, tidied, type Difference} from './difference.js';
+import {mainAgent} from './memory.js';
+import {agentRow, type AgentRow} from './row.js';
+import {isRunTranscript, type AgentRun} from './runs.js';
+import type {Survey} from './survey.js';
+import type {TranscriptSpot} from './writers.js';
+
+/** A file beside what a run was given of it. `since` leads from that to what a run would be given today. */
+export type GivenFile = {
+	path: string;
+	/** Absent for a file that is given today, and was not then. */
+	content?: string;
+	isNested?: boolean;
+	isGone: boolean;
+	/** Absent when today's file cannot be read. */
+	since?: Difference;
+};
+
+/** `name` is its path in the memory's folder, and `spot` the last such call. */
+export type UsedNote = {name: string; path: string; spot: TranscriptSpot; isGone: boolean};
+
+/** `index` is empty for an empty memory, and absent if none was given or recorded. */
+export type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
+
+export type RunKnowledge = {
+	name: string;
+	run: AgentRun;
+	/** For a subagent, the id that `show --run` takes. */
+	runId?: string;
+	/** Absent for an agent with no definition or memory on disk, such as a built-in one. */
+	agent?: AgentRow;
+	directory?: string;
+	/** Absent when the transcript does not record it. */
+	given?: GivenText;
+	/** Present when a resume, a compaction or a nested file has changed what it was given. */
+	givenAtStart?: GivenText;
+	/** False if the transcript holds the instruction files but not the system prompt. */
+	isIndexRecorded: boolean;
+	index?: GivenFile;
+	instructions: GivenFile[];
+	isIndexStale: boolean;
+	notesRead: UsedNote[];
+	notesWritten: UsedNote[];
+};
+
+export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
+	const given = readGiven(run.path);
+	const recorded = given && memoryGiven(given.latest, run);
+	const agent = agentOfRun(agents, run, recorded?.directory);
+	const directory = agent?.memory?.directory ?? recorded?.directory;
+	const folders = [directory, recorded?.directory, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
+	const calls = [...noteCalls(run.path)];
+	const [atStart, latest] = [given?.first, given?.latest].map(context => context && givenText(context, run));
+	const index = latest?.index === undefined || directory === undefined
+		? undefined
+		: compared({path: path.join(directory, indexName), content: latest.index}, text => injectedIndex(text, run.agent === undefined));
+	const others = given?.latest.instructions.filter(file => run.agent !== undefined || !file.isAutoIndex) ?? [];
+	return {
+		name: run.agent ?? mainAgent,
+		run,
+		runId: isRunTranscript(run.path) ? runId(run.path) : undefined,
+		agent: agent && agentRow(agent),
+		directory,
+		given: latest,
+		givenAtStart: JSON.stringify(atStart) === JSON.stringify(latest) ? undefined : atStart,
+		isIndexRecorded: given !== undefined && (run.agent === undefined || given.latest.prompt !== undefined),
+		index,
+		instructions: [...others.map(file => comparedInstructions(file)), ...given && agent ? await newFiles(survey, agent, run, others) : []],
+		isIndexStale: given !== undefined && isStale(run, given, index?.since, calls),
+		notesRead: usedNotes(calls.filter(call => call.kind === 'read'), folders, run),
+		notesWritten: usedNotes(calls.filter(call => call.kind !== 'read'), folders, run),
+	};
+}
+
+/** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
+function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
+	const holder = agents.find(({memory}) => directory !== undefined && (memory?.directory === directory || memory?.aliases.includes(directory)));
+	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
+}
+
+function memoryGiven({prompt, instructions}: Context, run: AgentRun): {directory: string; index: string} | undefined {
+	if (run.agent !== undefined) {
+		return prompt?.memory;
+	}
+
+	const file = instructions.find(({isAutoIndex}) => isAutoIndex);
+	return file && {directory: path.dirname(file.path), index: file.content};
+}
+
+function givenText(context: Context, run: AgentRun): GivenText {
+	return {
+		// An empty auto memory leaves no mark.
+		index: memoryGiven(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
+		instructions: context.instructions.map(({path, content}) => ({path, content})),
+	};
+}
+
+function comparedInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
+	return compared({path, content, isNested}, text => isAutoIndex ? injectedIndex(text, true) : visibleText(text));
+}
+
+function compared(file: Pick<GivenFile, 'path' | 'content' | 'isNested'>, asGiven: (text: string) => string): GivenFile {
+	const today = readMarkdown(file.path);
+	const isGone = !statOf(file.path);
+	const isKnown = isGone || today.problem === undefined;
+	return {...file, isGone, since: isKnown ? differenceOf(withoutWarning(file.content ?? ''), asGiven(today.text)) : undefined};
+}
+
+function injectedIndex(text: string, isAutoMemory: boolean): string {
+	return (isAutoMemory ? visibleText(text) : text).trim().slice(0, findCutOff(text, isAutoMemory).injected.characters);
+}
+
+function visibleText(text: string): string {
+	return visibleLines(text).map(row => row.text).join('\n');
+}
+
+/** The files that the agent would get today in the same directory, and did not then. */
+async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
+	const known = new Set(given.map(file => comparablePath(realPath(file.path))));
+	const layers = await sharedLayers(survey, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
+	return layers
+		.filter(({path, problem, onlyFor, characters}) => (problem ?? onlyFor) === undefined && characters > 0 && path.endsWith('.md'))
+		.filter(layer => !known.has(comparablePath(realPath(layer.path))))
+		.map(({path, source}) => compared({path}, text => source === 'auto' ? injectedIndex(text, true) : visibleText(text)));
+}
+
+/** A session started with `--agent` keeps its index until it is compacted. What it wrote there itself, it knows. */
+function isStale(run: AgentRun, {isCompacted}: Given, since: Difference | undefined, calls: NoteCall[]): boolean {
+	if (run.agent === undefined || isRunTranscript(run.path) || isCompacted || !since) {
+		return false;
+	}
+
+	const writes = calls.filter(call => path.basename(call.path) === indexName);
+	const pieces = (side: 'before' | 'after') => writes.flatMap(call => call.kind === 'edit' ? call.replacements.map(piece => tidied(piece[side])) : []);
+	const wholes = writes.flatMap(call => call.kind === 'write' ? [call.content] : []);
+	const isIn = (texts: string[], row: string) => texts.some(text => text !== '' && (text.includes(row) || (!text.includes('\n') && row.includes(text))));
+	return since.added.some(row => row !== '' && !isIn([...pieces('after'), ...wholes], row))
+		|| since.removed.some(row => row !== '' && !isIn(pieces('before'), row) && (wholes.at(-1)?.includes(row) ?? true));
+}
+
+function usedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNote[] {
+	const notes = new Map<string, UsedNote>();
+	const starts = folders.map(folder => `${comparablePath(folder)}/`);
+	for (const {path: written, start} of calls) {
+		const file = path.normalize(written).normalize('NFC');
+		const folder = starts.find(folder => comparablePath(file).startsWith(folder));
+		if (folder !== undefined) {
+			const name = file.slice(folder.length);
+			const today = path.join(folders[0]!, name);
+			notes.set(name, {name, path: today, spot: {sessionId: run.sessionId, path: run.path, start}, isGone: !statOf(today)});
+		}
+	}
+
+	return [...notes.values()];
+}

@@ -1,0 +1,129 @@
+// Every change that a transcript shows to any memory. Plain data, read from the transcripts when asked.
+import path from 'node:path';
+import {isSystemError} from '../basics/errors.js';
+import {statOf} from '../basics/files.js';
+import type {Edit} from '../catalog/catalog.js';
+import {readFirstContext, withoutWarning} from '../claude/given.js';
+import {runId} from '../claude/layout.js';
+import {readMarkdown} from '../claude/markdown.js';
+import {noteCalls} from '../claude/note-calls.js';
+import {indexName} from '../claude/notes.js';
+import {projectOf} from '../claude/paths.js';
+import {formatAddress} from '../transcript/address.js';
+import {findMemories} from './find.js';
+import {mainAgent, type MemoryFolder, type MemoryScope} from './memory.js';
+import {replay, type FileEvent, type Step} from './replay.js';
+import {isRunTranscript} from './runs.js';
+import type {Survey} from './survey.js';
+import {Provenance, type TranscriptSpot} from './writers.js';
+
+/** Whose memory it is. `key` is its folder, which is what `describeAgent` takes while the memory is there. */
+export type MemoryOwner = {key: string; agent: string; scope: MemoryScope; project?: string};
+
+export type MemoryChange = MemoryOwner & Step & {
+	path: string;
+	time?: number;
+	/** The call that made it. */
+	spot: TranscriptSpot;
+	/** The same place, as `show --around` takes it. */
+	at: string;
+	sessionTitle?: string;
+	isDeleted: boolean;
+};
+
+type WrittenFile = {owner: MemoryOwner; path: string; edits: Edit[]};
+
+/** Newest first. No transcript is opened for a file unless `isWanted` accepts one of its writes. */
+export function findChanges(survey: Survey, isWanted: (write: MemoryOwner & {time?: number}) => boolean = () => true): MemoryChange[] {
+	const provenance = new Provenance(survey.sources);
+	return writtenFiles(findMemories(survey), provenance)
+		.filter(({owner, edits}) => edits.some(edit => isWanted({...owner, time: edit.timestamp})))
+		.flatMap(file => changesOf(file, provenance))
+		.filter(change => isWanted(change))
+		.sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || (b.spot.start ?? 0) - (a.spot.start ?? 0));
+}
+
+function writtenFiles(memories: MemoryFolder[], provenance: Provenance): WrittenFile[] {
+	const files = memories.flatMap(memory => [...provenance.editsIn(memory)].map(([file, edits]): WrittenFile => ({
+		owner: {key: memory.directory, agent: memory.agent, scope: memory.scope, project: memory.project}, path: file, edits,
+	})));
+	const known = new Set(files.flatMap(({edits}) => edits));
+	const others = provenance.editsByFile().filter(([edit]) => !known.has(edit!)).flatMap(edits => {
+		const owner = ownerByPath(edits[0]!);
+		return owner ? [{owner, path: edits[0]!.path, edits}] : [];
+	});
+	// Memories that link to one folder share its files.
+	return [...new Map(files.map(file => [file.edits[0], file])).values(), ...others];
+}
+
+/** A memory that has gone, as an isolated agent's does with its worktree, is known by the path alone. */
+function ownerByPath({path: file, claudeDir}: Edit): MemoryOwner | undefined {
+	const [key, base = '', local, agent = ''] = /^(.*)\/agent-memory(-local)?\/([\w-]+)(?=\/)/s.exec(file) ?? [];
+	if (key !== undefined && base === claudeDir) {
+		return {key, agent, scope: 'user'};
+	}
+
+	if (key !== undefined && path.basename(base) === '.claude') {
+		return {key, agent, scope: local ? 'local' : 'project', project: projectOf(path.dirname(base))};
+	}
+
+	const [auto, parent] = /^(.*)\/projects\/[^/]+\/memory(?=\/)/s.exec(file) ?? [];
+	return auto !== undefined && parent === claudeDir ? {key: auto, agent: mainAgent, scope: 'auto'} : undefined;
+}
+
+function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {
+	const {owner, edits} = file;
+	const calls = new Map(edits.flatMap(edit => callAt(edit).map(call => [call, edit] as const)));
+	const isIndex = file.path === path.join(owner.key, indexName);
+	// A subagent's results do not hold the text that it changed, but it has read that text, or been given it.
+	const blind = new Set([...calls].filter(([call]) => call.found === undefined).map(([, edit]) => edit.transcript));
+	const looks = [
+		...provenance.readsOfPaths(edits.map(edit => edit.path)).filter(read => blind.has(read.transcript)).flatMap(read => callAt(read)),
+		...isIndex ? [...blind].flatMap(transcript => givenIndex(transcript, edits)) : [],
+	];
+	const today = readMarkdown(file.path);
+	const events = [...looks, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+	const steps = replay([...events, {kind: 'look', found: today.problem === undefined ? today.text : undefined}], owner.scope === 'auto' && !isIndex);
+	const isDeleted = !statOf(file.path);
+	return [...calls].flatMap(([call, {sessionId, transcript, start, timestamp}]) => {
+		const step = steps.get(call);
+		const at = formatAddress({run: isRunTranscript(transcript) ? runId(transcript) : undefined, start});
+		const place = {path: file.path, time: timestamp, spot: {sessionId, path: transcript, start}, at};
+		return step?.hunks.length ? [{...owner, ...step, ...place, sessionTitle: provenance.sessionOf(sessionId)?.title, isDeleted}] : [];
+	});
+}
+
+function callAt({transcript, start, callId}: Edit): FileEvent[] {
+	return unlessGone(() => {
+		for (const call of noteCalls(transcript, start)) {
+			if (call.callId === callId) {
+				return [call];
+			}
+		}
+
+		return [];
+	});
+}
+
+/** An index that was cut off is not the whole file. */
+function givenIndex(transcript: string, edits: Edit[]): FileEvent[] {
+	return unlessGone(() => {
+		const {prompt, time} = readFirstContext(transcript) ?? {};
+		const {directory, index} = prompt?.memory ?? {};
+		const isThisFile = edits.some(edit => path.dirname(edit.path) === directory);
+		return isThisFile && index !== undefined && withoutWarning(index) === index ? [{kind: 'look', found: `${index}\n`, time}] : [];
+	});
+}
+
+/** Claude Code may have swept a transcript since it was indexed. */
+function unlessGone(read: () => FileEvent[]): FileEvent[] {
+	try {
+		return read();
+	} catch (error) {
+		if (isSystemError(error)) {
+			return [];
+		}
+
+		throw error;
+	}
+}

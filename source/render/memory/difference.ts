@@ -1,0 +1,33 @@
+import type {Difference} from '../../memory/difference.js';
+import {formatCount} from '../format.js';
+import {indent, truncate, wrap} from '../layout.js';
+import {
+	highlight, line, span, styles, type Line, type Style,
+} from '../text.js';
+import type {PageOptions, PageRow} from './page.js';
+
+const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};
+
+// Beyond this, a line is for an editor.
+const columnLimit = 2000;
+
+/** `+3 -1`. */
+export function totals({added, removed}: Difference): Line {
+	return line(
+		added.length > 0 && span(`+${added.length}`, styles.good),
+		removed.length > 0 && span(`${added.length > 0 ? ' ' : ''}-${removed.length}`, styles.bad),
+	);
+}
+
+/** With no more than `limit` of its lines, and a count of the rest. */
+export function differenceRows({hunks}: Difference, {width, highlighter}: PageOptions, limit = Number.POSITIVE_INFINITY): PageRow[] {
+	const all = hunks.flatMap((hunk, index) => index === 0 ? hunk : [' ⋮', ...hunk]);
+	const shown = all.length > limit + 1 ? all.slice(0, limit) : all;
+	const lines = shown.flatMap(text => {
+		const style = signStyles[text[0]!] ?? styles.faint;
+		const content = highlight(truncate(line(span(text.slice(1), style)), columnLimit), highlighter);
+		return indent(wrap(content, width - 4), line(span(`  ${text[0]} `, style)));
+	});
+	const rest = shown.length < all.length ? [line(span(`    ⋮ ${formatCount(all.length - shown.length)} more lines`, styles.faint))] : [];
+	return [...lines, ...rest].map(row => ({line: row}));
+}

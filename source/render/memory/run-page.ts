@@ -1,0 +1,108 @@
+// What one run knew: the index and files that it was given, how each has changed since, and the notes that it used.
+import {indexName} from '../../claude/notes.js';
+import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/knew.js';
+import {formatTime, plural, shortId} from '../format.js';
+import {lineWidth, spread, truncate} from '../layout.js';
+import {
+	highlight, line, span, styles, type Line,
+} from '../text.js';
+import {nameAndPlace} from './agent-row.js';
+import {differenceRows, totals} from './difference.js';
+import {
+	fileTarget, gap, heading, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
+} from './page.js';
+
+const staleWarning = 'This session is working from an old index. A session started with `--agent` keeps the one that it began with, '
+	+ 'even when it is resumed. Run `/compact` in it to load today’s.';
+
+const notRecorded = 'This transcript does not record what the run was given, as those of older releases of Claude Code do not. '
+	+ 'Today’s files may differ, so they are not shown in its place.';
+
+export function runPageRows(knowledge: RunKnowledge, options: PageOptions): PageRow[] {
+	const {width} = options;
+	const sections = [
+		titleRows(knowledge, options),
+		...knowledge.given
+			? [indexRows(knowledge, options), sinceRows(knowledge, options), instructionRows(knowledge, options)]
+			: [[{line: heading('Given', [], width)}, ...remark(notRecorded, width)]],
+		noteRows('Notes opened', knowledge.notesRead, knowledge, width),
+		noteRows('Notes written', knowledge.notesWritten, knowledge, width),
+	];
+	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+}
+
+function titleRows({name, agent, run, runId, isIndexStale, givenAtStart}: RunKnowledge, options: PageOptions): PageRow[] {
+	const {width, now} = options;
+	const who = agent ? nameAndPlace({...agent, name}, {...options, isSelected: true}) : line(span(name, styles.selected));
+	const session = line(span('in ', styles.faint), span(shortId(run.sessionId), styles.accent), ` ${run.title ?? ''}`);
+	return [
+		{line: spread(who, line(run.at !== undefined && span(formatTime(run.at, now), styles.faint)), width)},
+		{line: spread(session, line(runId !== undefined && width >= 70 && span(`run ${runId}`, styles.faint)), width), target: transcriptTarget({sessionId: run.sessionId, path: run.path})},
+		...isIndexStale ? paragraph(line(span('! ', styles.warning)), prose(staleWarning, styles.warning), width) : [],
+		...givenAtStart ? paragraph([], line(span('What it was given changed along the way. This is what it had last.', styles.faint)), width) : [],
+	];
+}
+
+function indexRows({given, index, isIndexRecorded}: RunKnowledge, options: PageOptions): PageRow[] {
+	const {width} = options;
+	const title = `${indexName} as given`;
+	if (!given?.index) {
+		const absence = isIndexRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
+		return [{line: heading(title, [], width)}, ...remark(given?.index === '' ? 'It was empty.' : absence, width)];
+	}
+
+	const size = line(span(plural(given.index.split('\n').length, 'line'), styles.faint));
+	return [{line: heading(title, size, width), target: index && targetOf(index)}, ...textRows(given.index, '  ', options)];
+}
+
+function sinceRows({index}: RunKnowledge, options: PageOptions): PageRow[] {
+	const {width} = options;
+	if (!index) {
+		return [];
+	}
+
+	const title = {line: heading(`${indexName} since then`, index.since ? totals(index.since) : [], width)};
+	if (!index.since?.hunks.length) {
+		return [title, ...remark(index.since ? 'A run would be given the same today.' : 'It cannot be read today.', width)];
+	}
+
+	return [title, ...index.isGone ? remark('It has been deleted.', width) : [], ...differenceRows(index.since, options)];
+}
+
+function instructionRows({instructions}: RunKnowledge, options: PageOptions): PageRow[] {
+	const {width} = options;
+	const rows = instructions.flatMap((file): PageRow[] => {
+		const state = stateOf(file);
+		const {since, content} = file;
+		return [
+			{line: spread(line('  ', pathSpan(file.path, width - lineWidth(state) - 4, styles.accent)), state, width), target: targetOf(file)},
+			...file.isNested ? remark('  Given later, once it had read a file that this applies to.', width) : [],
+			...content === undefined ? [] : textRows(content, '    ', options),
+			...since?.hunks.length && !file.isGone ? [...content === undefined ? [] : remark('Since then:', width), ...differenceRows(since, options)] : [],
+		];
+	});
+	return [{line: heading('Instructions as given', [], width)}, ...rows.length === 0 ? remark('None.', width) : rows];
+}
+
+function stateOf({content, isGone, since}: GivenFile): Line {
+	if (content === undefined || isGone) {
+		return line(span(isGone ? 'deleted since' : 'not given then', styles.warning));
+	}
+
+	return since?.hunks.length ? line(span('changed since', styles.warning)) : line(span(since ? 'unchanged' : 'unreadable today', styles.faint));
+}
+
+function noteRows(title: string, notes: UsedNote[], {directory}: RunKnowledge, width: number): PageRow[] {
+	const rows = notes.map(({name, spot, isGone}): PageRow => ({
+		line: truncate(line(`  ${name}`, isGone && span('  deleted since', styles.warning)), width), target: transcriptTarget(spot),
+	}));
+	return directory === undefined ? [] : [{line: heading(title, [], width)}, ...rows.length === 0 ? remark('None.', width) : rows];
+}
+
+function textRows(text: string, margin: string, {width, highlighter}: PageOptions): PageRow[] {
+	return text.split('\n').flatMap(row => paragraph(line(margin), highlight(line(row), highlighter), width));
+}
+
+function targetOf({path, isGone}: GivenFile): PageRow['target'] {
+	return isGone ? undefined : fileTarget(path);
+}
