@@ -1,20 +1,28 @@
 /** What one block of a record says, in our own terms. */
 export type Content
-	/** Typed by a person, or sent by `-p` or the SDK. In a subagent run, the task it was given. */
-	= | {kind: 'prompt'; text: string; isMidTurn?: boolean}
+	/**
+	Typed by a person, or sent by `-p` or the SDK. In a subagent run, the task it was given.
+	An answer was typed to a call: the reply to its questions, or the comment on refusing it.
+	*/
+	= | {kind: 'prompt'; text: string; isMidTurn?: boolean; isAnswer?: boolean}
 	/** Typed while Claude was busy. It usually comes again as a prompt; see `Summary.undelivered`. */
 		| {kind: 'queued'; text: string}
-	/** A slash command with its arguments. Only a custom one reaches the model. */
+	/** A slash command with its arguments. `isCustom` marks one that reaches the model, as a few built-in ones do. */
 		| {kind: 'command'; text: string; isCustom: boolean}
 	/** A `!` command, without the mark. */
 		| {kind: 'shell'; text: string}
 		| {kind: 'output'; text: string; of: 'command' | 'shell'}
 		| {kind: 'reply'; text: string; isAborted: boolean}
 		| {kind: 'thinking'; text: string}
-		| {kind: 'image'; mediaType: string; bytes: number}
+		| ({kind: 'image'} & Attached)
 		| ToolCall
 		| ToolResult
 		| Notice;
+
+/** An image or a document. */
+export type Attached = {mediaType: string; bytes: number; name?: string};
+
+export type Failure = 'api-error' | 'rate-limit' | 'max-turns' | 'budget';
 
 export type ToolCall = {
 	kind: 'call';
@@ -33,7 +41,9 @@ export type ToolResult = {
 	callId: string;
 	text: string;
 	isError: boolean;
-	images: Array<{mediaType: string; bytes: number}>;
+	/** The user turned the call down. What they said of it follows as a prompt. */
+	isDeclined?: boolean;
+	images: Attached[];
 	/** The diff that Claude Code recorded, with the file's line numbers. */
 	patch?: Hunk[];
 	/** The name of the file in the session's `tool-results/` that holds the whole output. */
@@ -46,9 +56,18 @@ export type ToolResult = {
 
 export type Notice = {
 	kind: 'notice';
-	/** `summary` is the text that a compaction left in place of the conversation. */
-	notice: 'interrupted' | 'error' | 'compacted' | 'summary' | 'task' | 'info' | 'oversized';
+	/** `summary` is the text that a compaction left in place of the conversation. A `message` was sent to Claude by a machine. */
+	notice: 'interrupted' | 'error' | 'compacted' | 'summary' | 'message' | 'task' | 'info' | 'oversized';
 	text: string;
+	/** The teammate, session, channel or schedule that sent it. */
+	from?: string;
+	/** It is Claude Code's account of where the work stands. */
+	isRecap?: boolean;
+	failure?: Failure;
+	/** For an error that Claude Code answered by trying again, how many times it has now done so. */
+	retries?: number;
+	/** The id of the background task whose end this reports. */
+	endedTask?: string;
 	/** What a background task reported, and the call that started it. */
 	report?: string;
 	callId?: string;

@@ -2,11 +2,12 @@
 import {
 	asNumber, asObject, asText, asTime, type JsonObject,
 } from '../basics/json.js';
+import {withAnswer} from './answers.js';
+import {authorOf, readUserText, type Author} from './author.js';
+import {readEffects, type Effects} from './effects.js';
 import type {Content} from './entry.js';
-import {
-	blocksOf, readImage, readToolCall, readToolResult,
-} from './tool-blocks.js';
-import {readUserText} from './user-text.js';
+import {readApiError, readSystem, readTurnLimit} from './system.js';
+import {blocksOf, readAttached, readToolCall, readToolResult} from './tool-blocks.js';
 
 export type SessionKind = 'interactive' | 'headless' | 'background';
 
@@ -23,17 +24,27 @@ export type Message = {
 	version?: string;
 	/** How the process that wrote this record was launched. */
 	kind: SessionKind;
+	/** The program that wrote it, such as `cli` or `sdk-ts`. */
+	entrypoint?: string;
 	sessionId?: string;
 	/** The session that first wrote it, where a fork says so. */
 	origin?: string;
 	isSidechain: boolean;
 	agent?: string;
-	response?: {id?: string; model?: string; tokens: Tokens; callsTools: boolean};
+	teamName?: string;
+	teamMember?: string;
+	/** `isPlaceholder` marks a count of output tokens that was written before the response was finished. */
+	response?: {id?: string; model?: string; tokens: Tokens; callsTools: boolean; isPlaceholder: boolean};
+	effects?: Effects;
 	contents: Content[];
 };
 
+// No text averages as many characters to a token.
+const impossibleTokenLength = 16;
+
 export function readMessage(record: JsonObject): Message {
 	const branch = asText(record.gitBranch);
+	const contents = contentReaders.get(record.type)?.(record) ?? [];
 	return {
 		type: 'message',
 		uuid: asText(record.uuid),
@@ -43,17 +54,21 @@ export function readMessage(record: JsonObject): Message {
 		branch: branch === 'HEAD' ? undefined : branch,
 		version: asText(record.version),
 		kind: kindOf(record),
+		entrypoint: asText(record.entrypoint),
 		sessionId: asText(record.sessionId),
 		origin: asText(record.requestSessionId) ?? asText(asObject(record.forkedFrom).sessionId),
 		isSidechain: record.isSidechain === true,
 		agent: asText(record.attributionAgent),
-		response: record.type === 'assistant' ? readResponse(asObject(record.message)) : undefined,
-		contents: contentReaders.get(record.type)?.(record) ?? [],
+		teamName: asText(record.teamName),
+		teamMember: record.agentName === 'team-lead' ? undefined : asText(record.agentName),
+		response: record.type === 'assistant' ? readResponse(asObject(record.message), contents) : undefined,
+		effects: readEffects(record),
+		contents,
 	};
 }
 
 const contentReaders = new Map<unknown, (record: JsonObject) => Content[]>([
-	['user', readUser],
+	['user', record => readUserContent(asObject(record.message).content, authorOf(record), record.toolUseResult)],
 	['assistant', readAssistant],
 	['system', readSystem],
 	['attachment', readAttachment],
@@ -68,50 +83,36 @@ function kindOf(record: JsonObject): SessionKind {
 	return (entrypoint === undefined ? record.promptSource === 'sdk' : entrypoint.startsWith('sdk')) ? 'headless' : 'interactive';
 }
 
-function readResponse(message: JsonObject): Message['response'] {
+function readResponse(message: JsonObject, contents: Content[]): Message['response'] {
 	const usage = asObject(message.usage);
+	const output = asNumber(usage.output_tokens) ?? 0;
 	return {
 		id: asText(message.id),
 		model: message.model === '<synthetic>' ? undefined : asText(message.model),
 		callsTools: message.stop_reason === 'tool_use',
+		isPlaceholder: message.stop_reason === null && contents.some(content => lengthOf(content) > output * impossibleTokenLength),
 		tokens: {
 			input: asNumber(usage.input_tokens) ?? 0,
-			output: asNumber(usage.output_tokens) ?? 0,
+			output,
 			cacheRead: asNumber(usage.cache_read_input_tokens) ?? 0,
 			cacheWrite: asNumber(usage.cache_creation_input_tokens) ?? 0,
 		},
 	};
 }
 
-function readUser(record: JsonObject): Content[] {
-	if (record.isMeta === true) {
-		return [];
-	}
-
-	const origin = asText(asObject(record.origin).kind);
-	const isTyped = (origin ?? 'human') === 'human' && record.promptSource !== 'system';
-	return readUserContent(asObject(record.message).content, record.toolUseResult).map(content => {
-		if (content.kind === 'prompt' && record.isCompactSummary === true) {
-			return {kind: 'notice', notice: 'summary', text: content.text};
-		}
-
-		if (content.kind === 'prompt' && !isTyped) {
-			return {kind: 'notice', notice: 'task', text: content.text};
-		}
-
-		return content.kind === 'command' && origin === 'human' ? {...content, isCustom: true} : content;
-	});
+function lengthOf(content: Content): number {
+	const texts = content.kind === 'call' ? Object.values(content.input) : ['text' in content ? content.text : ''];
+	return texts.reduce((sum, text) => sum + text.length, 0);
 }
 
-/** One message's text blocks are one prompt, however they were split. */
-export function readUserContent(content: unknown, details?: unknown): Content[] {
+/** One message's text blocks are one prompt, however they were split. `details` is the record's `toolUseResult`. */
+export function readUserContent(content: unknown, author: Author, details?: unknown): Content[] {
 	const contents: Content[] = [];
-	for (const block of blocksOf(content)) {
-		const next = readUserBlock(block, details);
-		const prompt = contents.find(content => content.kind === 'prompt');
-		if (prompt && next?.kind === 'prompt') {
+	for (const next of blocksOf(content).flatMap(block => readUserBlock(block, author, details))) {
+		const prompt = next.kind === 'prompt' && !next.isAnswer ? contents.find(content => content.kind === 'prompt' && !content.isAnswer) : undefined;
+		if (prompt?.kind === 'prompt' && next.kind === 'prompt') {
 			prompt.text += `\n\n${next.text}`;
-		} else if (next) {
+		} else {
 			contents.push(next);
 		}
 	}
@@ -119,82 +120,76 @@ export function readUserContent(content: unknown, details?: unknown): Content[] 
 	return contents;
 }
 
-function readUserBlock(block: JsonObject, details: unknown): Content | undefined {
-	if (block.type === 'tool_result') {
-		return readToolResult(block, details);
+function readUserBlock(block: JsonObject, author: Author, details: unknown): Content[] {
+	if (block.type === 'text' || typeof block.text === 'string') {
+		return readUserText(asText(block.text) ?? '', author);
 	}
 
-	return block.type === 'image' ? {kind: 'image', ...readImage(block)} : readUserText(asText(block.text) ?? '');
+	if (author.is === 'context') {
+		return [];
+	}
+
+	if (block.type === 'tool_result') {
+		return withAnswer(readToolResult(block, details), details);
+	}
+
+	return block.type === 'image' || block.type === 'document' ? [{kind: 'image', ...readAttached(block)}] : unknownBlock(block);
+}
+
+function unknownBlock({type}: JsonObject): Content[] {
+	return typeof type === 'string' ? [{kind: 'notice', notice: 'info', text: `A block that cannot be shown: ${type}`}] : [];
 }
 
 function readAssistant(record: JsonObject): Content[] {
 	const message = asObject(record.message);
 	return blocksOf(message.content).flatMap((block): Content[] => {
-		if (block.type === 'tool_use' || block.type === 'server_tool_use') {
+		const type = asText(block.type) ?? '';
+		if (type.endsWith('tool_use')) {
 			return [readToolCall(block)];
 		}
 
 		// A tool that the API runs itself is answered within the same message.
-		if (asText(block.type)?.endsWith('_tool_result')) {
+		if (type.endsWith('_tool_result')) {
 			return [readToolResult(block, undefined)];
 		}
 
-		const text = asText(block.type === 'thinking' ? block.thinking : block.text) ?? '';
-		if (text.trim() === '') {
-			return [];
+		if (type === 'thinking' || type === 'redacted_thinking') {
+			return thinkingOf(type === 'thinking' ? asText(block.thinking) ?? '' : '[redacted]');
 		}
 
-		if (block.type === 'thinking') {
-			return [{kind: 'thinking', text}];
-		}
-
-		const isSynthetic = message.model === '<synthetic>';
-		if (record.isApiErrorMessage === true || (isSynthetic && text.startsWith('API Error'))) {
-			return [{kind: 'notice', notice: 'error', text}];
-		}
-
-		return isSynthetic ? [] : [{kind: 'reply', text, isAborted: record.isAbortedMidStream === true}];
+		return type === 'text' || typeof block.text === 'string' ? readReply(asText(block.text) ?? '', record) : unknownBlock(block);
 	});
 }
 
-function readSystem(record: JsonObject): Content[] {
-	const text = asText(record.content) ?? '';
-	switch (record.subtype) {
-		case 'local_command': {
-			return readUserContent(text).filter(content => content.kind !== 'prompt');
-		}
-
-		case 'compact_boundary': {
-			const {trigger, preTokens} = asObject(record.compactMetadata);
-			const before = asNumber(preTokens)?.toLocaleString('en');
-			return [{kind: 'notice', notice: 'compacted', text: `Conversation compacted${trigger === 'auto' ? ' automatically' : ''}${before ? `, from ${before} tokens` : ''}`}];
-		}
-
-		case 'api_error': {
-			const error = asObject(record.error);
-			const body = asObject(error.error);
-			const reason = asText(asObject(body.error).message) ?? asText(body.message) ?? asText(error.message) ?? text;
-			return [{kind: 'notice', notice: 'error', text: ['API Error:', asNumber(error.status), reason].filter(Boolean).join(' ')}];
-		}
-
-		case 'model_fallback':
-		case 'away_summary':
-		case 'informational': {
-			return text === '' ? [] : [{kind: 'notice', notice: 'info', text}];
-		}
-
-		default: {
-			return [];
-		}
-	}
+function thinkingOf(text: string): Content[] {
+	return text.trim() === '' ? [] : [{kind: 'thinking', text}];
 }
 
-// A prompt sent mid-turn may be in the tree only as an attachment.
-function readAttachment(record: JsonObject): Content[] {
-	const {type, commandMode, origin, prompt} = asObject(record.attachment);
-	if (type !== 'queued_command' || (commandMode ?? 'prompt') !== 'prompt' || (asObject(origin).kind ?? 'human') !== 'human') {
+function readReply(text: string, record: JsonObject): Content[] {
+	if (text.trim() === '') {
 		return [];
 	}
 
-	return readUserContent(prompt).map(content => content.kind === 'prompt' ? {...content, isMidTurn: true} : content);
+	const isSynthetic = asObject(record.message).model === '<synthetic>';
+	if (record.isApiErrorMessage === true || (isSynthetic && text.startsWith('API Error'))) {
+		return [readApiError(text, record)];
+	}
+
+	// With thinking switched off, a model may still think aloud in tags.
+	const [aloud = '', thought = ''] = /^\s*<thinking>(.*?)<\/thinking>\s*/s.exec(text) ?? [];
+	const reply: Content = {kind: 'reply', text: text.slice(aloud.length), isAborted: record.isAbortedMidStream === true};
+	return isSynthetic ? [] : [...thinkingOf(thought.trim()), ...reply.text === '' ? [] : [reply]];
+}
+
+// What is sent mid-turn may be in the tree only as an attachment.
+function readAttachment(record: JsonObject): Content[] {
+	const attachment = asObject(record.attachment);
+	if (attachment.type !== 'queued_command') {
+		return attachment.type === 'max_turns_reached' ? [readTurnLimit(attachment)] : [];
+	}
+
+	const contents = readUserContent(attachment.prompt, authorOf(attachment));
+	return (attachment.commandMode ?? 'prompt') === 'prompt'
+		? contents.map(content => content.kind === 'prompt' ? {...content, isMidTurn: true} : content)
+		: contents.filter(({kind}) => kind === 'notice');
 }

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import {readText, realPath, statOf} from '../basics/files.js';
 
@@ -65,11 +66,21 @@ export function checkoutOf(directory: string): Checkout | undefined {
 export function projectOf(directory: string): string {
 	const outside = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
 	if (!path.isAbsolute(outside) || !fs.existsSync(outside)) {
-		return outside;
+		return projectOfRemoved(outside);
 	}
 
 	const real = realPath(outside);
 	return checkoutOf(real)?.mainRoot ?? real;
+}
+
+// With its `.git` gone, a worktree is known by the usual names: `repo/.worktrees/x` and `repo.worktrees/x`.
+function projectOfRemoved(directory: string): string {
+	// A home that is a repository of dotfiles is not the project of all that was once under it.
+	const isProject = (root: string | undefined): root is string => root !== undefined && ![path.sep, realPath(os.homedir())].includes(realPath(root));
+	const named = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];
+	const place = isProject(named) ? named : directory;
+	const root = path.isAbsolute(place) ? checkoutOf(place)?.mainRoot : undefined;
+	return isProject(root) ? realPath(root) : place;
 }
 
 function mainRootOf(worktree: string): string | undefined {

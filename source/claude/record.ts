@@ -27,6 +27,8 @@ export type QueueOperation = {
 	hasContent: boolean;
 	/** The item, if a person typed it. */
 	prompt?: string;
+	/** The background task whose end the item reports. A shutdown may record that only here. */
+	endedTask?: string;
 	contents: Content[];
 };
 
@@ -36,7 +38,7 @@ export type TranscriptRecord
 		| {type: 'summary'; text: string; leaf: string}
 		| QueueOperation
 	/** Written on leaving a session, by any way out but a kill. */
-		| {type: 'left'; cost?: number}
+		| {type: 'left'; cost?: number; since?: number}
 	/** Written only by a process that has a terminal. */
 		| {type: 'terminal'}
 		| {type: 'bookkeeping' | 'unknown'};
@@ -98,7 +100,7 @@ export function readRecord(record: JsonObject): TranscriptRecord {
 		}
 
 		case 'cost-state': {
-			return {type: 'left', cost: asNumber(record.totalCostUSD)};
+			return {type: 'left', cost: asNumber(record.totalCostUSD), since: asNumber(record.startTime)};
 		}
 
 		case 'permission-mode': {
@@ -113,7 +115,7 @@ export function readRecord(record: JsonObject): TranscriptRecord {
 
 function readQueueOperation(record: JsonObject): QueueOperation {
 	const operation = asText(record.operation) ?? '';
-	const items = readUserContent(record.content);
+	const items = readUserContent(record.content, {is: 'unmarked'});
 	const prompt = items.find(item => item.kind === 'prompt')?.text;
 	return {
 		type: 'queue',
@@ -121,6 +123,7 @@ function readQueueOperation(record: JsonObject): QueueOperation {
 		timestamp: asTime(record.timestamp),
 		hasContent: items.length > 0,
 		prompt,
+		endedTask: items.find(item => item.kind === 'notice')?.endedTask,
 		contents: operation === 'enqueue' && prompt !== undefined ? [{kind: 'queued', text: prompt}] : [],
 	};
 }

@@ -1,8 +1,24 @@
 // What the inputs and results of Claude Code's own tools mean.
+import {asArray, asObject, asText} from '../basics/json.js';
 import type {ToolCall, ToolResult} from './entry.js';
+
+export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
 
 // The first of these that a call has says the most about it.
 const subjectKeys = ['command', 'pattern', 'file_path', 'notebook_path', 'url', 'query', 'skill', 'subject', 'description', 'path', 'prompt'];
+
+// Where no single input says what a call is about.
+const subjects = new Map<string, (call: ToolCall) => string | undefined>([
+	['AskUserQuestion', ({input}) => input.questions?.split('\n').filter(row => !row.startsWith('- ')).join(' ')],
+	['ExitPlanMode', ({input}) => /^[#\s]*(.*)/.exec(input.plan ?? '')?.[1]],
+	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
+	['TaskUpdate', ({input}) => [`#${input.taskId ?? '?'}`, input.subject, input.status?.replace('_', ' '), input.owner && `(${input.owner})`].filter(Boolean).join(' ')],
+	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
+	['TodoWrite', call => progressOf(todosOf(call) ?? [])],
+]);
+
+const checkboxes = {pending: '[ ]', in_progress: '[~]', completed: '[x]'};
+const statuses = ['in_progress', 'completed'] as const;
 
 const numberedWithin = 4096;
 
@@ -20,13 +36,49 @@ export function subjectKey({input}: ToolCall): string | undefined {
 	return subjectKeys.find(key => input[key]) ?? Object.keys(input)[0];
 }
 
-/** For a call that the user turned down, what they said instead, which may be nothing. */
-export function refusalOf({isError, text}: ToolResult): string | undefined {
-	if (!isError || !text.startsWith('The user doesn\'t want to')) {
-		return undefined;
+export function subjectText(call: ToolCall): string {
+	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
+}
+
+/** What a call puts before the user, as Markdown: a plan, questions or a checklist. */
+export function presentedText({tool, input}: ToolCall): string | undefined {
+	if (tool === 'TodoWrite' || tool === 'AskUserQuestion') {
+		return asText(input.todos ?? input.questions);
 	}
 
-	return /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+	return tool === 'ExitPlanMode' ? asText(input.plan) : undefined;
+}
+
+export function checklistText(todos: unknown[]): string {
+	return todos.map(todo => asObject(todo))
+		.map(({content, status}) => `- ${checkboxes[statuses.find(known => known === status) ?? 'pending']} ${onOneLine(content)}`)
+		.join('\n');
+}
+
+export function todosOf({tool, input}: ToolCall): Todo[] | undefined {
+	const rows = tool === 'TodoWrite' ? input.todos?.split('\n').filter(row => row.startsWith('- [')) : undefined;
+	return rows?.map(row => ({subject: row.slice(6), status: statuses.find(status => row.startsWith(checkboxes[status], 2)) ?? 'pending'}));
+}
+
+function progressOf(todos: Todo[]): string {
+	return `${todos.filter(({status}) => status === 'completed').length} of ${todos.length} done`;
+}
+
+/** Each question, with its options in a list under it. */
+export function questionsText(questions: unknown[]): string {
+	const optionText = ({label, description}: Record<string, unknown>) => `- ${[onOneLine(label), onOneLine(description)].filter(Boolean).join(': ')}`;
+	return questions.map(question => asObject(question))
+		.map(({question, options}) => [onOneLine(question), ...asArray(options).map(option => optionText(asObject(option)))].join('\n'))
+		.join('\n\n');
+}
+
+function onOneLine(value: unknown): string {
+	return asText(value)?.replaceAll(/\s+/g, ' ').trim() ?? '';
+}
+
+/** For a call that the user turned down, an empty text: what they said of it is a prompt of its own. */
+export function refusalOf({isDeclined}: ToolResult): string | undefined {
+	return isDeclined ? '' : undefined;
 }
 
 /**

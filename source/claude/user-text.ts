@@ -1,123 +1,36 @@
-// Claude Code writes much that nobody typed as `user` text, and `isMeta` marks only some of it.
-import type {Content} from './entry.js';
+// What a prompt is worth as the title of its session.
 
-const injectedOpenings = [
-	'Caveat: The messages below',
-	'<local-command-caveat>',
-	'Base directory for this skill:',
-	'Stop hook feedback:',
-	'A session-scoped Stop hook',
-	'<user-prompt-submit-hook>',
-];
+// Words that say nothing of the subject: greetings, agreement, and the frame of a request.
+const emptyWords = new Set(`a afternoon again ahead all an and are at awesome can carry claude continue cool could do done evening fine go
+	going good great have hello help here hey hi hiya how howdy i is it keep let's lgtm look looks me morning nice no nope now ok okay on
+	perfect please pls proceed resume right see so sounds sup sure take thank thanks that the then there this to try up us we what's would
+	yeah yep yes yo you`.split(/\s+/));
 
-const injectedTags = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
+const titleLength = 200;
+const link = /\bhttps?:\/\/[^\s<>"')\]]+/g;
+const unspacedScript = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}/gu;
 
-/** What a block of user text is, or nothing when it is only injected context. */
-export function readUserText(raw: string): Content | undefined {
-	const text = withoutInjectedTags(raw).trim();
-	if (text === '' || injectedOpenings.some(opening => text.startsWith(opening))) {
-		return undefined;
-	}
-
-	const content = readTagged(text) ?? readNotice(text) ?? {kind: 'prompt', text: unwrapPrompt(text)};
-	return 'text' in content && content.text === '' ? undefined : content;
-}
-
-export function withoutInjectedTags(text: string): string {
-	let rest = text;
-	for (const tag of injectedTags) {
-		rest = withoutTag(rest, tag);
-	}
-
-	return rest;
-}
-
-/** The text between a pair of tags. */
-function tagText(text: string, tag: string): string {
-	const start = text.indexOf(`<${tag}>`);
-	const end = text.indexOf(`</${tag}>`, start);
-	return start === -1 ? '' : text.slice(start + tag.length + 2, end === -1 ? undefined : end);
-}
-
-// A lazy regular expression would be quadratic on many unclosed tags.
-function withoutTag(text: string, tag: string): string {
-	const open = `<${tag}>`;
-	const close = `</${tag}>`;
-	let kept = '';
-	let from = 0;
-	for (let start = text.indexOf(open); start !== -1; start = text.indexOf(open, from)) {
-		const end = text.indexOf(close, start);
-		if (end === -1) {
-			break;
-		}
-
-		kept += text.slice(from, start);
-		from = end + close.length;
-	}
-
-	return kept + text.slice(from);
-}
-
-function readTagged(text: string): Content | undefined {
-	const both = (prefix: string) => [tagText(text, `${prefix}-stdout`), tagText(text, `${prefix}-stderr`)].filter(Boolean).join('\n').trimEnd();
-	switch (/^<([a-z-]+)>/.exec(text)?.[1] ?? '') {
-		case 'command-name':
-		case 'command-message': {
-			const name = tagText(text, 'command-name').trim().replace(/^(?!\/)/, '/');
-			const command = `${name} ${tagText(text, 'command-args').trim()}`.trim();
-			return {kind: 'command', text: command === '/' ? '' : command, isCustom: text.startsWith('<command-message>')};
-		}
-
-		case 'local-command-stdout':
-		case 'local-command-stderr': {
-			return {kind: 'output', text: both('local-command'), of: 'command'};
-		}
-
-		case 'bash-input': {
-			return {kind: 'shell', text: tagText(text, 'bash-input').trim()};
-		}
-
-		case 'bash-stdout':
-		case 'bash-stderr': {
-			return {kind: 'output', text: both('bash'), of: 'shell'};
-		}
-
-		case 'task-notification': {
-			return {
-				kind: 'notice',
-				notice: 'task',
-				text: tagText(text, 'summary').trim() || 'A background task finished',
-				report: tagText(text, 'result').trim() || undefined,
-				callId: tagText(text, 'tool-use-id') || undefined,
-			};
-		}
-
-		default: {
-			return undefined;
-		}
-	}
-}
-
-function readNotice(text: string): Content | undefined {
-	if (text.startsWith('[Request interrupted by user')) {
-		return {kind: 'notice', notice: 'interrupted', text: 'Interrupted by the user'};
-	}
-
-	if (text.startsWith('This session is being continued from a previous conversation')) {
-		return {kind: 'notice', notice: 'summary', text};
-	}
-
-	return text.startsWith('Operation stopped by hook') ? {kind: 'notice', notice: 'info', text} : undefined;
-}
-
-function unwrapPrompt(text: string): string {
-	return text.replaceAll(/<\/?pasted_content id="[^"\n]{0,64}">\n?/g, '').replace(/^(?:\[Image #\d+]\s*)+/, '').trim();
-}
-
-/** A prompt as a title: a plan hand-off goes by the plan's heading. */
+/** A prompt as a title: a plan hand-off goes by the plan's heading, and a link by its last part. */
 export function headline(prompt: string): string {
 	const heading = prompt.startsWith('Implement the following plan:') ? /^#+ +(.+)$/m.exec(prompt)?.[1] : undefined;
-	return heading ?? prompt;
+	return (heading ?? prompt).replaceAll(link, url => shortLink(url));
+}
+
+function shortLink(url: string): string {
+	const [, repository, number] = /([^/]+)(?:\/-)?\/(?:pull|issues|merge_requests|pull-requests)\/(\d+)/.exec(url) ?? [];
+	const [host = '', ...parts] = url.replace(/[?#].*/, '').split('/').slice(2).filter(Boolean);
+	return number === undefined ? [host, ...parts.length > 1 ? ['…'] : [], ...parts.slice(-1)].join('/') : `${repository}#${number}`;
+}
+
+export function asTitle(text: string): string {
+	return text.replaceAll(/\s+/g, ' ').trim().slice(0, titleLength).toWellFormed();
+}
+
+/** How many words of a prompt say something. The name of a command, links and numbers do not. */
+export function tellingWords(prompt: string): number {
+	const text = prompt.toLowerCase().replace(/^\/[\w:-]+(?=\s|$)/, '').replaceAll(link, ' ').replaceAll('’', '\'');
+	const words = text.replaceAll(unspacedScript, ' $& ').match(/\p{L}[\p{L}\p{M}\d']*/gu) ?? [];
+	return words.filter(word => !emptyWords.has(word)).length;
 }
 
 /** Prompts that Claude Code sends itself, to warm a cache or to write a summary. */

@@ -11,18 +11,32 @@ type Jump = {
 	at: number;
 	/** A jump proves a rewind only once a prompt is sent on the new branch. */
 	isPrompted: boolean;
+	/** Whether its parent is the first turn or lies before it. */
+	isFromStart: boolean;
 };
 
 export type BranchState = {
 	/** The last new record, while no repeat has followed it. */
 	last?: number;
 	lastTurnAt: number;
+	lastTurnWriter?: string;
 	jumps: Jump[];
 	repeats: ByteRange[];
 	isRepeating: boolean;
 };
 
-export type Link = {uuid: string; parent?: string; start: number; end: number; startsTurn: boolean};
+export type Link = {
+	uuid: string;
+	parent?: string;
+	start: number;
+	end: number;
+	/** The program that wrote it. */
+	writer?: string;
+	startsTurn: boolean;
+	isShell: boolean;
+	/** A response or a tool's result. */
+	isMidTurn: boolean;
+};
 
 /** Two numbers a record: its id's hash, then its offset doubled, plus one if it starts a turn. */
 export type Chain = Float64Array;
@@ -41,7 +55,8 @@ export class Branches {
 	) {}
 
 	/** Returns false for a record that was seen before. */
-	add({uuid, parent, start, end, startsTurn}: Link): boolean {
+	add(link: Link): boolean {
+		const {uuid, parent, start, end, startsTurn} = link;
 		const {state} = this;
 		const id = hashText(uuid);
 		const parentId = parent === undefined ? undefined : hashText(parent);
@@ -51,11 +66,11 @@ export class Branches {
 				return false;
 			}
 
-			this.addJump(parentId === undefined ? undefined : this.offsetOf(parentId), start);
+			this.addJump(parentId === undefined ? undefined : this.offsetOf(parentId), link);
 		}
 
 		if (startsTurn) {
-			this.addTurn(start);
+			this.addTurn(link);
 		}
 
 		state.last = id;
@@ -90,11 +105,16 @@ export class Branches {
 		return chain;
 	}
 
-	private addTurn(start: number): void {
+	private addTurn({start, writer, isShell}: Link): void {
+		const {state} = this;
 		this.turns.push(start);
-		this.state.lastTurnAt = start;
-		const jump = this.state.jumps.at(-1);
-		if (jump) {
+		state.lastTurnAt = start;
+		state.lastTurnWriter = writer;
+		const jump = state.jumps.at(-1);
+		// Some releases hang a `!` command from the first record, wherever it was typed.
+		if (isShell && jump?.isFromStart && !jump.isPrompted) {
+			state.jumps.pop();
+		} else if (jump) {
 			jump.isPrompted = true;
 		}
 	}
@@ -111,13 +131,15 @@ export class Branches {
 		state.last = undefined;
 	}
 
-	private addJump(parentAt: number | undefined, at: number): void {
+	private addJump(parentAt: number | undefined, {start: at, writer, isMidTurn}: Link): void {
 		// A stray record, such as a background task's progress, is no branch once the line has gone on without it.
 		this.state.jumps = this.state.jumps.filter(jump => jump.isPrompted || jump.at <= (parentAt ?? -1));
-		if (parentAt !== undefined && parentAt < this.state.lastTurnAt) {
+		// Another program never saw the turns that it passes over, and a late result only answers its own call.
+		const canRewind = !isMidTurn && writer === this.state.lastTurnWriter;
+		if (canRewind && parentAt !== undefined && parentAt < this.state.lastTurnAt) {
 			const turnAt = this.turns[this.turns.findLastIndex(turn => turn <= parentAt) + 1]!;
 			this.state.jumps.push({
-				parentAt, turnAt, at, isPrompted: false,
+				parentAt, turnAt, at, isPrompted: false, isFromStart: parentAt <= this.turns[0]!,
 			});
 		}
 	}

@@ -1,4 +1,4 @@
-// A transcript as a reader sees it: results joined to their calls, repeats left out and rewound turns labelled.
+// A transcript as a reader sees it: results joined to their calls, repeats left out, retries counted and rewound turns labelled.
 import type {Entry} from '../claude/entry.js';
 import {readSavedOutput} from '../claude/side-files.js';
 import type {ByteRange} from '../jsonl/salvage.js';
@@ -116,11 +116,22 @@ export class Conversation {
 	}
 
 	private standsAlone(entry: Keyed): boolean {
+		if (entry.kind === 'notice' && entry.retries !== undefined) {
+			const [next] = this.pages.after(entry.key);
+			return isShown(this.summary, entry) && !(next?.kind === 'notice' && next.notice === 'error');
+		}
+
 		return isShown(this.summary, entry) && (entry.kind !== 'result' || !this.partnerOf(entry));
 	}
 
 	private itemFor(entry: Keyed): Item {
 		const isRewound = this.rangeAt(entry.start) !== undefined;
+		if (entry.kind === 'notice' && entry.notice === 'error') {
+			const [previous] = this.pages.before(entry.key);
+			const retries = entry.retries ?? (previous?.kind === 'notice' ? previous.retries : undefined);
+			return {...entry, isRewound, text: retries ? `${entry.text} (retried ${retries === 1 ? 'once' : `${retries} times`})` : entry.text};
+		}
+
 		if (entry.kind !== 'call') {
 			return {...entry, isRewound};
 		}

@@ -12,7 +12,11 @@ export type Item = {key: number; isRewound: boolean} & (
 export type CallItem = ToolCall & {result?: ToolResult};
 
 export function opensTurn(item: Item): boolean {
-	return !item.isSidechain && ['prompt', 'queued', 'shell', 'command'].includes(item.kind);
+	if (item.kind === 'notice') {
+		return !item.isSidechain && item.notice === 'message';
+	}
+
+	return !item.isSidechain && (item.kind === 'prompt' ? !item.isAnswer : ['queued', 'shell', 'command'].includes(item.kind));
 }
 
 /** All of an item's text, to search or to copy. */

@@ -6,10 +6,10 @@ import {remember} from './remember.js';
 
 const readsRemembered = 32;
 
-/** Gives the read that this content confirms, if any. Which agent's memory holds the file is decided later, from the disk. */
+/** Gives the read that this content confirms, if any. Any Markdown file may be a note, as memory can be kept in any folder. */
 export function trackRead(state: {pendingReads?: FileEdit[]}, content: Content, message: Message, start: number): FileEdit | undefined {
 	const path = content.kind === 'call' && content.tool === 'Read' ? content.input.file_path : undefined;
-	if (content.kind === 'call' && path?.endsWith('.md') && /memory/i.test(path)) {
+	if (content.kind === 'call' && path?.endsWith('.md')) {
 		state.pendingReads ??= [];
 		const {timestamp, origin = message.sessionId} = message;
 		remember(state.pendingReads, {path, callId: content.callId, start, timestamp, origin}, readsRemembered);

@@ -1,35 +1,41 @@
 // Folds records into a summary. Its state is plain data, so a later process can carry on from it.
+import {hashText} from '../basics/hash.js';
+import {day} from '../basics/time.js';
 import type {Content} from '../claude/entry.js';
 import type {Message} from '../claude/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/record.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
+import {addCost, trackBudget, type CostState} from './cost.js';
 import {trackEdit, type EditState, type FileEdit} from './edits.js';
 import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
 import {trackRead} from './note-reads.js';
 import {remember} from './remember.js';
 import {emptySummary, type Ending, type Summary} from './summary.js';
+import {trackTitle, type TitleState} from './title.js';
 import {addUsage, type Responses} from './usage.js';
+import {endShell, trackWork, workOf, type WorkState} from './work.js';
 
 export type {FileEdit} from './edits.js';
 
-export type SummarizerState = EditState & {
+export type SummarizerState = EditState & WorkState & CostState & TitleState & {
 	branches?: BranchState;
 	responses: Responses;
+	wasStartedInDesktop?: boolean;
 	pendingReads?: FileEdit[];
 	queue: Queue;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
-	pendingSummaries: Array<{leaf: string; text: string}>;
+	pendingSummaries: Array<{leaf: number; text: string}>;
 };
 
 export type NewRecord = {record: TranscriptRecord; start: number; end: number};
 
-const firstPromptLength = 1000;
-const remembered = {cwds: 32, pendingSummaries: 256};
+const remembered = {cwds: 32, pendingSummaries: 256, leaves: 3};
 
 export class Summarizer {
 	private readonly state: SummarizerState;
 	private readonly branches: Branches;
+	private readonly latestTime = Date.now() + day;
 	private edits: FileEdit[] = [];
 	private reads: FileEdit[] = [];
 
@@ -53,10 +59,12 @@ export class Summarizer {
 	}
 
 	summary(): Summary {
-		const {summary, queue} = this.state;
+		const {summary, queue, pendingSummaries} = this.state;
 		const undelivered = undeliveredIn(queue);
 		return {
 			...summary,
+			...workOf(this.state),
+			strayTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
 			prompts: summary.prompts + undelivered.length,
 			rewound: this.branches.rewound(),
 			repeats: this.branches.state.repeats,
@@ -91,12 +99,13 @@ export class Summarizer {
 
 			case 'queue': {
 				this.state.queue = afterOperation(this.state.queue, record, start);
+				endShell(this.state, record.endedTask);
 				break;
 			}
 
 			case 'left': {
 				summary.wasLeft = true;
-				summary.cost = record.cost ?? summary.cost;
+				addCost(this.state, record.cost, record.since);
 				break;
 			}
 
@@ -119,18 +128,28 @@ export class Summarizer {
 	}
 
 	private addMessage(message: Message, start: number, end: number): boolean {
-		const {uuid, parent, contents} = message;
+		const {uuid, parent, entrypoint, response, contents} = message;
 		const isOwn = this.id === undefined || !message.isSidechain;
-		const startsTurn = isOwn && contents.some(content => opensTurn(content));
 		if (uuid !== undefined && !this.branches.add({
-			uuid, parent: isOwn ? parent : undefined, start, end, startsTurn,
+			uuid,
+			parent: isOwn ? parent : undefined,
+			start,
+			end,
+			writer: entrypoint,
+			startsTurn: isOwn && contents.some(content => opensTurn(content)),
+			isShell: contents[0]?.kind === 'shell',
+			isMidTurn: response !== undefined || contents[0]?.kind === 'result',
 		})) {
 			return false;
 		}
 
 		this.addEnvelope(message);
-		if (message.response) {
-			addUsage(this.state.summary.tokens, this.state.responses, message.response);
+		if (response) {
+			addUsage(this.state.summary, this.state.responses, response);
+		}
+
+		if (isOwn) {
+			this.addOwnEnvelope(message, start);
 		}
 
 		for (const content of contents) {
@@ -152,55 +171,104 @@ export class Summarizer {
 		return true;
 	}
 
-	private addEnvelope({uuid, kind, cwd, branch, version, sessionId, origin, agent, timestamp, contents}: Message): void {
-		const {summary, pendingSummaries} = this.state;
+	private addEnvelope({kind, entrypoint = '', cwd, branch, version, sessionId, origin, agent, timestamp, contents}: Message): void {
+		const {summary} = this.state;
+		const isDesktop = entrypoint.startsWith('claude-desktop') || entrypoint === 'local-agent';
+		this.state.wasStartedInDesktop ??= isDesktop;
+		summary.isDesktop = this.state.wasStartedInDesktop || isDesktop ? true : undefined;
 		summary.kind ??= kind;
 		summary.isLastRunHeadless = kind === 'headless';
 		summary.wasLeft = false;
 		summary.branch = branch ?? summary.branch;
 		summary.version = version ?? summary.version;
 		summary.recordedId ??= sessionId;
-		summary.leafSummary = pendingSummaries.findLast(({leaf}) => leaf === uuid)?.text ?? summary.leafSummary;
 		if (this.id === undefined) {
 			summary.agent ??= agent;
 		} else if (origin !== undefined && origin !== this.id) {
 			summary.forkOf = origin;
+			summary.forkedAt = undefined;
 		}
 
 		if (cwd !== undefined && summary.cwds.length < remembered.cwds && !summary.cwds.includes(cwd)) {
 			summary.cwds.push(cwd);
 		}
 
-		// Opening a session may add attachments, which are no activity.
-		if (timestamp !== undefined && contents.length > 0) {
+		// Opening a session may add attachments, which are no activity. A clock that ran far ahead is not believed.
+		if (timestamp !== undefined && contents.length > 0 && timestamp < this.latestTime) {
 			summary.startedAt = Math.min(timestamp, summary.startedAt ?? timestamp);
 			summary.lastActiveAt = Math.max(timestamp, summary.lastActiveAt ?? timestamp);
 		}
 	}
 
-	private addContent(content: Content, {response}: Message): void {
+	/** What holds of the main thread alone, and not of the runs that older releases wrote into the same file. */
+	private addOwnEnvelope(message: Message, start: number): void {
 		const {summary} = this.state;
+		const {uuid, response, effects, timestamp} = message;
+		summary.teamName = message.teamName ?? summary.teamName;
+		summary.teamMember = message.teamName === undefined ? summary.teamMember : message.teamMember;
+		trackBudget(this.state, message);
+		if (response?.model !== undefined) {
+			const {input, cacheRead, cacheWrite} = response.tokens;
+			summary.contextTokens = (input + cacheRead + cacheWrite) || summary.contextTokens;
+			summary.forkedAt ??= summary.forkOf === undefined || this.isInherited(message) ? undefined : timestamp;
+		} else if (effects && 'compactedTokens' in effects) {
+			summary.contextTokens = effects.compactedTokens;
+			summary.compactedAt = start;
+		}
+
+		if (uuid !== undefined) {
+			this.addLeaf(hashText(uuid), message.contents.length > 0 || response !== undefined);
+		}
+	}
+
+	private addLeaf(id: number, isMessage: boolean): void {
+		const {summary, pendingSummaries} = this.state;
+		const text = pendingSummaries.findLast(({leaf}) => leaf === id)?.text;
+		if (text !== undefined) {
+			summary.leafSummary = text;
+			this.state.pendingSummaries = pendingSummaries.filter(({leaf}) => leaf !== id);
+		}
+
+		if (isMessage || summary.leaves === undefined) {
+			summary.leaves ??= [];
+			remember(summary.leaves, id, remembered.leaves);
+		}
+	}
+
+	private addContent(content: Content, message: Message): void {
+		const {summary} = this.state;
+		const {response} = message;
 		summary.entries++;
 		summary.model = response?.model ?? summary.model;
-		summary.ending = endingAfter(content, response?.callsTools ?? false) ?? summary.ending;
-		if (content.kind === 'prompt' || (content.kind === 'command' && content.isCustom)) {
+		const ending = endingAfter(content, response?.callsTools ?? false);
+		if (ending) {
+			summary.ending = ending;
+			summary.failure = content.kind === 'notice' ? content.failure : undefined;
+		}
+
+		if ((content.kind === 'prompt' && !content.isAnswer) || (content.kind === 'command' && content.isCustom)) {
 			summary.prompts++;
-			summary.firstPrompt ??= content.text.slice(0, firstPromptLength).toWellFormed();
+			summary.recap = undefined;
+			this.state.queue = afterDelivery(this.state.queue, content.text);
+		} else if (content.kind === 'notice' && content.notice === 'message') {
 			this.state.queue = afterDelivery(this.state.queue, content.text);
 		} else if (content.kind === 'command' && content.text === '/clear' && summary.entries === 1) {
 			summary.isAfterClear = true;
 		}
 
-		if (content.kind === 'command' || content.kind === 'shell') {
-			summary.firstCommand ??= `${content.kind === 'shell' ? '! ' : ''}${content.text.slice(0, firstPromptLength)}`;
-		}
+		trackTitle(this.state, content);
+		trackWork(this.state, content, message, this.isInherited(message));
+	}
+
+	private isInherited({origin}: Message): boolean {
+		return this.id !== undefined && origin !== undefined && origin !== this.id;
 	}
 
 	private addLeafSummary(leaf: string, text: string): void {
 		if (text !== '' && this.branches.has(leaf)) {
 			this.state.summary.leafSummary = text;
 		} else if (text !== '') {
-			remember(this.state.pendingSummaries, {leaf, text}, remembered.pendingSummaries);
+			remember(this.state.pendingSummaries, {leaf: hashText(leaf), text: text.slice(0, 200).toWellFormed()}, remembered.pendingSummaries);
 		}
 	}
 }
@@ -216,7 +284,7 @@ function endingAfter(content: Content, callsTools: boolean): Ending | undefined 
 	}
 
 	if (content.kind === 'notice') {
-		return content.notice === 'error' ? 'failed' : (content.notice === 'interrupted' ? 'cut-off' : undefined);
+		return content.notice === 'error' ? 'failed' : (content.notice === 'interrupted' || content.notice === 'message' ? 'cut-off' : undefined);
 	}
 
 	const isLocal = content.kind === 'shell' || content.kind === 'output' || (content.kind === 'command' && !content.isCustom);

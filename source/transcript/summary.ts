@@ -1,13 +1,14 @@
 import type {SessionKind, Tokens} from '../claude/message.js';
 import {encodesTo} from '../claude/paths.js';
 import type {Facts} from '../claude/record.js';
-import {headline} from '../claude/user-text.js';
-import type {Entry} from '../claude/entry.js';
+import {asTitle, headline} from '../claude/user-text.js';
+import type {Entry, Failure} from '../claude/entry.js';
+import type {Todo} from '../claude/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 
 export type Ending = 'answered' | 'cut-off' | 'failed';
 
-export type Failure = 'api-error' | 'rate-limit' | 'max-turns' | 'budget';
+export type {Failure} from '../claude/entry.js';
 
 /** A call with no result yet. It looks the same whether it is running or waits for permission. */
 export type Pending = {
@@ -16,20 +17,28 @@ export type Pending = {
 	text: string;
 };
 
-export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
-
-export type Schedule = {cron: string; prompt: string};
+/** `expiresAt` is when Claude Code drops it, or when a schedule that fires once was to fire. */
+export type Schedule = {cron: string; prompt: string; id?: string; expiresAt?: number};
 
 /** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
 export type Summary = Facts & {
 	/** The text of a `summary` record whose leaf is in this file. */
 	leafSummary?: string;
+	/** The `summary` records whose leaf is in another file, to which the text belongs. `leaf` is the hash of a record's id. */
+	strayTitles?: Array<{leaf: number; text: string}>;
+	/** The same hash for the last few messages, by which another file's `strayTitles` name this session. */
+	leaves?: number[];
+	/** For a teammate, its brief. */
 	firstPrompt?: string;
+	/** What it is about, where the first prompt is only a greeting, a command or a link. */
+	topic?: string;
 	/** The first command, for a session in which no prompt was typed. */
 	firstCommand?: string;
 	/** How it was first launched. Absent while the file holds only bookkeeping. */
 	kind?: SessionKind;
 	isLastRunHeadless: boolean;
+	/** It was started or last continued in the desktop app, which has its own period of clean-up. */
+	isDesktop?: true;
 	/** Whether its last writer left in an orderly way: no message follows the last `cost-state`. */
 	wasLeft: boolean;
 	/** The Claude Code release that wrote the last message. */
@@ -46,9 +55,16 @@ export type Summary = Facts & {
 	/** The names of the last few files to be edited, newest first. */
 	editedNames?: string[];
 	tokens: Tokens;
+	/** How many responses have no true count of their output. With any, `tokens.output` is too low to show. */
+	uncountedResponses?: number;
 	/** In US dollars, as Claude Code recorded it. */
 	cost?: number;
+	/** When that total began, and its last few values, each with the time of the message before it. */
+	costSince?: number;
+	costs?: Array<[at: number, total: number]>;
 	forkOf?: string;
+	/** The time of a fork's first response of its own. */
+	forkedAt?: number;
 	isAfterClear: boolean;
 	/** The session that the records name: for a subagent run, its parent. */
 	recordedId?: string;
@@ -62,11 +78,11 @@ export type Summary = Facts & {
 	recap?: string;
 	/** The size of the context that a resume reloads. */
 	contextTokens?: number;
-	/** The part of a fork's `cost` that its parent spent. */
+	/** The part of a fork's `cost` that its parent spent. It needs both summaries: see `inheritedCostOf`. */
 	inheritedCost?: number;
 	/** The last list written with TodoWrite. The newer task tools keep theirs in `tasks/`. */
 	todos?: Todo[];
-	/** The schedules that start firing again when the session is resumed. */
+	/** The schedules that were not deleted. `firingSchedules` leaves out those that have expired since. */
 	schedules?: Schedule[];
 	/** The descriptions of the background shells that were not seen to end. */
 	backgroundShells?: string[];
@@ -78,6 +94,8 @@ export type Summary = Facts & {
 	commits?: string[];
 	/** The URLs of pull requests that the conversation links to. */
 	linkedPullRequests?: string[];
+	/** Where the last compaction is. What lies before it is not in the context. */
+	compactedAt?: number;
 	/** Turns that a later prompt branched off before. */
 	rewound: ByteRange[];
 	/** Records that are in the file a second time. */
@@ -87,8 +105,6 @@ export type Summary = Facts & {
 	/** Lines and records that were passed over. */
 	faults: {damaged: number; oversized: number; unknown: number};
 };
-
-const titleLength = 200;
 
 export function emptySummary(): Summary {
 	return {
@@ -109,10 +125,14 @@ export function emptySummary(): Summary {
 	};
 }
 
-export function titleOf({name, aiTitle, leafSummary, firstPrompt, firstCommand}: Summary): string {
+export function titleOf({name, aiTitle, leafSummary, topic, firstPrompt, firstCommand}: Summary): string {
 	const typed = firstPrompt === undefined ? firstCommand : headline(firstPrompt);
-	const title = name ?? aiTitle ?? leafSummary ?? typed ?? 'Untitled session';
-	return title.replaceAll(/\s+/g, ' ').trim().slice(0, titleLength).toWellFormed();
+	return asTitle(name ?? aiTitle ?? leafSummary ?? topic ?? typed ?? 'Untitled session');
+}
+
+/** The schedules that start firing again if the session is resumed now. */
+export function firingSchedules({schedules = []}: Pick<Summary, 'schedules'>, now: number): Schedule[] {
+	return schedules.filter(({expiresAt}) => expiresAt === undefined || expiresAt > now).map(({cron, prompt}) => ({cron, prompt}));
 }
 
 /** Where to resume. `cwd` follows every Bash `cd`, so the last one says little. */

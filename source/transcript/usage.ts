@@ -1,21 +1,29 @@
 import type {Message, Tokens} from '../claude/message.js';
 import {remember} from './remember.js';
+import type {Summary} from './summary.js';
 
 /** The usage of the latest responses. */
-export type Responses = Array<{id: string; tokens: Tokens}>;
+export type Responses = Array<{id: string; tokens: Tokens; isPlaceholder?: boolean}>;
 
 const responsesRemembered = 8;
 
 /** Each line of a response repeats its usage, or brings it up to date, so the last one counts. */
-export function addUsage(total: Tokens, responses: Responses, {id, tokens}: NonNullable<Message['response']>): void {
+export function addUsage(summary: Summary, responses: Responses, response: NonNullable<Message['response']>): void {
+	const {id, tokens} = response;
 	const counted = responses.find(response => response.id === id);
 	for (const key of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) {
-		total[key] += tokens[key] - (counted?.tokens[key] ?? 0);
+		summary.tokens[key] += tokens[key] - (counted?.tokens[key] ?? 0);
+	}
+
+	const wasPlaceholder = counted?.isPlaceholder ?? false;
+	const isPlaceholder = response.isPlaceholder || (wasPlaceholder && counted?.tokens.output === tokens.output);
+	if (isPlaceholder !== wasPlaceholder) {
+		summary.uncountedResponses = (summary.uncountedResponses ?? 0) + (isPlaceholder ? 1 : -1);
 	}
 
 	if (counted) {
-		counted.tokens = tokens;
+		Object.assign(counted, {tokens, isPlaceholder});
 	} else if (id !== undefined) {
-		remember(responses, {id, tokens}, responsesRemembered);
+		remember(responses, {id, tokens, isPlaceholder}, responsesRemembered);
 	}
 }

@@ -1,5 +1,8 @@
+import {withFile} from '../../source/basics/files.js';
+import {readTranscriptLines} from '../../source/claude/record.js';
 import {Conversation} from '../../source/transcript/conversation.js';
 import {summarize} from '../../source/transcript/read.js';
+import {Summarizer} from '../../source/transcript/summarizer.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 
@@ -15,3 +18,21 @@ export const outline = transcript => itemsOf(transcript).map(item => `${item.isR
 export const text = text => ({type: 'text', text});
 
 export const image = bytes => ({type: 'image', source: {type: 'base64', media_type: 'image/png', data: Buffer.alloc(bytes).toString('base64')}});
+
+/** Saves the summariser's state as the index does after every line, and carries on from what was saved. */
+export function summarizeByLine(file, id) {
+	let summarizer = new Summarizer(id);
+	const chain = [];
+	const reads = [];
+	withFile(file, (descriptor, size) => {
+		for (const line of readTranscriptLines(descriptor, 0, size)) {
+			summarizer.add(line);
+			const checkpoint = summarizer.checkpoint();
+			const saved = JSON.stringify(checkpoint.state);
+			chain.push(...checkpoint.chain);
+			reads.push(...checkpoint.reads);
+			summarizer = new Summarizer(id, {state: JSON.parse(saved), loadChain: () => Float64Array.from(chain)});
+		}
+	});
+	return {summary: summarizer.summary(), reads};
+}

@@ -1,11 +1,8 @@
 import {expect, test} from 'vitest';
-import {withFile} from '../../source/basics/files.js';
 import {findTranscripts} from '../../source/claude/layout.js';
-import {readTranscriptLines} from '../../source/claude/record.js';
 import {summarize} from '../../source/transcript/read.js';
-import {Summarizer} from '../../source/transcript/summarizer.js';
 import {fixtures, recorded} from '../helpers/home.js';
-import {newTranscript, outline, summaryOf, text} from './helpers.js';
+import {newTranscript, outline, summarizeByLine, summaryOf, text} from './helpers.js';
 
 const queue = (operation, content) => ({type: 'queue-operation', operation, content});
 const notification = '<task-notification><summary>Done</summary></task-notification>';
@@ -17,18 +14,7 @@ test.each(recorded)('$scenario is summed up as it was recorded, in one go or a l
 	expect(summary.firstPrompt).toContain(firstPrompt.trim());
 	expect(summary.ending).toBe(apiError ? 'failed' : 'answered');
 
-	let summarizer = new Summarizer(id);
-	const chain = [];
-	withFile(file, (descriptor, size) => {
-		for (const line of readTranscriptLines(descriptor, 0, size)) {
-			summarizer.add(line);
-			const checkpoint = summarizer.checkpoint();
-			const saved = JSON.stringify(checkpoint.state);
-			chain.push(...checkpoint.chain);
-			summarizer = new Summarizer(id, {state: JSON.parse(saved), loadChain: () => Float64Array.from(chain)});
-		}
-	});
-	expect(summarizer.summary()).toEqual(summary);
+	expect(summarizeByLine(file, id).summary).toEqual(summary);
 });
 
 test('tokens count once for each response, at its latest figure', () => {

@@ -46,7 +46,7 @@ export function runGlanceLines(summary: Summary, width: number, now: number, opt
 }
 
 function totalsOf(summary: Summary, now: number, {isRunning}: GlanceOptions): Fact[] {
-	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens} = summary;
+	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
 	return [
@@ -54,7 +54,7 @@ function totalsOf(summary: Summary, now: number, {isRunning}: GlanceOptions): Fa
 		agoOf(summary, now),
 		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),
-		input + tokens.output > 0 && `${formatCompact(input)} tokens in, ${formatCompact(tokens.output)} out`,
+		input + tokens.output > 0 && `${formatCompact(input)} tokens in${uncountedResponses > 0 ? '' : `, ${formatCompact(tokens.output)} out`}`,
 	];
 }
 

@@ -1,13 +1,12 @@
 import type {Notice} from '../../claude/entry.js';
-import {refusalOf} from '../../claude/tools.js';
 import type {CallItem, Item} from '../../transcript/item.js';
 import {plural} from '../format.js';
 import {indent, lineWidth, truncate} from '../layout.js';
 import {line, span, styles, type Line, type Style} from '../text.js';
 import {leadLines} from './lead.js';
-import {flow, flowText, gist, narrower, type Look} from './look.js';
+import {flowText, gist, narrower, type Look} from './look.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
-import {callDetails, callHeadline, imageLine, resultLines} from './tool-call.js';
+import {callDetails, callHeadline, imageLine, presentedLines, resultLines} from './tool-call.js';
 
 /** `lead` is how many of the lines are the gap and the speaker's name before the item itself. */
 export type Drawn = {lines: Line[]; lead: number; isFoldable: boolean};
@@ -23,6 +22,7 @@ const noticeMarks: Record<Notice['notice'], [string, Style]> = {
 	error: ['✗ ', styles.bad],
 	compacted: ['◆ ', styles.accent],
 	summary: ['', styles.faint],
+	message: ['', {}],
 	task: ['● ', styles.faint],
 	info: ['● ', styles.faint],
 };
@@ -40,7 +40,7 @@ function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
 	switch (item.kind) {
 		case 'prompt':
 		case 'queued': {
-			return clamp(looksLikeMarkdown(item.text) ? markdownLines(item.text, look) : flowText(item.text, look), isOpen, look);
+			return messageBody(item.text, isOpen, look);
 		}
 
 		case 'command':
@@ -84,22 +84,30 @@ function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
 	}
 }
 
-function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
-	const {lines} = fold(callHeadline(call, narrower(look, 2)), isOpen, look, inner => callDetails(call, inner));
-	// What the user said on turning a call down is part of the conversation.
-	const said = isOpen ? undefined : call.result && refusalOf(call.result);
-	const feedback = said ? indent(flow(line(span('You: ', styles.selected), said), narrower(look, 2)), line('  ')) : [];
-	return {lines: [...lines, ...feedback], isFoldable: true};
+function messageBody(text: string, isOpen: boolean, look: Look): Body {
+	return clamp(looksLikeMarkdown(text) ? markdownLines(text, look) : flowText(text, look), isOpen, look);
 }
 
-function noticeBody({notice, text, report}: Notice, isOpen: boolean, look: Look): Body {
+function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
+	const inner = narrower(look, 2);
+	const {lines} = fold(callHeadline(call, inner), isOpen, look, inner => callDetails(call, inner));
+	// A plan, a question or a checklist is meant for the user, so it shows while the call is folded too.
+	const presented = isOpen ? [] : clamp(presentedLines(call, inner) ?? [], false, inner).lines;
+	return {lines: [...lines, ...indent(presented, line('  '))], isFoldable: true};
+}
+
+function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, look: Look): Body {
 	const [mark, style] = noticeMarks[notice];
+	if (notice === 'message') {
+		return messageBody(text, isOpen, look);
+	}
+
 	if (notice === 'summary' || report !== undefined) {
 		const title = report === undefined ? 'Summary of the conversation so far' : text;
 		return fold([span(title, style)], isOpen, look, inner => markdownLines(report ?? text, inner));
 	}
 
-	return clamp(indent(flowText(text, narrower(look, 2), style), [span(mark, style)]), isOpen, look);
+	return clamp(indent(flowText(isRecap ? `Recap: ${text}` : text, narrower(look, 2), style), [span(mark, style)]), isOpen, look);
 }
 
 function fold(title: Line, isOpen: boolean, look: Look, details: (look: Look) => Line[]): Body {

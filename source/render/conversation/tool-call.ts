@@ -1,5 +1,5 @@
-import type {ToolResult} from '../../claude/entry.js';
-import {refusalOf, startsRun, subjectKey, toolName} from '../../claude/tools.js';
+import type {Attached, ToolResult} from '../../claude/entry.js';
+import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/tools.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../format.js';
 import {indent, lineWidth, truncate} from '../layout.js';
@@ -12,6 +12,11 @@ import {markdownLines} from './markdown.js';
 
 // So much of a failed call's output is looked through for its reason.
 const reasonLimit = 4000;
+
+// When these succeed, their result only acknowledges the call or instructs the model.
+const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMessage Skill TaskCreate TaskStop TaskUpdate TodoWrite'.split(' '));
+
+const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
 export function callHeadline(call: CallItem, look: Look): Line {
@@ -29,7 +34,7 @@ export function callHeadline(call: CallItem, look: Look): Line {
 
 export function subjectOf(call: CallItem, cwd: string | undefined): string {
 	const key = subjectKey(call) ?? '';
-	const subject = gist(call.input[key] ?? '');
+	const subject = gist(subjectText(call));
 	if (!key.endsWith('path')) {
 		return subject;
 	}
@@ -41,9 +46,22 @@ export function subjectOf(call: CallItem, cwd: string | undefined): string {
 export function callDetails(call: CallItem, look: Look): Line[] {
 	const {result} = call;
 	const diff = diffOf(call);
-	const given = diff ? diffLines(diff, look) : inputLines(call, look);
-	const returned = !result || (diff && !result.isError) ? [] : resultLines(result, look, startsRun(call));
+	const presented = presentedLines(call, look);
+	const given = diff ? diffLines(diff, look) : presented ?? inputLines(call, look);
+	const returned = !result || ((diff ?? presented) && !result.isError) ? [] : resultLines(result, look, startsRun(call));
 	return [...given, ...given.length > 0 && returned.length > 0 ? [[]] : [], ...returned];
+}
+
+/** A checklist, a plan or questions. */
+export function presentedLines(call: CallItem, look: Look): Line[] | undefined {
+	const text = presentedText(call);
+	const checklist = todosOf(call)?.flatMap(({subject, status}) =>
+		indent(flowText(subject, narrower(look, 2), status === 'completed' ? styles.faint : undefined), [todoMarks[status]]));
+	if (text === undefined || checklist?.length) {
+		return checklist;
+	}
+
+	return markdownLines(text, look);
 }
 
 export function resultLines({text, images, isError, isBackground}: ToolResult, look: Look, isRun = false): Line[] {
@@ -56,8 +74,8 @@ export function resultLines({text, images, isError, isBackground}: ToolResult, l
 	return [...text.trim() === '' ? [] : body, ...images.map(image => imageLine(image))];
 }
 
-export function imageLine({mediaType, bytes}: {mediaType: string; bytes: number}): Line {
-	return [span(`[${mediaType}, ${formatBytes(bytes)}]`, styles.faint)];
+export function imageLine({mediaType, bytes, name}: Attached): Line {
+	return [span(`[${[name && gist(name), mediaType, formatBytes(bytes)].filter(Boolean).join(', ')}]`, styles.faint)];
 }
 
 function inputLines(call: CallItem, look: Look): Line[] {
@@ -78,7 +96,16 @@ export function outcomeOf(call: CallItem): Line {
 	}
 
 	if (result.isError) {
-		return [refusalOf(result) === undefined ? span(`✗ ${reasonIn(result.text)}`, styles.bad) : span('✗ declined', styles.warning)];
+		return [result.isDeclined ? span('✗ declined', styles.warning) : span(`✗ ${reasonIn(result.text)}`, styles.bad)];
+	}
+
+	if (acknowledged.has(call.tool)) {
+		return line(span('✓', styles.good), call.tool === 'ExitPlanMode' && span(' approved', styles.faint));
+	}
+
+	if (call.tool === 'TaskOutput' || call.tool === 'BashOutput') {
+		const status = gist(result.text.split('\n', 1)[0]!);
+		return status.startsWith('failed') ? [span(`✗ ${status}`, styles.bad)] : line(span('✓ ', styles.good), span(status, styles.faint));
 	}
 
 	return line(span('✓ ', styles.good), successOf(result, diffOf(call)));

@@ -24,9 +24,9 @@ test.each([
 	expect(draw(false, ...call)).toEqual([line]);
 });
 
-test('what the user said on declining a call shows without opening it', () => {
+test('a call that the user turned down is declined, not failed', () => {
 	const refusal = 'The user doesn\'t want to proceed with this tool use. To tell you how to proceed, the user said:\nUse pnpm';
-	expect(draw(false, 'Bash', {command: 'npm i'}, refusal, {isError: true})).toEqual(['▸ Bash npm i  ✗ declined', '  You: Use pnpm']);
+	expect(draw(false, 'Bash', {command: 'npm i'}, refusal, {isError: true})).toEqual(['▸ Bash npm i  ✗ declined']);
 });
 
 test('an edit shows the recorded diff with the file’s line numbers', () => {

@@ -1,0 +1,46 @@
+// A session with no name goes by the first thing said in it that says something.
+// Until the user has said such a thing, a machine's message or the heading of a reply stands in.
+import type {Content} from '../claude/entry.js';
+import {asTitle, headline, tellingWords} from '../claude/user-text.js';
+import type {Summary} from './summary.js';
+
+export type TitleState = {summary: Summary; hasTopic?: boolean};
+
+const promptLength = 1000;
+// A later prompt has more to prove, as so many are only a nudge.
+const leastWords = {first: 2, later: 3};
+
+export function trackTitle(state: TitleState, content: Content): void {
+	const {summary} = state;
+	if (content.kind === 'command' || content.kind === 'shell') {
+		summary.firstCommand ??= `${content.kind === 'shell' ? '! ' : ''}${content.text.slice(0, promptLength)}`;
+	}
+
+	if (state.hasTopic) {
+		return;
+	}
+
+	const asked = askedIn(content)?.slice(0, promptLength).toWellFormed();
+	if (asked !== undefined) {
+		const isFirst = summary.firstPrompt === undefined;
+		summary.firstPrompt ??= asked;
+		state.hasTopic = tellingWords(asked) >= leastWords[isFirst ? 'first' : 'later'];
+		if (state.hasTopic) {
+			summary.topic = isFirst ? undefined : asTitle(headline(asked));
+		}
+	} else if (content.kind === 'notice' && content.notice === 'message') {
+		summary.topic ??= asTitle(headline(content.text.slice(0, promptLength)));
+	} else if (content.kind === 'reply' && summary.firstPrompt !== undefined) {
+		// What a bare command was about often shows only in the heading of its report.
+		const heading = /^#{1,2} +(.+)$/m.exec(content.text.slice(0, promptLength))?.[1] ?? '';
+		summary.topic ??= tellingWords(heading) >= leastWords.later ? asTitle(heading.replaceAll(/[*`]/g, '')) : undefined;
+	}
+}
+
+/** A teammate's brief counts, though nobody typed it. */
+function askedIn(content: Content): string | undefined {
+	const isAsked = (content.kind === 'prompt' && !content.isAnswer)
+		|| (content.kind === 'command' && content.isCustom)
+		|| (content.kind === 'notice' && content.notice === 'message' && content.from === 'team-lead');
+	return isAsked ? content.text : undefined;
+}
