@@ -13,10 +13,11 @@ const tokenStarts = [
 	'glpat-',
 	'xox[abeoprs]-',
 	'AIza',
+	String.raw`A[KS]IA(?=[A-Z\d]{16}\b)`,
 	String.raw`(?:hf|npm)_(?=[a-zA-Z\d]{30})`,
 	'pypi-AgE',
 ];
-const prefixedToken = new RegExp(String.raw`(?:\b|(?<=\\[nt]))(?:${tokenStarts.join('|')})[\w-]{12,}`, 'g');
+const prefixedToken = new RegExp(String.raw`(?:${tokenStarts.join('|')})[\w-]{12,}`, 'g');
 const webToken = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/g;
 const authorization = /(\bBearer |\b[Aa]uthorization["']?: ?["']?(?:[Bb]asic|[Tt]oken|bearer) )(?=[\w.~+/-]*[\d=]|[a-z]*[A-Z][a-z]*[A-Z])[\w.~+/-]{12,}=*/g;
 const urlPassword = /(:\/\/[^\s:/"'<>]{0,200}:)([^\s/"<>`]{1,200})(?=@[\w[])/g;
@@ -40,7 +41,7 @@ export function maskPatterns(text: string): string {
 	return text
 		.replaceAll(keyBlock, (_, header: string, body: string, footer = '') => `${header}${maskKey(body, footer !== '')}${footer}`)
 		.replaceAll(keyLine, (row, margin: string, body: string) => [/[a-z]/, /[A-Z]/, /\d/].every(kind => kind.test(body)) ? margin + mask : row)
-		.replaceAll(prefixedToken, mask)
+		.replaceAll(prefixedToken, maskToken)
 		.replaceAll(webToken, mask)
 		.replaceAll(authorization, `$1${mask}`)
 		.replaceAll(urlPassword, maskPassword)
@@ -61,6 +62,11 @@ function maskKey(body: string, isClosed: boolean): string {
 	}
 
 	return body.replaceAll(/(?<!\\)[A-Za-z\d/][A-Za-z\d+/=]*/g, run => (isClosed || run.length >= 24) && !/^\d+$/.test(run) ? mask : run);
+}
+
+// Looking behind in the pattern itself is much slower. In JSON text, a token may follow an escaped line break.
+function maskToken(token: string, offset: number, text: string): string {
+	return /(?<!\\)[A-Za-z]$/.test(text.slice(Math.max(0, offset - 2), offset)) ? token : mask;
 }
 
 function maskPassword(whole: string, before: string, password: string): string {

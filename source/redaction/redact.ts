@@ -14,7 +14,8 @@ const shortestText = 9;
 
 // Every token is one long word, and secretlint is many times quicker when shown only those.
 const shortestToken = 20;
-const longWord = new RegExp(String.raw`[\w+/=.:-]{${shortestToken},}`, 'g');
+const longWord = /(?<![\w+/=.:-])[\w+/=.:-]{20,}/g;
+const looksRandom = /\d[A-Za-z]|[A-Z][A-Z\d]|[a-zA-Z\d]{24}/;
 
 export async function loadRedact(): Promise<Redact> {
 	const findTokens = await loadTokenFinder();
@@ -28,7 +29,7 @@ function redactText(text: string, findTokens: TokenFinder): string {
 
 	// A colour code may stand in the middle of a secret, as grep's does.
 	const plain = withoutEscapes(text);
-	const words = plain.match(longWord)?.filter(word => /[A-Z\d]/.test(word)) ?? [];
+	const words = plain.match(longWord)?.filter(word => looksRandom.test(word)) ?? [];
 	const hasTokens = words.length > 0 && findTokens(words.join('\n')).length > 0;
 	const masked = maskPatterns(hasTokens ? plain.replaceAll(longWord, word => maskEach(word, findTokens(word))) : plain);
 	return masked === plain ? text : masked;

@@ -8,24 +8,19 @@ type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
 /** Gives the keys and tokens that a text holds. */
 export type TokenFinder = (text: string) => string[];
 
-// These need a whole file, or report a whole URL or key block. patterns.ts masks the secret part of those.
-const unusedRules = /-(?:gcp|basicauth|database-connection-string|privatekey|filter-comments)$/;
-
-// Both are reported with the length of the value and the position of its name.
-const unusedMessages = new Set(['AWSSecretAccessKey', 'AWSAccountID']);
+// These need a whole file, or report more or less than the secret itself. patterns.ts covers what they find.
+const unusedRules = /-(?:aws|gcp|basicauth|database-connection-string|privatekey|filter-comments)$/;
 
 export async function loadTokenFinder(): Promise<TokenFinder> {
 	const {rules} = await import('@secretlint/secretlint-rule-preset-recommend');
 	const ranges: Array<readonly number[]> = [];
 	const context = {
 		createTranslator: () => (messageId: string) => ({messageId}),
-		report({message, range}: Parameters<Context['report']>[0]) {
-			if (!unusedMessages.has(message.messageId)) {
-				ranges.push(range);
-			}
+		report({range}: Parameters<Context['report']>[0]) {
+			ranges.push(range);
 		},
 	} as unknown as Context;
-	const scanners = rules.filter(({meta}) => !unusedRules.test(meta.id)).map(rule => rule.create(context, {enableIDScanRule: true}));
+	const scanners = rules.filter(({meta}) => !unusedRules.test(meta.id)).map(rule => rule.create(context, {}));
 	return content => {
 		const source: unknown = {content, contentType: 'text', ext: '', filePath: undefined};
 		for (const scanner of scanners) {
