@@ -1,11 +1,10 @@
 // `memory <agent> --at <session>`.
 import {UserError, exitCodes} from '../basics/errors.js';
-import {runId} from '../claude/layout.js';
 import {listAgents} from '../memory/agents.js';
 import {agentsInProject, runsCalled} from '../memory/choose.js';
 import {describeRun, type RunKnowledge} from '../memory/knew.js';
 import {mainAgent} from '../memory/memory.js';
-import {findRuns, isRunTranscript, type AgentRun} from '../memory/runs.js';
+import {findRuns, subagentId, type AgentRun} from '../memory/runs.js';
 import {Survey} from '../memory/survey.js';
 import {shortId} from '../render/format.js';
 import {runKnowledgeJson} from '../render/memory/json.js';
@@ -55,10 +54,9 @@ export async function printRuns(invocation: Invocation, reference: string): Prom
 
 function choose(runs: AgentRun[], invocation: Invocation, sessionId: string): AgentRun[] {
 	const [name, id] = [invocation.words.join(' '), flagValue(invocation, 'run')];
-	const idOf = (run: AgentRun) => isRunTranscript(run.path) ? runId(run.path) : undefined;
-	const chosen = runsCalled(runs, name).filter(run => id === undefined || idOf(run)?.startsWith(id));
+	const chosen = runsCalled(runs, name).filter(run => id === undefined || subagentId(run.path)?.startsWith(id));
 	if (chosen.length === 0) {
-		const others = runs.map(run => ['', run.agent ?? mainAgent, idOf(run) && `--run ${idOf(run)}`].filter(part => part !== undefined).join('  '));
+		const others = runs.map(({agent = mainAgent, path}) => `  ${agent}${subagentId(path) === undefined ? '' : `  --run ${subagentId(path)}`}`);
 		const message = `${name} has no run${id === undefined ? '' : ` “${id}”`} in session ${shortId(sessionId)}.`;
 		throw new UserError(message, ['These ran in it:', ...others].join('\n'), exitCodes.nothingFound);
 	}

@@ -1,11 +1,11 @@
 // What one run knew, and how that differs from today. Plain data, read from its transcript when asked.
 import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import {realPath, statOf} from '../basics/files.js';
 import {findCutOff} from '../claude/cut-off.js';
 import {
 	readGiven, withoutWarning, type Context, type Given, type InstructionFile,
 } from '../claude/given.js';
-import {runId} from '../claude/layout.js';
 import {readMarkdown, visibleLines} from '../claude/markdown.js';
 import {noteCalls, type NoteCall} from '../claude/note-calls.js';
 import {indexName} from '../claude/notes.js';
@@ -15,7 +15,7 @@ import {sharedLayers} from './detail.js';
 import {differenceOf, tidied, type Difference} from './difference.js';
 import {mainAgent} from './memory.js';
 import {agentRow, type AgentRow} from './row.js';
-import {isRunTranscript, type AgentRun} from './runs.js';
+import {subagentId, type AgentRun} from './runs.js';
 import type {Survey} from './survey.js';
 import type {TranscriptSpot} from './writers.js';
 
@@ -59,36 +59,44 @@ export type RunKnowledge = {
 
 export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
 	const given = readGiven(run.path);
-	const recorded = given && memoryGiven(given.latest, run);
-	const agent = agentOfRun(agents, run, recorded?.directory);
-	const directory = agent?.memory?.directory ?? recorded?.directory;
-	const folders = [directory, recorded?.directory, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
+	const recorded = given && memoryGiven(given.latest, run)?.directory;
+	const agent = agentOfRun(agents, run, recorded);
+	const folders = [agent?.memory?.directory, recorded, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
 	const calls = [...noteCalls(run.path)];
-	const [atStart, latest] = [given?.first, given?.latest].map(context => context && givenText(context, run));
-	const index = latest?.index === undefined || directory === undefined
-		? undefined
-		: compared({path: path.join(directory, indexName), content: latest.index}, text => injectedIndex(text, run.agent === undefined));
-	const others = given?.latest.instructions.filter(file => run.agent !== undefined || !file.isAutoIndex) ?? [];
-	return {
+	const knowledge: RunKnowledge = {
 		name: run.agent ?? mainAgent,
 		run,
-		runId: isRunTranscript(run.path) ? runId(run.path) : undefined,
+		runId: subagentId(run.path),
 		agent: agent && agentRow(agent),
-		directory,
-		given: latest,
-		givenAtStart: JSON.stringify(atStart) === JSON.stringify(latest) ? undefined : atStart,
-		isIndexRecorded: given !== undefined && (run.agent === undefined || given.latest.prompt !== undefined),
-		index,
-		instructions: [...others.map(file => comparedInstructions(file)), ...given && agent ? await newFiles(survey, agent, run, others) : []],
-		isIndexStale: given !== undefined && isStale(run, given, index?.since, calls),
+		directory: folders[0],
+		isIndexRecorded: false,
+		instructions: [],
+		isIndexStale: false,
 		notesRead: usedNotes(calls.filter(call => call.kind === 'read'), folders, run),
 		notesWritten: usedNotes(calls.filter(call => call.kind !== 'read'), folders, run),
+	};
+	if (!given) {
+		return knowledge;
+	}
+
+	const isMain = run.agent === undefined;
+	const [atStart, latest] = [givenText(given.first, run), givenText(given.latest, run)];
+	const index = comparedIndex(folders[0], latest.index, isMain);
+	const files = given.latest.instructions.filter(file => !(isMain && file.isAutoIndex));
+	return {
+		...knowledge,
+		given: latest,
+		givenAtStart: isDeepStrictEqual(atStart, latest) ? undefined : atStart,
+		isIndexRecorded: isMain || given.latest.prompt !== undefined,
+		index,
+		instructions: [...files.map(file => comparedInstructions(file)), ...agent ? await newFiles(survey, agent, run, files) : []],
+		isIndexStale: keepsItsIndex(run, given) && hasOthersChanges(index?.since, calls),
 	};
 }
 
 /** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
 function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
-	const holder = agents.find(({memory}) => directory !== undefined && (memory?.directory === directory || memory?.aliases.includes(directory)));
+	const holder = agents.find(({memory}) => memory && [memory.directory, ...memory.aliases].includes(directory ?? ''));
 	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
 }
 
@@ -107,6 +115,12 @@ function givenText(context: Context, run: AgentRun): GivenText {
 		index: memoryGiven(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
 		instructions: context.instructions.map(({path, content}) => ({path, content})),
 	};
+}
+
+function comparedIndex(directory: string | undefined, content: string | undefined, isAutoMemory: boolean): GivenFile | undefined {
+	return directory === undefined || content === undefined
+		? undefined
+		: compared({path: path.join(directory, indexName), content}, text => injectedIndex(text, isAutoMemory));
 }
 
 function comparedInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
@@ -138,18 +152,22 @@ async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: Inst
 		.map(({path, source}) => compared({path}, text => source === 'auto' ? injectedIndex(text, true) : visibleText(text)));
 }
 
-/** A session started with `--agent` keeps its index until it is compacted. What it wrote there itself, it knows. */
-function isStale(run: AgentRun, {isCompacted}: Given, since: Difference | undefined, calls: NoteCall[]): boolean {
-	if (run.agent === undefined || isRunTranscript(run.path) || isCompacted || !since) {
-		return false;
-	}
+/** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
+function keepsItsIndex(run: AgentRun, {isCompacted}: Given): boolean {
+	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
+}
 
+/** What a session wrote to its index itself, it knows. */
+function hasOthersChanges(since: Difference | undefined, calls: NoteCall[]): boolean {
 	const writes = calls.filter(call => path.basename(call.path) === indexName);
-	const pieces = (side: 'before' | 'after') => writes.flatMap(call => call.kind === 'edit' ? call.replacements.map(piece => tidied(piece[side])) : []);
-	const wholes = writes.flatMap(call => call.kind === 'write' ? [call.content] : []);
-	const isIn = (texts: string[], row: string) => texts.some(text => text !== '' && (text.includes(row) || (!text.includes('\n') && row.includes(text))));
-	return since.added.some(row => row !== '' && !isIn([...pieces('after'), ...wholes], row))
-		|| since.removed.some(row => row !== '' && !isIn(pieces('before'), row) && (wholes.at(-1)?.includes(row) ?? true));
+	const replacements = writes.flatMap(call => call.kind === 'edit' ? call.replacements : []);
+	const rewritten = writes.findLast(call => call.kind === 'write')?.content;
+	// An edit may replace whole lines, or a part of one.
+	const overlaps = (piece: string, row: string) => piece.includes(row) || (piece !== '' && row.includes(piece));
+	const isOwnAddition = (row: string) => replacements.some(({after}) => overlaps(tidied(after), row)) || rewritten?.includes(row) === true;
+	const isOwnRemoval = (row: string) => replacements.some(({before}) => overlaps(tidied(before), row)) || rewritten?.includes(row) === false;
+	const {added = [], removed = []} = since ?? {};
+	return added.some(row => row !== '' && !isOwnAddition(row)) || removed.some(row => row !== '' && !isOwnRemoval(row));
 }
 
 function usedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNote[] {

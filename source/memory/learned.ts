@@ -4,7 +4,6 @@ import {isSystemError} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
 import type {Edit} from '../catalog/catalog.js';
 import {readFirstContext, withoutWarning} from '../claude/given.js';
-import {runId} from '../claude/layout.js';
 import {readMarkdown} from '../claude/markdown.js';
 import {noteCalls} from '../claude/note-calls.js';
 import {indexName} from '../claude/notes.js';
@@ -13,7 +12,7 @@ import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
 import {mainAgent, type MemoryFolder, type MemoryScope} from './memory.js';
 import {replay, type FileEvent, type Step} from './replay.js';
-import {isRunTranscript} from './runs.js';
+import {subagentId} from './runs.js';
 import type {Survey} from './survey.js';
 import {Provenance, type TranscriptSpot} from './writers.js';
 
@@ -83,11 +82,12 @@ function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {
 	];
 	const today = readMarkdown(file.path);
 	const events = [...looks, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
-	const steps = replay([...events, {kind: 'look', found: today.problem === undefined ? today.text : undefined}], owner.scope === 'auto' && !isIndex);
+	events.push({kind: 'look', found: today.problem === undefined ? today.text : undefined});
+	const steps = replay(events, owner.scope === 'auto' && !isIndex);
 	const isDeleted = !statOf(file.path);
 	return [...calls].flatMap(([call, {sessionId, transcript, start, timestamp}]) => {
 		const step = steps.get(call);
-		const at = formatAddress({run: isRunTranscript(transcript) ? runId(transcript) : undefined, start});
+		const at = formatAddress({run: subagentId(transcript), start});
 		const place = {path: file.path, time: timestamp, spot: {sessionId, path: transcript, start}, at};
 		return step?.hunks.length ? [{...owner, ...step, ...place, sessionTitle: provenance.sessionOf(sessionId)?.title, isDeleted}] : [];
 	});

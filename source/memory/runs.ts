@@ -1,3 +1,4 @@
+import {runId} from '../claude/layout.js';
 import type {Ending} from '../transcript/summary.js';
 import type {Sources} from './places.js';
 
@@ -18,9 +19,9 @@ export type AgentRun = {
 	ending?: Ending;
 };
 
-/** Whether it is a subagent's transcript, and not a session's. */
-export function isRunTranscript(transcript: string): boolean {
-	return /\/agent-[^/]*$/.test(transcript);
+/** Nothing for a session's own transcript. */
+export function subagentId(transcript: string): string | undefined {
+	return /\/agent-[^/]*$/.test(transcript) ? runId(transcript) : undefined;
 }
 
 /** Newest first. */

@@ -1,5 +1,6 @@
 // What is inside a memory: the index, its links and the notes.
 import path from 'node:path';
+import {setImmediate} from 'node:timers/promises';
 import {formatCount, plural} from '../../basics/wording.js';
 import {characterLimit, lineLimit, nearlyFull} from '../../claude/cut-off.js';
 import {fixFor, numberLines} from '../../claude/markdown.js';
@@ -10,12 +11,17 @@ import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
 import {some, subject} from '../wording.js';
 
-export function checkNotes({agents}: Evidence): Finding[] {
-	return agents.flatMap(agent => {
-		const {memory} = agent;
-		const who = subject(agent);
-		return memory ? [...unreadable(memory, who), ...budget(memory, who), ...deadLinks(memory, who), ...unlisted(memory, who)] : [];
-	});
+export async function checkNotes({agents}: Evidence): Promise<Finding[]> {
+	const findings: Finding[][] = [];
+	for (const agent of agents) {
+		for (const check of [unreadable, budget, deadLinks, unlisted]) {
+			findings.push(agent.memory ? check(agent.memory, subject(agent)) : []);
+			// The picker's searches share this thread, and get a turn.
+			await setImmediate();
+		}
+	}
+
+	return findings.flat();
 }
 
 function unreadable(memory: Memory, who: string): Finding[] {
@@ -97,7 +103,11 @@ function unlisted(memory: Memory, who: string): Finding[] {
 		const name = path.relative(memory.directory, note.path);
 		return !memory.index && name.toLowerCase() === indexName.toLowerCase()
 			? {
-				check: 'index-misnamed', severity: 'error', path: note.path, message: `${who} has no index: this file system tells ${name} from ${indexName}, and only the latter is loaded.`, fix: `Rename it to ${indexName}.`,
+				check: 'index-misnamed',
+				severity: 'error',
+				path: note.path,
+				message: `${who} has no index: this file system tells ${name} from ${indexName}, and only the latter is loaded.`,
+				fix: `Rename it to ${indexName}.`,
 			}
 			: {
 				check: 'note-unlisted',

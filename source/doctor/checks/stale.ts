@@ -1,14 +1,15 @@
 import {isSystemError} from '../../basics/errors.js';
 import {plural} from '../../basics/wording.js';
 import {describeRun, type RunKnowledge} from '../../memory/knew.js';
-import {isRunTranscript} from '../../memory/runs.js';
+import {subagentId} from '../../memory/runs.js';
 import type {Evidence} from '../evidence.js';
 import type {Finding} from '../finding.js';
 
 /** Only open sessions: nearly every closed one has an old index, and most are never resumed. */
 export async function checkStaleIndexes({sessions, survey, agents}: Evidence): Promise<Finding[]> {
 	const open = new Set(sessions.filter(({state, agent}) => state === 'running' && agent !== undefined).map(({id}) => id));
-	const runs = agents.flatMap(agent => agent.runs).filter(run => open.has(run.sessionId) && run.agent !== undefined && !isRunTranscript(run.path));
+	const runs = agents.flatMap(agent => agent.runs)
+		.filter(run => open.has(run.sessionId) && run.agent !== undefined && subagentId(run.path) === undefined);
 	const findings = await Promise.all(runs.map(async run => {
 		try {
 			return staleIndex(await describeRun(survey, agents, run));

@@ -30,7 +30,8 @@ export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] 
 	const {width, now, highlighter, match, isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
-	return [spread(nameAndPlace(row, options), right, width), truncate(match ? matchLine(match, width) : summary(row, [scope], width, highlighter), width)];
+	const second = match ? matchLine(match, width) : summary(row, [scope], width, highlighter);
+	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];
 }
 
 /** Many projects have an agent of one name, and every project has a `main`, so the two go together. */

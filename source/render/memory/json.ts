@@ -63,9 +63,10 @@ export function runKnowledgeJson(knowledge: RunKnowledge) {
 	};
 }
 
-export function changeJson({agent, scope, project, path, time, spot, at, kind, added, removed, isChangedByHand, isDeleted}: MemoryChange) {
+export function changeJson(change: MemoryChange) {
+	const {agent, scope, project, path, time, spot, at, kind, added, removed, isChangedByHand: changedByHand, isDeleted: deleted} = change;
 	return {
-		agent, scope, project, path, time: isoTime(time), session: spot.sessionId, at, kind, added, removed, changedByHand: isChangedByHand, deleted: isDeleted,
+		agent, scope, project, path, time: isoTime(time), session: spot.sessionId, at, kind, added, removed, changedByHand, deleted,
 	};
 }
 

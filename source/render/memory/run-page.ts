@@ -35,9 +35,10 @@ function titleRows({name, agent, run, runId, isIndexStale, givenAtStart}: RunKno
 	const {width, now} = options;
 	const who = agent ? nameAndPlace({...agent, name}, {...options, isSelected: true}) : line(span(name, styles.selected));
 	const session = line(span('in ', styles.faint), span(shortId(run.sessionId), styles.accent), ` ${run.title ?? ''}`);
+	const id = line(runId !== undefined && width >= 70 && span(`run ${runId}`, styles.faint));
 	return [
 		{line: spread(who, line(run.at !== undefined && span(formatTime(run.at, now), styles.faint)), width)},
-		{line: spread(session, line(runId !== undefined && width >= 70 && span(`run ${runId}`, styles.faint)), width), target: transcriptTarget({sessionId: run.sessionId, path: run.path})},
+		{line: spread(session, id, width), target: transcriptTarget({sessionId: run.sessionId, path: run.path})},
 		...isIndexStale ? paragraph(line(span('! ', styles.warning)), prose(staleWarning, styles.warning), width) : [],
 		...givenAtStart ? paragraph([], line(span('What it was given changed along the way. This is what it had last.', styles.faint)), width) : [],
 	];
@@ -74,11 +75,13 @@ function instructionRows({instructions}: RunKnowledge, options: PageOptions): Pa
 	const rows = instructions.flatMap((file): PageRow[] => {
 		const state = stateOf(file);
 		const {since, content} = file;
+		const changes = since && !file.isGone ? differenceRows(since, options) : [];
 		return [
 			{line: spread(line('  ', pathSpan(file.path, width - lineWidth(state) - 4, styles.accent)), state, width), target: targetOf(file)},
 			...file.isNested ? remark('  Given later, once it had read a file that this applies to.', width) : [],
 			...content === undefined ? [] : textRows(content, '    ', options),
-			...since?.hunks.length && !file.isGone ? [...content === undefined ? [] : remark('Since then:', width), ...differenceRows(since, options)] : [],
+			...changes.length > 0 && content !== undefined ? remark('Since then:', width) : [],
+			...changes,
 		];
 	});
 	return [{line: heading('Instructions as given', [], width)}, ...rows.length === 0 ? remark('None.', width) : rows];
