@@ -4,7 +4,7 @@ import {isSessionId} from './layout.js';
 import {isHeadlessEntrypoint} from './pid-files.js';
 
 export type HookEvent = {sessionId: string; pid: number; isHeadless: boolean; isBackground: boolean} & (
-	| {type: 'start'; launchDirectory: string; isNew: boolean}
+	| {type: 'start'; launchDirectory: string; isNew: boolean; pane?: string}
 	| {type: 'end'; isDeliberate: boolean}
 );
 
@@ -25,7 +25,11 @@ export function readHookEvent(text: string, environment: NodeJS.ProcessEnv): Hoo
 	if (input.hook_event_name === 'SessionStart') {
 		// `cwd` follows every Bash `cd`.
 		return {
-			...run, type: 'start', launchDirectory: environment.CLAUDE_PROJECT_DIR ?? asText(input.cwd) ?? '/', isNew: input.source === 'startup',
+			...run,
+			type: 'start',
+			launchDirectory: environment.CLAUDE_PROJECT_DIR ?? asText(input.cwd) ?? '/',
+			isNew: input.source === 'startup',
+			pane: environment.TMUX ? environment.TMUX_PANE : undefined,
 		};
 	}
 

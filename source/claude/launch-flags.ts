@@ -10,7 +10,7 @@ export type LaunchFlags = {
 	withheld: string[];
 };
 
-type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word'};
+type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word' | 'beta'};
 
 export const bypassFlag = '--dangerously-skip-permissions';
 
@@ -37,15 +37,27 @@ const allowList = new Map<string, Rule>([
 	['--mcp-config', {takes: 'many', value: 'path'}],
 	['--plugin-dir', {takes: 'one', value: 'path'}],
 	['--settings', {takes: 'one', value: 'path'}],
+	['--betas', {takes: 'many', value: 'beta'}],
 	...['--allowedTools', '--allowed-tools', '--disallowedTools', '--disallowed-tools', '--tools'].map(name => [name, toolList] as const),
 	...['--effort', '--fallback-model', '--setting-sources', '--autocompact'].map(name => [name, word] as const),
-	...['--strict-mcp-config', '--restricted', '--disable-slash-commands', '--chrome', '--no-chrome'].map(name => [name, bare] as const),
+	...['--strict-mcp-config', '--restricted', '--safe-mode', '--bare', '--disable-slash-commands'].map(name => [name, bare] as const),
+	...['--chrome', '--no-chrome', '--ide', '--brief', '--verbose', '--ax-screen-reader'].map(name => [name, bare] as const),
 ]);
+
+// A resume loses nothing by leaving these out: Claude Code restores them, or they only say how one launch begins or prints.
+const needless = new Set([
+	...'--model --agent --append-system-prompt --name -n --worktree -w --tmux'.split(' '),
+	...'--resume -r --continue -c --session-id --fork-session --from-pr --teleport'.split(' '),
+	...'--print -p --input-format --output-format --include-partial-messages --include-hook-events --replay-user-messages'.split(' '),
+]);
+
+// Only a terminal records its permission mode.
+const restoredModes = new Set(['acceptEdits', 'plan', 'manual', 'default', 'dontAsk']);
 
 // Their value is free text, which may itself look like a flag.
 const takesText = new Set(['--system-prompt', '--append-system-prompt', '--agents', '--json-schema', '--name', '-n']);
 
-/** The flags worth repeating from a command line, with paths made absolute. No prompt or inline JSON gets through. */
+/** The flags worth repeating from a command line, with paths made absolute, and the names of the rest. No prompt or inline JSON gets through. */
 export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 	const kept = new Map<string, string[]>();
 	const withheld = new Set<string>();
@@ -63,10 +75,11 @@ export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 			if (values.length > 0 || rule === bare) {
 				kept.set(JSON.stringify([name, values]), [name, ...values]);
 			}
-		} else if (name === bypassFlag || (name === '--permission-mode' && (inline ?? rest[0]) === 'bypassPermissions')) {
-			withheld.add(bypassFlag);
-		} else if (takesText.has(name) && inline === undefined) {
-			rest.shift();
+		} else {
+			const value = inline ?? (takesText.has(name) ? rest.shift() : rest[0]);
+			for (const lost of lostFlag(name, value, argv.includes('-p') || argv.includes('--print'))) {
+				withheld.add(lost);
+			}
 		}
 	}
 
@@ -92,6 +105,14 @@ export function withPrompt(args: string[], prompt: string): string[] {
 	return prompt.startsWith('-') ? [...args, '-p', '--', prompt] : ['-p', prompt, ...args];
 }
 
+function lostFlag(name: string, value: string | undefined, isHeadless: boolean): string[] {
+	if (name === '--permission-mode') {
+		return value === 'bypassPermissions' ? [bypassFlag] : (restoredModes.has(value ?? '') && !isHeadless ? [] : [name]);
+	}
+
+	return /^(?:-[a-z]|--[a-z][a-z\d-]{1,50})$/i.test(name) && !needless.has(name) ? [name] : [];
+}
+
 function valueCount({takes}: Rule, rest: string[]): number {
 	if (takes !== 'many') {
 		return takes === 'one' ? 1 : 0;
@@ -106,6 +127,10 @@ function safeValue(rule: Rule, value: string, cwd: string): string | undefined {
 	if (rule.value === 'path') {
 		const file = path.resolve(cwd, value);
 		return value !== '' && statOf(file) ? file : undefined;
+	}
+
+	if (rule.value === 'beta') {
+		return /^[a-z][\w,-]*\d$/.test(value) ? value : undefined;
 	}
 
 	const isValid = rule.value === 'word'

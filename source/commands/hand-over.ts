@@ -4,20 +4,22 @@ import {bookmark, journalOf, settle} from '../fleet/journal.js';
 import {
 	findClaude, launchFor, shellCommand, type Launch, type ResumeRequest,
 } from '../fleet/launch.js';
-import {putBack} from '../fleet/pins.js';
+import {putBack, syncPins} from '../fleet/pins.js';
 import {runClaude, type Outcome} from '../fleet/run-claude.js';
 import {ifPossible} from '../fleet/store.js';
 import {profileOf} from '../fleet/status.js';
+import {resumeWarningLines} from '../render/briefing.js';
 import {replayLines} from '../render/launch.js';
 import {line} from '../render/text.js';
 import type {Invocation} from './command.js';
 import {note, printLines} from './output.js';
 
 /** Gives the terminal to Claude Code, and returns its exit code. Deal with `obstacleTo` first. */
-export async function handOver({profiles, isDemo}: Invocation, request: ResumeRequest): Promise<number> {
+export async function handOver(invocation: Invocation, request: ResumeRequest): Promise<number> {
+	const {profiles, isDemo} = invocation;
 	const {session, fork} = request;
-	const launch = launchFor(request);
-	note(...replayLines(launch));
+	const launch = launchIn(invocation, request);
+	note(...resumeWarningLines(session), ...replayLines(launch));
 	if (isDemo) {
 		note('In the demo nothing is launched. This would run:');
 		await printLines([line(shellCommand(launch))]);
@@ -43,6 +45,8 @@ export async function handOver({profiles, isDemo}: Invocation, request: ResumeRe
 		outcome = await runInTurn(launch);
 		return outcome.exitCode;
 	} finally {
+		// A pin that is a copy would otherwise lack this visit until the next refresh.
+		syncPins([profile]);
 		// One that never got going, as with a mistyped flag, has not been resumed.
 		if (!fork && outcome?.exitCode !== exitCodes.done && !outcome?.wasSignalled && sizeNow() === size) {
 			ifPossible(unsettle);
@@ -56,10 +60,14 @@ async function runInTurn(launch: Launch): Promise<Outcome> {
 }
 
 /** The command for a person to run. A swept session is put back first, or the command would not find it. */
-export function commandToPaste({profiles, isDemo}: Invocation, request: ResumeRequest): string {
-	if (!isDemo) {
-		putBack(profileOf(profiles, request.session), request.session);
+export function commandToPaste(invocation: Invocation, request: ResumeRequest): string {
+	if (!invocation.isDemo) {
+		putBack(profileOf(invocation.profiles, request.session), request.session);
 	}
 
-	return shellCommand(launchFor(request));
+	return shellCommand(launchIn(invocation, request));
+}
+
+export function launchIn({profiles}: Invocation, request: ResumeRequest): Launch {
+	return launchFor({...request, claudeDir: profileOf(profiles, request.session).spelling});
 }

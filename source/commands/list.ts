@@ -2,6 +2,7 @@ import {exitCodes} from '../basics/errors.js';
 import {formatPath} from '../render/format.js';
 import {indent} from '../render/layout.js';
 import {matchesText} from '../render/matches.js';
+import {reportLines} from '../render/run-report.js';
 import {sessionJson} from '../render/session-json.js';
 import {namesakesAmong, sessionTableLine} from '../render/session-row.js';
 import {snippetLine} from '../render/snippet.js';
@@ -27,12 +28,14 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (flags.has('json')) {
 		await printJson(found.results.map(result => sessionJson(result)));
 	} else {
-		const look = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(query.terms)};
+		const isReport = /(?:^|\s)is:headless(?:\s|$)/i.test(invocation.words.join(' ')) && found.results.length > 0;
+		const look = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(query.terms), hasCost: isReport};
 		const hasNamesake = namesakesAmong(fleet);
 		await printLines(found.results.flatMap(({session, snippet}) => [
 			sessionTableLine({session, hasNamesake: hasNamesake(session)}, look),
 			...snippet ? indent([snippetLine(snippet, look.width - 15)], line(' '.repeat(15))) : [],
 		]));
+		await printLines(isReport ? reportLines(found.results.map(({session}) => session), look.width) : []);
 	}
 
 	if (fleet.length === 0) {

@@ -1,15 +1,15 @@
 import process from 'node:process';
+import {readConfig} from '../basics/config.js';
 import {exitCodes} from '../basics/errors.js';
-import {launchFor, obstacleTo} from '../fleet/launch.js';
-import {reopen} from '../fleet/reopen.js';
-import {findProgram} from '../fleet/shell.js';
-import {jumpToPane} from '../fleet/tmux.js';
+import {obstacleTo} from '../fleet/launch.js';
+import {reopen, type Destination} from '../fleet/reopen.js';
+import {withForecast} from '../fleet/restore.js';
+import {findProgram, shellWord} from '../fleet/shell.js';
+import {jumpToPane, tmuxSessionsOf} from '../fleet/tmux.js';
 import type {FleetSession} from '../fleet/types.js';
-import {tmuxSession} from '../fleet/windows.js';
-import {replayLines} from '../render/launch.js';
-import {candidateJson, reopeningLines} from '../render/restore.js';
+import {candidateJson, candidateLines, reopeningLines} from '../render/restore.js';
 import {line} from '../render/text.js';
-import type {Invocation} from './command.js';
+import {flagValue, type Invocation} from './command.js';
 import {commandToPaste} from './hand-over.js';
 import {
 	note, outputWidth, printJson, printLines,
@@ -17,28 +17,45 @@ import {
 
 const obstacleWords = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 
-/** Opens each session in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
-export async function openInTmux(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
-	if (invocation.isDemo || findProgram('tmux') === undefined) {
+/** Briefs each session, opens it in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
+export async function openInTmux(invocation: Invocation, chosen: FleetSession[], passedOn: string[]): Promise<number> {
+	const isJson = invocation.flags.has('json');
+	const sessions = chosen.map(session => withForecast(session, passedOn));
+	const briefings = candidateLines(sessions, Date.now(), outputWidth());
+	const destination = invocation.isDemo ? undefined : destinationOf(invocation);
+	if (!destination) {
+		note(...briefings);
 		return printCommands(invocation, sessions, passedOn);
 	}
 
-	const reopenings = await reopen(invocation.profiles, sessions, passedOn);
-	const isJson = invocation.flags.has('json');
+	await printLines(isJson ? [] : [...briefings, []]);
+	const reopenings = await reopen(invocation.profiles, sessions, passedOn, destination);
 	await (isJson
 		? printJson(reopenings.map(({session, outcome, pane, problem}) => ({...candidateJson(session), outcome, pane, problem})))
 		: printLines(reopenings.flatMap(reopening => reopeningLines(reopening, outputWidth()))));
-	const {pane} = reopenings.find(({outcome}) => outcome === 'opened') ?? reopenings.find(({pane}) => pane !== undefined) ?? {};
+	const panes = [...reopenings.filter(({outcome}) => outcome === 'opened'), ...reopenings].flatMap(({pane}) => pane ?? []);
 	const canJump = process.stdin.isTTY && process.stdout.isTTY && !isJson;
-	if (pane !== undefined && !(canJump && jumpToPane(pane) === exitCodes.done)) {
-		note(`To see them, run \`tmux attach -t ${tmuxSession}\`.`);
+	if (panes.length > 0 && !(canJump && jumpToPane(panes[0]!) === exitCodes.done)) {
+		note(`To see them, run ${tmuxSessionsOf(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``).join(' or ')}.`);
 	}
 
 	return reopenings.some(({outcome}) => outcome === 'failed') ? exitCodes.failed : exitCodes.done;
 }
 
+function destinationOf(invocation: Invocation): Destination | undefined {
+	const {restoreLayout, openCommand} = readConfig();
+	if (invocation.flags.has('no-tmux') || findProgram('tmux') === undefined) {
+		return openCommand && {openCommand};
+	}
+
+	return {layout: (flagValue(invocation, 'layout') ?? restoreLayout) === 'original' ? 'original' : 'single'};
+}
+
 async function printCommands(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
-	note(invocation.isDemo ? 'In the demo nothing is launched. These would each run in a tmux window:' : 'There is no tmux on PATH. Run each of these in a terminal of its own:');
+	const advice = 'Run each of these in a terminal of its own, or set openCommand in the configuration:';
+	note(invocation.isDemo
+		? 'In the demo nothing is launched. These would each run in a tmux window:'
+		: `${invocation.flags.has('no-tmux') ? '' : 'There is no tmux on PATH. '}${advice}`);
 	for (const session of sessions) {
 		const request = {session, passedOn};
 		const obstacle = obstacleTo(request);
@@ -47,7 +64,6 @@ async function printCommands(invocation: Invocation, sessions: FleetSession[], p
 		} else {
 			const command = commandToPaste(invocation, request);
 			await (invocation.flags.has('json') ? printJson([{...candidateJson(session), outcome: 'printed', command}]) : printLines([line(command)]));
-			note(...replayLines(launchFor(request)));
 		}
 	}
 

@@ -1,12 +1,11 @@
 import type {HookEvent} from '../claude/hook-input.js';
-import {readLaunchFlags} from '../claude/launch-flags.js';
 import {
 	runKey, sessionOfKey, settle, type Journal,
 } from './journal.js';
-import {
-	argumentsOf, livenessOf, markOf, terminalOf,
-} from './processes.js';
+import {recordLaunch} from './launch-records.js';
+import {livenessOf, markOf, terminalOf} from './processes.js';
 import {ifPossible} from './store.js';
+import {tmuxSessionsOf} from './tmux.js';
 
 export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	// Claude Code's daemon keeps a background session's flags, and ends idle ones by itself.
@@ -18,7 +17,8 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 		// A script that sends a session one prompt does not change how it is resumed.
 		if (!event.isHeadless || event.isNew) {
 			ifPossible(() => {
-				recordFlags(journal, event, event.launchDirectory);
+				const [tmuxSession] = event.pane === undefined || event.isHeadless ? [] : tmuxSessionsOf([event.pane]);
+				recordLaunch(journal, {...event, directory: event.launchDirectory, tmuxSession});
 			});
 		}
 
@@ -27,15 +27,15 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 		}
 	} else if (!event.isHeadless) {
 		recordEnd(journal, event, event.isDeliberate);
+		closeLaunchRecord(journal, event);
 	}
 }
 
-function recordFlags(journal: Journal, {sessionId, pid}: HookEvent, launchDirectory: string): void {
-	const flags = readLaunchFlags(argumentsOf(pid) ?? [], launchDirectory);
-	if (flags.kept.length + flags.withheld.length > 0) {
-		journal.flags.write(sessionId, flags);
-	} else {
-		journal.flags.remove(sessionId);
+/** A message after this moment shows that there was another launch, which the hooks did not see. */
+function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void {
+	const record = flags.read(sessionId);
+	if (record?.pid === pid) {
+		flags.write(sessionId, {...record, endedAt: Date.now()});
 	}
 }
 

@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
+import {readConfig} from '../basics/config.js';
 import {UserError} from '../basics/errors.js';
 import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
@@ -9,9 +10,10 @@ import {readJob} from '../claude/jobs.js';
 import {attachArguments, childMarkers, resumeArguments, reviveArguments} from '../claude/launch-flags.js';
 import {bypassesPermissions} from '../claude/settings.js';
 import {journalOf} from './journal.js';
+import {isLatestLaunch} from './launch-records.js';
 import {findProgram, shellWord, shellWords} from './shell.js';
 import {locatePane} from './tmux.js';
-import type {FleetSession, LiveProcess} from './types.js';
+import type {FleetSession, LiveProcess, Replay} from './types.js';
 
 export type ResumeRequest = {
 	session: FleetSession;
@@ -19,7 +21,9 @@ export type ResumeRequest = {
 	name?: string;
 	/** In place of the session's own directory. */
 	cwd?: string;
-	/** Leave out the flags that the hook recorded. */
+	/** The session's Claude directory as the user spelt it. */
+	claudeDir?: string;
+	/** Leave out the recorded flags. */
 	withoutReplay?: boolean;
 	passedOn: string[];
 };
@@ -30,7 +34,7 @@ export type Obstacle
 		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
 		| {kind: 'already-open'; process: LiveProcess; pane?: string};
 
-export type Launch = {
+export type Launch = Replay & {
 	program: string;
 	args: string[];
 	/** The arguments of a run of the same program that must succeed first. */
@@ -38,10 +42,6 @@ export type Launch = {
 	cwd: string;
 	/** Changes to our own environment: `undefined` removes a variable. */
 	environment: Record<string, string | undefined>;
-	/** The recorded flags that are among `args`. */
-	replayed: string[];
-	/** Recorded flags that are not: a permission bypass, inline JSON, a path that is gone. */
-	withheld: string[];
 };
 
 /** Ask again after changing the request: a session may meet more than one. */
@@ -60,22 +60,39 @@ export function obstacleTo(request: ResumeRequest): Obstacle | undefined {
 
 export function launchFor(request: ResumeRequest): Launch {
 	const {session, passedOn, cwd = session.cwd ?? process.cwd()} = request;
-	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir)};
+	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir, request.claudeDir), ...replayFor(request)};
 	if (isAttach(request)) {
 		return {
 			...base,
 			before: session.process ? undefined : reviveArguments(session.id),
 			args: attachArguments(session.id),
 			cwd: isDirectory(cwd) ? cwd : os.homedir(),
-			replayed: [],
-			withheld: [],
 		};
 	}
 
-	const {replayed, withheld} = request.withoutReplay ? {replayed: [], withheld: []} : recordedFlags(session);
-	// Replayed flags go first: some take any number of values, and would swallow a prompt after them.
+	const name = request.name ?? (session.isRenamed ? session.name : undefined);
+	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
+	const args = [...base.replayed, ...readConfig().claudeArguments, ...resumeArguments(session.id, {fork: request.fork, name}), ...passedOn];
+	return {...base, args, cwd};
+}
+
+export function replayFor(request: ResumeRequest): Replay {
+	const {session, passedOn, withoutReplay} = request;
+	// Claude Code's daemon keeps a background session's flags.
+	if (isAttach(request)) {
+		return {replayed: [], withheld: [], isLaunchKnown: true};
+	}
+
+	const {claudeArguments} = readConfig();
+	const record = journalOf(profileFor(session.claudeDir).dataDir).flags.read(session.id);
+	// What the configuration added to the last launch was recorded with it, and is about to be added again.
+	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
+	const {replayed, withheld} = withoutReplay ? {replayed: [], withheld: kept.map(([name]) => name!)} : usableFlags(kept);
+	const given = new Set([...claudeArguments, ...passedOn].map(argument => argument.split('=')[0]));
 	return {
-		...base, args: [...replayed, ...resumeArguments(session.id, request), ...passedOn], cwd, replayed, withheld: withheld.filter(flag => !passedOn.includes(flag)),
+		replayed,
+		withheld: [...new Set([...record?.withheld ?? [], ...withheld])].filter(flag => !given.has(flag)),
+		isLaunchKnown: isLatestLaunch(record, session),
 	};
 }
 
@@ -122,21 +139,20 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 }
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
-function environmentFor(claudeDir: string): Launch['environment'] {
+function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
 	const environment: Launch['environment'] = Object.fromEntries(childMarkers.map(name => [name, undefined]));
 	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
-		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : claudeDir;
+		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;
 	}
 
 	return environment;
 }
 
-function recordedFlags({id, claudeDir}: FleetSession): Pick<Launch, 'replayed' | 'withheld'> {
-	const {kept = [], withheld = []} = journalOf(profileFor(claudeDir).dataDir).flags.read(id) ?? {};
+function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
 	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statOf(value) || (name === '--settings' && bypassesPermissions(value)));
 	const usable = kept.map(flag => flag.filter(value => !isRefused(flag[0], value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
 	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
-	return {replayed: usable.flat(), withheld: [...withheld, ...refused]};
+	return {replayed: usable.flat(), withheld: refused};
 }
 
 /** Its project, the other places it worked in, the nearest parent that is left, and here. */

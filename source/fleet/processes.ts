@@ -35,6 +35,10 @@ export function procStart(pid: number): string | undefined {
 	return inspect(pid).start;
 }
 
+export function isAlive(pid: number): boolean {
+	return !inspect(pid).hasEnded;
+}
+
 /** Identifies its controlling terminal. Nothing once that has been closed. */
 export function terminalOf(pid: number): string | undefined {
 	return inspect(pid).terminal;

@@ -1,4 +1,4 @@
-// Opens sessions in tmux, each at most once however many restores are running.
+// Opens sessions in windows, each at most once however many restores are running.
 import {setTimeout} from 'node:timers/promises';
 import {UserError, reasonFor} from '../basics/errors.js';
 import type {Profile} from '../basics/profile.js';
@@ -6,57 +6,62 @@ import {minute, second} from '../basics/time.js';
 import {isSettled} from './interrupted.js';
 import {journalOf, settle} from './journal.js';
 import {
-	findClaude, launchFor, obstacleTo, type Launch,
+	findClaude, launchFor, obstacleTo, type Obstacle,
 } from './launch.js';
 import {takeLock} from './lock.js';
+import {runOpenCommand, type Opener} from './open-command.js';
 import {putBack} from './pins.js';
 import {profileOf} from './status.js';
 import {ifPossible} from './store.js';
 import {liveProcesses, readProcesses} from './traces.js';
 import type {FleetSession, LiveProcess} from './types.js';
 import {
-	closeWindow, listWindows, openWindow, tmuxSession, type Window,
+	closeWindow, defaultTmuxSession, giveUpOn, listWindows, openWindow, type Window,
 } from './windows.js';
 
 export type Reopening = {
 	session: FleetSession;
 	outcome: 'opened' | 'already-open' | 'failed';
 	pane?: string;
-	launch?: Launch;
 	/** Why it failed, in words that fit after a colon. */
 	problem?: string;
 };
 
+export type Destination = {layout: 'single' | 'original'} | {openCommand: string[]};
+
+type Attempt = Reopening & {opener?: Opener; startedAt?: number};
+
 // One that fails within this long stays interrupted. A slower failure still shows in its window.
 const startUpTime = 3 * second;
+// At login, a dozen shells may be reading their profiles at once.
+const shellTime = 30 * second;
 const startUpPoll = 100;
 
-export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[]): Promise<Reopening[]> {
+export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: Destination): Promise<Reopening[]> {
 	const program = findClaude();
 	const release = await lockOutOthers(profiles[0]!);
 	try {
 		const launchedAt = Date.now();
-		const reopenings = sessions.map(session => {
-			try {
-				return openOne(profileOf(profiles, session), session, program, passedOn);
-			} catch (error) {
-				return {session, outcome: 'failed', problem: reasonFor(error)} satisfies Reopening;
-			}
-		});
-		await watchStartUp(reopenings);
-		for (const {session} of reopenings.filter(({outcome}) => outcome === 'opened')) {
+		const attempts: Attempt[] = [];
+		for (const session of sessions) {
+			attempts.push(await openOne(profileOf(profiles, session), session, {program, passedOn, destination})
+				.catch((error: unknown) => ({session, outcome: 'failed', problem: reasonFor(error)})));
+		}
+
+		await watchStartUp(attempts);
+		for (const {session} of attempts.filter(({outcome}) => outcome === 'opened')) {
 			ifPossible(() => {
 				settle(journalOf(profileOf(profiles, session).dataDir), session.id, {at: Math.max(launchedAt, session.interruption?.endedAt ?? 0)});
 			});
 		}
 
-		return reopenings;
+		return attempts;
 	} finally {
-		release?.();
+		release();
 	}
 }
 
-async function lockOutOthers(profile: Profile): Promise<(() => void) | undefined> {
+async function lockOutOthers(profile: Profile): Promise<() => void> {
 	// With a full or read-only data folder the sessions should still come back, and tmux still knows which are open.
 	const release = await takeLock(profile, 'restore', minute).catch(() => () => undefined);
 	if (!release) {
@@ -67,52 +72,86 @@ async function lockOutOthers(profile: Profile): Promise<(() => void) | undefined
 }
 
 // What the caller knew may be minutes old, so whether it is open is asked again under the lock.
-function openOne(profile: Profile, known: FleetSession, program: string, passedOn: string[]): Reopening {
+async function openOne(
+	profile: Profile,
+	known: FleetSession,
+	{program, passedOn, destination}: {program: string; passedOn: string[]; destination: Destination},
+): Promise<Attempt> {
+	const journal = journalOf(profile.dataDir);
 	const live = liveProcesses(readProcesses(profile.claudeDir));
-	const session = {...known, process: live.get(known.id)};
-	const windows = listWindows().filter(({sessionId}) => sessionId === session.id);
+	// A teammate has no pid file.
+	const session = {...known, process: live.get(known.id) ?? (known.team?.member === undefined ? undefined : known.process)};
+	const windows = 'layout' in destination ? listWindows().filter(({sessionId}) => sessionId === session.id) : [];
 	const open = windows.find(window => !window.hasEnded && !hasMovedOn(window, live));
 	const obstacle = obstacleTo({session, passedOn});
 	if (open ?? obstacle?.kind === 'already-open') {
 		return {session, outcome: 'already-open', pane: open?.pane ?? (obstacle?.kind === 'already-open' ? obstacle.pane : undefined)};
 	}
 
-	if (session.interruption && isSettled(journalOf(profile.dataDir), session.id, session.interruption.endedAt)) {
+	if (session.interruption && isSettled(journal, session.id, session.interruption.endedAt)) {
 		return {session, outcome: 'already-open'};
 	}
 
-	if (obstacle?.kind === 'expired' || (obstacle && session.cwd === undefined)) {
-		return {session, outcome: 'failed', problem: obstacle.kind === 'expired' ? 'its transcript has expired' : 'its directory is not known'};
+	if (obstacle) {
+		return {session, outcome: 'failed', problem: problemWith(session, obstacle)};
 	}
 
 	putBack(profile, session);
-	const launch = {...launchFor({session, passedOn}), program};
-	const pane = openWindow(session, launch);
-	for (const window of windows.filter(({hasEnded}) => hasEnded)) {
+	const launch = {...launchFor({session, passedOn, claudeDir: profile.spelling}), program};
+	if ('openCommand' in destination) {
+		return {session, outcome: 'opened', opener: await runOpenCommand(destination.openCommand, launch)};
+	}
+
+	const original = destination.layout === 'original' ? session.interruption?.tmuxSession ?? journal.flags.read(session.id)?.tmuxSession : undefined;
+	const pane = openWindow(session, launch, original ?? defaultTmuxSession);
+	for (const window of windows.filter(({isAbandoned}) => isAbandoned)) {
 		closeWindow(window);
 	}
 
-	const problem = obstacle && `its directory is gone. Try \`ccmuster resume ${session.id} --cwd DIR\``;
-	return {
-		session, outcome: obstacle ? 'failed' : 'opened', pane, launch, problem,
-	};
+	return {session, outcome: 'opened', pane};
+}
+
+function problemWith({id, cwd}: FleetSession, obstacle: Obstacle): string {
+	return obstacle.kind === 'expired'
+		? 'its transcript has expired'
+		: `its directory is ${cwd === undefined ? 'not known' : 'gone'}. Try \`ccmuster resume ${id} --cwd DIR\``;
 }
 
 /** After `/clear` or `/resume`, a window holds another session than the one it was opened for. */
-function hasMovedOn({pane, sessionId}: Window, live: Map<string, LiveProcess>): boolean {
-	return !live.has(sessionId) && [...live.values()].some(({tmux, isHeadless}) => !isHeadless && tmux?.startsWith(`${tmuxSession}:`) && tmux.endsWith(`.${pane}`));
+function hasMovedOn({pane, sessionId, pid}: Window, live: Map<string, LiveProcess>): boolean {
+	return !live.has(sessionId) && [...live.values()].some(other => !other.isHeadless && (other.pid === pid || other.tmux?.endsWith(`.${pane}`)));
 }
 
-async function watchStartUp(reopenings: Reopening[]): Promise<void> {
-	let starting = reopenings.filter(({outcome}) => outcome === 'opened');
-	for (const deadline = Date.now() + startUpTime; starting.length > 0 && Date.now() < deadline;) {
+async function watchStartUp(attempts: Attempt[]): Promise<void> {
+	const deadline = Date.now() + shellTime;
+	for (let starting = attempts.filter(({outcome}) => outcome === 'opened'); starting.length > 0;) {
 		await setTimeout(startUpPoll);
-		const windows = new Map(listWindows().map(window => [window.pane, window]));
-		for (const reopening of starting.filter(({pane}) => windows.get(pane!)?.hasEnded)) {
-			reopening.outcome = 'failed';
-			reopening.problem = 'Claude Code ended at once. Its window shows why';
-		}
-
-		starting = starting.filter(({session, outcome, pane}) => outcome === 'opened' && windows.has(pane!) && !liveProcesses(readProcesses(session.claudeDir)).has(session.id));
+		const windows = starting.some(({pane}) => pane !== undefined) ? listWindows() : [];
+		starting = starting.filter(attempt => isStillStarting(attempt, windows.find(({pane}) => pane === attempt.pane), deadline));
 	}
+}
+
+/** Marks the attempt as failed if it has. */
+function isStillStarting(attempt: Attempt, window: Window | undefined, deadline: number): boolean {
+	const {session, opener} = attempt;
+	if (opener ?? window?.pid) {
+		attempt.startedAt ??= Date.now();
+	}
+
+	if (opener) {
+		attempt.problem = opener.problem;
+	} else if (window?.hasFailed ?? true) {
+		attempt.problem = window ? 'Claude Code ended at once. Its window shows why' : 'its window closed at once';
+	} else if (attempt.startedAt === undefined && Date.now() > deadline) {
+		giveUpOn(window!);
+		attempt.problem = 'the shell in its window did not run the command. See whether it is asking something';
+	}
+
+	if (attempt.problem !== undefined) {
+		attempt.outcome = 'failed';
+		return false;
+	}
+
+	const isUp = liveProcesses(readProcesses(session.claudeDir)).has(session.id);
+	return !isUp && Date.now() - (attempt.startedAt ?? Date.now()) < startUpTime;
 }

@@ -1,6 +1,7 @@
 // Which sessions a restore offers, and which it takes unasked.
 import type {Profile} from '../basics/profile.js';
 import {journalOf, settle} from './journal.js';
+import {obstacleTo, replayFor} from './launch.js';
 import {profileOf} from './status.js';
 import type {FleetSession} from './types.js';
 
@@ -9,13 +10,21 @@ export type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain
 /** An idle Claude Code takes about 155 MB. */
 const defaultRestoreLimit = 12;
 
-/** The interrupted and the always-restored: certain ones first, then the latest to end. */
-export function restoreCandidates(sessions: FleetSession[]): FleetSession[] {
+/** The interrupted and the always-restored, each with its `forecast`: certain ones first, then the latest to end. */
+export function restoreCandidates(sessions: FleetSession[], passedOn: string[] = []): FleetSession[] {
 	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
 	return sessions
-		.filter(({isHidden, team}) => !isHidden && team?.member === undefined)
 		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored && !session.isSupervised))
-		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a));
+		.filter(({isHidden, team}) => !isHidden && team?.member === undefined)
+		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a))
+		.map(session => withForecast(session, passedOn));
+}
+
+/** Adds what resuming it would do. */
+export function withForecast(session: FleetSession, passedOn: string[] = []): FleetSession {
+	const request = {session, passedOn};
+	const isDirectoryGone = session.state !== 'running' && obstacleTo(request)?.kind === 'directory-gone';
+	return {...session, forecast: {...replayFor(request), isDirectoryGone}};
 }
 
 export function restoreReason({interruption, isAlwaysRestored}: FleetSession): RestoreReason {
@@ -24,7 +33,7 @@ export function restoreReason({interruption, isAlwaysRestored}: FleetSession): R
 
 /** Those that `--yes` takes, and that a checklist ticks. */
 export function certainOnes(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
-	return candidates.filter(session => restoreReason(session).isCertain).slice(0, limit);
+	return candidates.filter(session => restoreReason(session).isCertain && !session.forecast?.isDirectoryGone).slice(0, limit);
 }
 
 /** Stops offering it, until it is interrupted again. */

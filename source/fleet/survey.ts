@@ -34,7 +34,7 @@ const witnessesSought = 20;
 const orphanLifetime = 30 * day;
 
 /** What `restore` would offer. It reads only the transcripts that the rule looks at, and agrees with the index. */
-export async function surveyCandidates(profiles: Profile[]): Promise<FleetSession[]> {
+export async function surveyCandidates(profiles: Profile[], passedOn: string[] = []): Promise<FleetSession[]> {
 	const sketches = await sketchFleet(profiles);
 	const fleet = readFleet(profiles, sourceOf(sketches));
 	fleet.record();
@@ -43,7 +43,7 @@ export async function surveyCandidates(profiles: Profile[]): Promise<FleetSessio
 	// Names, schedules and teams show only in the whole transcript.
 	const sessions = sketches.map(sketch => offered.has(sketch.id) ? {...sketch, ...readSession(profiles, sketch.id), lastInput: sketch.lastInput} : sketch);
 	const informed = readFleet(profiles, sourceOf(sessions));
-	return restoreCandidates(sessions.filter(({id}) => offered.has(id)).map(session => informed.describe(session)));
+	return restoreCandidates(sessions.filter(({id}) => offered.has(id)).map(session => informed.describe(session)), passedOn);
 }
 
 /** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */

@@ -11,10 +11,20 @@ const patience = 15 * second;
 
 /** Runs one tmux command and gives its output. */
 export function tmux(...args: string[]): string {
+	return run(args);
+}
+
+/** Hands text to the server on stdin, so that it is in no process's arguments. */
+export function loadBuffer(name: string, text: string): void {
+	run(['load-buffer', '-b', name, '-'], text);
+}
+
+function run(args: string[], input?: string): string {
 	// A server started by this call passes its environment to every window.
 	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childMarkers.includes(name)));
 	// A semicolon at the end of an argument would end the command.
-	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...args.map(argument => argument.replace(/;$/, String.raw`\;`))], {env, encoding: 'utf8', timeout: patience});
+	const escaped = args.map(argument => argument.replace(/;$/, String.raw`\;`));
+	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...escaped], {env, input, encoding: 'utf8', timeout: patience});
 	if (status !== 0) {
 		throw new UserError(`tmux ${args[0]} failed: ${error ? reasonFor(error) : stderr.trim()}`, 'Check that `tmux new-session` works here.');
 	}
@@ -29,6 +39,12 @@ export function listPanes(format: string): string[] {
 	} catch {
 		return [];
 	}
+}
+
+/** The names of the tmux sessions that hold these panes. */
+export function tmuxSessionsOf(panes: string[]): string[] {
+	const rows = listPanes('#{pane_id} #{session_name}').filter(row => panes.includes(row.split(' ')[0]!));
+	return [...new Set(rows.map(row => row.slice(row.indexOf(' ') + 1)))];
 }
 
 /** The pane of a process, if it is on the server that `tmux` reaches from here: another server has panes of the same ids. */

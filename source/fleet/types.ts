@@ -40,6 +40,15 @@ export type Team = {
 	unread: TeamMessage[];
 };
 
+/** What a resume does with the flags of the session's last launch. */
+export type Replay = {
+	replayed: string[];
+	/** Flags that it leaves out: a permission bypass, inline JSON, a path that is gone, or one that we do not know. */
+	withheld: string[];
+	/** If not, the session may have had restrictions that we know nothing of. */
+	isLaunchKnown: boolean;
+};
+
 /** A session with what is true of it right now. Computed when asked, never indexed. */
 export type FleetSession = Session & {
 	state: SessionState;
@@ -59,6 +68,8 @@ export type FleetSession = Session & {
 	isAlwaysRestored: boolean;
 	/** A service runs it, so `restore` leaves it alone. */
 	isSupervised: boolean;
+	/** What resuming it would do. Only `withForecast` and `restoreCandidates` fill it in. */
+	forecast?: Replay & {isDirectoryGone: boolean};
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;
 };

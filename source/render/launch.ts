@@ -1,13 +1,14 @@
-import type {Launch} from '../fleet/launch.js';
 import {shellWords} from '../fleet/shell.js';
+import type {Replay} from '../fleet/types.js';
 import {
 	line, span, styles, type Line,
 } from './text.js';
 
 /** The recorded flags that a launch repeats, and those it does not. */
-export function replayLines({replayed, withheld}: Launch): Line[] {
+export function replayLines({replayed, withheld, isLaunchKnown}: Replay): Line[] {
 	return [
 		replayed.length > 0 && line(span('Replaying ', styles.faint), shellWords(replayed)),
 		withheld.length > 0 && line(span('Not replayed: ', styles.warning), withheld.join(', '), span('. To have it again, pass it after --', styles.faint)),
+		!isLaunchKnown && line(span('Launch flags unknown: ', styles.warning), 'a restriction such as --restricted may not come back'),
 	].filter(row => row !== false);
 }

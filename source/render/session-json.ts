@@ -1,8 +1,10 @@
+import type {FleetSession} from '../fleet/types.js';
 import type {SessionResult} from '../search/find.js';
 import {isoTime} from './format.js';
+import {pendingText} from './status-words.js';
 
 /** Scripts depend on these names. */
-export function sessionJson({session, snippet, isNear}: SessionResult) {
+export function sessionJson({session, snippet, isNear, at, missing}: SessionResult & {at?: string; missing?: string[]}) {
 	return {
 		type: 'session',
 		id: session.id,
@@ -12,7 +14,11 @@ export function sessionJson({session, snippet, isNear}: SessionResult) {
 		kind: session.kind,
 		state: session.state,
 		status: session.process?.status,
+		waitingFor: session.process?.waitingFor,
+		waitingSince: isoTime(session.process?.status === 'waiting' ? session.process.statusSince : undefined),
 		ending: session.ending,
+		failure: session.failure,
+		denied: session.denied ?? 0,
 		cwd: session.cwd,
 		project: session.project,
 		branch: session.branch,
@@ -26,7 +32,26 @@ export function sessionJson({session, snippet, isNear}: SessionResult) {
 		agent: session.agent,
 		model: session.model,
 		cost: session.cost,
+		inheritedCost: session.inheritedCost,
 		forkOf: session.forkOf,
-		...snippet && {snippet: snippet.text, match: isNear ? 'near' : 'exact'},
+		...workJson(session),
+		tag: session.tag,
+		hidden: session.isHidden,
+		archived: session.isArchived,
+		...snippet && {snippet: snippet.text, match: isNear ? 'near' : 'exact', at, missing: missing ?? []},
+	};
+}
+
+/** Where its work stands, which is the briefing as data. */
+export function workJson(session: FleetSession) {
+	const {recap, contextTokens, tasks, schedules = [], backgroundShells = [], team} = session;
+	return {
+		pending: pendingText(session),
+		recap,
+		contextTokens,
+		tasks: tasks.map(({subject, status, owner}) => ({subject, status, owner})),
+		schedules: schedules.map(({cron, prompt}) => ({cron, prompt})),
+		backgroundShells,
+		team: team && {name: team.name, lead: team.lead, member: team.member},
 	};
 }

@@ -1,27 +1,31 @@
 // A session as two lines of the picker's list or of `search`, and as one line of `list`.
 import {baseName} from '../claude/paths.js';
-import {expiryWarning} from '../fleet/expiry.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {SessionResult} from '../search/find.js';
 import type {Snippet} from '../search/snippet.js';
 import {formatAge, formatCount, shortId} from './format.js';
 import {blank, fit, lineWidth, spread, truncate} from './layout.js';
+import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
+import {badgesOf, pendingText} from './status-words.js';
 import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span, type Style} from './text.js';
 
 export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'> & {
+	/** The words of the query that it lacks. */
+	missing?: string[];
 	/** Another row has the same title, so this one must say how it differs. */
 	hasNamesake?: boolean;
 	/** It stands for this many repeated runs. */
 	fold?: {count: number; isOpen: boolean};
 };
 
-export type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style};
+export type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
 
 const ageWidth = 5;
+const costWidth = 8;
 
 /** The title has the first line, with as many badges as leave it room. The rest go below. */
-export function sessionRowLines({session, snippet, place, hasNamesake, fold}: SessionRowData, {width, now, highlighter, titleStyle}: RowLook): [Line, Line] {
+export function sessionRowLines({session, snippet, place, missing, hasNamesake, fold}: SessionRowData, {width, now, highlighter, titleStyle}: RowLook): [Line, Line] {
 	const badges = fold ? [span('headless', styles.faint)] : badgesOf(session, now);
 	const shown = badges.filter((_, index) => index === 0 || lineWidth(dotted(...badges.slice(0, index + 1))) <= width * 0.3);
 	const title = line(
@@ -29,18 +33,18 @@ export function sessionRowLines({session, snippet, place, hasNamesake, fold}: Se
 		highlight([span(session.title, titleStyle ?? (session.name === undefined ? undefined : styles.strong))], highlighter),
 	);
 	const labels = [session.project && baseName(session.project), session.branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
-	const lead = [...badges.slice(shown.length), hasNamesake && span(distinction(session), styles.faint)];
+	const lead = [missingWords(missing), ...badges.slice(shown.length), hasNamesake && span(distinction(session), styles.faint)];
 	return [
 		spread(title, line(dotted(...shown), ageOf(session, now)), width),
-		snippet ? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width) : truncate(dotted(...lead, ...labels, hint(session)), width),
+		snippet ? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width) : truncate(dotted(request(session), ...lead, ...labels, hint(session)), width),
 	];
 }
 
-/** Columns for `list`: id, age, project, title and badges. */
-export function sessionTableLine({session, hasNamesake}: SessionRowData, {width, now, highlighter}: RowLook): Line {
+/** Columns for `list`: id, age, cost if wanted, project, title and badges. */
+export function sessionTableLine({session, missing, hasNamesake}: SessionRowData, {width, now, highlighter, hasCost}: RowLook): Line {
 	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.accent)], Math.min(20, Math.floor(width / 6)));
-	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageOf(session, now), '  ', project, '  ');
-	const badges = dotted(...badgesOf(session, now), hasNamesake && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
+	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageOf(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
+	const badges = dotted(...badgesOf(session, now), missingWords(missing), request(session), hasNamesake && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
 	const title = highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter);
 	const room = width - lineWidth(start);
 	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * 0.6)) : [], room));
@@ -48,7 +52,8 @@ export function sessionTableLine({session, hasNamesake}: SessionRowData, {width,
 
 /** The snippet is why the row is there, so the labels give way to it. */
 function withSnippet(labels: Array<Span | Line | false | undefined>, snippet: Snippet, width: number): Line {
-	const kept = labels.filter((_, index) => index === 0 || lineWidth(dotted(...labels.slice(0, index + 1))) <= width * 0.4);
+	const present = labels.filter(label => lineWidth(line(label)) > 0);
+	const kept = present.filter((_, index) => index === 0 || lineWidth(dotted(...present.slice(0, index + 1))) <= width * 0.4);
 	const lead = truncate(dotted(...kept), Math.floor(width * 0.4));
 	return dotted(lead, snippetLine(snippet, width - lineWidth(lead) - 3));
 }
@@ -63,18 +68,14 @@ export function namesakesAmong(sessions: FleetSession[]): (session: FleetSession
 	return ({title}) => counts.get(title)! > 1;
 }
 
-/** The most pressing first. */
-function badgesOf({state, process, interruption, isPinned, expiresAt, kind, ending}: FleetSession, now: number): Span[] {
-	const isExpiring = expiresAt !== undefined && expiresAt - now < expiryWarning && state !== 'running';
-	return [
-		process && span(`${process.status === 'busy' ? '●' : '○'} ${process.status}`, process.status === 'busy' ? styles.accent : styles.good),
-		interruption && span(interruption.isCertain ? '◆ interrupted' : '◆ interrupted?', styles.warning),
-		state === 'expired' && span('expired', styles.faint),
-		ending === 'failed' && span('✗ failed', styles.bad),
-		isExpiring && span(formatAge(expiresAt - now) === 'now' ? 'expires now' : `expires in ${formatAge(expiresAt - now)}`, styles.warning),
-		isPinned && span('pinned', {colour: 'blue'}),
-		kind !== 'interactive' && span(kind, styles.faint),
-	].filter(badge => badge !== undefined && badge !== false);
+function missingWords(missing: string[] = []): Span | undefined {
+	return missing.length > 0 ? span(`without ${missing.join(', ')}`, styles.warning) : undefined;
+}
+
+/** The question or command that a waiting session needs an answer to. */
+function request(session: FleetSession): Span | undefined {
+	const waitingFor = session.process?.waitingFor;
+	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`, styles.warning);
 }
 
 function ageOf({lastActiveAt}: FleetSession, now: number): Line {

@@ -7,10 +7,18 @@ import {expect, onTestFinished} from 'vitest';
 import {pidDomain, procStart} from '../../source/fleet/processes.js';
 import {Transcript} from './transcript.js';
 
-export const bootedAt = Date.now() - (os.uptime() * 1000);
+// Endings are dated from the boot, so these tests and the programs that they run believe it was an hour ago.
+export const bootedAt = Date.now() - 3_600_000;
+os.uptime = () => (Date.now() - bootedAt) / 1000;
+
+export function pretendBoot(home) {
+	const script = home.write('boot.cjs', `require('node:os').uptime = () => (Date.now() - ${bootedAt}) / 1000;`);
+	home.env.NODE_OPTIONS = `--require ${JSON.stringify(script)}`;
+}
 
 /** A session whose transcript was last written at `at`. Unless `isKilled`, it left in an orderly way. */
 export function endSession(home, name, {at = Date.now() - 1000, isKilled = false, typed, ...options} = {}) {
+	pretendBoot(home);
 	const session = new Transcript(home, {time: at - 60_000, ...options}).prompt(`Work on ${name}`).reply('Done.').name(name);
 	session.typed(typed ?? `Work on ${name}`, typed ? at - 50 : session.time);
 	(isKilled ? session : session.leave()).save();

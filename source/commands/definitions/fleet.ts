@@ -11,7 +11,7 @@ const resume: Command = {
 		name: {value: 'NAME', description: 'Give it this name'},
 		cwd: {value: 'DIR', completes: 'directory', description: 'Run in this directory instead of its own'},
 		force: {description: 'Ask nothing: open it a second time, or here if its directory is gone'},
-		'no-replay': {description: 'Leave out the launch flags that the hooks recorded'},
+		'no-replay': {description: 'Leave out the launch flags that were recorded'},
 		print: {description: 'Only print the shell command'},
 		json: {description: 'Only print the command, as a JSON object'},
 	},
@@ -33,15 +33,50 @@ const restore: Command = {
 		yes: {description: 'Reopen the certain ones without asking'},
 		'dry-run': {description: 'Only list them'},
 		limit: {value: 'N', description: 'Reopen at most N unasked (default: 12)'},
+		layout: {value: 'NAME', choices: ['single', 'original'], description: 'original: the tmux sessions that they were in (default: single)'},
+		'no-tmux': {description: 'Use openCommand from the configuration, or print the commands'},
 		dismiss: {description: 'Stop offering the sessions named after it, or all of them'},
 		...jsonFlag,
 	},
 	passesOn: true,
 	examples: [
 		['ccmuster restore', 'Choose from a checklist'],
+		['ccmuster restore --yes --layout original', 'Put each back into its own tmux session'],
 		['ccmuster restore --dismiss', 'Leave them all closed'],
 	],
 	load: async () => import('../fleet/restore.js'),
+};
+
+const rename: Command = {
+	name: 'rename',
+	operands: '<session> <name>',
+	summary: 'Name a session without launching Claude Code',
+	details: ['The transcript is not touched. ccmuster keeps the name, and hands it to Claude Code at the next resume.'],
+	completes: 'session',
+	flags: {clear: {description: 'Take back a name that has not been handed over yet'}, ...jsonFlag},
+	examples: [['ccmuster rename 3543aa67 nightly-dep-audit', 'By the start of its id']],
+	load: async () => import('../fleet/labels.js'),
+};
+
+const hide: Command = {
+	name: 'hide',
+	operands: '<session…>',
+	summary: 'Leave sessions out of lists, searches and restore',
+	details: ['Nothing is deleted, and `ccmuster list is:hidden` shows them.'],
+	completes: 'session',
+	flags: jsonFlag,
+	examples: [['ccmuster hide 3543aa67 "old spike"', 'Two at once']],
+	load: async () => import('../fleet/labels.js'),
+};
+
+const unhide: Command = {
+	name: 'unhide',
+	operands: '<session…>',
+	summary: 'Show hidden sessions again',
+	completes: 'session',
+	flags: jsonFlag,
+	examples: [['ccmuster unhide 3543aa67', 'By the start of its id']],
+	load: async () => import('../fleet/labels.js'),
 };
 
 const pin: Command = {
@@ -107,4 +142,4 @@ const service: Command = {
 	load: async () => import('../fleet/service.js'),
 };
 
-export const fleetCommands: Command[] = [resume, restore, pin, unpin, hooks, service];
+export const fleetCommands: Command[] = [resume, restore, rename, hide, unhide, pin, unpin, hooks, service];

@@ -27,7 +27,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		warn(`${path} was passed over: ${reason}.`);
 	}
 
-	const candidates = await surveyCandidates(profiles);
+	const candidates = await surveyCandidates(profiles, invocation.passedOn);
 	if (flags.has('dismiss')) {
 		return dismissSome(invocation, candidates.filter(session => session.interruption));
 	}
@@ -50,7 +50,7 @@ function takeCertain(candidates: FleetSession[], limit: number | undefined): Fle
 	const chosen = certainOnes(candidates, limit);
 	const rest = candidates.filter(session => !chosen.includes(session));
 	if (rest.length > 0) {
-		note(`Leaving ${plural(rest.length, 'session')} closed, as not certain or past the limit. Run \`ccmuster restore\` to choose, or raise --limit.`);
+		note(`Leaving ${plural(rest.length, 'session')} closed: not certain, without a directory, or past the limit. Run \`ccmuster restore\` to choose, or raise --limit.`);
 		note(...candidateLines(rest, Date.now(), outputWidth()));
 	}
 

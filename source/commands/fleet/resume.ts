@@ -3,17 +3,16 @@ import path from 'node:path';
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statOf} from '../../basics/files.js';
-import {
-	launchFor, obstacleTo, type Obstacle, type ResumeRequest,
-} from '../../fleet/launch.js';
+import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
 import {surveyForResume} from '../../fleet/survey.js';
 import {jumpToPane} from '../../fleet/tmux.js';
+import {resumeWarningLines} from '../../render/briefing.js';
 import {formatPath} from '../../render/format.js';
 import {replayLines} from '../../render/launch.js';
 import {line} from '../../render/text.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
-import {commandToPaste, handOver} from '../hand-over.js';
+import {commandToPaste, handOver, launchIn} from '../hand-over.js';
 import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';
@@ -108,9 +107,10 @@ async function chooseDirectory({session}: ResumeRequest, {directory, alternative
 }
 
 async function print(invocation: Invocation, request: ResumeRequest): Promise<number> {
-	const launch = launchFor(request);
+	const launch = launchIn(invocation, request);
 	const command = commandToPaste(invocation, request);
-	note(...request.session.isKept ? ['Its kept transcript was put back, so that this command finds it.'] : [], ...replayLines(launch));
+	note(...request.session.isKept ? ['Its kept transcript was put back, so that this command finds it.'] : []);
+	note(...resumeWarningLines(request.session), ...replayLines(launch));
 	await (invocation.flags.has('json') ? printJson([{id: request.session.id, command, ...launch}]) : printLines([line(command)]));
 	return exitCodes.done;
 }

@@ -1,0 +1,63 @@
+// `rename`, `hide` and `unhide`.
+import type {Session} from '../../catalog/session.js';
+import {rename, setHidden, withOurNames} from '../../fleet/labels.js';
+import {shellWord} from '../../fleet/shell.js';
+import {profileOf} from '../../fleet/status.js';
+import {exitCodes} from '../../basics/errors.js';
+import {shortId} from '../../render/format.js';
+import {usageError, type Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
+import {note} from '../output.js';
+import {answer} from './answer.js';
+
+const longestName = 200;
+
+export async function run(invocation: Invocation): Promise<number> {
+	return invocation.command.name === 'rename' ? renameOne(invocation) : hideSome(invocation, invocation.command.name === 'hide');
+}
+
+async function renameOne(invocation: Invocation): Promise<number> {
+	const {profiles, flags, words: [reference = '', ...words]} = invocation;
+	const name = words.join(' ').replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+	if (flags.has('clear') !== (name === '')) {
+		throw usageError(invocation, 'rename takes a session, and then either its new name or --clear.');
+	}
+
+	if (name.length > longestName) {
+		throw usageError({...invocation, words: []}, `A name may have ${longestName} characters, and this one has ${name.length}.`);
+	}
+
+	const [session] = withOurNames(profiles, [await findSession(invocation, reference)]) as [Session];
+	const earlier = rename(profileOf(profiles, session), session, name);
+	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${earlier === undefined ? '--clear' : `-- ${shellWord(earlier)}`}\`.`;
+	const row = {id: session.id, name: name || undefined, previous: session.name};
+	if (name === '') {
+		return answer(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Took back the name “${earlier}”. ${undo}`);
+	}
+
+	return answer(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);
+}
+
+async function hideSome(invocation: Invocation, isHidden: boolean): Promise<number> {
+	const {profiles, flags, words} = invocation;
+	// All are found first, so that a mistake in one changes none.
+	const sessions = new Map<string, Session>();
+	for (const reference of words.length === 0 ? [''] : words) {
+		const session = await findSession(invocation, reference);
+		sessions.set(session.id, session);
+	}
+
+	const changed: string[] = [];
+	for (const session of withOurNames(profiles, [...sessions.values()])) {
+		const isChanged = setHidden(profileOf(profiles, session), session.id, isHidden) !== isHidden;
+		const [done, needless] = isHidden ? ['is now hidden', 'was already hidden'] : ['is no longer hidden', 'was not hidden by `ccmuster hide`'];
+		await answer(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : needless}.`);
+		changed.push(...isChanged ? [shortId(session.id)] : []);
+	}
+
+	if (isHidden && changed.length > 0 && !flags.has('json')) {
+		note(`Nothing was deleted. To undo, run \`ccmuster unhide ${changed.join(' ')}\`.`);
+	}
+
+	return exitCodes.done;
+}
