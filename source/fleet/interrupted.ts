@@ -1,6 +1,7 @@
 // Joins what the rule finds today with what the journal saw before the traces were erased.
 import {statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
+import {isSwept} from '../catalog/kept.js';
 import type {Session} from '../catalog/session.js';
 import {readLastRecords} from '../claude/last-records.js';
 import {tmuxSessionOf} from '../claude/pid-files.js';
@@ -28,7 +29,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	const journal = journalOf(profile.dataDir);
 	const landmarks = journal.landmarks.read(landmarksKey);
 	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, landmarks));
-	const traces = gatherTraces(claudeDir, recent.filter(({isKept, isPartial}) => !isKept && !isPartial), processes, journal);
+	const traces = gatherTraces(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
 	const verdict = judge(traces, recent, journal, clock);
 	const signalled = new Set(traces.filter(trace => trace.signal).map(trace => trace.id));
 	const openByHand = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));

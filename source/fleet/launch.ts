@@ -6,6 +6,7 @@ import {readConfig} from '../basics/config.js';
 import {UserError} from '../basics/errors.js';
 import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
+import {resumeTargetOf} from '../catalog/kept.js';
 import {readJob} from '../claude/jobs.js';
 import {attachArguments, childMarkers, resumeArguments, reviveArguments} from '../claude/launch-flags.js';
 import {bypassesPermissions} from '../claude/settings.js';
@@ -72,7 +73,7 @@ export function launchFor(request: ResumeRequest): Launch {
 
 	const name = request.name ?? (session.isRenamed ? session.name : undefined);
 	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
-	const args = [...base.replayed, ...readConfig().claudeArguments, ...resumeArguments(session.id, {fork: request.fork, name}), ...passedOn];
+	const args = [...base.replayed, ...readConfig().claudeArguments, ...resumeArguments(resumeTargetOf(session), {fork: request.fork, name}), ...passedOn];
 	return {...base, args, cwd};
 }
 

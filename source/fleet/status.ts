@@ -1,5 +1,6 @@
 // Where each session stands right now. Reading changes nothing; `record` writes what was learnt into the journal.
 import type {Profile} from '../basics/profile.js';
+import {isSwept} from '../catalog/kept.js';
 import type {Session} from '../catalog/session.js';
 import type {ProcessStatus} from '../claude/pid-files.js';
 import {listTaskLists, readTasks} from '../claude/tasks.js';
@@ -8,7 +9,7 @@ import {expiryIn} from './expiry.js';
 import {readInterruptions} from './interrupted.js';
 import {isArchived, labelsOf, ourName} from './labels.js';
 import {recordLiveLaunches} from './launch-records.js';
-import {pinsOf} from './pins.js';
+import {pinTroubleOf, pinsOf} from './pins.js';
 import {bootTime} from './processes.js';
 import {servicesOf} from './services.js';
 import {ifPossible} from './store.js';
@@ -45,7 +46,8 @@ export function readFleet(profiles: Profile[], source: SessionSource, now = Date
 
 /** A source for sessions that are all in memory. */
 export function sourceOf(sessions: Session[]): SessionSource {
-	const onDisk = (claudeDir: string) => sessions.filter(session => session.claudeDir === claudeDir && session.modifiedAt !== undefined && !session.isKept);
+	const onDisk = (claudeDir: string) => sessions.filter(session =>
+		session.claudeDir === claudeDir && session.modifiedAt !== undefined && !isSwept(session));
 	return {
 		modifiedTimes: claudeDir => onDisk(claudeDir).map(({modifiedAt}) => modifiedAt!),
 		modifiedSince: (claudeDir, time) => onDisk(claudeDir).filter(({modifiedAt}) => modifiedAt! >= time),
@@ -115,6 +117,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			isHidden: hidden.has(id),
 			isArchived: isArchived(session),
 			isPinned: pinned.has(id),
+			pinTrouble: pinned.has(id) ? pinTroubleOf(profile, id) : undefined,
 			isAlwaysRestored: pinned.has(id) && (pins.read(id)?.isAlwaysRestored ?? false),
 			isSupervised: supervised.has(id),
 			expiresAt: pinned.has(id) || session.isKept ? undefined : expiryOf(session),

@@ -2,6 +2,7 @@ import type {Session} from '../catalog/session.js';
 import type {ProcessStatus, WaitingFor} from '../claude/pid-files.js';
 import type {Task} from '../claude/tasks.js';
 import type {TeamMessage} from '../claude/teams.js';
+import type {PinTrouble} from './pins.js';
 
 export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 
@@ -64,6 +65,7 @@ export type FleetSession = Session & {
 	/** Archived in Claude Code. The picker treats it as hidden. */
 	isArchived: boolean;
 	isPinned: boolean;
+	pinTrouble?: PinTrouble;
 	/** Pinned with `--restore`: every restore reopens it. */
 	isAlwaysRestored: boolean;
 	/** A service runs it, so `restore` leaves it alone. */

@@ -28,6 +28,7 @@ export function sessionJson({session, snippet, isNear, at, missing}: SessionResu
 		path: session.path,
 		claudeDir: session.claudeDir,
 		pinned: session.isPinned,
+		pinTrouble: session.pinTrouble,
 		expiresAt: isoTime(session.expiresAt),
 		agent: session.agent,
 		model: session.model,

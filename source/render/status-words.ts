@@ -21,15 +21,16 @@ export function pendingText({pending}: FleetSession): string | undefined {
 
 /** The marks on a row, the most pressing first. */
 export function badgesOf(session: FleetSession, now: number): Span[] {
-	const {state, process, interruption, isPinned, expiresAt, kind, tag, isHidden, isArchived} = session;
+	const {state, process, interruption, isPinned, pinTrouble, expiresAt, kind, tag, isHidden, isArchived} = session;
 	const isExpiring = expiresAt !== undefined && expiresAt - now < expiryWarning && state !== 'running';
 	return [
 		process && processBadge(process, now),
 		interruption && span(interruption.isCertain ? '◆ interrupted' : '◆ interrupted?', styles.warning),
+		pinTrouble && span(`pin is ${pinTrouble}`, styles.warning),
 		state === 'expired' && span('expired', styles.faint),
 		...outcomeBadges(session),
 		isExpiring && span(formatAge(expiresAt - now) === 'now' ? 'expires now' : `expires in ${formatAge(expiresAt - now)}`, styles.warning),
-		isPinned && span('pinned', {colour: 'blue'}),
+		isPinned && !pinTrouble && span('pinned', {colour: 'blue'}),
 		tag ? span(`#${tag}`, styles.accent) : undefined,
 		teamBadge(session),
 		(isHidden || isArchived) && span(isHidden ? 'hidden' : 'archived', styles.faint),

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
+import {findProgram} from '../../source/fleet/shell.js';
 import {
-	bootedAt, endSession, fakeClaude, homeTmux, offered,
+	bootedAt, configure, endSession, fakeClaude, homeTmux, offered, writePidFile,
 } from '../helpers/fleet.js';
 import {createHome, root} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
@@ -72,10 +73,11 @@ test('one that fails stops no other, keeps its error on screen, and stays interr
 	const {home, sessions, tmux, windows} = afterReboot(['gone', 'broken', 'fine']);
 	home.write('bin/claude', '#!/bin/sh\ncase $PWD in */broken) echo "No conversation found"; exit 1;; esac\nexec cat\n');
 	fs.rmdirSync(sessions[0].cwd);
-	const {exitCode, stdout} = await home.run(['restore', '--yes']);
-	expect({exitCode, stdout}).toEqual({exitCode: 2, stdout: expect.stringMatching(/failed gone.*--cwd.*failed broken.*opened fine/s)});
-	expect(await tmux('capture-pane', '-p', '-t', 'ccmuster:broken')).toMatch(/No conversation found\s+This session ended with exit code 1/);
-	expect(await tmux('capture-pane', '-p', '-J', '-t', 'ccmuster:gone')).toContain(sessions[0].cwd);
+	const {exitCode, stdout, stderr} = await home.run(['restore', '--yes']);
+	expect({exitCode, stdout}).toEqual({exitCode: 2, stdout: expect.stringMatching(/failed broken.*opened fine/s)});
+	expect(stderr).toMatch(/Leaving 1 session.*Directory is gone.*--cwd/s);
+	expect(await windows()).toEqual(['broken', 'fine']);
+	expect(await tmux('capture-pane', '-p', '-t', 'ccmuster:broken')).toContain('No conversation found');
 	expect(await offered(home)).toEqual({gone: 'shutdown', broken: 'shutdown'});
 
 	fs.mkdirSync(sessions[0].cwd);
@@ -92,6 +94,72 @@ test('names and paths stay text', async () => {
 	expect([...await windows()].map(name => name.replace(String.raw`\$`, '$'))).toEqual(names);
 	await expect.poll(() => runs().map(({cwd, args}) => [cwd, args.at(-1)]).sort()).toEqual(sessions.map(({cwd}) => [cwd, 'ends;']).sort());
 	expect(fs.existsSync(home.at('ran'))).toBe(false);
+});
+
+test('a window’s name has no escapes, direction marks, dots or colons', async () => {
+	const {home, windows} = afterReboot(['fix \u001B[31mred \u202Eevil', 'v1.2: notes']);
+	await home.run(['restore', '--yes']);
+	expect(await windows()).toEqual(['fix red evil', 'v1_2_ notes']);
+});
+
+test.each(['/bin/sh', '/bin/bash'])('in %s a session can be suspended, and leaves the shell in its directory', async shell => {
+	const {home, runs, tmux} = afterReboot([], 'echo ready; exec cat');
+	const {id, cwd} = endSession(home, 'always', {typed: '/exit'});
+	await home.run(['pin', id, '--restore']);
+	await home.run(['restore', '--yes'], {env: {SHELL: shell}});
+	const press = async (keys, shown) => {
+		await tmux('send-keys', ...keys);
+		await expect.poll(() => tmux('capture-pane', '-p', '-J')).toContain(shown);
+	};
+
+	await press([], 'ready');
+	await press(['C-z'], 'Stopped');
+	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'already-open'}]);
+	await press(['fg', 'Enter', 'echoed', 'Enter'], 'echoed\nechoed');
+	await press(['C-d', 'echo "in $PWD"', 'Enter'], `in ${cwd}`);
+	expect(runs()).toHaveLength(1);
+});
+
+test('the caller’s variables reach a running server’s windows, and are in no command line or buffer', async () => {
+	const {home, runs, tmux} = afterReboot(['api', 'web']);
+	await tmux('new-session', '-d', '-s', 'earlier', 'cat', ';', 'set-environment', '-g', 'CLAUDE_CONFIG_DIR', '/another/profile');
+	const realTmux = findProgram('tmux');
+	home.write('bin/tmux', `#!/bin/sh\necho "$@" >> "$HOME/tmux-calls"\nexec ${realTmux} "$@"\n`, {mode: 0o755});
+	const TOKEN = 'a secret\'s $(id)\nsecond line\n';
+	await home.run(['restore', '--yes'], {env: {TOKEN}});
+	await expect.poll(() => runs().map(({env}) => [env.TOKEN, env.CLAUDE_CONFIG_DIR, env.TMUX_PANE]).sort())
+		.toEqual([[TOKEN, undefined, '%1'], [TOKEN, undefined, '%2']]);
+	expect(fs.readFileSync(home.at('tmux-calls'), 'utf8')).not.toContain('secret');
+	expect(await tmux('list-buffers')).toBe('');
+});
+
+test('the original layout comes from pid files that were left, or seen earlier', async () => {
+	const {home, tmux} = afterReboot(['no place', 'nor this']);
+	configure(home, {restoreLayout: 'original'});
+	const killed = endSession(home, 'killed', {isKilled: true});
+	writePidFile(killed, {pid: 4_194_305, tmux: '#(touch ran) work:@1.%1'});
+	const seen = endSession(home, 'seen', {isKilled: true});
+	const pidFile = writePidFile(seen, {tmux: 'ops:@2.%2'});
+	await home.run(['list']);
+	fs.rmSync(pidFile);
+	await tmux('new-session', '-d', '-s', 'ops', '-n', 'mine', 'cat');
+	expect(await home.run(['restore', '--yes', '--layout', 'sideways'])).toMatchObject({exitCode: 2});
+	await home.run(['restore', '--yes']);
+	expect(await tmux('list-windows', '-a', '-F', '#S/#W'))
+		.toBe(['#(touch ran) work/killed', 'ccmuster/no place', 'ccmuster/nor this', 'ops/mine', 'ops/seen'].join('\n'));
+});
+
+test('with no tmux, openCommand opens each without a shell, and one that fails stays interrupted', async () => {
+	const {home, sessions} = afterReboot(['$(touch ran) {command}', 'broken']);
+	const noted = home.at('opened');
+	home.write('bin/term', `#!/bin/sh\ncase $1 in *broken) exit 3;; esac\nprintf '%s\\n' "$@" > '${noted}'\n`, {mode: 0o755});
+	configure(home, {openCommand: ['term', '--cwd={cwd}', '--', '{command}']});
+	expect(await home.json(['restore', '--dry-run'])).toHaveLength(2);
+	const {exitCode, stdout} = await home.run(['restore', '--yes'], {env: {PATH: home.at('bin')}});
+	expect({exitCode, stdout}).toEqual({exitCode: 2, stdout: expect.stringContaining('term ended with exit code 3')});
+	const [{cwd, id}] = sessions;
+	expect(fs.readFileSync(noted, 'utf8').split('\n')).toEqual([`--cwd=${cwd}`, '--', home.at('bin/claude'), '--resume', id, '']);
+	expect(await offered(home)).toEqual({broken: 'shutdown'});
 });
 
 test('a background session comes back through Claude Code’s own commands', async () => {
@@ -119,7 +187,7 @@ test('with no tmux it names the flags that it leaves out, and a session that it 
 	fs.rmdirSync(gone.cwd);
 	const {stdout, stderr} = await home.run(['restore', '--yes'], {env: {PATH: home.at('bin')}});
 	expect(stdout).toBe(`cd ${api.cwd} && claude --resume ${api.id}`);
-	expect(stderr).toMatch(/Not replayed: --settings.*“gone” has lost its directory/s);
+	expect(stderr).toMatch(/Directory is gone.*Not replayed: --settings/s);
 });
 
 test('--dismiss takes one or all, until it is interrupted again', async () => {

@@ -30,6 +30,10 @@ export function touch(session, at) {
 	return session;
 }
 
+export function configure(home, settings) {
+	home.write('.config/ccmuster/config.json', JSON.stringify(settings));
+}
+
 /** By default the process is this test's own, which is alive. */
 export function writePidFile(session, {pid = process.pid, ...fields} = {}) {
 	return session.home.write(`.claude/sessions/${pid}.json`, JSON.stringify({

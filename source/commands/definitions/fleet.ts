@@ -125,7 +125,7 @@ const service: Command = {
 	completes: 'session',
 	flags: {
 		prompt: {value: 'TEXT', description: 'add, run: what is sent at every start'},
-		every: {value: 'TIME', description: 'add: repeat at this interval, such as 1h'},
+		every: {value: 'TIME', description: 'add: repeat at this interval, such as 1h. run: do nothing unless it is due'},
 		'env-file': {value: 'PATH', completes: 'file', description: 'add, run: credentials, read at each run'},
 		'dangerously-skip-permissions': {description: 'add, run: let it do anything unasked; only for a sandbox'},
 		'retry-delay': {value: 'TIME', description: 'run: the wait before the first retry, doubled each time (default: 5s)'},

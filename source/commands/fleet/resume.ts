@@ -3,6 +3,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statOf} from '../../basics/files.js';
+import {isSwept} from '../../catalog/kept.js';
 import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
 import {surveyForResume} from '../../fleet/survey.js';
 import {jumpToPane} from '../../fleet/tmux.js';
@@ -108,8 +109,9 @@ async function chooseDirectory({session}: ResumeRequest, {directory, alternative
 
 async function print(invocation: Invocation, request: ResumeRequest): Promise<number> {
 	const launch = launchIn(invocation, request);
+	const wasSwept = isSwept(request.session);
 	const command = commandToPaste(invocation, request);
-	note(...request.session.isKept ? ['Its kept transcript was put back, so that this command finds it.'] : []);
+	note(...wasSwept ? ['Its kept transcript was put back, so that this command finds it.'] : []);
 	note(...resumeWarningLines(request.session), ...replayLines(launch));
 	await (invocation.flags.has('json') ? printJson([{id: request.session.id, command, ...launch}]) : printLines([line(command)]));
 	return exitCodes.done;
