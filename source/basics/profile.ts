@@ -8,6 +8,8 @@ import {hashText} from './hash.js';
 export type Profile = {
 	/** The real path. */
 	claudeDir: string;
+	/** As the user spelt it, made absolute. Claude Code chooses its Keychain login by this. */
+	spelling: string;
 	/** The index: may be deleted at any time. */
 	cacheDir: string;
 	/** Pins and the journal: the user's data. */
@@ -24,10 +26,11 @@ export function defaultClaudeDir(): string {
 
 export function profileFor(directory: string): Profile {
 	const claudeDir = realPath(directory);
+	const spelling = path.isAbsolute(directory) ? directory : path.resolve(directory);
 	const key = `${path.basename(claudeDir).replaceAll(/\W/g, '').slice(0, 40)}-${hashText(claudeDir).toString(36)}`;
 	const dataDir = path.join(dataHome(), key);
 	return {
-		claudeDir, cacheDir: path.join(cacheHome(), key), dataDir, keptDir: path.join(dataDir, 'kept'),
+		claudeDir, spelling, cacheDir: path.join(cacheHome(), key), dataDir, keptDir: path.join(dataDir, 'kept'),
 	};
 }
 
