@@ -5,6 +5,8 @@ import type {Session} from '../catalog/session.js';
 import type {ProcessStatus} from '../claude/pid-files.js';
 import {listTaskLists, readTasks} from '../claude/tasks.js';
 import {ownTeamName} from '../claude/teams.js';
+import {inheritedCostOf} from '../transcript/cost.js';
+import {firingSchedules} from '../transcript/summary.js';
 import {expiryIn} from './expiry.js';
 import {readInterruptions} from './interrupted.js';
 import {isArchived, labelsOf, ourName} from './labels.js';
@@ -111,6 +113,8 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			process,
 			interruption,
 			pending: session.pending ?? (isLeadAsking ? teams.pendingOf(session, team) : undefined),
+			schedules: session.schedules && firingSchedules(session, now),
+			inheritedCost: session.forkOf === undefined ? undefined : inheritedCostOf(session, source.withIds([session.forkOf])[0]),
 			tasks: tasks.length > 0 ? tasks : session.todos ?? tasks,
 			team,
 			isRenamed: names.has(id),

@@ -8,6 +8,7 @@ import {openingOrder} from '../../source/fleet/order.js';
 import {pidDomain, procStart} from '../../source/fleet/processes.js';
 import {describeHome, pretendBoot} from '../helpers/fleet.js';
 import {createHome, fixtures} from '../helpers/home.js';
+import {Transcript} from '../helpers/transcript.js';
 
 const expected = Object.entries(JSON.parse(fs.readFileSync(path.join(fixtures, 'recorded-fleet/expected.json'), 'utf8')))
 	.map(([id, facts]) => ({id, ...facts}));
@@ -17,7 +18,23 @@ const failures = {'failed-rate-limit': 'rate-limit', 'failed-max-turns': 'max-tu
 function stage() {
 	const home = createHome().stage('recorded-fleet');
 	pretendBoot(home);
+	// A schedule expires, so this one is made today.
+	rewrite(home, scenario('left-work').id, '"timestamp":"2026-12-25', `"timestamp":"${new Date().toISOString().slice(0, 10)}`);
+	// Staging moves the mtimes. Its exit moves with them, or it would seem to have ended with the last boot.
+	const {id, cwd} = scenario('away-recap');
+	new Transcript(home, {id, cwd: home.staged(cwd)}).typed('/exit', Math.floor(fs.statSync(transcriptOf(home, id)).mtimeMs));
 	return home;
+}
+
+function transcriptOf(home, id) {
+	return home.at('.claude', fs.readdirSync(home.claudeDir, {recursive: true}).find(name => name.endsWith(`${id}.jsonl`)));
+}
+
+function rewrite(home, id, from, to) {
+	const file = transcriptOf(home, id);
+	const {atime, mtime} = fs.statSync(file);
+	fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(from, to));
+	fs.utimesSync(file, atime, mtime);
 }
 
 /** The pid files were left by SIGKILL, and still hold the status of that moment. */
@@ -53,7 +70,7 @@ test('every state, task, schedule, team and context size', async () => {
 	for (const facts of expected) {
 		const {id, state, pending, crons = [], backgroundShells = [], reported} = facts;
 		expect.soft(rows[id], facts.scenario).toMatchObject({
-			ending: failures[state] ? 'failed' : (state.startsWith('finished') ? 'answered' : 'cut-off'),
+			ending: failures[state] ? 'failed' : (state.startsWith('finished') || pending?.teammate ? 'answered' : 'cut-off'),
 			failure: failures[state] ?? null,
 			denied: reported?.deniedTools?.length ?? 0,
 			pending: pending ? expect.stringContaining(pending.text) : rows[id].pending,
@@ -124,8 +141,7 @@ test.runIf(process.platform === 'linux')('a teammate that outlives its lead is r
 	// Every process on the machine is looked at, so this team's name must be its own.
 	const team = `session-${String(process.pid).padStart(8, '0')}`;
 	const {id} = scenario('mira');
-	const transcript = fs.readdirSync(home.claudeDir, {recursive: true}).find(name => name.endsWith(`${id}.jsonl`));
-	home.write(`.claude/${transcript}`, fs.readFileSync(home.at('.claude', transcript), 'utf8').replaceAll('session-0d4ab046', team));
+	rewrite(home, id, 'session-0d4ab046', team);
 	const teammate = execa('sh', ['-c', 'read -r _', 'claude', '--agent-id', `mira@${team}`], {reject: false});
 	onTestFinished(() => teammate.kill());
 	expect(Object.keys(await rowsById(home, 'is:running'))).toEqual([id]);
@@ -140,15 +156,17 @@ test('a teammate knows its lead after the team’s folder has gone', async () =>
 
 test('headless runs read as a report, whose total counts no inheritance twice', async () => {
 	const {stdout} = await stage().run(['list', 'is:headless']);
+	// The run that was terminated reported nothing, and its transcript has what it had spent by then.
+	const terminatedCost = 0.021_359_2;
 	const total = expected.filter(({kind}) => kind === 'headless')
-		.reduce((sum, {reported, inheritedCostUSD = 0}) => sum + (reported?.costUSD ?? 0) - inheritedCostUSD, 0);
+		.reduce((sum, {reported, inheritedCostUSD = 0}) => sum + (reported?.costUSD ?? terminatedCost) - inheritedCostUSD, 0);
 	expect(stdout).toContain(`10 runs · 3 failed · 1 cut off · 1 with calls denied · at least $${total.toFixed(2)} in total\nThe total is incomplete`);
 	const marks = {
 		'failed-rate-limit': /\$0\.02 .*✗ failed: rate limit/,
 		'failed-max-turns': /✗ failed: max turns/,
 		'failed-budget': /✗ failed: over budget/,
 		'denied-permission': /! 1 denied/,
-		'terminated-mid-tool': / \? .*✗ cut off/,
+		'terminated-mid-tool': /\$0\.02\+ .*✗ cut off/,
 		fork: /\$0\.02 /,
 	};
 	for (const [name, mark] of Object.entries(marks)) {

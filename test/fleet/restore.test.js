@@ -103,7 +103,7 @@ test('a window’s name has no escapes, direction marks, dots or colons', async 
 });
 
 test.each(['/bin/sh', '/bin/bash'])('in %s a session can be suspended, and leaves the shell in its directory', async shell => {
-	const {home, runs, tmux} = afterReboot([], 'echo ready; exec cat');
+	const {home, runs, tmux} = afterReboot([], 'echo ready; read -r typed; echo "read $typed"');
 	const {id, cwd} = endSession(home, 'always', {typed: '/exit'});
 	await home.run(['pin', id, '--restore']);
 	await home.run(['restore', '--yes'], {env: {SHELL: shell}});
@@ -115,8 +115,8 @@ test.each(['/bin/sh', '/bin/bash'])('in %s a session can be suspended, and leave
 	await press([], 'ready');
 	await press(['C-z'], 'Stopped');
 	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'already-open'}]);
-	await press(['fg', 'Enter', 'echoed', 'Enter'], 'echoed\nechoed');
-	await press(['C-d', 'echo "in $PWD"', 'Enter'], `in ${cwd}`);
+	await press(['fg', 'Enter', 'abc', 'Enter'], 'read abc');
+	await press(['echo "in $PWD"', 'Enter'], `in ${cwd}`);
 	expect(runs()).toHaveLength(1);
 });
 
