@@ -20,6 +20,7 @@ const injectedOpenings = [
 
 const backgroundTask = 'task-notification';
 
+const farewell = /^(?:Bye|Goodbye|See ya|Catch you later)!$/;
 const mistypedCommand = /^(?:Unknown (?:slash command|skill|command): \S+(?: Did you mean \S+)?|Commands are in the form `\/command \[args]`)$/;
 
 /** Takes a `user` record, or the attachment that stands for one sent mid-turn. */
@@ -98,7 +99,7 @@ function readCommand(text: string, author: Author): Content | undefined {
 
 		case 'local-command-stdout':
 		case 'local-command-stderr': {
-			return {kind: 'output', text: both('local-command'), of: 'command'};
+			return {kind: 'output', text: both('local-command').replace(farewell, ''), of: 'command'};
 		}
 
 		case 'bash-input': {

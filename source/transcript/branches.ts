@@ -20,6 +20,10 @@ export type BranchState = {
 	last?: number;
 	lastTurnAt: number;
 	lastTurnWriter?: string;
+	/** The program whose last record passed over another's turns, until its next turn. */
+	crossingWriter?: string;
+	/** Where those next turns start. */
+	parallelTurns?: number[];
 	jumps: Jump[];
 	repeats: ByteRange[];
 	isRepeating: boolean;
@@ -110,6 +114,11 @@ export class Branches {
 		this.turns.push(start);
 		state.lastTurnAt = start;
 		state.lastTurnWriter = writer;
+		if (writer !== undefined && writer === state.crossingWriter) {
+			state.parallelTurns = [...state.parallelTurns ?? [], start];
+			state.crossingWriter = undefined;
+		}
+
 		const jump = state.jumps.at(-1);
 		// Some releases hang a `!` command from the first record, wherever it was typed.
 		if (isShell && jump?.isFromStart && !jump.isPrompted) {
@@ -134,13 +143,19 @@ export class Branches {
 	private addJump(parentAt: number | undefined, {start: at, writer, isMidTurn}: Link): void {
 		// A stray record, such as a background task's progress, is no branch once the line has gone on without it.
 		this.state.jumps = this.state.jumps.filter(jump => jump.isPrompted || jump.at <= (parentAt ?? -1));
-		// Another program never saw the turns that it passes over, and a late result only answers its own call.
-		const canRewind = !isMidTurn && writer === this.state.lastTurnWriter;
-		if (canRewind && parentAt !== undefined && parentAt < this.state.lastTurnAt) {
+		// A late result only answers its own call.
+		if (isMidTurn || parentAt === undefined || parentAt >= this.state.lastTurnAt) {
+			return;
+		}
+
+		// Another program never saw the turns that it passes over, so it has not undone them.
+		if (writer === this.state.lastTurnWriter) {
 			const turnAt = this.turns[this.turns.findLastIndex(turn => turn <= parentAt) + 1]!;
 			this.state.jumps.push({
 				parentAt, turnAt, at, isPrompted: false, isFromStart: parentAt <= this.turns[0]!,
 			});
+		} else {
+			this.state.crossingWriter = writer;
 		}
 	}
 

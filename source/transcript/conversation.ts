@@ -133,7 +133,7 @@ export class Conversation {
 		}
 
 		if (entry.kind !== 'call') {
-			return {...entry, isRewound};
+			return {...entry, isRewound, ...this.summary.parallelTurns?.includes(entry.start) && {isParallel: true}};
 		}
 
 		const result = this.partnerOf(entry);

@@ -3,7 +3,7 @@ import type {ByteRange} from '../jsonl/salvage.js';
 import {withoutEscapes} from '../basics/escapes.js';
 
 /** One thing that a reader sees: an entry, a call with its result, or the label of rewound turns. */
-export type Item = {key: number; isRewound: boolean} & (
+export type Item = {key: number; isRewound: boolean; isParallel?: boolean} & (
 	| Exclude<Entry, {kind: 'call'}>
 	| (Extract<Entry, {kind: 'call'}> & {result?: ToolResult})
 	| {kind: 'rewound'; text: string; range: ByteRange; timestamp?: number; isSidechain: false}

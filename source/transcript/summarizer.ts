@@ -11,7 +11,7 @@ import {trackEdit, type EditState, type FileEdit} from './edits.js';
 import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
 import {trackRead} from './note-reads.js';
 import {remember} from './remember.js';
-import {emptySummary, type Ending, type Summary} from './summary.js';
+import {emptySummary, type Ending, type StrayTitle, type Summary} from './summary.js';
 import {trackTitle, type TitleState} from './title.js';
 import {addUsage, type Responses} from './usage.js';
 import {endShell, trackWork, workOf, type WorkState} from './work.js';
@@ -25,12 +25,12 @@ export type SummarizerState = EditState & WorkState & CostState & TitleState & {
 	pendingReads?: FileEdit[];
 	queue: Queue;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
-	pendingSummaries: Array<{leaf: number; text: string}>;
+	pendingSummaries: StrayTitle[];
 };
 
 export type NewRecord = {record: TranscriptRecord; start: number; end: number};
 
-const remembered = {cwds: 32, pendingSummaries: 256, leaves: 3};
+const remembered = {cwds: 32, pendingSummaries: 256};
 
 export class Summarizer {
 	private readonly state: SummarizerState;
@@ -67,6 +67,7 @@ export class Summarizer {
 			strayTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
 			prompts: summary.prompts + undelivered.length,
 			rewound: this.branches.rewound(),
+			parallelTurns: this.branches.state.parallelTurns,
 			repeats: this.branches.state.repeats,
 			undelivered,
 		};
@@ -216,22 +217,17 @@ export class Summarizer {
 			summary.compactedAt = start;
 		}
 
-		if (uuid !== undefined) {
-			this.addLeaf(hashText(uuid), message.contents.length > 0 || response !== undefined);
+		if (uuid !== undefined && this.state.pendingSummaries.length > 0) {
+			this.addLeaf(hashText(uuid));
 		}
 	}
 
-	private addLeaf(id: number, isMessage: boolean): void {
+	private addLeaf(id: number): void {
 		const {summary, pendingSummaries} = this.state;
 		const text = pendingSummaries.findLast(({leaf}) => leaf === id)?.text;
 		if (text !== undefined) {
 			summary.leafSummary = text;
 			this.state.pendingSummaries = pendingSummaries.filter(({leaf}) => leaf !== id);
-		}
-
-		if (isMessage || summary.leaves === undefined) {
-			summary.leaves ??= [];
-			remember(summary.leaves, id, remembered.leaves);
 		}
 	}
 

@@ -20,14 +20,15 @@ export type Pending = {
 /** `expiresAt` is when Claude Code drops it, or when a schedule that fires once was to fire. */
 export type Schedule = {cron: string; prompt: string; id?: string; expiresAt?: number};
 
+/** `leaf` is the hash of a record's id. */
+export type StrayTitle = {leaf: number; text: string};
+
 /** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
 export type Summary = Facts & {
 	/** The text of a `summary` record whose leaf is in this file. */
 	leafSummary?: string;
-	/** The `summary` records whose leaf is in another file, to which the text belongs. `leaf` is the hash of a record's id. */
-	strayTitles?: Array<{leaf: number; text: string}>;
-	/** The same hash for the last few messages, by which another file's `strayTitles` name this session. */
-	leaves?: number[];
+	/** The `summary` records whose leaf is in another file, to which the text belongs: see `claimTitle`. */
+	strayTitles?: StrayTitle[];
 	/** For a teammate, its brief. */
 	firstPrompt?: string;
 	/** What it is about, where the first prompt is only a greeting, a command or a link. */
@@ -98,6 +99,8 @@ export type Summary = Facts & {
 	compactedAt?: number;
 	/** Turns that a later prompt branched off before. */
 	rewound: ByteRange[];
+	/** Where turns start that were sent without sight of those before them, as two programs had the session open. */
+	parallelTurns?: number[];
 	/** Records that are in the file a second time. */
 	repeats: ByteRange[];
 	/** Where queued prompts start that no later record repeats. */

@@ -1,8 +1,9 @@
 // A session with no name goes by the first thing said in it that says something.
-// Until the user has said such a thing, a machine's message or the heading of a reply stands in.
+// Until the user has said such a thing, a machine's message stands in.
 import type {Content} from '../claude/entry.js';
 import {asTitle, headline, tellingWords} from '../claude/user-text.js';
-import type {Summary} from './summary.js';
+import type {Chain} from './branches.js';
+import type {StrayTitle, Summary} from './summary.js';
 
 export type TitleState = {summary: Summary; hasTopic?: boolean};
 
@@ -30,10 +31,13 @@ export function trackTitle(state: TitleState, content: Content): void {
 		}
 	} else if (content.kind === 'notice' && content.notice === 'message') {
 		summary.topic ??= asTitle(headline(content.text.slice(0, promptLength)));
-	} else if (content.kind === 'reply' && summary.firstPrompt !== undefined) {
-		// What a bare command was about often shows only in the heading of its report.
+	} else if (content.kind === 'reply' && summary.firstPrompt?.startsWith('/')) {
+		// What a bare command was about shows in the heading of its report, where the next prompt is only a follow-up.
 		const heading = /^#{1,2} +(.+)$/m.exec(content.text.slice(0, promptLength))?.[1] ?? '';
-		summary.topic ??= tellingWords(heading) >= leastWords.later ? asTitle(heading.replaceAll(/[*`]/g, '')) : undefined;
+		if (tellingWords(heading) >= leastWords.later) {
+			summary.topic = asTitle(heading.replaceAll(/[*`]/g, ''));
+			state.hasTopic = true;
+		}
 	}
 }
 
@@ -43,4 +47,11 @@ function askedIn(content: Content): string | undefined {
 		|| (content.kind === 'command' && content.isCustom)
 		|| (content.kind === 'notice' && content.notice === 'message' && content.from === 'team-lead');
 	return isAsked ? content.text : undefined;
+}
+
+/** Of the titles that other files hold, the one for the latest record in this transcript's chain. */
+export function claimTitle(chain: Chain, strays: StrayTitle[]): string | undefined {
+	const titles = new Map(strays.map(({leaf, text}) => [leaf, text]));
+	const id = chain.findLast((value, index) => index % 2 === 0 && titles.has(value));
+	return id === undefined ? undefined : titles.get(id);
 }

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {newTranscript, outline, summaryOf} from './helpers.js';
+import {newTranscript, outline, reported, summarizeByLine, summaryOf} from './helpers.js';
 
 const twoTurns = () => newTranscript().prompt('One', {uuid: 'p1'}).reply('A', {uuid: 'r1'}).prompt('Two', {uuid: 'p2'}).reply('B', {uuid: 'r2'});
 const rewound = transcript => outline(transcript).filter(row => row.startsWith('~'));
@@ -38,4 +38,21 @@ test('history that was appended again is shown and counted once', () => {
 	transcript.prompt('Three');
 	expect(outline(transcript)).toEqual(['prompt: One', 'reply: A', 'prompt: Two', 'reply: B', 'prompt: Three']);
 	expect(summaryOf(transcript)).toMatchObject({prompts: 3, tokens: {output: 20}});
+});
+
+test('turns that another program passed over were not rewound', () => {
+	const transcript = reported('two-writers-one-file');
+	expect(rewound(transcript)).toEqual([]);
+	expect(summarizeByLine(transcript.path, transcript.id).summary).toEqual(summaryOf(transcript));
+});
+
+test('a shell command that hangs from the first record rewinds nothing, unlike one after a rewind', () => {
+	const shell = parentUuid => twoTurns().prompt('<bash-input>ls</bash-input>', {parentUuid}).prompt('Three');
+	expect([rewound(shell('p1')), rewound(shell('r1'))]).toEqual([[], ['~prompt: Two', '~reply: B']]);
+});
+
+test('a result that comes in after a prompt does not rewind it', () => {
+	const transcript = newTranscript().prompt('One').reply({type: 'tool_use', id: 't', name: 'Bash'}, {uuid: 'call'}).prompt('Two')
+		.prompt([{type: 'tool_result', tool_use_id: 't', content: 'ok'}], {parentUuid: 'call'}).prompt('Three');
+	expect(rewound(transcript)).toEqual([]);
 });

@@ -1,14 +1,21 @@
+import path from 'node:path';
 import {withFile} from '../../source/basics/files.js';
 import {readTranscriptLines} from '../../source/claude/record.js';
 import {Conversation} from '../../source/transcript/conversation.js';
 import {summarize} from '../../source/transcript/read.js';
 import {Summarizer} from '../../source/transcript/summarizer.js';
-import {createHome} from '../helpers/home.js';
+import {createHome, fixtures} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 
 export const newTranscript = options => new Transcript(createHome(), options);
 
-export const summaryOf = transcript => summarize(transcript.save().path);
+/** A session of a case in fixtures/reported-cases, which stands in for a transcript below. */
+export function reported(name, number = 1) {
+	const id = `000${number}000${number}-0000-4000-8000-000000000000`;
+	return {id, path: path.join(fixtures, 'reported-cases', name, '.claude/projects/-home-dev-work-orchard', `${id}.jsonl`)};
+}
+
+export const summaryOf = transcript => summarize((transcript.save?.() ?? transcript).path);
 
 export const itemsOf = transcript => [...new Conversation(transcript.path, {summary: summaryOf(transcript)})];
 
@@ -34,5 +41,5 @@ export function summarizeByLine(file, id) {
 			summarizer = new Summarizer(id, {state: JSON.parse(saved), loadChain: () => Float64Array.from(chain)});
 		}
 	});
-	return {summary: summarizer.summary(), reads};
+	return {summary: summarizer.summary(), reads, chain: Float64Array.from(chain)};
 }

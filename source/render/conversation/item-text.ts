@@ -4,6 +4,7 @@ import {textOf, type Item} from '../../transcript/item.js';
 import {plainText, printable} from '../text.js';
 import {diffOf} from './diff.js';
 import {speakerOf} from './lead.js';
+import {gist} from './look.js';
 import {callHeadline, imageLine} from './tool-call.js';
 
 /** `what` completes the sentence "Copied …". */
@@ -19,7 +20,8 @@ function drawnText(item: Item, cwd: string | undefined): Array<string | undefine
 		const headline = callHeadline(item, {
 			width: Number.POSITIVE_INFINITY, hasColour: false, now: 0, cwd,
 		});
-		return [plainText(headline), ...diffOf(item)?.hunks.flatMap(({lines}) => lines) ?? []];
+		const details = diffOf(item)?.hunks.flatMap(({lines}) => lines) ?? Object.entries(item.input).map(([key, value]) => `${key}: ${gist(value)}`);
+		return [plainText(headline), ...details];
 	}
 
 	if (item.kind === 'notice') {

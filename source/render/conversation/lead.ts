@@ -57,6 +57,7 @@ function heading(speaker: string, item: Item, {width, now}: Look): Line {
 		span(speaker, isUser ? styles.selected : {colour: isSender ? 'magenta' : 'yellow', bold: true}),
 		item.timestamp !== undefined && span(`  ${formatTime(item.timestamp, now)}`, styles.faint),
 		isMidTurn && span(item.kind === 'prompt' && item.isAnswer ? '  in answer' : '  sent mid-turn', styles.faint),
+		item.isParallel === true && span('  did not see the turns just above, from another program', styles.warning),
 	);
 	const room = Number.isFinite(width) ? width - lineWidth(name) - 1 : 0;
 	if (room < -1) {

@@ -30,9 +30,9 @@ export function flowText(text: string, look: Look, style?: Style): Line[] {
 	return rowsOf(text).flatMap(row => flow([span(row, style)], look));
 }
 
-/** Without the blank rows at either end. */
+/** Without the blank rows at either end. Each redrawing of a progress line is a row. */
 export function rowsOf(text: string): string[] {
-	return printable(text).replace(/^\n+/, '').trimEnd().split('\n');
+	return printable(text.replaceAll(/\r(?![\r\n])/g, '\n')).replace(/^\n+/, '').trimEnd().split('\n');
 }
 
 /** The start of a text, on one line. */

@@ -12,6 +12,8 @@ import {markdownLines} from './markdown.js';
 
 // So much of a failed call's output is looked through for its reason.
 const reasonLimit = 4000;
+// "1 line" would belittle a whole document of JSON.
+const longLine = 1000;
 
 // When these succeed, their result only acknowledges the call or instructs the model.
 const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMessage Skill TaskCreate TaskStop TaskUpdate TodoWrite'.split(' '));
@@ -20,9 +22,11 @@ const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● 
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
 export function callHeadline(call: CallItem, look: Look): Line {
-	const name = line(span(toolName(call), styles.strong), startsRun(call) ? ': ' : ' ');
-	const subject = highlight(line(subjectOf(call, look.cwd)), look.highlighter);
-	const outcome = outcomeOf(call);
+	// A plan or a question is drawn under the headline, which would only repeat its start.
+	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : subjectOf(call, look.cwd);
+	const name = line(highlight([span(toolName(call), styles.strong)], look.highlighter), about !== '' && (startsRun(call) ? ': ' : ' '));
+	const subject = highlight(line(about), look.highlighter);
+	const outcome = highlight(outcomeOf(call), look.highlighter);
 	if (!Number.isFinite(look.width)) {
 		return line(name, subject, '  ', outcome);
 	}
@@ -36,7 +40,7 @@ export function subjectOf(call: CallItem, cwd: string | undefined): string {
 	const key = subjectKey(call) ?? '';
 	const subject = gist(subjectText(call));
 	if (!key.endsWith('path')) {
-		return subject;
+		return cwd === undefined ? subject : subject.replace(`cd ${cwd} && `, '');
 	}
 
 	return cwd !== undefined && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length)) ? subject.slice(cwd.length + 1) : formatPath(subject);
@@ -134,6 +138,10 @@ function successOf({text, images, savedAs, isBackground}: ToolResult, diff: Diff
 
 	// A file that was read has its rows numbered, the empty one after the last newline too.
 	const rows = text.replace(/\n *\d+[\t→]$/, '').trim().split('\n');
+	if (rows.length === 1 && rows[0]!.length > longLine) {
+		return [span(formatBytes(Buffer.byteLength(text)), styles.faint)];
+	}
+
 	const isBrief = rows.length === 1 && rows[0]!.length <= 40 && !/^\d+[\t→]/.test(rows[0]!);
 	return [span(isBrief ? rows[0]! || 'no output' : plural(rows.length, 'line'), styles.faint)];
 }
