@@ -5,8 +5,10 @@ import {profileFor, type Profile} from '../basics/profile.js';
 import {agentFiles} from './content/agents.js';
 import {memoryFiles} from './content/memories.js';
 import {otherSessions} from './content/other-projects.js';
+import {overnightRuns} from './content/overnight.js';
 import {shopSessions} from './content/shop-api.js';
 import {showcase} from './content/showcase.js';
+import {teamSessions} from './content/team.js';
 import {writeFile} from './files.js';
 import {moveToTemporaryHome} from './home.js';
 import {writeSessions} from './sessions.js';
@@ -26,7 +28,7 @@ export function enterDemo(): Profile[] {
 		writeFile(path.join(home, file), content, now - age);
 	}
 
-	writeSessions(profile, home, [showcase, ...shopSessions, ...otherSessions], now);
+	writeSessions(profile, home, [showcase, ...shopSessions, ...otherSessions, ...overnightRuns, ...teamSessions], now);
 	process.chdir(path.join(home, 'work', projects[0]!));
 	process.env.PWD = process.cwd();
 	return [profile];

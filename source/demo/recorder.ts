@@ -1,11 +1,12 @@
 // Plays a script's steps into the records that Claude Code would have written.
-import {createHash} from 'node:crypto';
 import path from 'node:path';
 import type {JsonObject} from '../basics/json.js';
 import {second} from '../basics/time.js';
+import {givenTo} from './given.js';
+import {idFor} from './ids.js';
 import {claude, you, type RunStep, type Step, type ToolStep} from './script.js';
 
-export type Stage = {home: string; cwd: string; envelope: JsonObject};
+export type Stage = {home: string; cwd: string; envelope: JsonObject; now: number};
 export type RecordedRun = {agentId: string; meta: JsonObject; records: JsonObject[]};
 
 const model = 'claude-opus-5-6';
@@ -13,10 +14,6 @@ const promptPause = 170 * second;
 const stepPause = 11 * second;
 // Only an image's size is ever shown.
 const screenshot = {type: 'image', source: {type: 'base64', media_type: 'image/png', data: 'A'.repeat(64_000)}};
-
-export function idFor(key: string): string {
-	return createHash('sha256').update(key).digest('hex').replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-a$4-$5');
-}
 
 export function durationOf(steps: Step[]): number {
 	return steps.reduce((total, step) => total + pauseBefore(step) + ('steps' in step ? durationOf(step.steps) : 0), 0);
@@ -30,6 +27,8 @@ export class Recorder {
 	readonly runs: RecordedRun[] = [];
 	readonly typed: Array<{display: string; timestamp: number}> = [];
 	private leaf: unknown;
+	/** What the files that it has seen now hold. */
+	private readonly files = new Map<string, string>();
 
 	/** A fork starts with its parent's `records`. */
 	constructor(private readonly id: string, private readonly stage: Stage, private time: number, readonly records: JsonObject[] = []) {
@@ -40,6 +39,15 @@ export class Recorder {
 		for (const step of steps) {
 			this.time += pauseBefore(step);
 			this.record(step);
+		}
+	}
+
+	/** Records the memory and the instructions that an agent has when it starts on these steps. */
+	brief(agent: string, steps: Step[]): void {
+		const {attachments, index} = givenTo(agent, this.stage, this.stage.now - this.time, steps);
+		this.files.set(index.path, index.content);
+		for (const attachment of attachments) {
+			this.add({type: 'attachment', attachment});
 		}
 	}
 
@@ -62,7 +70,22 @@ export class Recorder {
 			}
 
 			case 'error': {
-				this.add({type: 'assistant', isApiErrorMessage: true, message: {role: 'assistant', model: '<synthetic>', content: [{type: 'text', text: step.text}]}});
+				this.add({type: 'assistant', isApiErrorMessage: true, error: step.error, message: {role: 'assistant', model: '<synthetic>', content: [{type: 'text', text: step.text}]}});
+				break;
+			}
+
+			case 'recap': {
+				this.add({type: 'system', subtype: 'away_summary', content: step.text});
+				break;
+			}
+
+			case 'message': {
+				this.user(`<teammate-message teammate_id="${step.from}">\n${step.text}\n</teammate-message>`);
+				break;
+			}
+
+			case 'attachment': {
+				this.add(step);
 				break;
 			}
 
@@ -96,11 +119,19 @@ export class Recorder {
 		}
 	}
 
-	private tool({name, input, file, output, isError, details}: ToolStep): void {
+	private tool({name, input, file, original, output, isError, isDenied, details}: ToolStep): void {
 		const filePath = file && path.resolve(this.stage.cwd, file.replace(/^~/, () => this.stage.home));
 		const callId = this.call(name, {file_path: filePath, ...input});
+		const before = filePath && (original ?? this.files.get(filePath));
+		if (filePath && before !== undefined) {
+			this.files.set(filePath, name === 'Edit' ? before.replace(String(input.old_string), () => String(input.new_string)) : before);
+		}
+
 		if (output !== undefined) {
-			this.user([{type: 'tool_result', tool_use_id: callId, content: output, is_error: isError}], {toolUseResult: details});
+			this.user([{type: 'tool_result', tool_use_id: callId, content: output, is_error: isError}], {
+				toolUseResult: name === 'Edit' ? {...details, originalFile: before} : details,
+				permissionDecision: isDenied ? {decision: 'reject'} : undefined,
+			});
 		}
 	}
 
@@ -110,6 +141,7 @@ export class Recorder {
 		const agentId = `a${id.replaceAll('-', '').slice(0, 16)}`;
 		const run = new Recorder(id, {...this.stage, envelope: {...this.stage.envelope, isSidechain: true, agentId, attributionAgent: agent}}, this.time);
 		run.record(you(task));
+		run.brief(agent, steps);
 		run.play(steps);
 		run.record(claude(report));
 		this.time = run.time;

@@ -6,11 +6,13 @@ import type {JsonObject} from '../basics/json.js';
 import type {Profile} from '../basics/profile.js';
 import {minute, second} from '../basics/time.js';
 import {projectFolderName} from '../claude/paths.js';
+import {ownTeamName} from '../claude/teams.js';
 import {journalOf} from '../fleet/journal.js';
 import {pinsOf, syncPins} from '../fleet/pins.js';
 import {markOf} from '../fleet/processes.js';
 import {writeRecords} from './files.js';
-import {Recorder, durationOf, idFor} from './recorder.js';
+import {idFor} from './ids.js';
+import {Recorder, durationOf} from './recorder.js';
 import type {Script} from './script.js';
 
 type Take = {script: Script; id: string; cwd: string; recorder: Recorder; endedAt: number};
@@ -26,6 +28,7 @@ export function writeSessions(profile: Profile, home: string, scripts: Script[],
 
 	for (const [index, take] of takes.filter(({script}) => script.state !== 'expired').entries()) {
 		writeState(profile, take, writeTranscript(profile, take), index);
+		writeTasks(profile, take, scripts.some(({teammate}) => teammate?.lead === take.script.key));
 	}
 
 	writeRecords(path.join(profile.claudeDir, 'history.jsonl'), takes.flatMap(take => historyOf(take)).sort((a, b) => a.timestamp - b.timestamp));
@@ -41,9 +44,15 @@ function record(script: Script, home: string, now: number, parent: Take | undefi
 		sessionKind: script.kind === 'background' ? 'bg' : undefined,
 		version: '2.1.358',
 		gitBranch: script.branch ?? 'main',
+		teamName: script.teammate && ownTeamName(idFor(script.teammate.lead)),
+		agentName: script.teammate?.name,
 	};
 	const copied = parent?.recorder.records.map(record => ({...record, sessionId: id, forkedFrom: {sessionId: parent.id, messageUuid: record.uuid}}));
-	const recorder = new Recorder(id, {home, cwd, envelope}, now - script.age - durationOf(script.steps), copied);
+	const recorder = new Recorder(id, {home, cwd, envelope, now}, now - script.age - durationOf(script.steps), copied);
+	if (script.agent !== undefined) {
+		recorder.brief(script.agent, script.steps);
+	}
+
 	recorder.play(script.steps);
 	return {script, id, cwd, recorder, endedAt: now - endingAge(script)};
 }
@@ -69,13 +78,24 @@ function writeTranscript({claudeDir}: Profile, take: Take): string {
 	return `${folder}.jsonl`;
 }
 
+function writeTasks({claudeDir}: Profile, {script, id}: Take, isLead: boolean): void {
+	for (const [index, task] of (script.tasks ?? []).entries()) {
+		writeRecords(path.join(claudeDir, 'tasks', isLead ? ownTeamName(id) : id, `${index + 1}.json`), [{id: String(index + 1), ...task}]);
+	}
+}
+
+function isRunning({state}: Script): boolean {
+	return state === 'busy' || state === 'idle' || state === 'waiting';
+}
+
 function factsOf({script, recorder}: Take): JsonObject[] {
-	const {name, title, agent, pullRequest, directory, state} = script;
-	const wasLeft = state !== 'busy' && state !== 'idle' && state !== 'killed';
+	const {name, title, agent, tag, pullRequest, directory, state} = script;
+	const wasLeft = !isRunning(script) && state !== 'killed';
 	return [
 		...title ? [{type: 'ai-title', aiTitle: title}] : [],
 		...name ? [{type: 'custom-title', customTitle: name}] : [],
 		...agent ? [{type: 'agent-setting', agentSetting: agent}] : [],
+		...tag ? [{type: 'tag', tag}] : [],
 		...pullRequest ? [{type: 'pr-link', prNumber: pullRequest, prUrl: `https://git.example.com/shop/${directory}/pull/${pullRequest}`}] : [],
 		...wasLeft ? [{type: 'cost-state', totalCostUSD: recorder.records.length * costPerRecord}] : [],
 	];
@@ -83,9 +103,18 @@ function factsOf({script, recorder}: Take): JsonObject[] {
 
 function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcript: string, index: number): void {
 	const {state, kind, isPinned} = script;
-	if (state === 'busy' || state === 'idle') {
+	if (isRunning(script)) {
 		// This process stands in for them all, so only the files' names can differ.
-		const pidFile = {...markOf(process.pid), sessionId: id, cwd, status: state, kind: kind === 'background' ? 'bg' : 'interactive', entrypoint: entrypointOf(script)};
+		const pidFile = {
+			...markOf(process.pid),
+			sessionId: id,
+			cwd,
+			status: state,
+			statusUpdatedAt: endedAt,
+			waitingFor: state === 'waiting' ? 'permission prompt' : undefined,
+			kind: kind === 'background' ? 'bg' : 'interactive',
+			entrypoint: entrypointOf(script),
+		};
 		writeRecords(path.join(profile.claudeDir, 'sessions', `${process.pid + index}.json`), [pidFile]);
 	} else if (state !== undefined) {
 		// What the rule makes of an mtime depends on when this machine booted. What the journal has seen does not.
@@ -102,7 +131,7 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 
 function historyOf({script, id, cwd, recorder, endedAt}: Take) {
 	const typed = [...recorder.typed, ...script.state === undefined ? [{display: '/exit', timestamp: endedAt}] : []];
-	return script.kind === 'headless' ? [] : typed.map(row => ({...row, pastedContents: {}, project: cwd, sessionId: id}));
+	return script.kind === 'headless' || script.teammate ? [] : typed.map(row => ({...row, pastedContents: {}, project: cwd, sessionId: id}));
 }
 
 function entrypointOf({kind}: Script): string {

@@ -16,11 +16,33 @@ test('lists a fleet with every kind and state of session', async () => {
 	const titled = title => rows.find(row => row.title === title);
 	expect(new Set(rows.map(row => row.kind))).toEqual(new Set(['interactive', 'headless', 'background']));
 	expect(new Set(rows.map(row => row.state))).toEqual(new Set(['running', 'interrupted', 'closed', 'expired']));
-	expect(new Set(rows.map(row => row.status))).toEqual(new Set(['busy', 'idle', null]));
+	expect(new Set(rows.map(row => row.status))).toEqual(new Set(['busy', 'idle', 'waiting', null]));
 	expect(rows.filter(row => row.firstPrompt.startsWith('Audit our dependencies'))).toHaveLength(12);
 	expect(titled('weekly-cost-report').ending).toBe('failed');
 	expect(titled('Checkout outage post-mortem').pinned).toBe(true);
 	expect(Math.round((Date.parse(titled('Fix checkout rounding error').expiresAt) - Date.now()) / 86_400_000)).toBe(2);
+});
+
+test('has a session in each position that needs telling', async () => {
+	const rows = await createHome().json(['--demo', 'list']);
+	const titled = title => rows.find(row => row.title === title);
+	expect(rows.map(row => row.failure).filter(Boolean)).toEqual(['api-error', 'rate-limit', 'max-turns', 'budget']);
+	expect(titled('Redirect the old v1 pages')).toMatchObject({waitingFor: 'permission', pending: expect.stringContaining('npm run deploy')});
+	expect(titled('renew-certificates').denied).toBe(2);
+	expect(titled('Shrink the product page images').recap).toContain('category pages');
+	expect(titled('auth-refactor').tasks).toHaveLength(3);
+	expect(titled('postgres-17-upgrade')).toMatchObject({backgroundShells: ['Tunnel to the staging database'], schedules: [{cron: '*/30 * * * *'}]});
+	expect(titled('Bundle only the icons that we use').team).toMatchObject({lead: titled('Halve the JavaScript bundle').id, member: 'icons'});
+	expect(titled('Fix checkout rounding error').tag).toBe('billing');
+});
+
+test('has net changes, a commit, and a run that records what it knew', async () => {
+	const home = createHome();
+	const changes = await home.json(['--demo', 'changes', showcase]);
+	expect(changes.map(({type, net, sha}) => type === 'file' ? net : sha)).toEqual([true, true, true, true, '9f3c2ab']);
+	const [{given, notesRead, notesWritten}] = await home.json(['--demo', 'memory', 'code-reviewer', '--at', showcase]);
+	expect(given.index).toMatch(/^- \[Small migrations/);
+	expect([notesRead, notesWritten]).toEqual([['small-migrations.md'], ['webhook-ledger.md', 'MEMORY.md']]);
 });
 
 test.for([5, 150, 25.1 * 60, 26 * 60, 3600, 5 * 86_400, 400 * 86_400])('has the same interruptions %d seconds after boot', async uptime => {

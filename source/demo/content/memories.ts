@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {day} from '../../basics/time.js';
 import {projectFolderName} from '../../claude/paths.js';
-import {idFor} from '../recorder.js';
+import {idFor} from '../ids.js';
 import type {HomeFile} from './agents.js';
 import {folders, indexLine, noteText, notes, type Note} from './notes.js';
 
@@ -75,7 +75,7 @@ export function memoryFiles(home: string): HomeFile[] {
 	];
 }
 
-function indexOf(folder: string, held: Note[]): HomeFile {
+export function indexOf(folder: string, held: Note[]): HomeFile {
 	const lines = [...held.map(note => indexLine(note)), ...laterLines[folder] ?? []];
 	return {file: `${folder}/MEMORY.md`, content: `${lines.join('\n')}\n`, age: Math.min(...held.map(note => note.age))};
 }

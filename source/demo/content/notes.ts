@@ -1,6 +1,6 @@
 // Topic notes. The sessions that wrote them and the folders that hold them both take them from here.
 import {day, hour, minute} from '../../basics/time.js';
-import {write, type Step} from '../script.js';
+import {read, write, type Step} from '../script.js';
 
 export type Note = {folder: string; slug: string; title: string; hook: string; type: string; body: string; age: number};
 
@@ -101,4 +101,8 @@ export function indexLine({title, slug, hook}: Note): string {
 
 export function save(note: Note): Step {
 	return write(`~/${note.folder}/${note.slug}.md`, noteText(note));
+}
+
+export function recall(note: Note): Step {
+	return read(`~/${note.folder}/${note.slug}.md`, noteText(note));
 }

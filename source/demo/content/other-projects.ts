@@ -1,5 +1,5 @@
 import {day, hour, minute, second} from '../../basics/time.js';
-import {bash, claude, edit, grep, read, subagent, you, type Script} from '../script.js';
+import {background, bash, claude, edit, grep, read, recap, schedule, subagent, you, type Script} from '../script.js';
 import {notes, save} from './notes.js';
 
 const storefront: Script[] = [
@@ -14,7 +14,7 @@ const storefront: Script[] = [
 			you('Add dark mode to the checkout. Follow the system setting, with no flash on load.'),
 			grep('#fff', 'src/checkout/Summary.css:4\nsrc/checkout/Payment.css:19'),
 			claude('Two stylesheets have fixed colours. I will move them to tokens and compare screenshots.'),
-			edit('src/checkout/Summary.css', 4, ['-  background: #fff;', '+  background: var(--surface);']),
+			edit('src/checkout/Summary.css', 4, ['-  background: #fff;', '+  background: var(--surface);'], '.summary {\n  padding: 1rem;\n  border-radius: 8px;\n  background: #fff;\n}\n'),
 			bash('npx playwright test checkout'),
 		],
 	},
@@ -54,6 +54,7 @@ const storefront: Script[] = [
 			you('The product page loads 4 MB of images on a phone. Get it under 500 KB.'),
 			bash('npx lighthouse --only-categories=performance http://localhost:3000/p/1', 'Largest Contentful Paint  1.4 s\nTotal size  438 KB'),
 			claude('It is **438 KB** now: AVIF in three widths, and the gallery loads as you scroll.'),
+			recap('The product page is down to 438 KB. Next, do the same for the category pages.'),
 		],
 	},
 	{
@@ -89,6 +90,8 @@ const infra: Script[] = [
 			read('modules/database/main.tf', 'resource "aws_db_instance" "main" {\n  engine         = "postgres"\n  engine_version = "14.11"\n}'),
 			claude('1. Replicate logically to a new instance.\n2. Pause the pooler and copy the sequences.\n3. Switch over, and keep the old one for a day.'),
 			you('Rehearse it on staging.'),
+			background('./scripts/tunnel.sh staging', 'Tunnel to the staging database'),
+			schedule('*/30 * * * *', 'Check the replication lag on staging'),
 			bash('terraform -chdir=staging plan'),
 		],
 	},
@@ -159,6 +162,20 @@ const infra: Script[] = [
 ];
 
 const docs: Script[] = [
+	{
+		key: 'redirects',
+		directory: 'docs-site',
+		branch: 'redirects',
+		title: 'Redirect the old v1 pages',
+		age: 6 * minute,
+		state: 'waiting',
+		steps: [
+			you('The v1 pages are gone, and forums still link to them. Redirect each to its successor.'),
+			bash('node scripts/map-old-pages.js', '64 pages mapped, none left over'),
+			claude('All 64 have a successor. I will publish the redirects.'),
+			bash('npm run deploy -- --production'),
+		],
+	},
 	{
 		key: 'merchant-guide',
 		directory: 'docs-site',

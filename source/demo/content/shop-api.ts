@@ -1,8 +1,31 @@
 import {day, hour, minute} from '../../basics/time.js';
-import {bash, claude, edit, failing, grep, subagent, you, type Script} from '../script.js';
+import {bash, claude, commit, edit, failing, grep, subagent, you, type Script} from '../script.js';
 import {notes, save} from './notes.js';
 
 const directory = 'shop-api';
+
+const guard = `import {fromBearer} from './tokens.js';
+import type {Request} from '../http.js';
+
+export class SignInRequired extends Error {
+  status = 401;
+}
+
+/**
+ * The account that made this request.
+ */
+export async function requireUser(req: Request) {
+  const user = req.session.user;
+  if (!user) throw new SignInRequired();
+  return user;
+}
+`;
+
+const total = `export const totalOf = (items: Item[]) => items.reduce((sum, item) => (
+  // Discounts come later.
+  sum + item.price * item.quantity
+), 0);
+`;
 
 const advisories: Record<number, string> = {
 	0: 'One new advisory, moderate: `backoff-queue` 2.3 can spin on a negative delay. Only the webhook retry worker uses it, and 2.3.4 has the fix.',
@@ -29,12 +52,17 @@ export const shopSessions: Script[] = [
 		name: 'auth-refactor',
 		age: 27 * minute,
 		state: 'shutdown',
+		tasks: [
+			{subject: 'Find what reads the session', status: 'completed'},
+			{subject: 'Accept bearer tokens in the guard', status: 'in_progress'},
+			{subject: 'Rotate the token on each use', status: 'pending'},
+		],
 		steps: [
 			you('Move us from year-long session cookies to short access tokens with rotating refresh tokens.'),
 			grep('req.session', 'src/auth/guard.ts:12\nsrc/cart/routes.ts:30\nsrc/accounts/routes.ts:18'),
 			claude('Three places read the session. I will accept both kinds for a release, so that nobody is signed out.'),
 			you('Good. Start with the guard.'),
-			edit('src/auth/guard.ts', 12, ['-  const user = req.session.user;', '+  const user = await fromBearer(req) ?? req.session.user;']),
+			edit('src/auth/guard.ts', 12, ['-  const user = req.session.user;', '+  const user = await fromBearer(req) ?? req.session.user;'], guard),
 			bash('npm test -- auth'),
 		],
 	},
@@ -95,6 +123,7 @@ export const shopSessions: Script[] = [
 		key: 'invoice-vat',
 		directory: 'shop-api/packages/billing',
 		branch: 'feat/mixed-vat',
+		tag: 'billing',
 		title: 'Support mixed VAT rates on an invoice',
 		age: 5 * day,
 		steps: [
@@ -134,12 +163,14 @@ export const shopSessions: Script[] = [
 		key: 'rounding',
 		directory,
 		branch: 'fix/cents',
+		tag: 'billing',
 		name: 'Fix checkout rounding error',
 		age: (28 * day) - (2 * hour),
 		steps: [
 			you('The checkout total is off by one cent for some carts.'),
 			failing('npm test -- cart', ' ✗ three items at 19.99\n   expected 5997, received 5996'),
-			edit('src/cart/total.ts', 3, ['-  sum + item.price * item.quantity', '+  sum + item.priceInCents * item.quantity']),
+			edit('src/cart/total.ts', 3, ['-  sum + item.price * item.quantity', '+  sum + item.priceInCents * item.quantity'], total),
+			commit('fix/cents', '41d07be', 'Add prices as integers'),
 			claude('Prices were added as floats and then truncated. They are integer cents now. The provider will retry the webhook for the six mismatched payments.'),
 		],
 	},

@@ -1,7 +1,7 @@
 // One session with everything that the reader can show.
 import {minute} from '../../basics/time.js';
-import {bash, claude, edit, failing, grep, read, subagent, thinking, write, you, type Script} from '../script.js';
-import {folders, indexLine, notes, save} from './notes.js';
+import {bash, claude, commit, edit, failing, grep, read, subagent, thinking, write, you, type Script} from '../script.js';
+import {folders, indexLine, notes, recall, save} from './notes.js';
 
 const handler = `import {db} from '../db.js';
 import {fulfil} from '../orders/fulfil.js';
@@ -98,12 +98,14 @@ export const showcase: Script = {
 			description: 'Review the ledger change',
 			task: 'Review the uncommitted change to the webhook handler, with an eye to races and crashes.',
 			steps: [
+				recall(notes.migrations),
 				bash('git diff --stat', ' migrations/0042_webhook_events.sql | 4 ++++\n src/webhooks/handler.ts            | 6 +++++-'),
 				save(notes.ledger),
 				edit(`~/${folders.reviewer}/MEMORY.md`, 1, [`+${indexLine(notes.ledger)}`, ` ${indexLine(notes.migrations)}`]),
 			],
 			report: 'No blockers. Two concurrent deliveries queue on the primary key, so only one can claim. Prune rows after 30 days.',
 		}),
+		commit('fix/webhook-dedupe', '9f3c2ab', 'Claim each event before fulfilling it'),
 		bash('gh pr create --fill', 'https://git.example.com/shop/shop-api/pull/482'),
 		claude('The review found no blockers, and the pull request is open.'),
 		you('So are we safe if it is sent again mid-deploy?'),
