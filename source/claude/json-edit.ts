@@ -23,8 +23,17 @@ export function appendAt(text: string, path: string[], value: unknown): string {
 		: splice(text, container.offset + 1, container.offset + container.length - 1, added + lineAt(depth));
 }
 
-/** Removes the value at a path, and with it each container that would be left empty. It undoes `appendAt`. */
-export function removeAt(text: string, path: JSONPath): string {
+/** The white space inside the object or array at a path, if that is all it holds. */
+export function insideOfEmpty(text: string, path: JSONPath): string | undefined {
+	const node = findNodeAtLocation(parseTree(text)!, path);
+	return node?.children?.length === 0 ? text.slice(node.offset + 1, node.offset + node.length - 1) : undefined;
+}
+
+/**
+Removes the value at a path, and with it each container that would be left empty. It undoes `appendAt`.
+Those in `emptyBefore`, by their dotted paths, stay, with what `insideOfEmpty` gave for them.
+*/
+export function removeAt(text: string, path: JSONPath, emptyBefore: Record<string, string>): string {
 	const value = findNodeAtLocation(parseTree(text)!, path)!;
 	const member = value.parent!.type === 'property' ? value.parent! : value;
 	const container = member.parent!;
@@ -38,7 +47,11 @@ export function removeAt(text: string, path: JSONPath): string {
 		return splice(text, member.offset, next.offset);
 	}
 
-	return path.length > 1 ? removeAt(text, path.slice(0, -1)) : splice(text, container.offset + 1, container.offset + container.length - 1);
+	const above = path.slice(0, -1);
+	const inside = emptyBefore[above.join('.')];
+	return above.length > 0 && inside === undefined
+		? removeAt(text, above, emptyBefore)
+		: splice(text, container.offset + 1, container.offset + container.length - 1, inside);
 }
 
 function splice(text: string, start: number, end: number, inserted = ''): string {

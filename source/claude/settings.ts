@@ -17,6 +17,9 @@ export type SettingsLayer = {
 	problem?: string;
 };
 
+/** How many days the sweep leaves a transcript alone, and the file and setting that say so. */
+export type Retention = {days: number; path?: string; setting: string};
+
 export const managedDirectory = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 const defaultRetentionDays = 30;
@@ -24,13 +27,10 @@ const defaultRetentionDays = 30;
 /** The settings files that exist, strongest first. Without a working directory, only those that hold everywhere. */
 export function readSettings(claudeDir: string, cwd?: string): SettingsLayer[] {
 	const userFile = userSettingsPath(claudeDir);
-	const dropIns = path.join(managedDirectory, 'managed-settings.d');
-	// Drop-ins are merged over the main file in the order of their names.
-	const managed = listFolder(dropIns).filter(name => /^[^.].*\.json$/.test(name)).sort().reverse().map(name => path.join(dropIns, name));
 	const roots = cwd === undefined ? [] : [...new Set([checkoutOf(cwd)?.mainRoot ?? cwd, cwd])];
 	const project = cwd === undefined ? [] : [path.join(cwd, '.claude/settings.json')];
 	return [
-		...readLayers('managed', [...managed, path.join(managedDirectory, 'managed-settings.json')]),
+		...managedLayers(claudeDir),
 		...readLayers('local', roots.map(root => path.join(root, '.claude/settings.local.json'))),
 		...readLayers('project', project.filter(file => file !== userFile)),
 		...readLayers('user', [userFile]),
@@ -51,10 +51,42 @@ export function parseSettings(text: string): JsonObject {
 	return values;
 }
 
-/** How many days the sweep leaves a transcript alone, and the file that says so. */
-export function retentionOf(layers: SettingsLayer[]): {days: number; path?: string} {
+export function retentionOf(layers: SettingsLayer[]): Retention {
 	const layer = layers.find(({values}) => (asNumber(values.cleanupPeriodDays) ?? 0) >= 1);
-	return {days: asNumber(layer?.values.cleanupPeriodDays) ?? defaultRetentionDays, path: layer?.path};
+	return {days: asNumber(layer?.values.cleanupPeriodDays) ?? defaultRetentionDays, path: layer?.path, setting: 'cleanupPeriodDays'};
+}
+
+/**
+A session of Claude Desktop is kept at any age unless it has a limit of its own, and never for less than the others.
+A managed `cleanupPeriodDays` holds for it too.
+*/
+export function desktopRetentionOf(layers: SettingsLayer[]): Retention {
+	const usual = retentionOf(layers);
+	if (layers.some(layer => layer.scope === 'managed' && layer.path === usual.path)) {
+		return usual;
+	}
+
+	const setting = 'desktopSessionCleanupPeriodDays';
+	const own = ({values}: SettingsLayer) => asNumber(values[setting]) ?? -1;
+	const layer = layers.find(layer => (layer.scope === 'managed' || layer.scope === 'user') && own(layer) >= 0);
+	if (!layer || own(layer) === 0) {
+		return {days: Number.POSITIVE_INFINITY, setting};
+	}
+
+	return own(layer) > usual.days ? {days: own(layer), path: layer.path, setting} : usual;
+}
+
+/** What an organisation's server last sent takes the place of this machine's managed files, if it sets anything. */
+function managedLayers(claudeDir: string): SettingsLayer[] {
+	const remote = readLayers('managed', [path.join(claudeDir, 'remote-settings.json')]);
+	if (remote.some(({values}) => Object.keys(values).length > 0)) {
+		return remote;
+	}
+
+	// Drop-ins are merged over the main file in the order of their names.
+	const dropIns = path.join(managedDirectory, 'managed-settings.d');
+	const names = listFolder(dropIns).filter(name => /^[^.].*\.json$/.test(name)).sort().reverse();
+	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), path.join(managedDirectory, 'managed-settings.json')]);
 }
 
 function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {
@@ -74,8 +106,12 @@ export function bypassesPermissions(file: string): boolean {
 	return asObject(readObject(file)?.permissions).defaultMode === 'bypassPermissions';
 }
 
-/** The settings file that switches every hook off, if one does. */
-export function hooksDisabledBy(claudeDir: string): string | undefined {
-	const layer = readSettings(claudeDir).find(({values}) => typeof values.disableAllHooks === 'boolean');
-	return layer?.values.disableAllHooks ? layer.path : undefined;
+/** The setting that keeps the user's own hooks from running, and its file, if there is one. */
+export function hooksDisabledBy(claudeDir: string): {path: string; setting: string} | undefined {
+	const layers = readSettings(claudeDir);
+	const switches = {disableAllHooks: layers, allowManagedHooksOnly: layers.filter(({scope}) => scope === 'managed')};
+	return Object.entries(switches).flatMap(([setting, heeded]) => {
+		const layer = heeded.find(({values}) => typeof values[setting] === 'boolean');
+		return layer?.values[setting] ? {path: layer.path, setting} : [];
+	})[0];
 }

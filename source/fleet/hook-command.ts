@@ -1,16 +1,15 @@
 // Our line in settings.json, and how to know it again.
-import process from 'node:process';
 import type {JsonObject} from '../basics/json.js';
 import type {Profile} from '../basics/profile.js';
-import {programPath} from '../basics/programs.js';
 import {sessionHooks, type HookEntry} from '../claude/hook-settings.js';
+import {lastingNode, lastingScript} from './lasting-paths.js';
 import {quoted} from './shell.js';
 
 // Silent and successful even when its paths have gone, as after an upgrade of Node.
 const ending = ' >/dev/null 2>&1 || true # ccmuster';
 
 export function hookCommand({dataDir}: Profile): string {
-	return [process.execPath, programPath('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
+	return [lastingNode(), lastingScript('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
 }
 
 export function ourHooks(settings: JsonObject): HookEntry[] {

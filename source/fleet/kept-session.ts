@@ -90,7 +90,7 @@ export function isLinked(file: string, {kept}: Entries): boolean {
 export function holdsMore({live, kept}: Entries): boolean {
 	return kept.some(entry => keptFilesOf([entry]).filter(file => !isTemporary(file)).some(file => {
 		const name = path.relative(path.dirname(entry), ownerOfPart(file) ?? file);
-		const theirs = transcriptsAmong(live).map(transcript => path.join(path.dirname(transcript), name));
+		const theirs = live.map(other => path.join(path.dirname(other), name));
 		return !theirs.some(other => statOf(other) && beginsWith(other, file));
 	}));
 }
@@ -113,7 +113,7 @@ export function transcriptsAmong(entries: string[]): string[] {
 }
 
 export function liveFilesOf({live}: Entries): string[] {
-	return transcriptsAmong(live).flatMap(transcript => filesOf(transcript));
+	return placesAmong(live).flatMap(transcript => filesOf(transcript));
 }
 
 /** Moves what is kept to the folder that the session is now in, which also finishes a move that was cut short. */
@@ -131,8 +131,15 @@ function gather(profile: Profile, {live, kept}: Entries): string | undefined {
 	return transcript;
 }
 
+/** The transcripts, after the places of those that have left only their folder. */
+function placesAmong(entries: string[]): string[] {
+	const transcripts = transcriptsAmong(entries);
+	const folders = entries.filter(entry => !path.basename(entry).includes('.'));
+	return [...folders.map(folder => `${folder}.jsonl`).filter(place => !transcripts.includes(place)), ...transcripts];
+}
+
 function pairsOf({live}: Entries, kept: string): Pair[] {
-	const pairs = transcriptsAmong(live).flatMap(transcript => filesOf(transcript)
+	const pairs = placesAmong(live).flatMap(transcript => filesOf(transcript)
 		.filter(file => !isTemporary(file))
 		.map((file): Pair => [file, counterpartOf(file, transcript, kept)]));
 	// A session may lie in two folders. Of two files that cannot be joined, the newer session's is kept.
@@ -153,7 +160,7 @@ function keptFilesOf(entries: string[]): string[] {
 }
 
 function filesOf(transcript: string): string[] {
-	return [...sideFilesOf(transcript).map(name => path.join(sessionFolder(transcript), name)), transcript];
+	return [...sideFilesOf(transcript).map(name => path.join(sessionFolder(transcript), name)), ...statOf(transcript) ? [transcript] : []];
 }
 
 function counterpartOf(file: string, transcript: string, other: string): string {

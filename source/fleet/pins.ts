@@ -68,10 +68,11 @@ export function syncPins(profiles: Profile[]): void {
 
 export function pinTroubleOf(profile: Profile, id: string): PinTrouble | undefined {
 	try {
-		const live = liveTranscripts(profile.claudeDir, id);
-		const entries = {live, kept: findEntries(profile, [id], ['kept']).get(id)!.kept};
-		const present = new Set(liveFilesOf(entries).map(file => markPath(profile, id, file)));
-		if (marksOf(profile, id).some(mark => !present.has(mark)) || (live.length === 0 && transcriptsAmong(entries.kept).length === 0)) {
+		const marks = marksOf(profile, id);
+		// This runs for each pinned row, and listing every project costs more than asking for one name in each.
+		const entries = marks.length > 0 ? entriesOf(profile, id) : {...findEntries(profile, [id], ['kept']).get(id)!, live: liveTranscripts(profile.claudeDir, id)};
+		const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+		if (marks.some(mark => !present.includes(mark)) || transcriptsAmong([...entries.live, ...entries.kept]).length === 0) {
 			return 'incomplete';
 		}
 

@@ -1,22 +1,26 @@
 // One supervised run of a session: what a unit calls.
 import {setTimeout} from 'node:timers/promises';
 import {parseEnv} from 'node:util';
-import {UserError, reasonFor} from '../basics/errors.js';
+import {UserError, exitCodes, reasonFor} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {second} from '../basics/time.js';
 import {readSession} from '../catalog/session.js';
 import {bypassFlag, withPrompt} from '../claude/launch-flags.js';
-import {launchFor, obstacleTo, type Launch} from './launch.js';
+import {findClaude, launchFor, obstacleTo, type Launch} from './launch.js';
 import {takeLock} from './lock.js';
 import {putBack, syncPins} from './pins.js';
 import {runClaude} from './run-claude.js';
+import {lastRunsOf, nextRunAt, recordStart, type LastRun, type Schedule} from './schedule.js';
 import type {Supervision} from './services.js';
+import {ifPossible} from './store.js';
 import {surveySession} from './survey.js';
 
 export type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */
 	firstDelay: number;
+	/** With one, nothing is sent unless it is due. A run by hand has none. */
+	schedule?: Schedule;
 	onLaunch: (launch: Launch) => void;
 	onRetry: (exitCode: number, delay: number, retry: number) => void;
 };
@@ -25,7 +29,13 @@ export const maximumRetries = 5;
 export const defaultRetryDelay = 5 * second;
 
 /** Gives the exit code of the last attempt. */
-export async function supervise(profile: Profile, id: string, supervision: Supervision, {firstDelay, onLaunch, onRetry}: Supervisor): Promise<number> {
+export async function supervise(profile: Profile, id: string, supervision: Supervision, supervisor: Supervisor): Promise<number> {
+	const {firstDelay, schedule, onLaunch, onRetry} = supervisor;
+	const isEarly = () => schedule !== undefined && (nextRunAt(profile, id, schedule) ?? 0) > Date.now();
+	if (isEarly()) {
+		return exitCodes.done;
+	}
+
 	// Between attempts there is no pid file to show that the session is taken.
 	const release = await takeLock(profile, id, second);
 	if (!release) {
@@ -33,10 +43,19 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 	}
 
 	try {
+		// Another run may have come and gone while this one waited for the lock.
+		if (isEarly()) {
+			return exitCodes.done;
+		}
+
+		let run: LastRun | undefined;
 		for (let retry = 1; ; retry++) {
 			const launch = await prepare(profile, id, supervision);
+			// Recorded first, so that neither a kill nor a full disk can make it send twice.
+			run ??= schedule && recordStart(profile, id, schedule);
 			onLaunch(launch);
 			const {exitCode, wasSignalled} = await runClaude(launch, 'ignore');
+			recordEnd(profile, id, run && {...run, exitCode});
 			syncPins([profile]);
 			if (exitCode === 0 || wasSignalled || retry > maximumRetries) {
 				return exitCode;
@@ -51,6 +70,12 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 	}
 }
 
+function recordEnd(profile: Profile, id: string, run: LastRun | undefined): void {
+	if (run) {
+		ifPossible(() => lastRunsOf(profile).write(id, run));
+	}
+}
+
 export function readEnvFile(file: string): Record<string, string> {
 	try {
 		return parseEnv(readText(file)) as Record<string, string>;
@@ -61,6 +86,7 @@ export function readEnvFile(file: string): Record<string, string> {
 
 // Before every attempt, since the user may open the session while we wait.
 async function prepare(profile: Profile, id: string, {prompt, envFile, skipsPermissions, passedOn}: Supervision): Promise<Launch> {
+	syncPins([profile]);
 	const found = readSession([profile], id);
 	if (!found) {
 		throw new UserError(`The transcript of ${id} is gone.`, `Run \`ccmuster service remove ${id}\`.`);
@@ -78,6 +104,7 @@ async function prepare(profile: Profile, id: string, {prompt, envFile, skipsPerm
 
 	const launch = launchFor(request);
 	const credentials = envFile === undefined ? {} : readEnvFile(envFile);
+	findClaude();
 	putBack(profile, session);
 	return {...launch, args: withPrompt(launch.args, prompt), environment: {...credentials, ...launch.environment}};
 }

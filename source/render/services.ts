@@ -1,6 +1,7 @@
+import {lastDate} from '../fleet/expiry.js';
 import {shellWords} from '../fleet/shell.js';
 import type {Installation, ServiceStatus} from '../fleet/units/install.js';
-import {formatDuration, formatPath} from './format.js';
+import {formatAgo, formatDuration, formatPath, isoTime} from './format.js';
 import {truncate} from './layout.js';
 import {
 	dotted, line, span, styles, type Line,
@@ -17,7 +18,9 @@ export function installationLines({files, log, pending}: Installation): Line[] {
 	];
 }
 
-export function serviceLines({title, name, state, every, supervision, log}: ServiceStatus, width: number): Line[] {
+export function serviceLines(service: ServiceStatus, width: number, now = Date.now()): Line[] {
+	const {title, name, state, every, supervision, log, lastRun} = service;
+	const nextAt = nextRunOf(service);
 	const style = state === 'failed' || state === 'missing' ? styles.bad : (state === 'running' ? styles.good : undefined);
 	return [
 		truncate(dotted(span(title, styles.strong), span(state ?? 'state unknown: no service manager was reached', style)), width),
@@ -26,13 +29,36 @@ export function serviceLines({title, name, state, every, supervision, log}: Serv
 			supervision?.skipsPermissions && span('skips permissions', styles.warning),
 			supervision && `“${supervision.prompt}”`,
 		)), width),
+		...lastRun
+			? [truncate(line(span('  Ran  ', styles.faint), dotted(
+				formatAgo(lastRun.startedAt, now),
+				(lastRun.exitCode ?? 0) !== 0 && span(`failed with exit code ${lastRun.exitCode}`, styles.bad),
+				nextAt !== undefined && (nextAt > now ? `next in ${formatDuration(nextAt - now)}` : 'due now'),
+			)), width)]
+			: [],
 		line(span('  Unit ', styles.faint), name),
 		line(span('  Log  ', styles.faint), log),
 	];
 }
 
-export function serviceJson({key, title, name, platform, state, every, supervision, files, log}: ServiceStatus) {
+export function serviceJson(service: ServiceStatus) {
+	const {key, title, name, platform, state, every, supervision, files, log, lastRun} = service;
 	return {
-		unit: name, platform, id: supervision && key, title, state, everySeconds: every && every / 1000, prompt: supervision?.prompt, files, log,
+		unit: name,
+		platform,
+		id: supervision && key,
+		title,
+		state,
+		everySeconds: every && every / 1000,
+		prompt: supervision?.prompt,
+		files,
+		log,
+		lastRunAt: isoTime(lastRun?.startedAt),
+		lastExitCode: lastRun?.exitCode,
+		nextRunAt: isoTime(nextRunOf(service)),
 	};
+}
+
+function nextRunOf({every, lastRun}: ServiceStatus): number | undefined {
+	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
 }

@@ -21,6 +21,8 @@ describe('settings.json', () => {
 		['tabs, CRLF and a BOM', `\uFEFF${JSON.stringify({hooks: {SessionEnd: [theirs]}, env: {A: 'é'}}, undefined, '\t').replaceAll('\n', '\r\n')}\r\n`],
 		['odd spacing and numbers', '{ "a" : [1.50,  2e3],\n\n   "big": 12345678901234567890 }'],
 		['nothing', '{}\n'],
+		['an empty “hooks”', '{"model": "opus", "hooks": { }}'],
+		['empty events', '{"hooks": {"SessionStart": [\n], "Stop": []}}'],
 	])('install is repeatable and remove undoes it to the byte: %s', async (_case, text) => {
 		const home = createHome();
 		const file = home.write('.claude/settings.json', text);
@@ -54,6 +56,32 @@ describe('settings.json', () => {
 		await home.run(['hooks', 'install']);
 		expect(fs.readlinkSync(home.at('.claude/settings.json'))).toBe(target);
 		expect([read(target), fs.statSync(target).mode & 0o777]).toEqual([expect.stringContaining('SessionEnd'), 0o664]);
+	});
+
+	test('a hard link stays one, and the file keeps its owner', async () => {
+		const home = createHome();
+		const file = home.write('.claude/settings.json', '{"model": "opus"}');
+		fs.linkSync(file, home.at('dotfiles.json'));
+		await home.run(['hooks', 'install']);
+		expect(JSON.parse(read(home.at('dotfiles.json')))).toMatchObject({model: 'opus', hooks: {SessionEnd: [{}]}});
+		await home.run(['hooks', 'remove']);
+		expect(read(home.at('dotfiles.json'))).toBe('{"model": "opus"}');
+
+		// Only root can give a file away.
+		const owner = process.getuid() === 0 ? 1234 : process.getuid();
+		fs.rmSync(home.at('dotfiles.json'));
+		fs.chownSync(file, owner, -1);
+		await home.run(['hooks', 'install']);
+		expect([fs.statSync(file).uid, read(file)]).toEqual([owner, expect.stringContaining('SessionEnd')]);
+	});
+
+	test('an organisation’s allowManagedHooksOnly is reported, and the user’s own is not', async () => {
+		const home = createHome();
+		home.write('.claude/settings.json', '{"allowManagedHooksOnly": true}');
+		expect(await home.run(['hooks', 'install'])).toMatchObject({stderr: expect.not.stringContaining('will not run')});
+		const path = home.write('.claude/remote-settings.json', '\uFEFF{"allowManagedHooksOnly": true}\r\n');
+		expect(await home.run(['hooks', 'install'])).toMatchObject({stderr: expect.stringMatching(/remote-settings.json sets allowManagedHooksOnly/)});
+		expect(checkFleet([await home.profile()], [])).toMatchObject([{check: 'hooks-disabled', path}]);
 	});
 
 	test.each(['{"a": 1,}', '[]', '{"hooks": []}', '{"hooks": {"SessionEnd": {}}}', '{"hooks": {}, "hooks": {}}'])('%s is refused', async text => {

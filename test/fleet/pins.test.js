@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import process from 'node:process';
+import {execa} from 'execa';
 import {expect, onTestFinished, test} from 'vitest';
 import {checkFleet} from '../../source/doctor/checks/fleet.js';
 import {putBack, syncPins} from '../../source/fleet/pins.js';
 import {describeHome, endSession, fakeClaude} from '../helpers/fleet.js';
-import {createHome} from '../helpers/home.js';
+import {cli, createHome} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
 
 const read = file => fs.readFileSync(file, 'utf8');
@@ -76,6 +78,64 @@ test('a transcript that is replaced loses nothing, and the doctor’s advice del
 		{check: 'pin-diverged', severity: 'note', path: kept, fix: expect.not.stringContaining('unpin')},
 	]);
 	expect(await home.run(['unpin', session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('a part of')});
+});
+
+test('a session that is swept while open, and goes on, is one session, and its second half is linked too', async () => {
+	const {home, session, kept} = await pinned();
+	fs.rmSync(session.path);
+	session.prompt('Add the refunds').reply('Done.').save();
+	expect(await home.run(['show', session.id])).toMatchObject({stdout: expect.stringMatching(/Work on ledger.*Add the refunds/s)});
+	expect(await home.json(['list'])).toMatchObject([{name: 'ledger', prompts: 2, pinTrouble: null}]);
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`--resume ${kept}`)});
+
+	session.prompt('Close the books').save();
+	sweep(session);
+	await home.run(['resume', session.id, '--print']);
+	expect(read(session.path)).toBe(session.records.map(record => `${JSON.stringify(record)}\n`).join(''));
+	expect(fs.readdirSync(path.dirname(kept))).toEqual([path.basename(kept)]);
+});
+
+test('saved output that is swept by itself is still searched, raises no alarm, and is put back', async () => {
+	const {home, session, profile} = await pinned();
+	const output = home.write(session.path.replace('.jsonl', '/tool-results/b1.txt'), 'reconciliation passed');
+	syncPins([profile]);
+	fs.rmSync(path.dirname(output), {recursive: true});
+	expect(await home.json(['search', 'reconciliation'])).toMatchObject([{id: session.id}]);
+	expect(checkFleet([profile], Object.values(await describeHome(home)))).toEqual([]);
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`--resume ${session.id}`)});
+	expect(read(output)).toBe('reconciliation passed');
+});
+
+test('what a killed copy left is removed, even once the session is unpinned', async () => {
+	const {home, session, kept, profile} = await pinned();
+	await home.run(['unpin', session.id]);
+	const [dead, living] = [4_194_305, process.pid].map(writer => home.write(`${kept}.${writer}.tmp`, 'half'));
+	syncPins([profile]);
+	expect([fs.existsSync(dead), fs.existsSync(living)]).toEqual([false, true]);
+});
+
+test.runIf(hasSecondFileSystem)('a copy grows by appending, and one that cannot says so in the row, `pin` and `doctor`', async () => {
+	const home = createHome();
+	home.env.XDG_DATA_HOME = fs.mkdtempSync('/dev/shm/ccm-');
+	onTestFinished(() => fs.rmSync(home.env.XDG_DATA_HOME, {recursive: true}));
+	const session = endSession(home, 'ledger');
+	const [{path: kept}] = await home.json(['pin', session.id]);
+	const {ino} = fs.statSync(kept);
+	session.prompt('More').leave().save();
+	await home.run(['index']);
+	expect([fs.statSync(kept).ino, read(kept)]).toEqual([ino, read(session.path)]);
+
+	// A limit on the size of files stops a write as a full disk does.
+	session.prompt('word '.repeat(400_000)).save();
+	const limited = (...args) => execa('sh', ['-c', 'ulimit -f 2000; exec "$@"', 'sh', process.execPath, cli, ...args], {env: home.env, extendEnv: false, reject: false});
+	expect(await limited('pin', session.id)).toMatchObject({exitCode: 2, stderr: expect.stringContaining('could not be kept whole')});
+	expect(await home.run(['list', '--no-refresh'])).toMatchObject({stdout: expect.stringContaining('pin is behind')});
+
+	sweep(session);
+	expect(await home.json(['list'])).toMatchObject([{pinTrouble: 'incomplete'}]);
+	expect(await home.json(['doctor'])).toContainEqual(expect.objectContaining({check: 'pin-incomplete'}));
+	expect(await home.run(['pin', session.id])).toMatchObject({exitCode: 0, stderr: expect.stringContaining('may be missing')});
+	expect(await home.json(['list'])).toMatchObject([{pinTrouble: null}]);
 });
 
 test.runIf(hasSecondFileSystem)('across file systems it copies, says so, and restore brings the copy up to date', async () => {

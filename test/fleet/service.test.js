@@ -57,8 +57,15 @@ test.runIf(findProgram('systemd-analyze'))('systemd accepts every kind of unit',
 		...await home.json(['service', 'add', endSession(home, 'once').id, '--prompt', ';']),
 	];
 	expect(await verifyUnits(home, rows.flatMap(({files}) => files))).toBe('');
-	expect(read(rows[1].files[1])).toContain('OnUnitInactiveSec=3600s');
+	expect(read(rows[1].files[1])).toContain('OnCalendar=*:0/5');
 	expect(rows[2].files).toHaveLength(1);
+});
+
+test('a unit names a linked Claude directory as it was typed', async () => {
+	const {home} = setUp();
+	fs.symlinkSync(home.claudeDir, home.at('linked'));
+	const {stdout} = await home.run(['service', 'install', '--print', '--platform', 'systemd', '--claude-dir', home.at('linked')]);
+	expect(stdout).toContain(`--claude-dir ${home.at('linked')}\n`);
 });
 
 test('--print writes nothing, and a bypass goes in only when asked for, with a warning', async () => {

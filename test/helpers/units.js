@@ -19,10 +19,10 @@ export function readUnit(file) {
 }
 
 /** With only what the unit and a service manager provide. Never rejects. */
-export function runUnit(home, file) {
+export function runUnit(home, file, fromManager = {}) {
 	const {command: [program, ...args], env} = readUnit(file);
 	return execa(program, args, {
-		cwd: '/', env: {HOME: home.path, XDG_RUNTIME_DIR: home.env.XDG_RUNTIME_DIR, ...env}, extendEnv: false, stdin: 'ignore', reject: false,
+		cwd: '/', env: {HOME: home.path, XDG_RUNTIME_DIR: home.env.XDG_RUNTIME_DIR, TMUX_TMPDIR: home.env.TMUX_TMPDIR, ...fromManager, ...env}, extendEnv: false, stdin: 'ignore', reject: false,
 	});
 }
 

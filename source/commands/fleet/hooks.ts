@@ -1,7 +1,9 @@
 import {exitCodes} from '../../basics/errors.js';
+import type {Profile} from '../../basics/profile.js';
 import {hooksDisabledBy, userSettingsPath} from '../../claude/settings.js';
 import {hookCommand} from '../../fleet/hook-command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks.js';
+import {passingPaths} from '../../fleet/lasting-paths.js';
 import {formatPath} from '../../render/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {warn} from '../output.js';
@@ -20,13 +22,29 @@ export async function run(invocation: Invocation): Promise<number> {
 			? `In the demo no settings are changed. The hook is: ${hookCommand(profile)}`
 			: describeChange(isInstall, changed, formatPath(path));
 		await answer(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
-		const disabler = isInstall ? hooksDisabledBy(profile.claudeDir) : undefined;
-		if (disabler !== undefined) {
-			warn(`they will not run while ${formatPath(disabler)} sets disableAllHooks.`);
+		if (isInstall) {
+			warnIfHooksAreOff(profile);
 		}
 	}
 
+	if (isInstall && !invocation.isDemo) {
+		warnOfPassingPaths('hook');
+	}
+
 	return exitCodes.done;
+}
+
+export function warnIfHooksAreOff({claudeDir}: Profile): void {
+	const disabler = hooksDisabledBy(claudeDir);
+	if (disabler) {
+		warn(`they will not run while ${formatPath(disabler.path)} sets ${disabler.setting}.`);
+	}
+}
+
+export function warnOfPassingPaths(script: 'cli' | 'hook'): void {
+	for (const file of passingPaths(script)) {
+		warn(`this runs ${formatPath(file)}, which an upgrade or a cleared cache may remove. If so, run this again: \`ccmuster doctor\` says when.`);
+	}
 }
 
 export function describeChange(isInstall: boolean, changed: boolean, file: string): string {

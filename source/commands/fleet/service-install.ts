@@ -17,13 +17,13 @@ import type {Unit} from '../../fleet/units/unit.js';
 import {formatDuration, formatPath} from '../../render/format.js';
 import {installationLines} from '../../render/services.js';
 import {printable} from '../../render/text.js';
-import type {Invocation} from '../command.js';
+import {flagValue, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {
 	canAsk, note, printJson, printText, warn,
 } from '../output.js';
 import {answer, confirm} from './answer.js';
-import {describeChange} from './hooks.js';
+import {describeChange, warnIfHooksAreOff, warnOfPassingPaths} from './hooks.js';
 import {flagDuration, platformOf, supervisionOf} from './service-flags.js';
 
 export async function install(invocation: Invocation): Promise<number> {
@@ -34,6 +34,7 @@ export async function install(invocation: Invocation): Promise<number> {
 	}
 
 	warnOfMissing(claudeProgram(), 'tmux');
+	warnOfPassingPaths('cli');
 	const installation = await installUnit(profiles[0]!, restoreKey, unit, {platform: platformOf(invocation), title: 'Restore at login', needs: []});
 	await report(invocation, unit, installation);
 	for (const profile of profiles) {
@@ -52,13 +53,14 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 		throw new UserError(`“${session.title}” has expired, so it cannot be resumed.`, 'Start a new session for this job, and supervise that.');
 	}
 
-	const unit = sessionUnit(profile, session, supervision, every);
+	const unit = sessionUnit(profile, session, supervision, flagValue(invocation, 'every'));
 	explain(supervision, every);
 	if (isOnlyPrinted(invocation)) {
 		return printUnit(invocation, unit);
 	}
 
 	warnOfMissing(claudeProgram());
+	warnOfPassingPaths('cli');
 	checkEnvFile(supervision);
 	servicesOf(profile).protect(session.id);
 	const earlierPin = pinsOf(profile).read(session.id);
@@ -66,15 +68,15 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 	pin(profile, session, earlierPin?.isAlwaysRestored);
 	const needs = [session.cwd, supervision.envFile].filter(file => file !== undefined);
 	const installation = await installUnit(profile, session.id, unit, {
-		platform: platformOf(invocation), title: session.title, needs, supervision, ownsPin,
+		platform: platformOf(invocation), title: session.title, needs, every, supervision, ownsPin,
 	});
 	note(`“${session.title}” is pinned, and \`restore\` leaves it alone.`);
 	return report(invocation, unit, installation);
 }
 
 function explain({skipsPermissions, passedOn}: Supervision, every: number | undefined): void {
-	const repeat = every === undefined ? ' and on a retry' : `, on a retry and every ${formatDuration(every)}`;
-	note(`The prompt is sent again at every start: now, at each login${repeat}. Each run costs tokens.`);
+	const when = every === undefined ? 'at every start: now, at each login' : `whenever it is due: now, every ${formatDuration(every)}`;
+	note(`The prompt is sent again ${when} and on a retry. Each run costs tokens.`);
 	if (skipsPermissions || passedOn.some(argument => /skip-permissions|bypassPermissions/.test(argument))) {
 		warn('It will run any command unasked and unwatched, with every credential that you can read. Do this only in a sandbox or container.');
 	}
@@ -134,6 +136,7 @@ async function offerHooks({flags}: Invocation, profile: Profile): Promise<void> 
 	const purpose = 'Hooks tell a deliberate quit from a shutdown, and record launch flags.';
 	if (flags.has('hooks') || (canAsk() && await confirm(`${purpose} Add them too?`))) {
 		note(describeChange(true, installHooks(profile), formatPath(userSettingsPath(profile.claudeDir))));
+		warnIfHooksAreOff(profile);
 	} else if (!canAsk()) {
 		note(`${purpose} To add them, run \`ccmuster hooks install\`.`);
 	}

@@ -2,10 +2,12 @@
 import {UserError, exitCodes} from '../../basics/errors.js';
 import type {Profile} from '../../basics/profile.js';
 import {holdsOnlyCopy, unpin} from '../../fleet/pins.js';
+import {scheduleOfOlderUnit} from '../../fleet/schedule.js';
 import {restoreKey, servicesOf} from '../../fleet/services.js';
 import {profileOf} from '../../fleet/status.js';
 import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/supervise.js';
 import {listUnits, removeUnit} from '../../fleet/units/install.js';
+import {unitName} from '../../fleet/units/plan.js';
 import {formatDuration, formatPath} from '../../render/format.js';
 import {replayLines} from '../../render/launch.js';
 import {serviceJson, serviceLines} from '../../render/services.js';
@@ -19,6 +21,7 @@ import {flagDuration, supervisionOf} from './service-flags.js';
 
 export async function runSupervised(invocation: Invocation, reference: string): Promise<number> {
 	const firstDelay = flagDuration(invocation, 'retry-delay', '0s') ?? defaultRetryDelay;
+	const every = flagDuration(invocation, 'every', '1m');
 	const {profile, key} = await findService(invocation, reference);
 	const recorded = invocation.flags.has('prompt') ? undefined : servicesOf(profile).read(key)?.supervision;
 	const supervision = recorded ?? supervisionOf(invocation);
@@ -28,6 +31,7 @@ export async function runSupervised(invocation: Invocation, reference: string): 
 
 	return supervise(profile, key, supervision, {
 		firstDelay,
+		schedule: every === undefined ? scheduleOfOlderUnit(profile, key, unitName(profile, key)) : {every},
 		onLaunch(launch) {
 			note(...replayLines(launch));
 		},

@@ -8,7 +8,7 @@ const supervisionFlags = ['prompt', 'env-file', 'dangerously-skip-permissions'];
 const subcommands: Record<string, {run: (invocation: Invocation, reference: string) => Promise<number>; flags: string[]; takesSession?: boolean}> = {
 	install: {run: install, flags: ['print', 'platform', 'hooks']},
 	add: {run: add, flags: ['print', 'platform', 'every', ...supervisionFlags], takesSession: true},
-	run: {run: runSupervised, flags: ['retry-delay', ...supervisionFlags], takesSession: true},
+	run: {run: runSupervised, flags: ['retry-delay', 'every', ...supervisionFlags], takesSession: true},
 	list: {run: list, flags: []},
 	remove: {run: remove, flags: [], takesSession: true},
 };

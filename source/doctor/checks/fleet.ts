@@ -2,10 +2,10 @@ import {statOf} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {day} from '../../basics/time.js';
 import {resumeTargetOf} from '../../catalog/kept.js';
-import {readSettings, retentionOf, userSettingsPath} from '../../claude/settings.js';
-import {expiryWarning} from '../../fleet/expiry.js';
+import {hooksDisabledBy, readSettings, userSettingsPath} from '../../claude/settings.js';
+import {expiryWarning, retentionIn} from '../../fleet/expiry.js';
 import {ourHooks, programsIn} from '../../fleet/hook-command.js';
-import {pinTroubleOf, pinsOf} from '../../fleet/pins.js';
+import {pinsOf} from '../../fleet/pins.js';
 import {storeProblems} from '../../fleet/problems.js';
 import {restoreKey, servicesOf} from '../../fleet/services.js';
 import {profileOf} from '../../fleet/status.js';
@@ -15,7 +15,7 @@ import type {Finding} from '../finding.js';
 
 export function checkFleet(profiles: Profile[], sessions: FleetSession[], now = Date.now()): Finding[] {
 	return [
-		...profiles.flatMap(profile => [...brokenHooks(profile), ...brokenUnits(profile), ...unreadableRecords(profile)]),
+		...profiles.flatMap(profile => [...brokenHooks(profile), ...disabledHooks(profile), ...brokenUnits(profile), ...unreadableRecords(profile)]),
 		...sessions.flatMap(session => session.isPinned ? failingPin(profileOf(profiles, session), session) : atRisk(session, now)),
 	];
 }
@@ -31,6 +31,19 @@ function brokenHooks({claudeDir}: Profile): Finding[] {
 			fix: 'Run `ccmuster hooks install` again, or `ccmuster hooks remove`.',
 		}));
 	});
+}
+
+function disabledHooks({claudeDir}: Profile): Finding[] {
+	const disabler = hooksDisabledBy(claudeDir);
+	return disabler && readSettings(claudeDir).some(({scope, values}) => scope === 'user' && ourHooks(values).length > 0)
+		? [{
+			check: 'hooks-disabled',
+			severity: 'warning',
+			path: disabler.path,
+			message: `This sets ${disabler.setting}, so the ccmuster hooks do not run, and quits are not recorded.`,
+			fix: 'Have that setting removed, or run `ccmuster hooks remove`.',
+		}]
+		: [];
 }
 
 function brokenUnits(profile: Profile): Finding[] {
@@ -61,7 +74,7 @@ function unreadableRecords(profile: Profile): Finding[] {
 
 function failingPin(profile: Profile, session: FleetSession): Finding[] {
 	const {id, title, path = pinsOf(profile).pathOf(id)} = session;
-	const trouble = pinTroubleOf(profile, id);
+	const trouble = session.pinTrouble;
 	if (trouble === 'incomplete') {
 		return [{
 			check: 'pin-incomplete',
@@ -95,18 +108,19 @@ function failingPin(profile: Profile, session: FleetSession): Finding[] {
 		}];
 }
 
-function atRisk({id, name, path, expiresAt, claudeDir, project}: FleetSession, now: number): Finding[] {
+function atRisk(session: FleetSession, now: number): Finding[] {
+	const {id, name, path, expiresAt, claudeDir} = session;
 	if (name === undefined || path === undefined || expiresAt === undefined || expiresAt - now > expiryWarning) {
 		return [];
 	}
 
-	const [shortest] = [retentionOf(readSettings(claudeDir)), retentionOf(readSettings(claudeDir, project))].sort((a, b) => a.days - b.days);
+	const retention = retentionIn(claudeDir)(session);
 	const daysLeft = Math.floor((expiresAt - now) / day);
 	return [{
 		check: 'session-expiring',
 		severity: 'warning',
 		path,
-		message: `Claude Code may delete the named session “${name}” ${daysLeft < 1 ? 'within a day' : `in ${daysLeft}d`}: it keeps transcripts for ${shortest!.days} days.`,
-		fix: `Run \`ccmuster pin ${id}\`, or raise cleanupPeriodDays in ${shortest!.path ?? userSettingsPath(claudeDir)}.`,
+		message: `Claude Code may delete the named session “${name}” ${daysLeft < 1 ? 'within a day' : `in ${daysLeft}d`}: it keeps transcripts for ${retention.days} days.`,
+		fix: `Run \`ccmuster pin ${id}\`, or raise ${retention.setting} in ${retention.path ?? userSettingsPath(claudeDir)}.`,
 	}];
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import {statOf, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {second} from '../../basics/time.js';
+import {lastRunsOf, type LastRun} from '../schedule.js';
 import {servicesOf, type Platform, type Service} from '../services.js';
 import {launchd} from './launchd.js';
 import {programsNeeded, unitName} from './plan.js';
@@ -16,21 +17,21 @@ export type Installation = {
 	pending?: {commands: string[][]; reason: string};
 };
 
-export type ServiceStatus = Service & {key: string; name: string; state?: string; log: string};
+export type ServiceStatus = Service & {key: string; name: string; state?: string; log: string; lastRun?: LastRun};
 
 export const managers: Record<Platform, ServiceManager> = {systemd, launchd};
 
 const patience = 30 * second;
 
 /** Replaces an earlier unit of the same key. */
-export async function installUnit(profile: Profile, key: string, unit: Unit, details: Omit<Service, 'files' | 'every'>): Promise<Installation> {
+export async function installUnit(profile: Profile, key: string, unit: Unit, details: Omit<Service, 'files'>): Promise<Installation> {
 	const manager = managers[details.platform];
 	await removeUnit(profile, key);
 	const files = manager.filesFor(unit);
 	const paths = files.map(({path}) => path);
 	// The record goes first, so that `service remove` can undo an installation that was cut short.
 	servicesOf(profile).write(key, {
-		...details, files: paths, every: unit.every, needs: [...programsNeeded(unit), ...details.needs],
+		...details, files: paths, needs: [...programsNeeded(unit), ...details.needs],
 	});
 	for (const folder of manager.folders()) {
 		fs.mkdirSync(folder, {recursive: true, mode: 0o700});
@@ -67,6 +68,7 @@ export async function removeUnit(profile: Profile, key: string): Promise<Service
 
 		await runAll(after);
 		services.remove(key);
+		fs.rmSync(lastRunsOf(profile).pathOf(key), {force: true});
 	}
 
 	return service;
@@ -80,7 +82,7 @@ export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
 		const name = unitName(profile, record.key);
 		const state = record.files.every(file => statOf(file)) ? manager.readState(await run(manager.askState(name, record.files))) : 'missing';
 		return {
-			...record, name, state, log: manager.logOf(name),
+			...record, name, state, log: manager.logOf(name), lastRun: lastRunsOf(profile).read(record.key),
 		};
 	}));
 }

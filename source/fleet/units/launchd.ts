@@ -2,10 +2,9 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {second} from '../../basics/time.js';
 import type {ServiceManager, Unit} from './unit.js';
 
-type Value = string | number | true | string[] | {[key: string]: Value};
+type Value = string | number | true | Value[] | {[key: string]: Value};
 
 export const launchd: ServiceManager = {
 	filesFor: unit => [{path: agentPath(unit.name), text: plistText(unit)}],
@@ -28,14 +27,18 @@ export const launchd: ServiceManager = {
 	logOf,
 };
 
-function plistText({name, command, environment, role, every}: Unit): string {
+function plistText({name, command, environment, role, checkMinutes}: Unit): string {
 	const agent: Value = {
 		Label: name,
 		ProgramArguments: command,
 		EnvironmentVariables: environment,
 		RunAtLoad: true,
-		...role === 'restore' && {AbandonProcessGroup: true},
-		...every !== undefined && {StartInterval: every / second},
+		// The user's tmux server may start from this job, and would inherit the limits that launchd puts on any other type.
+		...role === 'restore' && {AbandonProcessGroup: true, ProcessType: 'Interactive'},
+		// A StartInterval that passes during sleep is missed. This fires on waking.
+		...checkMinutes !== undefined && {
+			StartCalendarInterval: Array.from({length: 60 / checkMinutes}, (_, index) => ({Minute: index * checkMinutes})),
+		},
 		StandardOutPath: logOf(name),
 		StandardErrorPath: logOf(name),
 	};

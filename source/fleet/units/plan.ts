@@ -4,16 +4,18 @@ import path from 'node:path';
 import process from 'node:process';
 import {realPath} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
-import {programPath} from '../../basics/programs.js';
+import {parseDuration} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {bypassFlag} from '../../claude/launch-flags.js';
+import {lastingNode, lastingScript} from '../lasting-paths.js';
 import {claudeProgram} from '../launch.js';
+import {minutesBetweenChecks} from '../schedule.js';
 import {restoreKey, type Supervision} from '../services.js';
 import {findProgram, searchPath} from '../shell.js';
 import type {Unit} from './unit.js';
 
 // Only where things are. Credentials come from an env file, which is read at run time.
-const carriedPaths = ['CLAUDE_CONFIG_DIR', 'XDG_DATA_HOME', 'XDG_CACHE_HOME', 'TMUX_TMPDIR', 'SHELL'];
+const carriedPaths = ['CLAUDE_CONFIG_DIR', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_CACHE_HOME', 'TMUX_TMPDIR', 'SHELL'];
 
 export function restoreUnit(profiles: Profile[]): Unit {
 	return {
@@ -25,15 +27,22 @@ export function restoreUnit(profiles: Profile[]): Unit {
 	};
 }
 
-export function sessionUnit(profile: Profile, session: Session, {prompt, envFile, skipsPermissions, passedOn}: Supervision, every?: number): Unit {
-	const flags = ['--prompt', prompt, ...envFile === undefined ? [] : ['--env-file', envFile], ...skipsPermissions ? [bypassFlag] : []];
+/** `every` is a duration as it was typed. */
+export function sessionUnit(profile: Profile, session: Session, {prompt, envFile, skipsPermissions, passedOn}: Supervision, every?: string): Unit {
+	const flags = [
+		'--prompt',
+		prompt,
+		...every === undefined ? [] : ['--every', every],
+		...envFile === undefined ? [] : ['--env-file', envFile],
+		...skipsPermissions ? [bypassFlag] : [],
+	];
 	return {
 		name: unitName(profile, session.id),
 		description: `ccmuster: ${session.title}`,
 		command: [...ourCommand([profile], 'service', 'run', session.id, ...flags), ...passedOn.length > 0 ? ['--', ...passedOn] : []],
 		environment: unitEnvironment(),
 		role: 'session',
-		every,
+		checkMinutes: every === undefined ? undefined : minutesBetweenChecks(parseDuration(every)!),
 	};
 }
 
@@ -44,19 +53,19 @@ export function unitName(profile: Profile, key: string): string {
 
 /** The programs that a unit cannot work without. */
 export function programsNeeded({role}: Unit): string[] {
-	return [process.execPath, programPath('cli'), findProgram(claudeProgram()), role === 'restore' ? findProgram('tmux') : undefined].filter(file => file !== undefined);
+	return [lastingNode(), lastingScript('cli'), findProgram(claudeProgram()), role === 'restore' ? findProgram('tmux') : undefined].filter(file => file !== undefined);
 }
 
 function ourCommand(profiles: Profile[], ...args: string[]): string[] {
 	const isImplied = profiles.length === 1 && isUsual(profiles[0]!) && !process.env.CLAUDE_CONFIG_DIR;
 	// Without the `--`, Node would take `--env-file` for its own flag, even after the script.
-	return [process.execPath, '--', programPath('cli'), ...args, ...isImplied ? [] : profiles.flatMap(({claudeDir}) => ['--claude-dir', claudeDir])];
+	return [lastingNode(), '--', lastingScript('cli'), ...args, ...isImplied ? [] : profiles.flatMap(({spelling}) => ['--claude-dir', spelling])];
 }
 
 function unitEnvironment(): Record<string, string> {
 	const {env} = process;
 	return {
-		PATH: [...new Set([...searchPath(), path.dirname(process.execPath), '/usr/bin', '/bin'])].join(path.delimiter),
+		PATH: [...new Set([...searchPath(), path.dirname(lastingNode()), '/usr/bin', '/bin'])].join(path.delimiter),
 		...env.LANG && {LANG: env.LANG},
 		...env.CCMUSTER_CLAUDE && {CCMUSTER_CLAUDE: claudeProgram()},
 		...Object.fromEntries(carriedPaths.filter(name => path.isAbsolute(env[name] ?? '')).map(name => [name, env[name]!])),

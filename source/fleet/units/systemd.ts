@@ -3,7 +3,6 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {exitCodes} from '../../basics/errors.js';
-import {second} from '../../basics/time.js';
 import type {ServiceManager, Unit} from './unit.js';
 
 const systemctl = ['systemctl', '--user'];
@@ -11,12 +10,12 @@ const systemctl = ['systemctl', '--user'];
 export const systemd: ServiceManager = {
 	filesFor: unit => [
 		{path: path.join(unitFolder(), `${unit.name}.service`), text: serviceText(unit)},
-		...unit.every === undefined ? [] : [{path: path.join(unitFolder(), `${unit.name}.timer`), text: timerText(unit, unit.every)}],
+		...unit.checkMinutes === undefined ? [] : [{path: path.join(unitFolder(), `${unit.name}.timer`), text: timerText(unit)}],
 	],
 	folders: () => [],
-	enable: ({name, role, every}) => [
+	enable: ({name, role, checkMinutes}) => [
 		[...systemctl, 'daemon-reload'],
-		[...systemctl, 'enable', ...role === 'session' ? ['--now'] : [], `${name}.${every === undefined ? 'service' : 'timer'}`],
+		[...systemctl, 'enable', ...role === 'session' ? ['--now'] : [], `${name}.${checkMinutes === undefined ? 'service' : 'timer'}`],
 	],
 	disable: (_name, files) => ({
 		before: [[...systemctl, 'disable', '--now', ...namesOf(files).reverse()]],
@@ -32,7 +31,7 @@ export const systemd: ServiceManager = {
 	logOf: name => `journalctl --user -u ${name}.service`,
 };
 
-function serviceText({description, command, environment, role, every}: Unit): string {
+function serviceText({description, command, environment, role, checkMinutes}: Unit): string {
 	const [program, ...args] = command;
 	return section('Unit', [`Description=${plain(description)}`]) + section('Service', [
 		...role === 'restore'
@@ -42,12 +41,13 @@ function serviceText({description, command, environment, role, every}: Unit): st
 			: ['Type=exec', 'Restart=no', 'SuccessExitStatus=143'],
 		...Object.entries(environment).map(([name, value]) => `Environment=${quote(`${name}=${value}`)}`),
 		`ExecStart=${[quote(program!), ...args.map(argument => quote(argument).replaceAll('$', () => '$$'))].join(' ')}`,
-	]) + (every === undefined ? section('Install', ['WantedBy=default.target']) : '');
+	]) + (checkMinutes === undefined ? section('Install', ['WantedBy=default.target']) : '');
 }
 
-function timerText({description}: Unit, every: number): string {
+// A calendar timer that passes during sleep fires on waking, where the other kinds stand still.
+function timerText({description, checkMinutes}: Unit): string {
 	return section('Unit', [`Description=${plain(description)}`])
-		+ section('Timer', ['OnActiveSec=1s', `OnUnitInactiveSec=${every / second}s`])
+		+ section('Timer', ['OnActiveSec=1s', `OnCalendar=${checkMinutes === 60 ? 'hourly' : `*:0/${checkMinutes}`}`, 'AccuracySec=1s'])
 		+ section('Install', ['WantedBy=timers.target']);
 }
 

@@ -7,8 +7,8 @@ export type Unit = {
 	environment: Record<string, string>;
 	/** `restore` runs at login and leaves tmux behind. `session` also starts when it is installed. */
 	role: 'restore' | 'session';
-	/** Milliseconds between runs. */
-	every?: number;
+	/** For a job that repeats: it is started at each multiple of this on the clock, and leaves if it is not due. */
+	checkMinutes?: number;
 };
 
 export type UnitFile = {path: string; text: string};
