@@ -39,11 +39,12 @@ export async function surveyCandidates(profiles: Profile[], passedOn: string[] =
 	const fleet = readFleet(profiles, sourceOf(sketches));
 	fleet.record();
 	const wanted = new Set([...fleet.idsThatAre('interrupted'), ...fleet.idsThatAre('pinned')]);
-	const offered = new Set(restoreCandidates(sketches.filter(({id}) => wanted.has(id)).map(sketch => fleet.describe(sketch))).map(({id}) => id));
+	const candidates = restoreCandidates(sketches.filter(({id}) => wanted.has(id)).map(sketch => fleet.describe(sketch)));
 	// Names, schedules and teams show only in the whole transcript.
-	const sessions = sketches.map(sketch => offered.has(sketch.id) ? {...sketch, ...readSession(profiles, sketch.id), lastInput: sketch.lastInput} : sketch);
-	const informed = readFleet(profiles, sourceOf(sessions));
-	return restoreCandidates(sessions.filter(({id}) => offered.has(id)).map(session => informed.describe(session)), passedOn);
+	const whole = new Map(candidates.map(({id}) => [id, readSession(profiles, id)]));
+	const informed = readFleet(profiles, sourceOf(sketches.map(sketch => whole.get(sketch.id) ?? sketch)));
+	return restoreCandidates(candidates.map(sketch =>
+		({...informed.describe(whole.get(sketch.id) ?? sketch), state: sketch.state, interruption: sketch.interruption})), passedOn);
 }
 
 /** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */

@@ -12,7 +12,7 @@ async function rowOf(home, id) {
 /** Opens a session in the home's own tmux server, where `restore` looks, and sends it a prompt. */
 async function openIn(claude, tmuxSession, prompt, ...args) {
 	const {tmux} = homeTmux(claude.home);
-	const cwd = claude.project(tmuxSession);
+	const cwd = claude.home.at('work', tmuxSession);
 	await tmux('new-session', '-d', '-s', tmuxSession, '-x', '120', '-c', cwd, claude.home.at('bin/claude'), prompt, ...args);
 	await expect.poll(() => claude.processes().map(({cwd}) => cwd)).toContain(cwd);
 	const {sessionId: id, pid} = claude.processes().find(file => file.cwd === cwd);
@@ -24,6 +24,7 @@ const askToRun = {when: 'migration', replies: [{tool: 'Bash', input: {command: '
 test('a permission prompt makes a session waiting, until it is answered', async () => {
 	const home = createHome();
 	const claude = await startClaude(home);
+	claude.project('ledger');
 	claude.script(askToRun);
 	const {id, screen} = await openIn(claude, 'ledger', 'Apply the migration', '--permission-mode', 'manual');
 	await expect.poll(screen).toContain('Do you want to proceed?');
@@ -37,10 +38,14 @@ test('sessions killed in two tmux sessions come back into those two, each briefe
 	const home = createHome();
 	const claude = await startClaude(home);
 	const {tmux} = homeTmux(home);
+	// Both are trusted first, since a running Claude Code writes the same file.
+	claude.project('ledger');
+	claude.project('imports');
 	const schedule = {tool: 'CronCreate', input: {cron: '17 3 29 2 *', prompt: 'Check the import'}};
 	claude.script(askToRun, {when: 'nightly', replies: [schedule, 'It is scheduled.']});
+	const flags = ['--setting-sources', 'project', '--allowedTools', 'CronCreate', '--disallowedTools', 'Bash'];
 	const asking = await openIn(claude, 'ledger', 'Apply the migration', '--permission-mode', 'manual');
-	const scheduled = await openIn(claude, 'imports', 'Check it nightly', '--setting-sources', 'project', '--disallowedTools', 'Bash');
+	const scheduled = await openIn(claude, 'imports', 'Check it nightly', '--permission-mode', 'manual', ...flags);
 	await expect.poll(() => rowOf(home, asking.id)).toMatchObject({status: 'waiting', pending: expect.any(String)});
 	await expect.poll(() => rowOf(home, scheduled.id)).toMatchObject({status: 'idle', schedules: [schedule.input]});
 	for (const {pid} of [asking, scheduled]) {
@@ -55,7 +60,7 @@ test('sessions killed in two tmux sessions come back into those two, each briefe
 	expect(exitCode).toBe(0);
 	expect(stdout).toContain('Pending   Bash: touch migrated · was waiting for permission');
 	expect(stdout).toContain('Schedule  will start firing again · 17 3 29 2 * · Check the import');
-	expect(stdout).toContain(process.platform === 'linux' ? 'Replaying --setting-sources project --disallowedTools Bash' : 'Launch flags unknown');
+	expect(stdout).toContain(process.platform === 'linux' ? `Replaying ${flags.join(' ')}` : 'Launch flags unknown');
 	expect(await claude.waitUntilOpen(asking.id)).toMatchObject({tmux: expect.stringMatching(/^ledger:/), name: 'refund migration'});
 	expect(await claude.waitUntilOpen(scheduled.id)).toMatchObject({tmux: expect.stringMatching(/^imports:/)});
 	await expect.poll(() => claude.transcript(asking.id)).toContain('"customTitle":"refund migration"');
