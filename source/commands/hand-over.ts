@@ -69,5 +69,5 @@ export function commandToPaste(invocation: Invocation, request: ResumeRequest): 
 }
 
 export function launchIn({profiles}: Invocation, request: ResumeRequest): Launch {
-	return launchFor({...request, claudeDir: profileOf(profiles, request.session).claudeDir});
+	return launchFor({...request, claudeDir: profileOf(profiles, request.session).spelling});
 }

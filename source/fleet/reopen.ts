@@ -97,7 +97,7 @@ async function openOne(
 	}
 
 	putBack(profile, session);
-	const launch = {...launchFor({session, passedOn, claudeDir: profile.claudeDir}), program};
+	const launch = {...launchFor({session, passedOn, claudeDir: profile.spelling}), program};
 	if ('openCommand' in destination) {
 		return {session, outcome: 'opened', opener: await runOpenCommand(destination.openCommand, launch)};
 	}

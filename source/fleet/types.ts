@@ -2,7 +2,6 @@ import type {Session} from '../catalog/session.js';
 import type {ProcessStatus, WaitingFor} from '../claude/pid-files.js';
 import type {Task} from '../claude/tasks.js';
 import type {TeamMessage} from '../claude/teams.js';
-import type {PinTrouble} from './pins.js';
 
 export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 
@@ -29,6 +28,8 @@ export type Interruption = {
 	/** The tmux session that it was killed in. */
 	tmuxSession?: string;
 };
+
+export type PinTrouble = 'behind' | 'incomplete';
 
 export type Team = {
 	name: string;

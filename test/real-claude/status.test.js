@@ -60,7 +60,7 @@ test('sessions killed in two tmux sessions come back into those two, each briefe
 	expect(exitCode).toBe(0);
 	expect(stdout).toContain('Pending   Bash: touch migrated · was waiting for permission');
 	expect(stdout).toContain('Schedule  will start firing again · 17 3 29 2 * · Check the import');
-	expect(stdout).toContain(process.platform === 'linux' ? `Replaying ${flags.join(' ')}` : 'Launch flags unknown');
+	expect(stdout.replaceAll(/\s+/g, ' ')).toContain(process.platform === 'linux' ? `Replaying ${flags.join(' ')}` : 'Launch flags unknown');
 	expect(await claude.waitUntilOpen(asking.id)).toMatchObject({tmux: expect.stringMatching(/^ledger:/), name: 'refund migration'});
 	expect(await claude.waitUntilOpen(scheduled.id)).toMatchObject({tmux: expect.stringMatching(/^imports:/)});
 	await expect.poll(() => claude.transcript(asking.id)).toContain('"customTitle":"refund migration"');
