@@ -6,7 +6,8 @@ import {createHome, fixtures, Home} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
 import {Transcript} from '../helpers/transcript.js';
 
-const hunksOf = diff => diff.slice(diff.indexOf('@@')).trimEnd();
+// Git ends a hunk’s header with its guess at the enclosing function, which is a label and no part of the change.
+const hunksOf = diff => diff.slice(diff.indexOf('@@')).replaceAll(/^(@@ .*? @@).*/gm, '$1').trimEnd();
 
 describe('the recorded fleet', () => {
 	const home = new Home().stage('recorded-fleet');

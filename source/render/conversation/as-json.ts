@@ -36,7 +36,7 @@ export function asJson(run: string | undefined, runOf: (item: Item) => string | 
 			rewound: item.isRewound,
 			subagent: item.isSidechain,
 			at: formatAddress({run, start: item.kind === 'rewound' ? item.range[0] : item.start}),
-			from: 'from' in item ? item.from : undefined,
+			from: item.kind === 'notice' ? item.from : undefined,
 			...item.kind === 'call' && {tool: item.tool, input: item.input, failed: item.result?.isError, run: runOf(item)},
 		}],
 		mark: (text, start) => [{

@@ -1,6 +1,6 @@
 // A transcript as a Markdown document. Whatever a tool was given or gave back stays inside a fence.
 import type {Session} from '../../catalog/session.js';
-import {refusalOf, toolName} from '../../claude/tools.js';
+import {presentedText, toolName} from '../../claude/tools.js';
 import type {CallItem, Item} from '../../transcript/item.js';
 import {formatTime} from '../format.js';
 import {plainText, printable} from '../text.js';
@@ -66,6 +66,10 @@ function blocksOf(item: Item, cwd: string | undefined, showsTools: boolean): str
 		}
 
 		case 'notice': {
+			if (item.notice === 'message') {
+				return [withFencesClosed(printable(item.text).trimEnd())];
+			}
+
 			const [title, body] = item.notice === 'summary' ? ['Summary of the conversation so far', item.text] : [item.text, item.report];
 			return [quoted(`*${escaped(title)}*${showsTools && body !== undefined ? `\n\n${body}` : ''}`)];
 		}
@@ -80,9 +84,13 @@ function callBlocks(call: CallItem, cwd: string | undefined, showsTools: boolean
 	const {result} = call;
 	const subject = subjectOf(call, cwd);
 	const headline = [`**${escaped(toolName(call))}**`, subject && codeSpan(subject), escaped(plainText(outcomeOf(call)))].filter(Boolean).join(' ');
+	const presented = presentedText(call);
+	if (presented !== undefined && (!showsTools || !result?.isError || result.isDeclined)) {
+		return [headline, quoted(presented)];
+	}
+
 	if (!showsTools) {
-		const said = result && refusalOf(result);
-		return said ? [headline, quoted(`You: ${said}`)] : [headline];
+		return [headline];
 	}
 
 	const diff = diffOf(call);
