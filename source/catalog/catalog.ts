@@ -2,49 +2,38 @@
 import {UserError, errorCode, reasonFor} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
 import {cacheHome, type Profile} from '../basics/profile.js';
-import {isHousekeeping} from '../claude/user-text.js';
-import type {FileEdit} from '../transcript/summarizer.js';
-import type {Ending, Summary} from '../transcript/summary.js';
+import type {Summary} from '../transcript/summary.js';
+import type {Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, writeObstacle} from './database.js';
 import {dropIndex, indexFile} from './index-file.js';
-import {hasNewest, writeNewest} from './newest.js';
-import {isEmpty, makePlan} from './plan.js';
-import {oneForEachId, type Session} from './session.js';
-import {Shelf, type Skip} from './shelf.js';
-import {isReplaced, openStore} from './store.js';
-import {OvertakenError, Writer} from './writer.js';
+import {IndexReader, type Edit, type Run, type Skip} from './index-reader.js';
+import {hasNewest, keptSessions, writeNewest} from './newest.js';
+import {isEmpty, lostPastes, makePlan} from './plan.js';
+import type {Session} from './session.js';
+import {isReplaced, LockedError, openStore} from './store.js';
+
+export type {Edit, Run} from './index-reader.js';
 
 export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
 
-/** A subagent's run. */
-export type Run = {
-	sessionId: string;
-	claudeDir: string;
-	path: string;
-	agent?: string;
-	description?: string;
-	cwds: string[];
-	startedAt?: number;
-	lastActiveAt?: number;
-	ending?: Ending;
-};
+/** `project` is absent for a directory that sessions only passed through. */
+export type Directory = {claudeDir: string; cwd: string; project?: string};
 
-/** `transcript` is the file that holds the call: the session's own, or one of its runs. */
-export type Edit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
+type Loaded = {revisions: string; cards: Card[]; byId?: Map<string, Card>; sessions?: Session[]};
 
 const mostAttempts = 5;
 
 export class Catalog {
-	shelves: Shelf[] = [];
-	private merged: {revisions: string; sessions: Session[]} | undefined;
+	readers: IndexReader[] = [];
+	private loaded: Loaded | undefined;
 	/** The file last opened for each directory, whether or not that succeeded. */
 	private readonly opened = new Map<Profile, string>();
 
-	constructor(private readonly profiles: Profile[]) {}
+	constructor(readonly profiles: Profile[]) {}
 
 	/** Runs `use` on the latest commit. A damaged index is dropped and `use` is run again, so it should refresh. */
-	async use<Result>(use: () => Result | Promise<Result>): Promise<Result> {
-		let isDamaged = false;
+	async use<Result>(use: () => Result | Promise<Result>, {isRebuilt = false} = {}): Promise<Result> {
+		let isDamaged = isRebuilt;
 		for (let attempt = 1; ; attempt++) {
 			try {
 				await (isDamaged ? this.drop() : this.load());
@@ -53,7 +42,7 @@ export class Catalog {
 				// An index that another process drops under this one can fail in any way.
 				const isOvertaken = error instanceof DatabaseError && [...this.opened].some(([profile, file]) => indexFile(profile) !== file);
 				if (attempt === mostAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
-					throw explained(error);
+					throw obstacleIn(error) ?? error;
 				}
 
 				isDamaged = !isOvertaken && isDamage(error);
@@ -62,7 +51,138 @@ export class Catalog {
 		}
 	}
 
-	async drop(): Promise<void> {
+	/** Only a thorough refresh notices a change to the runs of a session that is neither recent nor open. */
+	async refresh(onProgress: (progress: Progress) => void, {isThorough = false} = {}): Promise<void> {
+		for (const reader of this.readers) {
+			while (!await refreshIndex(reader, onProgress, isThorough)) {
+				onProgress({kind: 'waiting'});
+			}
+
+			reader.catchUp();
+			if (!hasNewest(reader.store.profile, reader.revision)) {
+				const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
+				const sessions = reader.sessions(listed.slice(0, keptSessions).map(({key}) => key));
+				writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
+			}
+		}
+	}
+
+	/** One for each session, newest first. The same array until the index changes. */
+	cards(): Card[] {
+		return this.current().cards;
+	}
+
+	cardOf(id: string): Card | undefined {
+		const loaded = this.current();
+		if (!loaded.byId) {
+			loaded.byId = new Map();
+			for (const card of loaded.cards) {
+				loaded.byId.set(card.id, card);
+			}
+		}
+
+		return loaded.byId.get(id);
+	}
+
+	/** Every session, newest first. It takes long on a large fleet, so a search asks for cards. */
+	sessions(): Session[] {
+		const loaded = this.current();
+		loaded.sessions ??= this.sessionsOf(loaded.cards);
+		return loaded.sessions;
+	}
+
+	sessionsOf(cards: Card[]): Session[] {
+		const sessions = this.readers.flatMap(reader => reader.sessions(cards.filter(card => this.readerOf(card) === reader).map(({key}) => key)));
+		const byId = new Map(sessions.map(session => [session.id, session]));
+		return cards.flatMap(({id}) => byId.get(id) ?? []);
+	}
+
+	withIds(ids: Iterable<string>): Session[] {
+		return this.sessionsOf([...ids].flatMap(id => this.cardOf(id) ?? []));
+	}
+
+	/** The mtime of every transcript in one Claude directory, newest first. */
+	modifiedTimes(claudeDir: string): number[] {
+		return this.readerOf({claudeDir})?.modifiedTimes() ?? [];
+	}
+
+	modifiedSince(claudeDir: string, time: number): Session[] {
+		const keys = new Set(this.readerOf({claudeDir})?.keysModifiedSince(time));
+		return this.sessionsOf(this.cards().filter(card => keys.has(card.key) && card.claudeDir === claudeDir));
+	}
+
+	projectOf(card: Card): string | undefined {
+		return card.cwd === '' ? undefined : this.readerOf(card)!.projectOf(card.cwd);
+	}
+
+	/** Each directory that a session started in or passed through. */
+	directories(): Directory[] {
+		return this.readers.flatMap(reader => {
+			const {claudeDir} = reader.store.profile;
+			const started = new Set(reader.facetValues('cwd'));
+			return [
+				...[...started].map(cwd => ({claudeDir, cwd, project: reader.projectOf(cwd)})),
+				...reader.facetValues('visited').filter(cwd => !started.has(cwd)).map(cwd => ({claudeDir, cwd})),
+			];
+		});
+	}
+
+	runs(): Run[] {
+		return this.readers.flatMap(reader => reader.runs());
+	}
+
+	/** The successful edits of every path that holds this text, in any ASCII case. SQLite knows no accents, so `withAccents` adds every path that has any. */
+	edits(pathPart: string, {withAccents = false} = {}): Edit[] {
+		const condition = 'NOT isRead AND (instr(lower(edits.path), lower(?)) OR (? AND edits.path GLOB \'*[^ -~]*\'))';
+		return this.readers.flatMap(reader => reader.edits(condition, pathPart, Number(withAccents)));
+	}
+
+	/** The successful reads of memory files. */
+	reads(): Edit[] {
+		return this.readers.flatMap(reader => reader.edits('isRead'));
+	}
+
+	/** What the history holds of a session. */
+	promptsOf(session: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
+		return this.readerOf(session)?.promptsOf(session.id) ?? [];
+	}
+
+	/** Of a session or a run, by its transcript. */
+	summaryOf(path: string): Summary | undefined {
+		return this.readers.flatMap(reader => reader.summaryOf(path) ?? [])[0];
+	}
+
+	skipped(): Skip[] {
+		return this.readers.flatMap(reader => reader.skipped());
+	}
+
+	readerOf({claudeDir}: {claudeDir: string}): IndexReader | undefined {
+		return this.readers.find(({store}) => store.profile.claudeDir === claudeDir);
+	}
+
+	close(): void {
+		this.loaded = undefined;
+		for (const {store} of this.readers.splice(0)) {
+			store.database.close();
+		}
+	}
+
+	private current(): Loaded {
+		const revisions = this.readers.map(({revision}) => revision).join(' ');
+		if (this.loaded?.revisions !== revisions) {
+			const copies = this.readers.map(reader => reader.cards());
+			const cards = (copies.length === 1 ? copies[0]! : bestCopies(copies.flat())).sort(newestFirst);
+			for (let index = 0; index < cards.length; index++) {
+				cards[index]!.index = index;
+			}
+
+			this.loaded = {revisions, cards};
+		}
+
+		return this.loaded;
+	}
+
+	private async drop(): Promise<void> {
 		this.close();
 		for (const profile of this.reachable()) {
 			dropIndex(this.opened.get(profile) ?? indexFile(profile));
@@ -71,98 +191,20 @@ export class Catalog {
 		await this.load();
 	}
 
-	/** Returns whether the index has changed. */
-	async refresh(onProgress: (progress: Progress) => void): Promise<boolean> {
-		let isChanged = false;
-		for (const shelf of this.shelves) {
-			const {revision} = shelf;
-			while (!await refreshShelf(shelf, onProgress)) {
-				onProgress({kind: 'waiting'});
-			}
-
-			shelf.load();
-			isChanged ||= shelf.revision !== revision;
-			if (shelf.revision !== revision || !hasNewest(shelf.store.profile, shelf.revision)) {
-				writeNewest(shelf.store.profile, shelf.sessions(), shelf.revision);
-			}
-		}
-
-		return isChanged;
-	}
-
-	/** Newest first. The same array until the index changes. */
-	sessions(): Session[] {
-		const revisions = this.shelves.map(({revision}) => revision).join(' ');
-		if (this.merged?.revisions !== revisions) {
-			this.merged = {revisions, sessions: oneForEachId(this.shelves.flatMap(shelf => shelf.sessions()))};
-		}
-
-		return this.merged.sessions;
-	}
-
-	runs(): Run[] {
-		return this.shelves.flatMap(shelf => shelf.filesWithSummaries('run').flatMap(file => {
-			const summary = shelf.summaryOf(file);
-			const sessionId = shelf.ownerOf(file);
-			if (!summary || sessionId === undefined || isHousekeeping(summary.firstPrompt ?? '')) {
-				return [];
-			}
-
-			const {agent, description, cwds, startedAt, lastActiveAt, ending} = summary;
-			return {sessionId, claudeDir: shelf.store.profile.claudeDir, path: file.path, agent, description, cwds, startedAt, lastActiveAt, ending};
-		}));
-	}
-
-	/** The successful edits of every path that holds this text, in any ASCII case. SQLite knows no accents, so `withAccents` adds every path that has any. */
-	edits(pathPart: string, {withAccents = false} = {}): Edit[] {
-		type Row = [file: number, path: string, callId: string, start: number, timestamp?: number, origin?: string];
-		const sql = 'SELECT json_group_array(json_array(file, path, call, start, time, origin)) AS json FROM edits WHERE instr(lower(path), lower(?)) OR (? AND path GLOB \'*[^ -~]*\')';
-		return this.shelves.flatMap(shelf => shelf.store.database.json<Row[]>(sql, pathPart, Number(withAccents))!.flatMap(([id, path, callId, start, timestamp, origin]) => {
-			const file = shelf.files.get(id);
-			const sessionId = file && shelf.ownerOf(file);
-			return file && sessionId !== undefined
-				? {path, callId, start, timestamp: timestamp ?? undefined, origin: origin ?? undefined, sessionId, transcript: file.path, claudeDir: shelf.store.profile.claudeDir}
-				: [];
-		}));
-	}
-
-	/** What the history holds of a session. */
-	promptsOf({id, claudeDir}: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
-		const shelf = this.shelves.find(({store}) => store.profile.claudeDir === claudeDir);
-		const sql = 'SELECT json_group_array(json_object(\'text\', text, \'timestamp\', time)) AS json FROM (SELECT * FROM prompts WHERE session = ? ORDER BY id)';
-		return shelf?.store.database.json(sql, id) ?? [];
-	}
-
-	/** Of a session or a run, by its transcript. */
-	summaryOf(path: string): Summary | undefined {
-		return this.shelves.flatMap(shelf => [...shelf.files.values()].flatMap(file => (file.path === path ? shelf.summaryOf(file) : undefined) ?? []))[0];
-	}
-
-	skipped(): Skip[] {
-		return this.shelves.flatMap(shelf => shelf.skipped());
-	}
-
-	close(): void {
-		this.merged = undefined;
-		for (const {store} of this.shelves.splice(0)) {
-			store.database.close();
-		}
-	}
-
 	private async load(): Promise<void> {
 		const reachable = this.reachable();
-		if (reachable.length !== this.shelves.length || this.shelves.some(({store}) => isReplaced(store))) {
+		if (reachable.length !== this.readers.length || this.readers.some(({store}) => isReplaced(store))) {
 			this.close();
 			this.opened.clear();
 			for (const profile of reachable) {
 				const file = indexFile(profile);
 				this.opened.set(profile, file);
-				this.shelves.push(new Shelf(await openStore(profile, file)));
+				this.readers.push(new IndexReader(await openStore(profile, file)));
 			}
 		}
 
-		for (const shelf of this.shelves) {
-			shelf.load();
+		for (const reader of this.readers) {
+			reader.catchUp();
 		}
 	}
 
@@ -172,25 +214,33 @@ export class Catalog {
 	}
 }
 
+/** The error in the user's terms, if it means only that the index cannot be written just now. */
+export function obstacleIn(error: unknown): UserError | undefined {
+	if (error instanceof LockedError) {
+		return error;
+	}
+
+	const isInCache = error instanceof Error && 'path' in error && cacheHome().startsWith(String(error.path).slice(0, cacheHome().length));
+	const obstacle = isInCache && errorCode(error) ? reasonFor(error) : writeObstacle(error);
+	return obstacle === undefined
+		? undefined
+		: new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.');
+}
+
 /** Returns false if another process took over part of the way. */
-async function refreshShelf(shelf: Shelf, onProgress: (progress: Progress) => void): Promise<boolean> {
-	const {store} = shelf;
-	const currentPlan = () => makePlan(store, [...shelf.files.values()]);
-	shelf.load();
-	const plan = currentPlan();
-	if (isEmpty(plan)) {
+async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress) => void, isThorough: boolean): Promise<boolean> {
+	const {store} = reader;
+	reader.catchUp();
+	const plan = makePlan(store, isThorough);
+	if (isEmpty(plan) && lostPastes(store).length === 0) {
 		return true;
 	}
 
-	const {applyPlan} = await import('./refresh.js');
-	const writer = new Writer(store, () => {
-		onProgress({kind: 'waiting'});
-	});
+	const {applyPlan, OvertakenError, Writer} = await import('./refresh.js');
+	const writer = new Writer(store, () => onProgress({kind: 'waiting'}));
 	try {
 		await writer.begin();
-		await applyPlan(store, writer, shelf.load() ? currentPlan() : plan, (done, total) => {
-			onProgress({kind: 'reading', done, total});
-		});
+		await applyPlan(store, writer, reader.catchUp() ? makePlan(store, isThorough) : plan, (done, total) => onProgress({kind: 'reading', done, total}));
 		writer.commit();
 		return true;
 	} catch (error) {
@@ -203,10 +253,12 @@ async function refreshShelf(shelf: Shelf, onProgress: (progress: Progress) => vo
 	}
 }
 
-function explained(error: unknown): unknown {
-	const isInCache = error instanceof Error && 'path' in error && cacheHome().startsWith(String(error.path).slice(0, cacheHome().length));
-	const obstacle = isInCache && errorCode(error) ? reasonFor(error) : writeObstacle(error);
-	return obstacle === undefined
-		? error
-		: new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.');
+function newestFirst(a: Card, b: Card): number {
+	return b.lastActiveAt - a.lastActiveAt || (a.id < b.id ? -1 : 1);
+}
+
+/** Of a session that is in several Claude directories, a transcript beats the history, and then the newest message wins. */
+function bestCopies(copies: Card[]): Card[] {
+	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file) || a.lastActiveAt - b.lastActiveAt || (a.claudeDir < b.claudeDir ? 1 : -1));
+	return [...new Map(worstFirst.map(card => [card.id, card])).values()];
 }

@@ -1,7 +1,8 @@
 // The only module that knows libsql, which aborts the process if it is given a boolean or a lone Buffer.
 import {createRequire} from 'node:module';
+import process from 'node:process';
 import type Libsql from 'libsql';
-import {errorCode, reasonFor} from '../basics/errors.js';
+import {UserError, errorCode, reasonFor} from '../basics/errors.js';
 
 type Value = string | number | Buffer | undefined;
 
@@ -15,8 +16,7 @@ export class Database {
 	private readonly statements = new Map<string, Libsql.Statement>();
 
 	constructor(file: string) {
-		// Required here, not imported, so that a process which only hands over never loads it.
-		const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
+		const Connection = loadLibsql();
 		this.connection = guarded(() => new Connection(file));
 	}
 
@@ -42,7 +42,16 @@ export class Database {
 	json<Result>(sql: string, ...values: Value[]): Result | undefined {
 		// As bytes, because libsql also aborts on text that damage has left invalid as UTF-8.
 		const [row] = this.rows<{bytes: ArrayBuffer | null}>(`SELECT CAST(json AS BLOB) AS bytes FROM (${sql})`, ...values);
-		return guarded(() => row?.bytes ? JSON.parse(new TextDecoder(undefined, {fatal: true}).decode(row.bytes)) as Result : undefined);
+		try {
+			return row?.bytes ? JSON.parse(new TextDecoder(undefined, {fatal: true}).decode(row.bytes)) as Result : undefined;
+		} catch (error) {
+			throw new DatabaseError('The index holds an unreadable value.', {cause: error});
+		}
+	}
+
+	/** The same for a query of many rows, each with a value named `json`. */
+	list<Row>(sql: string, ...values: Value[]): Row[] {
+		return this.json<Row[]>(`SELECT '[' || group_concat(json) || ']' AS json FROM (${sql})`, ...values) ?? [];
 	}
 
 	close(): void {
@@ -61,9 +70,9 @@ export function isBusy(error: unknown): boolean {
 	return error instanceof DatabaseError && /SQLITE_(?:BUSY|LOCKED|PROTOCOL)|database is locked/.test(error.message);
 }
 
-/** Damage shows in too many ways to list, so it is whatever has no other cause. */
+/** Any other error is our own mistake, which a new index would only repeat. */
 export function isDamage(error: unknown): boolean {
-	return error instanceof DatabaseError && !isBusy(error) && writeObstacle(error) === undefined;
+	return error instanceof DatabaseError && /SQLITE_(?:CORRUPT|NOTADB)|malformed|not a database|file format|vtable constructor|unreadable value/.test(error.message);
 }
 
 /** Why the index cannot be written, if that is what the error means. */
@@ -74,6 +83,18 @@ export function writeObstacle(error: unknown): string | undefined {
 		[/readonly database|unable to open/i, 'it is read-only'],
 	];
 	return error instanceof DatabaseError ? obstacles.find(([pattern]) => pattern.test(error.message))?.[1] : undefined;
+}
+
+// It is required here, not imported, so that a process which only hands over never loads it.
+function loadLibsql(): typeof Libsql {
+	try {
+		return createRequire(import.meta.url)('libsql') as typeof Libsql;
+	} catch (error) {
+		throw new UserError(
+			`SQLite cannot be loaded on ${process.platform} ${process.arch}: ${reasonFor(error).split('\n')[0]}`,
+			'It comes from the libsql package, which needs Linux or macOS 14 and later. Install ccmuster with its optional dependencies.',
+		);
+	}
 }
 
 // Some errors of libsql have a code and others only a message.

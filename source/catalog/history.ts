@@ -3,6 +3,7 @@ import path from 'node:path';
 import fs from 'node:fs';
 import {openFile, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
+import {day} from '../basics/time.js';
 import {isPrompt, nameGiven} from '../claude/commands.js';
 import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/history.js';
 import {emptySummary, titleOf} from '../transcript/summary.js';
@@ -31,11 +32,24 @@ export function withRow(facts: HistoryFacts | undefined, {text, timestamp, direc
 	if (isPrompt(text)) {
 		next.prompts++;
 		next.firstPrompt ??= text.slice(0, keptLength.firstPrompt);
+	}
+
+	// A clock that was wrong must not keep the session on top.
+	if (isPrompt(text) && timestamp < Date.now() + day) {
 		next.startedAt = Math.min(timestamp, next.startedAt ?? timestamp);
 		next.lastActiveAt = Math.max(timestamp, next.lastActiveAt ?? timestamp);
 	}
 
 	return next;
+}
+
+/** For a prompt whose pasted text has been swept since it was read. */
+export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, isFirst: boolean): HistoryFacts {
+	return {
+		...facts,
+		firstPrompt: isFirst ? text.slice(0, keptLength.firstPrompt) : facts.firstPrompt,
+		lastInput: facts.lastInput.timestamp === timestamp ? {text: text.slice(0, keptLength.lastInput), timestamp} : facts.lastInput,
+	};
 }
 
 /** Nothing, where only commands such as `/exit` were typed. */

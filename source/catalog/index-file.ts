@@ -6,7 +6,7 @@ import {listFolder, makePrivateFolder} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 
 /** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
-export const version = 1;
+export const version = 2;
 
 /** The index that is in use. It may not exist yet. */
 export function indexFile({cacheDir}: Profile): string {
@@ -26,10 +26,11 @@ export function dropIndex(file: string): void {
 	removeOlder(next);
 }
 
-/** Earlier indexes, those of other versions, and what was made from them. */
+/** Earlier indexes, and what was made from them. Those of a newer ccmuster are its own. */
 export function removeOlder(file: string): void {
 	const folder = path.dirname(file);
-	for (const name of listFolder(folder).filter(name => generationOf(name) < generationOf(path.basename(file)))) {
+	const isNewer = (name: string) => Number(/^[a-z]+-(\d+)/.exec(name)?.[1]) > version;
+	for (const name of listFolder(folder).filter(name => !isNewer(name) && generationOf(name) < generationOf(path.basename(file)))) {
 		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
 	}
 }

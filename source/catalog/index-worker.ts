@@ -8,7 +8,7 @@ export function run(): void {
 	for (const source of sources) {
 		for (const piece of scanFile(source)) {
 			Atomics.add(backlog, 0, weightOf(piece));
-			parentPort!.postMessage(piece, [...piece.said, ...piece.tool].map(({words}) => words.buffer));
+			parentPort!.postMessage(piece, piece.passages.flatMap(({voice, words}) => voice === 'tool' ? words.buffer : []));
 			for (let waiting = Atomics.load(backlog, 0); waiting > backlogLimit; waiting = Atomics.load(backlog, 0)) {
 				Atomics.wait(backlog, 0, waiting);
 			}

@@ -1,13 +1,13 @@
 // Prepares a passage for FTS5's `ascii` tokenizer, which only splits and lowers. Every indexed byte passes
 // through here, so it works on bytes: with strings and sets it took as long as parsing the JSON.
-import {spacedOut} from './words.js';
+import {blankBlobs} from './blobs.js';
+import {shortPrefixLength, spacedOut} from './words.js';
 
-/** Prefixes up to this long have an index of their own: FTS5 would merge thousands of words to answer one. */
-export const shortPrefixLength = 3;
+// Beyond this a word is a hash, and nobody searches for its parts.
+const longestCamelWord = 128;
 
-// Beyond these a word is a hash or base64, and nobody searches for its parts.
-const longestCamelWord = 64;
-const mostJoinedParts = 6;
+// A name of many parts has longer ones than this on average. What has shorter ones is random, and its runs are not worth joining.
+const joining = {mostShortParts: 6, leastMeanLength: 3};
 
 // What each byte is, as bits. Zero parts words.
 const [lower, upper, other] = [1, 2, 4];
@@ -26,6 +26,7 @@ let passage = 0;
 export function indexable(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
 	const spaced = `${spacedOut(text)}\n`;
 	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
+	blankBlobs(bytes);
 	const prefixes = new Output();
 	const parts = new Output();
 	passage++;
@@ -108,7 +109,7 @@ function addParts(bytes: Buffer, start: number, end: number, parts: Output): voi
 	}
 
 	const count = cuts.push(end) - 1;
-	const longestRun = count > mostJoinedParts ? 1 : count - 1;
+	const longestRun = count > joining.mostShortParts && end - start < count * joining.leastMeanLength ? 1 : count - 1;
 	for (let length = 1; length <= longestRun; length++) {
 		for (let first = 0; first + length <= count; first++) {
 			parts.add(bytes, cuts[first]!, cuts[first + length]!);

@@ -22,7 +22,7 @@ export async function sessionById(profiles: Profile[], id: string, known?: Known
 }
 
 /** The first way of reading the reference that fits any session decides. An expired namesake is passed over. */
-export function sessionsCalled(sessions: Session[], reference: string): Session[] {
+export function sessionsCalled<Kind extends Session>(sessions: Kind[], reference: string): Kind[] {
 	const wanted = fold(reference.trim());
 	const readings: Array<(session: Session) => boolean> = [
 		({id}) => id.toLowerCase() === wanted,

@@ -5,18 +5,18 @@ import process from 'node:process';
 import {crc32} from 'node:zlib';
 import {readText} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
+import {version} from './index-file.js';
 import {oneForEachId, type Session} from './session.js';
 
 export type Newest = {sessions: Session[]; total: number};
 
-const keptSessions = 120;
+export const keptSessions = 120;
 
-/** Raise it with any change to `Session`. The file has three lines: the index's revision, a checksum, and the JSON. */
-const fileName = 'newest-1.json';
+/** The file has three lines: the index's revision, a checksum, and the JSON. */
+const fileName = `newest-${version}.json`;
 
-export function writeNewest({cacheDir}: Profile, sessions: Session[], revision: number): void {
-	const listed = oneForEachId(sessions).filter(session => session.path !== undefined);
-	const json = JSON.stringify({sessions: listed.slice(0, keptSessions), total: listed.length} satisfies Newest);
+export function writeNewest({cacheDir}: Profile, newest: Newest, revision: number): void {
+	const json = JSON.stringify(newest);
 	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
 	try {
 		try {

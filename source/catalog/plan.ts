@@ -1,10 +1,10 @@
 // Compares the files on disk with the index, by their metadata alone.
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../basics/files.js';
-import {addFile, listTranscripts, type FileStats, type FoundFile, type Skipped} from '../claude/layout.js';
-import {withKeptFiles} from './kept.js';
+import type {FileStats, FoundFile} from '../claude/layout.js';
+import {changedFolders, type Folder} from './folders.js';
 import type {Source} from './scan.js';
-import {readMeta, type Store} from './store.js';
+import type {Store} from './store.js';
 
 export type FileRow = Source & {id: number; offset: number; fingerprint: number; problem?: string};
 
@@ -14,18 +14,20 @@ export type Plan = {
 	/** Newest first. */
 	changes: Change[];
 	removed: FileRow[];
-	/** Present when it differs from what the index has. */
-	skipped?: Skipped[];
+	/** Those whose digests differ from the index's. */
+	folders: Folder[];
 };
 
-export function makePlan(store: Store, rows: FileRow[]): Plan {
-	const {sources, skipped} = listSources(store);
+/** A thorough plan looks at every session's runs and saved output, even where nothing suggests that they have changed. */
+export function makePlan(store: Store, isThorough: boolean): Plan {
+	const {files, compared, changed} = changedFolders(store, isThorough);
+	const rows = compared.flatMap(folder => rowsIn(store, folder));
 	const unclaimed = new Map(rows.map(row => [row.path, row]));
 	const changes: Change[] = [];
-	for (const source of sources) {
+	for (const source of files.map(file => sourceOf(file))) {
 		const row = unclaimed.get(source.path);
 		unclaimed.delete(source.path);
-		if (!row || !isUnchanged(row, source) || (row.problem !== undefined && isReadable(row.path)) || (source.role === 'history' && hasLostPastes(store))) {
+		if (!row || !isUnchanged(row, source) || (row.problem !== undefined && isReadable(row.path))) {
 			changes.push({source, row});
 		}
 	}
@@ -42,19 +44,19 @@ export function makePlan(store: Store, rows: FileRow[]): Plan {
 	return {
 		changes: changes.sort((a, b) => b.source.modified - a.source.modified),
 		removed: [...unclaimed.values()],
-		skipped: JSON.stringify(skipped) === JSON.stringify(readMeta(store, 'skipped') ?? []) ? undefined : skipped,
+		folders: changed,
 	};
 }
 
-export function isEmpty({changes, removed, skipped}: Plan): boolean {
-	return changes.length === 0 && removed.length === 0 && !skipped;
+export function isEmpty({changes, removed, folders}: Plan): boolean {
+	return changes.length === 0 && removed.length === 0 && folders.length === 0;
 }
 
 /** Pasted text leaves the index when Claude Code sweeps it, like any other. */
-export function hasLostPastes(store: Store): boolean {
-	const indexed = readMeta<string[]>(store, 'pastes') ?? [];
-	const present = new Set(indexed.length > 0 ? listFolder(path.join(store.profile.claudeDir, 'paste-cache')) : []);
-	return indexed.some(name => !present.has(name));
+export function lostPastes({database, profile}: Store): string[] {
+	const indexed = database.list<string>('SELECT DISTINCT json_quote(name) AS json FROM pastes');
+	const present = new Set(indexed.length > 0 ? listFolder(path.join(profile.claudeDir, 'paste-cache')) : []);
+	return indexed.filter(name => !present.has(name));
 }
 
 /** Whole numbers, which SQLite hands back exactly. The ctime, in microseconds, differs after any change to a file. */
@@ -76,11 +78,14 @@ function isReadable(file: string): boolean {
 	}
 }
 
-function listSources({profile}: Store): {sources: Source[]; skipped: Skipped[]} {
-	const live = listTranscripts(path.join(profile.claudeDir, 'projects'));
-	addFile(path.join(profile.claudeDir, 'history.jsonl'), 'history', undefined, live);
-	const {files, skipped} = withKeptFiles(profile, live);
-	return {sources: files.map(file => sourceOf(file)), skipped};
+/** The row of that very path, and those beneath it. A zero is the character after a slash. */
+function rowsIn({database}: Store, place: string): FileRow[] {
+	return database.list(`
+		SELECT json_patch('{}', json_object(
+			'id', id, 'path', path, 'role', role, 'session', session, 'inode', inode, 'stamp', stamp, 'size', size, 'modified', modified,
+			'offset', offset, 'fingerprint', fingerprint, 'problem', problem
+		)) AS json FROM files WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')
+	`, place);
 }
 
 function sourceOf({path, role, sessionId, stats}: FoundFile): Source {

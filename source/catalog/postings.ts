@@ -1,140 +1,195 @@
-// Which sessions hold a word, and where. The words come from `wordsOf`, so they hold no FTS5 syntax.
-import {getOrAdd} from '../basics/maps.js';
+// Which passages hold a word, and whose they are. The words come from `wordsOf`, so they hold no FTS5 syntax.
 import {isSystemError} from '../basics/errors.js';
+import {getOrAdd} from '../basics/maps.js';
 import type {FileRole} from '../claude/layout.js';
-import type {TextClass} from '../transcript/searchable.js';
-import {shortPrefixLength} from './indexable.js';
-import {readPassage, type Excerpt} from './passages.js';
-import type {Session} from './session.js';
-import type {Shelf} from './shelf.js';
-import {isAscii} from './words.js';
+import type {Card} from './card.js';
+import type {Catalog} from './catalog.js';
+import type {Database} from './database.js';
+import {byMark, markOf} from './passage-marks.js';
+import {readPassage, type Excerpt, type PassagePlace} from './passages.js';
+import {readMeta} from './store.js';
+import {isAscii, shortPrefixLength} from './words.js';
 
-/** Consecutive words, or else any one of `spellings`. */
-export type Wanted = {words: string[]; isPrefix: boolean; spellings?: Set<string>};
+/** Consecutive words, the last of which may be only the start of one. */
+export type Phrase = {words: string[]; isPrefix: boolean};
 
-/** The ids of a session's passages that hold what was wanted. */
-export type Hits = Record<TextClass, number[]>;
+/** What was said is little and quick to search. Tool text is most of the index. */
+export type TextKind = 'said' | 'tool';
 
-export type PlacedExcerpt = Excerpt & {path: string; role: FileRole};
+/** One Claude directory's passages are numbered from `base` on. */
+type Part = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
 
-type Range = [first: number, tool: number, end: number, file: number];
+type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string];
 
-const promptSql = 'SELECT json_array(json_object(\'text\', text, \'timestamp\', time, \'start\', 0)) AS json FROM prompts WHERE id = ?';
+const isToolMark = byMark(voice => Number(voice === 'tool'));
+const roleOrder: FileRole[] = ['session', 'run', 'output'];
 
-/** A view of one shelf at one revision. */
+/** A view of the index as it was when `catalog.cards()` was last loaded. */
 export class Postings {
-	private readonly ranges: Range[];
-	/** The session that each range's hits count for, if any. */
-	private readonly owners: Array<string | undefined>;
-	private readonly expired: Set<string>;
-	private recent = new Map<string, number[]>();
+	readonly cards: Card[];
+	/** For each passage, the index of its session's card. It is -1 for one that counts for no session, as in a stale copy. */
+	readonly owners: Int32Array;
+	readonly marks: Uint8Array;
+	/** How many passages of what was said count for a session, the history's apart. */
+	readonly saidCount: number = 0;
+	private readonly files: Int32Array;
+	private readonly parts: Part[] = [];
+	private readonly paths = new Map<string, [string, FileRole] | undefined>();
 
-	/** `sessions` are the chosen copies: a stale copy of a session has no hits. */
-	constructor(private readonly shelf: Shelf, sessions: Session[]) {
-		const own = sessions.filter(({claudeDir}) => claudeDir === shelf.store.profile.claudeDir);
-		const paths = new Map(own.map(({id, path}) => [id, path]));
-		this.expired = new Set(own.filter(({path}) => path === undefined).map(({id}) => id));
-		this.ranges = shelf.store.database.json<Range[]>('SELECT json_group_array(json_array(first, tool, end, file)) AS json FROM (SELECT * FROM ranges ORDER BY first)')!;
-		this.owners = this.ranges.map(range => {
-			const file = shelf.files.get(range[3]);
-			const owner = file && shelf.ownerOf(file);
-			return file?.role === 'session' && paths.get(owner!) !== file.path ? undefined : (paths.has(owner ?? '') ? owner : undefined);
-		});
-	}
-
-	/** Adds this shelf's sessions to `found`. */
-	collect(wanted: Wanted, found: Map<string, Hits>): void {
-		// A common word has many hits in a row for one session.
-		let last: {session: string; hits: Hits} | undefined;
-		const add = (session: string, textClass: TextClass, id: number) => {
-			last = last?.session === session ? last : {session, hits: getOrAdd(found, session, () => ({said: [], tool: []}))};
-			last.hits[textClass].push(id);
-		};
-
-		const unowned: number[] = [];
-		let index = 0;
-		for (const id of this.passageIds(wanted)) {
-			while (index < this.ranges.length && this.ranges[index]![2] <= id) {
-				index++;
+	constructor(catalog: Catalog) {
+		this.cards = catalog.cards();
+		let base = 0;
+		for (const {store} of catalog.readers) {
+			const part: Part = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
+			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
+			part.byKey.length = own.reduce((most, {key}) => Math.max(most, key), 0) + 1;
+			for (const card of own) {
+				part.byKey[card.key] = card;
+				part.hasExpired ||= card.file === 0;
 			}
 
-			const range = this.ranges[index];
-			const owner = this.owners[index];
-			if (range && owner !== undefined && id >= range[0]) {
-				add(owner, id < range[1] ? 'said' : 'tool', id);
-			} else {
-				unowned.push(id);
-			}
+			this.parts.push(part);
+			base += part.count;
 		}
 
-		// The history speaks only for sessions that have no transcript.
-		const sql = 'SELECT json_group_array(json_array(prompts.id, session)) AS json FROM json_each(?) JOIN prompts ON prompts.id = value';
-		for (const [id, session] of this.expired.size > 0 ? this.shelf.store.database.json<Array<[number, string]>>(sql, JSON.stringify(unowned))! : []) {
-			if (this.expired.has(session)) {
-				add(session, 'said', id);
-			}
+		this.owners = new Int32Array(base).fill(-1);
+		this.files = new Int32Array(base);
+		this.marks = new Uint8Array(base);
+		for (const part of this.parts) {
+			this.saidCount += this.loadRanges(part);
 		}
 	}
 
-	/** The text of these passages, the session's own file first. A file that has gone since it was indexed has none. */
-	* read(ids: number[], textClass: TextClass, mayHold: (bytes: Buffer) => boolean): Generator<PlacedExcerpt> {
-		const {database} = this.shelf.store;
-		const placed = ids.flatMap(id => {
-			const file = this.shelf.files.get(this.rangeOf(id)?.[3] ?? -1);
-			return file ? [{id, path: file.path, role: file.role}] : [];
-		});
-		const order = ({role, path}: {role: FileRole; path: string}) => `${['session', 'run', 'output'].indexOf(role)}${path}`;
-		for (const {id, path, role} of placed.sort((a, b) => order(a) === order(b) ? a.id - b.id : (order(a) < order(b) ? -1 : 1))) {
-			try {
-				const excerpts = role === 'history'
-					? database.json<Excerpt[]>(promptSql, id) ?? []
-					: readPassage({path, role, textClass, spans: database.json<number[]>('SELECT json FROM passages WHERE id = ?', id) ?? []}, mayHold);
-				for (const excerpt of excerpts) {
-					yield {...excerpt, path, role};
+	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
+	find(kind: TextKind, phrases: Phrase[]): number[][] {
+		const [phrase] = phrases;
+		const last = phrase?.words.at(-1) ?? '';
+		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
+			return this.match(kind, phrases.map(phrase => expressionOf(phrase)));
+		}
+
+		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
+		const before = phrase!.words.length > 1 ? new Set(this.find(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
+		return [before ? prefixed.filter(passage => before.has(passage)) : prefixed];
+	}
+
+	/** The passages in which both phrases of any pair stand with at most so many words between them. */
+	findTogether(kind: TextKind, pairs: Array<[Phrase, Phrase]>, distance: number): number[] {
+		return this.match(kind, [pairs.map(([a, b]) => `NEAR(${expressionOf(a)} ${expressionOf(b)}, ${distance})`).join(' OR ')])[0]!;
+	}
+
+	/** The words that were said and begin with any of these, commonest first. */
+	completions(prefixes: string[]): string[] {
+		const sql = 'SELECT json_array(term, doc) AS json FROM json_each(?) CROSS JOIN said_words ON term >= value AND term < value || char(1114111)';
+		const words = this.parts.flatMap(({database}) => database.list<[string, number]>(sql, JSON.stringify(prefixes)));
+		return [...new Set(words.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).map(([word]) => word))];
+	}
+
+	isTool(passage: number): boolean {
+		return isToolMark[this.marks[passage]!] === 1;
+	}
+
+	/** The order in which to try one session's passages: what was said first, and its own transcript before its runs. */
+	readonly inReadingOrder = (a: number, b: number): number => {
+		const byKind = Number(this.isTool(a)) - Number(this.isTool(b));
+		if (byKind !== 0 || this.files[a] === this.files[b]) {
+			return byKind || a - b;
+		}
+
+		const [[firstPath, firstRole], [secondPath, secondRole]] = [this.fileOf(a) ?? ['', 'history'], this.fileOf(b) ?? ['', 'history']];
+		return roleOrder.indexOf(firstRole) - roleOrder.indexOf(secondRole) || (firstPath < secondPath ? -1 : 1);
+	};
+
+	/** Nothing, for a prompt of the history. */
+	placeOf(passage: number): PassagePlace | undefined {
+		const {database, base} = this.partOf(passage);
+		const file = this.fileOf(passage);
+		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
+	}
+
+	/** A file that has gone since it was indexed has no text. */
+	* read(passage: number, mayHold?: (bytes: Buffer) => boolean): Generator<Excerpt> {
+		const {database, base} = this.partOf(passage);
+		const place = this.placeOf(passage);
+		const sql = `
+			SELECT json_object('text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)) AS json
+			FROM prompts AS own WHERE id = ?
+		`;
+		try {
+			yield * place ? readPassage(place, mayHold) : database.list<Excerpt>(sql, passage - base);
+		} catch (error) {
+			if (!isSystemError(error)) {
+				throw error;
+			}
+		}
+	}
+
+	private loadRanges({database, base, count, byKey}: Part): number {
+		const {owners, files, marks} = this;
+		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks) AS json FROM ranges WHERE first < ?', count);
+		let said = 0;
+		for (let index = 0; index < ranges.length; index++) {
+			const range = ranges[index]!;
+			const card = byKey[range[2]];
+			const length = card && (range[3] === 0 || card.file === range[1]) ? range[4].length : 0;
+			for (let step = 0, passage = base + range[0]; step < length; step++, passage++) {
+				owners[passage] = card!.index;
+				files[passage] = range[1];
+				marks[passage] = range[4].charCodeAt(step);
+				said += 1 - isToolMark[marks[passage]!]!;
+			}
+		}
+
+		return said;
+	}
+
+	// Each is asked by itself, since an OR of hundreds of words asks every one of them about every row.
+	private match(table: TextKind | 'tool_prefixes', expressions: string[]): number[][] {
+		const found = expressions.map((): number[] => []);
+		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
+		for (const part of expressions.length > 0 ? this.parts : []) {
+			for (const [index, ids] of part.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
+				const passages = found[index]!;
+				for (let at = 0; at < ids.length && ids[at]! < part.count; at++) {
+					if (this.owners[part.base + ids[at]!] !== -1) {
+						passages.push(part.base + ids[at]!);
+					}
 				}
-			} catch (error) {
-				if (!isSystemError(error)) {
-					throw error;
-				}
+			}
+
+			if (table === 'said' && part.hasExpired) {
+				this.matchHistory(part, expressions, found);
 			}
 		}
+
+		return found;
 	}
 
-	private rangeOf(id: number): Range | undefined {
-		let [low, high] = [0, this.ranges.length - 1];
-		while (low < high) {
-			const middle = (low + high) >>> 1;
-			[low, high] = this.ranges[middle]![2] <= id ? [middle + 1, high] : [low, middle];
+	// The history speaks only for sessions that have no transcript.
+	private matchHistory({database, base, count, byKey}: Part, expressions: string[], found: number[][]): void {
+		const rows = database.list<[index: number, id: number, owner: number, length: number]>(`
+			SELECT json_array(wanted.key, prompts.id, owner, length(text)) AS json FROM json_each(?) AS wanted
+			CROSS JOIN prompts ON prompts.id IN (SELECT rowid FROM typed WHERE typed MATCH wanted.value)
+			CROSS JOIN sessions ON sessions.key = owner WHERE file IS NULL
+		`, JSON.stringify(expressions));
+		for (const [index, id, owner, length] of rows.filter(row => row[1] < count && byKey[row[2]]?.file === 0)) {
+			this.owners[base + id] = byKey[owner]!.index;
+			this.marks[base + id] = markOf('user', length);
+			found[index]!.push(base + id);
 		}
-
-		return this.ranges[low];
 	}
 
-	/** Ascending. With several words it may give too many, which the caller's confirmation weeds out. */
-	private passageIds({words, isPrefix, spellings}: Wanted): number[] {
-		const last = words.at(-1)!;
-		const literal = `"${words.join(' ')}"${isPrefix ? '*' : ''}`;
-		if (spellings) {
-			// One by one, since an OR of hundreds of words asks each of them about every row.
-			const sql = 'SELECT json_group_array(words.rowid) AS json FROM json_each(?) CROSS JOIN words WHERE words MATCH value';
-			const near = this.shelf.store.database.json<number[]>(sql, JSON.stringify([...spellings].map(spelling => `"${spelling}"`)))!;
-			return [...Uint32Array.from(new Set([...this.passageIds({words, isPrefix}), ...near])).sort()];
-		}
-
-		if (!isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
-			return this.match('words', literal);
-		}
-
-		const prefixed = this.match('prefixes', `"${last}"`);
-		const before = words.length > 1 ? new Set(this.match('words', `"${words.slice(0, -1).join(' ')}"`)) : undefined;
-		return before ? prefixed.filter(id => before.has(id)) : prefixed;
+	private partOf(passage: number): Part {
+		return this.parts.findLast(({base}) => base <= passage)!;
 	}
 
-	private match(table: 'words' | 'prefixes', expression: string): number[] {
-		// The near pass asks again for what the exact one just did.
-		const sql = `SELECT json_group_array(rowid) AS json FROM ${table} WHERE ${table} MATCH ?`;
-		const ids = this.recent.get(table + expression) ?? this.shelf.store.database.json<number[]>(sql, expression)!;
-		this.recent = new Map([...this.recent].slice(-3)).set(table + expression, ids);
-		return ids;
+	private fileOf(passage: number): [path: string, role: FileRole] | undefined {
+		const {database, base} = this.partOf(passage);
+		const file = this.files[passage]!;
+		return getOrAdd(this.paths, `${base} ${file}`, () => database.json('SELECT json_array(path, role) AS json FROM files WHERE id = ?', file));
 	}
+}
+
+function expressionOf({words, isPrefix}: Phrase): string {
+	return `"${words.join(' ')}"${isPrefix ? '*' : ''}`;
 }

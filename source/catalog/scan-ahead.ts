@@ -14,8 +14,8 @@ const leastBytesForWorker = 16 * 1024 * 1024;
 // V8 lets a heap grow in step with its limit, which by default follows the machine's memory. The longest line fits in this.
 const resourceLimits = {maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 900};
 
-export function weightOf({said, tool}: Piece): number {
-	return [...said, ...tool].reduce((sum, {words}) => sum + words.length, 4096);
+export function weightOf({passages}: Piece): number {
+	return passages.reduce((sum, {words}) => sum + words.length, 4096);
 }
 
 /** The pieces of whole files, in order. */

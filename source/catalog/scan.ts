@@ -1,17 +1,18 @@
 // Turns a file, or what was appended to it, into pieces for the writer. It never touches the database.
 import fs from 'node:fs';
 import {isSystemError, reasonFor} from '../basics/errors.js';
+import {withoutEscapes} from '../basics/escapes.js';
 import {openFile, readBytes} from '../basics/files.js';
 import {hashText} from '../basics/hash.js';
 import {readRunDetails, type FileRole} from '../claude/layout.js';
 import {readTranscriptLines} from '../claude/record.js';
+import {namedByParent} from '../claude/run-agents.js';
 import {isHousekeeping} from '../claude/user-text.js';
-import {readLines} from '../jsonl/lines.js';
 import type {Chain} from '../transcript/branches.js';
 import {searchableText} from '../transcript/searchable.js';
 import {Summarizer, type FileEdit, type SummarizerState} from '../transcript/summarizer.js';
 import type {Summary} from '../transcript/summary.js';
-import {outputText, PassageBuilder, type Passage} from './passages.js';
+import {PassageBuilder, passageOf, toolPassageLength, type Passage} from './passage-builder.js';
 
 /** A file as it was when listed. */
 export type Source = {path: string; role: FileRole; session?: string; inode: number; stamp: number; size: number; modified: number};
@@ -25,16 +26,20 @@ export type Piece = {
 	offset: number;
 	fingerprint: number;
 	isLast: boolean;
-	said: Passage[];
-	tool: Passage[];
-	transcript?: {summary: StoredSummary; state: SummarizerState; edits: FileEdit[]; chain: Chain};
+	passages: Passage[];
+	/** Its first passage of tool text carries on the file's last one, and takes its place. */
+	isContinued?: boolean;
+	transcript?: {summary: StoredSummary; state: ScanState; edits: FileEdit[]; reads: FileEdit[]; chain: Chain};
 	problem?: string;
 };
 
-export type Earlier = {offset: number; state: SummarizerState; loadChain: () => Chain};
+/** `openSpans` are those of the last passage of tool text, while it has room for more. */
+export type ScanState = SummarizerState & {openSpans?: number[]};
+
+export type Earlier = {offset: number; state: ScanState; loadChain: () => Chain};
 
 const pieceBytes = 16 * 1024 * 1024;
-const outputSpanBytes = 32 * 1024;
+const outputPassagesToAPiece = 128;
 const fingerprintBytes = 4096;
 
 /** Tells a file that was appended to from one that was cut short and has regrown. */
@@ -62,27 +67,34 @@ export function * scanFile(source: Source, earlier?: Earlier): Generator<Piece> 
 }
 
 export function unreadable(source: Source, error: unknown): Piece {
-	return {source, offset: 0, fingerprint: 0, isLast: true, said: [], tool: [], problem: reasonFor(error)};
+	return {source, offset: 0, fingerprint: 0, isLast: true, passages: [], problem: reasonFor(error)};
 }
 
 function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier): Generator<Piece> {
 	const isRun = source.role === 'run';
 	const summarizer = new Summarizer(isRun ? undefined : source.session, earlier);
-	const builders = {said: new PassageBuilder('said'), tool: new PassageBuilder('tool')};
+	const builder = new PassageBuilder(source.path, earlier?.state.openSpans);
 	let offset = earlier?.offset ?? 0;
 	let pieceStart = offset;
 
 	const piece = (isLast: boolean): Piece => {
 		const summary: StoredSummary = summarizer.summary();
-		const [said, tool] = [builders.said.take(), builders.tool.take()];
-		const isHidden = isRun && isHousekeeping(summary.firstPrompt ?? '');
+		const {passages, isContinued, openSpans} = builder.take();
+		const {state, ...checkpoint} = summarizer.checkpoint();
 		if (isRun) {
-			const {agent = summary.agent, description} = readRunDetails(source.path);
+			const details = readRunDetails(source.path);
+			const {agent = summary.agent, description} = details.agent === undefined ? namedByParent(source.path, summary.recordedId) : details;
 			Object.assign(summary, {agent, description});
 		}
 
 		return {
-			source, offset, fingerprint: fingerprintOf(descriptor, offset), isLast, said: isHidden ? [] : said, tool: isHidden ? [] : tool, transcript: {summary, ...summarizer.checkpoint()},
+			source,
+			offset,
+			fingerprint: fingerprintOf(descriptor, offset),
+			isLast,
+			passages: isRun && isHousekeeping(summary.firstPrompt ?? '') ? [] : passages,
+			isContinued,
+			transcript: {summary, state: {...state, openSpans}, ...checkpoint},
 		};
 	};
 
@@ -91,7 +103,7 @@ function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier)
 			for (const content of 'contents' in record ? record.contents : []) {
 				const searchable = searchableText(content);
 				if (searchable && searchable.text !== '') {
-					builders[searchable.textClass].add(searchable.text, start, end);
+					builder.add(searchable, start, end);
 				}
 			}
 		}
@@ -106,23 +118,24 @@ function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier)
 	yield piece(true);
 }
 
-// Saved output is written once, so it is always read from its start.
+// Saved output is written once, so it is always read from its start. One line of it may be of any length.
 function * scanOutput(source: Source, descriptor: number): Generator<Piece> {
-	const builder = new PassageBuilder('tool');
-	const piece = (offset: number, isLast: boolean): Piece => ({source, offset, fingerprint: 0, isLast, said: [], tool: builder.take()});
-	let spanStart = 0;
-	let pieceStart = 0;
-	for (const {end} of readLines(descriptor, 0, source.size)) {
-		if (end - spanStart >= outputSpanBytes || end === source.size) {
-			builder.add(outputText(descriptor, spanStart, end), spanStart, end);
-			spanStart = end;
-		}
-
-		if (spanStart - pieceStart >= pieceBytes / 4) {
-			pieceStart = spanStart;
-			yield piece(spanStart, false);
+	const passages: Passage[] = [];
+	for (let start = 0; start < source.size;) {
+		const bytes = readBytes(descriptor, start, Math.min(toolPassageLength, source.size - start));
+		const length = bytes.length < toolPassageLength ? bytes.length : cutOf(bytes);
+		passages.push(passageOf('tool', withoutEscapes(bytes.toString('utf8', 0, length)), [start, length]));
+		start = length === 0 ? source.size : start + length;
+		if (passages.length >= outputPassagesToAPiece) {
+			yield {source, offset: start, fingerprint: 0, isLast: false, passages: passages.splice(0)};
 		}
 	}
 
-	yield piece(source.size, true);
+	yield {source, offset: source.size, fingerprint: 0, isLast: true, passages};
+}
+
+/** After the last line, else after the last word, else before the last character. */
+function cutOf(bytes: Buffer): number {
+	const cuts = [bytes.lastIndexOf('\n') + 1, bytes.lastIndexOf(' ') + 1, bytes.lastIndexOf(',') + 1];
+	return cuts.find(cut => cut > bytes.length / 2) ?? Math.max(bytes.length - 3, bytes.findLastIndex(byte => (byte & 0xC0) !== 0x80));
 }

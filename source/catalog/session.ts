@@ -14,7 +14,7 @@ export type Session = Summary & {
 	claudeDir: string;
 	/** The transcript. A session that only the history knows has none, and is expired. */
 	path?: string;
-	/** The transcript was swept, and `path` is the copy that its pin kept. */
+	/** `path` is the file that its pin keeps, since Claude Code's own is gone or holds less. */
 	isKept: boolean;
 	/** The transcript's mtime: the moment of exit, and what the sweep goes by. */
 	modifiedAt?: number;
@@ -28,7 +28,8 @@ export type Session = Summary & {
 	lastInput?: {text: string; timestamp: number};
 };
 
-export type SessionFile = {path: string; modifiedAt: number; isPartial: boolean};
+/** `lentTitle` is one that another file holds for it. */
+export type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; lentTitle?: string | null};
 
 /** Nothing, for a file that holds only bookkeeping. */
 export function sessionFrom(profile: Profile, file: SessionFile, summary: Summary, findProject = projectOf): Session | undefined {
@@ -36,6 +37,7 @@ export function sessionFrom(profile: Profile, file: SessionFile, summary: Summar
 		return undefined;
 	}
 
+	summary.leafSummary ??= file.lentTitle ?? undefined;
 	const slash = file.path.lastIndexOf('/');
 	const cwd = directoryOf(summary, file.path.slice(file.path.lastIndexOf('/', slash - 1) + 1, slash));
 	return {

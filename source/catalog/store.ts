@@ -1,65 +1,118 @@
 // One Claude directory's index file: opening it, its schema and its write lock.
 import {setTimeout as sleep} from 'node:timers/promises';
+import {pathToFileURL} from 'node:url';
+import {UserError} from '../basics/errors.js';
 import {makePrivateFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {Database, isBusy} from './database.js';
+import type {Chain} from '../transcript/branches.js';
+import {Database, isBusy, writeObstacle} from './database.js';
 import {indexFile, removeOlder, version} from './index-file.js';
 
 export {indexFile} from './index-file.js';
 
 const lockRetryMilliseconds = 25;
 
+// A writer commits every second or two, so one that holds the lock this long without doing so has been stopped.
+const lockPatienceMilliseconds = 8000;
+
+const contentless = 'content = \'\', contentless_delete = 1, tokenize = \'ascii\'';
+
 const schema = `
-	CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, json TEXT) WITHOUT ROWID;
-	-- stamp is 0 until the file has been read to its end; revision orders changes for readers that cache.
-	CREATE TABLE IF NOT EXISTS files (
+	CREATE TABLE meta (key TEXT PRIMARY KEY, json TEXT) WITHOUT ROWID;
+	-- A digest of each folder as it was last indexed, so that an unchanged one is passed over whole.
+	CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER, skipped TEXT) WITHOUT ROWID;
+	-- stamp is 0 until the file has been read to its end. owner is a key of sessions, and lastTool the last passage of tool text.
+	CREATE TABLE files (
 		id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, role TEXT, session TEXT, inode INTEGER, stamp INTEGER, size INTEGER, modified INTEGER,
-		offset INTEGER, fingerprint INTEGER, problem TEXT, revision INTEGER
+		offset INTEGER, fingerprint INTEGER, problem TEXT, owner INTEGER, lastTool INTEGER, lentTitle TEXT
 	);
-	CREATE TABLE IF NOT EXISTS summaries (file INTEGER PRIMARY KEY, json TEXT);
+	CREATE INDEX files_by_path ON files (path);
+	CREATE INDEX files_by_owner ON files (owner);
+	CREATE INDEX files_with_problems ON files (path) WHERE problem IS NOT NULL;
+	CREATE TABLE summaries (file INTEGER PRIMARY KEY, json TEXT);
 	-- What it takes to go on reading a file from its offset.
-	CREATE TABLE IF NOT EXISTS states (file INTEGER PRIMARY KEY, json TEXT);
-	CREATE TABLE IF NOT EXISTS chains (file INTEGER, data BLOB);
-	CREATE INDEX IF NOT EXISTS chains_by_file ON chains (file);
-	CREATE TABLE IF NOT EXISTS edits (file INTEGER, path TEXT, call TEXT, start INTEGER, time INTEGER, origin TEXT);
-	CREATE INDEX IF NOT EXISTS edits_by_file ON edits (file);
-	-- A file's passages have consecutive ids: first up to tool were said, and tool up to end are tool text.
-	CREATE TABLE IF NOT EXISTS ranges (first INTEGER PRIMARY KEY, tool INTEGER, end INTEGER, file INTEGER);
-	CREATE INDEX IF NOT EXISTS ranges_by_file ON ranges (file);
-	CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, json TEXT);
+	CREATE TABLE states (file INTEGER PRIMARY KEY, json TEXT);
+	CREATE TABLE chains (file INTEGER, data BLOB);
+	CREATE INDEX chains_by_file ON chains (file);
+	-- The titles that a file holds for other sessions.
+	CREATE TABLE strays (file INTEGER PRIMARY KEY, folder TEXT, json TEXT);
+	CREATE TABLE edits (file INTEGER, path TEXT, call TEXT, start INTEGER, time INTEGER, origin TEXT, isRead INTEGER);
+	CREATE INDEX edits_by_file ON edits (file);
+	-- file is the copy that stands for the session. card is null while there is nothing to list, and modified once Claude Code's own file is gone.
+	CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, file INTEGER, modified INTEGER, card TEXT);
+	CREATE INDEX sessions_by_mtime ON sessions (modified);
+	-- What filters go by: a session's branch, agents, tag and so on.
+	CREATE TABLE facets (name TEXT, value TEXT, session INTEGER, PRIMARY KEY (name, value, session)) WITHOUT ROWID;
+	CREATE INDEX facets_by_session ON facets (session);
+	-- Passages with consecutive ids, from one file. marks has a character for each: see passage-marks.ts.
+	CREATE TABLE ranges (first INTEGER PRIMARY KEY, file INTEGER, owner INTEGER, isSession INTEGER, marks TEXT);
+	CREATE INDEX ranges_by_file ON ranges (file);
+	CREATE TABLE passages (id INTEGER PRIMARY KEY, json TEXT);
 	-- Each prompt in the history is a passage of its own, and its text is kept.
-	CREATE TABLE IF NOT EXISTS prompts (id INTEGER PRIMARY KEY, session TEXT, time INTEGER, text TEXT);
-	CREATE TABLE IF NOT EXISTS history (session TEXT PRIMARY KEY, json TEXT);
-	CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii');
-	CREATE VIRTUAL TABLE IF NOT EXISTS prefixes USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii', detail = none);
-	INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
-	INSERT INTO words (words, rank) VALUES ('automerge', 16);
-	INSERT INTO words (words, rank) VALUES ('crisismerge', 32);
-	INSERT INTO prefixes (prefixes, rank) VALUES ('hashsize', 16777216);
+	CREATE TABLE prompts (id INTEGER PRIMARY KEY, owner INTEGER, time INTEGER, text TEXT);
+	CREATE INDEX prompts_by_owner ON prompts (owner);
+	CREATE TABLE pastes (name TEXT, prompt INTEGER, start INTEGER, end INTEGER, PRIMARY KEY (name, prompt)) WITHOUT ROWID;
+	CREATE TABLE history (owner INTEGER PRIMARY KEY, json TEXT);
+	CREATE VIRTUAL TABLE said USING fts5 (text, ${contentless}, prefix = '1 2');
+	CREATE VIRTUAL TABLE said_words USING fts5vocab (said, row);
+	CREATE VIRTUAL TABLE typed USING fts5 (text, ${contentless}, prefix = '1 2');
+	CREATE VIRTUAL TABLE tool USING fts5 (text, ${contentless});
+	CREATE VIRTUAL TABLE tool_prefixes USING fts5 (text, ${contentless}, detail = none);
+	INSERT INTO tool (tool, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 32);
+	INSERT INTO said (said, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
+	INSERT INTO tool_prefixes (tool_prefixes, rank) VALUES ('hashsize', 8388608);
 	PRAGMA user_version = ${version};
 `;
 
 export type Store = {profile: Profile; file: string; database: Database; inode: number | undefined};
 
+/** The index cannot be brought up to date just now, though what it holds can be read. */
+export class LockedError extends UserError {
+	constructor() {
+		super('Another ccmuster holds the index, and seems to be stopped.', 'Bring it back with `fg`, or end it.');
+	}
+}
+
 export async function openStore(profile: Profile, file: string): Promise<Store> {
 	makePrivateFolder(profile.cacheDir);
+	const database = await openToWrite(file).catch((error: unknown) => openToRead(file, error));
+	return {profile, file, database, inode: statOf(file)?.ino};
+}
+
+async function openToWrite(file: string): Promise<Database> {
 	const database = new Database(file);
-	const isReady = () => database.rows<{user_version: number}>('PRAGMA user_version')[0]?.user_version === version;
 	try {
 		await whenFree(() => {
 			database.execute('PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
-			if (!isReady()) {
+			if (versionOf(database) > version) {
+				throw new UserError(`${file} was made by a newer ccmuster.`, 'Upgrade this one, or run `ccmuster index --rebuild`.');
+			}
+
+			if (versionOf(database) !== version) {
 				removeOlder(file);
 				database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-				database.execute(isReady() ? 'COMMIT' : `${schema} COMMIT`);
+				database.execute(versionOf(database) === version ? 'COMMIT' : `${schema} COMMIT`);
 			}
 		});
+		return database;
 	} catch (error) {
 		database.close();
 		throw error;
 	}
+}
 
-	return {profile, file, database, inode: statOf(file)?.ino};
+// Even a reader of a write-ahead log must make a file, unless it is told that nothing will change.
+function openToRead(file: string, refusal: unknown): Database {
+	const database = writeObstacle(refusal) && statOf(file)?.size ? new Database(`${pathToFileURL(file).href}?immutable=1`) : undefined;
+	if (!database || versionOf(database) !== version) {
+		throw refusal;
+	}
+
+	return database;
+}
+
+function versionOf(database: Database): number {
+	return database.rows<{user_version: number}>('PRAGMA user_version')[0]!.user_version;
 }
 
 /** Whether another process has dropped this index, or the cache was deleted. */
@@ -68,15 +121,21 @@ export function isReplaced({profile, file, inode}: Store): boolean {
 }
 
 /** Takes SQLite's own write lock, which dies with its holder. A commit gives it up. */
-export async function lock({database}: Store, onWait: () => void): Promise<void> {
-	await whenFree(() => {
-		database.execute('BEGIN IMMEDIATE');
-	}, onWait);
+export async function lock(store: Store, onWait: () => void): Promise<void> {
+	await whenFree(() => store.database.execute('BEGIN IMMEDIATE'), () => {
+		onWait();
+		return dataVersion(store);
+	});
 }
 
 /** Changes whenever another connection commits. */
 export function dataVersion({database}: Store): number {
 	return database.rows<{data_version: number}>('PRAGMA data_version')[0]!.data_version;
+}
+
+export function loadChain({database}: Pick<Store, 'database'>, file: number): Chain {
+	const parts = database.rows<{data: ArrayBuffer}>('SELECT data FROM chains WHERE file = ?', file).map(({data}) => new Uint8Array(data));
+	return new Float64Array(Uint8Array.from(Buffer.concat(parts)).buffer);
 }
 
 export function readMeta<Value>({database}: Store, key: string): Value | undefined {
@@ -87,7 +146,9 @@ export function writeMeta({database}: Store, key: string, value: unknown): void 
 	database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
 }
 
-async function whenFree(attempt: () => void, onWait?: () => void): Promise<void> {
+/** `progress` gives a number that changes while the holder of the lock is getting on. */
+async function whenFree(attempt: () => void, progress = () => 0): Promise<void> {
+	let seen = {progress: Number.NaN, at: 0};
 	for (;;) {
 		try {
 			attempt();
@@ -96,9 +157,14 @@ async function whenFree(attempt: () => void, onWait?: () => void): Promise<void>
 			if (!isBusy(error)) {
 				throw error;
 			}
-
-			onWait?.();
-			await sleep(lockRetryMilliseconds);
 		}
+
+		const latest = {progress: progress(), at: performance.now()};
+		seen = latest.progress === seen.progress ? seen : latest;
+		if (latest.at - seen.at > lockPatienceMilliseconds) {
+			throw new LockedError();
+		}
+
+		await sleep(lockRetryMilliseconds);
 	}
 }

@@ -20,6 +20,9 @@ const lookalikes: Record<string, string> = {
 	ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ', '’': '\'', '‘': '\'', '“': '"', '”': '"',
 };
 
+/** In tool text, prefixes up to this long have an index of their own: FTS5 would merge thousands of words to answer one. */
+export const shortPrefixLength = 3;
+
 export function isAscii(text: string): boolean {
 	return !/[\u0080-\uFFFF]/.test(text);
 }

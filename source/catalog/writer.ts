@@ -1,7 +1,12 @@
 // Every write to the index, in batches that each hold the lock.
+import path from 'node:path';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import type {Passage} from './passages.js';
+import {getOrAdd} from '../basics/maps.js';
+import type {Summary} from '../transcript/summary.js';
+import {lendTitles, writeStrayTitles} from './lent-titles.js';
+import {markOf} from './passage-marks.js';
 import type {Piece, Source} from './scan.js';
+import {rewriteSession} from './session-rows.js';
 import {dataVersion, lock, readMeta, writeMeta, type Store} from './store.js';
 
 /** Another process wrote between two batches, so the plan is out of date. */
@@ -18,6 +23,10 @@ export class Writer {
 	private version = 0;
 	private batchLength = batchMilliseconds.first;
 	private batchStart = 0;
+	/** The keys of the sessions whose rows must be worked out again before the commit. */
+	private readonly changed = new Set<number>();
+	/** By folder, the files that may have a new title from another file. Without a set, any of them may. */
+	private readonly titled = new Map<string, Set<number> | undefined>();
 
 	constructor(private readonly store: Store, private readonly onWait: () => void) {}
 
@@ -31,6 +40,16 @@ export class Writer {
 	}
 
 	commit(): void {
+		for (const id of [...this.titled].flatMap(([folder, files]) => lendTitles(this.store, folder, files))) {
+			this.change(id);
+		}
+
+		this.titled.clear();
+		for (const key of this.changed) {
+			rewriteSession(this.store, key);
+		}
+
+		this.changed.clear();
 		writeMeta(this.store, 'counters', {revision: this.revision, nextPassage: this.nextPassage});
 		this.store.database.execute('COMMIT');
 	}
@@ -58,6 +77,18 @@ export class Writer {
 		}
 	}
 
+	/** Gives the session's key, and notes that it has changed. */
+	change(id: string): number {
+		const {database} = this.store;
+		const key = database.json<number>('SELECT key AS json FROM sessions WHERE id = ?', id) ?? database.run('INSERT INTO sessions (id) VALUES (?)', id);
+		this.changed.add(key);
+		return key;
+	}
+
+	newPassageId(): number {
+		return this.nextPassage++;
+	}
+
 	addFile({path, role, session}: Source): number {
 		return this.store.database.run('INSERT INTO files (path, role, session) VALUES (?, ?, ?)', path, role, session);
 	}
@@ -69,24 +100,29 @@ export class Writer {
 
 	clearFile(file: number): void {
 		const {database} = this.store;
-		for (const {first, end} of database.rows<{first: number; end: number}>('SELECT first, end FROM ranges WHERE file = ?', file)) {
-			for (const table of ['words', 'prefixes', 'passages', 'prompts']) {
-				// Numbers are bound as reals, and FTS5 uses only integers to narrow a scan.
-				database.run(`DELETE FROM ${table} WHERE rowid >= CAST(? AS INTEGER) AND rowid < CAST(? AS INTEGER)`, first, end);
-			}
+		for (const {first, count} of database.rows<{first: number; count: number}>('SELECT first, length(marks) AS count FROM ranges WHERE file = ?', file)) {
+			this.removePassages(first, count);
 		}
 
 		for (const table of ['ranges', 'summaries', 'states', 'chains', 'edits']) {
 			database.run(`DELETE FROM ${table} WHERE file = ?`, file);
 		}
+
+		for (const id of database.list<string>('SELECT json_quote(sessions.id) AS json FROM files JOIN sessions ON key = owner WHERE files.id = ?', file)) {
+			this.change(id);
+		}
+
+		this.setStrayTitles(file, '', []);
+		database.run('UPDATE files SET owner = NULL, lastTool = NULL WHERE id = ?', file);
 	}
 
-	/** Gives the id of the piece's first passage. */
-	addPiece(file: number, {source, offset, fingerprint, isLast, said, tool, transcript, problem}: Piece): number {
-		const {database} = this.store;
-		const first = this.addPassages(file, said, tool);
-		database.run(
-			'UPDATE files SET path = ?, inode = ?, stamp = ?, size = ?, modified = ?, offset = ?, fingerprint = ?, problem = ?, revision = ? WHERE id = ?',
+	addPiece(file: number, piece: Piece): void {
+		const {source, offset, fingerprint, isLast, transcript, problem} = piece;
+		// An old run that lies beside the sessions names its session only in its records.
+		const id = source.session ?? transcript?.summary.recordedId;
+		const owner = id === undefined ? undefined : this.change(id);
+		this.store.database.run(
+			'UPDATE files SET path = ?, inode = ?, stamp = ?, size = ?, modified = ?, offset = ?, fingerprint = ?, problem = ?, owner = ? WHERE id = ?',
 			source.path,
 			source.inode,
 			isLast ? source.stamp : 0,
@@ -95,34 +131,63 @@ export class Writer {
 			offset,
 			fingerprint,
 			problem,
-			this.revision,
+			owner,
 			file,
 		);
+		if (owner !== undefined && piece.passages.length > 0) {
+			this.addPassages(file, owner, piece);
+		}
+
 		if (transcript) {
 			this.addTranscript(file, transcript);
 		}
 
-		return first;
+		if (source.role === 'session') {
+			this.setStrayTitles(file, source.path, transcript?.summary.strayTitles);
+			getOrAdd(this.titled, path.dirname(source.path), () => new Set())?.add(file);
+		}
 	}
 
-	private addPassages(file: number, said: Passage[], tool: Passage[]): number {
+	private setStrayTitles(file: number, transcript: string, titles: Summary['strayTitles']): void {
+		const folder = writeStrayTitles(this.store, file, transcript, titles);
+		if (folder !== undefined) {
+			this.titled.set(folder, undefined);
+		}
+	}
+
+	private removePassages(first: number, count: number): void {
+		for (const table of ['said', 'tool', 'tool_prefixes', 'passages']) {
+			// Numbers are bound as reals, and FTS5 uses only integers to narrow a scan.
+			this.store.database.run(`DELETE FROM ${table} WHERE rowid >= CAST(? AS INTEGER) AND rowid < CAST(? AS INTEGER)`, first, first + count);
+		}
+	}
+
+	private addPassages(file: number, owner: number, {source, passages, isContinued}: Piece): void {
 		const {database} = this.store;
+		if (isContinued) {
+			this.removePassages(database.json<number>('SELECT lastTool AS json FROM files WHERE id = ?', file) ?? 0, 1);
+		}
+
 		const first = this.nextPassage;
-		for (const {spans, words, prefixes} of [...said, ...tool]) {
-			const id = this.nextPassage++;
-			database.run('INSERT INTO words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(words.buffer));
-			database.run('INSERT INTO prefixes (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, prefixes);
+		// A statement that wrote several rows would take a savepoint, and that makes FTS5 flush what it has gathered.
+		for (const {voice, spans, words, prefixes} of passages) {
+			const id = this.newPassageId();
 			database.run('INSERT INTO passages VALUES (?, ?)', id, JSON.stringify(spans));
+			database.run(`INSERT INTO ${voice === 'tool' ? 'tool' : 'said'} (rowid, text) VALUES (CAST(? AS INTEGER), ?)`, id, Buffer.from(words.buffer));
+			if (voice === 'tool') {
+				database.run('INSERT INTO tool_prefixes (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, prefixes);
+			}
 		}
 
-		if (this.nextPassage > first) {
-			database.run('INSERT INTO ranges VALUES (?, ?, ?, ?)', first, first + said.length, this.nextPassage, file);
+		const marks = passages.map(({voice, words}) => String.fromCodePoint(markOf(voice, words.length))).join('');
+		database.run('INSERT INTO ranges VALUES (?, ?, ?, ?, ?)', first, file, owner, Number(source.role === 'session'), marks);
+		const lastTool = passages.findLastIndex(({voice}) => voice === 'tool');
+		if (lastTool !== -1) {
+			database.run('UPDATE files SET lastTool = ? WHERE id = ?', first + lastTool, file);
 		}
-
-		return first;
 	}
 
-	private addTranscript(file: number, {summary, state, edits, chain}: NonNullable<Piece['transcript']>): void {
+	private addTranscript(file: number, {summary, state, edits, reads, chain}: NonNullable<Piece['transcript']>): void {
 		const {database} = this.store;
 		database.run('INSERT OR REPLACE INTO summaries VALUES (?, ?)', file, JSON.stringify(summary));
 		database.run('INSERT OR REPLACE INTO states VALUES (?, ?)', file, JSON.stringify(state));
@@ -130,8 +195,8 @@ export class Writer {
 			database.run('INSERT INTO chains VALUES (?, ?)', file, Buffer.from(chain.buffer, chain.byteOffset, chain.byteLength));
 		}
 
-		for (const {path, callId, start, timestamp, origin} of edits) {
-			database.run('INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?)', file, path, callId, start, timestamp, origin);
+		for (const [index, {path, callId, start, timestamp, origin}] of [...edits, ...reads].entries()) {
+			database.run('INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)', file, path, callId, start, timestamp, origin, Number(index >= edits.length));
 		}
 	}
 }

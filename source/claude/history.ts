@@ -5,7 +5,7 @@ import {readText} from '../basics/files.js';
 import {
 	asObject, asText, asTime, type JsonObject,
 } from '../basics/json.js';
-import {readRecords} from '../jsonl/records.js';
+import {readRecords, type Placed} from '../jsonl/records.js';
 import {isSessionId} from './layout.js';
 
 export type HistoryRow = {
@@ -16,6 +16,9 @@ export type HistoryRow = {
 	directory?: string;
 	/** The files in `paste-cache/` that the text was taken from. */
 	pastes: string[];
+	/** Where its record lies in the file. */
+	start: number;
+	end: number;
 };
 
 export type HistoryPage = {rows: HistoryRow[]; next: number; damaged: number};
@@ -23,9 +26,9 @@ export type HistoryPage = {rows: HistoryRow[]; next: number; damaged: number};
 /** `only` is a session's id in lower case: lines without it are not parsed. */
 export type HistoryRange = {from: number; to: number; only?: string};
 
-const pageBytes = 4 * 1024 * 1024;
+const pageBytes = 1024 * 1024;
 
-/** Reads on from a line's start, a few megabytes at a time. Rows that name no session are left out. */
+/** Reads on from a line's start, a megabyte at a time. Rows that name no session are left out. */
 export function readHistoryPage(claudeDir: string, descriptor: number, {from, to, only = ''}: HistoryRange): HistoryPage {
 	const parser = ndjson.parse({strict: false});
 	const parse = (line: string) => {
@@ -40,10 +43,7 @@ export function readHistoryPage(claudeDir: string, descriptor: number, {from, to
 
 	const page: HistoryPage = {rows: [], next: from, damaged: 0};
 	for (const {records, next, fault} of readRecords(descriptor, from, to, {parse, isRecord: value => 'display' in value})) {
-		for (const row of records.flatMap(({value}) => readRow(claudeDir, value) ?? [])) {
-			page.rows.push(row);
-		}
-
+		page.rows.push(...records.flatMap(record => readRow(claudeDir, record) ?? []));
 		page.damaged += fault ? 1 : 0;
 		page.next = next;
 		if (next - from >= pageBytes) {
@@ -54,7 +54,7 @@ export function readHistoryPage(claudeDir: string, descriptor: number, {from, to
 	return page;
 }
 
-function readRow(claudeDir: string, row: JsonObject): HistoryRow | undefined {
+function readRow(claudeDir: string, {value: row, start, end}: Placed): HistoryRow | undefined {
 	const sessionId = asText(row.sessionId) ?? '';
 	const display = asText(row.display);
 	const timestamp = asTime(row.timestamp);
@@ -74,7 +74,7 @@ function readRow(claudeDir: string, row: JsonObject): HistoryRow | undefined {
 		return asText(content) ?? cached ?? marker;
 	});
 	return {
-		sessionId, text, timestamp, directory: asText(row.project), pastes,
+		sessionId, text, timestamp, directory: asText(row.project), pastes, start, end,
 	};
 }
 

@@ -29,20 +29,27 @@ const runDepthLimit = 3;
 /** Every transcript under a folder laid out like `projects/`, with its runs and saved output. */
 export function listTranscripts(projects: string): Listing {
 	const listing: Listing = {files: [], skipped: []};
-	const seen = new Set<string>();
-	const folders = readFolder(projects, listing).filter(entry => !entry.isFile());
-	// A link to a folder that is listed anyway must not list it twice.
-	for (const entry of folders.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))) {
-		const folder = `${projects}/${entry.name}`;
-		const stats = statOf(folder);
-		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
-		if (!seen.has(identity)) {
-			seen.add(identity);
-			listProject(folder, listing);
+	for (const folder of listProjectFolders(projects, listing)) {
+		for (const id of listProject(folder, listing)) {
+			listSessionFolder(`${folder}/${id}`, id, listing);
 		}
 	}
 
 	return listing;
+}
+
+/** A link to a folder that is listed anyway is left out. */
+export function listProjectFolders(projects: string, listing: Listing): string[] {
+	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());
+	const seen = new Set<string>();
+	return entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink())).flatMap(entry => {
+		const folder = `${projects}/${entry.name}`;
+		const stats = statOf(folder);
+		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
+		const isNew = !seen.has(identity);
+		seen.add(identity);
+		return isNew ? folder : [];
+	});
 }
 
 /** The transcripts with this id, without listing the rest. Ids are lower case, unless `--session-id` gave one from macOS's `uuidgen`. */
@@ -69,7 +76,8 @@ export function runId(run: string): string {
 
 export function readRunDetails(run: string): {agent?: string; description?: string; callId?: string} {
 	const meta = readObject(run.replace(/\.jsonl$/, '.meta.json')) ?? {};
-	return {agent: asText(meta.agentType), description: asText(meta.description), callId: asText(meta.toolUseId)};
+	// A teammate's `agentType` is only the name that it was given.
+	return {agent: asText(meta.customAgentType) ?? asText(meta.agentType), description: asText(meta.description), callId: asText(meta.toolUseId)};
 }
 
 /** An id becomes a file name and an argument, so it may not look like a path or a flag. */
@@ -95,13 +103,15 @@ export function addFile(file: string, role: FileRole, sessionId: string | undefi
 	}
 }
 
-function listProject(folder: string, listing: Listing): void {
+/** Adds the transcripts in one project's folder, and gives the ids of the sessions that have a folder of their own there. */
+export function listProject(folder: string, listing: Listing): string[] {
+	const ids: string[] = [];
 	for (const entry of readFolder(folder, listing)) {
 		const file = `${folder}/${entry.name}`;
 		const id = sessionFolder(entry.name);
 		if (id === entry.name) {
 			if (!entry.isFile() && id !== 'memory') {
-				listSessionFolder(file, id, listing);
+				ids.push(id);
 			}
 		} else if (id.startsWith('agent-')) {
 			addFile(file, 'run', undefined, listing);
@@ -111,9 +121,11 @@ function listProject(folder: string, listing: Listing): void {
 			listing.skipped.push({path: file, reason: 'its name is not a session id'});
 		}
 	}
+
+	return ids;
 }
 
-function listSessionFolder(folder: string, id: string, listing: Listing): void {
+export function listSessionFolder(folder: string, id: string, listing: Listing): void {
 	for (const {name} of readFolder(folder, listing)) {
 		if (name === 'subagents') {
 			listRunFolder(`${folder}/${name}`, id, listing, 0);

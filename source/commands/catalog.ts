@@ -1,54 +1,73 @@
 import process from 'node:process';
-import {Catalog, type Progress} from '../catalog/catalog.js';
+import {Catalog, obstacleIn, type Progress} from '../catalog/catalog.js';
 import {syncPins} from '../fleet/pins.js';
 import {progressLine} from '../render/progress.js';
 import {paint, paletteFor} from '../render/text.js';
 import type {Invocation} from './command.js';
+import {warn} from './output.js';
 
 // A refresh that is over sooner than this is not worth a word.
 const quietMilliseconds = 300;
 const logIntervalMilliseconds = 5000;
 
-/** Opens the index and brings it up to date. `use` runs again if the index proves damaged, so it should not print. */
-export async function withCatalog<Result>({profiles, flags}: Pick<Invocation, 'profiles' | 'flags'>, use: (catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
+/**
+Opens the index and brings it up to date. `use` runs again if the index proves damaged, so it should not print.
+It is told whether the index now agrees with the disk. With `isThorough`, it must.
+*/
+export async function withCatalog<Result>(
+	{profiles, flags}: Pick<Invocation, 'profiles' | 'flags'>,
+	use: (catalog: Catalog, isCurrent: boolean) => Result | Promise<Result>,
+	{isThorough = false} = {},
+): Promise<Result> {
 	const catalog = new Catalog(profiles);
 	let attempts = 0;
 	try {
 		return await catalog.use(async () => {
-			if (flags.has('rebuild') && attempts === 0) {
-				await catalog.drop();
-			}
-
-			if (attempts++ > 0 || !flags.has('no-refresh')) {
-				syncPins(profiles);
-				await refreshWithProgress(catalog);
-			}
-
-			return use(catalog);
-		});
+			const shouldRefresh = attempts++ > 0 || !flags.has('no-refresh');
+			return use(catalog, shouldRefresh && await refresh(catalog, isThorough));
+		}, {isRebuilt: flags.has('rebuild')});
 	} finally {
 		catalog.close();
 	}
 }
 
-async function refreshWithProgress(catalog: Catalog): Promise<void> {
-	const {stderr} = process;
-	const palette = paletteFor(stderr);
-	let nextAt = performance.now() + (palette === 'plain' ? logIntervalMilliseconds : quietMilliseconds);
-	let isShown = false;
+async function refresh(catalog: Catalog, isThorough: boolean): Promise<boolean> {
+	try {
+		syncPins(catalog.profiles);
+		await withProgress(async show => catalog.refresh(show, {isThorough}));
+		return true;
+	} catch (error) {
+		const obstacle = obstacleIn(error);
+		if (!obstacle || isThorough || catalog.cards().length === 0) {
+			throw error;
+		}
+
+		warn(`${obstacle.message} This answer may be out of date.`);
+		return false;
+	}
+}
+
+/** Shows on stderr how far the indexing has come, while `work` lasts. */
+export async function withProgress<Result>(work: (show: (progress: Progress) => void) => Promise<Result>): Promise<Result> {
+	const startedAt = performance.now();
+	let shownAt = startedAt;
+	let isOnScreen = false;
+	// Even asking about stderr sets it up, which a quick refresh should not pay for.
 	const show = (progress: Progress) => {
-		if (performance.now() >= nextAt) {
-			isShown = true;
-			nextAt = performance.now() + (palette === 'plain' ? logIntervalMilliseconds : 0);
-			stderr.write(palette === 'plain' ? `${paint(progressLine(progress), palette)}\n` : `\r${paint(progressLine(progress), palette)}\u001B[K`);
+		const now = performance.now();
+		const palette = now - startedAt < quietMilliseconds ? undefined : paletteFor(process.stderr);
+		if (palette && (palette !== 'plain' || now - shownAt >= logIntervalMilliseconds)) {
+			const text = paint(progressLine(progress), palette);
+			process.stderr.write(palette === 'plain' ? `${text}\n` : `\r${text}\u001B[K`);
+			[shownAt, isOnScreen] = [now, palette !== 'plain'];
 		}
 	};
 
 	try {
-		await catalog.refresh(show);
+		return await work(show);
 	} finally {
-		if (isShown && palette !== 'plain') {
-			stderr.write('\r\u001B[K');
+		if (isOnScreen) {
+			process.stderr.write('\r\u001B[K');
 		}
 	}
 }

@@ -7,6 +7,7 @@ import {transcriptsOf} from '../catalog/kept.js';
 import {sessionById} from '../catalog/lookup.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
+import {syncPins} from '../fleet/pins.js';
 import {formatAgo, formatPath} from '../render/format.js';
 import {usageError, type Invocation} from './command.js';
 
@@ -26,6 +27,8 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 	}
 
 	const {profiles, flags} = invocation;
+	// A session that was cleaned up while open is whole only once its pin has caught up.
+	syncPins(profiles);
 	const [session, ...others] = isFullId(reference) && bytesOf(invocation, reference) <= directReadBytes
 		? [await sessionById(profiles, reference)].filter(session => session !== undefined)
 		: await askIndex({profiles, flags, reference});

@@ -1,9 +1,10 @@
 import {exitCodes} from '../basics/errors.js';
+import type {Searcher} from '../engine/searcher.js';
 import {formatPath, plural} from '../render/format.js';
 import {line} from '../render/text.js';
-import {withCatalog} from './catalog.js';
 import {usageError, type Invocation} from './command.js';
 import {printJson, printLines, warn} from './output.js';
+import {withSearcher} from './searcher.js';
 
 const listedSkips = 5;
 
@@ -12,8 +13,9 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'index takes no words.');
 	}
 
-	const {sessions, runs, skipped} = await withCatalog(invocation, catalog => ({sessions: catalog.sessions(), runs: catalog.runs().length, skipped: catalog.skipped()}));
-	const expired = sessions.filter(({path}) => path === undefined).length;
+	const count = ({catalog}: Searcher) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
+	const {sessions, runs, skipped} = await withSearcher(invocation, count, {isThorough: true});
+	const expired = sessions.filter(({file}) => file === 0).length;
 	if (invocation.flags.has('json')) {
 		await printJson([{sessions: sessions.length, expired, runs, skipped}]);
 		return exitCodes.done;

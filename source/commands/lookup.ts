@@ -1,10 +1,11 @@
 // The child process of find-session.ts.
 import {once} from 'node:events';
 import process from 'node:process';
-import {sessionById, sessionsCalled} from '../catalog/lookup.js';
+import {sessionById} from '../catalog/lookup.js';
 import {indexedSummary} from '../catalog/peek.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
+import {Searcher} from '../engine/searcher.js';
 import {withCatalog} from './catalog.js';
 import type {LookupAnswer, LookupRequest} from './find-session.js';
 import {asUserError} from './report.js';
@@ -26,5 +27,5 @@ export async function run(): Promise<void> {
 async function lookUp({profiles, flags, reference}: LookupRequest): Promise<Session[]> {
 	return isFullId(reference)
 		? [await sessionById(profiles, reference, indexedSummary)].filter(session => session !== undefined)
-		: withCatalog({profiles, flags}, catalog => sessionsCalled(catalog.sessions(), reference));
+		: withCatalog({profiles, flags}, catalog => new Searcher(catalog).called(reference));
 }

@@ -9,15 +9,11 @@ import {memoryResultJson} from '../render/memory/json.js';
 import {sessionJson} from '../render/session-json.js';
 import {sessionRowLines} from '../render/session-row.js';
 import {line, span, styles} from '../render/text.js';
-import {find} from '../search/find.js';
 import {highlighterFor} from '../search/matcher.js';
-import {searchMemories} from '../search/memory.js';
-import {TextIndex} from '../search/text-index.js';
-import {withCatalog} from './catalog.js';
 import {flagCount, usageError, type Invocation} from './command.js';
-import {fleetOf} from './fleet-of.js';
 import {note, outputWidth, printJson, printLines} from './output.js';
 import {queryOf} from './query.js';
+import {withSearcher} from './searcher.js';
 
 const defaultLimit = 50;
 const idWidth = 10;
@@ -30,14 +26,11 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError({...invocation, words: []}, 'Say what to search for.');
 	}
 
-	const found = await withCatalog(invocation, async catalog => {
-		const memories = findMemories(new Survey({profiles, catalog}));
-		return find(new TextIndex(catalog), fleetOf(invocation, catalog), query, {limit, findOthers: async (query, isNear) => searchMemories(memories, query, isNear)});
-	});
+	const found = await withSearcher(invocation, async searcher => searcher.search(query, {limit, memories: findMemories(new Survey({profiles, catalog: searcher.catalog}))}));
 	if (flags.has('json')) {
 		await printJson(found.results.map(result => result.type === 'session' ? sessionJson(result) : memoryResultJson(result)));
 	} else {
-		const look = {width: outputWidth() - idWidth, now: Date.now(), highlighter: highlighterFor(query.terms)};
+		const look = {width: outputWidth() - idWidth, now: Date.now(), highlighter: highlighterFor(found.terms)};
 		await printLines(found.results.flatMap(result => {
 			if (result.type === 'session') {
 				return indent(sessionRowLines(result, look), fit(line(span(shortId(result.session.id), styles.faint)), idWidth));

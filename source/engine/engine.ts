@@ -1,40 +1,45 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {Catalog} from '../catalog/catalog.js';
-import type {Session} from '../catalog/session.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
 import {dismiss, restoreCandidates} from '../fleet/restore.js';
-import {describeFleet, peekAtFleet, profileOf} from '../fleet/status.js';
+import {profileOf} from '../fleet/status.js';
 import type {FleetSession} from '../fleet/types.js';
-import {TextIndex} from '../search/text-index.js';
 import type {Summary} from '../transcript/summary.js';
+import {completeFilter} from './complete.js';
 import {Knowledge} from './knowledge.js';
 import {agentListing, findingListing, sessionListing} from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
+import {Searcher} from './searcher.js';
 
 export class Engine {
 	readonly #catalog: Catalog;
 	readonly #knowledge: Knowledge;
-	#fleet: {of: Session[]; sessions: FleetSession[]} | undefined;
-	#text: TextIndex | undefined;
+	readonly #searcher: Searcher;
 	#search = new AbortController();
 	#queue: Promise<unknown> = Promise.resolve();
 	#isIndexed = false;
 
 	constructor(private readonly setup: Setup, onNews: (news: News) => void) {
 		this.#catalog = new Catalog(setup.profiles);
+		this.#searcher = new Searcher(this.#catalog);
 		this.#knowledge = new Knowledge({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
 	}
 
 	/** `isIndexed` says that the index agrees with the disk, which makes what it shows safe to record in the journal. */
-	noticeChange(isIndexed: boolean): void {
-		this.#isIndexed = isIndexed && this.setup.shouldRefresh;
-		this.#fleet = undefined;
+	async noticeChange(isIndexed: boolean): Promise<void> {
+		await this.#use(() => {
+			this.#isIndexed = isIndexed && this.setup.shouldRefresh;
+			this.#searcher.noticeChange();
+			if (this.#isIndexed) {
+				this.#searcher.fleet().record();
+			}
+		});
 	}
 
 	/** Loads what the first search will need, while the user has yet to type it. */
 	async warmUp(): Promise<void> {
-		await this.#use(() => [this.#describe(), this.#index(), this.#knowledge.memories()]);
+		await this.#use(() => [this.#searcher.index(), this.#knowledge.memories()]);
 	}
 
 	/** The newest question wins: one that it overtakes gives nothing. */
@@ -46,14 +51,14 @@ export class Engine {
 		try {
 			return await this.#use(async () => {
 				signal.throwIfAborted();
-				const fleet = this.#describe();
+				const searcher = this.#searcher;
 				if (question.view === 'sessions') {
-					return sessionListing({fleet, index: () => this.#index(), memories: () => this.#knowledge.memories()}, question, limit, signal);
+					return sessionListing({searcher, memories: () => this.#knowledge.memories()}, question, limit, signal);
 				}
 
 				return question.view === 'agents'
-					? agentListing(fleet, await this.#knowledge.agents(), question, limit)
-					: findingListing(fleet, await this.#knowledge.findings(fleet), question, limit);
+					? agentListing(searcher, await this.#knowledge.agents(), question, limit)
+					: findingListing(searcher, await this.#knowledge.findings(() => this.#describeAll()), question, limit);
 			});
 		} catch (error) {
 			if (signal.aborted) {
@@ -66,8 +71,8 @@ export class Engine {
 
 	/** The doctor asks git, so searches are not made to wait for it. */
 	async counts(): Promise<Counts> {
-		const {fleet, agents} = await this.#use(async () => ({fleet: this.#describe(), agents: await this.#knowledge.agents()}));
-		const findings = await this.#knowledge.findings(fleet);
+		const agents = await this.#use(async () => this.#knowledge.agents());
+		const findings = await this.#knowledge.findings(() => this.#describeAll());
 		return {agents: agents.length, findings: findings.length, hasErrors: findings.some(({severity}) => severity === 'error')};
 	}
 
@@ -76,7 +81,12 @@ export class Engine {
 	}
 
 	async session(id: string): Promise<FleetSession | undefined> {
-		return this.#use(() => this.#describe().find(session => session.id === id));
+		return this.#use(() => this.#searcher.describe([this.#catalog.cardOf(id) ?? []].flat())[0]);
+	}
+
+	/** The values of a filter that begin so. */
+	async complete(filter: string, prefix: string): Promise<string[]> {
+		return this.#use(() => completeFilter(this.#catalog, filter, prefix));
 	}
 
 	async summary(path: string): Promise<Summary | undefined> {
@@ -86,7 +96,10 @@ export class Engine {
 	/** After a reboot the first index may still be running, and this must not wait for it. */
 	async restoreCandidates(): Promise<FleetSession[]> {
 		if (this.#isIndexed) {
-			return this.#use(() => restoreCandidates(this.#describe()));
+			return this.#use(async () => {
+				const ids = (['interrupted', 'pinned'] as const).flatMap(state => this.#searcher.fleet().idsThatAre(state));
+				return restoreCandidates(this.#searcher.describe(this.#catalog.cards().filter(({id}) => ids.includes(id)), await this.#searcher.hidden()));
+			});
 		}
 
 		const {surveyCandidates} = await import('../fleet/survey.js');
@@ -123,20 +136,7 @@ export class Engine {
 		return result;
 	}
 
-	#describe(): FleetSession[] {
-		const sessions = this.#catalog.sessions();
-		if (this.#fleet?.of !== sessions) {
-			this.#fleet = {of: sessions, sessions: (this.#isIndexed ? describeFleet : peekAtFleet)(this.setup.profiles, sessions)};
-		}
-
-		return this.#fleet.sessions;
-	}
-
-	#index(): TextIndex {
-		if (this.#text?.sessions !== this.#catalog.sessions()) {
-			this.#text = new TextIndex(this.#catalog);
-		}
-
-		return this.#text;
+	#describeAll(): FleetSession[] {
+		return this.#searcher.describe(this.#catalog.cards());
 	}
 }

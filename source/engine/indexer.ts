@@ -7,6 +7,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {listFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {Catalog} from '../catalog/catalog.js';
+import {readNewest} from '../catalog/newest.js';
 import {sessionFolder} from '../claude/layout.js';
 import {syncPins} from '../fleet/pins.js';
 import {failureOf} from './failure.js';
@@ -25,6 +26,7 @@ export async function run(): Promise<void> {
 	const catalog = new Catalog(profiles);
 
 	let changed = new AbortController();
+	let isWarm = false;
 	const watch = new FolderWatch(watched.folders, (folder, name) => {
 		// The cache is watched only to notice that another process has dropped the index.
 		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
@@ -33,10 +35,13 @@ export async function run(): Promise<void> {
 	});
 
 	for (;;) {
+		// Only a look that no watcher asked for takes in every old session's runs.
+		const isThorough = isWarm && !changed.signal.aborted;
+		isWarm = true;
 		changed = new AbortController();
 		const startedAt = performance.now();
-		await refresh(catalog, profiles);
-		if (watch.follow(foldersToWatch(catalog, profiles))) {
+		await refresh(catalog, isThorough);
+		if (watch.follow(foldersToWatch(profiles))) {
 			changed.abort();
 		}
 
@@ -51,14 +56,14 @@ function tell(news: News): void {
 	process.send!(news, () => undefined);
 }
 
-async function refresh(catalog: Catalog, profiles: Profile[]): Promise<void> {
+async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {
 	try {
-		syncPins(profiles);
+		syncPins(catalog.profiles);
 		await catalog.use(async () => catalog.refresh(progress => {
 			tell({kind: 'progress', progress});
 			// The newest sessions are on screen by now, and typing matters more than the rest.
 			os.setPriority(os.constants.priority.PRIORITY_LOW);
-		}));
+		}, {isThorough}));
 		tell({kind: 'refreshed'});
 	} catch (error) {
 		catalog.close();
@@ -66,13 +71,18 @@ async function refresh(catalog: Catalog, profiles: Profile[]): Promise<void> {
 	}
 }
 
-function foldersToWatch(catalog: Catalog, profiles: Profile[]): string[] {
-	const transcripts = catalog.shelves.length > 0 ? catalog.sessions().flatMap(session => session.path ?? []) : [];
+function foldersToWatch(profiles: Profile[]): string[] {
+	const transcripts = readNewest(profiles).sessions.flatMap(session => session.path ?? []);
 	const projects = profiles.flatMap(({claudeDir}) => listFolder(path.join(claudeDir, 'projects')).map(name => path.join(claudeDir, 'projects', name)))
 		.map(folder => ({folder, modified: statOf(folder)?.mtimeMs ?? 0}))
 		.sort((a, b) => b.modified - a.modified);
 	return [
-		...profiles.flatMap(({claudeDir, cacheDir}) => [claudeDir, path.join(claudeDir, 'projects'), path.join(claudeDir, 'sessions'), cacheDir]),
+		...profiles.flatMap(({claudeDir, cacheDir, dataDir}) => [
+			claudeDir,
+			...['projects', 'sessions', 'tasks', 'teams'].map(name => path.join(claudeDir, name)),
+			...['names', 'hidden'].map(name => path.join(dataDir, name)),
+			cacheDir,
+		]),
 		...transcripts.slice(0, watched.newestSessions).flatMap(file => [path.dirname(file), path.join(sessionFolder(file), 'subagents')]),
 		...projects.map(({folder}) => folder),
 	];

@@ -1,7 +1,7 @@
 // Agents, memory and findings for the picker, read once and again when they change.
 import {UserError} from '../basics/errors.js';
+import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import type {Session} from '../catalog/session.js';
 import type {Finding} from '../doctor/finding.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
@@ -19,7 +19,7 @@ const settleMilliseconds = 100;
 // Memory may change where no watcher looks, and the doctor's answers with git or the clock.
 const staleMilliseconds = 60_000;
 
-type Look = {survey: Survey; sessions: Session[]; memories?: Memory[]; agents?: Promise<Agent[]>};
+type Look = {survey: Survey; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>};
 
 export class Knowledge {
 	private look: Look | undefined;
@@ -59,12 +59,12 @@ export class Knowledge {
 	}
 
 	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
-	async findings(sessions: FleetSession[]): Promise<Finding[]> {
+	async findings(describeAll: () => FleetSession[]): Promise<Finding[]> {
 		const [{examine}, agents] = await Promise.all([import('../doctor/examine.js'), this.agents()]);
 		const {survey} = this.current();
 		if (!this.examined || this.examinedPlaces !== survey.places.length) {
 			this.examinedPlaces = survey.places.length;
-			this.examined = examine({...this.sources, sessions, survey, agents});
+			this.examined = examine({...this.sources, sessions: describeAll(), survey, agents});
 		}
 
 		return this.examined;
@@ -90,9 +90,9 @@ export class Knowledge {
 			this.forget();
 		}
 
-		const sessions = this.sources.catalog.sessions();
-		if (this.look?.sessions !== sessions) {
-			this.look = {survey: new Survey(this.sources), sessions};
+		const cards = this.sources.catalog.cards();
+		if (this.look?.cards !== cards) {
+			this.look = {survey: new Survey(this.sources), cards};
 		}
 
 		return this.look;

@@ -1,50 +1,106 @@
 // The rows of each view, for one question.
+import {getOrAdd} from '../basics/maps.js';
+import type {Card} from '../catalog/card.js';
 import type {Finding} from '../doctor/finding.js';
-import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
 import type {Memory} from '../memory/memory.js';
 import {namesakesAmong} from '../render/session-row.js';
-import {find} from '../search/find.js';
+import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
-import {searchAgents, searchMemories, type MemoryResult} from '../search/memory.js';
-import {nearQuery} from '../search/near.js';
+import {searchAgents, type MemoryResult} from '../search/memory.js';
 import {parseQuery, type Query} from '../search/query.js';
-import type {TextIndex} from '../search/text-index.js';
-import {fleetCounts, inProject, openingListing} from './opening.js';
+import {fleetCounts, inProject, openingListing, seriesKey} from './opening.js';
 import type {Listing, Question, Row} from './protocol.js';
+import type {Searcher} from './searcher.js';
 
-type Sources = {fleet: FleetSession[]; index: () => TextIndex; memories: () => Memory[]};
+type Sources = {searcher: Searcher; memories: () => Memory[]};
 
-export async function sessionListing({fleet, index, memories}: Sources, question: Question, limit: number, signal: AbortSignal): Promise<Listing> {
+export async function sessionListing({searcher, memories}: Sources, question: Question, limit: number, signal: AbortSignal): Promise<Listing> {
 	const query = parseQuery(question.text, question);
+	const common = await listingOf(searcher, question, query);
 	if (query.terms.length === 0 && query.filters.length === 0) {
-		return {...openingListing(fleet, question, limit), hints: query.hints};
+		return {...await openingOf(searcher, question, limit), ...common};
 	}
 
-	const findOthers = async (query: Query, isNear: boolean) => searchMemories(memories().filter(memory => isAtHome(memory, question)), query, isNear);
-	const {results, ...found} = await find(index(), inProject(fleet, question.project), query, {limit, signal, findOthers});
-	const hasNamesake = namesakesAmong(results.flatMap(result => result.type === 'session' ? result.session : []));
-	const rows = results.map((result): Row => result.type === 'session' ? {...result, key: result.session.id, hasNamesake: hasNamesake(result.session)} : agentRow(result));
-	return {...listingOf(fleet, question, query, found.near), ...found, rows, hasMore: found.total > rows.length || !found.isTotalKnown};
+	const hasWords = query.terms.length > 0;
+	const isOpen = ({series}: Card) => question.openFolds.includes(seriesKey(series) ?? '');
+	const {results, ...found} = await searcher.search(query, {
+		limit,
+		signal,
+		project: question.project,
+		hidesArchived: true,
+		memories: hasWords ? memories().filter(memory => isAtHome(memory, question)) : [],
+		isFolded: card => hasWords && card.series !== 0 && !isOpen(card),
+	});
+	const rows = rowsOf(results, ({session}) => {
+		const card = searcher.catalog.cardOf(session.id)!;
+		return hasWords ? {key: seriesKey(card.series), isOpen: isOpen(card)} : {isOpen: false};
+	});
+	return {...common, ...found, rows, hasMore: found.total > results.length || !found.isTotalKnown};
 }
 
-export async function agentListing(fleet: FleetSession[], agents: Agent[], question: Question, limit: number): Promise<Listing> {
+export async function agentListing(searcher: Searcher, agents: Agent[], question: Question, limit: number): Promise<Listing> {
 	const query = parseQuery(question.text, question);
 	const results = await searchAgents(agents.filter(({place}) => isAtHome(place, question)), query);
 	const count = results.filter(({isNear}) => isNear).length;
-	return {...listingOf(fleet, question, query, count > 0 ? {count, spellings: []} : undefined), ...limited(results.map(result => agentRow(result)), limit)};
+	return {
+		...await listingOf(searcher, question, query),
+		...limited(results.map(result => agentRow(result)), limit),
+		terms: results[0]?.terms ?? query.terms,
+		near: count > 0 ? {count, spellings: []} : undefined,
+	};
 }
 
-export function findingListing(fleet: FleetSession[], findings: Finding[], question: Question, limit: number): Listing {
+export async function findingListing(searcher: Searcher, findings: Finding[], question: Question, limit: number): Promise<Listing> {
 	const query = parseQuery(question.text, question);
 	const rows = findings
 		.filter(({check, severity, path, message, fix}) => query.terms.every(term => hasTerm(term, [check, severity, path, message, fix].join('\n')) !== term.isNegated))
 		.map((finding): Row => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));
-	return {...listingOf(fleet, question, query), ...limited(rows, limit)};
+	return {...await listingOf(searcher, question, query), ...limited(rows, limit)};
 }
 
-function listingOf(fleet: FleetSession[], question: Question, query: Query, near?: Listing['near']) {
-	return {question, near, terms: (near && nearQuery(query)?.terms) ?? query.terms, hints: query.hints, fleet: fleetCounts(fleet)};
+/** Only the sessions that can be among the first rows are loaded: the open, the interrupted and the newest. */
+async function openingOf(searcher: Searcher, question: Question, limit: number): Promise<Listing> {
+	const hidden = await searcher.hidden();
+	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
+	const listed = searcher.cardsIn(question).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
+	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
+	// Some of them may prove to be archived, or to fold under a team's lead.
+	for (let room = limit + 1; ; room *= 2) {
+		const wanted = new Set(groups.slice(0, room));
+		const listing = openingListing(searcher.describe(listed.filter(({id, series}) => urgent.has(id) || wanted.has(id) || wanted.has(series))), question, limit);
+		if (room >= groups.length || listing.hasMore) {
+			return room >= groups.length ? listing : {...listing, total: listed.length};
+		}
+	}
+}
+
+/** The runs of a job are one row, and follow it while it is open. */
+function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: SessionResult) => {key?: string; isOpen: boolean}): Row[] {
+	const hasNamesake = namesakesAmong(results.flatMap(result => result.type === 'session' ? result.session : []));
+	const groups = new Map<unknown, Array<SessionResult | MemoryResult>>();
+	for (const result of results) {
+		getOrAdd(groups, (result.type === 'session' ? foldOf(result).key : undefined) ?? result, () => []).push(result);
+	}
+
+	return [...groups.values()].flatMap((group): Row[] => {
+		const first = group[0]!;
+		if (first.type === 'memory') {
+			return [agentRow(first)];
+		}
+
+		const {key, isOpen} = foldOf(first);
+		const count = first.runCount ?? group.length;
+		const members = (group as SessionResult[]).map((result): Row => ({...result, key: result.session.id, hasNamesake: hasNamesake(result.session), isInFold: count > 1}));
+		return count === 1 ? members : [{...first, key: key!, fold: {count, isOpen}}, ...isOpen ? members : []];
+	});
+}
+
+async function listingOf(searcher: Searcher, question: Question, {terms, hints}: Query): Promise<Pick<Listing, 'question' | 'terms' | 'hints' | 'fleet'>> {
+	const {catalog} = searcher;
+	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.cardOf(id) ?? []), await searcher.hidden());
+	const expired = catalog.cards().filter(({file}) => file === 0).length;
+	return {question, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
 }
 
 function limited(rows: Row[], limit: number) {

@@ -1,4 +1,5 @@
 // The list before anything is typed. The first frame makes it from the newest sessions alone, and the engine from all.
+import {seriesOf} from '../catalog/card.js';
 import {comparablePath} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/user-text.js';
 import type {FleetSession} from '../fleet/types.js';
@@ -7,7 +8,7 @@ import type {Listing, Question, Row} from './protocol.js';
 
 /** Interrupted sessions come first. Repeated runs fold, and what is expired or machine-made waits for a query. */
 export function openingListing(fleet: FleetSession[], question: Question, limit: number): Listing {
-	const listed = inProject(fleet, question.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
+	const listed = inProject(fleet, question.project).filter(({state, isHidden, isArchived, firstPrompt = ''}) => state !== 'expired' && !isHidden && !isArchived && !isHousekeeping(firstPrompt));
 	const groups = new Map<string, FleetSession[]>();
 	for (const session of [...listed.filter(({state}) => state === 'interrupted'), ...listed.filter(({state}) => state !== 'interrupted')]) {
 		const key = foldKey(session) ?? session.id;
@@ -31,9 +32,13 @@ export function openingListing(fleet: FleetSession[], question: Question, limit:
 	};
 }
 
-/** Unnamed headless runs with one project and first prompt are taken for a cron job. */
-export function foldKey({kind, name, state, isPinned, project, firstPrompt}: FleetSession): string | undefined {
-	return kind === 'headless' && name === undefined && state === 'closed' && !isPinned ? `runs\0${project}\0${firstPrompt}` : undefined;
+/** The runs of one job fold into one row, but for any that is open or pinned. */
+export function foldKey(session: FleetSession): string | undefined {
+	return session.state === 'closed' && !session.isPinned ? seriesKey(seriesOf(session)) : undefined;
+}
+
+export function seriesKey(series: number): string | undefined {
+	return series === 0 ? undefined : `runs ${series}`;
 }
 
 export function inProject<Item extends {project?: string}>(items: Item[], project: string | undefined): Item[] {
@@ -42,7 +47,7 @@ export function inProject<Item extends {project?: string}>(items: Item[], projec
 }
 
 export function fleetCounts(fleet: FleetSession[]): Listing['fleet'] {
-	const interrupted = fleet.filter(({state}) => state === 'interrupted');
+	const interrupted = fleet.filter(({state, isHidden}) => state === 'interrupted' && !isHidden);
 	const expired = fleet.filter(({state}) => state === 'expired').length;
 	return {sessions: fleet.length - expired, expired, interrupted: interrupted.length, areAllShutDown: interrupted.every(({interruption}) => interruption?.reason === 'shutdown')};
 }

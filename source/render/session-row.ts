@@ -1,6 +1,8 @@
 // A session as two lines of the picker's list or of `search`, and as one line of `list`.
+import {fold} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
 import type {FleetSession} from '../fleet/types.js';
+import {isFiller} from '../search/filler.js';
 import type {SessionResult} from '../search/find.js';
 import type {Snippet} from '../search/snippet.js';
 import {formatAge, formatCount, shortId} from './format.js';
@@ -69,7 +71,8 @@ export function namesakesAmong(sessions: FleetSession[]): (session: FleetSession
 }
 
 function missingWords(missing: string[] = []): Span | undefined {
-	return missing.length > 0 ? span(`without ${missing.join(', ')}`, styles.warning) : undefined;
+	const words = missing.filter(word => !isFiller(fold(word)));
+	return words.length > 0 ? span(`without ${words.join(', ')}`, styles.warning) : undefined;
 }
 
 /** The question or command that a waiting session needs an answer to. */

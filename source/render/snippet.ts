@@ -2,8 +2,16 @@ import type {Snippet} from '../search/snippet.js';
 import {lineWidth, sliceLine, textWidth, truncate} from './layout.js';
 import {span, styles, type Line} from './text.js';
 
+const losses = {compacted: 'compacted away', rewound: 'rewound'};
+
+/** It begins by saying so if a resume will not bring the message back. */
+export function snippetLine(snippet: Snippet, width: number): Line {
+	const loss = snippet.lost ? [span(`${losses[snippet.lost]}: `, styles.warning)] : [];
+	return truncate([...loss, ...textLine(snippet, Math.max(1, width - lineWidth(loss)))], width);
+}
+
 /** Drops words from the front until the first match is well inside the width. */
-export function snippetLine({text, ranges}: Snippet, width: number): Line {
+function textLine({text, ranges}: Snippet, width: number): Line {
 	const cuts = [0, ...ranges.flat(), text.length];
 	const marked = cuts.slice(1).map((end, index) => span(text.slice(cuts[index], end), index % 2 === 1 ? styles.match : styles.faint));
 	let lead = marked[0]!.text;

@@ -1,18 +1,38 @@
-// One query from start to end: the exact pass, the near pass if that found little, then snippets for what is shown.
-import type {FleetSession} from '../fleet/types.js';
+// One query from start to end: score the sessions, rank memories among them, choose which to list, and read a snippet for each.
+import type {Card} from '../catalog/card.js';
+import type {Excerpt} from '../catalog/passages.js';
 import {fold} from '../catalog/words.js';
-import {applyFilters} from './filters.js';
-import {isIdOf} from './labels.js';
-import {nearQuery, enoughExactResults} from './near.js';
-import {wantedTerms, type Query, type Term} from './query.js';
-import {rankSessions} from './sessions.js';
+import {runId} from '../claude/layout.js';
+import type {FleetSession} from '../fleet/types.js';
+import type {Memory} from '../memory/memory.js';
+import {formatAddress} from '../transcript/address.js';
+import {isRewound} from '../transcript/summary.js';
+import {bestMessage, resultSavedAs, worthAmong} from './best-message.js';
+import {memoryCandidates, type MemoryResult} from './memory.js';
+import type {Query, Term} from './query.js';
+import {Scores} from './scores.js';
+import {rankSessions, type SessionCandidate} from './sessions.js';
+import {shortlist, type Verdict} from './shortlist.js';
 import {snippetOf, type Snippet} from './snippet.js';
+import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
 
 /** The record to open at. `path` is the session's transcript, or one of its runs. */
 export type MatchPlace = {path: string; start: number; isRun: boolean};
 
-export type SessionResult = {type: 'session'; session: FleetSession; isNear: boolean; snippet?: Snippet; place?: MatchPlace};
+export type SessionResult = {
+	type: 'session';
+	session: FleetSession;
+	isNear: boolean;
+	/** The words that it lacks, as typed. */
+	missing?: string[];
+	snippet?: Snippet;
+	place?: MatchPlace;
+	/** The address of the best message. There is none for a match in the name alone. */
+	at?: string;
+	/** How many runs of the same job also match, this one included, when they are folded into it. */
+	runCount?: number;
+};
 
 export type Findings<Other> = {
 	/** Best first. */
@@ -23,61 +43,92 @@ export type Findings<Other> = {
 	near?: {count: number; spellings: string[]};
 };
 
-export type FindOptions<Other> = {
+/** `terms` are the query's, with the spellings that were found. */
+export type Found = Findings<MemoryResult> & {terms: Term[]};
+
+export type FindOptions = {
 	limit: number;
 	signal?: AbortSignal;
-	/** Results of another kind to rank among the sessions, on the scale of `tiers`. */
-	findOthers?: (query: Query, isNear: boolean) => Promise<Array<{key: string; rank: number; result: Other; snippet?: Snippet}>>;
+	/** The sessions to search, newest first. */
+	cards: Card[];
+	/** A last test, too slow for every session, of those that would be listed. */
+	isLeftOut: (card: Card) => boolean;
+	describe: (cards: Card[]) => FleetSession[];
+	memories?: Memory[];
+	/** Says whether the runs of a card's job are listed as one. */
+	isFolded?: (card: Card) => boolean;
 };
 
-export async function find<Other = never>(index: TextIndex, fleet: FleetSession[], query: Query, {limit, signal, findOthers}: FindOptions<Other>): Promise<Findings<Other>> {
-	index.trimCache(query.terms);
-	const filtered = applyFilters(fleet, query.filters, index.catalog);
-	const taken = new Set<string>();
-	const pass = async (query: Query, isNear: boolean, room: number) => {
-		const sessions = isNear ? filtered.filter(({id}) => !taken.has(id)) : filtered;
-		const {ranked, total, isTotalKnown} = await rankSessions(index, sessions, query, {limit: Math.max(room, enoughExactResults), isNear, signal});
-		const others = (await findOthers?.(query, isNear) ?? []).filter(({key}) => !taken.has(key));
-		const merged = [...ranked.map(hit => ({...hit, key: hit.session.id})), ...others].sort((a, b) => a.rank - b.rank);
-		for (const {key} of merged.slice(0, enoughExactResults)) {
-			taken.add(key);
+export async function find(index: TextIndex, query: Query, options: FindOptions): Promise<Found> {
+	const {limit, signal, cards, isLeftOut, describe, memories = [], isFolded = () => false} = options;
+	const hits = await index.lookUp(query.terms);
+	const wanted = hits.filter(({typed}) => !typed.isNegated);
+	const scores = new Scores(index, wanted);
+	const {sessions, runCounts} = folded(rankSessions(index, {cards, isLeftOut}, hits, scores), isFolded);
+	const others = await memoryCandidates(memories, query, hits);
+	const candidates = others.length > 0 ? [...sessions, ...others].sort((a, b) => b.score - a.score) : sessions;
+	const {listed, total, nearCount, isTotalKnown} = await shortlist<typeof sessions[number] | typeof others[number]>(candidates, limit, signal);
+
+	const shown = listed.flatMap(({candidate}) => 'card' in candidate ? candidate.card : []);
+	const described = new Map(describe(shown).map(session => [session.id, session]));
+	const passages = scores.bestPassages(shown);
+	const results = listed.flatMap(({candidate, verdict}): Array<SessionResult | MemoryResult> => {
+		if (!('card' in candidate)) {
+			return [candidate.toResult(verdict)];
 		}
 
-		const shown = merged.slice(0, room).map(hit => {
-			const result = 'session' in hit ? describeMatch(index, hit.session, wantedTerms(query), isNear) : undefined;
-			return result ? {result, snippet: result.snippet} : hit as typeof others[number];
-		});
-		return {shown, total: total + others.length, isTotalKnown};
-	};
-
-	const exact = await pass(query, false, limit);
-	const widened = exact.total < enoughExactResults ? nearQuery(query) : undefined;
-	const near = widened && await pass(widened, true, limit - exact.shown.length);
-	return {
-		results: [...exact.shown, ...near?.shown ?? []].map(({result}) => result),
-		total: exact.total + (near?.total ?? 0),
-		isTotalKnown: (near ?? exact).isTotalKnown,
-		near: widened && near?.total ? {count: near.total, spellings: spellingsIn(near.shown.map(({snippet}) => snippet), widened.terms)} : undefined,
-	};
+		const {card} = candidate;
+		const session = described.get(card.id);
+		const match = session && wanted.length > 0 && matchOf(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted);
+		return session ? [{type: 'session', session, isNear: verdict.isNear, runCount: runCounts.get(card), ...match}] : [];
+	});
+	const terms = hits.map(({term}) => term);
+	return {results, total, isTotalKnown, terms, near: nearCount > 0 ? {count: nearCount, spellings: spellingsIn(results, terms)} : undefined};
 }
 
-function describeMatch(index: TextIndex, session: FleetSession, terms: Term[], isNear: boolean): SessionResult {
-	if (terms.length === 0) {
-		return {type: 'session', session, isNear};
+function folded(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
+	const leaders = new Map<number, Card>();
+	const runCounts = new Map<Card, number>();
+	const sessions = ranked.filter(candidate => {
+		const {card} = candidate;
+		const leader = leaders.get(card.series);
+		const verdict = isFolded(card) && candidate.judge(leader !== undefined);
+		if (verdict && leader) {
+			runCounts.set(leader, (runCounts.get(leader) ?? 1) + 1);
+		} else if (verdict) {
+			leaders.set(card.series, card);
+		}
+
+		return verdict === false || leader === undefined;
+	});
+	return {sessions, runCounts};
+}
+
+function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: Verdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
+	const {card, session, verdict, passages} = hit;
+	// A session's id is in the paths of its own files, which is not why it was sought.
+	const sought = wanted.filter(({typed}) => !labels.isIdOf(typed, card) && !verdict.missing.includes(typed));
+	const excerpt = sought.length > 0 ? bestMessage(postings, passages, sought) : undefined;
+	const shownAt = excerpt?.role === 'output' ? resultSavedAs(postings, excerpt.path, card) : excerpt;
+	const snippet = snippetOf(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), worthAmong(wanted));
+	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && lossOf(shownAt, session)}, ...shownAt && placeOf(shownAt)};
+}
+
+export function placeOf({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {
+	const isRun = role === 'run';
+	return {at: formatAddress({run: isRun ? runId(path) : undefined, start}), place: role === 'history' ? undefined : {path, start, isRun}};
+}
+
+function lossOf({role, start}: Excerpt, session: FleetSession): Snippet['lost'] {
+	if (role !== 'session') {
+		return undefined;
 	}
 
-	const excerpt = index.locate(terms.filter(term => !isIdOf(term, session)), session);
-	const shownAt = excerpt?.role === 'output' ? index.resultSavedAs(excerpt.path, session) : excerpt;
-	return {
-		type: 'session',
-		session,
-		isNear,
-		snippet: snippetOf(excerpt?.text ?? session.firstPrompt ?? session.title, terms),
-		place: shownAt?.role === 'session' || shownAt?.role === 'run' ? {path: shownAt.path, start: shownAt.start, isRun: shownAt.role === 'run'} : undefined,
-	};
+	return isRewound(session, start) ? 'rewound' : (start < (session.compactedAt ?? 0) ? 'compacted' : undefined);
 }
 
-function spellingsIn(snippets: Array<Snippet | undefined>, terms: Term[]): string[] {
-	const marked = snippets.flatMap(snippet => snippet?.ranges.map(range => fold(snippet.text.slice(...range))) ?? []);
+function spellingsIn(results: Array<SessionResult | MemoryResult>, terms: Term[]): string[] {
+	const snippets = results.flatMap(result => (result.isNear && (result.type === 'session' ? result.snippet : result.matches[0]?.snippet)) || []);
+	const marked = snippets.flatMap(({text, ranges}) => ranges.map(range => fold(text.slice(...range))));
 	return [...new Set(marked)].filter(word => terms.some(({spellings}) => spellings?.has(word)));
 }

@@ -1,69 +1,112 @@
 // Matches a term against what sessions are called: ids, names, titles, projects, branches and agents.
 import {getOrAdd} from '../basics/maps.js';
-import type {Session} from '../catalog/session.js';
-import {fold} from '../catalog/words.js';
+import type {Card} from '../catalog/card.js';
+import type {Catalog} from '../catalog/catalog.js';
+import {fold, wordsOf} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
-import {hasTerm, surePieces} from './matcher.js';
-import {looseMatches, loosePieces} from './near.js';
+import {looseClue, looseMatches} from './loose.js';
+import {hasTerm} from './matcher.js';
 import type {Term} from './query.js';
+import {weights} from './weights.js';
 
-/** Where a term was found, best first. A result's rank is the mean over the terms. */
-export const tiers = {id: 0, wholeName: 1, name: 2, title: 3, place: 4, said: 5, tool: 6, loose: 7} as const;
+/** The weight of the best label that holds a term, by the index of each session's card. */
+export type LabelHits = Map<number, number>;
 
-type Label = {text: string; tier: number};
+type Label = {text: string; weight: number};
 
 const shortestIdPrefix = 4;
 
 export class Labels {
+	private readonly cards: Card[];
+	private readonly projects = new Map<string, string>();
 	/** All of a session's labels as one folded text, in which one quick look rules out nearly every session. */
 	private folded: string[] | undefined;
 
-	constructor(private readonly sessions: Session[]) {}
+	/** `names` are those that the user gave here, by id. */
+	constructor(private readonly catalog: Catalog, private readonly names: Map<string, string>) {
+		this.cards = catalog.cards();
+	}
 
-	/** The best tier at which each session holds the term, by id. */
-	tiersOf(term: Term): Map<string, number> {
-		const found = new Map<string, number>();
+	holding(term: Term): LabelHits {
+		const hits = this.matching(term, [term.words[0] ?? '']);
+		for (const {index} of this.withId(term)) {
+			hits.set(index, weights.place.name);
+		}
+
+		return hits;
+	}
+
+	/** Those that hold any of the spellings. A few of the sessions that hold the term as typed are among them. */
+	holdingSpellings(term: Term, spellings: string[]): LabelHits {
+		// Of hundreds of corrections, hardly any is in a label, and trying each on every label would be slow.
+		const firstWords = [...new Set(spellings.map(spelling => spelling.split(' ')[0]!))];
+		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(new RegExp(`(?:${firstWords.sort((a, b) => b.length - a.length).join('|')})`, 'g')) : []);
+		const likely = spellings.filter(spelling => [...present].some(word => word.includes(spelling.split(' ')[0]!)));
+		return likely.length === 0 ? new Map<number, number>() : this.matching({...term, spellings: new Set(likely)}, [...present]);
+	}
+
+	async holdingLoosely(term: Term): Promise<LabelHits> {
+		const clue = looseClue(term);
+		const candidates = (clue ? this.cardsWith(clue) : []).map(card => ({card, labels: this.labelsOf(card)}));
+		const closeness = await looseMatches(term, candidates.flatMap(({labels}) => labels.map(({text}) => text)));
+		return new Map(candidates
+			.map(({card, labels}): [number, number] => [card.index, Math.max(...labels.map(({text, weight}) => weight * (closeness.get(text) ?? 0)))])
+			.filter(([, weight]) => weight > 0));
+	}
+
+	withId(term: Term): Card[] {
+		return this.cards.filter(card => this.isIdOf(term, card));
+	}
+
+	isIdOf({text}: Term, {id}: Card): boolean {
+		return text.length >= shortestIdPrefix && id.startsWith(text);
+	}
+
+	/** Whether these words are the session's whole name, whatever stands between them. */
+	isNamed(card: Card, words: string): boolean {
+		const name = this.nameOf(card);
+		return name !== '' && wordsOf(fold(name)).join(' ') === words;
+	}
+
+	private matching(term: Term, clues: string[]): LabelHits {
 		// Projects and branches come again and again.
 		const judged = new Map<string, boolean>();
-		for (const session of this.holdingAny(surePieces(term))) {
-			const label = labelsOf(session).find(({text}) => getOrAdd(judged, text, () => hasTerm(term, text)));
+		const hits: LabelHits = new Map();
+		for (const card of this.cardsWith(new RegExp(clues.join('|')))) {
+			const label = this.labelsOf(card).find(({text}) => getOrAdd(judged, text, () => hasTerm(term, text)));
 			if (label) {
-				found.set(session.id, label.tier);
+				hits.set(card.index, label.weight);
 			}
 		}
 
-		for (const {id} of this.sessions.filter(session => isIdOf(term, session))) {
-			found.set(id, tiers.id);
-		}
-
-		return found;
+		return hits;
 	}
 
-	/** The ids of the sessions with a label that holds the term roughly. */
-	async looselyHolding(term: Term): Promise<Set<string>> {
-		const candidates = this.holdingAny(loosePieces(term)).map(session => ({id: session.id, texts: labelsOf(session).map(({text}) => text)}));
-		const matching = await looseMatches(term, candidates.flatMap(({texts}) => texts));
-		return new Set(candidates.filter(({texts}) => texts.some(text => matching.has(text))).map(({id}) => id));
+	private cardsWith(clue: RegExp): Card[] {
+		const folded = this.foldedLabels();
+		return this.cards.filter((_, index) => clue.test(folded[index]!));
 	}
 
-	private holdingAny(pieces: string[]): Session[] {
-		this.folded ??= this.sessions.map(({name = '', title, aiTitle = '', leafSummary = '', project = '', branch = '', agent = ''}) =>
-			fold(`${name}\n${title}\n${aiTitle}\n${leafSummary}\n${project.slice(project.lastIndexOf('/') + 1)}\n${branch}\n${agent}`));
-		return this.sessions.filter((_, index) => pieces.some(piece => this.folded![index]!.includes(piece)));
+	private foldedLabels(): string[] {
+		this.folded ??= this.cards.map(card => fold(`${this.nameOf(card)}\n${card.title}\n${this.projectOf(card)}\n${card.setting}`));
+		return this.folded;
 	}
-}
 
-export function isIdOf(term: Term, session: Session): boolean {
-	return term.text.length >= shortestIdPrefix && session.id.startsWith(term.text);
-}
+	/** The weightiest first. */
+	private labelsOf(card: Card): Label[] {
+		const {name, title, setting} = weights.place;
+		return [
+			{text: this.nameOf(card), weight: name},
+			{text: card.title, weight: title},
+			...[this.projectOf(card), ...card.setting.split('\n')].map(text => ({text, weight: setting})),
+		];
+	}
 
-/** A name replaces the AI title on screen, but people remember both. */
-function labelsOf({name, title, aiTitle, leafSummary, project, branch = '', agent = ''}: Session): Label[] {
-	return [
-		{text: name ?? '', tier: tiers.name},
-		{text: name === undefined ? title : aiTitle ?? leafSummary ?? '', tier: tiers.title},
-		{text: project === undefined ? '' : baseName(project), tier: tiers.place},
-		{text: branch, tier: tiers.place},
-		{text: agent, tier: tiers.place},
-	];
+	private nameOf({id, name}: Card): string {
+		return this.names.get(id) ?? name;
+	}
+
+	private projectOf(card: Card): string {
+		return this.projects.get(card.cwd) ?? getOrAdd(this.projects, card.cwd, () => baseName(this.catalog.projectOf(card) ?? ''));
+	}
 }

@@ -1,4 +1,5 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
+import {getOrAdd} from '../basics/maps.js';
 import {fold, isAscii, isHump, startsWithLetter} from '../catalog/words.js';
 import {isPlainWord, type Term} from './query.js';
 
@@ -7,7 +8,10 @@ export type Range = [start: number, end: number];
 /** `shifts` say, from each place in `folded` on, how far ahead the original text is. */
 type Folded = {text: string; folded: string; shifts: Array<[from: number, by: number]>};
 
-const patterns = new WeakMap<Term, RegExp>();
+/** Where a match may begin and end. With `hasParts`, that is also at the humps of a camelCase word. */
+type Edges = {hasParts: boolean; isPrefix?: boolean; isAnywhere?: boolean};
+
+const patterns = new WeakMap<Term, RegExp[]>();
 const foldedCharacters = new Map<string, string>();
 let lastFolded: Folded = {text: '', folded: '', shifts: []};
 
@@ -15,29 +19,22 @@ let lastFolded: Folded = {text: '', folded: '', shifts: []};
 export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFINITY): Range[] {
 	// Callers try each of a query's terms on one text in turn.
 	lastFolded = lastFolded.text === text ? lastFolded : foldKeepingPlaces(text);
-	const literal = findLiteral(term, lastFolded, limit);
-	return term.spellings ? merged([...literal, ...findSpellings(term, lastFolded, limit)]) : literal;
+	const [literal, ...spellings] = patternsFor(term);
+	const ranges = findPattern(literal!, {...term, hasParts: isPlainWord(term)}, lastFolded, limit);
+	return spellings.length === 0 ? ranges : merged([...ranges, ...spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit))]);
 }
 
 export function hasTerm(term: Term, text: string): boolean {
 	return findTerm(term, text, 1).length > 0;
 }
 
-/** Folded text that holds the term, or any of its spellings, holds one of these. No one edit reaches both sides of a letter. */
-export function surePieces({text, words, spellings}: Term): string[] {
-	const letters = spellings ? [...text] : [];
-	const middle = letters.length >> 1;
-	return spellings ? [letters.slice(0, middle).join(''), letters.slice(middle + 1).join('')] : [words[0] ?? ''];
-}
-
-/** Marks every term that is not an exclusion. */
+/** Marks every term that is neither an exclusion nor filler. */
 export function highlighterFor(terms: Term[]): (text: string) => Range[] {
-	const wanted = terms.filter(({isNegated}) => !isNegated);
+	const wanted = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	return text => merged(wanted.flatMap(term => findTerm(term, text)));
 }
 
-function findLiteral(term: Term, source: Folded, limit: number): Range[] {
-	const pattern = patternFor(term);
+function findPattern(pattern: RegExp, term: Edges, source: Folded, limit: number): Range[] {
 	const ranges: Range[] = [];
 	pattern.lastIndex = 0;
 	for (let match = pattern.exec(source.folded); match && ranges.length < limit; match = pattern.exec(source.folded)) {
@@ -51,12 +48,12 @@ function findLiteral(term: Term, source: Folded, limit: number): Range[] {
 	return ranges;
 }
 
-function isBoundary(term: Term, source: Folded, place: number): boolean {
+function isBoundary(term: Edges, source: Folded, place: number): boolean {
 	const before = source.folded.slice(Math.max(0, place - ((source.folded.codePointAt(place - 2) ?? 0) > 0xFF_FF ? 2 : 1)), place);
 	return term.isAnywhere === true
 		|| !startsWithLetter(before)
 		|| !startsWithLetter(source.folded.slice(place, place + 2))
-		|| (isPlainWord(term) && isHumpAt(source, place));
+		|| (term.hasParts && isHumpAt(source, place));
 }
 
 // A place inside a letter that folds to two, such as ß, is no place in the original.
@@ -65,36 +62,13 @@ function isHumpAt(source: Folded, place: number): boolean {
 	return isHump(source.text, index) && original(source, place + 1) > index;
 }
 
-// A spelling begins with the term's first piece or ends with its second, so only those places are looked at.
-function findSpellings(term: Term, source: Folded, limit: number): Range[] {
-	const {folded} = source;
-	const lengths = [2, 1, 0, -1, -2].map(change => term.text.length + change);
-	return surePieces(term).flatMap((piece, side) => {
-		const ranges: Range[] = [];
-		for (let at = folded.indexOf(piece); at !== -1 && ranges.length < limit; at = folded.indexOf(piece, at + 1)) {
-			for (const length of lengths) {
-				const start = side === 0 ? at : at + piece.length - length;
-				const end = start + length;
-				if (start >= 0 && end <= folded.length && term.spellings!.has(folded.slice(start, end)) && isBoundary(term, source, start) && isBoundary(term, source, end)) {
-					ranges.push([original(source, start), original(source, end)]);
-					break;
-				}
-			}
-		}
-
-		return ranges;
-	});
-}
-
 // A phrase is remembered as it was rendered, so Markdown's emphasis marks may stand beside its spaces.
-function patternFor(term: Term): RegExp {
-	let pattern = patterns.get(term);
-	if (!pattern) {
-		pattern = new RegExp(term.text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'), 'g');
-		patterns.set(term, pattern);
-	}
-
-	return pattern;
+// The words of a spelling may have any punctuation between them.
+function patternsFor(term: Term): RegExp[] {
+	return getOrAdd(patterns, term, () => [
+		term.text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),
+		...[...term.spellings ?? []].map(spelling => spelling.replaceAll(' ', String.raw`[^a-z\d]+`)),
+	].map(source => new RegExp(source, 'g')));
 }
 
 function foldKeepingPlaces(text: string): Folded {

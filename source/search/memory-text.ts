@@ -1,6 +1,6 @@
 // Finds a query's terms in the lines of a memory's files.
 import {getOrAdd} from '../basics/maps.js';
-import {fold} from '../catalog/words.js';
+import {fold, wordsOf} from '../catalog/words.js';
 import {isPastCutOff} from '../claude/cut-off.js';
 import {splitFrontMatter} from '../claude/front-matter.js';
 import type {MarkdownFile} from '../claude/markdown.js';
@@ -27,14 +27,22 @@ const foreignLetter = /[\u0080-\u1FFF\u2070-\u218F\u2C00-\uFFFF]/;
 
 // The picker searches the same files at every key.
 const foldedFiles = new WeakMap<MarkdownFile, string>();
-const cluesByTerm = new WeakMap<Term, RegExp[]>();
+const cluesByTerm = new WeakMap<Term, RegExp>();
 
 export function holdsTerm(memory: Memory, term: Term): boolean {
 	return filesOf(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
 }
 
+/** The words in a memory that hold either piece. */
+export function wordsHolding(memory: Memory, pieces: string[]): string[] {
+	const piece = new RegExp(pieces.join('|'), 'i');
+	const rows = filesOf(memory).map(file => foldedText(file)).filter(text => piece.test(text)).flatMap(text => text.split('\n').filter(row => piece.test(row)));
+	return rows.flatMap(row => wordsOf(fold(row)));
+}
+
 /** Lines with more of the terms come first, and among equals those of the index. */
-export function matchingLines(memory: Memory, terms: Term[], limit = matchLimit): MemoryMatch[] {
+export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
+	const terms = wanted.filter(({isFiller}) => !isFiller);
 	const lines: MatchingLine[] = [];
 	for (const file of filesOf(memory)) {
 		const possible = terms.filter(term => mayHold(file, term));
@@ -112,7 +120,11 @@ function findIn(text: string, term: Term, limit: number): Range[] {
 
 /** A quick way to rule a file out. */
 function mayHold(file: MarkdownFile, term: Term): boolean {
-	return hasClues(getOrAdd(foldedFiles, file, () => roughlyFolded(file.text)), term);
+	return hasClues(foldedText(file), term);
+}
+
+function foldedText(file: MarkdownFile): string {
+	return getOrAdd(foldedFiles, file, () => roughlyFolded(file.text));
 }
 
 /** Case is left to the clues. */
@@ -120,13 +132,9 @@ function roughlyFolded(text: string): string {
 	return foreignLetter.test(text) ? text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run)) : text;
 }
 
-/** One edit leaves one side of a word's middle letter as it was. */
 function hasClues(text: string, term: Term): boolean {
-	const clues = getOrAdd(cluesByTerm, term, () => term.words.map(word => {
-		const middle = Math.floor(word.length / 2);
-		return new RegExp(term.spellings ? `${word.slice(0, middle)}|${word.slice(middle + 1)}` : word, 'i');
-	}));
-	return clues.every(clue => clue.test(text));
+	const firstWords = () => [term.words.join(' '), ...term.spellings ?? []].map(spelling => spelling.split(' ')[0]);
+	return getOrAdd(cluesByTerm, term, () => new RegExp(firstWords().join('|'), 'i')).test(text);
 }
 
 /** Every note has these keys, so they would match every note. Line numbers are kept. */

@@ -1,100 +1,144 @@
-// The query language, applied to memory: words are ANDed anywhere in one memory, as they are in one session.
-import {fold} from '../catalog/words.js';
+// The query language, applied to memory. It is as forgiving as it is with sessions, and scores on the same scale.
+import {fold, wordsOf} from '../catalog/words.js';
 import {linkTitles} from '../claude/notes.js';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
 import {filesOf, type Memory} from '../memory/memory.js';
 import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
 import {projectTest} from './filters.js';
-import {tiers} from './labels.js';
+import {looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
-import {firstLine, holdsTerm, matchingLines, type MemoryMatch} from './memory-text.js';
-import {enoughExactResults, looseMatches, nearQuery} from './near.js';
-import {
-	wantedTerms, type Filter, type Query, type Term,
-} from './query.js';
-import type {Snippet} from './snippet.js';
+import {firstLine, holdsTerm, matchingLines, wordsHolding, type MemoryMatch} from './memory-text.js';
+import {isPlainWord, wantedTerms, type Filter, type Query, type Term} from './query.js';
+import {shortlist, verdictOf, type Candidate, type Verdict} from './shortlist.js';
+import {correctionsOf, fewResults, formsOf, halvesOf, mayBeMisspelt} from './spellings.js';
+import type {Presence} from './term-hits.js';
+import {rarity, weights} from './weights.js';
 
 export type MemoryResult = {
 	type: 'memory';
 	row: AgentRow;
 	isNear: boolean;
+	/** The words that it lacks, as typed. */
+	missing: string[];
 	/** Best first. */
 	matches: MemoryMatch[];
+	/** The query's terms, with the spellings that were found. */
+	terms: Term[];
 };
 
-/** `rank` is on the scale of `tiers`, so that it sorts among sessions. */
-export type MemoryHit = {key: string; rank: number; result: MemoryResult; snippet?: Snippet};
+export type MemoryCandidate = Candidate & {toResult(verdict: Verdict): MemoryResult};
+
+/** What the sessions say of a term, when memories are ranked among them. */
+export type TermFacts = {rarity: number; isRare: boolean};
 
 /** Most do not match, so a row is made only when asked for. */
-type Subject = Pick<AgentRow, 'key' | 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
+type Subject = Pick<AgentRow, 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
 
-/** One pass, in the shape of `find`'s `findOthers`. Each hit has a match to open. Without words there are none. */
-export async function searchMemories(memories: Memory[], query: Query, isNear: boolean): Promise<MemoryHit[]> {
-	const subjects = wantedTerms(query).length === 0
-		? []
-		: memories.map(memory => ({
-			key: memory.directory, name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory),
-		}));
-	const hits = await rankSubjects(subjects.filter(({memory}) => filesOf(memory).length > 0), query, isNear, 1);
-	return hits.map(hit => {
-		const memory = memories.find(({directory}) => directory === hit.key)!;
-		return hit.snippet ? hit : {...hit, result: {...hit.result, matches: [firstLine(memory)]}};
-	});
+type Held = {presence: Presence; weight: number};
+
+/** For ranking among sessions. Each has a match to open, and without words there are none. */
+export async function memoryCandidates(memories: Memory[], query: Query, facts: TermFacts[]): Promise<MemoryCandidate[]> {
+	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => filesOf(memory).length > 0))
+		.map(memory => ({name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory)}));
+	return rankSubjects(subjects, query, facts);
 }
 
-/** Both passes over the list of agents, which without words keeps its order. */
+/** Without words, the agents keep their order. */
 export async function searchAgents(agents: Agent[], query: Query): Promise<MemoryResult[]> {
 	const subjects = agents.map(agent => {
 		const row = agentRow(agent);
 		return {...row, memory: agent.memory, toRow: () => row};
 	});
-	const exact = await rankSubjects(subjects, query, false);
-	const widened = exact.length < enoughExactResults ? nearQuery(query) : undefined;
-	const near = widened ? await rankSubjects(subjects.filter(({key}) => !exact.some(hit => hit.key === key)), widened, true) : [];
-	return [...exact, ...near].map(hit => hit.result);
+	const {listed} = await shortlist(await rankSubjects(subjects, query), Number.POSITIVE_INFINITY);
+	return listed.map(({candidate, verdict}) => candidate.toResult(verdict));
 }
 
-async function rankSubjects(subjects: Subject[], query: Query, isNear: boolean, matchLimit?: number): Promise<MemoryHit[]> {
-	const wanted = wantedTerms(query);
+async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): Promise<MemoryCandidate[]> {
 	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
-	const candidates = subjects.filter(subject => tests.every(({test, isNegated}) => test(subject.toRow()) !== isNegated)
-		&& !query.terms.some(term => term.isNegated && tierOf(subject, term) !== undefined));
-	const labels = new Map(candidates.map(subject => [subject, isNear ? looseLabels(subject) : []]));
-	const loose = await Promise.all(wanted.map(async term => looseMatches(term, [...labels.values()].flat())));
-	return candidates.flatMap(subject => {
-		const found = wanted.map((term, index) => tierOf(subject, term) ?? (labels.get(subject)!.some(label => loose[index]!.has(label)) ? tiers.loose : undefined));
-		if (found.includes(undefined)) {
+	const subjects = all.filter(subject => tests.every(({test, isNegated}) => test(subject.toRow()) !== isNegated));
+	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, facts?.[index])));
+	const wanted = found.filter(({term}) => !term.isNegated);
+	return subjects.flatMap((subject, index) => {
+		const verdict = verdictOf(query.terms, position => found[position]!.held[index]!.presence);
+		if (!verdict) {
 			return [];
 		}
 
-		const {key, memory} = subject;
-		const matches = memory && wanted.length > 0 ? matchingLines(memory, wanted, matchLimit) : [];
-		const rank = found.reduce<number>((sum, tier) => sum + tier!, 0) / Math.max(1, found.length);
-		return [{key, rank, result: {type: 'memory' as const, row: subject.toRow(), isNear, matches}, snippet: matches[0]?.snippet}];
-	}).sort((a, b) => a.rank - b.rank || (wanted.length === 0 ? 0 : (b.result.row.changedAt ?? 0) - (a.result.row.changedAt ?? 0)));
+		const {memory} = subject;
+		const matches = memory && wanted.length > 0 ? matchingLines(memory, wanted.map(({term}) => term), facts && 1) : [];
+		// A word counts in full in the best line or in a name, and by half anywhere, as in a session.
+		const score = wanted.reduce((sum, {term, worth, held}) => {
+			const {weight} = held[index]!;
+			const isTogether = weight > weights.place.user || hasTerm(term, matches[0]?.snippet.text ?? subject.description ?? '');
+			return sum + (worth * weight * (weights.anywhere + Number(isTogether)));
+		}, 0);
+		const toResult = ({isNear, missing}: Verdict): MemoryResult => ({
+			type: 'memory',
+			row: subject.toRow(),
+			isNear,
+			missing: missing.map(({typed}) => typed),
+			matches: facts && matches.length === 0 ? [firstLine(memory!)] : matches,
+			terms: found.map(({term}) => term),
+		});
+		return {score, judge: () => verdict, toResult, changedAt: wanted.length > 0 ? subject.toRow().changedAt ?? 0 : 0};
+	}).sort((a, b) => b.score - a.score || b.changedAt - a.changedAt);
 }
 
-function tierOf({name, scope, project, description, memory}: Subject, term: Term): number | undefined {
-	// Every project has a `main`, and so has nearly every repository.
-	if (scope !== 'auto' && hasTerm(term, name)) {
-		return tiers.name;
+async function lookUp(typed: Term, subjects: Subject[], facts?: TermFacts): Promise<{term: Term; worth: number; held: Held[]}> {
+	const held = subjects.map((): Held => ({presence: 'missing', weight: 0}));
+	const count = () => held.filter(({weight}) => weight > 0).length;
+	const add = (presence: Presence, weightOf: (subject: Subject) => number) => {
+		for (const [index, subject] of subjects.entries()) {
+			const weight = held[index]!.weight > 0 ? 0 : weightOf(subject);
+			held[index] = weight > 0 ? {presence, weight} : held[index]!;
+		}
+	};
+
+	let term: Term = {...typed, spellings: new Set(formsOf(typed))};
+	add('as typed', subject => weightIn(subject, typed));
+	add('near', subject => term.spellings!.size > 0 ? weightIn(subject, term) * weights.spelling.form : 0);
+	if (count() < fewResults && (facts?.isRare ?? true)) {
+		const share = count() === 0 ? weights.spelling.correction : weights.spelling.doubtfulCorrection;
+		term = {...typed, spellings: new Set([...term.spellings!, ...nearWordsIn(subjects, typed)])};
+		const closeness = await looseMatches(typed, subjects.flatMap(subject => looseLabels(subject)));
+		add('near', subject => weightIn(subject, term) * share);
+		add('near', subject => Math.max(0, ...looseLabels(subject).map(label => closeness.get(label) ?? 0)) * weights.spelling.loose * share);
 	}
 
-	if (project !== undefined && hasTerm(term, baseName(project))) {
-		return tiers.place;
+	return {term, held, worth: (facts?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1)};
+}
+
+/** The corrections of a term, and the longer words that it begins, among those that are there. */
+function nearWordsIn(subjects: Subject[], term: Term): string[] {
+	if (!mayBeMisspelt(term) || !isPlainWord(term)) {
+		return [];
+	}
+
+	const corrections = new Set(correctionsOf(term));
+	const words = subjects.flatMap(({memory, name, description = ''}) => [...memory ? wordsHolding(memory, halvesOf(term.text)) : [], ...wordsOf(fold(`${name} ${description}`))]);
+	return words.filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
+}
+
+function weightIn({name, scope, project, description, memory}: Subject, term: Term): number {
+	// Every project has a `main`, and so has nearly every repository.
+	if (scope !== 'auto' && hasTerm(term, name)) {
+		return weights.place.name;
 	}
 
 	if (memory && holdsTerm(memory, term)) {
-		return tiers.said;
+		return weights.place.user;
 	}
 
-	return hasTerm(term, description ?? '') ? tiers.tool : undefined;
+	if (project !== undefined && hasTerm(term, baseName(project))) {
+		return weights.place.setting;
+	}
+
+	return hasTerm(term, description ?? '') ? weights.place.summary : 0;
 }
 
 function looseLabels({name, project, memory}: Subject): string[] {
-	const titles = linkTitles(memory?.index?.text ?? '');
-	return [name, ...project === undefined ? [] : [baseName(project)], ...titles];
+	return [name, ...project === undefined ? [] : [baseName(project)], ...linkTitles(memory?.index?.text ?? '')];
 }
 
 /** A filter that only a session can meet excludes every memory. */

@@ -1,19 +1,31 @@
 // The query language. Nothing is a syntax error, since every half-typed query is run too.
 import {parseDuration} from '../basics/time.js';
-import type {Wanted} from '../catalog/postings.js';
+import type {Phrase} from '../catalog/postings.js';
 import {fold, wordsOf} from '../catalog/words.js';
+import {isFiller} from './filler.js';
 
-export type Term = Wanted & {
-	/** Folded, with single spaces. It must stand in the text as it is, punctuation included. */
+export type Term = Phrase & {
+	typed: string;
+	/** Folded, with single spaces. To match as typed it must stand in the text as it is, punctuation included. */
 	text: string;
 	isPhrase: boolean;
 	isNegated: boolean;
+	/** A result must hold it, and as typed. */
+	isStrict?: boolean;
+	/** A word such as `the`, which is not enough to find anything by. */
+	isFiller?: boolean;
+	/** Other forms and corrections that count for it, each as folded words with single spaces. */
+	spellings?: Set<string>;
 	/** Inside a word too. Only for text at hand, as in the reader: the index cannot answer it. */
 	isAnywhere?: boolean;
 };
 
-export const flagValues = ['named', 'headless', 'interactive', 'background', 'running', 'interrupted', 'pinned', 'expired', 'failed'] as const;
-const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file'] as const;
+export const flagValues = [
+	'named', 'headless', 'interactive', 'background', 'running', 'waiting', 'busy', 'idle', 'interrupted', 'pinned', 'expired', 'failed', 'hidden',
+] as const;
+const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file', 'tag', 'team', 'commit'] as const;
+export const filterKeys = [...textFilterKeys, 'since', 'before', 'is'] as const;
+export const namedDays = ['today', 'yesterday'];
 
 export type Filter = {isNegated: boolean} & (
 	| {key: typeof textFilterKeys[number]; value: string}
@@ -32,6 +44,9 @@ export type Query = {
 
 export const longestQuery = 500;
 
+// A shorter one may as well be a port or a year.
+const shortestStrictId = 7;
+
 const token = /(-(?!-))?(?:([a-z]+):)?(?:"([^"]*)("?)|(\S*))/gi;
 
 export function parseQuery(text: string, {isExact = false, now = Date.now()} = {}): Query {
@@ -44,10 +59,12 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 			continue;
 		}
 
-		const term = termOf(key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`, {isPhrase: quoted !== undefined, isNegated});
+		const written = key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`;
+		const isPhrase = quoted !== undefined;
+		const term = termOf(isExact || isPhrase || isNegated ? written : withoutSentenceMarks(written), {isPhrase, isNegated});
 		if (term.text !== '') {
 			query.terms.push(term);
-			open = isNegated ? open : (closing ? undefined : term);
+			open = isNegated ? open : (closing || !written.endsWith(term.typed) ? undefined : term);
 		}
 	}
 
@@ -60,12 +77,18 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		query.terms = query.terms.filter(({words}) => words.length > 0);
 	}
 
+	const isAllFiller = wantedTerms(query).every(({text}) => isFiller(text));
+	for (const term of query.terms) {
+		term.isStrict = isExact || isAllFiller || term.isPhrase || term.isNegated || (isIdLike(term) && term.text.length >= shortestStrictId);
+		term.isFiller = !term.isStrict && isFiller(term.text);
+	}
+
 	return query;
 }
 
 export function termOf(raw: string, {isPhrase = false, isNegated = false} = {}): Term {
 	const text = fold(raw.toWellFormed()).replaceAll(/[\s\0]+/g, ' ').trim();
-	return {text, words: wordsOf(text), isPhrase, isNegated, isPrefix: false};
+	return {typed: raw, text, words: wordsOf(text), isPhrase, isNegated, isPrefix: false};
 }
 
 /** One bare word, for which the index is the whole truth. */
@@ -73,8 +96,18 @@ export function isPlainWord({words, text}: Term): boolean {
 	return words.length === 1 && words[0] === text;
 }
 
+/** A number, a hash or the start of an id. One wrong character makes it another, so it is never corrected. */
+export function isIdLike({text}: Term): boolean {
+	return /^[\da-f-]+$/.test(text) && /\d/.test(text);
+}
+
 export function wantedTerms({terms}: Query): Term[] {
 	return terms.filter(({isNegated}) => !isNegated);
+}
+
+/** The question mark of a question is no part of its last word. */
+function withoutSentenceMarks(word: string): string {
+	return word.replace(/^['‘`(]+(?=[\p{L}\p{N}])/u, '').replace(/(?<=[\p{L}\p{N}])['’`).,;!?？。]+$/u, '');
 }
 
 /** Returns false if it is no filter after all, as with `TypeError:` or `http://`. */
@@ -102,8 +135,8 @@ function addFilter({filters, hints}: Query, {key, value, isNegated, now}: {key: 
 
 	const time = parseTime(value, now);
 	if (time === undefined) {
-		hints.push(`${key}: takes an age such as 3h, 7d or 2w, or a date such as 2026-12-01`);
-		return /^[\d-]*$/.test(value);
+		hints.push(`${key}: takes an age such as 3h, 7d or 2w, a date such as 2026-12-01, today or yesterday`);
+		return /^[\d-]*$/.test(value) || namedDays.some(name => name.startsWith(value.toLowerCase()));
 	}
 
 	filters.push({key, time, isNegated});
@@ -112,6 +145,12 @@ function addFilter({filters, hints}: Query, {key, value, isNegated, now}: {key: 
 
 /** An age, or the start of a local day. */
 function parseTime(value: string, now: number): number | undefined {
+	const daysAgo = namedDays.indexOf(value.toLowerCase());
+	if (daysAgo !== -1) {
+		const today = new Date(now);
+		return new Date(today.getFullYear(), today.getMonth(), today.getDate() - daysAgo).getTime();
+	}
+
 	const [year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)?.slice(1).map(Number) ?? [];
 	if (year === undefined) {
 		const age = parseDuration(value.toLowerCase());

@@ -1,90 +1,70 @@
-// Ranks sessions for a query: each term is matched by itself, and a session needs them all.
-import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import {fold} from '../catalog/words.js';
-import {isHousekeeping} from '../claude/user-text.js';
-import type {FleetSession} from '../fleet/types.js';
-import {tiers} from './labels.js';
-import {isPlainWord, wantedTerms, type Query} from './query.js';
+// Puts sessions in order for a query.
+import {day} from '../basics/time.js';
+import type {Card} from '../catalog/card.js';
+import type {CardTest} from './filters.js';
+import {isPlainWord} from './query.js';
+import type {Scores} from './scores.js';
+import {verdictOf, type Candidate} from './shortlist.js';
+import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
+import {weights} from './weights.js';
 
-export type RankedSession = {session: FleetSession; rank: number};
+export type SessionCandidate = Candidate & {card: Card};
 
-export type Ranking = {
-	/** Best first, and at most `limit`. */
-	ranked: RankedSession[];
-	total: number;
-	/** False when those past the limit were not confirmed, so that `total` is only what was. */
-	isTotalKnown: boolean;
-};
+// More than any session scores by its words, so an id comes before a whole name, and that before all else.
+// A session that Claude Code made to summarise another repeats its words, and goes last.
+const headStart = {id: 2e6, name: 1e6, housekeeping: -1e4};
 
-export type RankOptions = {limit: number; isNear: boolean; signal?: AbortSignal};
+const recencyHalfLife = 30 * day;
+const leastRunsOfASeries = 3;
 
-type Candidate = RankedSession & {age: number};
+// Punctuation is checked ahead of time for this many of the best. The rest are checked as they are listed.
+const checkedForPunctuation = 20;
 
-const sliceMilliseconds = 15;
+/** Best first. `cards` are those that the filters keep, newest first. */
+export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[]; isLeftOut: CardTest}, terms: TermHits[], scores: Scores): SessionCandidate[] {
+	const typed = terms.map(hits => hits.typed);
+	const wanted = terms.filter(({typed}) => !typed.isNegated);
+	const words = wanted.flatMap(({typed}) => typed.words).join(' ');
+	const byId = new Set(wanted.flatMap(({typed}) => index.labels.withId(typed)));
+	const isRepeated = repeatedAmong(index.postings.cards);
+	const newest = index.postings.cards[0]?.lastActiveAt ?? 0;
+	// Tool text may hold a common word for a session that has no score.
+	const isAnyPossible = wanted.every(({typed, isScoredInTools}) => typed.isFiller === true || !isScoredInTools);
 
-/** `sessions` are newest first, which breaks ties. */
-export async function rankSessions(index: TextIndex, sessions: FleetSession[], query: Query, {limit, isNear, signal}: RankOptions): Promise<Ranking> {
-	const rankOf = await ranker(index, query, isNear);
-	const candidates = sessions
-		.map((session, age) => ({session, age, rank: rankOf(session, false)}))
-		.filter((candidate): candidate is Candidate => candidate.rank !== undefined)
-		.sort(byRank);
-	if (query.terms.every(term => isPlainWord(term))) {
-		return {ranked: candidates.slice(0, limit), total: candidates.length, isTotalKnown: true};
+	const candidates = cards.filter(({index}) => isAnyPossible || scores.sessions[index]! > 0).map((card): SessionCandidate => {
+		const score = scores.sessions[card.index]!;
+		const recency = 1 + (weights.recency * (0.5 ** ((newest - card.lastActiveAt) / recencyHalfLife)));
+		const standing = (isRepeated(card) ? weights.repeatedRun : 1) * (card.file === 0 ? weights.expired : 1);
+		const isNamed = wanted[0]?.labelWorth.has(card.index) === true && index.labels.isNamed(card, words);
+		return {
+			card,
+			score: (score * recency * standing) + (byId.has(card) ? headStart.id : 0) + (isNamed ? headStart.name : 0) + (card.isHousekeeping ? headStart.housekeeping : 0),
+			judge(isQuick) {
+				const verdict = verdictOf(typed, position => terms[position]!.presenceIn(card, isQuick));
+				return verdict && !isQuick && isLeftOut(card) ? undefined : verdict;
+			},
+		};
+	}).sort(bestFirst);
+
+	const punctuated = wanted.filter(({typed}) => !typed.isStrict && !isPlainWord(typed));
+	for (const [place, candidate] of punctuated.length > 0 ? candidates.entries() : []) {
+		const isAsTyped = place < checkedForPunctuation && punctuated.every(hits => hits.presenceIn(candidate.card, false) === 'as typed');
+		candidate.score *= isAsTyped ? 1 : weights.otherPunctuation;
 	}
 
-	// Confirming can only lower a session, so it stops once the next candidate could not displace any that are shown.
-	const confirmed: Candidate[] = [];
-	let sliceStart = performance.now();
-	for (const candidate of candidates) {
-		if (confirmed.length >= limit && byRank(confirmed.sort(byRank)[limit - 1]!, candidate) < 0) {
-			return {ranked: confirmed.slice(0, limit), total: confirmed.length, isTotalKnown: false};
-		}
+	return punctuated.length > 0 ? candidates.sort(bestFirst) : candidates;
+}
 
-		const rank = rankOf(candidate.session, true);
-		confirmed.push(...rank === undefined ? [] : [{...candidate, rank}]);
-		if (performance.now() - sliceStart > sliceMilliseconds) {
-			await yieldToEvents(undefined, {signal});
-			sliceStart = performance.now();
-		}
+function bestFirst(a: SessionCandidate, b: SessionCandidate): number {
+	return b.score - a.score || a.card.index - b.card.index;
+}
+
+function repeatedAmong(cards: Card[]): (card: Card) => boolean {
+	const runs = new Map<number, number>();
+	for (const {series} of cards.filter(({series}) => series !== 0)) {
+		runs.set(series, (runs.get(series) ?? 0) + 1);
 	}
 
-	return {ranked: confirmed.sort(byRank).slice(0, limit), total: confirmed.length, isTotalKnown: true};
-}
-
-function byRank(a: Candidate, b: Candidate): number {
-	return a.rank - b.rank || a.age - b.age;
-}
-
-/** Unconfirmed, the rank that it gives is the best that the session can have. */
-async function ranker(index: TextIndex, query: Query, isNear: boolean) {
-	const wanted = wantedTerms(query);
-	const unwanted = query.terms.filter(({isNegated}) => isNegated).map(term => ({term, labelled: index.labelTiers(term)}));
-	const wholeQuery = wanted.map(({text}) => text).join(' ');
-	const judges = await Promise.all(wanted.map(async term => (
-		{term, labelled: index.labelTiers(term), likelyClass: index.likelyClass(term), loose: isNear ? await index.looselyLabelled(term) : undefined}
-	)));
-
-	return (session: FleetSession, isConfirmed: boolean): number | undefined => {
-		let sum = 0;
-		for (const {term, labelled, likelyClass, loose} of judges) {
-			let tier = labelled.get(session.id);
-			if (tier === undefined) {
-				const textClass = isConfirmed ? index.confirmedClass(term, session) : likelyClass(session);
-				if (!textClass && !loose?.has(session.id)) {
-					return undefined;
-				}
-
-				tier = tiers[textClass ?? 'loose'];
-			}
-
-			sum += tier === tiers.name && fold(session.name!) === wholeQuery ? tiers.wholeName : tier;
-		}
-
-		const isExcluded = unwanted.some(({term, labelled}) => labelled.has(session.id) || ((isConfirmed || isPlainWord(term)) && index.confirmedClass(term, session)));
-		// A session that Claude Code made to summarise another repeats its words, so it goes after every other.
-		const demotion = isHousekeeping(session.firstPrompt ?? '') ? tiers.loose + 1 : 0;
-		return isExcluded ? undefined : demotion + (sum / Math.max(1, judges.length));
-	};
+	return ({series}) => series !== 0 && runs.get(series)! >= leastRunsOfASeries;
 }

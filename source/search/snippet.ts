@@ -2,20 +2,45 @@ import {findTerm, hasTerm, highlighterFor, type Range} from './matcher.js';
 import type {Term} from './query.js';
 
 /** One line of text around a match, and what to mark in it. */
-export type Snippet = {text: string; ranges: Range[]};
+export type Snippet = {
+	text: string;
+	ranges: Range[];
+	/** Why a resume will not bring the message back. */
+	lost?: 'compacted' | 'rewound';
+};
 
 const characters = {before: 40, after: 140};
 const matchesWeighed = 50;
 
-/** Takes the stretch in which the most terms stand together. */
-export function snippetOf(written: string, terms: Term[]): Snippet {
+/** Where the most terms stand closest together. Its worth is that of its terms, and a little more the shorter it is. */
+export function bestStretch(text: string, terms: Term[], worthOf = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
+	const found = terms
+		.flatMap(term => findTerm(term, text, terms.length > 1 ? matchesWeighed : 1).map(range => ({term, range})))
+		.sort((a, b) => a.range[0] - b.range[0]);
+	let best = {range: [0, 0] as Range, worth: 0};
+	for (const [index, {range}] of found.entries()) {
+		const seen = new Set<Term>();
+		let [sum, end] = [0, range[1]];
+		for (let next = index; next === index || (found[next]?.range[1] ?? Number.POSITIVE_INFINITY) <= range[0] + characters.after; next++) {
+			if (!seen.has(found[next]!.term)) {
+				seen.add(found[next]!.term);
+				[sum, end] = [sum + worthOf(found[next]!.term), found[next]!.range[1]];
+			}
+		}
+
+		const worth = sum * (seen.size > 1 ? 1 + (0.05 * (1 - ((end - range[0]) / characters.after))) : 1);
+		best = worth > best.worth ? {range, worth} : best;
+	}
+
+	return best;
+}
+
+export function snippetOf(written: string, terms: Term[], worthOf?: (term: Term) => number): Snippet {
 	const wanted = terms.filter(({isNegated}) => !isNegated);
 	const plain = withoutMarkdown(written);
 	// The match may be in what was taken out, such as the address of a link.
 	const text = plain !== written && wanted.some(term => !hasTerm(term, plain) && hasTerm(term, written)) ? written : plain;
-	const found = wanted.map(term => findTerm(term, text, terms.length > 1 ? matchesWeighed : 1));
-	const together = (from: number) => found.filter(ranges => ranges.some(([start, end]) => start >= from && end <= from + characters.after)).length;
-	const [anchor = 0, anchorEnd = 0] = found.flat().sort((a, b) => together(b[0]) - together(a[0]) || a[0] - b[0])[0] ?? [];
+	const [anchor, anchorEnd] = bestStretch(text, wanted, worthOf).range;
 	const lead = text.slice(Math.max(0, anchor - characters.before), anchor);
 	const tail = text.slice(anchorEnd, Math.max(anchorEnd, anchor + characters.after));
 	const isCutBefore = anchor > characters.before;

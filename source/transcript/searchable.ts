@@ -1,43 +1,53 @@
 import {withoutEscapes} from '../basics/escapes.js';
-import type {Content} from '../claude/entry.js';
+import type {Content, Notice} from '../claude/entry.js';
+import {withoutLineNumbers} from '../claude/tools.js';
 
-/** What was said ranks above what tools were given or gave back. */
-export type TextClass = 'said' | 'tool';
+/** Who wrote a piece of text: the user, Claude, a compaction, or a tool with what it was given. */
+export const voices = ['user', 'claude', 'summary', 'tool'] as const;
+
+export type Voice = typeof voices[number];
+
+const spokenTools = new Set(['ExitPlanMode', 'AskUserQuestion']);
+const noticeVoices: Partial<Record<Notice['notice'], Voice>> = {summary: 'summary', message: 'claude', error: 'tool'};
 
 /**
-The text by which an entry is found. Thinking, notices and the output of slash commands have none.
+The text by which an entry is found. Thinking, most notices and the output of slash commands have none.
 Colour codes go, or `\e[31mFAIL` would be the word `31mfail`.
 */
-export function searchableText(content: Content): {textClass: TextClass; text: string} | undefined {
+export function searchableText(content: Content): {voice: Voice; text: string} | undefined {
 	switch (content.kind) {
 		case 'prompt':
 		case 'queued':
-		case 'reply':
 		case 'shell': {
-			return {textClass: 'said', text: withoutEscapes(content.text)};
+			return {voice: 'user', text: withoutEscapes(content.text)};
+		}
+
+		case 'reply': {
+			return {voice: 'claude', text: withoutEscapes(content.text)};
 		}
 
 		case 'command': {
-			return content.isCustom || content.text.includes(' ') ? {textClass: 'said', text: content.text} : undefined;
+			return content.isCustom || content.text.includes(' ') ? {voice: 'user', text: content.text} : undefined;
 		}
 
 		case 'call': {
 			const values = Object.values(content.input).filter(value => value !== 'false' && value !== 'true');
-			// An MCP tool is worth finding by name; Bash and Read are in every session.
-			return {textClass: 'tool', text: [...content.tool.startsWith('mcp__') ? [content.tool] : [], ...values].join('\n')};
+			// A plan or a question is addressed to the user. An MCP tool is worth finding by name, while Bash and Read are in every session.
+			return {voice: spokenTools.has(content.tool) ? 'claude' : 'tool', text: [...content.tool.startsWith('mcp__') ? [content.tool] : [], ...values].join('\n')};
 		}
 
 		case 'result': {
 			// What starts a background run is answered only with instructions for the model.
-			return content.isBackground && content.agentId !== undefined ? undefined : {textClass: 'tool', text: withoutEscapes(content.text)};
+			return content.isBackground && content.agentId !== undefined ? undefined : {voice: 'tool', text: withoutLineNumbers(withoutEscapes(content.text))};
 		}
 
 		case 'output': {
-			return content.of === 'shell' ? {textClass: 'tool', text: withoutEscapes(content.text)} : undefined;
+			return content.of === 'shell' ? {voice: 'tool', text: withoutEscapes(content.text)} : undefined;
 		}
 
 		case 'notice': {
-			return content.notice === 'error' ? {textClass: 'tool', text: content.text} : undefined;
+			const voice = content.isRecap ? 'summary' : noticeVoices[content.notice];
+			return voice && {voice, text: content.text};
 		}
 
 		case 'thinking':

@@ -2,10 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {Catalog} from '../../source/catalog/catalog.js';
-import {peekAtFleet} from '../../source/fleet/status.js';
-import {find} from '../../source/search/find.js';
+import {Searcher} from '../../source/engine/searcher.js';
 import {parseQuery} from '../../source/search/query.js';
-import {TextIndex} from '../../source/search/text-index.js';
 
 export async function refreshed(profile, catalog = new Catalog([profile])) {
 	await catalog.use(() => catalog.refresh(() => undefined));
@@ -13,11 +11,10 @@ export async function refreshed(profile, catalog = new Catalog([profile])) {
 }
 
 /** Gives a function from a query to its results. */
-export function searcher(profile, catalog) {
-	const index = new TextIndex(catalog);
-	const fleet = peekAtFleet([profile], catalog.sessions());
+export function searcher(catalog) {
+	const engine = new Searcher(catalog);
 	return async (text, {limit = Number.POSITIVE_INFINITY, ...options} = {}) => {
-		const {results} = await find(index, fleet, parseQuery(text, options), {limit});
+		const {results} = await engine.search(parseQuery(text, options), {limit});
 		return results;
 	};
 }

@@ -65,7 +65,7 @@ function actor(home) {
 }
 
 async function answers(profile, catalog) {
-	const search = searcher(profile, catalog);
+	const search = searcher(catalog);
 	const sorted = list => list.map(item => JSON.stringify(item, Object.keys(item).sort())).sort();
 	const results = await Promise.all(queries.map(query => search(query)));
 	return {
@@ -109,7 +109,7 @@ test('a file that was cut short and has regrown past its old size loses its old 
 	await refreshed(profile);
 	fs.truncateSync(session.path, fs.readFileSync(session.path).indexOf('\n') + 1);
 	session.reply('walrus').reply('walrus again').save();
-	const search = searcher(profile, await refreshed(profile));
+	const search = searcher(await refreshed(profile));
 	expect([await search('pelican'), await search('walrus')]).toMatchObject([[], [{snippet: {text: 'walrus'}}]]);
 });
 
@@ -135,7 +135,7 @@ test('a refresh reads only what was appended, even after a move', async () => {
 	expect(await bytesToRefresh()).toBeLessThan(50_000);
 	fs.renameSync(path.dirname(session.path), home.at('.claude/projects/moved'));
 	expect(await bytesToRefresh()).toBeLessThan(50_000);
-	expect(await searcher(profile, await refreshed(profile))('pelican')).toMatchObject([{session: {prompts: 201}, snippet: {text: 'pelican'}}]);
+	expect(await searcher(await refreshed(profile))('pelican')).toMatchObject([{session: {prompts: 201}, snippet: {text: 'pelican'}}]);
 });
 
 test('a file that could not be read is tried again, though it has not changed', async () => {

@@ -10,7 +10,7 @@ import {refreshed, searcher} from './helpers.js';
 async function open(home) {
 	const profile = await home.profile();
 	const catalog = await refreshed(profile);
-	const search = searcher(profile, catalog);
+	const search = searcher(catalog);
 	const found = async query => {
 		const results = await search(query, {isExact: true});
 		return results.map(({session}) => session.id);

@@ -11,7 +11,7 @@ describe('the recordings', () => {
 	beforeAll(async () => {
 		rows = await home.stage('recorded-sessions').json(['list']);
 		const profile = await home.profile();
-		search = searcher(profile, await refreshed(profile));
+		search = searcher(await refreshed(profile));
 	});
 	afterAll(() => home.remove());
 
@@ -84,7 +84,7 @@ describe('the recordings', () => {
 	});
 
 	test('the exit code says whether anything was found', async () => {
-		expect(await home.run(['list', 'redis'])).toMatchObject({exitCode: 0, stderr: ''});
+		expect(await home.run(['list', 'redis', '--exact'])).toMatchObject({exitCode: 0, stderr: ''});
 		expect(await home.run(['list', 'xyzzyplugh'])).toMatchObject({exitCode: 1, stdout: '', stderr: expect.stringContaining('No session matches')});
 	});
 });

@@ -1,16 +1,17 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {findMemories} from '../../source/memory/find.js';
-import {searchAgents, searchMemories} from '../../source/search/memory.js';
+import {memoryCandidates, searchAgents} from '../../source/search/memory.js';
 import {parseQuery} from '../../source/search/query.js';
 import {homeWith, recordedHome, withAgents} from './setting.js';
 
 test('queries mean what they do for sessions', async () => {
 	const home = await recordedHome();
 	const cases = {
-		'webhook null': ['code-reviewer'],
+		'webhook null': ['code-reviewer', 'docs-writer'],
+		'what did we learn about outages?': ['code-reviewer'],
 		'outage linter': ['code-reviewer'],
-		'outage postgres': [],
+		'outage postgres': ['debugger', 'code-reviewer'],
 		'"null customer"': ['code-reviewer'],
 		'"customer null"': [],
 		postgr: ['debugger'],
@@ -61,8 +62,8 @@ test('the quick pass ranks a name above text, and gives every hit a line to open
 		'work/app/.claude/agent-memory/Caf--bot/MEMORY.md': 'first line',
 		'.claude/agent-memory/other/MEMORY.md': 'one\nask the cafe',
 	});
-	const hits = await withAgents(home, ({survey}) => searchMemories(findMemories(survey), parseQuery('cafe'), false));
-	expect(hits.map(({result}) => [result.row.name, result.matches[0].line])).toEqual([['Café.bot', 1], ['other', 2]]);
+	const hits = await withAgents(home, ({survey}) => memoryCandidates(findMemories(survey), parseQuery('cafe'), [{rarity: 1, isRare: true}]));
+	expect(hits.map(hit => hit.toResult(hit.judge())).map(result => [result.row.name, result.matches[0].line])).toEqual([['Café.bot', 1], ['other', 2]]);
 });
 
 test('a word is found in any case and script, beside any mark, and at the end of a long note', async () => {

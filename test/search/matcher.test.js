@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {Postings} from '../../source/catalog/postings.js';
 import {fold, wordsOf} from '../../source/catalog/words.js';
 import {findTerm, hasTerm} from '../../source/search/matcher.js';
 import {parseQuery, termOf} from '../../source/search/query.js';
 import {snippetOf} from '../../source/search/snippet.js';
-import {TextIndex} from '../../source/search/text-index.js';
 import {refreshed} from '../catalog/helpers.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -25,23 +25,24 @@ test('a snippet is one line, from where the words stand together', () => {
 	expect(ranges.map(range => text.slice(...range))).toEqual(['webhook', 'retry']);
 });
 
-test('the index and the matcher agree on which texts hold a word', async () => {
+test.for(['said', 'tool'])('the index of %s text and the matcher agree on which texts hold a word', async kind => {
 	const spaced = ['get', 'User', 'HTTP', 'a', 'B', '8', ' ', ' ', '_', '/', '’', 'é', 'É', 'e\u0301', 'ß', 'İ', 'ﬁ', 'Ж', 'ж', 'Σ'];
 	const pieces = [...spaced, '数', '据', 'ガ', 'ｶﾞ', 'カ\u3099', '한', '한'.normalize('NFD'), 'Ａ', '𝐀', '𐐀', '😀', '❤️', '—', '²', 'ก', 'कि'];
 	const texts = fc.sample(fc.string({unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 6}), 300);
 	const home = createHome();
 	for (const [index, text] of texts.entries()) {
-		new Transcript(home, {id: String(index)}).reply(text).save();
+		const session = new Transcript(home, {id: String(index)});
+		(kind === 'said' ? session.reply(text) : session.tool('Bash', {}, text)).save();
 	}
 
-	const index = new TextIndex(await refreshed(await home.profile()));
+	const index = new Postings(await refreshed(await home.profile()));
 	const words = new Set([...texts, ...pieces].flatMap(text => wordsOf(fold(text))).flatMap(word => [word, ...[1, 2, 3, 4].map(length => [...word].slice(0, length).join(''))]));
 	const disagreements = [];
 	for (const term of [...words].flatMap(word => [termOf(word), {...termOf(word), isPrefix: true}])) {
-		const classOf = index.likelyClass(term);
-		disagreements.push(...index.sessions
-			.filter(session => hasTerm(term, texts[session.id]) !== (classOf(session) !== undefined))
-			.map(session => `${term.text}${term.isPrefix ? '…' : ''} in ${texts[session.id]}: the index says ${classOf(session)}`));
+		const holders = new Set(index.find(kind, [term])[0].map(passage => index.owners[passage]));
+		disagreements.push(...index.cards
+			.filter(card => hasTerm(term, texts[card.id]) !== holders.has(card.index))
+			.map(card => `${term.text}${term.isPrefix ? '…' : ''} in ${texts[card.id]}: the index says ${holders.has(card.index)}`));
 	}
 
 	expect(words.size).toBeGreaterThan(200);

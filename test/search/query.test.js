@@ -31,7 +31,7 @@ test.for([
 	expect(parseQuery(query, {now: 1e12})).toMatchObject({terms: [], filters: [filter], hints: []});
 });
 
-test.for(['is:nonsense', 'since:yesterday', 'before:2026-02-30'])('%s gets a hint', query => {
+test.for(['is:nonsense', 'since:someday', 'before:2026-02-30'])('%s gets a hint', query => {
 	expect(parseQuery(query)).toMatchObject({filters: [], hints: [expect.stringContaining('takes')]});
 });
 

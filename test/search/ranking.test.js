@@ -46,7 +46,7 @@ beforeAll(async () => {
 	say('_old', 'Nothing.', {time: Date.parse('2020-03-04T12:00:00Z')});
 	add('_expired').typed('Hello');
 	const profile = await home.profile();
-	search = searcher(profile, await refreshed(profile));
+	search = searcher(await refreshed(profile));
 });
 afterAll(() => home.remove());
 
@@ -60,8 +60,8 @@ test.for([
 	['webhook', 'name longer-name title said-later said tool'],
 	['WEBHO', 'longer-name name title typo said-later said tool'],
 	['webhok', 'typo longer-name~ name~ title~ said-later~ said~ tool~'],
-	['retry webhook', 'said-later said'],
-	['webho retry', ''],
+	['retry webhook', 'said-later said longer-name~ name~ title~ tool~'],
+	['"webho" retry', ''],
 	['ocelot narwhal', 'parent'],
 	['cookies', 'auth'],
 	['tienda', 'headless'],
@@ -95,7 +95,7 @@ test.for([
 	['🦊', 'cjk'],
 	// Code
 	['getusername', 'code'],
-	['user name server', 'code'],
+	['user name http server', 'code cpp~'],
 	['userName', 'code'],
 	['max_pool_size', 'code'],
 	['size pool', 'code'],

@@ -1,0 +1,57 @@
+// Matches a term loosely against short texts such as names and titles: abbreviated as in fzf, inside a word, or with errors.
+import {fold, wordsOf} from '../catalog/words.js';
+import {isIdLike, isPlainWord, type Term} from './query.js';
+import {mayBeMisspelt} from './spellings.js';
+
+const lettersToAnError = 5;
+const abbreviation = {shortest: 2, longest: 20};
+
+/** A quick test that folded text may hold the term loosely, or nothing if the term is never matched that way. */
+export function looseClue(term: Term): RegExp | undefined {
+	// A match with k errors holds one of k + 1 pieces unchanged.
+	const count = mayBeMisspelt(term) && isPlainWord(term) ? Math.floor(term.text.length / lettersToAnError) + 1 : 0;
+	const cut = (index: number) => Math.round(index * term.text.length / count);
+	const pieces = Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
+	const inOrder = mayBeAbbreviation(term) ? [`^${[...term.text].map(letter => `[^${letter}]*${letter}`).join('')}`] : [];
+	return pieces.length + inOrder.length > 0 ? new RegExp([...pieces, ...inOrder].join('|')) : undefined;
+}
+
+/** How well each of the texts that match does so, from 0 to 1, by Fuse's score. */
+export async function looseMatches(term: Term, texts: Iterable<string>): Promise<Map<string, number>> {
+	const clue = looseClue(term);
+	const candidates = [...new Set(texts)].filter(text => clue?.test(fold(text)));
+	if (candidates.length === 0) {
+		return new Map();
+	}
+
+	const {default: Fuse} = await import('fuse.js/basic');
+	const search = (among: string[], threshold: number) => new Fuse(
+		among.map(text => fold(text)),
+		{threshold, includeScore: true, ignoreLocation: true, ignoreFieldNorm: true, shouldSort: false},
+	).search(term.text).map(({refIndex, score = 0}): [string, number] => [among[refIndex]!, 1 - score]);
+	return new Map([
+		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, wordsOf(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
+		...mayBeMisspelt(term) ? search(candidates, 1 / lettersToAnError) : [],
+	]);
+}
+
+function mayBeAbbreviation(term: Term): boolean {
+	const {length} = term.text;
+	return !term.isStrict && !term.isFiller && !isIdLike(term) && /^[a-z\d]+$/.test(term.text) && length > abbreviation.shortest && length <= abbreviation.longest;
+}
+
+/** Each word that it draws on gives its first letter and then any others in order, and at most one word at a time is passed over. */
+function abbreviates(letters: string, words: string[]): boolean {
+	// For each word, the numbers of letters that can have been used up before it.
+	const reached = words.map(() => new Set([0]));
+	return words.some((word, index) => [...reached[index]!].some(from => {
+		let used = from;
+		for (let at = word.startsWith(letters[from]!) ? 0 : -1; at !== -1 && used < letters.length; at = word.indexOf(letters[used] ?? '', at + 1)) {
+			used++;
+			reached[index + 1]?.add(used);
+			reached[index + 2]?.add(used);
+		}
+
+		return used === letters.length;
+	}));
+}

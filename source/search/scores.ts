@@ -1,0 +1,96 @@
+// Scores sessions by their best message. A long session holds nearly every common word somewhere, so that alone says little.
+import {getOrAdd} from '../basics/maps.js';
+import type {Card} from '../catalog/card.js';
+import type {TermHits} from './term-hits.js';
+import type {TextIndex} from './text-index.js';
+import {weightByMark, weights} from './weights.js';
+
+export class Scores {
+	/** By the index of each session's card. It is zero for one that holds no word but filler. */
+	readonly sessions: Float64Array;
+	private readonly passages: Float64Array;
+	private readonly labels: Float64Array;
+	private readonly hasContent: Uint8Array;
+
+	constructor(private readonly index: TextIndex, private readonly terms: TermHits[]) {
+		const {owners, marks, cards} = index.postings;
+		this.sessions = new Float64Array(cards.length);
+		this.labels = new Float64Array(cards.length);
+		this.hasContent = new Uint8Array(cards.length);
+		this.passages = new Float64Array(owners.length);
+		for (const hits of terms) {
+			this.addTerm(hits);
+		}
+
+		const content = terms.filter(({typed}) => !typed.isFiller);
+		for (const [position, second] of content.slice(1).entries()) {
+			const first = content[position]!;
+			const worth = weights.nearness * Math.min(first.rarity, second.rarity);
+			for (const passage of index.together(first, second)) {
+				this.passages[passage]! += worth * weightByMark[marks[passage]!]!;
+			}
+		}
+
+		const best = this.labels;
+		for (let passage = 0; passage < owners.length; passage++) {
+			if (this.passages[passage]! > 0 && this.passages[passage]! > best[owners[passage]!]!) {
+				best[owners[passage]!] = this.passages[passage]!;
+			}
+		}
+
+		for (let card = 0; card < cards.length; card++) {
+			this.sessions[card] = (this.sessions[card]! + best[card]!) * this.hasContent[card]!;
+		}
+	}
+
+	/** For each of these sessions, the passages that hold any word but filler, best first. */
+	bestPassages(cards: Card[]): Map<number, number[]> {
+		const {postings} = this.index;
+		const wanted = new Uint8Array(postings.cards.length);
+		for (const {index} of cards) {
+			wanted[index] = 1;
+		}
+
+		const found = new Map<number, Set<number>>();
+		for (const {passages} of this.terms.flatMap(({typed, groups}) => typed.isFiller ? [] : groups)) {
+			for (const passage of passages.filter(passage => wanted[postings.owners[passage]!] === 1)) {
+				getOrAdd(found, postings.owners[passage]!, () => new Set()).add(passage);
+			}
+		}
+
+		const bestFirst = (a: number, b: number) => this.passages[b]! - this.passages[a]! || postings.inReadingOrder(a, b);
+		return new Map([...found].map(([card, passages]) => [card, [...passages].sort(bestFirst)]));
+	}
+
+	private addTerm({typed, groups, labelWorth, rarity}: TermHits): void {
+		const {owners, marks, cards} = this.index.postings;
+		const best = new Float64Array(cards.length);
+		const repeats = new Float64Array(cards.length);
+		const isCounted = new Uint8Array(owners.length);
+		for (const {passages, worth} of groups.toSorted((a, b) => b.worth - a.worth)) {
+			for (let at = 0; at < passages.length; at++) {
+				const passage = passages[at]!;
+				const score = isCounted[passage] === 1 ? 0 : worth * weightByMark[marks[passage]!]!;
+				const card = owners[passage]!;
+				isCounted[passage] = 1;
+				this.passages[passage]! += score;
+				repeats[card]! += score;
+				best[card] = Math.max(best[card]!, score);
+			}
+		}
+
+		for (const [card, worth] of labelWorth) {
+			this.labels[card]! += worth;
+			best[card] = Math.max(best[card]!, worth);
+		}
+
+		for (let card = 0; card < cards.length; card++) {
+			if (best[card]! > 0) {
+				// Rounded, so that the order in which passages were indexed cannot break a tie.
+				const doublings = Math.log2(1 + (Math.round(1000 * repeats[card]! / rarity) / 1000));
+				this.sessions[card]! += typed.isFiller ? 0 : (weights.anywhere * best[card]!) + (weights.repetition * rarity * doublings);
+				this.hasContent[card]! |= Number(!typed.isFiller);
+			}
+		}
+	}
+}

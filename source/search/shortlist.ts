@@ -1,0 +1,82 @@
+// Decides which of the ranked candidates are listed: every one that holds all the words, and the best few that do not.
+import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import type {Term} from './query.js';
+import {fewResults} from './spellings.js';
+import type {Presence} from './term-hits.js';
+
+/** `isNear` when any word is missing, or is there only in another spelling. */
+export type Verdict = {isNear: boolean; missing: Term[]};
+
+/** `judge` gives nothing for one that is no match after all. When `isQuick`, it does nothing slow, and may be unsure. */
+export type Candidate = {score: number; judge(isQuick: boolean): Verdict | 'unsure' | undefined};
+
+export type Shortlist<Kind> = {
+	listed: Array<{candidate: Kind; verdict: Verdict}>;
+	total: number;
+	nearCount: number;
+	/** False when some past the limit would have been slow to judge, and are not counted. */
+	isTotalKnown: boolean;
+};
+
+// Those that lack a word are listed only within these first places.
+const partialPlaces = 10;
+
+const sliceMilliseconds = 15;
+
+export function verdictOf(terms: Term[], presenceOf: (index: number) => Presence): Verdict | 'unsure' | undefined {
+	const missing: Term[] = [];
+	let [isNear, isUnsure] = [false, false];
+	for (let index = 0; index < terms.length; index++) {
+		const [term, presence] = [terms[index]!, presenceOf(index)];
+		if (presence === 'unsure') {
+			isUnsure = true;
+		} else if (term.isStrict && (presence === 'as typed') === term.isNegated) {
+			return undefined;
+		} else if (!term.isStrict && presence !== 'as typed') {
+			isNear = true;
+			missing.push(...presence === 'missing' ? [term] : []);
+		}
+	}
+
+	const sought = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
+	if (missing.length > 0 && sought.every(term => missing.includes(term))) {
+		return undefined;
+	}
+
+	return isUnsure ? 'unsure' : {isNear, missing};
+}
+
+/** The candidates must be in order, best first. A limit only cuts the list short. */
+export async function shortlist<Kind extends Candidate>(candidates: Kind[], limit: number, signal?: AbortSignal): Promise<Shortlist<Kind>> {
+	const listed: Shortlist<Kind>['listed'] = [];
+	const counts = {full: 0, near: 0, unsure: 0};
+	let sliceStart = performance.now();
+	for (const candidate of candidates) {
+		const isQuick = listed.length >= Math.max(limit, partialPlaces) && counts.full >= fewResults;
+		const verdict = candidate.judge(isQuick);
+		if (verdict === 'unsure') {
+			counts.unsure++;
+		} else if (verdict?.missing.length === 0) {
+			counts.full++;
+			counts.near += Number(isQuick && verdict.isNear);
+			listed.push(...isQuick ? [] : [{candidate, verdict}]);
+		} else if (verdict && listed.length < partialPlaces) {
+			listed.push({candidate, verdict});
+		}
+
+		if (!isQuick && performance.now() - sliceStart > sliceMilliseconds) {
+			await yieldToEvents(undefined, {signal});
+			sliceStart = performance.now();
+		}
+	}
+
+	const isFull = ({verdict}: typeof listed[number]) => verdict.missing.length === 0;
+	const isLastFullListed = counts.unsure === 0 && counts.full === listed.filter(entry => isFull(entry)).length;
+	const kept = counts.full >= fewResults && isLastFullListed ? listed.slice(0, listed.findLastIndex(entry => isFull(entry)) + 1) : listed;
+	return {
+		listed: kept.slice(0, limit),
+		total: counts.full + kept.filter(entry => !isFull(entry)).length,
+		nearCount: counts.near + kept.filter(({verdict}) => verdict.isNear).length,
+		isTotalKnown: counts.unsure === 0,
+	};
+}

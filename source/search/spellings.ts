@@ -1,0 +1,85 @@
+// The other ways in which a term may have been written. Which of them were is for the index, or the text, to say.
+import {stemmer} from 'stemmer';
+import {fold, isHump, startsWithLetter} from '../catalog/words.js';
+import {isIdLike, type Term} from './query.js';
+
+/** A word that fewer results than this hold may be a typo. */
+export const fewResults = 5;
+
+const letters = {least: 4, most: 32};
+
+// These are put to a stem in each of its shapes, and the stemmer then says which of the words that come out are its own.
+const endings = `
+	e s es ed ing ings er ers or ors y ies ied ying ier ly ally al als ion ions ive ness ful ous ity ities ment ments able ably ability
+	ible ant ants ance ent ents ence ences ency encies ic ical ate ates ated ating ation ations ator ize izes ized izing ization
+`.trim().split(/\s+/);
+
+// An edit draws on the alphabet that the word is written in.
+const alphabets = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмнопрстуфхцчшщъыьэюяієґ', 'αβγδεζηθικλμνξοπρστυφχψω'];
+
+/** Other forms of an English word, the words without their punctuation, and a camelCase name in its parts or a hyphenated one joined. */
+export function formsOf(term: Term): string[] {
+	const {typed, text, words, isStrict, isFiller} = term;
+	if (isStrict === true || isFiller === true || isIdLike(term) || !words.every(word => startsWithLetter(word))) {
+		return [];
+	}
+
+	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.least;
+	const parts = words.length === 1 ? fold([...typed].map((letter, index) => index > 0 && isHump(typed, index) ? ` ${letter}` : letter).join('')) : '';
+	return [...new Set([
+		...formsOfLast(text.endsWith('\'s') ? words.slice(0, -1) : words),
+		...isPunctuated ? [words.join(' '), words.join('')] : [],
+		...text.endsWith('\'s') ? [words.slice(0, -1).join(' ')] : [],
+		...parts.replaceAll(' ', '') === text ? [parts] : [],
+	])].filter(form => form !== text && form !== '');
+}
+
+/** With its last word in each of its other forms. */
+export function formsOfLast(words: string[]): string[] {
+	const word = words.at(-1) ?? '';
+	if (!/^[a-z]{3,32}$/.test(word)) {
+		return [];
+	}
+
+	const stem = stemmer(word);
+	const shapes = [stem, stem.slice(0, -1), stem + stem.at(-1)];
+	const forms = new Set([stem, ...shapes.flatMap(shape => endings.map(ending => shape + ending))]);
+	return [...forms].filter(form => form !== word && stemmer(form) === stem).map(form => [...words.slice(0, -1), form].join(' '));
+}
+
+/** Phrases, exclusions, filler, ids, short words and scripts without spaces are taken as they are. */
+export function mayBeMisspelt(term: Term): boolean {
+	const {length} = term.words.join('');
+	return !term.isStrict && !term.isFiller && !isIdLike(term)
+		&& length >= letters.least && length <= letters.most && term.words.every(word => startsWithLetter(word));
+}
+
+/** The term with one edit in any one of its words. */
+export function correctionsOf({words}: Term): string[] {
+	return words.flatMap((word, index) => word.length < letters.least ? [] : [...oneEditFrom(word)].map(other => words.with(index, other).join(' ')));
+}
+
+/** A correction holds one of these, since no one edit reaches both sides of a letter. */
+export function halvesOf(word: string): string[] {
+	const characters = [...word];
+	const middle = characters.length >> 1;
+	return [characters.slice(0, middle).join(''), characters.slice(middle + 1).join('')];
+}
+
+function oneEditFrom(word: string): Set<string> {
+	const characters = [...word];
+	const alphabet = new Set([...characters, ...alphabets.filter(alphabet => characters.some(character => alphabet.includes(character))).join('')]);
+	const spellings = new Set<string>();
+	for (let place = 0; place <= characters.length; place++) {
+		const before = characters.slice(0, place).join('');
+		const [here = '', next = '', ...others] = characters.slice(place);
+		const after = others.join('');
+		spellings.add(before + next + after).add(before + next + here + after);
+		for (const letter of alphabet) {
+			spellings.add(before + letter + next + after).add(before + letter + here + next + after);
+		}
+	}
+
+	spellings.delete(word);
+	return spellings;
+}

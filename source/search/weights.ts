@@ -1,0 +1,40 @@
+// Every number in the ranking. `npm run bench -- --only relevance` measures a change to any of them.
+import {byMark} from '../catalog/passage-marks.js';
+import type {Voice} from '../transcript/searchable.js';
+
+export const weights = {
+	/** Where a word stands. `setting` is a session's project, branch or agent. */
+	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.5},
+	/** How it is written there, when that is not as typed. A correction is doubtful if the word as typed is also found. */
+	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.4, loose: 0.8},
+	filler: 0.3,
+	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
+	length: 0.08,
+	/** Beside a session's best message, each word counts this much wherever it stands. */
+	anywhere: 0.5,
+	/** For two neighbours in the query that stand within `nearDistance` words of each other. */
+	nearness: 0.4,
+	/** For each doubling of the messages that hold a word. */
+	repetition: 0.08,
+	/** What the newest session gains. The gain halves with each month of age. */
+	recency: 0.03,
+	/** For one of a job's many headless runs, which often repeat what a person's session said. */
+	repeatedRun: 0.25,
+	/** For a session that cannot be resumed. */
+	expired: 0.7,
+	/** For a term whose punctuation is not as typed. */
+	otherPunctuation: 0.8,
+	/** How much a word in tool text makes it less rare, beside one that was said. */
+	toolTextInRarity: 0.25,
+};
+
+export const nearDistance = 3;
+
+const usualLength: Record<Voice, number> = {user: 256, claude: 256, summary: 1024, tool: 32_768};
+
+export const weightByMark = byMark((voice, length) => weights.place[voice] / (1 + (weights.length * Math.max(0, Math.log(length / usualLength[voice])))));
+
+/** The inverse document frequency of BM25, which stays above zero for a word that is everywhere. */
+export function rarity(holding: number, total: number): number {
+	return Math.log(1 + ((Math.max(0, total - holding) + 0.5) / (holding + 0.5)));
+}
