@@ -76,6 +76,8 @@ function inkStandIns(root) {
 			import {quickened} from ${standIn('quick-output.ts')}; const Output = quickened(Slow);`],
 		['ink/build/output.js', '\'string-width\'', standIn('quick-width.ts')],
 		['widest-line/index.js', '\'string-width\'', standIn('quick-width.ts')],
+		['cli-truncate/index.js', '\'string-width\'', standIn('quick-width.ts')],
+		['wrap-ansi/index.js', '\'string-width\'', standIn('quick-width.ts')],
 		// CommonJS has no top-level await, which these two use: one for React's devtools, and one to load Yoga.
 		['ink/build/reconciler.js', 'isDev()', 'false'],
 		['yoga-layout/dist/src/index.js', 'wrapAssembly(await loadYoga());', `yoga; import {yoga} from ${standIn('yoga.ts')};`],

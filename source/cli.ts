@@ -1,4 +1,5 @@
 // Claude Code's files → jsonl → claude → transcript → catalog → memory, fleet → search, doctor → render → stdout or ui
+import os from 'node:os';
 import process from 'node:process';
 import {errorCode, exitCodes} from './basics/errors.js';
 import {main} from './commands/main.js';
@@ -10,9 +11,25 @@ export async function run(): Promise<void> {
 		process.exit(errorCode(error) === 'EPIPE' ? exitCodes.done : report(error));
 	});
 
+	// It is reported after the picker's own exit handler has left the alternate screen, where it would be lost.
+	process.once('uncaughtException', error => {
+		process.once('exit', () => report(error));
+		process.exit(exitCodes.failed);
+	});
+
 	try {
+		leaveDeletedDirectory();
 		process.exitCode = await main(process.argv.slice(2));
 	} catch (error) {
 		process.exitCode = report(error);
+	}
+}
+
+// In a worktree that has been removed, neither a path can be resolved nor a program started.
+function leaveDeletedDirectory(): void {
+	try {
+		process.cwd();
+	} catch {
+		process.chdir(os.homedir());
 	}
 }

@@ -6,3 +6,11 @@ const sequence = /\u001B(?:\[[0-?]*[ -/]*[@-~]|][^\u0007\u001B\n]*(?:\u0007|\u00
 export function withoutEscapes(text: string): string {
 	return text.includes('\u001B') ? text.replaceAll(sequence, '') : text;
 }
+
+// Controls, line separators, bidirectional overrides and invisible marks that take no column.
+const unprintable = /[\0-\u0008\u000B-\u001F\u007F-\u009F\u00AD\u200B\u200E\u200F\u2028-\u202E\u2060-\u2069\uFEFF]/g; // eslint-disable-line no-control-regex
+
+/** Text without escape sequences or control characters. Newlines and tabs stay. */
+export function printable(text: string): string {
+	return withoutEscapes(text).replaceAll(unprintable, '').toWellFormed();
+}

@@ -1,6 +1,8 @@
 // Styled text as data. Whatever reaches a terminal passes through `span`, which keeps it text.
 import process from 'node:process';
-import {withoutEscapes} from '../basics/escapes.js';
+import {printable} from '../basics/escapes.js';
+
+export {printable} from '../basics/escapes.js';
 
 /** Only the terminal's own colours, so that light and dark themes both work. */
 export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
@@ -28,6 +30,7 @@ export const styles = {
 	faint: {dim: true},
 	accent: {colour: 'cyan'},
 	selected: {colour: 'cyan', bold: true},
+	tab: {colour: 'cyan', bold: true, underline: true},
 	match: {
 		colour: 'magenta', bold: true, underline: true, dim: false,
 	},
@@ -36,14 +39,6 @@ export const styles = {
 	bad: {colour: 'red'},
 	key: {bold: true},
 } satisfies Record<string, Style>;
-
-// Controls, line separators, bidirectional overrides and invisible marks that take no column.
-const unprintable = /[\0-\u0008\u000B-\u001F\u007F-\u009F\u00AD\u200B\u200E\u200F\u2028-\u202E\u2060-\u2069\uFEFF]/g; // eslint-disable-line no-control-regex
-
-/** Text without escape sequences or control characters. Newlines and tabs stay. */
-export function printable(text: string): string {
-	return withoutEscapes(text).replaceAll(unprintable, '').toWellFormed();
-}
 
 export function span(text: string, style?: Style): Span {
 	return {text: /^[ -~]*$/.test(text) ? text : printable(text).replaceAll('\t', '  ').replaceAll('\n', ' '), style};

@@ -1,82 +1,163 @@
-// Holds the state, and is what an action is given to act through.
+// The picker is a stack of screens. Each is an open view with a state of its own, and the top one gets the keys.
+import type {ComponentType} from 'react';
+import type {Profile} from '../basics/profile.js';
+import type {Progress} from '../catalog/catalog.js';
+import type {Ask} from '../engine/client.js';
+import {failureOf} from '../engine/failure.js';
+import type {Failure, News} from '../engine/protocol.js';
 import type {ResumeRequest} from '../fleet/launch.js';
 import type {FleetSession} from '../fleet/types.js';
-import type {Ask} from '../engine/client.js';
-import type {ChecklistItem, Dialog, Screen, State} from './state.js';
-import type {Terminal} from './terminal.js';
+import type {Palette} from '../render/text.js';
+import {Store} from './store.js';
+import type {Key} from './terminal/decoder.js';
+import type {Size, Terminal} from './terminal/terminal.js';
 
-/** Resuming is a value that the screen returns. The caller acts on it once the terminal is restored. */
+/** What each view is opened with, by its name. A view's own file adds its entry. */
+export interface Requests {}
+
+export type Destination = {[Name in keyof Requests]: {view: Name} & Requests[Name]}[keyof Requests];
+
+export type View<Request, State> = {
+	/** Names it in the help and in docs/keys.md. */
+	title: string;
+	/** It covers the screen below unless this says otherwise. */
+	placement?: 'dialog' | 'footer';
+	/** Whether typing goes to the `field` of its state. Letters are then not keys. */
+	takesText?: boolean;
+	/** By the heading that they have in the help. The first binding that applies gets the key. */
+	keys: Record<string, Array<Binding<State>>>;
+	/** Loads its first state. `size` is a close guess at the room that it will get. */
+	open: (request: Request, setting: {app: App; size: Size; isPreview: boolean}) => State | Promise<State>;
+	/** Runs when something has changed on disk. */
+	refresh?: (screen: Screen<State>) => Promise<void>;
+	Component: ComponentType<ScreenProps<State>>;
+	/** How it looks beside the list. */
+	Preview?: ComponentType<ScreenProps<State>>;
+};
+
+export type ScreenProps<State> = {readonly screen: Screen<State>};
+
+export type Binding<State> = {
+	/** Its name in the `keys` setting. */
+	action: string;
+	keys: string[];
+	description: string;
+	/** What the footer says it will do, if it is worth a place there. */
+	hint?: string | ((screen: Screen<State>) => string | false | undefined);
+	/** While this is false, the key goes to the next binding. */
+	when?: (screen: Screen<State>) => boolean;
+	/** No further key is read while its promise is pending. What it throws is shown in the footer. */
+	run: (screen: Screen<State>, key: Key) => void | Promise<void>;
+};
+
+/** Resuming is a value that the picker returns. The caller acts on it once the terminal is restored. */
 export type Outcome
 	= | {kind: 'quit' | 'demo'}
 		| {kind: 'resume'; request: ResumeRequest}
 		| {kind: 'open'; sessions: FleetSession[]}
 		| {kind: 'jump'; pane: string};
 
+/** What the picker needs from outside. Tests supply their own. */
 export type Host = {
+	views: Record<keyof Requests, View<any, any>>;
+	profiles: Profile[];
 	ask: Ask;
-	terminal: Pick<Terminal, 'copy' | 'lend' | 'repaint'>;
-	/** For Claude Code. */
+	terminal: Pick<Terminal, 'copy' | 'lend' | 'suspend' | 'repaint' | 'placeCursor'>;
+	palette: Palette;
+	/** The keys of the actions that the user has rebound. */
+	keys: Map<string, string[]>;
+	/** Extra arguments for Claude Code. */
 	passedOn: string[];
-	/** Called after every change of state. */
-	onChange: () => void;
-	/** Called when an action has changed something on disk. */
-	onStale: () => Promise<void>;
+	isDemo: boolean;
 	finish: (outcome: Outcome) => void;
 };
 
-export class App {
-	/** Called when an action stops to ask something, since it needs the next key to go on. */
-	onQuestion: (() => void) | undefined;
+type AppState = {
+	size: Size;
+	screens: Screen[];
+	/** Goes up whenever something may have changed on disk. */
+	revision: number;
+	/** The time of that change, which ages are counted from. */
+	now: number;
+	/** Whether the index has caught up with the disk since we started. */
+	isIndexed: boolean;
+	progress?: Progress;
+	failure?: Failure;
+	/** Stands in for the key hints until the next key. */
+	message?: {text: string; isError: boolean};
+};
 
-	constructor(public state: State, readonly host: Host) {}
+export class App extends Store<AppState> {
+	/** Of the errors that were shown. CCMUSTER_DEBUG prints them at the end. */
+	readonly stacks = new Set<string>();
 
-	set(change: Partial<State>): void {
-		this.state = {...this.state, ...change};
-		this.host.onChange();
+	constructor(readonly host: Host, size: Size) {
+		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false});
+	}
+
+	async open(destination: Destination): Promise<void> {
+		const screen = await this.load(destination);
+		this.set({screens: [...this.state.screens, screen]});
+	}
+
+	/** Makes a screen without showing it. With a size, it is a preview of that size. */
+	async load(destination: Destination, previewSize?: Size): Promise<Screen> {
+		const view = this.host.views[destination.view];
+		const size = previewSize ?? {width: this.state.size.width - 2, height: this.state.size.height - 5};
+		const {revision} = this.state;
+		return new Screen(this, view, await view.open(destination, {app: this, size, isPreview: previewSize !== undefined}), revision);
+	}
+
+	back(): void {
+		if (this.state.screens.length > 1) {
+			this.set({screens: this.state.screens.slice(0, -1)});
+		} else {
+			this.host.finish({kind: 'quit'});
+		}
 	}
 
 	say(text: string, isError = false): void {
 		this.set({message: {text, isError}});
 	}
 
-	push(screen: Screen): void {
-		this.set({screens: [...this.state.screens, screen]});
+	readonly report = (error: unknown): void => {
+		const {message, hint} = this.noteFailure(error);
+		this.say(`${message} ${hint}`.trim(), true);
+	};
+
+	noteFailure(error: unknown): Failure {
+		const failure = failureOf(error);
+		this.stacks.add(failure.stack ?? failure.message);
+		return failure;
 	}
 
-	pop(): void {
-		const screen = this.state.screens.at(-1);
-		if (screen?.kind === 'reader') {
-			screen.pane.close();
+	/** Makes the engine look at the disk again. */
+	async askAfresh(): Promise<void> {
+		await this.host.ask('noticeChange', this.state.isIndexed && !this.state.progress);
+	}
+
+	/** Takes news from the indexer. Call it without any after changing something on disk, and every screen catches up. */
+	async refresh(news?: News): Promise<void> {
+		if (news?.kind === 'failed') {
+			this.set({failure: news.failure, progress: undefined});
+			return;
 		}
 
-		this.set({screens: this.state.screens.slice(0, -1)});
-	}
+		if (news?.kind === 'progress') {
+			this.set({progress: news.progress});
+		} else if (news?.kind === 'refreshed') {
+			this.set({isIndexed: true, progress: undefined, failure: undefined});
+		}
 
-	/** Nothing, if the user cancels. */
-	async choose<Value>(title: string, text: string, options: Array<[label: string, value: Value]>): Promise<Value | undefined> {
-		const index = await this.inDialog<number>(answer => ({kind: 'choice', title, text, options: options.map(([label]) => label), index: 0, answer}));
-		return options[index ?? -1]?.[1];
+		// An engine that cannot answer says so when the list asks it.
+		await this.askAfresh().catch(() => undefined);
+		this.set({revision: this.state.revision + 1, now: Date.now()});
 	}
+}
 
-	async prompt(title: string, text: string, field: Extract<Dialog, {kind: 'input'}>['field']): Promise<string | undefined> {
-		return this.inDialog(answer => ({kind: 'input', title, text, field, answer}));
-	}
-
-	async checklist(title: string, items: ChecklistItem[]): Promise<string[] | undefined> {
-		const keys = await new Promise<string[] | undefined>(resolve => {
-			this.push({kind: 'checklist', title, items, index: 0, answer: resolve});
-			this.onQuestion?.();
-		});
-		this.pop();
-		return keys;
-	}
-
-	private async inDialog<Answer>(dialogFor: (answer: (answer: Answer | undefined) => void) => Dialog): Promise<Answer | undefined> {
-		const answer = await new Promise<Answer | undefined>(resolve => {
-			this.set({dialog: dialogFor(resolve)});
-			this.onQuestion?.();
-		});
-		this.set({dialog: undefined});
-		return answer;
+export class Screen<State = any> extends Store<State> {
+	/** `revision` is the app's when the state was last loaded. */
+	constructor(readonly app: App, readonly view: View<any, State>, state: State, public revision: number) {
+		super(state);
 	}
 }

@@ -1,133 +1,130 @@
-// Every key, once. Dispatch, the footer, the help screen and docs/keys.md all read this table.
-import {acceptHint, backHint, dismissHint, editHint, foldHint, listHint, markHint, matchHint, pinHint, projectHint, readHint, viewHint, type Hint} from './hints.js';
-import type {ReaderView} from './reader/reader.js';
-import {currentList, type State} from './state.js';
+// From a key to the binding that takes it. The footer, the help and docs/keys.md read the same bindings.
+import {configError, type Config} from '../basics/config.js';
+import {longestQuery} from '../search/query.js';
+import type {App, Binding, Host, Screen, View} from './app.js';
+import {edits, insert, type Field} from './field.js';
+import {isKeyName, type Key} from './terminal/decoder.js';
 
-/** `field` is wherever text is typed, `prompt` a question that takes text, and `choice` one that takes an option. */
-export type Context = 'list' | 'reader' | 'page' | 'checklist' | 'choice' | 'prompt' | 'field';
+type Typing = {field: Field};
 
-export type Binding<Name extends string = string> = {
-	action: Name;
-	keys: string[];
-	/** Further keys for where nothing is being typed, so that letters are free. */
-	letters?: string[];
-	contexts: Context[];
-	description: string;
-	/** Its word in the footer, while it has one. */
-	hint?: string | Hint;
-};
+// An editing key that would change nothing is free for the view: ctrl+k moves up when there is nothing to delete.
+const editing = (action: keyof typeof edits, keys: string[], description: string): Binding<Typing> => ({
+	action,
+	keys,
+	description,
+	when({state: {field}}) {
+		const {text, cursor} = edits[action](field);
+		return text !== field.text || cursor !== field.cursor;
+	},
+	run: screen => screen.set({field: edits[action](screen.state.field)}),
+});
 
-const everywhere: Context[] = ['list', 'reader', 'page', 'checklist', 'choice', 'prompt'];
-const panes: Context[] = ['reader', 'page'];
-const withSession: Context[] = ['list', 'reader'];
+const typingKeys = [
+	editing('cursorLeft', ['left', 'ctrl+b'], 'Move one character left'),
+	editing('cursorRight', ['right', 'ctrl+f'], 'Move one character right'),
+	editing('wordLeft', ['alt+b', 'ctrl+left', 'alt+left'], 'Move one word left'),
+	editing('wordRight', ['alt+f', 'ctrl+right', 'alt+right'], 'Move one word right'),
+	editing('cursorStart', ['home', 'ctrl+a'], 'Move to the start of the line'),
+	editing('cursorEnd', ['end', 'ctrl+e'], 'Move to the end of the line'),
+	editing('deleteLeft', ['backspace'], 'Delete the previous character'),
+	editing('deleteRight', ['delete'], 'Delete the next character'),
+	editing('deleteWord', ['ctrl+w', 'alt+backspace'], 'Delete the previous word'),
+	editing('deleteToStart', ['ctrl+u'], 'Delete to the start of the line'),
+	editing('deleteToEnd', ['ctrl+k'], 'Delete to the end of the line'),
+];
 
-const sections = {
-	Sessions: [
-		{action: 'accept', keys: ['enter'], contexts: everywhere, description: 'Resume the session, or open what is selected', hint: acceptHint},
-		{action: 'read', keys: ['ctrl+o'], letters: ['o'], contexts: ['list', ...panes], description: 'Read the transcript, a subagent’s run, or where a note was written', hint: readHint},
-		{action: 'restore', keys: ['ctrl+r'], contexts: ['list'], description: 'Restore the interrupted sessions in tmux'},
-		{action: 'fork', keys: ['ctrl+t'], contexts: withSession, description: 'Fork the session under a new name', hint: listHint('fork')},
-		{action: 'copyCommand', keys: ['ctrl+y'], contexts: withSession, description: 'Copy the command that resumes it', hint: listHint('copy command')},
-		{action: 'rename', keys: ['f2', 'alt+n'], contexts: withSession, description: 'Resume it under a new name'},
-		{action: 'pin', keys: ['f3', 'alt+p'], contexts: withSession, description: 'Pin it, so that it never expires, or unpin it', hint: pinHint},
-		{action: 'mark', keys: ['ctrl+x'], letters: ['space', 'x'], contexts: ['list', 'checklist'], description: 'Mark or unmark it, to open several in tmux', hint: markHint},
-		{action: 'markAll', keys: [], letters: ['a'], contexts: ['checklist'], description: 'Tick all, or none', hint: 'all'},
-		{action: 'dismiss', keys: ['ctrl+d'], contexts: ['list'], description: 'Dismiss an interrupted session', hint: dismissHint},
-	],
-	Finding: [
-		{action: 'nextView', keys: ['tab'], contexts: ['list'], description: 'Next view: Sessions, Agents, Doctor', hint: viewHint},
-		{action: 'previousView', keys: ['shift+tab'], contexts: ['list'], description: 'Previous view'},
-		{action: 'toggleProject', keys: ['ctrl+g'], contexts: ['list'], description: 'This project only, or all projects', hint: projectHint},
-		{action: 'search', keys: [], letters: ['/'], contexts: panes, description: 'Search in what is being read', hint: 'search'},
-		{action: 'nextMatch', keys: [], letters: ['n'], contexts: panes, description: 'Next match', hint: matchHint},
-		{action: 'previousMatch', keys: [], letters: ['N'], contexts: panes, description: 'Previous match'},
-	],
-	Reading: [
-		{action: 'expand', keys: ['right'], letters: ['l'], contexts: ['list', ...panes], description: 'Expand a call or a row of repeated runs; follow a link', hint: foldHint('expand')},
-		{action: 'fold', keys: ['left'], letters: ['h'], contexts: ['list', ...panes], description: 'Fold it again; come back from a link', hint: foldHint('fold')},
-		{action: 'nextPrompt', keys: [], letters: [']', '}'], contexts: ['reader'], description: 'Next prompt', hint: 'next prompt'},
-		{action: 'previousPrompt', keys: [], letters: ['[', '{'], contexts: ['reader'], description: 'Previous prompt'},
-		{action: 'toggleTools', keys: [], letters: ['t'], contexts: ['reader'], description: 'Expand or fold every tool call', hint: 'tools'},
-		{action: 'toggleThinking', keys: [], letters: ['T'], contexts: ['reader'], description: 'Show or hide thinking', hint: 'thinking'},
-		{action: 'copyMessage', keys: [], letters: ['y'], contexts: ['reader'], description: 'Copy the message', hint: 'copy'},
-		{action: 'edit', keys: ['f4'], letters: ['e'], contexts: ['list', 'page'], description: 'Open the file in $VISUAL or $EDITOR', hint: editHint},
-	],
-	Moving: [
-		{action: 'down', keys: ['down', 'ctrl+n'], letters: ['j'], contexts: everywhere, description: 'Down'},
-		{action: 'up', keys: ['up', 'ctrl+p'], letters: ['k'], contexts: everywhere, description: 'Up'},
-		{action: 'pageDown', keys: ['pagedown'], letters: ['space', 'f', 'ctrl+f'], contexts: ['list', ...panes], description: 'A screen down'},
-		{action: 'pageUp', keys: ['pageup'], letters: ['b', 'ctrl+b'], contexts: ['list', ...panes], description: 'A screen up'},
-		{action: 'halfDown', keys: [], letters: ['d', 'ctrl+d'], contexts: panes, description: 'Half a screen down'},
-		{action: 'halfUp', keys: [], letters: ['u', 'ctrl+u'], contexts: panes, description: 'Half a screen up'},
-		{action: 'scrollDown', keys: ['shift+down', 'wheeldown'], letters: ['J'], contexts: ['list', ...panes], description: 'Scroll the text or the preview down'},
-		{action: 'scrollUp', keys: ['shift+up', 'wheelup'], letters: ['K'], contexts: ['list', ...panes], description: 'Scroll it up'},
-		{action: 'toStart', keys: [], letters: ['g', 'home', '<'], contexts: panes, description: 'To the start'},
-		{action: 'toEnd', keys: [], letters: ['G', 'end', '>', 'F'], contexts: panes, description: 'To the end, where a running session is followed'},
-		{action: 'select', keys: ['click'], contexts: ['list'], description: 'Select a row'},
-	],
-	Typing: [
-		{action: 'cursorLeft', keys: ['left', 'ctrl+b'], contexts: ['field'], description: 'A character left'},
-		{action: 'cursorRight', keys: ['right', 'ctrl+f'], contexts: ['field'], description: 'A character right'},
-		{action: 'wordLeft', keys: ['alt+b', 'ctrl+left', 'alt+left'], contexts: ['field'], description: 'A word left'},
-		{action: 'wordRight', keys: ['alt+f', 'ctrl+right', 'alt+right'], contexts: ['field'], description: 'A word right'},
-		{action: 'cursorStart', keys: ['home', 'ctrl+a'], contexts: ['field'], description: 'To the start of the line'},
-		{action: 'cursorEnd', keys: ['end', 'ctrl+e'], contexts: ['field'], description: 'To its end'},
-		{action: 'deleteLeft', keys: ['backspace'], contexts: ['field'], description: 'Delete a character'},
-		{action: 'deleteRight', keys: ['delete'], contexts: ['field'], description: 'Delete the next one'},
-		{action: 'deleteWord', keys: ['ctrl+w', 'alt+backspace'], contexts: ['field'], description: 'Delete a word'},
-		{action: 'deleteToStart', keys: ['ctrl+u'], contexts: ['field'], description: 'Delete to the start'},
-		{action: 'deleteToEnd', keys: ['ctrl+k'], contexts: ['field'], description: 'Delete to the end'},
-	],
-	Everywhere: [
-		{action: 'help', keys: ['f1'], letters: ['?'], contexts: ['list', ...panes], description: 'These keys', hint: 'keys'},
-		{action: 'back', keys: ['esc'], letters: ['q'], contexts: everywhere, description: 'Go back; in the list, clear the query and then quit', hint: backHint},
-		{action: 'quit', keys: ['ctrl+c'], contexts: everywhere, description: 'Quit'},
-		{action: 'suspend', keys: ['ctrl+z'], contexts: everywhere, description: 'Suspend'},
-		{action: 'redraw', keys: ['ctrl+l'], contexts: everywhere, description: 'Redraw'},
-	],
-} as const satisfies Record<string, Binding[]>;
+const globalKeys: Array<Binding<any>> = [
+	{
+		action: 'help',
+		keys: ['?', 'ctrl+/', 'f1'],
+		description: 'Show or close this help',
+		hint: ({app, view}) => view !== app.host.views.help && 'help',
+		when: ({view}) => !view.placement,
+		run: async screen => screen.view === screen.app.host.views.help ? screen.app.back() : screen.app.open({view: 'help', screen}),
+	},
+	{action: 'back', keys: ['esc', 'q'], description: 'Go back', hint: ({view}) => view.placement ? 'cancel' : 'back', run: ({app}) => app.back()},
+	{action: 'quit', keys: ['ctrl+c'], description: 'Quit', run: ({app}) => app.host.finish({kind: 'quit'})},
+	{action: 'suspend', keys: ['ctrl+z'], description: 'Suspend, until `fg`', run: async ({app}) => app.host.terminal.suspend()},
+	{action: 'redraw', keys: ['ctrl+l'], description: 'Redraw the screen', run: ({app}) => app.host.terminal.repaint()},
+];
 
-export type Action = typeof sections[keyof typeof sections][number]['action'];
+/** A view's own keys and those that every view has, by their headings. */
+export function sectionsOf(view: View<any, any>): Array<[heading: string, bindings: Array<Binding<any>>]> {
+	return Object.entries({...view.keys, ...view.takesText && {Typing: typingKeys}, Everywhere: globalKeys});
+}
 
-export const keySections = Object.entries(sections) as Array<[title: string, bindings: Array<Binding<Action>>]>;
-
-const bindings = keySections.flatMap(([, section]) => section);
-
-export function contextOf({dialog, screens}: State): Context {
-	const screen = screens.at(-1);
-	if (dialog) {
-		return dialog.kind === 'input' ? 'prompt' : 'choice';
+/** A promise while the next key should wait. */
+export function press(app: App, key: Key): Promise<void> | undefined {
+	const screen = app.state.screens.at(-1)!;
+	if (app.state.message) {
+		app.set({message: undefined});
 	}
 
-	return screen && 'finding' in screen && screen.finding ? 'prompt' : screen?.kind ?? 'list';
+	// Ctrl+C quits whatever the settings say.
+	const binding = key.name === 'ctrl+c' ? globalKeys.find(({action}) => action === 'quit') : bindingFor(screen, key.name);
+	try {
+		if (!binding && key.text !== undefined && screen.view.takesText) {
+			type(screen as Screen<Typing>, key.text);
+		}
+
+		return binding?.run(screen, key)?.catch(app.report);
+	} catch (error) {
+		app.report(error);
+		return undefined;
+	}
 }
 
-export function takesText(context: Context): boolean {
-	return context === 'list' || context === 'prompt';
+function type(screen: Screen<Typing>, text: string): void {
+	if (screen.state.field.text.length + text.length > longestQuery) {
+		screen.app.say(`Only ${longestQuery} characters fit, so the rest was left out.`, true);
+	}
+
+	screen.set({field: insert(screen.state.field, text)});
 }
 
-export function keysIn(context: Context, {keys, letters = []}: Binding): string[] {
-	return takesText(context) ? keys : [...keys, ...letters];
+function bindingFor(screen: Screen, key: string): Binding<any> | undefined {
+	const {app, view} = screen;
+	const isQuestionInText = key === '?' && view.takesText && (screen as Screen<Typing>).state.field.text !== '';
+	const bindings = isQuestionInText ? [] : [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys];
+	return bindings.find(binding => keysOf(binding, view, app.host.keys).includes(key) && (binding.when?.(screen) ?? true));
 }
 
-export function actionFor(state: State, key: string): Action | undefined {
-	const context = contextOf(state);
-	const find = (wanted: Context) => bindings.find(binding => binding.contexts.includes(wanted) && keysIn(context, binding).includes(key))?.action;
-	// Left and right fold rows only while there is no query for them to move in.
-	const isEditing = context === 'prompt' || (context === 'list' && currentList(state).field.text !== '');
-	return isEditing ? find('field') ?? find(context) : find(context);
+/** A key that the user gave to one action is taken from the others. Where text is typed, `?` is the only character that is a key. */
+export function keysOf({action, keys}: Binding<any>, view: View<any, any>, rebound: Host['keys']): string[] {
+	const taken = [...rebound.values()].flat();
+	const all = rebound.get(action) ?? keys.filter(key => !taken.includes(key));
+	return view.takesText ? all.filter(key => key === '?' || ([...key].length > 1 && key !== 'space')) : all;
 }
 
-/** In the order of the table. */
-export function hintsFor(state: State, selected?: ReaderView['selected']): Array<{action: Action; key: string; word: string}> {
-	const context = contextOf(state);
-	return bindings.filter(({contexts}) => contexts.includes(context)).flatMap(({action, keys, letters, hint}) => {
-		const word = typeof hint === 'function' ? hint(state, selected) : hint;
-		const key = (action === 'mark' && !takesText(context) ? undefined : keys[0]) ?? letters![0]!;
-		return word ? [{action, key, word}] : [];
+/** What the footer offers: each binding that has a hint, with a key that would reach it just now. */
+export function hintsOf(screen: Screen): Array<{action: string; key: string; text: string}> {
+	return [...Object.values(screen.view.keys).flat(), ...globalKeys].flatMap(binding => {
+		const text = typeof binding.hint === 'function' ? binding.hint(screen) : binding.hint;
+		const key = text && keysOf(binding, screen.view, screen.app.host.keys).find(key => bindingFor(screen, key) === binding);
+		return text && key ? [{action: binding.action, key, text}] : [];
 	});
 }
 
-export function keyFor(action: Action): string {
-	return bindings.find(binding => binding.action === action)!.keys[0]!;
+/** The first key of an action, for a message that names it. */
+export function keyFor({app, view}: Screen, action: string): string {
+	const binding = sectionsOf(view).flatMap(([, bindings]) => bindings).find(binding => binding.action === action)!;
+	return keysOf(binding, view, app.host.keys)[0] ?? `“${action}” in the help`;
+}
+
+/** Checks the `keys` setting against the actions that exist. */
+export function reboundKeys(setting: Config['keys'], views: Host['views']): Host['keys'] {
+	const actions = new Set(Object.values(views).flatMap(view => sectionsOf(view).flatMap(([, bindings]) => bindings.map(({action}) => action))));
+	return new Map(Object.entries(setting).map(([action, given]) => {
+		const keys = [given].flat();
+		const wrong = keys.find(key => !isKeyName(key));
+		if (!actions.has(action)) {
+			throw configError(`“keys.${action}” is not an action`, `The actions are ${[...actions].sort().join(', ')}.`);
+		}
+
+		if (wrong !== undefined) {
+			throw configError(`“keys.${action}” has “${wrong}”, which is not a key that a terminal sends`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
+		}
+
+		return [action, keys];
+	}));
 }

@@ -1,67 +1,101 @@
-// The picker in ink-testing-library, with the real engine and index in the test's own process.
+// The picker in ink-testing-library, with the real engine and index in the test's own process. Keys go in as a terminal's bytes.
+import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises';
 import {stripVTControlCharacters} from 'node:util';
 import {render} from 'ink-testing-library';
 import {createElement} from 'react';
 import {expect, onTestFinished} from 'vitest';
 import {Catalog} from '../../source/catalog/catalog.js';
-import {Root} from '../../source/ui/components/root.js';
-import {Controller} from '../../source/ui/controller.js';
 import {Engine} from '../../source/engine/engine.js';
-import {openingState} from '../../source/ui/pick.js';
+import {App} from '../../source/ui/app.js';
+import {Root} from '../../source/ui/components/root.js';
+import {reboundKeys} from '../../source/ui/keys.js';
+import {openingState} from '../../source/ui/list/opening.js';
+import {views} from '../../source/ui/views/index.js';
 
-/** The library's screen is 100 columns wide, so `columns` cannot be more. */
-export async function openPicker(home, {columns = 100, rows = 30, query = '', isIndexed = true} = {}) {
+const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};
+const characters = {enter: '\r', tab: '\t', space: ' ', backspace: '\u007F', 'ctrl+/': '\u001F'};
+
+function bytesOf(name) {
+	if (Object.hasOwn(sequences, name)) {
+		return `\u001B${sequences[name]}`;
+	}
+
+	return characters[name] ?? (name.startsWith('ctrl+') ? String.fromCodePoint(name.codePointAt(5) & 0x1F) : name);
+}
+
+/** The library's screen is 100 columns wide, so `columns` cannot be more. `keys` is the setting of that name. */
+export async function openPicker(home, {columns = 100, rows = 30, query = '', isIndexed = true, keys = {}} = {}) {
 	const profiles = [await home.profile()];
+	const size = {width: columns, height: rows};
 	const catalog = new Catalog(profiles);
-	const engine = new Engine({profiles, shouldRefresh: true}, news => controller.notice(news));
-	const state = openingState({profiles, query, isExact: false, isDemo: false}, {columns, rows});
-	const element = state => createElement(Root, {state, palette: 'colour'});
-	const ink = render(element(state));
+	const engine = new Engine({profiles, shouldRefresh: true}, news => app.refresh(news));
+	const app = new App({
+		views,
+		profiles,
+		ask: async (method, ...parameters) => structuredClone(await engine[method](...parameters)),
+		terminal: {copy: async text => `Copied ${picker.copied.push(text)}.`, placeCursor() {}},
+		palette: 'colour',
+		keys: reboundKeys(keys, views),
+		passedOn: [],
+		isDemo: false,
+		finish(outcome) {
+			picker.outcome ??= outcome;
+		},
+	}, size);
+	const firstState = openingState({profiles, query, isExact: false}, size);
+	await app.open({view: 'list', state: firstState});
+	const ink = render(createElement(Root, {app}));
+	let isPaused = false;
+	ink.stdin.pause = () => {
+		isPaused = true;
+	};
+
+	ink.stdin.resume = () => {
+		isPaused = false;
+	};
+
 	const picker = {
-		firstState: state,
+		firstState,
 		firstFrame: ink.lastFrame(),
 		copied: [],
 		outcome: undefined,
 		screen: () => stripVTControlCharacters(ink.lastFrame()),
 		rawScreen: ink.lastFrame,
-		state: () => controller.app.state,
-		notice: news => controller.notice(news),
+		notice: news => app.refresh(news),
 		/** What the background indexer would do. */
 		async refresh() {
 			await catalog.use(() => catalog.refresh(() => undefined));
-			await controller.notice({kind: 'refreshed'});
+			await app.refresh({kind: 'refreshed'});
+			await nextTurn();
+		},
+		/** Returns once the picker is reading again. */
+		async send(bytes) {
+			ink.stdin.write(bytes);
+			// An escape is Esc only once a pause has followed it.
+			await (bytes === '\u001B' && sleep(30).then(() => nextTurn()));
+			await expect.poll(() => isPaused, {interval: 2}).toBe(false);
 		},
 		async press(...names) {
 			for (const name of names) {
-				await controller.press({name, text: name.length === 1 ? name : undefined});
+				await picker.send(bytesOf(name));
 			}
 		},
-		resize: (columns, rows) => controller.app.set({size: {columns, rows}}),
-		type: text => controller.press({name: 'paste', text}),
+		type: text => picker.send(text),
+		resize: (width, height) => app.set({size: {width, height}}),
 		async waitFor(pattern) {
 			await expect.poll(picker.screen).toMatch(pattern);
 			return picker.screen();
 		},
 	};
-	const controller = new Controller(state, {
-		ask: async (method, ...parameters) => structuredClone(await engine[method](...parameters)),
-		terminal: {copy: text => picker.copied.push(text)},
-		passedOn: [],
-		draw: state => ink.rerender(element(state)),
-		finish(outcome) {
-			picker.outcome = outcome;
-		},
-		fail(error) {
-			throw error;
-		},
-	});
 	onTestFinished(() => {
-		controller.stop();
 		ink.unmount();
 		catalog.close();
 	});
-	controller.schedule();
-	await (isIndexed && picker.refresh());
+	if (isIndexed) {
+		await picker.refresh();
+		await picker.waitFor(/Doctor \d/);
+	}
+
 	return picker;
 }
 

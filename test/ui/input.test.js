@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {edits, fieldOf, insert, visiblePart} from '../../source/ui/field.js';
-import {KeyDecoder} from '../../source/ui/input.js';
+import {KeyDecoder} from '../../source/ui/terminal/decoder.js';
 
 const cases = [
 	['a', ['a']],
@@ -11,7 +11,11 @@ const cases = [
 	['\u001B[B\u001BOB\u001B[1;2A\u001B[1;5D', ['down', 'down', 'shift+up', 'ctrl+left']],
 	['\u001BOP\u001B[12~\u001B[Z', ['f1', 'f2', 'shift+tab']],
 	['\u001Bb\u001B\u007F', ['alt+b', 'alt+backspace']],
-	['\u001B\u001B[A', ['esc', 'up']],
+	['\u001B\u001B[D\u001B\u001BOC\u001B[1;9D', ['alt+left', 'alt+right', 'alt+left']],
+	['\u001B\u001B[3~', ['esc', 'delete']],
+	['\u001B[[A\u001B[[D', ['f1', 'f4']],
+	['\n\u001F\u001BOM', ['ctrl+j', 'ctrl+/', 'enter']],
+	['\u001B[Ma!!\u001B[M`\uFFFD!\u001B[M $%\u001B[M#$%', ['wheeldown', 'wheelup', 'click']],
 	['数😀', ['数', '😀']],
 	['\u001B[<65;10;5M\u001B[<0;3;4M\u001B[<0;3;4m', ['wheeldown', 'click']],
 	['\u001B[I\u001B[?1;2cx', ['x']],
@@ -37,8 +41,14 @@ test('an escape by itself waits, and is Esc when nothing follows', () => {
 	expect(decoder.flush()).toEqual([{name: 'esc'}]);
 });
 
+test.each([['abc', {name: 'paste', text: 'abc'}], ['abc\u0003', {name: 'ctrl+c'}]])('a paste of %j that never ends is given up', (text, key) => {
+	const decoder = new KeyDecoder();
+	decoder.push(`\u001B[200~${text}`);
+	expect([...decoder.flush(), ...decoder.push('\r')]).toEqual([key, {name: 'enter'}]);
+});
+
 test('a click says where it was', () => {
-	expect(new KeyDecoder().push('\u001B[<0;3;7M')).toEqual([{name: 'click', column: 2, row: 6}]);
+	expect(new KeyDecoder().push('\u001B[<0;3;7M\u001B[M #\'')).toEqual([{name: 'click', column: 2, row: 6}, {name: 'click', column: 2, row: 6}]);
 });
 
 test('pasted text is one line of printable text', () => {

@@ -1,40 +1,56 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {listHandlers} from '../../source/ui/actions/list.js';
-import {pageHandlers, readerHandlers} from '../../source/ui/actions/panes.js';
-import {checklistHandlers} from '../../source/ui/actions/questions.js';
-import {keySections, keysIn} from '../../source/ui/keys.js';
+import {keysOf, sectionsOf} from '../../source/ui/keys.js';
+import {isKeyName} from '../../source/ui/terminal/decoder.js';
+import {views} from '../../source/ui/views/index.js';
 import {root} from '../helpers/home.js';
 
-const bindings = keySections.flatMap(([, section]) => section);
-const within = context => bindings.filter(({contexts}) => contexts.includes(context));
+const defaultKeys = (binding, view) => keysOf(binding, view, new Map());
 
-test.each(['list', 'reader', 'page', 'checklist', 'choice', 'prompt', 'field'])('no key has two meanings in the %s', context => {
-	const keys = within(context).flatMap(binding => keysIn(context, binding));
-	expect(keys.filter((key, index) => keys.indexOf(key) !== index)).toEqual([]);
+test.each(Object.keys(views))('every binding of the %s has keys that a terminal sends and that no earlier one always takes', name => {
+	const view = views[name];
+	const taken = new Map();
+	for (const binding of sectionsOf(view).flatMap(([, bindings]) => bindings)) {
+		const keys = defaultKeys(binding, view);
+		expect(keys, binding.action).not.toEqual([]);
+		expect(keys.filter(key => !isKeyName(key) || (taken.get(key) ?? binding.action) !== binding.action)).toEqual([]);
+		for (const key of binding.when ? [] : keys) {
+			taken.set(key, binding.action);
+		}
+	}
 });
 
-test.each(Object.entries({list: listHandlers, reader: readerHandlers, page: pageHandlers, checklist: checklistHandlers}))('the table and the %s agree on its actions', (context, handlers) => {
-	const listed = within(context).map(({action}) => action).filter(action => !['help', 'quit', 'suspend', 'redraw'].includes(action));
-	expect(Object.keys(handlers).sort()).toEqual(listed.sort());
-});
+const introduction = `# Keys
+
+\`?\` shows the keys of the current view, and Enter there runs the selected action. Once something is typed in the list, use \`ctrl+/\`.
+No action needs a function key or Alt. To change a key, give its action in the [configuration file](configuration.md).
+
+An editing key that would change nothing does its other job: with the cursor at the end of the query, \`ctrl+k\` moves up,
+\`ctrl+e\` renames or edits, and \`right\` completes a filter.
+
+Copying uses the system clipboard (\`pbcopy\`, \`wl-copy\`, \`xclip\`, \`xsel\` or \`clip.exe\`), tmux’s paste buffer, and OSC 52, which also works
+over ssh. The message says which of them is known to have worked. To select text with the mouse, hold shift (option in iTerm2).`;
 
 // `npx vitest run --config test/vitest.config.js keys.test --update` writes the page again.
-test('docs/keys.md is the key table', async () => {
-	const names = {list: 'list', reader: 'reader', page: 'pages', checklist: 'checklist', choice: 'questions', prompt: 'questions', field: 'any text'};
-	const code = keys => keys.map(key => `\`${key}\``).join(' ');
-	const where = contexts => contexts.length > 5 ? 'everywhere' : [...new Set(contexts.map(context => names[context]))].join(', ');
-	const sections = keySections.map(([title, section]) => [
-		`## ${title}\n`,
-		'| Key | Also, where nothing is typed | Does | Where |',
-		'|---|---|---|---|',
-		...section.map(({keys, letters = [], description, contexts}) => `| ${code(keys)} | ${code(letters)} | ${description} | ${where(contexts)} |`),
-	].join('\n'));
-	const introduction = [
-		'# Keys',
-		'`f1` shows these in the program. In the list, letters go to the query, and `left` and `right` fold only while it is empty.',
-		'Pages are an agent, a note, a finding and an expired session’s prompts.',
-		'Copying uses OSC 52, so it works over ssh. In tmux it needs `set -g set-clipboard on`.\nTo select text with the mouse, hold shift (option in iTerm2).',
+test('docs/keys.md lists the keys of every view', async () => {
+	const shared = new Set(['Typing', 'Everywhere']);
+	const listedUnder = new Map();
+	const section = (title, view, groups) => {
+		const links = groups.filter(([, bindings]) => listedUnder.has(bindings)).map(([heading, bindings]) =>
+			`${heading}: as in [${listedUnder.get(bindings)}](#${listedUnder.get(bindings).toLowerCase().replaceAll(' ', '-')}).`);
+		const own = groups.map(([, bindings]) => bindings).filter(bindings => !listedUnder.has(bindings));
+		const rows = own.flat().map(binding =>
+			`| ${defaultKeys(binding, view).map(key => `\`${key}\``).join(' ')} | ${binding.description} | \`${binding.action}\` |`);
+		for (const bindings of own) {
+			listedUnder.set(bindings, title);
+		}
+
+		return [`## ${title}`, ['| Keys | Does | Action |', '|---|---|---|', ...rows].join('\n'), ...links];
+	};
+
+	const sections = [
+		...Object.values(views).flatMap(view => section(view.title, view, Object.entries(view.keys))),
+		...sectionsOf(views.list).filter(([heading]) => shared.has(heading)).flatMap(group => section(group[0], views.reader, [group])),
 	];
-	await expect(`${[...introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(path.join(root, 'docs/keys.md'));
+	await expect(`${[introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(path.join(root, 'docs/keys.md'));
 });

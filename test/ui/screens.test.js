@@ -3,7 +3,7 @@ import process from 'node:process';
 import {stripVTControlCharacters} from 'node:util';
 import stringWidth from 'string-width';
 import {describe, expect, test} from 'vitest';
-import {openingFrame} from '../../source/ui/frame/picker.js';
+import {earlyFrame} from '../../source/ui/terminal/early-frame.js';
 import {endSession, fakeClaude, writePidFile} from '../helpers/fleet.js';
 import {createHome, recorded, recordedId} from '../helpers/home.js';
 import {openPicker, selected} from '../helpers/picker.js';
@@ -19,12 +19,15 @@ function withClaude(home) {
 }
 
 describe('layout', () => {
-	test.each([[60, 15], [80, 24], [100, 30], [99, 70]])('the frame printed before Ink loads is Ink’s first, at %ix%i', async (columns, rows) => {
+	test.each([[60, 15], [80, 24], [100, 30], [99, 70]])('the frame printed before Ink loads is the start of Ink’s first, at %ix%i', async (columns, rows) => {
 		const home = createHome().stage('recorded-sessions');
 		await home.run(['index']);
 		const {firstState, firstFrame} = await openPicker(home, {columns, rows});
 		expect(firstFrame).toContain('flaky-triage');
-		expect(stripVTControlCharacters(openingFrame(firstState, 'colour'))).toBe(stripVTControlCharacters(firstFrame));
+		const early = stripVTControlCharacters(earlyFrame(firstState, {width: columns, height: rows}, 'colour')).split('\n');
+		const starts = stripVTControlCharacters(firstFrame).split('\n').map((line, row) => line.slice(0, early[row]?.length));
+		expect(early.join('\n')).toContain('flaky-triage');
+		expect(starts.slice(0, early.length)).toEqual(early);
 	});
 
 	test.each([[60, 15], [80, 24], [100, 30]])('every view fills %ix%i and leaves the last column free', async (columns, rows) => {
@@ -33,11 +36,11 @@ describe('layout', () => {
 			[[], 'enter resume'],
 			[['ctrl+o'], 'esc back'],
 			[['esc', 'ctrl+t'], 'Fork “'],
-			[['esc', 'ctrl+r'], 'ticked'],
+			[['esc', 'ctrl+r'], 'selected'],
 			[['esc', 'tab'], 'tab doctor'],
 			[['enter'], 'Definition'],
-			[['esc', 'tab'], 'error'],
-			[['f1'], 'Keys'],
+			[['esc', 'tab'], 'show details'],
+			[['?'], 'Keys'],
 		];
 		for (const [keys, text] of steps) {
 			await picker.press(...keys);
@@ -206,6 +209,105 @@ describe('the list', () => {
 	});
 });
 
+describe('keys', () => {
+	const three = () => {
+		const home = withClaude(createHome());
+		for (const [index, name] of ['alpha', 'beta', 'gamma'].entries()) {
+			named(home, name, index + 1);
+		}
+
+		return home;
+	};
+
+	test('ctrl+j moves down, and ctrl+k up where there is nothing to delete', async () => {
+		const picker = await openPicker(three());
+		await picker.press('ctrl+j', 'ctrl+j', 'ctrl+k');
+		await expect.poll(() => selected(picker.screen())).toContain('beta');
+		await picker.type('gamma rays');
+		await picker.press('alt+left', 'ctrl+k');
+		await picker.waitFor(/❯ gamma +1 match/);
+		expect(picker.outcome).toBeUndefined();
+	});
+
+	test('? opens the help of the view on an empty query, and is text otherwise', async () => {
+		const picker = await openPicker(three(), {rows: 70});
+		await picker.press('?');
+		expect(await picker.waitFor('Restore the interrupted')).not.toContain('next prompt');
+		await picker.press('?', 'ctrl+o', '?');
+		expect(await picker.waitFor('Go to the next prompt')).not.toContain('Restore the interrupted');
+		await picker.press('esc', 'esc', 'a', '?');
+		await picker.waitFor(/❯ a\?[^]*ctrl\+\/ help/);
+	});
+
+	test('Enter in the help runs the selected action', async () => {
+		const picker = await openPicker(three());
+		await picker.press('?', '/', ...'never expires', 'enter', 'enter');
+		await picker.waitFor(/alpha +pinned/);
+	});
+
+	test('pin and rename need neither a function key nor Alt', async () => {
+		const picker = await openPicker(three());
+		await picker.press('ctrl+s');
+		await picker.waitFor(/alpha +pinned/);
+		await picker.press('ctrl+e');
+		await picker.waitFor('enter rename and resume');
+	});
+
+	test('80x24 has a line a session, and keys hide the preview and bring the second line back', async () => {
+		const home = createHome();
+		for (let number = 1; number <= 25; number++) {
+			named(home, `number-${number}`, number);
+		}
+
+		const picker = await openPicker(home, {columns: 80, rows: 24});
+		const count = () => picker.screen().match(/^ [❯ ] number-/gm)?.length;
+		await picker.waitFor('Done.');
+		expect(count()).toBe(11);
+		await picker.press('ctrl+v');
+		await expect.poll(count).toBe(19);
+		expect(picker.screen()).not.toContain('Done.');
+		await picker.press('ctrl+]');
+		await expect.poll(count).toBe(10);
+	});
+
+	test('tab or right completes a filter and its values, and otherwise tab changes the view', async () => {
+		const picker = await openPicker(three());
+		await picker.type('-is');
+		await picker.waitFor('tab complete');
+		await picker.press('tab', 'h', 'e', 'right');
+		await picker.waitFor(/❯ -is:headless +3 matches/);
+		await picker.press('tab');
+		await picker.waitFor('tab doctor');
+	});
+
+	test('the wheel and a click act on the row that they are over', async () => {
+		const picker = await openPicker(three());
+		await picker.waitFor('Done.');
+		await picker.send('\u001B[<0;5;8M');
+		await expect.poll(() => selected(picker.screen())).toContain('gamma');
+		await picker.send('\u001B[M`%%');
+		await expect.poll(() => selected(picker.screen())).toContain('beta');
+		expect(picker.outcome).toBeUndefined();
+	});
+
+	test('a rebound key works, shows in the footer, and is taken from the action that had it', async () => {
+		const picker = await openPicker(three(), {keys: {read: 'ctrl+t', quit: []}});
+		expect(await picker.waitFor('ctrl+t read')).not.toContain('fork');
+		await picker.press('ctrl+t');
+		await picker.waitFor('esc back');
+		await picker.press('ctrl+c');
+		expect(picker.outcome).toEqual({kind: 'quit'});
+	});
+
+	test('Esc from a note that a query found returns to the query', async () => {
+		const picker = await openPicker(createHome().stage('recorded-memory'), {query: 'british'});
+		await picker.press('tab', 'enter');
+		await picker.waitFor('- its agent');
+		await picker.press('esc', 'e');
+		await picker.waitFor('❯ britishe');
+	});
+});
+
 describe('choosing', () => {
 	test('Enter typed ahead of the results takes the best match for the query', async () => {
 		const picker = await openPicker(withClaude(createHome().stage('recorded-sessions')));
@@ -228,6 +330,7 @@ describe('choosing', () => {
 		const home = withClaude(createHome());
 		writePidFile(named(home, 'in-use', 5));
 		const picker = await openPicker(home);
+		await picker.waitFor('enter fork or resume…');
 		await picker.press('enter');
 		await picker.waitFor('“in-use” is already open');
 		await picker.press('enter', 'enter');
@@ -239,11 +342,11 @@ describe('choosing', () => {
 		fs.rmdirSync(named(home, 'homeless', 5).cwd);
 		const picker = await openPicker(home);
 		await picker.press('enter');
-		await picker.waitFor('~/work/app is not there');
+		await picker.waitFor('~/work/app does not exist');
 		await picker.press('up', 'enter');
 		await picker.type('~/nowhere');
 		await picker.press('enter');
-		await picker.waitFor('~/nowhere is not there');
+		await picker.waitFor('~/nowhere does not exist');
 		await picker.press('enter');
 		expect(picker.outcome.request.cwd).toBe(home.at('work'));
 	});
@@ -296,12 +399,14 @@ describe('the reader', () => {
 		}
 	});
 
-	test('a match in a run opens the run, and Esc leads to its session', async () => {
+	test('a match in a run opens the run, Esc returns to the list, and - leads to its session', async () => {
 		const picker = await openPicker(withClaude(createHome().stage('recorded-sessions')), {query: 'dotenv'});
 		await picker.press('ctrl+o');
 		await picker.waitFor(/› general-purpose[^]*no dotenv loader[^]*esc back/);
 		await picker.press('esc');
-		await picker.waitFor('The scan is finished');
+		await picker.waitFor('❯ dotenv');
+		await picker.press('ctrl+o', '-');
+		await picker.waitFor(/The scan is finished[^]*esc back/);
 		await picker.press('g', 'j', 'right');
 		await picker.waitFor('› general-purpose');
 		await picker.press('enter');
@@ -334,7 +439,7 @@ describe('agents', () => {
 		const picker = await openPicker(createHome().stage('recorded-memory'), {query: 'agent:code-reviewer "finance reconciles"'});
 		expect(selected(await picker.waitFor('2 matches'))).toMatch(/code-reviewer.*memory/);
 		await picker.press('enter');
-		await picker.waitFor(/❯.*finance reconciles[^]*ctrl\+o read the write/);
+		await picker.waitFor(/❯.*finance reconciles[^]*ctrl\+o see it written/);
 		await picker.press('ctrl+o');
 		await picker.waitFor(/› code-reviewer[^]*Write .*project_rounding/);
 	});
@@ -367,6 +472,6 @@ describe('agents', () => {
 	test('a query goes along from sessions to agents', async () => {
 		const picker = await openPicker(createHome().stage('recorded-memory'), {query: 'british'});
 		await picker.press('tab');
-		await expect.poll(() => selected(picker.screen())).toMatch(/docs-writer +user/);
+		await expect.poll(() => selected(picker.screen())).toMatch('docs-writer');
 	});
 });

@@ -27,6 +27,11 @@ async function pickerPid(terminal) {
 	return pid;
 }
 
+async function expectGone(pids) {
+	const states = () => execa('ps', ['-o', 'stat=', '-p', pids.join(',')], {reject: false});
+	await expect.poll(() => states().then(({stdout}) => stdout.replaceAll(/Z\S*|\s/g, ''))).toBe('');
+}
+
 async function expectRestored({home, terminal}) {
 	await expect.poll(() => fs.existsSync(home.at('after')) && fs.readFileSync(home.at('after'), 'utf8')).toBe(fs.readFileSync(home.at('before'), 'utf8'));
 	expect(await terminal.tmux('display', '-p', '#{alternate_on} #{cursor_flag} #{wrap_flag} #{mouse_any_flag}')).toBe('0 1 1 0');
@@ -75,7 +80,7 @@ test.each([['Escape', 130], ['C-c', 130], ['SIGTERM', 143], ['SIGHUP', 129], ['S
 	await (way.startsWith('SIG') ? process.kill(pid, way) : terminal.press(way));
 	await terminal.waitFor(`exit ${exitCode}`);
 	await expectRestored({home, terminal});
-	await expect.poll(() => execa('ps', ['-o', 'stat=', '-p', workers.join(',')], {reject: false}).then(({stdout}) => stdout.replaceAll(/Z\S*|\s/g, ''))).toBe('');
+	await expectGone(workers);
 });
 
 test('Ctrl-Z suspends, and fg brings the screen back', async () => {
@@ -86,6 +91,74 @@ test('Ctrl-Z suspends, and fg brings the screen back', async () => {
 	await terminal.waitFor('enter resume');
 	await terminal.type('monolith');
 	await terminal.waitFor('1 match');
+});
+
+test('a picker that is suspended takes the new size when it comes back, and can be killed', async () => {
+	const {terminal} = await start();
+	const pid = await pickerPid(terminal);
+	await terminal.press('C-z');
+	await terminal.waitFor('Stopped');
+	await terminal.resize(70, 20);
+	await terminal.run('fg');
+	await terminal.waitFor(/^ ─{68}\n enter resume.*esc quit$/m);
+	await terminal.press('C-z');
+	await terminal.waitUntilGone('enter resume');
+	process.kill(pid, 'SIGTERM');
+	process.kill(pid, 'SIGCONT');
+	await expectGone([pid]);
+});
+
+test('Ctrl-C quits while the engine does not answer, and the engine goes too', async () => {
+	const {home, terminal} = await start();
+	const workers = await childrenOf(await pickerPid(terminal));
+	for (const pid of workers) {
+		process.kill(pid, 'SIGSTOP');
+	}
+
+	await terminal.press('Enter');
+	await expect.poll(async () => {
+		await terminal.press('C-c');
+		return terminal.tmux('display', '-p', '#{alternate_on}');
+	}, {interval: 300}).toBe('0');
+	await expectGone(workers);
+	await terminal.run('stty -g >after');
+	await expectRestored({home, terminal});
+});
+
+test('Ctrl-C quits after a paste that never ends', async () => {
+	const {terminal} = await start();
+	await terminal.type('\u001B[200~abc');
+	await terminal.press('C-c');
+	await terminal.waitFor('exit 130');
+});
+
+test('Enter typed before the picker has started resumes, though a later line feed only moves down', async () => {
+	const {runs, terminal} = await start();
+	const first = selected(await terminal.screen());
+	await terminal.press('C-j');
+	await expect.poll(async () => selected(await terminal.screen())).not.toBe(first);
+	await terminal.press('Escape');
+	await terminal.waitFor('exit 130');
+	expect(runs()).toEqual([]);
+	await terminal.type('ccmuster\rdistroless\r');
+	await expect.poll(runs).toMatchObject([{args: ['--resume', recordedId('before-clear')]}]);
+});
+
+test('it starts in a directory that has been deleted', async () => {
+	const {terminal} = await start({command: 'mkdir gone; cd gone; rmdir ../gone; ccmuster'});
+	await terminal.run('distroless');
+	await terminal.waitFor('exit 0');
+});
+
+test.each([
+	[{keys: {pinn: 'ctrl+s'}}, '“keys.pinn” is not an action'],
+	[{keys: {pin: 'cmd+s'}}, '“cmd+s”, which is not a key'],
+])('a mistake in the keys %j is seen once the screen is restored', async (config, message) => {
+	const home = createHome();
+	home.write('.config/ccmuster/config.json', JSON.stringify(config));
+	const terminal = await openTerminal(home);
+	await terminal.run('ccmuster; echo "exit $?"');
+	expect(await terminal.waitFor('exit 2')).toContain(message);
 });
 
 test('it fits every size across resizes, and draws under CI=true', async () => {
@@ -114,11 +187,10 @@ test('a paste is text, line breaks included, and a huge one is cut short', async
 	expect(runs()).toEqual([]);
 });
 
-test('the command is copied through OSC 52', async () => {
+test('the command is copied in a default tmux, and the message says where to', async () => {
 	const {home, terminal} = await start({command: 'ccmuster opaco'});
-	await terminal.tmux('set', '-g', 'set-clipboard', 'on');
 	await terminal.press('C-y');
-	await terminal.waitFor('Copied');
+	await terminal.waitFor('Copied the command to tmux’s paste buffer');
 	expect(await terminal.tmux('show-buffer')).toBe(`cd '${home.at('work/Mi Tienda (añejo)')}' && claude --resume ${recordedId('spanish-spaces-path-killed')}`);
 });
 
@@ -155,6 +227,8 @@ test('one key opens a note in $EDITOR, whatever its path holds, and the page sho
 	await terminal.waitFor('1 match');
 	await terminal.press('Enter', 'e');
 	await terminal.waitFor(/Added in the editor[^]*esc back/);
+	await terminal.press('Escape');
+	await terminal.waitFor('❯ quokkas');
 	expect(fs.existsSync(home.at('owned'))).toBe(false);
 });
 
@@ -167,7 +241,7 @@ test('restore asks with a checklist, and opens what is ticked', async () => {
 	endSession(home, 'unwanted', {at: Date.now() - 120_000, isKilled: true});
 	const terminal = await openTerminal(home);
 	await terminal.run('env -u TMUX ccmuster restore');
-	await terminal.waitFor('2 of 2 ticked');
+	await terminal.waitFor('2 of 2 selected');
 	await terminal.press('Down', 'Space', 'Enter');
 	await expect.poll(windows).toEqual(['wanted']);
 });

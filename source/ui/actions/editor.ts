@@ -8,19 +8,17 @@ const knowsLines = /^(?:[gn]?vim?|nano|pico|emacs(?:client)?|micro|kak|hx|joe)$/
 
 export async function edit(app: App, file: {path: string; line?: number} | undefined): Promise<void> {
 	if (!file) {
-		throw new UserError('There is no file to edit here.', 'Transcripts are only ever read.');
+		throw new UserError('There is no file to edit here.', '');
 	}
 
 	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? 'vi';
 	const place = file.line !== undefined && knowsLines.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
 	const {execa} = await import('execa');
-	let exitCode: number | undefined;
-	await app.host.terminal.lend(async () => {
-		// The variable is a shell command, as git takes it. The path stays an argument.
-		({exitCode} = await execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...place, file.path], {stdio: 'inherit', reject: false}));
-	});
+	// The variable is a shell command, as git takes it. The path stays an argument.
+	const {exitCode} = await app.host.terminal.lend(async () =>
+		execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...place, file.path], {stdio: 'inherit', reject: false}));
 	await app.host.ask('forgetMemory');
-	await app.host.onStale();
+	await app.refresh();
 	if (exitCode !== 0) {
 		throw new UserError(exitCode === 127 ? `The editor “${editor}” was not found.` : `The editor “${editor}” failed.`, 'Set $EDITOR to the one you use.');
 	}

@@ -1,23 +1,41 @@
-import {Box, Text} from 'ink';
-import type {Palette} from '../../render/text.js';
-import {isTooSmall} from '../frame/geometry.js';
-import type {State} from '../state.js';
-import {Cover} from './cover.js';
-import {PaletteContext} from './lines.js';
-import {Picker} from './picker.js';
+import {Box, Text, useStdin} from 'ink';
+import {useEffect} from 'react';
+import type {App} from '../app.js';
+import {AppContext, useStore} from '../hooks/use-store.js';
+import {press} from '../keys.js';
+import {readKeys} from '../terminal/keyboard.js';
+import {isTooSmall} from '../terminal/terminal.js';
+import {Footer} from './footer.js';
+import {ScreenView} from './screen-view.js';
 
-export function Root({state, palette}: {readonly state: State; readonly palette: Palette}) {
-	const {columns, rows} = state.size;
-	const screen = state.screens.at(-1);
-	if (isTooSmall(state.size)) {
-		return <Box width={columns}><Text>Too small</Text></Box>;
+export function Root({app}: {readonly app: App}) {
+	const {size, screens} = useStore(app);
+	// Ink's useInput runs keys together, and would read on past the Enter that hands over.
+	const {stdin} = useStdin();
+	useEffect(() => readKeys(stdin, key => press(app, key)), [app, stdin]);
+	if (isTooSmall(size)) {
+		return <Box width={size.width}><Text>Too small</Text></Box>;
 	}
 
+	const top = screens.at(-1)!;
+	const {placement} = top.view;
+	const full = screens.findLastIndex(({view}) => !view.placement);
 	return (
-		<PaletteContext value={palette}>
-			<Box flexDirection='column' width={columns} height={rows} paddingX={1}>
-				{screen ? <Cover state={state} screen={screen}/> : <Picker state={state}/>}
+		<AppContext value={app}>
+			<Box flexDirection='column' paddingX={1} {...size}>
+				<Box flexDirection='column' flexGrow={1} flexBasis={0} overflow='hidden'>
+					<ScreenView key={full} screen={screens[full]!}/>
+				</Box>
+				{placement === 'dialog' && (
+					<Box borderDimColor borderStyle='round' flexDirection='column' flexShrink={0} paddingX={1}>
+						<ScreenView screen={top}/>
+					</Box>
+				)}
+				<Box flexShrink={0} columnGap={2}>
+					{placement === 'footer' && <ScreenView screen={top}/>}
+					<Footer screen={top}/>
+				</Box>
 			</Box>
-		</PaletteContext>
+		</AppContext>
 	);
 }

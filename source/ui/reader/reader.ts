@@ -3,7 +3,7 @@
 import {startsRun} from '../../claude/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
 import {truncate} from '../../render/layout.js';
-import {printable, type Highlighter, type Line} from '../../render/text.js';
+import {printable, type Highlighter} from '../../render/text.js';
 import {textOf} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Blocks, type Source} from './blocks.js';
@@ -12,33 +12,24 @@ import {Cursor} from './cursor.js';
 import {Finder, type Outcome} from './finder.js';
 import {Folds} from './folds.js';
 import {emptyLines, gutterFor, positionOf} from './marks.js';
+import type {Pane, Shown} from './pane.js';
 import {runOf, type Run} from './run.js';
 import {Viewport, type Row} from './viewport.js';
 
-export type ReaderOptions = Source & {
+type ReaderOptions = Source & {
 	/** The byte offset of a record to open at, unfolded. Otherwise it opens at the end. */
 	startAt?: number;
-	/** Called when there is something new to draw that no call of the owner's brought about. */
-	onChange: () => void;
 	/** Whether a gutter of two columns marks the current item. Without one it is a preview, which keeps the last prompt in sight. */
 	hasCursor: boolean;
 };
 
-export type ReaderView = {
-	/** At most as many as the height. */
-	lines: Line[];
-	/** `all`, `top`, `end`, or how far into the file: `42%`. */
-	position: string;
-	isSearching: boolean;
-	showsTools: boolean;
+type ReaderView = Shown & {
 	showsThinking: boolean;
 	/** What can be done with the current item, for the line of hints. */
 	selected: {canExpand: boolean; canFold: boolean; isRun: boolean};
 };
 
-export type {Run} from './run.js';
-
-export class Reader {
+export class Reader implements Pane {
 	private readonly blocks: Blocks;
 	private readonly viewport: Viewport;
 	private readonly cursor: Cursor;
@@ -46,7 +37,6 @@ export class Reader {
 	private readonly folds: Folds;
 	private startAt: number | undefined;
 	private size = '';
-	private isClosed = false;
 
 	constructor(private readonly options: ReaderOptions) {
 		this.blocks = new Blocks(options);
@@ -87,12 +77,11 @@ export class Reader {
 		}
 
 		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
-		void this.redrawAfter(librariesLoading());
 		return {
 			lines: (rows.length > 0 ? lines : emptyLines(this.blocks.conversation, width)).slice(0, height),
 			position: positionOf(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
 			isSearching: this.isSearching,
-			showsTools: this.blocks.openGroups.has('call'),
+			loading: librariesLoading(),
 			showsThinking: this.blocks.openGroups.has('thinking'),
 			selected: {
 				canExpand: current?.isFoldable === true && !isOpen,
@@ -124,11 +113,6 @@ export class Reader {
 		}
 	}
 
-	/** By screens: 1, -1, 0.5. A whole screen keeps one line in view. */
-	page(fraction: number): void {
-		this.scroll(Math.sign(fraction) * Math.max(1, Math.round(Math.abs(fraction) * (this.viewport.height - 1))));
-	}
-
 	toStart(): void {
 		this.cursor.jumpTo(-1);
 	}
@@ -139,7 +123,7 @@ export class Reader {
 
 	/** Puts the next or previous thing that the user typed at the top. */
 	async toPrompt(direction: 1 | -1): Promise<void> {
-		await this.redrawAfter(this.finder.nextPrompt(direction));
+		await this.finder.nextPrompt(direction);
 	}
 
 	/** For j, k and the arrows: item by item, but line by line through one that goes on past the screen. */
@@ -173,9 +157,7 @@ export class Reader {
 
 	/** Goes to the next match anywhere in the file, round the end if need be. */
 	async findNext(direction: 1 | -1): Promise<Outcome> {
-		const found = this.finder.nextMatch(direction);
-		await this.redrawAfter(found);
-		return found;
+		return this.finder.nextMatch(direction);
 	}
 
 	stopSearching(): void {
@@ -196,11 +178,6 @@ export class Reader {
 		return block && runOf(this.path, block.item);
 	}
 
-	close(): void {
-		this.isClosed = true;
-		this.finder.cancel();
-	}
-
 	private layOut(width: number, height: number): Row[] {
 		const size = `${width}x${height}`;
 		const rows = size === this.size || this.cursor.isFollowing ? [] : this.viewport.rows();
@@ -218,12 +195,5 @@ export class Reader {
 		}
 
 		return this.viewport.rows();
-	}
-
-	private async redrawAfter(work: Promise<unknown> | undefined): Promise<void> {
-		await work;
-		if (work && !this.isClosed) {
-			this.options.onChange();
-		}
 	}
 }

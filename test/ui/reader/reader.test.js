@@ -25,7 +25,7 @@ function longSession(turns = 40) {
 }
 
 async function open(transcript, options) {
-	const reader = new Reader({path: transcript.path, summary: summaryOf(transcript), onChange() {}, hasCursor: true, ...options});
+	const reader = new Reader({path: transcript.path, summary: summaryOf(transcript), hasCursor: true, ...options});
 	await reader.prepare();
 	const rows = (width = 60, height = 12) => reader.view(width, height).lines.map(line => plainText(line).trimEnd());
 	rows();
@@ -70,13 +70,13 @@ describe('moving about', () => {
 		}
 	});
 
-	test('a page down undoes a page up, and keeps one line in view', async () => {
+	test('scrolling down undoes scrolling up', async () => {
 		const {reader, rows} = await open(longSession());
 		const bare = () => rows().map(row => row.slice(2));
 		const before = bare();
-		reader.page(-1);
+		reader.scroll(-11);
 		expect(bare().at(-1)).toBe(before[0]);
-		reader.page(1);
+		reader.scroll(11);
 		expect(bare()).toEqual(before);
 	});
 
@@ -118,7 +118,7 @@ describe('moving about', () => {
 
 	test('whatever is pressed at whatever size, the view fits and has a current item', async () => {
 		const transcript = longSession(4).prompt(numbered('数据', 30), {uuid: 'a'}).prompt('Gone').prompt('Kept', {parentUuid: 'a'});
-		const action = fc.constantFrom('scroll', 'page', 'moveCursor', 'toPrompt', 'toStart', 'toEnd', 'expand', 'fold', 'toggleTools', 'findNext');
+		const action = fc.constantFrom('scroll', 'moveCursor', 'toPrompt', 'toStart', 'toEnd', 'expand', 'fold', 'toggleTools', 'findNext');
 		const step = fc.tuple(action, fc.constantFrom(1, -1), fc.integer({min: 10, max: 90}), fc.integer({min: 3, max: 30}));
 		await fc.assert(fc.asyncProperty(fc.array(step, {maxLength: 20}), async steps => {
 			const {reader} = await open(transcript, {highlighter: finding('beacon|Gone')});
@@ -237,14 +237,13 @@ describe('a live session', () => {
 	});
 
 	test('asks to be drawn again when a language has loaded', async () => {
-		const onChange = vi.fn();
 		const transcript = newTranscript().prompt('Go');
-		const {reader} = await open(transcript, {onChange, hasColour: true});
+		const {reader} = await open(transcript, {hasColour: true});
 		transcript.reply('```lua\nlocal a\n```').save();
 		reader.poll();
 		const keyword = () => reader.view(60, 12).lines.flat().find(({text}) => text === 'local');
 		expect(keyword()).toBeUndefined();
-		await expect.poll(() => onChange.mock.calls.length).toBeGreaterThan(0);
+		await reader.view(60, 12).loading;
 		expect(keyword().style.colour).toBe('blue');
 	});
 });

@@ -1,0 +1,163 @@
+// What can be done to a session, from the list and from the reader alike.
+import os from 'node:os';
+import path from 'node:path';
+import {UserError} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
+import {findClaude, launchFor, obstacleTo, shellCommand, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
+import {shellWords} from '../../fleet/shell.js';
+import {profileOf} from '../../fleet/status.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {formatPath} from '../../render/format.js';
+import type {App, Binding, Screen} from '../app.js';
+
+type Action = (app: App, session: FleetSession) => Promise<void>;
+
+type Wish = Omit<ResumeRequest, 'passedOn'>;
+
+/** `sessionOf` finds the session that a view's keys act on. */
+export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | undefined): Array<Binding<State>> {
+	const run = (act: Action) => async ({app, state}: Screen<State>) => withFreshSession(app, sessionOf(state), async session => act(app, session));
+	const hint = (text: (session: FleetSession) => string) => ({state}: Screen<State>) => {
+		const session = sessionOf(state);
+		return session?.path !== undefined && text(session);
+	};
+
+	return [
+		{action: 'fork', keys: ['ctrl+t'], description: 'Fork the session: continue in a copy of it', hint: hint(() => 'fork'), run: run(async (app, session) => fork(app, {session}))},
+		{
+			action: 'pin',
+			keys: ['p', 'ctrl+s', 'f3', 'alt+p'],
+			description: 'Pin the session so that it never expires, or unpin it',
+			hint: hint(({isPinned}) => isPinned ? 'unpin' : 'pin'),
+			run: run(togglePin),
+		},
+		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Resume the session under a new name', run: run(rename)},
+		{action: 'copyCommand', keys: ['ctrl+y'], description: 'Copy the command that resumes the session', hint: hint(() => 'copy command'), run: run(copyCommand)},
+	];
+}
+
+/** The session may have been opened or closed elsewhere since it was drawn. */
+export async function withFreshSession(app: App, shown: FleetSession | undefined, act: (session: FleetSession) => Promise<void>): Promise<void> {
+	if (!shown) {
+		throw new UserError('Select a session first.', '');
+	}
+
+	await app.askAfresh();
+	const known = await app.host.ask('session', shown.id);
+	if (!known && shown.path !== undefined && !statOf(shown.path)) {
+		throw new UserError('This session is gone: its transcript was deleted.', '');
+	}
+
+	if ((known ?? shown).state === 'expired') {
+		throw new UserError('This session has expired: Claude Code deleted its transcript.', '');
+	}
+
+	await act(known ?? shown);
+}
+
+/** What `resume` will do, for the footer. An ellipsis means that it asks first. */
+export function resumeHint({process}: FleetSession): string {
+	if (!process || process.isBackground) {
+		return process ? 'attach' : 'resume';
+	}
+
+	return process.tmux === undefined ? 'fork or resume…' : 'switch to it…';
+}
+
+export async function resume(app: App, wish: Wish): Promise<void> {
+	const request = {...wish, passedOn: app.host.passedOn};
+	const obstacle = obstacleTo(request);
+	if (obstacle?.kind === 'already-open') {
+		await askAboutOpen(app, wish, obstacle);
+	} else if (obstacle?.kind === 'directory-gone') {
+		await askAboutDirectory(app, wish, obstacle);
+	} else {
+		// Found out here, a missing `claude` does not cost the user their search.
+		if (!app.host.isDemo) {
+			findClaude();
+		}
+
+		app.host.finish({kind: 'resume', request});
+	}
+}
+
+async function fork(app: App, wish: Wish): Promise<void> {
+	const {title, name} = wish.session;
+	await app.open({
+		view: 'prompt',
+		title: `Fork “${title}”`,
+		text: 'This starts a new session from a copy of this one. Give it a name, if you like.',
+		verb: 'fork',
+		// Without a name of its own it would inherit its parent's, and the two could not be told apart.
+		onAnswer: async answer => resume(app, {...wish, fork: true, name: answer || (name && `${name} (fork)`)}),
+	});
+}
+
+async function rename(app: App, session: FleetSession): Promise<void> {
+	await app.open({
+		view: 'prompt',
+		title: `Resume “${session.title}” under a new name`,
+		text: 'It stays the same session, and Claude Code remembers the name.',
+		verb: 'rename and resume',
+		initial: session.name,
+		onAnswer: async name => name === '' ? undefined : resume(app, {session, name}),
+	});
+}
+
+async function askAboutOpen(app: App, wish: Wish, {process, pane}: Extract<Obstacle, {kind: 'already-open'}>): Promise<void> {
+	await app.open({
+		view: 'choice',
+		title: `“${wish.session.title}” is already open`,
+		text: `It is ${process.status} in process ${process.pid}. If you use one session in two places, the turns from one of them are lost.`,
+		options: [
+			...pane === undefined ? [] : [{label: 'Switch to its tmux pane', run: () => app.host.finish({kind: 'jump', pane})}],
+			{label: 'Fork it', run: async () => fork(app, wish)},
+			{label: 'Resume it here anyway', run: async () => resume(app, {...wish, session: {...wish.session, process: undefined}})},
+		],
+	});
+}
+
+async function askAboutDirectory(app: App, wish: Wish, {directory, alternatives}: Extract<Obstacle, {kind: 'directory-gone'}>): Promise<void> {
+	const resumeIn = async (typed: string) =>
+		typed === '' ? undefined : resume(app, {...wish, cwd: path.resolve(typed.replace(/^~(?=\/|$)/, () => os.homedir()))});
+	const askForPath = async () =>
+		app.open({view: 'prompt', title: 'Resume in which directory?', text: 'Type its path.', verb: 'resume', onAnswer: resumeIn});
+	await app.open({
+		view: 'choice',
+		title: directory === undefined ? 'This session’s directory is not known' : `${formatPath(directory)} does not exist`,
+		text: 'Choose the directory that Claude Code should work in.',
+		options: [...alternatives.map(cwd => ({label: formatPath(cwd), run: async () => resumeIn(cwd)})), {label: 'Another directory…', run: askForPath}],
+	});
+}
+
+async function copyCommand(app: App, session: FleetSession): Promise<void> {
+	const claudeDir = profileOf(app.host.profiles, session).spelling;
+	// A kept transcript has to be put back first, which only we can do.
+	const command = session.isKept
+		? shellWords(['ccmuster', 'resume', session.id, '--claude-dir', claudeDir])
+		: shellCommand(launchFor({session, claudeDir, passedOn: app.host.passedOn}));
+	app.say(`${await app.host.terminal.copy(command, 'the command')} ${command}`);
+}
+
+async function togglePin(app: App, session: FleetSession): Promise<void> {
+	const unpin = async () => {
+		await app.host.ask('unpin', session);
+		app.say('Unpinned.');
+		await app.refresh();
+	};
+
+	if (!session.isPinned) {
+		const {isCopy} = await app.host.ask('pin', session);
+		app.say(isCopy ? 'Pinned as a copy, which ccmuster updates whenever it runs.' : 'Pinned. Claude Code’s clean-up will not delete it.');
+		await app.refresh();
+	} else if (await app.host.ask('holdsOnlyCopy', session)) {
+		await app.open({
+			view: 'choice',
+			title: `Unpin “${session.title}”?`,
+			text: 'Claude Code has deleted this transcript, so the pin holds the only copy.',
+			options: [{label: 'Keep it pinned'}, {label: 'Unpin, and delete it permanently', run: unpin}],
+		});
+	} else {
+		await unpin();
+	}
+}

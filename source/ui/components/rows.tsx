@@ -1,0 +1,63 @@
+import {useLayoutEffect, useMemo, useState} from 'react';
+import {getOrAdd} from '../../basics/maps.js';
+import type {Line} from '../../render/text.js';
+import type {Area} from './measured.js';
+import {Lines} from './text.js';
+
+/** What is on screen, for the mouse: `indexes` has the item of each line. */
+export type RowsShown = {area: Area; indexes: number[]; topKey?: string};
+
+type Props<Item> = {
+	readonly items: Item[];
+	readonly selected: number;
+	readonly area: Area;
+	/** An item may have any number of lines. Only those near the screen are drawn. */
+	readonly draw: (item: Item, isSelected: boolean) => Line[];
+	/** Is told what is on screen, and brings the scroll position back when the list is shown again. */
+	readonly shownRef?: {current?: RowsShown};
+};
+
+/** A list that scrolls no more than it takes to show the selected item. */
+export function Rows<Item extends {key: string}>({items, selected, area, draw, shownRef}: Props<Item>) {
+	// It goes by key, so that rows which arrive above do not move what is on screen.
+	const [topKey, setTopKey] = useState(() => shownRef?.current?.topKey);
+	const lines = useMemo(() => {
+		const drawn = new Map<number, Line[]>();
+		const linesOf = (index: number) => getOrAdd(drawn, index, () => draw(items[index]!, index === selected));
+		return visibleLines(linesOf, {top: items.findIndex(({key}) => key === topKey), selected, count: items.length, height: area.height});
+	}, [items, selected, area, draw, topKey]);
+	const newTopKey = lines[0]?.index ? items[lines[0].index]!.key : undefined;
+	if (newTopKey !== topKey) {
+		setTopKey(newTopKey);
+	}
+
+	useLayoutEffect(() => {
+		if (shownRef) {
+			shownRef.current = {area, topKey, indexes: lines.map(({index}) => index)};
+		}
+	});
+	return <Lines lines={lines.map(({line}) => line)}/>;
+}
+
+function visibleLines(linesOf: (index: number) => Line[], {top, selected, count, height}: Record<'top' | 'selected' | 'count' | 'height', number>) {
+	const earliestThatShows = (last: number, floor: number) => {
+		let first = last;
+		for (let used = linesOf(last).length; first > floor && used + linesOf(first - 1).length <= height; first--) {
+			used += linesOf(first - 1).length;
+		}
+
+		return first;
+	};
+
+	const linesFrom = (first: number) => {
+		const lines = [];
+		for (let index = first; index < count && lines.length < height; index++) {
+			lines.push(...linesOf(index).map(line => ({line, index})));
+		}
+
+		return lines.slice(0, height);
+	};
+
+	const lines = linesFrom(earliestThatShows(selected, Math.max(0, top)));
+	return lines.length < height ? linesFrom(earliestThatShows(count - 1, 0)) : lines;
+}

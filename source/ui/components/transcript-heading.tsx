@@ -1,0 +1,43 @@
+import type {FleetSession} from '../../fleet/types.js';
+import {glanceLines, runGlanceLines} from '../../render/conversation/glance.js';
+import {truncate} from '../../render/layout.js';
+import {dotted, line, span, styles, type Line} from '../../render/text.js';
+import type {Summary} from '../../transcript/summary.js';
+import {useApp, useStore} from '../hooks/use-store.js';
+import type {Run} from '../reader/run.js';
+import {Lines} from './text.js';
+
+type Props = {
+	readonly session: FleetSession;
+	readonly run?: Run & {summary?: Summary};
+	readonly width: number;
+	/** Where lines are few it has only one: the title, or how the session ended. */
+	readonly only?: 'title' | 'ending';
+};
+
+const unlimitedWidth = 1000;
+
+/** The title and the facts above a transcript. */
+export function TranscriptHeading({session, run, width, only}: Props) {
+	const {now} = useStore(useApp());
+	const options = {isRunning: session.state === 'running'};
+	const parent = truncate(line(span(session.title, styles.faint)), Math.floor(width / 2));
+	const title = run
+		? line(parent, span(' › ', styles.faint), dotted(span(run.agent, styles.strong), run.description))
+		: line(span(session.title, styles.strong));
+	let lines: Line[] = [title];
+	if (only === 'ending' && !run) {
+		lines = faint(glanceLines(session, unlimitedWidth, now, options).slice(-1));
+	} else if (!only && !run) {
+		lines.push(...faint(glanceLines(session, width, now, options)));
+	} else if (!only && run?.summary) {
+		lines.push(...faint(runGlanceLines(run.summary, width, now, options)));
+	}
+
+	return <Lines lines={lines.map(text => truncate(text, width))}/>;
+}
+
+// So that the facts are not taken for a part of the conversation.
+function faint(lines: Line[]): Line[] {
+	return lines.map(facts => facts.map(({text, style = styles.faint}) => ({text, style})));
+}

@@ -1,0 +1,35 @@
+import type {Screen} from '../app.js';
+import {isAnswered, listingOf, questionOf, selectedIndex, withListing, type ListState} from '../list/state.js';
+import {useLoad} from './use-load.js';
+import {useStore} from './use-store.js';
+
+/** Keeps the rows answering what is typed, and reaching at least a screenful past the selection. */
+export function useListing(screen: Screen<ListState>, screenful: number): void {
+	const {app} = screen;
+	const state = useStore(screen);
+	const question = questionOf(state);
+	const [selected, fetched] = isAnswered(state) ? [selectedIndex(state), listingOf(state)!.rows.length] : [0, 0];
+	let limit = screenful + 2;
+	while (limit < Math.max(selected + screenful + 2, fetched)) {
+		limit *= 2;
+	}
+
+	useLoad(JSON.stringify([question, limit]), async signal => {
+		const isFinal = app.state.isIndexed;
+		try {
+			const listing = await app.host.ask('list', question, limit);
+			if (listing && !signal.aborted) {
+				screen.set(withListing(screen.state, listing, isFinal));
+			}
+		} catch (error) {
+			screen.set({failure: app.noteFailure(error)});
+		}
+	});
+
+	// The numbers on the tabs wait for the index. They are a nicety: a tab that cannot be listed says why when it is opened.
+	useLoad(state.isFinal, async () => {
+		if (screen.state.isFinal && !app.state.progress) {
+			screen.set({counts: await app.host.ask('counts').catch(() => undefined)});
+		}
+	});
+}

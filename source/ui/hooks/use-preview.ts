@@ -1,0 +1,29 @@
+import {useEffect} from 'react';
+import type {Screen} from '../app.js';
+import {destinationOf} from '../list/rows.js';
+import {listingOf, selectedRow, type ListState} from '../list/state.js';
+import type {Size} from '../terminal/terminal.js';
+import {useStore} from './use-store.js';
+
+/** The screen that previews the selected row. The last one stays until the next has loaded, so that nothing flickers. */
+export function usePreview(list: Screen<ListState>, size: Size): Screen | undefined {
+	const state = useStore(list);
+	const row = selectedRow(state)!;
+	const terms = listingOf(state)!.terms.map(({text, isPrefix, spellings}) => [text, isPrefix, spellings?.size]);
+	const place = row.type === 'session' ? [row.session.id, row.session.path, row.place] : row.type === 'agent' && row.match;
+	const subject = JSON.stringify([row.key, place, terms]);
+	useEffect(() => {
+		let isWanted = subject !== state.preview?.subject;
+		// Loading reads files, so it waits until this frame is on screen. What cannot be previewed says why when it is opened.
+		setImmediate(async () => {
+			const screen = isWanted ? await list.app.load(destinationOf(row, state), size).catch(() => undefined) : undefined;
+			if (isWanted) {
+				list.set({preview: {subject, screen}});
+			}
+		});
+		return () => {
+			isWanted = false;
+		};
+	}, [subject]);
+	return state.preview?.screen;
+}

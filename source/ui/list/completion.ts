@@ -1,0 +1,47 @@
+// Completes the filter at the end of the query: first its name, then its value.
+import {flagValues} from '../../search/query.js';
+import type {Screen} from '../app.js';
+import {fieldOf} from '../field.js';
+import type {ListState} from './state.js';
+
+const filterKeys = ['project', 'branch', 'agent', 'pr', 'file', 'since', 'before', 'is'];
+const ages = ['today', 'yesterday', '1h', '7d', '30d'];
+const fixedValues = new Map<string, readonly string[]>([['is', flagValues], ['since', ages], ['before', ages]]);
+
+/** The last word, without a leading minus. There is none inside a phrase, or away from the end. */
+function lastWord({field: {text, cursor}, tab}: ListState): string | undefined {
+	const isAtEnd = tab !== 'doctor' && cursor === text.length && text.split('"').length % 2 === 1;
+	return isAtEnd ? /(?:^|\s)-?([a-z]{2,}(?::[^\s"]*)?)$/i.exec(text)?.[1] : undefined;
+}
+
+/** The words that could take the last one's place, best first. */
+export async function completionsOf({state}: Screen<ListState>): Promise<string[]> {
+	const word = lastWord(state) ?? '';
+	const [, name = '', prefix] = /^([^:]*)(?::(.*))?$/.exec(word.toLowerCase())!;
+	if (prefix === undefined) {
+		return filterKeys.filter(key => name !== '' && key.startsWith(name)).map(key => `${key}:`);
+	}
+
+	const key = filterKeys.find(key => key === name);
+	const values = key ? fixedValues.get(key)?.filter(value => value.startsWith(prefix)) ?? [] : [];
+	const words = values.filter(value => !value.includes('"')).map(value => `${name}:${/\s/.test(value) ? `"${value}"` : value}`);
+	return words.some(other => other.toLowerCase() === word.toLowerCase()) ? [] : words;
+}
+
+/** Gives false if there was nothing to complete. */
+export async function complete(screen: Screen<ListState>): Promise<boolean> {
+	const [word] = await completionsOf(screen);
+	if (word !== undefined) {
+		const start = screen.state.field.text.slice(0, -lastWord(screen.state)!.length);
+		screen.set({field: fieldOf(start + word + (word.endsWith(':') ? '' : ' '))});
+	}
+
+	return word !== undefined;
+}
+
+/** Those that were found for what is typed now, and what the first would add. */
+export function shownCompletions(state: ListState): {words: string[]; rest: string} {
+	const word = lastWord(state);
+	const words = word !== undefined && state.completions?.text === state.field.text ? state.completions.words : [];
+	return {words, rest: word !== undefined && words[0]?.toLowerCase().startsWith(word.toLowerCase()) ? words[0].slice(word.length) : ''};
+}

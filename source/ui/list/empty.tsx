@@ -1,0 +1,59 @@
+import {Box} from 'ink';
+import {baseName} from '../../claude/paths.js';
+import {formatPath} from '../../render/format.js';
+import {wrapText} from '../../render/layout.js';
+import {styles} from '../../render/text.js';
+import type {Screen, ScreenProps} from '../app.js';
+import {Styled} from '../components/text.js';
+import {useStore} from '../hooks/use-store.js';
+import {keyFor} from '../keys.js';
+import {hasNoSessions, listingOf, type ListState} from './state.js';
+import {tabs} from './tabs.js';
+
+/** Stands in for the rows when there are none. */
+export function Empty({screen}: ScreenProps<ListState>) {
+	useStore(screen);
+	const width = Math.min(useStore(screen.app).size.width - 4, 64);
+	const [headline = '', ...advice] = emptyText(screen).filter(Boolean);
+	const paragraphs = [wrapText(headline, width, styles.strong).slice(0, 3), ...advice.map(text => wrapText(text, width))];
+	return (
+		<Box flexDirection='column' flexGrow={1} flexBasis={0} justifyContent='center' rowGap={1} overflow='hidden'>
+			{paragraphs.map((lines, paragraph) => (
+				<Box key={paragraph} flexDirection='column' flexShrink={0} alignItems='center'>
+					{lines.map((line, index) => <Styled key={index}>{line}</Styled>)}
+				</Box>
+			))}
+		</Box>
+	);
+}
+
+/** A headline, then what to do about it. */
+function emptyText(screen: Screen<ListState>): string[] {
+	const {app, state} = screen;
+	const failure = state.failure ?? app.state.failure;
+	const listing = listingOf(state);
+	const query = listing?.question.text.trim() ?? '';
+	const widen = `Press ${keyFor(screen, 'toggleProject')} to include every project.`;
+	if (failure) {
+		return [failure.message, failure.hint];
+	}
+
+	if (hasNoSessions(state)) {
+		const folders = app.host.profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ');
+		return [
+			'No sessions yet',
+			`There are none in ${folders}. If Claude Code keeps them somewhere else, pass that folder with --claude-dir.`,
+			`Press ${keyFor(screen, 'accept')} to try it with sample sessions.`,
+		];
+	}
+
+	if (!listing || !state.isFinal) {
+		return query === '' || !app.state.progress ? ['Reading your sessions…'] : ['No matches so far', 'Older sessions are still being indexed.'];
+	}
+
+	if (query !== '') {
+		return [`Nothing matches “${query}”`, state.isProjectOnly ? `Only ${baseName(state.project)} was searched. ${widen}` : 'Try other words, or fewer filters.'];
+	}
+
+	return state.isProjectOnly && state.tab !== 'doctor' ? [`No ${state.tab} in ${formatPath(state.project)}`, widen] : tabs[state.tab].empty;
+}

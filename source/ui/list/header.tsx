@@ -1,0 +1,76 @@
+import {Box} from 'ink';
+import {baseName} from '../../claude/paths.js';
+import {formatCount} from '../../render/format.js';
+import {matchesText} from '../../render/matches.js';
+import {progressLine} from '../../render/progress.js';
+import {dotted, line, span, styles} from '../../render/text.js';
+import type {ScreenProps} from '../app.js';
+import {TextField} from '../components/text-field.js';
+import {Styled} from '../components/text.js';
+import {useLoad} from '../hooks/use-load.js';
+import {useStore} from '../hooks/use-store.js';
+import {keyFor} from '../keys.js';
+import {completionsOf, shownCompletions} from './completion.js';
+import {interruptedText} from './rows.js';
+import {isAnswered, listingOf, type ListState} from './state.js';
+import {tabNames, tabs} from './tabs.js';
+
+export function TabBar({screen}: ScreenProps<ListState>) {
+	const state = useStore(screen);
+	const {progress} = useStore(screen.app);
+	const status = dotted(
+		state.marked.length > 0 && span(`${state.marked.length} marked`, styles.good),
+		state.isProjectOnly && span(`${baseName(state.project)} only`, styles.accent),
+		progress && progressLine(progress),
+		screen.app.host.isDemo && span('demo', styles.faint),
+	);
+	return (
+		<Box flexShrink={0} height={1} columnGap={2} justifyContent='space-between'>
+			<Box flexShrink={0} columnGap={3}>
+				{tabNames.map(name => {
+					const count = tabs[name].count(state);
+					const countStyle = name === 'doctor' && state.counts?.hasErrors ? styles.bad : styles.faint;
+					const title = span(tabs[name].title, name === state.tab ? styles.tab : undefined);
+					return <Styled key={name}>{line(title, count !== undefined && span(` ${formatCount(count)}`, countStyle))}</Styled>;
+				})}
+			</Box>
+			<Styled>{status}</Styled>
+		</Box>
+	);
+}
+
+export function Query({screen}: ScreenProps<ListState>) {
+	const state = useStore(screen);
+	const {field, tab} = state;
+	const listing = isAnswered(state) ? listingOf(state) : undefined;
+	useLoad(field, async signal => {
+		const words = await completionsOf(screen).catch(() => []);
+		if (!signal.aborted && (words.length > 0 || state.completions)) {
+			screen.set({completions: words.length > 0 ? {text: field.text, words} : undefined});
+		}
+	});
+	return (
+		<Box flexShrink={0} height={1} columnGap={2}>
+			<TextField screen={screen} suggestion={field.text === '' ? tabs[tab].placeholder : shownCompletions(state).rest}/>
+			{field.text.trim() !== '' && <Styled style={listing?.near ? styles.warning : styles.faint}>{listing ? matchesText(listing) : '…'}</Styled>}
+		</Box>
+	);
+}
+
+/** The one thing that most needs saying, if any does. */
+export function Banner({screen}: ScreenProps<ListState>) {
+	const state = useStore(screen);
+	const app = useStore(screen.app);
+	const listing = listingOf(state);
+	const failure = listing?.rows.length ? state.failure ?? app.failure : undefined;
+	const values = shownCompletions(state).words.map(word => word.slice(word.indexOf(':') + 1)).filter(Boolean);
+	const interrupted = interruptedText(state, app.size.width);
+	const offer = line(span(keyFor(screen, 'restore'), styles.key), ` restores ${state.fleet?.interrupted === 1 ? 'it' : 'them'}`);
+	const banner = [
+		failure && line(span(`✗ ${failure.message}`, styles.bad), ' ', failure.hint),
+		values.length > 1 && line(span(`  ${values.join('  ')}`, styles.faint)),
+		listing?.hints[0] && line(span(listing.hints[0], styles.faint)),
+		interrupted && dotted(span(interrupted, styles.warning), offer),
+	].find(Boolean);
+	return banner ? <Box flexShrink={0}><Styled>{banner}</Styled></Box> : undefined;
+}

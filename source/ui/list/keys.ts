@@ -1,0 +1,235 @@
+import {UserError} from '../../basics/errors.js';
+import {foldKey} from '../../engine/opening.js';
+import {checklistItems} from '../../render/restore.js';
+import {edit} from '../actions/editor.js';
+import {scrollBy} from '../actions/scrolling.js';
+import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
+import type {Binding, Screen} from '../app.js';
+import {fieldOf} from '../field.js';
+import type {Key} from '../terminal/decoder.js';
+import {complete, shownCompletions} from './completion.js';
+import {layoutOf} from './layout.js';
+import {destinationOf} from './rows.js';
+import {
+	hasNoSessions, isAnswered, listingOf, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
+} from './state.js';
+import {tabBeside, tabs} from './tabs.js';
+
+type List = Screen<ListState>;
+
+const searchPatienceMilliseconds = 10_000;
+
+export const rowKeys = onceAnswered([
+	{action: 'accept', keys: ['enter'], description: 'Resume the session, or open what is selected', hint: list => enterOf(list)?.hint, run: async list => enterOf(list)?.run()},
+	{action: 'read', keys: ['ctrl+o'], description: 'Read the transcript', hint: ({state}) => selectedSession(state)?.path && 'read', run: read},
+	{
+		action: 'edit',
+		keys: ['ctrl+e', 'f4'],
+		description: 'Edit an agent’s or a problem’s file in $VISUAL or $EDITOR',
+		hint: 'edit',
+		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
+		async run({app, state}) {
+			const row = selectedRow(state);
+			const file = row?.type === 'agent' ? row.match ?? await mainFileOf(app, row.key) : (row?.type === 'finding' ? row.finding : undefined);
+			await edit(app, file);
+		},
+	},
+	{action: 'mark', keys: ['ctrl+x'], description: 'Mark or unmark the session, to open several in tmux', hint: ({state}) => state.marked.length > 0 && 'mark', run: mark},
+	{
+		action: 'dismiss',
+		keys: ['ctrl+d'],
+		description: 'Stop offering to restore this session',
+		hint: ({state}) => selectedSession(state)?.state === 'interrupted' && 'dismiss',
+		run: dismiss,
+	},
+]);
+
+export const moreSessionKeys = onceAnswered(sessionKeys(selectedSession));
+
+export const searchKeys: Array<Binding<ListState>> = [
+	{
+		action: 'nextView',
+		keys: ['tab'],
+		description: 'Complete a filter, or go to the next tab',
+		hint: ({state}) => shownCompletions(state).words.length > 0 ? 'complete' : tabs[tabBeside(state.tab, 1)].title.toLowerCase(),
+		async run(list) {
+			if (!await complete(list)) {
+				list.set(withTab(list.state, tabBeside(list.state.tab, 1)));
+			}
+		},
+	},
+	{action: 'previousView', keys: ['shift+tab'], description: 'Go to the previous tab', run: list => list.set(withTab(list.state, tabBeside(list.state.tab, -1)))},
+	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions in tmux', run: restore},
+	{
+		action: 'toggleProject',
+		keys: ['ctrl+g'],
+		description: 'Show only this project, or all projects',
+		hint: ({state}) => state.tab !== 'doctor' && (state.isProjectOnly ? 'all projects' : 'this project'),
+		run: list => list.set({isProjectOnly: !list.state.isProjectOnly}),
+	},
+	{
+		action: 'togglePreview',
+		keys: ['ctrl+v', 'alt+v'],
+		description: 'Show or hide the preview',
+		hint: ({state}) => state.hasPreview === false && 'show preview',
+		run: list => list.set({hasPreview: !(list.state.hasPreview ?? layout(list).preview)}),
+	},
+	{action: 'toggleCompact', keys: ['ctrl+]', 'alt+l'], description: 'Show one line per session, or two', run: list => list.set({isCompact: !layout(list).isCompact})},
+	{
+		action: 'back',
+		keys: ['esc'],
+		description: 'Clear the query, then the marks, then quit',
+		hint: ({state}) => state.field.text === '' ? (state.marked.length > 0 ? 'unmark' : 'quit') : 'clear',
+		run(list) {
+			if (list.state.field.text !== '') {
+				list.set({field: fieldOf('')});
+			} else if (list.state.marked.length > 0) {
+				list.set({marked: []});
+			} else {
+				list.app.back();
+			}
+		},
+	},
+];
+
+export const movingKeys = onceAnswered([
+	{action: 'down', keys: ['down', 'ctrl+n', 'ctrl+j'], description: 'Move down', run: list => step(list, 1)},
+	{action: 'up', keys: ['up', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: list => step(list, -1)},
+	{action: 'pageDown', keys: ['pagedown'], description: 'Move a page down', run: list => step(list, layout(list).screenful)},
+	{action: 'pageUp', keys: ['pageup'], description: 'Move a page up', run: list => step(list, -layout(list).screenful)},
+	{action: 'expand', keys: ['right'], description: 'Complete a filter, or expand a group of runs', run: async list => await complete(list) ? undefined : setFold(list, true)},
+	{action: 'fold', keys: ['left'], description: 'Collapse a group of runs', run: list => setFold(list, false)},
+	{action: 'scrollDown', keys: ['shift+down', 'wheeldown'], description: 'Scroll the preview down', run: (list, key) => scroll(list, key, 1)},
+	{action: 'scrollUp', keys: ['shift+up', 'wheelup'], description: 'Scroll the preview up', run: (list, key) => scroll(list, key, -1)},
+	{action: 'select', keys: ['click'], description: 'Select a row', run: (list, key) => list.set(withSelection(list.state, rowUnder(list, key) ?? selectedIndex(list.state)))},
+]);
+
+/** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
+function onceAnswered(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
+	const wait = async (list: List) => {
+		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchPatienceMilliseconds));
+		if (!isAnswered(list.state)) {
+			throw new UserError('The search has not finished, so that key did nothing.', '');
+		}
+	};
+
+	return bindings.map(binding => ({
+		...binding,
+		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
+		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => binding.run(list, key)),
+	}));
+}
+
+function isReady(list: List): boolean {
+	const listing = listingOf(list.state);
+	return isAnswered(list.state) && (!listing!.hasMore || selectedIndex(list.state) + layout(list).screenful < listing!.rows.length);
+}
+
+/** What Enter does just now, and what the footer calls that. */
+function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | undefined {
+	const {app, state} = list;
+	const row = selectedRow(state);
+	if (state.marked.length > 0) {
+		return {hint: `open ${state.marked.length} in tmux`, run: () => app.host.finish({kind: 'open', sessions: state.marked})};
+	}
+
+	if (!row) {
+		return hasNoSessions(state) && !app.host.isDemo ? {hint: 'try the demo', run: () => app.host.finish({kind: 'demo'})} : undefined;
+	}
+
+	if (row.type !== 'session') {
+		return {hint: row.type === 'finding' ? 'show details' : `open ${row.match ? 'note' : 'agent'}`, run: async () => read(list)};
+	}
+
+	const {session, fold} = row;
+	if (fold) {
+		return {hint: fold.isOpen ? 'collapse' : 'expand', run: () => setFold(list, !fold.isOpen)};
+	}
+
+	return session.state === 'expired'
+		? {hint: 'show prompts', run: async () => read(list)}
+		: {hint: resumeHint(session), run: async () => withFreshSession(app, session, async session => resume(app, {session}))};
+}
+
+async function read({app, state}: List): Promise<void> {
+	const row = selectedRow(state);
+	await (row && app.open(destinationOf(row, state)));
+}
+
+async function mainFileOf(app: List['app'], key: string): Promise<{path: string} | undefined> {
+	const detail = await app.host.ask('detail', {kind: 'agent', key});
+	return detail.kind === 'agent' ? detail.agent.index ?? detail.agent.definition : undefined;
+}
+
+async function restore({app}: List): Promise<void> {
+	const candidates = await app.host.ask('restoreCandidates');
+	if (candidates.length === 0) {
+		app.say('Nothing to restore: no session was interrupted.');
+		return;
+	}
+
+	await app.open({
+		view: 'checklist',
+		title: 'Reopen these sessions in tmux',
+		items: checklistItems(candidates, Date.now()),
+		onAnswer: ids => ids.length > 0 && app.host.finish({kind: 'open', sessions: candidates.filter(({id}) => ids.includes(id))}),
+	});
+}
+
+function mark(list: List): void {
+	const row = selectedRow(list.state);
+	if (row?.type !== 'session' || row.fold !== undefined || row.session.state === 'expired') {
+		throw new UserError('Only a session that can be resumed can be marked.', '');
+	}
+
+	const {marked} = list.state;
+	const others = marked.filter(({id}) => id !== row.key);
+	list.set({marked: others.length < marked.length ? others : [...marked, row.session]});
+	step(list, 1);
+}
+
+async function dismiss(list: List): Promise<void> {
+	const session = selectedSession(list.state);
+	if (session?.state !== 'interrupted') {
+		throw new UserError('Only an interrupted session can be dismissed.', '');
+	}
+
+	await list.app.host.ask('dismiss', session);
+	// It is about to leave the top of the list, and the next one to dismiss is below it.
+	step(list, 1);
+	list.app.say(`Dismissed “${session.title}”. It can still be resumed.`);
+	await list.app.refresh();
+}
+
+function step(list: List, by: number): void {
+	list.set(withSelection(list.state, selectedIndex(list.state) + by));
+}
+
+function setFold(list: List, isOpen: boolean): void {
+	const {state} = list;
+	const row = selectedRow(state);
+	const key = row?.type === 'session' && (row.fold ?? row.isInFold) ? foldKey(row.session) : undefined;
+	if (key !== undefined) {
+		const openFolds = [...state.openFolds.filter(other => other !== key), ...isOpen ? [key] : []];
+		list.set({openFolds, ...withSelection(state, listingOf(state)!.rows.findIndex(other => other.key === (isOpen ? row!.key : key)))});
+	}
+}
+
+// The wheel acts on whatever it is over.
+function scroll(list: List, key: Key, direction: 1 | -1): void {
+	const preview = list.state.preview?.screen;
+	if (rowUnder(list, key) !== undefined) {
+		step(list, direction);
+	} else if (preview) {
+		scrollBy(preview, key, direction);
+	}
+}
+
+function rowUnder({state}: List, {row = -1, column = 0}: Key): number | undefined {
+	const shown = state.shownRef.current;
+	return shown && column <= shown.area.column + shown.area.width ? shown.indexes[row - shown.area.row] : undefined;
+}
+
+function layout({app, state}: List) {
+	return layoutOf(state, app.state.size);
+}

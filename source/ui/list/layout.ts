@@ -1,0 +1,42 @@
+// Which arrangement suits the terminal. Ink does the layout: the sizes here are for what has to be known before it has.
+import type {Size} from '../terminal/terminal.js';
+import {listingOf, type ListState} from './state.js';
+
+export type Layout = {
+	list: Size;
+	preview?: Size & {place: 'beside' | 'below'};
+	/** One line a session, and not two. */
+	isCompact: boolean;
+	/** How many rows fit. */
+	screenful: number;
+};
+
+const least = {widthBeside: 100, heightBelow: 21, linesForTwoEach: 18};
+const widestList = 88;
+const listShare = 0.56;
+
+// The tabs, the query, two rules and the footer, and a margin at each side.
+const frame = {height: 5, width: 2};
+
+/** Whether the preview goes beside the list, and not below it. */
+export function isWide({width}: Size): boolean {
+	return width >= least.widthBeside;
+}
+
+export function layoutOf(state: ListState, terminal: Size): Layout {
+	const whole = {width: terminal.width - frame.width, height: terminal.height - frame.height};
+	const hasPreview = (state.hasPreview ?? (isWide(terminal) || terminal.height >= least.heightBelow)) && listingOf(state)?.rows.length !== 0;
+	let list = whole;
+	let preview: Layout['preview'];
+	if (hasPreview && isWide(terminal)) {
+		list = {...whole, width: Math.min(widestList, Math.floor((whole.width - 3) * 0.48))};
+		preview = {...whole, width: whole.width - list.width - 3, place: 'beside'};
+	} else if (hasPreview) {
+		list = {...whole, height: Math.round(whole.height * listShare)};
+		preview = {...whole, height: whole.height - list.height - 1, place: 'below'};
+	}
+
+	const isCramped = whole.height * (isWide(terminal) ? 1 : listShare) < least.linesForTwoEach;
+	const isCompact = state.tab === 'sessions' && (state.isCompact ?? isCramped);
+	return {list, preview, isCompact, screenful: Math.max(1, Math.floor(list.height / (isCompact ? 1 : 2)))};
+}

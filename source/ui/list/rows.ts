@@ -1,0 +1,75 @@
+// What each kind of row looks like, and where it leads.
+import {fold} from '../../catalog/words.js';
+import type {Row} from '../../engine/protocol.js';
+import {findingRowLines} from '../../render/findings.js';
+import {plural} from '../../render/format.js';
+import {lineWidth} from '../../render/layout.js';
+import {agentRowLines, type RowOptions} from '../../render/memory/agent-row.js';
+import {sessionRowLines} from '../../render/session-row.js';
+import {line, span, styles, type Line} from '../../render/text.js';
+import {highlighterFor} from '../../search/matcher.js';
+import type {Destination} from '../app.js';
+import type {Sought} from '../reader/pane.js';
+import {listingOf, type ListState} from './state.js';
+
+type Look = {width: number; now: number; isCompact: boolean};
+
+export function rowDrawer(state: ListState, {width, now, isCompact}: Look): (row: Row, isSelected: boolean) => Line[] {
+	const terms = listingOf(state)?.terms ?? [];
+	const highlighter = terms.length > 0 ? highlighterFor(terms) : undefined;
+	return (row, isSelected) => {
+		const isMarked = row.type === 'session' && !row.fold && state.marked.some(({id}) => id === row.key);
+		const nesting = line(row.type === 'session' && row.isInFold && span('│ ', styles.faint));
+		const gutter = line(span(isSelected ? '❯' : ' ', styles.selected), span(isMarked ? '✓' : ' ', styles.good), nesting);
+		const linesAt = (width: number) => rowLines(row, {width, now, highlighter, isSelected, isLabelled: state.tab === 'sessions'});
+		if (!isCompact) {
+			const [title, details] = linesAt(width - lineWidth(gutter));
+			return [line(gutter, title), line('  ', nesting, details)];
+		}
+
+		// The details go beside the title, with more room when they hold the match.
+		const beside = width < 70 ? 0 : Math.floor(width * (highlighter ? 0.4 : 0.3));
+		return [line(gutter, linesAt(width - beside - lineWidth(gutter))[0], beside > 0 && line('  ', linesAt(beside - 2)[1]))];
+	};
+}
+
+function rowLines(row: Row, look: RowOptions): [Line, Line] {
+	if (row.type === 'session') {
+		return sessionRowLines(row, {...look, titleStyle: look.isSelected ? styles.selected : undefined});
+	}
+
+	return row.type === 'agent' ? agentRowLines(row.agent, {...look, match: row.match}) : findingRowLines(row.finding, look);
+}
+
+/** What a row stands for, at its match. The preview shows it, and a key opens it. */
+export function destinationOf(row: Row, state: ListState): Destination {
+	const sought = soughtBy(row, state);
+	if (row.type === 'finding') {
+		return {view: 'page', subject: {kind: 'finding', finding: row.finding}, sought};
+	}
+
+	if (row.type === 'agent') {
+		const {key, match} = row;
+		return {view: 'page', subject: match ? {kind: 'file', key, path: match.path} : {kind: 'agent', key}, startLine: match?.line, sought};
+	}
+
+	const {session, place} = row;
+	return session.path === undefined
+		? {view: 'page', subject: {kind: 'prompts', session}, sought}
+		: {view: 'reader', session, path: place?.path, start: place?.start, sought};
+}
+
+/** The words of the query without its filters and exclusions, a misspelt one as this row spells it. */
+function soughtBy(row: Row, state: ListState): Sought | undefined {
+	const {terms: all = [], near} = listingOf(state) ?? {};
+	const terms = all.filter(({isNegated}) => !isNegated);
+	const snippet = row.type === 'session' ? row.snippet : (row.type === 'agent' ? row.match?.snippet : undefined);
+	const seen = [...snippet?.ranges.map(range => fold(snippet.text.slice(...range))) ?? [], ...near?.spellings ?? []];
+	const words = terms.map(({text, spellings}) => seen.find(word => word === text || spellings?.has(word)) ?? text).join(' ');
+	return terms.length > 0 ? {words, highlighter: highlighterFor(terms)} : undefined;
+}
+
+export function interruptedText({fleet, tab}: ListState, width: number): string | undefined {
+	const how = fleet?.areAllShutDown && width >= 100 ? 'open when this machine or its terminal went down' : 'interrupted';
+	return tab === 'sessions' && fleet?.interrupted ? `◆ ${plural(fleet.interrupted, 'session was', 'sessions were')} ${how}` : undefined;
+}

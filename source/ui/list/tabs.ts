@@ -1,0 +1,37 @@
+import type {View as Tab} from '../../engine/protocol.js';
+import type {ListState} from './state.js';
+
+type TabLook = {
+	title: string;
+	placeholder: string;
+	count: (state: ListState) => number | undefined;
+	/** A headline and some advice, for when it has no rows and nothing is typed. */
+	empty: string[];
+};
+
+export const tabs: Record<Tab, TabLook> = {
+	sessions: {
+		title: 'Sessions',
+		placeholder: 'Type any words that you remember',
+		count: ({fleet}) => fleet?.sessions,
+		empty: ['Only expired or hidden sessions are left', 'Type is:expired or is:hidden to see them.'],
+	},
+	agents: {
+		title: 'Agents',
+		placeholder: 'Who knows about…',
+		count: ({counts}) => counts?.agents,
+		empty: ['No agents or memory yet', 'Put `memory: project` in the front matter of an agent in .claude/agents/, and its notes will show here.'],
+	},
+	doctor: {
+		title: 'Doctor',
+		placeholder: 'Filter the problems',
+		count: ({counts}) => counts?.findings,
+		empty: ['✓ No problems found', 'Every memory loads in full, and no named session is about to expire.'],
+	},
+};
+
+export const tabNames = Object.keys(tabs) as Tab[];
+
+export function tabBeside(tab: Tab, by: 1 | -1): Tab {
+	return tabNames.at((tabNames.indexOf(tab) + by) % tabNames.length)!;
+}

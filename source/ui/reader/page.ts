@@ -1,0 +1,146 @@
+// Rows, some of which lead elsewhere. The cursor stops only at those.
+import {truncate} from '../../render/layout.js';
+import {highlight, plainText, span, styles, type Highlighter, type Line} from '../../render/text.js';
+import type {Pane, Shown} from './pane.js';
+
+type AnyRow = {
+	line: Line;
+	/** Where it leads: any plain data. */
+	target?: unknown;
+	/** The line of a file that it shows. */
+	sourceLine?: number;
+	/** Where its text starts, after a line number that a search must not find. */
+	textStart?: number;
+};
+
+type PageOptions = {
+	highlighter?: Highlighter;
+	/** The `sourceLine` to open at. */
+	startLine?: number;
+	hasCursor: boolean;
+};
+
+const linesAboveMatch = 3;
+
+export class Page<Row extends AnyRow> implements Pane {
+	private rows: Row[] = [];
+	private width = 0;
+	private height = 1;
+	private top = 0;
+	private cursor: number | undefined;
+	private highlighter: Highlighter | undefined;
+	private startLine: number | undefined;
+
+	constructor(private rowsAt: (width: number) => Row[], private readonly options: PageOptions) {
+		this.highlighter = options.highlighter;
+		this.startLine = options.startLine;
+	}
+
+	update(rowsAt: (width: number) => Row[]): void {
+		this.rowsAt = rowsAt;
+		this.layOut();
+	}
+
+	view(width: number, height: number): Shown & {rows: Row[]; top?: Row; selected?: Row} {
+		const {hasCursor} = this.options;
+		const inner = width - (hasCursor ? 2 : 0);
+		const isCursorCutOff = height < this.height && this.cursor !== undefined && this.cursor >= this.top + height;
+		this.height = Math.max(1, height);
+		if (inner !== this.width) {
+			this.width = inner;
+			this.layOut();
+		} else if (isCursorCutOff) {
+			this.goTo(this.cursor!);
+		}
+
+		this.scroll(0);
+		const {rows, top, cursor = -1} = this;
+		const gutter = (index: number) => hasCursor ? [span(index === cursor ? '❯ ' : '  ', styles.selected)] : [];
+		const lines = rows.slice(top, top + height)
+			.map((row, offset) => truncate([...gutter(top + offset), ...highlight(row.line, () => this.matchesIn(row))], width));
+		const isAtEnd = top + height >= rows.length;
+		const position = top === 0 ? (isAtEnd ? 'all' : 'top') : (isAtEnd ? 'end' : `${Math.floor(100 * top / rows.length)}%`);
+		return {lines, position, rows, top: rows[top], selected: rows[cursor]};
+	}
+
+	/** A cursor that scrolls out of sight goes to the nearest row in sight that leads somewhere. */
+	scroll(lines: number): void {
+		this.top = Math.max(0, Math.min(this.top + lines, this.rows.length - this.height));
+		if (this.cursor === undefined || !this.isVisible(this.cursor)) {
+			const stops = this.visibleStops();
+			this.cursor = lines < 0 ? stops.at(-1) : stops[0];
+		}
+	}
+
+	toStart(): void {
+		this.cursor = undefined;
+		this.top = 0;
+	}
+
+	toEnd(): void {
+		this.scroll(this.rows.length);
+		this.cursor = this.visibleStops().at(-1);
+	}
+
+	/** To the next row in sight that leads somewhere, scrolling by a line when there is none. */
+	moveCursor(direction: 1 | -1): void {
+		const from = this.cursor;
+		const next = () => {
+			const stops = this.visibleStops().filter(index => from === undefined || (index - from) * direction > 0);
+			return direction > 0 ? stops[0] : stops.at(-1);
+		};
+
+		if (next() === undefined) {
+			this.scroll(direction);
+		}
+
+		this.cursor = next() ?? this.cursor;
+	}
+
+	search(highlighter: Highlighter | undefined): void {
+		this.highlighter = highlighter;
+	}
+
+	async findNext(direction: 1 | -1): Promise<'found' | 'none'> {
+		const hits = this.rows.flatMap((row, index) => this.matchesIn(row).length > 0 ? [index] : []);
+		const from = this.cursor !== undefined && hits.includes(this.cursor) ? this.cursor : this.top - 0.5;
+		const hit = direction > 0 ? hits.find(index => index > from) ?? hits[0] : hits.findLast(index => index < from) ?? hits.at(-1);
+		if (hit !== undefined) {
+			this.goTo(hit);
+		}
+
+		return hit === undefined ? 'none' : 'found';
+	}
+
+	// The same line of the file stays at the top, and the cursor on the same link.
+	private layOut(): void {
+		const target = JSON.stringify(this.rows[this.cursor ?? -1]?.target);
+		const topLine = this.rows[this.top]?.sourceLine;
+		this.rows = this.rowsAt(this.width);
+		const same = this.rows.flatMap((row, index) => row.target && JSON.stringify(row.target) === target ? [index] : []);
+		this.cursor = same.sort((a, b) => Math.abs(a - this.cursor!) - Math.abs(b - this.cursor!))[0];
+		this.top = topLine === undefined ? this.top : Math.max(0, this.rows.findIndex(({sourceLine}) => sourceLine === topLine));
+		const start = this.rows.findIndex(({sourceLine = 0}) => sourceLine >= (this.startLine ?? Number.NaN));
+		if (start !== -1) {
+			this.startLine = undefined;
+			this.goTo(start);
+		}
+	}
+
+	private matchesIn({line, textStart = 0}: Row): ReturnType<Highlighter> {
+		return this.highlighter?.(plainText(line).slice(textStart)).map(([start, end]) => [start + textStart, end + textStart]) ?? [];
+	}
+
+	private goTo(index: number): void {
+		this.cursor = index;
+		this.top = this.isVisible(index + linesAboveMatch) && this.isVisible(index) ? this.top : Math.max(0, index - Math.max(linesAboveMatch, Math.floor(this.height / 3)));
+	}
+
+	private isVisible(index: number): boolean {
+		return index >= this.top && index < this.top + this.height;
+	}
+
+	private visibleStops(): number[] {
+		return this.rows.slice(this.top, this.top + this.height).flatMap(({target}, offset) => target ? [this.top + offset] : []);
+	}
+}

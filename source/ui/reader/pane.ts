@@ -1,0 +1,27 @@
+import type {Highlighter, Line} from '../../render/text.js';
+
+/** What a scroller moves through: a transcript or a page. */
+export type Pane<Extra = unknown> = {
+	/** Lays out what is in sight, which may read files. */
+	view: (width: number, height: number) => Shown & Extra;
+	scroll: (lines: number) => void;
+	moveCursor: (direction: 1 | -1) => void;
+	toStart: () => void;
+	toEnd: () => void;
+	/** Marks matches without moving. */
+	search: (highlighter: Highlighter | undefined) => void;
+	findNext: (direction: 1 | -1) => Promise<'found' | 'none' | 'cancelled'>;
+};
+
+export type Shown = {
+	/** At most as many as the height. */
+	lines: Line[];
+	/** `all`, `top`, `end`, or how far in: `42%`. */
+	position: string;
+	isSearching?: boolean;
+	/** Settles when the same place could be drawn better, as once a syntax's colours have loaded. */
+	loading?: Promise<unknown>;
+};
+
+/** What `n` looks for, and how the status line names it. */
+export type Sought = {words: string; highlighter: Highlighter};

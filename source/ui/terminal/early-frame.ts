@@ -1,0 +1,30 @@
+// The first list, painted before Ink has loaded, which takes several times as long as everything else.
+// A test holds each of its lines to what Ink then draws there.
+import {formatCount} from '../../render/format.js';
+import {fit} from '../../render/layout.js';
+import {line, paint, span, styles, type Line, type Palette} from '../../render/text.js';
+import {layoutOf} from '../list/layout.js';
+import {interruptedText, rowDrawer} from '../list/rows.js';
+import {listingOf, type ListState} from '../list/state.js';
+import {tabs} from '../list/tabs.js';
+import type {Size} from './terminal.js';
+
+export function earlyFrame(state: ListState, size: Size, palette: Palette): string {
+	const {list, preview, isCompact} = layoutOf(state, size);
+	const faint = (text: string) => span(text, styles.faint);
+	const interrupted = interruptedText(state, size.width);
+	const [own, ...others] = Object.values(tabs).map(({title}) => title);
+	const header = [
+		line(span(own!, styles.tab), state.fleet && faint(` ${formatCount(state.fleet.sessions)}`), `   ${others.join('   ')}`),
+		line(span('❯ ', styles.selected), state.field.text || faint(tabs.sessions.placeholder)),
+		...interrupted ? [line(span(interrupted, styles.warning))] : [],
+	];
+	const listing = listingOf(state);
+	const draw = rowDrawer(state, {width: list.width, isCompact, now: Date.now()});
+	const rows = (listing?.rows ?? []).flatMap((row, index) => draw(row, index === 0));
+	const isBeside = listing !== undefined && preview?.place === 'beside';
+	const rule = (joint: string) => line(faint(('─'.repeat(list.width) + (isBeside ? `─${joint}` : '')).padEnd(size.width - 2, '─')));
+	const body = Array.from({length: (listing ? list.height + 2 : size.height - 3) - header.length}, (_, index): Line =>
+		line(fit(rows[index] ?? [], list.width), isBeside && faint(' │')));
+	return [...header, rule('┬'), ...body, rule('┴')].map(row => ` ${paint(row, palette)}`.trimEnd()).join('\n');
+}

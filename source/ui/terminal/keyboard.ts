@@ -1,0 +1,71 @@
+// Hands keys to the picker one at a time, and pauses the input while one is being answered. So whatever is typed
+// ahead waits in the kernel, and what follows the Enter that resumes a session reaches Claude Code.
+import {KeyDecoder, type Key} from './decoder.js';
+
+type Input = Pick<NodeJS.EventEmitter, 'on' | 'off'> & {pause: () => unknown; resume: () => unknown};
+
+// How long to wait for the rest of an escape sequence, and for more of a paste whose end may have been lost.
+const milliseconds = {escape: 25, paste: 1000};
+
+/** A promise from `press` holds the next key back until it settles. Gives a function that stops reading. */
+export function readKeys(input: Input, press: (key: Key) => Promise<void> | undefined): () => void {
+	const decoder = new KeyDecoder();
+	const queue: Key[] = [];
+	let timer: NodeJS.Timeout | undefined;
+	let state: 'reading' | 'answering' | 'stopped' = 'reading';
+
+	function receive(text: string): void {
+		// Pressing Ctrl+C again and again must not keep an endless paste open.
+		if (text !== '\u0003') {
+			stopWaiting();
+		}
+
+		queue.push(...decoder.push(text));
+		drain();
+	}
+
+	function drain(): void {
+		while (state === 'reading' && queue.length > 0) {
+			const answer = press(queue.shift()!);
+			if (answer) {
+				void holdUntil(answer);
+			}
+		}
+
+		if (state === 'reading' && decoder.isWaiting && !timer) {
+			// After a long frame the timer is due before the rest has been read, so reading gets one more turn.
+			const own = setTimeout(() => setImmediate(() => timer === own && giveUp()), decoder.isPasting ? milliseconds.paste : milliseconds.escape);
+			timer = own;
+		}
+	}
+
+	function giveUp(): void {
+		stopWaiting();
+		queue.push(...decoder.flush());
+		drain();
+	}
+
+	function stopWaiting(): void {
+		clearTimeout(timer);
+		timer = undefined;
+	}
+
+	async function holdUntil(answer: Promise<void>): Promise<void> {
+		state = 'answering';
+		input.pause();
+		await answer;
+		if (state === 'answering') {
+			state = 'reading';
+			input.resume();
+			drain();
+		}
+	}
+
+	input.on('data', receive);
+	input.resume();
+	return () => {
+		state = 'stopped';
+		stopWaiting();
+		input.off('data', receive);
+	};
+}

@@ -1,0 +1,145 @@
+// The one owner of the terminal. It restores it on every way out: quit, error, signal or hand-over.
+import {constants} from 'node:os';
+import process from 'node:process';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {Input} from './input.js';
+
+export type Size = {width: number; height: number};
+
+export type Point = {row: number; column: number};
+
+// The alternate screen, bracketed paste and the mouse; and no wrapping, so that a character
+// whose width the terminal disputes can spoil only the end of its own row.
+const enter = '\u001B[?1049h\u001B[?7l\u001B[?2004h\u001B[?1000h\u001B[?1006h';
+const leave = '\u001B[?1006l\u001B[?1000l\u001B[?2004l\u001B[?7h\u001B[0m\u001B[?1049l\u001B[?25h';
+
+const endingSignals = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
+
+/** Holds the terminal for as long as the work takes. */
+export async function withTerminal<Result>(work: (terminal: Terminal) => Promise<Result>): Promise<Result> {
+	const terminal = new Terminal();
+	const listeners = new Map<string, () => void>([['exit', terminal.release]]);
+	for (const signal of endingSignals) {
+		listeners.set(signal, () => terminal.signalled(signal));
+	}
+
+	for (const [event, listener] of listeners) {
+		process.on(event, listener);
+	}
+
+	try {
+		await terminal.take();
+		return await work(terminal);
+	} finally {
+		terminal.release();
+		for (const [event, listener] of listeners) {
+			process.off(event, listener);
+		}
+	}
+}
+
+export class Terminal {
+	readonly input = new Input().on('lost', () => this.signalled('SIGHUP'));
+	private frame = '';
+	private cursor: Point | undefined;
+	private painted: string[] = [];
+	private isOurs = false;
+	private isDue = false;
+
+	/** Writes only the rows that differ, in place. Nothing is ever cleared, so nothing flickers and scrollback is safe. */
+	paint(frame = this.frame): void {
+		this.frame = frame;
+		if (!this.isOurs) {
+			return;
+		}
+
+		const lines = frame.split('\n');
+		const rows = Array.from({length: terminalSize().height}, (_, row) => lines[row] ?? '');
+		const changes = rows.map((text, row) => text === this.painted[row] ? '' : `\u001B[${row + 1};1H${text}\u001B[0m\u001B[K`).join('');
+		const place = this.cursor ? `\u001B[${this.cursor.row + 1};${this.cursor.column + 1}H\u001B[?25h` : '';
+		this.painted = rows;
+		process.stdout.write(`\u001B[?2026h\u001B[?25l${changes}${place}\u001B[?2026l`);
+	}
+
+	/** Ink may draw several times before its layout settles, and only the last is painted. */
+	paintSoon(frame = this.frame): void {
+		this.frame = frame;
+		if (!this.isDue) {
+			this.isDue = true;
+			queueMicrotask(() => {
+				this.isDue = false;
+				this.paint();
+			});
+		}
+	}
+
+	repaint(): void {
+		this.painted = [];
+		this.paintSoon();
+	}
+
+	/** The terminal's own cursor stands where text would go, so that an input method opens in the right place. */
+	placeCursor(cursor: Point | undefined): void {
+		this.cursor = cursor;
+		this.paintSoon();
+	}
+
+	/** Gives a sentence that says where the text went, calling it `what`. */
+	async copy(text: string, what: string): Promise<string> {
+		const {copy} = await import('./clipboard.js');
+		return copy(text, what);
+	}
+
+	/** Gives the terminal to another program for a while. */
+	async lend<Result>(work: () => Promise<Result>): Promise<Result> {
+		this.release();
+		try {
+			return await work();
+		} finally {
+			await this.take();
+			this.repaint();
+			// A resize meanwhile was signalled to whoever had the terminal, and only this makes Node measure it again.
+			process.kill(process.pid, 'SIGWINCH');
+		}
+	}
+
+	async suspend(): Promise<void> {
+		await this.lend(async () => {
+			// The whole group, as the terminal would: we may be running under `npm start`.
+			process.kill(0, 'SIGTSTP');
+			// `kill %1` wakes us in the background, where taking the terminal would stop us again before its signal was handled.
+			await sleep(30);
+		});
+	}
+
+	async take(): Promise<void> {
+		const opened = this.input.open();
+		this.isOurs = true;
+		process.stdout.write(enter);
+		await opened;
+	}
+
+	readonly release = (): void => {
+		if (this.isOurs) {
+			this.isOurs = false;
+			process.stdout.write(leave);
+			this.input.close();
+		}
+	};
+
+	/** While the terminal is lent, Ctrl+C and Ctrl+\ are the borrower's. */
+	signalled(signal: typeof endingSignals[number]): void {
+		if (this.isOurs || signal === 'SIGHUP' || signal === 'SIGTERM') {
+			process.exit(128 + constants.signals[signal]);
+		}
+	}
+}
+
+/** A pty that was never given a size reports 0 by 0. */
+export function terminalSize(): Size {
+	return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
+}
+
+export function isTooSmall({width, height}: Size): boolean {
+	return width < 30 || height < 8;
+}

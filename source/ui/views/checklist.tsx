@@ -1,0 +1,89 @@
+// Sessions to choose among before they are restored.
+import {Box, Spacer} from 'ink';
+import {indent, truncate, wrap} from '../../render/layout.js';
+import type {ChecklistItem} from '../../render/restore.js';
+import {line, span, styles, type Line} from '../../render/text.js';
+import type {Screen, ScreenProps, View} from '../app.js';
+import {Measured} from '../components/measured.js';
+import {Rows} from '../components/rows.js';
+import {Rule, Styled} from '../components/text.js';
+import {useStore} from '../hooks/use-store.js';
+
+/** `onAnswer` gets the keys of the selected items, unless the user cancels. */
+type Request = {title: string; items: ChecklistItem[]; onAnswer: (keys: string[]) => void};
+
+type State = Request & {index: number};
+
+declare module '../app.js' {
+	interface Requests {checklist: Request}
+}
+
+const ticked = ({items}: State) => items.filter(({isTicked}) => isTicked);
+
+const step = (by: number) => (screen: Screen<State>) =>
+	screen.set({index: Math.max(0, Math.min(screen.state.items.length - 1, screen.state.index + by))});
+
+export const checklist: View<Request, State> = {
+	title: 'The restore checklist',
+	keys: {
+		Choosing: [
+			{
+				action: 'accept',
+				keys: ['enter'],
+				description: 'Reopen the selected sessions',
+				hint: ({state}) => ticked(state).length > 0 ? `reopen ${ticked(state).length}` : 'reopen none',
+				run({app, state}) {
+					state.onAnswer(ticked(state).map(({key}) => key));
+					app.back();
+				},
+			},
+			{
+				action: 'mark',
+				keys: ['space', 'x', 'ctrl+x'],
+				description: 'Select or deselect the session',
+				hint: ({state}) => state.items[state.index]!.isTicked ? 'deselect' : 'select',
+				run(screen) {
+					const {items, index} = screen.state;
+					screen.set({items: items.with(index, {...items[index]!, isTicked: !items[index]!.isTicked})});
+				},
+			},
+			{
+				action: 'markAll',
+				keys: ['a'],
+				description: 'Select all, or none',
+				hint: ({state}) => ticked(state).length < state.items.length ? 'select all' : 'select none',
+				run(screen) {
+					const {items} = screen.state;
+					screen.set({items: items.map(item => ({...item, isTicked: items.some(({isTicked}) => !isTicked)}))});
+				},
+			},
+			{action: 'down', keys: ['down', 'j', 'ctrl+n', 'ctrl+j'], description: 'Move down', run: step(1)},
+			{action: 'up', keys: ['up', 'k', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: step(-1)},
+		],
+	},
+	open: request => ({...request, index: 0}),
+	Component: Checklist,
+};
+
+function Checklist({screen}: ScreenProps<State>) {
+	const state = useStore(screen);
+	return (
+		<>
+			<Box flexShrink={0} columnGap={1}>
+				<Styled style={styles.strong}>{state.title}</Styled>
+				<Spacer/>
+				<Styled style={styles.faint}>{`${ticked(state).length} of ${state.items.length} selected`}</Styled>
+			</Box>
+			<Rule/>
+			<Measured>
+				{area => <Rows items={state.items} selected={state.index} area={area} draw={(item, isCurrent) => itemLines(item, isCurrent, area.width)}/>}
+			</Measured>
+			<Rule/>
+		</>
+	);
+}
+
+function itemLines({label, detail, briefing, isTicked}: ChecklistItem, isCurrent: boolean, width: number): Line[] {
+	const box = line(span(isCurrent ? '❯ ' : '  ', styles.selected), span(isTicked ? '[✓] ' : '[ ] ', isTicked ? styles.good : styles.faint));
+	return indent([truncate(label, width - 6), truncate(detail, width - 6), ...briefing.flatMap(text => wrap(text, width - 6))], box);
+}

@@ -1,0 +1,21 @@
+import type {Host} from '../app.js';
+import {checklist} from './checklist.js';
+import {choice} from './choice.js';
+import {find} from './find.js';
+import {help} from './help.js';
+import {list} from './list.js';
+import {page} from './page.js';
+import {prompt} from './prompt.js';
+import {reader} from './reader.js';
+
+/** Every view, by the name that `app.open` takes. */
+export const views: Host['views'] = {
+	list,
+	reader,
+	page,
+	checklist,
+	help,
+	choice,
+	prompt,
+	find,
+};

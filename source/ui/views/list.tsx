@@ -1,0 +1,73 @@
+// The first screen: tabs, a query, its rows, and a preview of the selected one. Its parts are in ../list/.
+import {Box, type BoxProps} from 'ink';
+import {useMemo} from 'react';
+import type {ScreenProps, View} from '../app.js';
+import {Measured, type Area} from '../components/measured.js';
+import {Rows} from '../components/rows.js';
+import {ScreenView} from '../components/screen-view.js';
+import {useListing} from '../hooks/use-listing.js';
+import {usePreview} from '../hooks/use-preview.js';
+import {useStore} from '../hooks/use-store.js';
+import {Empty} from '../list/empty.js';
+import {Banner, Query, TabBar} from '../list/header.js';
+import {moreSessionKeys, movingKeys, rowKeys, searchKeys} from '../list/keys.js';
+import {layoutOf, type Layout} from '../list/layout.js';
+import {rowDrawer} from '../list/rows.js';
+import {listingOf, selectedIndex, type ListState} from '../list/state.js';
+
+declare module '../app.js' {
+	interface Requests {list: {state: ListState}}
+}
+
+export const list: View<{state: ListState}, ListState> = {
+	title: 'The list',
+	takesText: true,
+	keys: {'The selected row': rowKeys, 'The list': searchKeys, 'The session': moreSessionKeys, Moving: movingKeys},
+	open: ({state}) => state,
+	Component: List,
+};
+
+const ruled = {borderStyle: 'single', borderDimColor: true, borderLeft: false, borderRight: false, flexDirection: 'column'} as const;
+const joined = {top: '─', bottom: '─', left: '│', right: '', topLeft: '┬', bottomLeft: '┴', topRight: '', bottomRight: ''};
+
+function List({screen}: ScreenProps<ListState>) {
+	const state = useStore(screen);
+	const layout = layoutOf(state, useStore(screen.app).size);
+	const hasRows = Boolean(listingOf(state)?.rows.length);
+	const preview = hasRows ? layout.preview : undefined;
+	const isBeside = preview?.place === 'beside';
+	useListing(screen, layout.screenful);
+	return (
+		<>
+			<TabBar screen={screen}/>
+			<Query screen={screen}/>
+			<Banner screen={screen}/>
+			<Box flexDirection={isBeside ? 'row' : 'column'} flexGrow={1} flexBasis={0}>
+				<Box {...ruled} flexGrow={1} flexBasis={0} paddingRight={isBeside ? 1 : 0}>
+					{hasRows ? <Measured>{area => <ListRows screen={screen} area={area} isCompact={layout.isCompact}/>}</Measured> : <Empty screen={screen}/>}
+				</Box>
+				{/* Ink does not lay a box out again when its border changes sides, so the key makes it a new box. */}
+				{preview && <Preview key={preview.place} screen={screen} layout={preview}/>}
+			</Box>
+		</>
+	);
+}
+
+function ListRows({screen, area, isCompact}: ScreenProps<ListState> & {readonly area: Area; readonly isCompact: boolean}) {
+	const state = useStore(screen);
+	const {now} = useStore(screen.app);
+	const listing = listingOf(state)!;
+	// Typing changes none of these, so the echo of a key draws no row again.
+	const draw = useMemo(() => rowDrawer(state, {width: area.width, now, isCompact}), [listing, state.marked, area.width, now, isCompact]);
+	return <Rows items={listing.rows} selected={selectedIndex(state)} area={area} draw={draw} shownRef={state.shownRef}/>;
+}
+
+function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: NonNullable<Layout['preview']>}) {
+	const preview = usePreview(screen, layout);
+	// A dialog takes its lines from the preview below before it takes the list's.
+	const isUnderDialog = useStore(screen.app).screens.at(-1) !== screen;
+	const box: BoxProps = layout.place === 'beside'
+		? {borderStyle: joined, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
+		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
+	return <Box {...ruled} {...box} flexShrink={0} overflow='hidden'>{preview && <ScreenView isPreview screen={preview}/>}</Box>;
+}
