@@ -52,7 +52,7 @@ export const scenes = {
 		async play(studio) {
 			await opening(studio);
 			await studio.press('C-r');
-			await studio.see('tick');
+			await studio.see('selected');
 			await studio.shoot();
 		},
 	},

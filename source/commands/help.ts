@@ -26,7 +26,7 @@ function commandRows(): Array<[string, string]> {
 function flagRows(flags: Record<string, Flag>): Array<[string, string]> {
 	return Object.entries(flags).map(([name, {value, choices, description}]) => [
 		[name === 'help' ? '-h, --help' : `--${name}`, value].filter(Boolean).join(' '),
-		choices ? `${description}: ${choices.join(', ')}` : description,
+		choices ? `${description}. One of: ${choices.join(', ')}` : description,
 	]);
 }
 

@@ -9,7 +9,7 @@ export async function profilesOf(named: string[], isDemo: boolean): Promise<Prof
 
 async function demoProfiles(named: string[]): Promise<Profile[]> {
 	if (named.length > 0) {
-		throw new UserError('--demo has its own sample fleet, so it cannot be combined with --claude-dir.', 'Leave one of them out.');
+		throw new UserError('--demo has its own sample sessions, so it cannot be combined with --claude-dir.', 'Leave one of them out.');
 	}
 
 	const {enterDemo} = await import('../demo/index.js');
@@ -19,7 +19,7 @@ async function demoProfiles(named: string[]): Promise<Profile[]> {
 function profilesFor(named: string[]): Profile[] {
 	const missing = named.find(directory => !statOf(directory)?.isDirectory());
 	if (missing !== undefined) {
-		throw new UserError(`--claude-dir ${missing} is not a folder that can be reached.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
+		throw new UserError(`--claude-dir ${missing} is not a folder, or cannot be read.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
 	}
 
 	const profiles = (named.length > 0 ? named : [defaultClaudeDir()]).map(directory => profileFor(directory));

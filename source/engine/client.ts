@@ -10,7 +10,7 @@ import type {Call, Failure, News, Reply, Setup} from './protocol.js';
 /** The engine's methods, called from afar. */
 export type Ask = <Method extends keyof Engine>(method: Method, ...parameters: Parameters<Engine[Method]>) => Promise<Awaited<ReturnType<Engine[Method]>>>;
 
-const defaultPatienceSeconds = 60;
+const patienceSeconds = 60;
 
 export class Workers {
 	private readonly children: ChildProcess[] = [];
@@ -19,7 +19,7 @@ export class Workers {
 	private lastId = 0;
 	private isStopped = false;
 
-	constructor(private readonly setup: Setup, private readonly onNews: (news: News) => void, private readonly patienceSeconds = defaultPatienceSeconds) {
+	constructor(private readonly setup: Setup, private readonly onNews: (news: News) => void) {
 		// One that is busy would not notice that we have gone.
 		process.on('exit', this.kill);
 	}
@@ -29,7 +29,7 @@ export class Workers {
 		const id = ++this.lastId;
 		// Counting ticks leaves out the time that we spend suspended, in which no answer can be read.
 		let seconds = 0;
-		const clock = setInterval(() => ++seconds === this.patienceSeconds && this.giveUp(method), 1000).unref();
+		const clock = setInterval(() => ++seconds === patienceSeconds && this.giveUp(method), 1000).unref();
 		const {result, failure} = await new Promise<Omit<Reply, 'id'>>(resolve => {
 			this.waiting.set(id, resolve);
 			if (!this.isStopped) {
@@ -65,7 +65,7 @@ export class Workers {
 
 	private giveUp(method: string): void {
 		this.engine?.kill('SIGKILL');
-		this.failAll({message: `The search gave no answer to “${method}” in ${this.patienceSeconds} seconds, so it was restarted.`, hint: 'Try again.'});
+		this.failAll({message: `The search gave no answer to “${method}” in ${patienceSeconds} seconds, so it was restarted.`, hint: 'Try again.'});
 	}
 
 	private failAll(failure: Failure): void {

@@ -1,5 +1,4 @@
 // The bundle draws through two stand-ins for parts of Ink. They must give what Ink itself does.
-import {stripVTControlCharacters} from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
@@ -57,8 +56,9 @@ test.each([[100, 30], [80, 24]])('the built program shows what stock Ink does, a
 	const expectSame = async text => {
 		await picker.waitFor(text);
 		await expect.poll(async () => {
-			const shipped = stripVTControlCharacters(await terminal.screen());
-			return shipped === picker.screen() || `${shipped}\n${picker.screen()}`;
+			const shipped = await terminal.screen();
+			const stock = picker.screen().replaceAll(/ +$/gm, '');
+			return shipped === stock || `${shipped}\n${stock}`;
 		}).toBe(true);
 	};
 

@@ -276,6 +276,8 @@ describe('keys', () => {
 		await picker.waitFor('tab complete');
 		await picker.press('tab', 'h', 'e', 'right');
 		await picker.waitFor(/❯ -is:headless +3 matches/);
+		await picker.type('proj\t\t');
+		await picker.waitFor(/❯ -is:headless project:app +3 matches/);
 		await picker.press('tab');
 		await picker.waitFor('tab doctor');
 	});

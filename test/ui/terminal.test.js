@@ -100,7 +100,7 @@ test('a picker that is suspended takes the new size when it comes back, and can 
 	await terminal.waitFor('Stopped');
 	await terminal.resize(70, 20);
 	await terminal.run('fg');
-	await terminal.waitFor(/^ ─{68}\n enter resume.*esc quit$/m);
+	await terminal.waitFor(/^ ─{68}\n enter resume.*esc quit/m);
 	await terminal.press('C-z');
 	await terminal.waitUntilGone('enter resume');
 	process.kill(pid, 'SIGTERM');

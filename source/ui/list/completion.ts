@@ -1,12 +1,8 @@
 // Completes the filter at the end of the query: first its name, then its value.
-import {flagValues} from '../../search/query.js';
+import {filterKeys} from '../../search/query.js';
 import type {Screen} from '../app.js';
 import {fieldOf} from '../field.js';
 import type {ListState} from './state.js';
-
-const filterKeys = ['project', 'branch', 'agent', 'pr', 'file', 'since', 'before', 'is'];
-const ages = ['today', 'yesterday', '1h', '7d', '30d'];
-const fixedValues = new Map<string, readonly string[]>([['is', flagValues], ['since', ages], ['before', ages]]);
 
 /** The last word, without a leading minus. There is none inside a phrase, or away from the end. */
 function lastWord({field: {text, cursor}, tab}: ListState): string | undefined {
@@ -15,15 +11,14 @@ function lastWord({field: {text, cursor}, tab}: ListState): string | undefined {
 }
 
 /** The words that could take the last one's place, best first. */
-export async function completionsOf({state}: Screen<ListState>): Promise<string[]> {
+export async function completionsOf({app, state}: Screen<ListState>): Promise<string[]> {
 	const word = lastWord(state) ?? '';
 	const [, name = '', prefix] = /^([^:]*)(?::(.*))?$/.exec(word.toLowerCase())!;
 	if (prefix === undefined) {
 		return filterKeys.filter(key => name !== '' && key.startsWith(name)).map(key => `${key}:`);
 	}
 
-	const key = filterKeys.find(key => key === name);
-	const values = key ? fixedValues.get(key)?.filter(value => value.startsWith(prefix)) ?? [] : [];
+	const values = filterKeys.some(key => key === name) ? await app.host.ask('complete', name, prefix) : [];
 	const words = values.filter(value => !value.includes('"')).map(value => `${name}:${/\s/.test(value) ? `"${value}"` : value}`);
 	return words.some(other => other.toLowerCase() === word.toLowerCase()) ? [] : words;
 }
