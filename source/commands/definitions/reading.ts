@@ -53,4 +53,21 @@ const changes: Command = {
 	load: async () => import('../changes.js'),
 };
 
-export const readingCommands: Command[] = [show, changes];
+const mcp: Command = {
+	name: 'mcp',
+	operands: '',
+	summary: 'Let Claude Code recall earlier sessions and ask which agent knows what',
+	details: [
+		'An MCP server on stdio, which Claude Code starts. It only reads, and what it returns goes to the model, redacted as a best effort.',
+		'It sees the sessions and memory of the project that it was started in, and user-scope memory.',
+	],
+	flags: {
+		'all-projects': {description: 'Let it see every project'},
+	},
+	examples: [
+		['claude mcp add --scope user ccmuster -- ccmuster mcp', 'Offer it to every session'],
+	],
+	load: async () => import('../mcp.js'),
+};
+
+export const readingCommands: Command[] = [show, changes, mcp];

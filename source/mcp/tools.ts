@@ -1,0 +1,163 @@
+// What each tool answers. Text is redacted before it is cut or laid out, since half a secret is hard to recognise.
+import {UserError, isSystemError} from '../basics/errors.js';
+import {readText} from '../basics/files.js';
+import {readChanges} from '../changes/changes.js';
+import {openReading} from '../engine/reading.js';
+import type {Redact} from '../redaction/redact.js';
+import {changesLines, fileLines} from '../render/changes.js';
+import {asText} from '../render/conversation/as-text.js';
+import type {Look} from '../render/conversation/look.js';
+import {printPart, type Part} from '../render/conversation/part.js';
+import {formatPath, formatTime, plural} from '../render/format.js';
+import {plainText} from '../render/text.js';
+import type {MemoryMatch} from '../search/memory-text.js';
+import type {MemoryResult} from '../search/memory.js';
+import type {Term} from '../search/query.js';
+import {snippetOf} from '../search/snippet.js';
+import {formatAddress} from '../transcript/address.js';
+import {textOf} from '../transcript/item.js';
+import {asQuoted, paged, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
+import type {Hit, Scope} from './scope.js';
+
+export type Context = {scope: Scope; redact: Redact};
+
+type Address = string | number;
+
+type ReadInput = {session: string; around?: Address; from?: Address; until?: Address; tail?: number; run?: string; tools?: boolean; max_chars?: number};
+
+const usualHits = 10;
+const linesOfAgent = 6;
+
+function lookIn(cwd: string | undefined): Look {
+	return {width: Number.POSITIVE_INFINITY, hasColour: false, now: Date.now(), cwd};
+}
+
+export async function searchSessions(context: Context, {query, limit = usualHits, ...paging}: Paging & {query: string; limit?: number}): Promise<string> {
+	const {hits, hasMore, terms, hints} = await context.scope.search(query, limit);
+	const advice = context.redact(hints).map(hint => ` ${hint}.`).join('');
+	if (hits.length === 0) {
+		return `No earlier session ${context.scope.where} matches. Try fewer or other words.${advice}`;
+	}
+
+	const entries = await Promise.all(hits.map(async hit => hitEntry(context, hit, terms)));
+	const heading = `${plural(hits.length, 'session')}, best first${hasMore ? '; a larger limit gives more' : ''}. `
+		+ `To read one, call read_session with its id as "session" and its at as "around".${advice}`;
+	return paged(heading, entries, paging);
+}
+
+async function hitEntry(context: Context, hit: Hit, terms: Term[]): Promise<string> {
+	const {session: {id, title, lastActiveAt, path, project}, at, missing} = hit;
+	const facts = [
+		`id: ${id}`,
+		at !== undefined && `at: ${at}`,
+		lastActiveAt !== undefined && `date: ${formatTime(lastActiveAt)}`,
+		path === undefined && 'expired, so only its prompts are left',
+		missing.length > 0 && `lacks: ${missing.join(' ')}`,
+	];
+	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
+	const text = context.redact([...about, await snippetFor(context, hit, terms)].filter(Boolean).join('\n'));
+	return `\n${context.redact(facts.filter(Boolean).join(' · '))}\n${quoted(text)}`;
+}
+
+/** The engine's snippet may begin inside a secret, so this one is cut from the redacted message. */
+async function snippetFor({scope, redact}: Context, {session, at}: Hit, terms: Term[]): Promise<string | undefined> {
+	if (at === undefined) {
+		return undefined;
+	}
+
+	try {
+		const {shown, part} = openReading(session, {around: at}, {prompts: await scope.promptsOf(session), rewound: true, thinking: true});
+		const texts: string[] = [];
+		// One record may hold several items, such as a call's result and the user's answer to it.
+		for (let item = shown.at(part.around!); item && 'start' in item && item.start <= part.around!; item = shown.next(item.key)) {
+			texts.push(textOf(redact(shown.opened(item))));
+		}
+
+		return snippetOf(texts.join('\n'), terms).text;
+	} catch (error) {
+		// A transcript that has gone since it was indexed costs only its own snippet.
+		if (error instanceof UserError) {
+			return undefined;
+		}
+
+		throw error;
+	}
+}
+
+export async function readSession({scope, redact}: Context, input: ReadInput): Promise<string> {
+	const {tail, tools, max_chars: maxChars = replyLimits.usual} = input;
+	const session = await scope.session(input.session);
+	const [around, from, until] = [input.around, input.from, input.until].map(address => address?.toString());
+	const preface = `${quotingNote} In them, “You” is the user.${session.path === undefined ? ' This session has expired: only its prompts are left.' : ''}\n`;
+	const request = {around, from, until, tail, run: input.run, maxChars: maxChars - preface.length};
+	const {subject, run, shown, part, runOf} = openReading(session, request, {prompts: await scope.promptsOf(session), redact});
+	const call = (more: Record<string, unknown>) => `read_session ${JSON.stringify({session: session.id, ...more, tools})}`;
+	const howToGet = ({maxChars: wanted = 0, ...starts}: Part) => call({
+		...Object.fromEntries(Object.entries(starts).map(([name, start]) => [name, formatAddress({run: run?.id, start})])),
+		max_chars: wanted === request.maxChars ? input.max_chars : Math.min(wanted + preface.length, replyLimits.most),
+	});
+	const format = asQuoted(asText(subject, {...lookIn(subject.cwd), agent: run?.agent}, () => undefined), item => {
+		const id = runOf(item);
+		return id === undefined ? undefined : `Its run: ${call({run: id})}`;
+	});
+	let reply = preface;
+	for await (const piece of printPart({shown, format, part, showsTools: tools === true, howToGet})) {
+		reply += piece;
+	}
+
+	return reply;
+}
+
+export async function sessionChanges({scope, redact}: Context, {session: reference, path, ...paging}: Paging & {session: string; path?: string}): Promise<string> {
+	const session = await scope.session(reference);
+	const changes = redact(await readChanges(session, path === undefined ? [] : [path]));
+	if (path !== undefined && changes.files.length + changes.unchanged.length === 0) {
+		throw new UserError(`This session changed no file at ${path}, unless through the shell.`, 'Leave path out to list the files that it changed.');
+	}
+
+	const look = lookIn(session.cwd);
+	const lines = path === undefined || changes.files.length === 0 ? changesLines(changes, look, true) : changes.files.flatMap(file => fileLines(file, look));
+	const next = path === undefined ? 'For a file’s diff, send its path.' : 'Changes made through the shell are not seen.';
+	return paged(`${next} For the turn behind an “at”, send it to read_session as "around".`, lines.map(({line}) => quoted(plainText(line))), paging);
+}
+
+export async function whoKnows({scope, redact}: Context, {query, ...paging}: Paging & {query: string}): Promise<string> {
+	const {agents, terms} = await scope.agents(query);
+	if (agents.length === 0) {
+		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.`;
+	}
+
+	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
+		+ 'A loaded line is in its prompt from the start; for any other, tell it which file to read.';
+	return paged(heading, agents.map(agent => agentEntry(agent, terms, redact)), paging);
+}
+
+function agentEntry({row, matches, isNear}: MemoryResult, terms: Term[], redact: Redact): string {
+	const {name, scope, project, description, source, status} = redact(row);
+	const facts = [
+		scope === 'auto' ? 'the main conversation’s own memory, not an agent to delegate to' : `agent: ${JSON.stringify(name)}`,
+		scope !== 'auto' && (scope === undefined ? 'no memory' : `${scope} memory`),
+		project !== undefined && JSON.stringify(formatPath(project)),
+		scope !== 'auto' && source === undefined ? 'it has no definition here, so it cannot be delegated to' : status?.text,
+		isNear && 'a near match',
+	];
+	const lines = matches.slice(0, linesOfAgent).flatMap(match => {
+		const state = match.injected ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;
+		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(matchedLine(match, terms, redact))];
+	});
+	const more = matches.length > linesOfAgent ? ['[More of its lines match: a narrower query gives others]'] : [];
+	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [quoted(description)], ...lines, ...more].join('\n');
+}
+
+/** From the redacted file, since one line alone may not show that it is part of a secret. */
+function matchedLine({path, line}: MemoryMatch, terms: Term[], redact: Redact): string {
+	try {
+		return snippetOf(redact(readText(path)).split('\n')[line - 1] ?? '', terms).text;
+	} catch (error) {
+		if (isSystemError(error)) {
+			return '(The file can no longer be read.)';
+		}
+
+		throw error;
+	}
+}
