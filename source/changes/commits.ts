@@ -9,7 +9,7 @@ export type Commit = {sha?: string; subject: string; isAmend: boolean; at: strin
 const gitCommand = (names: string) => new RegExp(String.raw`(?:^|[;&|(])\s*(?:\w+=\S* +)*git(?: +-[Cc] +\S+| +--[\w=-]+)* +(?:${names})(?![\w-])(.*)`, 'ms');
 const commits = gitCommand('commit');
 const mayCommit = gitCommand('commit|cherry-pick|revert|merge|rebase');
-const summaryLine = /^\[(?:detached HEAD|\S+)(?: \([^)]+\))? ([\da-f]{7,40})\] (.*)/gm;
+const summaryLine = /^\[(?:detached HEAD|\S+)(?: \([^)]+\))? ([\da-f]{7,40})] (.*)/gm;
 const messageFlag = /\s(?:-[a-zA-Z]*m|--message)[ =]?(?:"\$\(cat <<.*\n\s*(.*)|"((?:[^"\\\n]|\\.)*)|'([^'\n]*)|(\S+))|\s(?:-[a-zA-Z]*F|--file)[ =]?- *<<.*\n\s*(.*)/;
 
 const gitTimeout = 5 * second;

@@ -19,7 +19,7 @@ const tokenStarts = [
 ];
 const prefixedToken = new RegExp(String.raw`(?:${tokenStarts.join('|')})[\w-]{12,}`, 'g');
 const webToken = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/g;
-const authorization = /(\bBearer |\b[Aa]uthorization["']?: ?["']?(?:[Bb]asic|[Tt]oken|bearer) )(?=[\w.~+/-]*[\d=]|[a-z]*[A-Z][a-z]*[A-Z])[\w.~+/-]{12,}=*/g;
+const authorization = /(\bBearer |\b[Aa]uthorization["']?: ?["']?(?:[Bb]asic|[Tt]oken|bearer) )(?=[\w.~+/-]*[\d=]|(?:[a-z]*[A-Z]){2})[\w.~+/-]{12,}=*/g;
 const urlPassword = /(:\/\/[^\s:/"'<>]{0,200}:)([^\s/"<>`]{1,200})(?=@[\w[])/g;
 const curlPassword = /(\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{0,100}:)([^\s"']{1,200})/g;
 
@@ -33,7 +33,7 @@ const assignment = new RegExp(String.raw`(${secretName})((?:\\?["'])?\]?[ \t]{0,
 const flagValue = new RegExp(String.raw`(\s--[\w-]{0,30}?(?:password|secret|token|api-key) )(${assignedValue})`, 'g');
 const endsInSecretName = new RegExp(`(?:${secretName})$`, 'i');
 
-const placeholder = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\{\{|\{\w*\}$|<.*>$|%\w$|\[redacted|\*+$|\.{3}|…|x+$|(?:true|false|null|nil|none|undefined)$)/i;
+const placeholder = /^(?:\$[{(]|\$[a-z_]\w*$|{{|{\w*}$|<.*>$|%\w$|\[redacted|\*+$|\.{3}|…|x+$|(?:true|false|null|nil|none|undefined)$)/i;
 const typeName = /^(?:string|str|text|varchar|number|boolean|bool|any|unknown|required|optional|bytes)$/i;
 
 /** Tokens by their first characters, private keys, and passwords in URLs, headers and assignments. */

@@ -18,10 +18,8 @@ describe('the recorded fleet', () => {
 	test('the net diffs equal git’s for every file that a tool changed, and the commits are git’s', async () => {
 		const rows = await home.json(['changes', id]);
 		const files = rows.filter(({type}) => type === 'file');
-		expect(files.map(({path, added, removed, net, diff}) => ({path, added, removed, net, diff: hunksOf(diff)}))).toEqual(
-			expected.changedFiles.filter(({by}) => by !== 'Bash')
-				.map(({path, added, removed, diff}) => ({path: home.staged(`${expected.cwd}/${path}`), added, removed, net: true, diff: hunksOf(diff)})),
-		);
+		expect(files.map(({path, added, removed, net, diff}) => ({path, added, removed, net, diff: hunksOf(diff)}))).toEqual(expected.changedFiles.filter(({by}) => by !== 'Bash')
+			.map(({path, added, removed, diff}) => ({path: home.staged(`${expected.cwd}/${path}`), added, removed, net: true, diff: hunksOf(diff)})));
 		expect(rows.slice(files.length)).toMatchObject(expected.commits.map(({sha, subject, quiet}) => ({type: 'commit', sha: quiet ? null : sha.slice(0, 7), subject})));
 	});
 

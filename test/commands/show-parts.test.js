@@ -73,7 +73,7 @@ describe('a session of nine turns', () => {
 test.each(['text', 'markdown', 'json'])('in %s, a message over --max-chars is cut, and its mark gives it whole', async format => {
 	const home = createHome();
 	const {id} = new Transcript(home).prompt('Go').reply(`Start ${'"long" '.repeat(900)}finish`).save();
-	const {at} = (await home.json(['show', id]))[1];
+	const [, {at}] = await home.json(['show', id]);
 	const {stdout} = await home.run(['show', id, '--format', format, '--around', at, '--max-chars', '1500']);
 	expect(stdout.length).toBeLessThan(1500);
 	expect(stdout).toMatch(/Start[^]*…/);

@@ -22,7 +22,7 @@ const roles: Record<Item['kind'], string> = {
 	rewound: 'system',
 };
 
-type Row = {text: string; input?: Record<string, string>; [field: string]: unknown};
+type Row = Record<string, unknown> & {text: string; input?: Record<string, string>};
 
 /** A row for each message or tool call. Scripts depend on these names. `runOf` gives the id of the run that a call started. */
 export function asJson(run: string | undefined, runOf: (item: Item) => string | undefined): Format<Row[]> {

@@ -77,48 +77,54 @@ function anchorOf(shown: Shown, {around, from = 0, until, tail}: Part): Item | u
 	return until === undefined && tail === undefined ? shown.next(from - 0.75) : shown.previous(until === undefined ? shown.end : until + 0.25);
 }
 
-/** Grows the part from its anchor, an item at a time, until it has the turns or the characters that were asked for. */
 async function choose<Piece>(printing: Printing<Piece>, anchor: Item, used: number): Promise<Choice> {
-	const {shown, format, part} = printing;
-	const {around, until, tail, maxChars} = part;
-	const isBackward = until !== undefined || tail !== undefined;
-	if (maxChars === undefined && around === undefined && !isBackward) {
-		return {first: anchor};
+	const {shown, format, part: {around, until, tail, maxChars}} = printing;
+	if (maxChars === undefined) {
+		const isOpenEnded = (around ?? until ?? tail) === undefined;
+		return isOpenEnded ? {first: anchor} : grow(printing, anchor, Number.POSITIVE_INFINITY);
 	}
 
-	const sizeOf = async (item: Item) => maxChars === undefined ? 0 : format.size(await pieceFor(printing, item, shown.previous(item.key), anchor));
 	const marks = (['previous', 'next'] as const).filter(way => shown[way](anchor.key)).map(way => format.size(gapMark(printing, way, anchor)));
 	const overhead = used + slack + marks.reduce((sum, size) => sum + size, 0);
-	const size = await sizeOf(anchor);
-	let room = (maxChars ?? Number.POSITIVE_INFINITY) - overhead;
-	let cut: Choice['cut'];
-	if (size > room) {
-		const enough = Math.ceil((size + overhead + format.size(format.head)) / 1000) * 1000;
-		room -= format.size(cutMark(printing, anchor, enough));
-		cut = {room: Math.max(0, Math.floor(room * (around === undefined ? 1 : shareOfCutItem))), maxChars: enough};
+	const needed = overhead + await sizeOf(printing, anchor, anchor);
+	if (needed <= maxChars) {
+		return grow(printing, anchor, maxChars - needed);
 	}
 
-	room -= cut?.room ?? size;
-	const edges = {previous: anchor, next: anchor};
+	const enough = Math.ceil((needed + format.size(format.head)) / 1000) * 1000;
+	const room = Math.max(0, maxChars - overhead - format.size(cutMark(printing, anchor, enough)));
+	const cut = {room: Math.floor(room * (around === undefined ? 1 : shareOfCutItem)), maxChars: enough};
+	return {...await grow(printing, anchor, room - cut.room), cut};
+}
+
+/** Adds items to either side of the anchor in turn, until the room or the turns that were asked for are used up. */
+async function grow<Piece>(printing: Printing<Piece>, anchor: Item, room: number): Promise<Choice> {
+	const {shown, part: {around, until, tail, maxChars}} = printing;
 	// With no limit in characters, `around` gives the message's own turn and one on each side.
 	const turns = around !== undefined && maxChars === undefined ? 2 : Number.POSITIVE_INFINITY;
 	const turnsLeft = {previous: (tail ?? turns) - Number(beginsTurn(anchor)), next: turns};
-	const growing = new Set<Direction>(around === undefined ? [isBackward ? 'previous' : 'next'] : ['previous', 'next']);
+	const growing = new Set<Direction>(around === undefined ? [(until ?? tail) === undefined ? 'next' : 'previous'] : ['previous', 'next']);
+	const edges = {previous: anchor, next: anchor};
+	let left = room;
 	while (growing.size > 0) {
 		for (const way of growing) {
 			const item = turnsLeft[way] > 0 ? shown[way](edges[way].key) : undefined;
-			const cost = item ? await sizeOf(item) : 0;
+			const size = item && maxChars !== undefined ? await sizeOf(printing, item, anchor) : 0;
 			turnsLeft[way] -= Number(item !== undefined && beginsTurn(item));
-			if (!item || cost > room || (way === 'next' && turnsLeft.next === 0)) {
+			if (!item || size > left || (way === 'next' && turnsLeft.next === 0)) {
 				growing.delete(way);
 			} else {
-				room -= cost;
+				left -= size;
 				edges[way] = item;
 			}
 		}
 	}
 
-	return {first: edges.previous, last: edges.next, cut};
+	return {first: edges.previous, last: edges.next};
+}
+
+async function sizeOf<Piece>(printing: Printing<Piece>, item: Item, anchor: Item): Promise<number> {
+	return printing.format.size(await pieceFor(printing, item, printing.shown.previous(item.key), anchor));
 }
 
 // `/exit` and the like end many sessions, and are no turn that anyone would ask for.
