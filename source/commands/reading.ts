@@ -13,7 +13,7 @@ import {findSession} from './find-session.js';
 import {note, outputWidth, warn} from './output.js';
 
 export function isTranscriptPath(reference: string): boolean {
-	return reference.endsWith('.jsonl') && (!reference.includes(' ') || reference.includes('/') || fs.existsSync(reference));
+	return /\.jsonl$/i.test(reference) && (!reference.includes(' ') || reference.includes('/') || fs.existsSync(reference));
 }
 
 /** By id, name or the path of its transcript, which may lie anywhere. */
