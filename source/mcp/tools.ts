@@ -10,14 +10,15 @@ import type {Look} from '../render/conversation/look.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {formatPath, formatTime, plural} from '../render/format.js';
 import {plainText} from '../render/text.js';
+import type {SessionResult} from '../search/find.js';
 import type {MemoryMatch} from '../search/memory-text.js';
 import type {MemoryResult} from '../search/memory.js';
-import type {Term} from '../search/query.js';
+import {parseQuery, type Term} from '../search/query.js';
 import {snippetOf} from '../search/snippet.js';
 import {formatAddress} from '../transcript/address.js';
 import {textOf} from '../transcript/item.js';
 import {asQuoted, paged, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
-import type {Hit, Scope} from './scope.js';
+import type {Scope} from './scope.js';
 
 export type Context = {scope: Scope; redact: Redact};
 
@@ -32,9 +33,12 @@ function lookIn(cwd: string | undefined): Look {
 	return {width: Number.POSITIVE_INFINITY, hasColour: false, now: Date.now(), cwd};
 }
 
-export async function searchSessions(context: Context, {query, limit = usualHits, ...paging}: Paging & {query: string; limit?: number}): Promise<string> {
-	const {hits, hasMore, terms, hints} = await context.scope.search(query, limit);
-	const advice = context.redact(hints).map(hint => ` ${hint}.`).join('');
+export async function searchSessions(context: Context, input: Paging & {query: string; limit?: number}): Promise<string> {
+	const query = parseQuery(input.query);
+	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? usualHits);
+	const hits = results.filter(result => result.type === 'session');
+	const hasMore = total > hits.length || !isTotalKnown;
+	const advice = context.redact(query.hints).map(hint => ` ${hint}.`).join('');
 	if (hits.length === 0) {
 		return `No earlier session ${context.scope.where} matches. Try fewer or other words.${advice}`;
 	}
@@ -42,11 +46,11 @@ export async function searchSessions(context: Context, {query, limit = usualHits
 	const entries = await Promise.all(hits.map(async hit => hitEntry(context, hit, terms)));
 	const heading = `${plural(hits.length, 'session')}, best first${hasMore ? '; a larger limit gives more' : ''}. `
 		+ `To read one, call read_session with its id as "session" and its at as "around".${advice}`;
-	return paged(heading, entries, paging);
+	return paged(heading, entries, input);
 }
 
-async function hitEntry(context: Context, hit: Hit, terms: Term[]): Promise<string> {
-	const {session: {id, title, lastActiveAt, path, project}, at, missing} = hit;
+async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Promise<string> {
+	const {session: {id, title, lastActiveAt, path, project}, at, missing = []} = hit;
 	const facts = [
 		`id: ${id}`,
 		at !== undefined && `at: ${at}`,
@@ -60,7 +64,7 @@ async function hitEntry(context: Context, hit: Hit, terms: Term[]): Promise<stri
 }
 
 /** The engine's snippet may begin inside a secret, so this one is cut from the redacted message. */
-async function snippetFor({scope, redact}: Context, {session, at}: Hit, terms: Term[]): Promise<string | undefined> {
+async function snippetFor({scope, redact}: Context, {session, at}: SessionResult, terms: Term[]): Promise<string | undefined> {
 	if (at === undefined) {
 		return undefined;
 	}
@@ -122,24 +126,24 @@ export async function sessionChanges({scope, redact}: Context, {session: referen
 }
 
 export async function whoKnows({scope, redact}: Context, {query, ...paging}: Paging & {query: string}): Promise<string> {
-	const {agents, terms} = await scope.agents(query);
+	const agents = await scope.agents(parseQuery(query));
 	if (agents.length === 0) {
 		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.`;
 	}
 
 	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
 		+ 'A loaded line is in its prompt from the start; for any other, tell it which file to read.';
-	return paged(heading, agents.map(agent => agentEntry(agent, terms, redact)), paging);
+	return paged(heading, agents.map(agent => agentEntry(agent, redact)), paging);
 }
 
-function agentEntry({row, matches, isNear}: MemoryResult, terms: Term[], redact: Redact): string {
+function agentEntry({row, matches, missing, terms}: MemoryResult, redact: Redact): string {
 	const {name, scope, project, description, source, status} = redact(row);
 	const facts = [
 		scope === 'auto' ? 'the main conversation’s own memory, not an agent to delegate to' : `agent: ${JSON.stringify(name)}`,
 		scope !== 'auto' && (scope === undefined ? 'no memory' : `${scope} memory`),
 		project !== undefined && JSON.stringify(formatPath(project)),
 		scope !== 'auto' && source === undefined ? 'it has no definition here, so it cannot be delegated to' : status?.text,
-		isNear && 'a near match',
+		missing.length > 0 && `lacks: ${redact(missing.join(' '))}`,
 	];
 	const lines = matches.slice(0, linesOfAgent).flatMap(match => {
 		const state = match.injected ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;

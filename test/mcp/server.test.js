@@ -36,6 +36,11 @@ home.write('.claude/agents/mentor.md', definition('mentor', 'memory: user'));
 home.write('.claude/agent-memory/mentor/MEMORY.md', '- Explain refunds slowly\n');
 home.write(`${rival}/.claude/agents/spy.md`, definition('spy', 'memory: project'));
 home.write(`${rival}/.claude/agent-memory/spy/MEMORY.md`, '- Umbrella never gives refunds\n');
+home.write('.claude/projects/-long-gone/memory/MEMORY.md', '- Umbrella was the client here\n');
+home.write(`${rival}/.claude/agents/lawyer.md`, '---\nname: lawyer\ndescription: Sues for Umbrella\nmemory: user\n---\n');
+home.write('.claude/agent-memory/lawyer/MEMORY.md', '- Read the contract\n');
+home.write('.claude/agents/reviewer.md', '---\nname: reviewer\ndescription: Checks migrations\nmemory: project\n---\n');
+home.write(`${rival}/.claude/agent-memory/reviewer/MEMORY.md`, '- Umbrella’s migrations are slow\n');
 
 let client;
 beforeAll(async () => {
@@ -88,6 +93,14 @@ test('who_knows names this project’s agents and the user’s, and says which l
 	expect([...text.matchAll(/^agent: "(\w+)"/gm)].map(([, name]) => name).sort()).toEqual(['billing', 'mentor']);
 	expect(text).toContain('line 1 (loaded)\n> Refunds go back');
 	expect(text).toContain('line 1 (not loaded)\n> Refunds need [redacted]');
+});
+
+test('an agent that is partly another project’s is shown without that part', async () => {
+	for (const [query, agent] of [['contract', 'lawyer'], ['migrations', 'reviewer']]) {
+		const {text} = await client.call('who_knows', {query});
+		expect(text).toContain(`agent: "${agent}"`);
+		expect(text).not.toMatch(/Umbrella|shop-a/);
+	}
 });
 
 test('what is quoted is marked on every line, and is redacted even where a snippet would begin inside a secret', async () => {
