@@ -4,7 +4,7 @@ import {UserError, reasonFor} from '../basics/errors.js';
 import type {Profile} from '../basics/profile.js';
 import {minute, second} from '../basics/time.js';
 import {isSettled} from './interrupted.js';
-import {journalOf, settle} from './journal.js';
+import {journalOf, settle, type Journal} from './journal.js';
 import {
 	findClaude, launchFor, obstacleTo, type Obstacle,
 } from './launch.js';
@@ -84,12 +84,12 @@ async function openOne(
 	const windows = 'layout' in destination ? listWindows().filter(({sessionId}) => sessionId === session.id) : [];
 	const open = windows.find(window => !window.hasEnded && !hasMovedOn(window, live));
 	const obstacle = obstacleTo({session, passedOn});
-	if (open ?? obstacle?.kind === 'already-open') {
-		return {session, outcome: 'already-open', pane: open?.pane ?? (obstacle?.kind === 'already-open' ? obstacle.pane : undefined)};
+	if (obstacle?.kind === 'already-open') {
+		return {session, outcome: 'already-open', pane: open?.pane ?? obstacle.pane};
 	}
 
-	if (session.interruption && isSettled(journal, session.id, session.interruption.endedAt)) {
-		return {session, outcome: 'already-open'};
+	if (open ?? (session.interruption && isSettled(journal, session.id, session.interruption.endedAt))) {
+		return {session, outcome: 'already-open', pane: open?.pane};
 	}
 
 	if (obstacle) {
@@ -102,13 +102,16 @@ async function openOne(
 		return {session, outcome: 'opened', opener: await runOpenCommand(destination.openCommand, launch)};
 	}
 
-	const original = destination.layout === 'original' ? session.interruption?.tmuxSession ?? journal.flags.read(session.id)?.tmuxSession : undefined;
-	const pane = openWindow(session, launch, original ?? defaultTmuxSession);
+	const pane = openWindow(session, launch, destination.layout === 'original' ? originalTmuxSession(journal, session) : defaultTmuxSession);
 	for (const window of windows.filter(({isAbandoned}) => isAbandoned)) {
 		closeWindow(window);
 	}
 
 	return {session, outcome: 'opened', pane};
+}
+
+function originalTmuxSession(journal: Journal, {id, interruption}: FleetSession): string {
+	return interruption?.tmuxSession ?? journal.flags.read(id)?.tmuxSession ?? defaultTmuxSession;
 }
 
 function problemWith({id, cwd}: FleetSession, obstacle: Obstacle): string {

@@ -3,7 +3,7 @@ import type {Profile} from '../basics/profile.js';
 import {isSwept} from '../catalog/kept.js';
 import type {Session} from '../catalog/session.js';
 import type {ProcessStatus} from '../claude/pid-files.js';
-import {listTaskLists, readTasks} from '../claude/tasks.js';
+import {listTaskLists, readTasks, type Task} from '../claude/tasks.js';
 import {ownTeamName} from '../claude/teams.js';
 import {inheritedCostOf} from '../transcript/cost.js';
 import {firingSchedules} from '../transcript/summary.js';
@@ -17,16 +17,18 @@ import {servicesOf} from './services.js';
 import {ifPossible} from './store.js';
 import {Teams} from './teams.js';
 import {liveProcesses, readProcesses} from './traces.js';
-import type {FleetSession, SessionSource, SessionState} from './types.js';
+import type {
+	FleetSession, SessionSource, SessionState, Team,
+} from './types.js';
 
 export type FleetState = ProcessStatus | 'running' | 'interrupted' | 'pinned' | 'hidden';
 
 export type Fleet = {
+	/** The names that the user gave here, by session id. */
+	names: Map<string, string>;
 	describe(session: Session): FleetSession;
 	/** Some may have no session, such as that of a process that has not been prompted yet. */
 	idsThatAre(state: FleetState): string[];
-	/** The names that the user gave here, by session id. */
-	names: Map<string, string>;
 	/** Call it only if the source agrees with the disk. */
 	record(): void;
 };
@@ -60,14 +62,7 @@ export function sourceOf(sessions: Session[]): SessionSource {
 	};
 }
 
-/** Describes the sessions, in the same order, and records interruptions. Give it every session. */
-export function describeFleet(profiles: Profile[], sessions: Session[], now = Date.now()): FleetSession[] {
-	const fleet = readFleet(profiles, sourceOf(sessions), now);
-	fleet.record();
-	return sessions.map(session => fleet.describe(session));
-}
-
-/** The same without recording, for a list that may be incomplete or stale, such as during a first index. */
+/** Describes sessions that are all in memory, in the same order. */
 export function peekAtFleet(profiles: Profile[], sessions: Session[], now = Date.now()): FleetSession[] {
 	const fleet = readFleet(profiles, sourceOf(sessions), now);
 	return sessions.map(session => fleet.describe(session));
@@ -100,9 +95,6 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 		const interruption = interruptionOf(id);
 		const atRest: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
 		const team = teams.teamOf(session);
-		const isLeadAsking = team?.lead === id && (process ?? interruption)?.waitingFor === 'permission';
-		const lists = taskLists.size === 0 ? [] : [team?.name ?? ownTeamName(id), id].filter(list => taskLists.has(list));
-		const tasks = lists.flatMap(list => readTasks(claudeDir, list)).filter(({owner}) => team?.member === undefined || owner === team.member);
 		return {
 			// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
 			path: undefined,
@@ -112,10 +104,10 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			state: process ? 'running' : atRest,
 			process,
 			interruption,
-			pending: session.pending ?? (isLeadAsking ? teams.pendingOf(session, team) : undefined),
+			pending: (process ?? interruption)?.waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending,
 			schedules: session.schedules && firingSchedules(session, now),
 			inheritedCost: session.forkOf === undefined ? undefined : inheritedCostOf(session, source.withIds([session.forkOf])[0]),
-			tasks: tasks.length > 0 ? tasks : session.todos ?? tasks,
+			tasks: tasksOf(session, team, taskLists),
 			team,
 			isRenamed: names.has(id),
 			isHidden: hidden.has(id),
@@ -150,6 +142,13 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			}
 		},
 	};
+}
+
+/** A teammate has those of the team's tasks that it owns. */
+function tasksOf({id, claudeDir, todos = []}: Session, team: Team | undefined, taskLists: Set<string>): Task[] {
+	const lists = [team?.name ?? ownTeamName(id), id].filter(list => taskLists.has(list));
+	const tasks = lists.flatMap(list => readTasks(claudeDir, list)).filter(({owner}) => team?.member === undefined || owner === team.member);
+	return tasks.length > 0 ? tasks : todos;
 }
 
 /** Our names that still hold, and the ids of those that Claude Code has since taken over or replaced. */

@@ -85,9 +85,14 @@ function sketchProfile(profile: Profile): Session[] {
 	const landmarks = journal.landmarks.read(landmarksKey);
 	const clock = {now: Date.now(), bootedAt: bootTime()};
 	const named = new Set([...journal.interrupted.keys(), ...pinsOf(profile).keys()]);
-	const live = transcriptsIn(path.join(profile.claudeDir, 'projects')).sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+	const allKept = transcriptsIn(profile.keptDir);
+	const keptById = new Map(allKept.map(file => [file.sessionId, file]));
+	// A session that was resumed from its kept transcript goes on in that file, and ends there.
+	const live = transcriptsIn(path.join(profile.claudeDir, 'projects'))
+		.map(file => (keptById.get(file.sessionId)?.stats.mtimeMs ?? 0) > file.stats.mtimeMs + 1 ? keptById.get(file.sessionId)! : file)
+		.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
 	const liveIds = new Set(live.map(({sessionId}) => sessionId));
-	const kept = transcriptsIn(profile.keptDir).filter(({sessionId}) => !liveIds.has(sessionId));
+	const kept = allKept.filter(({sessionId}) => !liveIds.has(sessionId));
 
 	// Newest first. How far back the rule looks is known once the witnesses and the last session before boot are read.
 	const sketches: Session[] = [];

@@ -1,14 +1,18 @@
 // Agent teams. A teammate has no pid file and the lead's records name no teammate's session, so they are joined by the team's name.
 import path from 'node:path';
-import {listFolder} from '../basics/files.js';
+import {listFolder, statOf} from '../basics/files.js';
 import type {Session} from '../catalog/session.js';
-import {sessionFolder} from '../claude/layout.js';
+import {listRuns, sessionFolder} from '../claude/layout.js';
 import {
 	leadPrefix, readInProcessMembers, readTeamConfigs, readUnreadMessages, type TeamConfig,
 } from '../claude/teams.js';
 import {findTeammateProcesses} from './processes.js';
 import {summarizeTail} from './tail.js';
 import type {FleetSession, LiveProcess, Team} from './types.js';
+
+const runsLookedAt = 10;
+
+const isDelegation = (tool: string) => tool === 'Agent' || tool === 'Task';
 
 export class Teams {
 	readonly #configs: TeamConfig[];
@@ -48,15 +52,21 @@ export class Teams {
 		};
 	}
 
-	/** The call that a teammate left open. Its permission prompt appears in the lead's terminal. */
-	pendingOf(lead: Session, team: Team): FleetSession['pending'] {
-		const runs = lead.path === undefined ? [] : readInProcessMembers(lead.path);
-		const members = [
-			...this.#teammates.get(team.name)?.filter(({wasLeft}) => !wasLeft) ?? [],
-			...runs.map(({name, run}) => ({...summarizeTail(run), teamMember: name})),
+	/** The permission prompts of teammates and subagents appear in the lead's terminal, while their calls are in their own transcripts. */
+	callAwaitingPermission(session: Session): FleetSession['pending'] {
+		const {pending, path: transcript, teamName = '', teamMember} = session;
+		if (transcript === undefined || teamMember !== undefined || (pending && !isDelegation(pending.tool))) {
+			return pending;
+		}
+
+		const names = new Map(readInProcessMembers(transcript).map(({run, name}) => [run, name]));
+		const runs = listRuns(transcript).map(run => ({run, modifiedAt: statOf(run)?.mtimeMs ?? 0})).sort((a, b) => b.modifiedAt - a.modifiedAt);
+		const others = [
+			...this.#teammates.get(teamName)?.filter(({wasLeft}) => !wasLeft) ?? [],
+			...runs.slice(0, runsLookedAt).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
 		];
-		const [latest] = members.filter(({pending}) => pending).sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
-		return latest && {...latest.pending!, teammate: latest.teamMember};
+		const [latest] = others.filter(other => other.pending).sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
+		return latest ? {...latest.pending!, teammate: latest.teamMember} : pending;
 	}
 
 	/** The processes of the teammates that are running, by session id. */

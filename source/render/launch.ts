@@ -9,6 +9,6 @@ export function replayLines({replayed, withheld, isLaunchKnown}: Replay): Line[]
 	return [
 		replayed.length > 0 && line(span('Replaying ', styles.faint), shellWords(replayed)),
 		withheld.length > 0 && line(span('Not replayed: ', styles.warning), withheld.join(', '), span('. To have it again, pass it after --', styles.faint)),
-		!isLaunchKnown && line(span('Launch flags unknown: ', styles.warning), 'a restriction such as --restricted may not come back'),
+		!isLaunchKnown && line(span('Launch flags unknown: ', styles.warning), 'a restriction may be lost'),
 	].filter(row => row !== false);
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
-import {endSession, fakeClaude, offered} from '../helpers/fleet.js';
+import {configure, endSession, fakeClaude, offered} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 
 async function names(home, ...words) {
@@ -57,6 +57,8 @@ test('a hidden session is out of lists and restore until it is unhidden', async 
 	expect(await home.json(['list', 'is:hidden'])).toMatchObject([{hidden: true}, {hidden: true}]);
 	expect(await home.json(['unhide', 'api', 'docs'])).toMatchObject([{changed: true}, {changed: false}]);
 	expect(await offered(home)).toEqual({api: 'shutdown', docs: 'shutdown'});
+	configure(home, {hide: ['docs']});
+	expect(await offered(home)).toEqual({api: 'shutdown'});
 });
 
 test.each([['rename', 'names', 'new'], ['unhide', 'hidden']])('%s leaves a newer version’s record as it is', async (command, folder, ...words) => {

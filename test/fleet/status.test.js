@@ -5,9 +5,9 @@ import {describe, expect, test} from 'vitest';
 import {day} from '../../source/basics/time.js';
 import {readSession} from '../../source/catalog/session.js';
 import {checkFleet} from '../../source/doctor/checks/fleet.js';
-import {describeFleet, peekAtFleet} from '../../source/fleet/status.js';
+import {peekAtFleet} from '../../source/fleet/status.js';
 import {
-	bootedAt, describeHome, endSession, offered, touch, writePidFile,
+	bootedAt, describeFleet, describeHome, endSession, offered, touch, writePidFile,
 } from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 
@@ -21,6 +21,15 @@ describe('running', () => {
 		writePidFile(endSession(home, 'open', {isKilled: true}), {status: 'busy', tmux: 'w:@1.%1'});
 		const {open} = await describeHome(home);
 		expect(open).toMatchObject({state: 'running', process: {pid: process.pid, status: 'busy', tmux: 'w:@1.%1'}});
+	});
+
+	test('a session whose subagent needs permission shows the subagent’s command', async () => {
+		const home = createHome();
+		const call = (name, input) => ({type: 'tool_use', id: `toolu_${name}`, name, input});
+		const session = endSession(home, 'open', {isKilled: true}).prompt('Go on').reply(call('Agent', {description: 'Deploy it'})).save();
+		session.run('deployer').prompt('Deploy it').reply(call('Bash', {command: 'make deploy'})).save();
+		writePidFile(session, {status: 'waiting', waitingFor: 'permission prompt'});
+		expect(await home.json(['list', 'is:waiting'])).toMatchObject([{waitingFor: 'permission', pending: 'Bash: make deploy'}]);
 	});
 
 	test.runIf(process.platform === 'linux').each([
@@ -72,9 +81,9 @@ describe('the journal', () => {
 		const session = endSession(home, 'open', {isKilled: true, at: Date.now() - 9000});
 		const stale = readSession([profile], session.id);
 		expect(peekAtFleet([profile], [stale, witness])[0].state).toBe('interrupted');
-		expect(describeFleet([profile], [{...stale, isPartial: true}, witness])[0].state).toBe('closed');
+		expect(describeFleet(profile, [{...stale, isPartial: true}, witness])[0].state).toBe('closed');
 		session.leave().save();
-		expect(describeFleet([profile], [stale, witness])[0].state).toBe('closed');
+		expect(describeFleet(profile, [stale, witness])[0].state).toBe('closed');
 		expect(fs.existsSync(profile.dataDir)).toBe(false);
 	});
 
@@ -83,7 +92,7 @@ describe('the journal', () => {
 		const profile = await home.profile();
 		const at = Date.now() - 1000;
 		const withoutHistory = ['a', 'b'].map(name => readSession([profile], endSession(home, name, {at, typed: '/exit'}).id));
-		expect(describeFleet([profile], withoutHistory).map(({state}) => state)).toEqual(['interrupted', 'interrupted']);
+		expect(describeFleet(profile, withoutHistory).map(({state}) => state)).toEqual(['interrupted', 'interrupted']);
 		expect(await states(home)).toEqual({a: 'closed', b: 'closed'});
 	});
 

@@ -5,6 +5,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
 import {pidDomain, procStart} from '../../source/fleet/processes.js';
+import {readFleet, sourceOf} from '../../source/fleet/status.js';
 import {Transcript} from './transcript.js';
 
 // Endings are dated from the boot, so these tests and the programs that they run believe it was an hour ago.
@@ -75,16 +76,22 @@ export async function offered(home, options) {
 	return Object.fromEntries(rows.map(({name, reason, certain}) => [name, certain ? reason : `${reason}?`]));
 }
 
+/** Describes them and records what was seen, as a refresh does. */
+export function describeFleet(profile, sessions, now) {
+	const fleet = readFleet([profile], sourceOf(sessions), now);
+	fleet.record();
+	return sessions.map(session => fleet.describe(session));
+}
+
 /** The fleet as the picker and `list` see it: through the index's way of reading, whole transcripts. */
 export async function describeHome(home, now) {
-	const [{sessionById}, {listTranscripts}, {describeFleet}] = await Promise.all([
+	const [{sessionById}, {listTranscripts}] = await Promise.all([
 		import('../../source/catalog/lookup.js'),
 		import('../../source/claude/layout.js'),
-		import('../../source/fleet/status.js'),
 	]);
 	const profile = await home.profile();
 	const ids = new Set([`${home.claudeDir}/projects`, profile.keptDir].flatMap(folder => listTranscripts(folder).files.map(({sessionId}) => sessionId)));
 	const sessions = await Promise.all([...ids].map(id => sessionById([profile], id)));
 	expect(sessions).not.toContain(undefined);
-	return Object.fromEntries(describeFleet([profile], sessions, now).map(session => [session.name ?? session.id, session]));
+	return Object.fromEntries(describeFleet(profile, sessions, now).map(session => [session.name ?? session.id, session]));
 }

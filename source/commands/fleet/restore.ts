@@ -1,4 +1,5 @@
 import process from 'node:process';
+import {readConfig} from '../../basics/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {sessionsCalled} from '../../catalog/lookup.js';
 import {syncPins} from '../../fleet/pins.js';
@@ -27,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		warn(`${path} was passed over: ${reason}.`);
 	}
 
-	const candidates = await surveyCandidates(profiles, invocation.passedOn);
+	const candidates = await withoutHiddenByQuery(invocation, await surveyCandidates(profiles, invocation.passedOn));
 	if (flags.has('dismiss')) {
 		return dismissSome(invocation, candidates.filter(session => session.interruption));
 	}
@@ -44,6 +45,17 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const chosen = flags.has('yes') ? takeCertain(candidates, limit) : await askWhich(invocation, candidates, limit);
 	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn);
+}
+
+/** Only the index can answer the configuration's `hide` queries, so a restore waits for it only if there are some. */
+async function withoutHiddenByQuery(invocation: Invocation, candidates: FleetSession[]): Promise<FleetSession[]> {
+	if (candidates.length === 0 || readConfig().hide.length === 0) {
+		return candidates;
+	}
+
+	const {withSearcher} = await import('../searcher.js');
+	const hidden = await withSearcher(invocation, async searcher => searcher.hidden());
+	return candidates.filter(({id}) => !hidden.has(id));
 }
 
 function takeCertain(candidates: FleetSession[], limit: number | undefined): FleetSession[] {
