@@ -15,7 +15,11 @@ import {findPlaces, type Place} from './places.js';
 import type {Survey} from './survey.js';
 
 export function findMemories(survey: Survey): Memory[] {
-	const places = findPlaces(survey.sources, hasClaudeFolder);
+	const places = survey.sources.profiles.flatMap(({claudeDir}) => {
+		// A directory with no `.claude` adds nothing, unless the user's settings give every project one auto memory.
+		const isShared = customAutoMemoryFolder(survey.settingsAt({claudeDir})) !== undefined;
+		return findPlaces(claudeDir, survey.directoriesOf(claudeDir), cwd => isShared || hasClaudeFolder(cwd));
+	});
 	const folders = places.flatMap(place => place.cwd === undefined
 		? [...agentMemories(survey, place, 'user'), ...autoMemories(survey, place.claudeDir, places)]
 		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(survey, place, 'project'), ...agentMemories(survey, place, 'local')] : []));
@@ -42,9 +46,10 @@ function agentMemories(survey: Survey, place: Place, scope: AgentScope): MemoryF
 
 function autoMemories(survey: Survey, claudeDir: string, places: Place[]): MemoryFolder[] {
 	const projects = path.join(claudeDir, 'projects');
-	const sessions = survey.sources.catalog.sessions().filter(session => session.claudeDir === claudeDir);
-	const directories = new Set([...sessions.map(session => session.cwd), ...sessions.map(session => session.project)]);
-	const owners = new Map([...directories].flatMap(directory => directory === undefined ? [] : projectFolderNames(directory).map(name => [name, directory] as const)));
+	const started = survey.directoriesOf(claudeDir).flatMap(({cwd, project}) => project === undefined ? [] : [{cwd, project}]);
+	// Where several directories give one name, a project's root comes last, and wins.
+	const directories = [...started.map(({cwd}) => cwd), ...started.map(({project}) => project)];
+	const owners = new Map(directories.flatMap(directory => projectFolderNames(directory).map(name => [name, directory] as const)));
 	const candidates = [
 		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
 		...places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {

@@ -7,7 +7,6 @@ import {readFirstContext, withoutWarning} from '../claude/given.js';
 import {readMarkdown} from '../claude/markdown.js';
 import {noteCalls} from '../claude/note-calls.js';
 import {indexName} from '../claude/notes.js';
-import {projectOf} from '../claude/paths.js';
 import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
 import {mainAgent, type MemoryFolder, type MemoryScope} from './memory.js';
@@ -48,7 +47,7 @@ function writtenFiles(memories: MemoryFolder[], provenance: Provenance): Written
 	})));
 	const known = new Set(files.flatMap(({edits}) => edits));
 	const others = provenance.editsByFile().filter(([edit]) => !known.has(edit!)).flatMap(edits => {
-		const owner = ownerByPath(edits[0]!);
+		const owner = ownerByPath(edits[0]!, provenance);
 		return owner ? [{owner, path: edits[0]!.path, edits}] : [];
 	});
 	// Memories that link to one folder share its files.
@@ -56,18 +55,21 @@ function writtenFiles(memories: MemoryFolder[], provenance: Provenance): Written
 }
 
 /** A memory that has gone, as an isolated agent's does with its worktree, is known by the path alone. */
-function ownerByPath({path: file, claudeDir}: Edit): MemoryOwner | undefined {
-	const [key, base = '', local, agent = ''] = /^(.*)\/agent-memory(-local)?\/([\w-]+)(?=\/)/s.exec(file) ?? [];
-	if (key !== undefined && base === claudeDir) {
-		return {key, agent, scope: 'user'};
+function ownerByPath({path: file, claudeDir, sessionId}: Edit, provenance: Provenance): MemoryOwner | undefined {
+	const pattern = /^(.*)\/(?:agent-memory(-local)?\/([\w-]+)|projects\/[^/]+\/memory)(?=\/)/s;
+	const [key, base = '', local, agent] = pattern.exec(file) ?? [];
+	if (key === undefined || (base !== claudeDir && path.basename(base) !== '.claude')) {
+		return undefined;
 	}
 
-	if (key !== undefined && path.basename(base) === '.claude') {
-		return {key, agent, scope: local ? 'local' : 'project', project: projectOf(path.dirname(base))};
+	const {project, cwds = []} = provenance.sessionOf(sessionId) ?? {};
+	if (agent === undefined) {
+		return {key, agent: mainAgent, scope: 'auto', project};
 	}
 
-	const [auto, parent] = /^(.*)\/projects\/[^/]+\/memory(?=\/)/s.exec(file) ?? [];
-	return auto !== undefined && parent === claudeDir ? {key: auto, agent: mainAgent, scope: 'auto'} : undefined;
+	// A `.claude` outside where the session worked is the user's own, from before it was moved.
+	const isInProject = base !== claudeDir && [project, ...cwds].some(directory => base.startsWith(`${directory}/`));
+	return local !== undefined || isInProject ? {key, agent, scope: local ? 'local' : 'project', project} : {key, agent, scope: 'user'};
 }
 
 function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {

@@ -7,10 +7,13 @@ import {
 import {checkoutOf} from '../claude/paths.js';
 import {isPluginEnabled, skillsPlugins, userPlugins, type Plugin} from '../claude/plugins.js';
 import {readSettings, type SettingsLayer} from '../claude/settings.js';
-import {findPlaces, type Place, type Sources} from './places.js';
+import {
+	findPlaces, type Directory, type Place, type Sources,
+} from './places.js';
 
 export class Survey {
 	private allPlaces: Place[] | undefined;
+	private directories: Directory[] | undefined;
 	private readonly settings = new Map<string, SettingsLayer[]>();
 	private readonly plugins = new Map<string, Plugin[]>();
 	private readonly files = new Map<string, DefinitionFile[]>();
@@ -18,8 +21,13 @@ export class Survey {
 	constructor(readonly sources: Sources) {}
 
 	get places(): Place[] {
-		this.allPlaces ??= findPlaces(this.sources);
+		this.allPlaces ??= this.sources.profiles.flatMap(({claudeDir}) => findPlaces(claudeDir, this.directoriesOf(claudeDir)));
 		return this.allPlaces;
+	}
+
+	directoriesOf(claudeDir: string): Directory[] {
+		this.directories ??= this.sources.catalog.directories();
+		return this.directories.filter(directory => directory.claudeDir === claudeDir);
 	}
 
 	settingsAt(place: Place): SettingsLayer[] {

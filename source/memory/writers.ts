@@ -68,7 +68,7 @@ export class Provenance {
 
 	/** Oldest first. */
 	readsOfPaths(files: string[]): Edit[] {
-		this.reads ??= this.byFile(this.sources.catalog.reads?.() ?? []);
+		this.reads ??= this.byFile(this.sources.catalog.reads());
 		return callsOf(this.reads, files);
 	}
 
@@ -104,7 +104,7 @@ export class Provenance {
 	}
 
 	sessionOf(id: string): Session | undefined {
-		return getOrAdd(this.sessions, id, () => this.sources.catalog.sessions().find(session => session.id === id));
+		return getOrAdd(this.sessions, id, () => this.sources.catalog.withIds([id])[0]);
 	}
 
 	private byFile(calls: Edit[]): Map<string, Edit[]> {

@@ -105,6 +105,13 @@ test('two runs side by side do not take each other’s edits for a person’s', 
 	expect(await home.json(['learned'])).toMatchObject([{added: ['- second'], changedByHand: false}, {added: ['- first'], changedByHand: false}]);
 });
 
+test('writes from before the home was moved keep their scope', async () => {
+	const home = homeWith();
+	const session = create(new Transcript(home).prompt('Save'), '/old/home/.claude/agent-memory/b/n.md', 'x');
+	create(session, '/old/home/.claude/projects/-app/memory/n.md', 'x').save();
+	expect(await home.json(['learned'])).toMatchObject([{agent: 'main', scope: 'auto'}, {agent: 'b', scope: 'user', project: null}]);
+});
+
 test('a memory that went with its worktree is still in the feed, once, and other files are not', async () => {
 	const home = homeWith();
 	const session = create(new Transcript(home).prompt('Save'), 'work/app/.claude/worktrees/x/.claude/agent-memory-local/b/n.md', 'Lost \u001B[2J');

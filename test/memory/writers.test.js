@@ -4,7 +4,9 @@ import path from 'node:path';
 import {expect, test} from 'vitest';
 import {describeAgent} from '../../source/memory/detail.js';
 import {Transcript} from '../helpers/transcript.js';
-import {homeWith, recordedHome, withAgents} from './setting.js';
+import {
+	definition, homeWith, recordedHome, withAgents,
+} from './setting.js';
 
 const note = 'work/app/.claude/agent-memory/a/note.md';
 
@@ -80,4 +82,34 @@ test('a note names its own origin after the transcript has gone', async () => {
 
 	const {stdout} = await home.run(['memory', 'main']);
 	expect(stdout).toContain(`by ${id.slice(0, 8)} (transcript deleted)`);
+});
+
+test('a note says how often it was read and when last, or that it never was', async () => {
+	const unread = note.replace('note.md', 'unread.md');
+	const home = homeWith({[note]: 'x', [unread]: 'y'});
+	const session = new Transcript(home).prompt('Look').tool('Read', {file_path: home.at(note)}, '1\tx')
+		.tool('Read', {file_path: home.at(unread)}, 'denied', {isError: true}).save();
+	const run = session.run('a').prompt('Look').tool('Read', {file_path: home.at(note)}, '1\tx').save();
+	const fork = new Transcript(home, {time: run.time});
+	fork.records = session.records.map(record => ({...record, sessionId: fork.id}));
+	fork.prompt('Carry on').save();
+
+	const [{notes}] = await home.json(['agents']);
+	expect(notes).toMatchObject([{reads: 2, lastReadAt: run.records[1].timestamp}, {reads: 0, lastReadAt: null}]);
+
+	const {stdout} = await home.run(['memory', 'a']);
+	expect(stdout).toMatch(/2 · 1 never read[^]*read 2 times, last \d+m ago[^]*unread\.md[^]*never read/);
+});
+
+test('a run is credited to the agent that its Task call or its teammate’s definition names', async () => {
+	const home = homeWith({'.claude/agents/taster.md': definition('taster')});
+	const session = new Transcript(home).prompt('Delegate')
+		.tool('Task', {subagent_type: 'taster', description: 'Taste batch'}, 'Dry.', {toolUseResult: {agentId: 'a1'}}).save();
+	const old = session.run(undefined, {agentId: 'a1'}).prompt('Taste').reply('Dry.').save();
+	fs.rmSync(old.path.replace('.jsonl', '.meta.json'));
+	session.time += 60_000;
+	session.run('nell', {taskKind: 'in_process_teammate', customAgentType: 'taster', description: 'As a teammate'}).prompt('Taste').save();
+
+	const [{recentRuns}] = await home.json(['memory', 'taster']);
+	expect(recentRuns.map(run => run.title)).toEqual(['As a teammate', 'Taste batch']);
 });
