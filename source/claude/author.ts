@@ -135,7 +135,7 @@ function readEcho(text: string): Content | undefined {
 		return {kind: 'output', text, of: 'command'};
 	}
 
-	return /^\/[\w:-]+$/.test(text) || isBuiltIn(text) ? {kind: 'command', text, isCustom: carriesTask(text)} : undefined;
+	return /^\/[\w:-]+$/.test(text) || isBuiltIn(text) || carriesTask(text) ? {kind: 'command', text, isCustom: carriesTask(text)} : undefined;
 }
 
 function unwrapPrompt(text: string): string {

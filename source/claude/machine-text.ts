@@ -49,7 +49,7 @@ function readElement({tag, attributes, body}: Element, name: string | undefined)
 		};
 	}
 
-	const valueOf = (key: string) => new RegExp(`\\s${key}="([^"]+)"`).exec(attributes)?.[1];
+	const valueOf = (key: string) => new RegExp(String.raw`\s${key}="([^"]+)"`).exec(attributes)?.[1];
 	const sender = senderAttributes.map(key => valueOf(key)).find(Boolean) ?? name ?? tag;
 	const from = valueOf('user') === undefined ? sender : `${valueOf('user')} on ${sender}`;
 	const event = tag === 'teammate-message' && body.startsWith('{') ? teamEvent(body) : undefined;

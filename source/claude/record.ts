@@ -116,7 +116,7 @@ export function readRecord(record: JsonObject): TranscriptRecord {
 function readQueueOperation(record: JsonObject): QueueOperation {
 	const operation = asText(record.operation) ?? '';
 	const items = readUserContent(record.content, {is: 'unmarked'});
-	const prompt = items.find(item => item.kind === 'prompt')?.text;
+	const [prompt] = items.flatMap(item => item.kind === 'prompt' || (item.kind === 'command' && item.isCustom) ? item.text : []);
 	return {
 		type: 'queue',
 		operation,

@@ -57,7 +57,7 @@ function readRetry(record: JsonObject): Notice {
 export function readApiError(text: string, record: JsonObject): Notice {
 	const brace = text.indexOf('{');
 	const reason = brace === -1 ? undefined : messageIn(parseObject(text.slice(brace)) ?? {});
-	const isLimit = record.error === 'rate_limit' || /^API Error: 429|usage limit reached/i.test(text);
+	const isLimit = record.error === 'rate_limit' || /^api error: 429|usage limit reached/i.test(text);
 	return {
 		kind: 'notice', notice: 'error', text: reason === undefined ? text : text.slice(0, brace) + reason, failure: isLimit ? 'rate-limit' : 'api-error',
 	};

@@ -4,10 +4,12 @@ import {day} from '../basics/time.js';
 import type {Content} from '../claude/entry.js';
 import type {Message} from '../claude/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/record.js';
+import {asTitle} from '../claude/user-text.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
 import {addCost, trackBudget, type CostState} from './cost.js';
 import {trackEdit, type EditState, type FileEdit} from './edits.js';
+import {addActivity, addContextSize, addLaunch, addTeam, type EnvelopeState} from './envelope.js';
 import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
 import {trackRead} from './note-reads.js';
 import {remember} from './remember.js';
@@ -18,10 +20,9 @@ import {endShell, trackWork, workOf, type WorkState} from './work.js';
 
 export type {FileEdit} from './edits.js';
 
-export type SummarizerState = EditState & WorkState & CostState & TitleState & {
+export type SummarizerState = EditState & EnvelopeState & WorkState & CostState & TitleState & {
 	branches?: BranchState;
 	responses: Responses;
-	wasStartedInDesktop?: boolean;
 	pendingReads?: FileEdit[];
 	queue: Queue;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
@@ -30,7 +31,7 @@ export type SummarizerState = EditState & WorkState & CostState & TitleState & {
 
 export type NewRecord = {record: TranscriptRecord; start: number; end: number};
 
-const remembered = {cwds: 32, pendingSummaries: 256};
+const summariesRemembered = 256;
 
 export class Summarizer {
 	private readonly state: SummarizerState;
@@ -144,15 +145,7 @@ export class Summarizer {
 			return false;
 		}
 
-		this.addEnvelope(message);
-		if (response) {
-			addUsage(this.state.summary, this.state.responses, response);
-		}
-
-		if (isOwn) {
-			this.addOwnEnvelope(message, start);
-		}
-
+		this.addEnvelope(message, start, isOwn);
 		for (const content of contents) {
 			const edit = trackEdit(this.state, content, message, start);
 			if (edit) {
@@ -172,53 +165,37 @@ export class Summarizer {
 		return true;
 	}
 
-	private addEnvelope({kind, entrypoint = '', cwd, branch, version, sessionId, origin, agent, timestamp, contents}: Message): void {
-		const {summary} = this.state;
-		const isDesktop = entrypoint.startsWith('claude-desktop') || entrypoint === 'local-agent';
-		this.state.wasStartedInDesktop ??= isDesktop;
-		summary.isDesktop = this.state.wasStartedInDesktop || isDesktop ? true : undefined;
-		summary.kind ??= kind;
-		summary.isLastRunHeadless = kind === 'headless';
-		summary.wasLeft = false;
-		summary.branch = branch ?? summary.branch;
-		summary.version = version ?? summary.version;
-		summary.recordedId ??= sessionId;
-		if (this.id === undefined) {
-			summary.agent ??= agent;
-		} else if (origin !== undefined && origin !== this.id) {
-			summary.forkOf = origin;
-			summary.forkedAt = undefined;
+	private addEnvelope(message: Message, start: number, isOwn: boolean): void {
+		const {summary, responses, pendingSummaries} = this.state;
+		const {uuid, response} = message;
+		addLaunch(this.state, message);
+		addActivity(summary, message, this.latestTime);
+		this.addOrigin(message);
+		if (response) {
+			addUsage(summary, responses, response);
 		}
 
-		if (cwd !== undefined && summary.cwds.length < remembered.cwds && !summary.cwds.includes(cwd)) {
-			summary.cwds.push(cwd);
+		// Older releases wrote subagents' runs into the session's own file.
+		if (isOwn) {
+			addTeam(summary, message);
+			addContextSize(summary, message, start);
+			trackBudget(this.state, message);
 		}
 
-		// Opening a session may add attachments, which are no activity. A clock that ran far ahead is not believed.
-		if (timestamp !== undefined && contents.length > 0 && timestamp < this.latestTime) {
-			summary.startedAt = Math.min(timestamp, summary.startedAt ?? timestamp);
-			summary.lastActiveAt = Math.max(timestamp, summary.lastActiveAt ?? timestamp);
+		if (uuid !== undefined && pendingSummaries.length > 0) {
+			this.addLeaf(hashText(uuid));
 		}
 	}
 
-	/** What holds of the main thread alone, and not of the runs that older releases wrote into the same file. */
-	private addOwnEnvelope(message: Message, start: number): void {
+	private addOrigin(message: Message): void {
 		const {summary} = this.state;
-		const {uuid, response, effects, timestamp} = message;
-		summary.teamName = message.teamName ?? summary.teamName;
-		summary.teamMember = message.teamName === undefined ? summary.teamMember : message.teamMember;
-		trackBudget(this.state, message);
-		if (response?.model !== undefined) {
-			const {input, cacheRead, cacheWrite} = response.tokens;
-			summary.contextTokens = (input + cacheRead + cacheWrite) || summary.contextTokens;
-			summary.forkedAt ??= summary.forkOf === undefined || this.isInherited(message) ? undefined : timestamp;
-		} else if (effects && 'compactedTokens' in effects) {
-			summary.contextTokens = effects.compactedTokens;
-			summary.compactedAt = start;
-		}
-
-		if (uuid !== undefined && this.state.pendingSummaries.length > 0) {
-			this.addLeaf(hashText(uuid));
+		if (this.id === undefined) {
+			summary.agent ??= message.agent;
+		} else if (this.isInherited(message)) {
+			summary.forkOf = message.origin;
+			summary.forkedAt = undefined;
+		} else if (summary.forkOf !== undefined && message.response?.model !== undefined) {
+			summary.forkedAt ??= message.timestamp;
 		}
 	}
 
@@ -264,7 +241,7 @@ export class Summarizer {
 		if (text !== '' && this.branches.has(leaf)) {
 			this.state.summary.leafSummary = text;
 		} else if (text !== '') {
-			remember(this.state.pendingSummaries, {leaf: hashText(leaf), text: text.slice(0, 200).toWellFormed()}, remembered.pendingSummaries);
+			remember(this.state.pendingSummaries, {leaf: hashText(leaf), text: asTitle(text)}, summariesRemembered);
 		}
 	}
 }

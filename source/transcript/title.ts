@@ -17,10 +17,13 @@ export function trackTitle(state: TitleState, content: Content): void {
 		summary.firstCommand ??= `${content.kind === 'shell' ? '! ' : ''}${content.text.slice(0, promptLength)}`;
 	}
 
-	if (state.hasTopic) {
-		return;
+	if (!state.hasTopic) {
+		seekTopic(state, content);
 	}
+}
 
+function seekTopic(state: TitleState, content: Content): void {
+	const {summary} = state;
 	const asked = askedIn(content)?.slice(0, promptLength).toWellFormed();
 	if (asked !== undefined) {
 		const isFirst = summary.firstPrompt === undefined;

@@ -1,4 +1,5 @@
 // Where the work stands: the calls that are open, and what the others left behind.
+import type {Effects} from '../claude/effects.js';
 import type {Content, ToolCall, ToolResult} from '../claude/entry.js';
 import type {Message} from '../claude/message.js';
 import {subjectText, todosOf} from '../claude/tools.js';
@@ -6,7 +7,13 @@ import {remember} from './remember.js';
 import type {Pending, Summary} from './summary.js';
 
 /** `input` holds only what the call's result will need. */
-type OpenCall = Pending & {callId: string; isInherited?: boolean; input?: Record<string, string | undefined>};
+type OpenCall = Pending & {
+	callId: string;
+	isInherited: boolean;
+	input: {label: string; cron?: string; target?: string};
+	runsGit: boolean;
+	opensPullRequest: boolean;
+};
 
 export type WorkState = {summary: Summary; openCalls?: OpenCall[]; shells?: Array<{id: string; description: string}>};
 
@@ -75,8 +82,9 @@ function openCall(call: ToolCall, isInherited: boolean): OpenCall {
 			label: oneLine(input.description ?? input.prompt ?? ''),
 			cron: input.cron && oneLine(input.cron),
 			target: (input.task_id ?? input.shell_id ?? input.bash_id ?? input.id)?.slice(0, lineLength),
-			makes: /\bgit\b/.test(command) || command.includes(' pr create') ? 'history' : undefined,
 		},
+		runsGit: /\bgit\b/.test(command),
+		opensPullRequest: /\b[pm]r create\b/.test(command),
 	};
 }
 
@@ -98,29 +106,33 @@ function addResult(state: WorkState, result: ToolResult, {effects = {}}: Message
 	}
 
 	summary.teamName = effects.team ?? summary.teamName;
+	addHistory(summary, call, result, effects);
+}
+
+function addHistory(summary: Summary, call: OpenCall | undefined, result: ToolResult, effects: Effects): void {
 	// Older releases record a commit only in what git printed.
-	const printed = call?.input?.makes ? [...result.text.matchAll(commitLine)].map(match => match[1]!) : [];
+	const printed = call?.runsGit ? [...result.text.matchAll(commitLine)].map(match => match[1]!) : [];
 	summary.commits = withAll(summary.commits, effects.commit === undefined ? printed : [...printed, effects.commit], remembered.commits);
-	if (call?.input?.makes && call.text.includes(' pr create')) {
+	if (call?.opensPullRequest) {
 		addLinks(summary, result.text);
 	}
 }
 
-function trackSchedules(summary: Summary, {tool, input = {}}: OpenCall, {schedule}: NonNullable<Message['effects']>): void {
+function trackSchedules(summary: Summary, {tool, input}: OpenCall, {schedule}: Effects): void {
 	if (tool === 'CronCreate' && schedule) {
 		summary.schedules ??= [];
-		remember(summary.schedules, {cron: input.cron ?? '', prompt: input.label ?? '', ...schedule}, remembered.schedules);
+		remember(summary.schedules, {cron: input.cron ?? '', prompt: input.label, ...schedule}, remembered.schedules);
 	} else if (tool === 'CronDelete') {
 		summary.schedules &&= summary.schedules.filter(({id}) => id !== input.target);
 	}
 }
 
-function trackShells(state: WorkState, call: OpenCall, {text}: ToolResult, {shell}: NonNullable<Message['effects']>): void {
-	const {tool, input = {}} = call;
+function trackShells(state: WorkState, call: OpenCall, {text}: ToolResult, {shell}: Effects): void {
+	const {tool, input} = call;
 	const isReport = tool === 'TaskOutput' || tool === 'BashOutput';
 	if (shell !== undefined && !call.isInherited) {
 		state.shells ??= [];
-		remember(state.shells, {id: shell, description: input.label === '' ? call.text : input.label ?? ''}, remembered.shells);
+		remember(state.shells, {id: shell, description: input.label || call.text}, remembered.shells);
 	} else if (['TaskStop', 'KillShell', 'KillBash'].includes(tool) || (isReport && /^(?:completed|failed|killed|stopped)\b/.test(text))) {
 		endShell(state, input.target);
 	}

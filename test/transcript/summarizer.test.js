@@ -47,6 +47,7 @@ test.each([
 	['queued and then attached', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('remove', 'Also'))
 		.message({type: 'attachment', attachment: {type: 'queued_command', prompt: 'Also'}}), ['prompt: Also']],
 	['queued behind a notification', transcript => transcript.record(queue('enqueue', notification)).record(queue('enqueue', 'Also')).record(queue('dequeue')), ['queued: Also']],
+	['a command that carries a task', transcript => transcript.record(queue('enqueue', '/plan the rest')), ['queued: /plan the rest']],
 	['taken back', transcript => transcript.record(queue('enqueue', 'Also')).record(queue('popAll')), []],
 	['not a prompt', transcript => transcript.message({type: 'attachment', attachment: {type: 'queued_command', commandMode: 'task-notification', prompt: 'Also'}}), []],
 ])('what was sent mid-turn and is %s is shown and counted at most once', (_, add, shown) => {
