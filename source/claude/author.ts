@@ -24,7 +24,7 @@ const farewell = /^(?:Bye|Goodbye|See ya|Catch you later)!$/;
 const mistypedCommand = /^(?:Unknown (?:slash command|skill|command): \S+(?: Did you mean \S+)?|Commands are in the form `\/command \[args]`)$/;
 
 /** Takes a `user` record, or the attachment that stands for one sent mid-turn. */
-export function authorOf({origin, promptSource, isMeta, isCompactSummary}: JsonObject): Author {
+export function authorOf({origin, promptSource, turnOrigin = 'scheduled', isMeta, isCompactSummary}: JsonObject): Author {
 	const {kind, name, server} = asObject(origin);
 	if (isCompactSummary === true) {
 		return {is: 'compaction'};
@@ -35,7 +35,9 @@ export function authorOf({origin, promptSource, isMeta, isCompactSummary}: JsonO
 	}
 
 	if (promptSource === 'system') {
-		return {is: 'machine', name: isMeta === true ? 'schedule' : backgroundTask};
+		// Releases that record no `turnOrigin` write a schedule's prompt with just these two fields.
+		const sender = turnOrigin === 'scheduled' ? 'schedule' : 'Claude Code';
+		return {is: 'machine', name: isMeta === true ? sender : backgroundTask};
 	}
 
 	if (isMeta === true) {

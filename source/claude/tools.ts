@@ -1,6 +1,6 @@
 // What the inputs and results of Claude Code's own tools mean.
 import {asArray, asObject, asText} from '../basics/json.js';
-import type {ToolCall, ToolResult} from './entry.js';
+import type {ToolCall} from './entry.js';
 
 export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
 
@@ -74,11 +74,6 @@ export function questionsText(questions: unknown[]): string {
 
 function onOneLine(value: unknown): string {
 	return asText(value)?.replaceAll(/\s+/g, ' ').trim() ?? '';
-}
-
-/** For a call that the user turned down, an empty text: what they said of it is a prompt of its own. */
-export function refusalOf({isDeclined}: ToolResult): string | undefined {
-	return isDeclined ? '' : undefined;
 }
 
 /**

@@ -10,6 +10,8 @@ type Fact = string | Span | Line | undefined | false;
 export type GlanceOptions = {
 	/** An unfinished turn of a running session is under way, not cut off. */
 	isRunning?: boolean;
+	/** It is running, but stopped for the user. */
+	isWaiting?: boolean;
 };
 
 const mostLines = 4;
@@ -21,7 +23,7 @@ const endings: Record<Ending, Span> = {
 };
 
 /** Where it ran, then how it went. The title is the caller's to draw. */
-export function glanceLines(session: Session, width: number, now: number, options: GlanceOptions = {}): Line[] {
+export function glanceLines(session: Session & {process?: {status: string}}, width: number, now: number, options: GlanceOptions = {}): Line[] {
 	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
 	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
 	const links = [
@@ -35,7 +37,8 @@ export function glanceLines(session: Session, width: number, now: number, option
 		return arrange([place, [span('expired', styles.warning), agoOf(session, now), plural(session.prompts, 'prompt')]], width);
 	}
 
-	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalsOf(session, now, options);
+	const isWaiting = session.process?.status === 'waiting';
+	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalsOf(session, now, {isWaiting, ...options});
 	return arrange([[...place, ...setting, ...links], totals], width, session.isPartial ? undefined : session);
 }
 
@@ -45,12 +48,13 @@ export function runGlanceLines(summary: Summary, width: number, now: number, opt
 	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelOf(summary)], totalsOf({...summary, prompts: 0}, now, options)], width, summary);
 }
 
-function totalsOf(summary: Summary, now: number, {isRunning}: GlanceOptions): Fact[] {
+function totalsOf(summary: Summary, now: number, {isRunning, isWaiting}: GlanceOptions): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
+	const state = ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending];
 	return [
-		line(ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending]),
+		line(isWaiting ? span('▲ waiting', styles.warning) : state),
 		agoOf(summary, now),
 		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),

@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {copyPart, copyWhole, findableText} from '../../../source/render/conversation/item-text.js';
 import {drawItem} from '../../../source/render/conversation/item.js';
 import {withLibraries} from '../../../source/render/conversation/libraries.js';
-import {runGlanceLines} from '../../../source/render/conversation/glance.js';
+import {glanceLines, runGlanceLines} from '../../../source/render/conversation/glance.js';
 import {plainText} from '../../../source/render/text.js';
 import {itemsOf, newTranscript, reported, summaryOf} from '../../transcript/helpers.js';
 
@@ -75,6 +75,11 @@ test('a count of output tokens that is only a placeholder is not shown', () => {
 	const totals = name => runGlanceLines(summaryOf(reported(name)), 200, 0).map(line => plainText(line)).at(-1);
 	expect(totals('output-tokens-placeholder')).toMatch(/3\.6k tokens in$/);
 	expect(totals('two-writers-one-file')).toMatch(/3\.6k tokens in, 160 out$/);
+});
+
+test('a session that waits for the user is not said to be working', () => {
+	const session = {...summaryOf(newTranscript().prompt('Go')), path: '/a.jsonl', process: {status: 'waiting'}};
+	expect(plainText(glanceLines(session, 200, 0, {isRunning: true}).at(-1))).toMatch(/^▲ waiting/);
 });
 
 test('the command alone or the code is copied, and the rest on request', () => {
