@@ -1,0 +1,49 @@
+// What the fields around a message say of its session: who wrote it, where and when.
+import type {Message} from '../claude/message.js';
+import type {Summary} from './summary.js';
+
+export type EnvelopeState = {summary: Summary; wasStartedInDesktop?: boolean};
+
+const cwdsRemembered = 32;
+
+export function addLaunch(state: EnvelopeState, {kind, entrypoint = '', cwd, branch, version, sessionId}: Message): void {
+	const {summary} = state;
+	const isDesktop = entrypoint.startsWith('claude-desktop') || entrypoint === 'local-agent';
+	state.wasStartedInDesktop ??= isDesktop;
+	summary.isDesktop = state.wasStartedInDesktop || isDesktop ? true : undefined;
+	summary.kind ??= kind;
+	summary.isLastRunHeadless = kind === 'headless';
+	summary.wasLeft = false;
+	summary.branch = branch ?? summary.branch;
+	summary.version = version ?? summary.version;
+	summary.recordedId ??= sessionId;
+	if (cwd !== undefined && summary.cwds.length < cwdsRemembered && !summary.cwds.includes(cwd)) {
+		summary.cwds.push(cwd);
+	}
+}
+
+/** Opening a session may add attachments, which are no activity. A time after `latest` is from a clock that ran ahead. */
+export function addActivity(summary: Summary, {timestamp, contents}: Message, latest: number): void {
+	if (timestamp !== undefined && contents.length > 0 && timestamp < latest) {
+		summary.startedAt = Math.min(timestamp, summary.startedAt ?? timestamp);
+		summary.lastActiveAt = Math.max(timestamp, summary.lastActiveAt ?? timestamp);
+	}
+}
+
+export function addTeam(summary: Summary, {teamName, teamMember}: Message): void {
+	if (teamName !== undefined) {
+		summary.teamName = teamName;
+		summary.teamMember = teamMember;
+	}
+}
+
+/** `start` is where the message is in the transcript. */
+export function addContextSize(summary: Summary, {response, effects}: Message, start: number): void {
+	if (response?.model !== undefined) {
+		const {input, cacheRead, cacheWrite} = response.tokens;
+		summary.contextTokens = (input + cacheRead + cacheWrite) || summary.contextTokens;
+	} else if (effects && 'compactedTokens' in effects) {
+		summary.contextTokens = effects.compactedTokens;
+		summary.compactedAt = start;
+	}
+}
