@@ -16,26 +16,24 @@ export function labelsOf({dataDir}: Profile) {
 	};
 }
 
-/** Our name for a session, given the name in its transcript. */
-export function ourName(rename: Rename | undefined, recordedName: string | undefined): string | undefined {
-	return rename?.replaces === recordedName ? rename?.name : undefined;
+/** A session that has been described comes with our name already in place of the transcript's. */
+type Named = Session & {isRenamed?: boolean};
+
+/** Our name for a session, unless it has lapsed. */
+export function ourName(rename: Rename | undefined, {name, isRenamed = false}: Named): string | undefined {
+	return isRenamed || rename?.replaces === name ? rename?.name : undefined;
 }
 
-/** The sessions under the names that the user gave them here, for finding one by its name. */
-export function withOurNames(profiles: Profile[], sessions: Session[]): Session[] {
-	const renames = new Map(profiles.map(profile => labelsOf(profile).names).flatMap(names => names.keys().map(id => [id, names.read(id)])));
-	return sessions.map(session => {
-		const name = ourName(renames.get(session.id), session.name);
-		return name === undefined ? session : {...session, name, title: name};
-	});
+export function withOurName(profile: Profile, session: Named): Named {
+	const name = ourName(labelsOf(profile).names.read(session.id), session);
+	return name === undefined ? session : {...session, name, title: name, isRenamed: true};
 }
 
 /** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
-export function rename(profile: Profile, session: Session, name: string | undefined): string | undefined {
+export function rename(profile: Profile, session: Named, name: string | undefined): string | undefined {
 	const {names} = labelsOf(profile);
 	const earlier = names.read(session.id);
-	// The session may come with our name already in place of the transcript's.
-	const recordedName = earlier && session.name === earlier.name ? earlier.replaces : session.name;
+	const recordedName = earlier && session.isRenamed ? earlier.replaces : session.name;
 	const tidied = name?.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim() ?? '';
 	if (tidied === '' || tidied === recordedName) {
 		names.remove(session.id);
@@ -43,7 +41,7 @@ export function rename(profile: Profile, session: Session, name: string | undefi
 		names.write(session.id, {name: tidied, replaces: recordedName});
 	}
 
-	return ourName(earlier, recordedName);
+	return ourName(earlier, session);
 }
 
 /** Gives whether it was hidden before, which undoes this when passed back. */

@@ -160,7 +160,7 @@ function readNames(profile: Profile, source: SessionSource): {names: Map<string,
 	for (const session of ids.length > 0 ? source.withIds(ids) : []) {
 		const rename = store.read(session.id);
 		// A session that is read only in part may not have come to its name yet.
-		const name = session.name === undefined || session.isPartial ? rename?.name : ourName(rename, session.name);
+		const name = session.name === undefined || session.isPartial ? rename?.name : ourName(rename, session);
 		if (name === undefined) {
 			lapsed.push(session.id);
 		} else {

@@ -19,6 +19,10 @@ test('a rename leaves the transcript alone, is found by, and is handed over at t
 	await home.run(['resume', 'invoice rounding']);
 	expect(runs()).toMatchObject([{args: ['--resume', session.id, '-n', 'invoice rounding']}]);
 
+	session.name('invoice rounding').save();
+	await home.run(['rename', session.id, 'renamed again']);
+	expect(await names(home)).toEqual(['renamed again']);
+
 	session.name('named in Claude Code').save();
 	expect(await names(home)).toEqual(['named in Claude Code']);
 	await home.run(['resume', session.id]);

@@ -115,7 +115,7 @@ test.each(['/bin/sh', '/bin/bash'])('in %s a session can be suspended, and leave
 	await press([], 'ready');
 	await press(['C-z'], 'Stopped');
 	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'already-open'}]);
-	await press(['fg', 'Enter', 'abc', 'Enter'], 'read abc');
+	await press(['fg', 'Enter', 'abc', 'C-j'], 'read abc');
 	await press(['echo "in $PWD"', 'Enter'], `in ${cwd}`);
 	expect(runs()).toHaveLength(1);
 });

@@ -1,9 +1,9 @@
 // `rename`, `hide` and `unhide`.
+import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {rename, setHidden, withOurNames} from '../../fleet/labels.js';
+import {rename, setHidden, withOurName} from '../../fleet/labels.js';
 import {shellWord} from '../../fleet/shell.js';
 import {profileOf} from '../../fleet/status.js';
-import {exitCodes} from '../../basics/errors.js';
 import {shortId} from '../../render/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
@@ -27,7 +27,7 @@ async function renameOne(invocation: Invocation): Promise<number> {
 		throw usageError({...invocation, words: []}, `A name may have ${longestName} characters, and this one has ${name.length}.`);
 	}
 
-	const [session] = withOurNames(profiles, [await findSession(invocation, reference)]) as [Session];
+	const session = await findNamed(invocation, reference);
 	const earlier = rename(profileOf(profiles, session), session, name);
 	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${earlier === undefined ? '--clear' : `-- ${shellWord(earlier)}`}\`.`;
 	const row = {id: session.id, name: name || undefined, previous: session.name};
@@ -43,12 +43,12 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 	// All are found first, so that a mistake in one changes none.
 	const sessions = new Map<string, Session>();
 	for (const reference of words.length === 0 ? [''] : words) {
-		const session = await findSession(invocation, reference);
+		const session = await findNamed(invocation, reference);
 		sessions.set(session.id, session);
 	}
 
 	const changed: string[] = [];
-	for (const session of withOurNames(profiles, [...sessions.values()])) {
+	for (const session of sessions.values()) {
 		const isChanged = setHidden(profileOf(profiles, session), session.id, isHidden) !== isHidden;
 		const [done, needless] = isHidden ? ['is now hidden', 'was already hidden'] : ['is no longer hidden', 'was not hidden by `ccmuster hide`'];
 		await answer(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : needless}.`);
@@ -60,4 +60,9 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 	}
 
 	return exitCodes.done;
+}
+
+async function findNamed(invocation: Invocation, reference: string): Promise<Session> {
+	const session = await findSession(invocation, reference);
+	return withOurName(profileOf(invocation.profiles, session), session);
 }
