@@ -1,6 +1,7 @@
-// Starts the engine and the indexer, and speaks to them.
+// Starts the engines and the indexer, and speaks to them.
 import {fork, type ChildProcess} from 'node:child_process';
 import {once} from 'node:events';
+import os from 'node:os';
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
 import {programPath} from '../basics/programs.js';
@@ -8,14 +9,25 @@ import type {Engine} from './engine.js';
 import type {Call, Failure, News, Reply, Setup} from './protocol.js';
 
 /** The engine's methods, called from afar. */
-export type Ask = <Method extends keyof Engine>(method: Method, ...parameters: Parameters<Engine[Method]>) => Promise<Awaited<ReturnType<Engine[Method]>>>;
+export type Ask = <Method extends keyof Engine>(
+	method: Method,
+	...parameters: Parameters<Engine[Method]>
+) => Promise<Awaited<ReturnType<Engine[Method]>>>;
+
+/** One engine searches sessions. Whatever reads every agent or session goes to another, so that it is never in a query's way. */
+type Role = 'search' | 'agents';
+
+type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<Reply, 'id'>) => void>};
 
 const patienceSeconds = 60;
+const agentsNiceness = 5;
+
+// Left to itself, V8 lets a heap grow with the machine's memory.
+const execArgv = ['--max-semi-space-size=8', '--max-old-space-size=1024'];
 
 export class Workers {
 	private readonly children: ChildProcess[] = [];
-	private readonly waiting = new Map<number, (reply: Omit<Reply, 'id'>) => void>();
-	private engine: ChildProcess | undefined;
+	private readonly engines = new Map<Role, Connection>();
 	private lastId = 0;
 	private isStopped = false;
 
@@ -24,31 +36,24 @@ export class Workers {
 		process.on('exit', this.kill);
 	}
 
-	/** One that has died is started again by the next call. */
+	/** An engine starts with its first call, and again with the next if it has died. */
 	readonly ask: Ask = async (method, ...parameters) => {
-		const id = ++this.lastId;
-		// Counting ticks leaves out the time that we spend suspended, in which no answer can be read.
-		let seconds = 0;
-		const clock = setInterval(() => ++seconds === patienceSeconds && this.giveUp(method), 1000).unref();
-		const {result, failure} = await new Promise<Omit<Reply, 'id'>>(resolve => {
-			this.waiting.set(id, resolve);
-			if (!this.isStopped) {
-				this.engine ??= this.start('engine');
-				this.engine.send({id, method, parameters} satisfies Call, () => undefined);
-			}
-		});
-		clearInterval(clock);
-		this.waiting.delete(id);
-		if (failure) {
-			throw Object.assign(new UserError(failure.message, failure.hint), 'stack' in failure && {stack: failure.stack});
+		// Only the search is told that the index is whole, so that only one writes the journal.
+		if (method === 'noticeChange') {
+			this.tell('agents', method, false);
+		} else if (method === 'forgetMemory' || method === 'pin' || method === 'unpin') {
+			const result = await this.call('search', method, parameters);
+			this.tell('agents', 'forgetMemory');
+			return result as never;
 		}
 
-		return result as never;
+		return await this.call(roleFor(method, parameters[0]), method, parameters) as never;
 	};
 
 	startIndexer(): void {
 		if (!this.isStopped) {
-			this.start('indexer');
+			const failure = {message: 'Indexing stopped unexpectedly.', hint: 'Run `ccmuster index` to see why.'};
+			this.start('indexer', this.onNews, () => this.onNews({kind: 'failed', failure}));
 		}
 	}
 
@@ -63,39 +68,79 @@ export class Workers {
 		return this.children.filter(child => child.kill('SIGKILL'));
 	};
 
-	private giveUp(method: string): void {
-		this.engine?.kill('SIGKILL');
-		this.failAll({message: `The search gave no answer to “${method}” in ${patienceSeconds} seconds, so it was restarted.`, hint: 'Try again.'});
-	}
-
-	private failAll(failure: Failure): void {
-		this.engine = undefined;
-		for (const resolve of this.waiting.values()) {
-			resolve({failure});
+	private tell(role: Role, method: keyof Engine, ...parameters: unknown[]): void {
+		if (this.engines.has(role)) {
+			void this.call(role, method, parameters).catch(() => undefined);
 		}
 	}
 
-	private start(name: 'engine' | 'indexer'): ChildProcess {
-		// Detached, so that Ctrl-Z cannot stop one while it holds the lock. Each ends when this process does.
-		const child = fork(programPath(name), {serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true});
-		const onEnd = () => {
-			const failure = {message: `The ${name === 'engine' ? 'search' : 'indexer'} stopped unexpectedly.`, hint: 'Run `ccmuster index` to see why.'};
-			if (!this.isStopped && name === 'indexer') {
-				this.onNews({kind: 'failed', failure});
-			} else if (!this.isStopped && child === this.engine) {
-				this.failAll(failure);
+	private async call(role: Role, method: string, parameters: unknown[]): Promise<unknown> {
+		if (this.isStopped) {
+			throw new UserError('ccmuster is closing.', '');
+		}
+
+		const engine = this.engines.get(role) ?? this.connect(role);
+		const id = ++this.lastId;
+		const timeout = {message: `The search gave no answer in ${patienceSeconds} seconds, so it was stopped.`, hint: 'Try again.'};
+		// Counting ticks leaves out the time that we spend suspended, in which no answer can be read.
+		let seconds = 0;
+		const clock = setInterval(() => ++seconds === patienceSeconds && this.drop(role, engine, timeout), 1000).unref();
+		const {result, failure} = await new Promise<Omit<Reply, 'id'>>(resolve => {
+			engine.waiting.set(id, resolve);
+			engine.child.send({id, method, parameters} satisfies Call, () => undefined);
+		});
+		clearInterval(clock);
+		engine.waiting.delete(id);
+		if (failure) {
+			throw Object.assign(new UserError(failure.message, failure.hint), 'stack' in failure && {stack: failure.stack});
+		}
+
+		return result;
+	}
+
+	private connect(role: Role): Connection {
+		const failure = {message: 'The search stopped unexpectedly.', hint: 'Run `ccmuster list` to see why.'};
+		const receive = (message: Reply | News) => {
+			if ('id' in message) {
+				engine.waiting.get(message.id)?.(message);
+			} else {
+				// Only the engine that lists agents watches their memory.
+				this.tell('search', 'forgetMemory');
+				this.onNews(message);
 			}
 		};
 
-		child.on('exit', onEnd).on('error', onEnd).on('message', (message: Reply | News) => {
-			if ('id' in message) {
-				this.waiting.get(message.id)?.(message);
-			} else if (!this.isStopped) {
-				this.onNews(message);
+		const engine: Connection = {child: this.start('engine', receive, () => this.drop(role, engine, failure)), waiting: new Map()};
+		this.engines.set(role, engine);
+		if (role === 'agents' && engine.child.pid !== undefined) {
+			os.setPriority(engine.child.pid, Math.max(agentsNiceness, os.getPriority()));
+		}
+
+		return engine;
+	}
+
+	private drop(role: Role, engine: Connection, failure: Failure): void {
+		if (this.engines.get(role) === engine) {
+			this.engines.delete(role);
+			engine.child.kill('SIGKILL');
+			for (const resolve of engine.waiting.values()) {
+				resolve({failure});
 			}
-		});
+		}
+	}
+
+	private start<Message>(name: 'engine' | 'indexer', onMessage: (message: Message) => void, onEnd: () => void): ChildProcess {
+		// Detached, so that Ctrl-Z cannot stop one while it holds the lock.
+		const child = fork(programPath(name), {execArgv, serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true});
+		const ended = () => this.isStopped || onEnd();
+		child.on('exit', ended).on('error', ended).on('message', (message: Message) => this.isStopped || onMessage(message));
 		child.send(this.setup, () => undefined);
 		this.children.push(child);
 		return child;
 	}
+}
+
+function roleFor(method: keyof Engine, request: unknown): Role {
+	const {view, kind} = (request ?? {}) as {view?: string; kind?: string};
+	return method === 'counts' || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
 }

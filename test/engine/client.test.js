@@ -23,10 +23,12 @@ test('a call that gets no answer in a minute fails, and the next starts a new en
 	const {stdout: pid} = await execa('pgrep', ['-P', String(process.pid), '-f', 'dist/engine']);
 	process.kill(Number(pid), 'SIGSTOP');
 	vi.useFakeTimers({toFake: ['setInterval', 'clearInterval']});
-	const stuck = workers.ask('counts');
+	const stuck = workers.ask('session', 'absent');
+	// The doctor's engine is another, and still answers.
+	expect(await workers.ask('counts')).toMatchObject({agents: 0});
 	vi.advanceTimersByTime(60_000);
 	await expect(stuck).rejects.toThrow('no answer');
-	expect(await workers.ask('counts')).toMatchObject({agents: 0});
+	expect(await workers.ask('complete', 'is', 'pin')).toEqual(['pinned']);
 });
 
 test('an error keeps the stack that it had in the engine, in source lines', async () => {

@@ -76,7 +76,7 @@ test.each([['Escape', 130], ['C-c', 130], ['SIGTERM', 143], ['SIGHUP', 129], ['S
 	const {home, terminal} = await start();
 	const pid = await pickerPid(terminal);
 	const workers = await childrenOf(pid);
-	expect(workers).toHaveLength(2);
+	expect(workers).toHaveLength(3);
 	await (way.startsWith('SIG') ? process.kill(pid, way) : terminal.press(way));
 	await terminal.waitFor(`exit ${exitCode}`);
 	await expectRestored({home, terminal});

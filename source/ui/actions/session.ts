@@ -86,7 +86,7 @@ async function fork(app: App, wish: Wish): Promise<void> {
 	await app.open({
 		view: 'prompt',
 		title: `Fork “${title}”`,
-		text: 'This starts a new session from a copy of this one. Give it a name, if you like.',
+		text: 'This starts a new session from a copy of this one. A name is optional.',
 		verb: 'fork',
 		// Without a name of its own it would inherit its parent's, and the two could not be told apart.
 		onAnswer: async answer => resume(app, {...wish, fork: true, name: answer || (name && `${name} (fork)`)}),

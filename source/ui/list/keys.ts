@@ -1,5 +1,4 @@
 import {UserError} from '../../basics/errors.js';
-import {foldKey} from '../../engine/opening.js';
 import {checklistItems} from '../../render/restore.js';
 import {edit} from '../actions/editor.js';
 import {scrollBy} from '../actions/scrolling.js';
@@ -208,10 +207,12 @@ function step(list: List, by: number): void {
 function setFold(list: List, isOpen: boolean): void {
 	const {state} = list;
 	const row = selectedRow(state);
-	const key = row?.type === 'session' && (row.fold ?? row.isInFold) ? foldKey(row.session) : undefined;
-	if (key !== undefined) {
-		const openFolds = [...state.openFolds.filter(other => other !== key), ...isOpen ? [key] : []];
-		list.set({openFolds, ...withSelection(state, listingOf(state)!.rows.findIndex(other => other.key === (isOpen ? row!.key : key)))});
+	if (row?.type === 'session' && (row.fold ?? row.isInFold)) {
+		const above = listingOf(state)!.rows.slice(0, selectedIndex(state) + 1);
+		const index = above.findLastIndex(other => other.type === 'session' && other.fold !== undefined);
+		const {key} = above[index]!;
+		const others = state.openFolds.filter(other => other !== key);
+		list.set(isOpen ? {openFolds: [...others, key]} : {openFolds: others, ...withSelection(state, index)});
 	}
 }
 

@@ -62,7 +62,7 @@ export function destinationOf(row: Row, state: ListState): Destination {
 /** The words of the query without its filters and exclusions, a misspelt one as this row spells it. */
 function soughtBy(row: Row, state: ListState): Sought | undefined {
 	const {terms: all = [], near} = listingOf(state) ?? {};
-	const terms = all.filter(({isNegated}) => !isNegated);
+	const terms = all.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	const snippet = row.type === 'session' ? row.snippet : (row.type === 'agent' ? row.match?.snippet : undefined);
 	const seen = [...snippet?.ranges.map(range => fold(snippet.text.slice(...range))) ?? [], ...near?.spellings ?? []];
 	const words = terms.map(({text, spellings}) => seen.find(word => word === text || spellings?.has(word)) ?? text).join(' ');
