@@ -4,18 +4,18 @@ import type {Voice} from '../transcript/searchable.js';
 
 export const weights = {
 	/** Where a word stands. `setting` is a session's project, branch or agent. */
-	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.5},
+	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.45},
 	/** How it is written there, when that is not as typed. A correction is doubtful if the word as typed is also found. */
-	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.4, loose: 0.8},
+	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8},
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
-	length: 0.08,
+	length: 0.14,
 	/** Beside a session's best message, each word counts this much wherever it stands. */
 	anywhere: 0.5,
 	/** For two neighbours in the query that stand within `nearDistance` words of each other. */
-	nearness: 0.4,
+	nearness: 0.7,
 	/** For each doubling of the messages that hold a word. */
-	repetition: 0.08,
+	repetition: 0.05,
 	/** What the newest session gains. The gain halves with each month of age. */
 	recency: 0.03,
 	/** For one of a job's many headless runs, which often repeat what a person's session said. */
