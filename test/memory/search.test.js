@@ -83,3 +83,13 @@ test('a word is found in any case and script, beside any mark, and at the end of
 		}
 	});
 });
+
+test('a memory that lacks a word says which', async () => {
+	const home = homeWith({'.claude/agent-memory/a/MEMORY.md': '- webhook retries are idempotent'});
+	const words = ['webhook', 'retries', 'quokka'];
+	expect(await home.json(['who', ...words])).toMatchObject([{match: 'near', missing: ['quokka']}]);
+	expect(await home.json(['search', ...words])).toMatchObject([{type: 'memory', missing: ['quokka']}]);
+
+	const {stdout} = await home.run(['who', ...words]);
+	expect(stdout).toContain('without quokka');
+});

@@ -5,9 +5,12 @@ const agents: Command = {
 	name: 'agents',
 	aliases: ['who'],
 	operands: '[words…]',
-	summary: 'List every agent and its memory; with words, who knows about that',
-	details: ['Words match anywhere in one memory, as they do in a session. Of the filters, project: agent: since: and before: apply. The gauge shows how much of its budget MEMORY.md has used.'],
-	flags: {all: {description: 'Give empty memories a row too'}, ...exactFlag, ...jsonFlag},
+	summary: 'List agents and their memories, or find which agents know about a topic',
+	details: [
+		'Words match anywhere in one memory, as they do in a session. Of the filters, project: agent: since: and before: apply.',
+		'The bar shows how full MEMORY.md is, against the most that Claude Code loads.',
+	],
+	flags: {all: {description: 'Also list empty memories'}, ...exactFlag, ...jsonFlag},
 	examples: [
 		['ccmuster who webhook retries', 'Which agents have notes on that'],
 		['ccmuster agents project:shop-api', 'The agents of one project'],
@@ -43,8 +46,8 @@ const learned: Command = {
 	name: 'learned',
 	operands: '[words…]',
 	summary: 'Show what agents have written to their memories, newest first',
-	details: ['Each change is a diff, with the session that made it. Words must all stand in one change. Of the filters, project: agent: since: and before: apply.'],
-	flags: {limit: {value: 'N', description: 'Print at most this many (default: 50, or all with --json)'}, ...exactFlag, ...jsonFlag},
+	details: ['Each change is a diff, with the session that made it. All the words must appear in the same change. Of the filters, project: agent: since: and before: apply.'],
+	flags: {limit: {value: 'N', description: 'Print at most N changes (default: 50, or all with --json)'}, ...exactFlag, ...jsonFlag},
 	examples: [
 		['ccmuster learned since:12h', 'What they taught themselves overnight'],
 		['ccmuster learned agent:code-reviewer retries', 'Where one agent got that idea'],
@@ -55,7 +58,7 @@ const learned: Command = {
 const doctor: Command = {
 	name: 'doctor',
 	operands: '',
-	summary: 'Find what is wrong or about to be lost, each with its fix',
+	summary: 'Find problems with agents, memory and sessions, and say how to fix each',
 	details: ['It changes nothing. An error means that something is not loaded or cannot be saved, and a warning that it is at risk or surprising. It exits with 1 if it finds either.'],
 	flags: jsonFlag,
 	examples: [['ccmuster doctor --json | jq -r \'select(.severity == "error").path\'', 'The files with errors']],

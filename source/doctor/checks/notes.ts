@@ -47,7 +47,7 @@ function budget(memory: Memory, who: string): Finding[] {
 	const firstLost = cutAtColumn === undefined ? lastInjectedLine + 1 : lastInjectedLine;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
 	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
-	const fix = `Keep one short line an entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
+	const fix = `Keep one short line per entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
 			check: 'index-cut-off', severity: 'error', path: index.path, line: firstLost, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,

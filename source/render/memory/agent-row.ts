@@ -1,7 +1,9 @@
 import path from 'node:path';
+import {fold} from '../../catalog/words.js';
 import {nearlyFull} from '../../claude/cut-off.js';
 import {baseName} from '../../claude/paths.js';
 import type {AgentRow} from '../../memory/row.js';
+import {isFiller} from '../../search/filler.js';
 import {matchLimit, type MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
 import {formatAge, formatPath, plural} from '../format.js';
@@ -15,6 +17,8 @@ import type {PageOptions} from './page.js';
 export type RowOptions = PageOptions & {
 	/** Shown in place of the counts and the description. */
 	match?: MemoryMatch;
+	/** The words of the query that it lacks. */
+	missing?: string[];
 	isSelected?: boolean;
 	/** Among sessions, the row says that it is a memory. */
 	isLabelled?: boolean;
@@ -27,10 +31,13 @@ type Named = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
 
 /** Two lines, each at most `width` wide. */
 export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] {
-	const {width, now, highlighter, match, isLabelled} = options;
+	const {width, now, highlighter, match, missing = [], isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
-	const second = match ? matchLine(match, width) : summary(row, [scope], width, highlighter);
+	const lacked = missing.filter(word => !isFiller(fold(word)));
+	const lead = line(lacked.length > 0 && truncate(line(span(`without ${lacked.join(', ')}`, styles.warning)), Math.floor(width / 3)));
+	const room = width - (lead.length > 0 ? lineWidth(lead) + 3 : 0);
+	const second = dotted(lead, match ? matchLine(match, room) : summary(row, [scope], room, highlighter));
 	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];
 }
 
@@ -53,12 +60,12 @@ function matchLine(match: MemoryMatch, width: number): Line {
 }
 
 /** For `agents` with words: the row, then its best lines with their places. */
-export function agentMatchLines({row, matches}: MemoryResult, options: PageOptions): Line[] {
+export function agentMatchLines({row, matches, missing}: MemoryResult, options: PageOptions): Line[] {
 	const shown = matches.slice(0, matches.length === matchesShown + 1 ? undefined : matchesShown);
 	const places = shown.map(match => truncate(line(span(`${path.relative(row.key, match.path)}:${match.line}`, styles.faint)), Math.floor(options.width / 2.5)));
 	const column = Math.max(0, ...places.map(place => lineWidth(place)));
 	return [
-		...agentRowLines(row, options),
+		...agentRowLines(row, {...options, missing}),
 		...shown.map((match, index) => line('  ', fit(places[index]!, column), '  ', matchLine(match, options.width - column - 4))),
 		...matches.length > shown.length ? [line(span(`  and ${matches.length - shown.length}${matches.length < matchLimit ? '' : '+'} more lines`, styles.faint))] : [],
 	];

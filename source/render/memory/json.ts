@@ -77,9 +77,9 @@ export function matchJson({path, line, snippet, injected, isPastCutOff}: MemoryM
 }
 
 /** A row of `search`: one a memory, at its best line. */
-export function memoryResultJson({row, matches, isNear}: MemoryResult) {
+export function memoryResultJson({row, matches, isNear, missing}: MemoryResult) {
 	return {
-		type: 'memory', agent: row.name, scope: row.scope, project: row.project, ...matchJson(matches[0]!), match: isNear ? 'near' : 'exact',
+		type: 'memory', agent: row.name, scope: row.scope, project: row.project, ...matchJson(matches[0]!), match: isNear ? 'near' : 'exact', missing,
 	};
 }
 
