@@ -108,7 +108,7 @@ function forecastOf({id, forecast}: FleetSession): Entry[] {
 	const wayOut = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
 	return [
 		...forecast?.isDirectoryGone ? [{label: 'Directory', text: line(wayOut), isWarning: true}] : [],
-		...(forecast ? replayLines(forecast) : []).map(text => ({label: 'Launch', text, style: styles.faint, isWarning: true})),
+		...(forecast ? replayLines(forecast) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),
 	];
 }
 

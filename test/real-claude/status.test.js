@@ -73,3 +73,18 @@ test('sessions killed in two tmux sessions come back into those two, each briefe
 	await expect.poll(() => tmux('display-message', '-p', '-t', 'imports:', '#{pane_current_command}')).not.toBe('sh');
 	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 1});
 });
+
+test('with hooks, the tmux session is known after an orderly shutdown that nothing else saw', async () => {
+	const home = createHome();
+	const claude = await startClaude(home);
+	await home.run(['hooks', 'install']);
+	claude.project('ledger');
+	const {id, pid, screen} = await openIn(claude, 'ledger', 'Say hello');
+	await expect.poll(screen).toContain('Done.');
+	await expect.poll(() => claude.transcript(id)).toContain('turn_duration');
+	process.kill(pid, 'SIGTERM');
+	await claude.waitUntilEnded(pid);
+	await expect.poll(() => homeTmux(home).tmux('list-sessions')).toBe('');
+	expect(await home.json(['restore', '--yes', '--layout', 'original'])).toMatchObject([{id, reason: 'shutdown', outcome: 'opened'}]);
+	expect(await claude.waitUntilOpen(id)).toMatchObject({tmux: expect.stringMatching(/^ledger:/)});
+});
