@@ -8,29 +8,20 @@ import process from 'node:process';
 const root = path.dirname(import.meta.dirname);
 const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 
-const globalFolder = releaseGlobalLink();
+releaseGlobalLink();
 installMissing();
 const {build} = await import('./build.js');
 await build(root);
-if (globalFolder) {
-	restoreDependencies(globalFolder);
-}
 
 function installMissing() {
 	const names = Object.keys({...manifest.dependencies, ...manifest.devDependencies});
-	if (!names.every(name => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) {
-		install(root, '--include=dev');
+	if (names.every(name => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) {
+		return;
 	}
-}
 
-/**
-@param {string} folder
-@param {string} flag
-*/
-function install(folder, flag) {
 	// The flags undo what an outer `npm install --global` or `npm pack --dry-run` hands down.
-	const flags = ['--global=false', '--dry-run=false', '--prefix', folder, flag, '--ignore-scripts', '--no-audit', '--no-fund'];
-	const {status} = spawnSync('npm', ['install', ...flags], {cwd: folder, stdio: ['ignore', process.stderr, process.stderr]});
+	const flags = ['--global=false', '--dry-run=false', '--prefix', root, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+	const {status} = spawnSync('npm', ['install', ...flags], {cwd: root, stdio: ['ignore', process.stderr, process.stderr]});
 	if (status !== 0) {
 		throw new Error('Could not install the dependencies. Run `npm install` to see why.');
 	}
@@ -38,29 +29,13 @@ function install(folder, flag) {
 
 // For `npm install --global git+…`, npm links its temporary clone into the global folder and then
 // unpacks through that link, which leaves no working command. An empty folder in its place mends that.
+// Nothing else is being unpacked there meanwhile, since npm does a package with `bundleDependencies` first and alone.
 function releaseGlobalLink() {
 	const prefix = process.env.npm_config_global_prefix;
 	const entry = process.env._PACOTE_NO_PREPARE_ && prefix && path.join(prefix, 'lib', 'node_modules', manifest.name);
 	const isLink = entry && fs.lstatSync(entry, {throwIfNoEntry: false})?.isSymbolicLink();
-	if (!isLink || path.resolve(path.dirname(entry), fs.readlinkSync(entry)) !== root) {
-		return undefined;
+	if (isLink && path.resolve(path.dirname(entry), fs.readlinkSync(entry)) === root) {
+		fs.unlinkSync(entry);
+		fs.mkdirSync(entry);
 	}
-
-	fs.unlinkSync(entry);
-	fs.mkdirSync(entry);
-	removeModules(root);
-	return entry;
-}
-
-// Npm was unpacking them while the link came and went, so some are lost and some are in parts.
-/** @param {string} folder */
-function restoreDependencies(folder) {
-	removeModules(folder);
-	fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({dependencies: manifest.dependencies}));
-	install(folder, '--no-package-lock');
-}
-
-/** @param {string} folder */
-function removeModules(folder) {
-	fs.rmSync(path.join(folder, 'node_modules'), {recursive: true, force: true, maxRetries: 5});
 }

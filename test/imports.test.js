@@ -7,8 +7,23 @@ import {root} from './helpers/home.js';
 
 // A folder may import only those that come before it.
 const layers = [
-	'basics', 'jsonl', 'claude', 'transcript', 'catalog', 'memory', 'fleet', 'search', 'doctor', 'redaction', 'changes',
-	'render', 'engine', 'demo', 'mcp', 'ui', 'commands',
+	'basics',
+	'jsonl',
+	'claude',
+	'transcript',
+	'catalog',
+	'memory',
+	'fleet',
+	'search',
+	'doctor',
+	'redaction',
+	'changes',
+	'render',
+	'engine',
+	'demo',
+	'mcp',
+	'ui',
+	'commands',
 ];
 
 const source = path.join(root, 'source');

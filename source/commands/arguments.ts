@@ -81,8 +81,8 @@ const expectedCommands = new Map(Object.entries({
 /** For a query whose first word may have been meant as a command. */
 export function commandHint({table, words: [word = ''], flags}: Arguments): string | undefined {
 	const names = table.commands.map(({name}) => name);
-	const swaps = [...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2));
-	const isSlip = (name: string) => swaps.includes(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
+	const swaps = new Set([...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2)));
+	const isSlip = (name: string) => swaps.has(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
 	const meant = expectedCommands.get(word) ?? names.find(name => isSlip(name));
 	return meant === undefined || flags.has('query')
 		? undefined

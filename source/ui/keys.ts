@@ -1,5 +1,6 @@
 // From a key to the binding that takes it. The footer, the help and docs/keys.md read the same bindings.
 import {configError, type Config} from '../basics/config.js';
+import {getOrAdd} from '../basics/maps.js';
 import {longestQuery} from '../search/query.js';
 import type {App, Binding, Host, Screen, View} from './app.js';
 import {edits, insert, type Field} from './field.js';
@@ -85,14 +86,29 @@ function type(screen: Screen<Typing>, text: string): void {
 function bindingFor(screen: Screen, key: string): Binding<any> | undefined {
 	const {app, view} = screen;
 	const isQuestionInText = key === '?' && view.takesText && (screen as Screen<Typing>).state.field.text !== '';
-	const bindings = isQuestionInText ? [] : [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys];
-	return bindings.find(binding => keysOf(binding, view, app.host.keys).includes(key) && (binding.when?.(screen) ?? true));
+	return isQuestionInText ? undefined : keyMapOf(app, view).get(key)?.find(binding => binding.when?.(screen) ?? true);
+}
+
+// The footer looks up many keys in every frame.
+const keyMaps = new WeakMap<App, Map<View<any, any>, Map<string, Array<Binding<any>>>>>();
+
+function keyMapOf(app: App, view: View<any, any>): Map<string, Array<Binding<any>>> {
+	return getOrAdd(getOrAdd(keyMaps, app, () => new Map()), view, () => {
+		const map = new Map<string, Array<Binding<any>>>();
+		for (const binding of [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys]) {
+			for (const key of keysOf(binding, view, app.host.keys)) {
+				getOrAdd(map, key, () => []).push(binding);
+			}
+		}
+
+		return map;
+	});
 }
 
 /** A key that the user gave to one action is taken from the others. Where text is typed, `?` is the only character that is a key. */
 export function keysOf({action, keys}: Binding<any>, view: View<any, any>, rebound: Host['keys']): string[] {
-	const taken = [...rebound.values()].flat();
-	const all = rebound.get(action) ?? keys.filter(key => !taken.includes(key));
+	const taken = new Set([...rebound.values()].flat());
+	const all = rebound.get(action) ?? keys.filter(key => !taken.has(key));
 	return view.takesText ? all.filter(key => key === '?' || ([...key].length > 1 && key !== 'space')) : all;
 }
 

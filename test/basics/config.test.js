@@ -28,7 +28,7 @@ test('the example in the docs is read whole, with a BOM and CRLF too', () => {
 test.each([
 	['{"claudeArguments": "--model opus"}', /“claudeArguments” cannot be "--model opus".*a list of strings/],
 	['{"restoreLayout": "tiled"}', /“restoreLayout”.*"single" or "original"/],
-	['{"openCommand": ["kitty"]}', /“openCommand”.*\{command\}/],
+	['{"openCommand": ["kitty"]}', /“openCommand”.*{command}/],
 	['{"hide": [" "]}', /“hide”.*none of them empty/],
 	['{"keys": {"pin": 3}}', /“keys”.*a key or a list of keys/],
 	['{"constructor": 1}', /“constructor” is not a setting.*claudeArguments/],

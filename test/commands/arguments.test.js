@@ -36,8 +36,18 @@ test.for([
 });
 
 test.for([
-	['lsit', 'list'], ['serach x', 'search'], ['restor', 'restore'], ['rm x', 'hide'], ['export x', 'show'], ['help', '--help'],
-	['test'], ['pig'], ['webhook lsit'], ['--query a lsit'], ['constructor'], [''],
+	['lsit', 'list'],
+	['serach x', 'search'],
+	['restor', 'restore'],
+	['rm x', 'hide'],
+	['export x', 'show'],
+	['help', '--help'],
+	['test'],
+	['pig'],
+	['webhook lsit'],
+	['--query a lsit'],
+	['constructor'],
+	[''],
 ])('the query “%s” is taken for the command %s', ([typed, meant]) => {
 	expect(commandHint(parseArguments(typed.split(' '), table))?.match(/`ccmuster (.*)`/)[1]).toBe(meant);
 });

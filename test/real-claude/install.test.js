@@ -36,6 +36,7 @@ test('a fresh clone starts, and its tarball installs without scripts', {timeout}
 
 test('it installs straight from git', {timeout}, async () => {
 	const home = createHome().stage('recorded-sessions');
-	await npm(['install', '--global', '--prefix', home.at('prefix'), `git+file://${await clone(home)}`], home.path);
+	const {stderr} = await npm(['install', '--global', '--prefix', home.at('prefix'), `git+file://${await clone(home)}`], home.path);
+	expect(stderr).not.toContain('TAR_ENTRY_ERROR');
 	await expectWorking(home);
 });

@@ -24,17 +24,17 @@ export function move<State extends Scrolling>(screen: Screen<State>, change?: (p
 	}
 }
 
-export function scrollBy(screen: Screen<any>, key: Key, direction: 1 | -1): void {
-	move<Scrolling>(screen, pane => pane.scroll(direction * (key.row === undefined ? 1 : wheelLines)));
+export function scrollBy(screen: Screen, key: Key, direction: 1 | -1): void {
+	move(screen as Screen<Scrolling>, pane => pane.scroll(direction * (key.row === undefined ? 1 : wheelLines)));
 }
 
-export function findNext(screen: Screen<any>, direction: 1 | -1): void {
+export function findNext(screen: Screen, direction: 1 | -1): void {
 	const {sought} = screen.state as Scrolling;
 	if (!sought) {
 		throw new UserError('Nothing has been searched for yet.', 'Press / and type.');
 	}
 
-	move<Scrolling>(screen, async pane => {
+	move(screen as Screen<Scrolling>, async pane => {
 		if (await pane.findNext(direction) === 'none') {
 			screen.app.say(`No match for “${sought.words}” here.`, true);
 		}
@@ -48,7 +48,7 @@ const paging = (pages: number) => (screen: Screen<Scrolling>) =>
 	move(screen, pane => pane.scroll(Math.sign(pages) * Math.max(1, Math.round(Math.abs(pages) * (screen.state.size.height - 1)))));
 
 export const findingKeys: Array<Binding<any>> = [
-	{action: 'nextMatch', keys: ['n'], description: 'Go to the next match', hint: ({state}) => state.sought && 'next match', run: screen => findNext(screen, 1)},
+	{action: 'nextMatch', keys: ['n'], description: 'Go to the next match', hint: ({state}: Screen<Scrolling>) => state.sought && 'next match', run: screen => findNext(screen, 1)},
 	{action: 'previousMatch', keys: ['N'], description: 'Go to the previous match', run: screen => findNext(screen, -1)},
 	{action: 'search', keys: ['/'], description: 'Search for text', hint: 'search', run: async screen => screen.app.open({view: 'find', within: screen})},
 ];

@@ -21,11 +21,15 @@ type Props<Item> = {
 export function Rows<Item extends {key: string}>({items, selected, area, draw, shownRef}: Props<Item>) {
 	// It goes by key, so that rows which arrive above do not move what is on screen.
 	const [topKey, setTopKey] = useState(() => shownRef?.current?.topKey);
+	const linesOf = useMemo(() => {
+		const drawn = new Map<string, Line[]>();
+		return (index: number, isSelected: boolean) => getOrAdd(drawn, `${index} ${isSelected}`, () => draw(items[index]!, isSelected));
+	}, [items, draw]);
 	const lines = useMemo(() => {
-		const drawn = new Map<number, Line[]>();
-		const linesOf = (index: number) => getOrAdd(drawn, index, () => draw(items[index]!, index === selected));
-		return visibleLines(linesOf, {top: items.findIndex(({key}) => key === topKey), selected, count: items.length, height: area.height});
-	}, [items, selected, area, draw, topKey]);
+		const top = items.findIndex(({key}) => key === topKey);
+		return visibleLines(index => linesOf(index, index === selected), {top, selected, count: items.length, height: area.height});
+	}, [items, selected, area, linesOf, topKey]);
+	const shown = useMemo(() => lines.map(({line}) => line), [lines]);
 	const newTopKey = lines[0]?.index ? items[lines[0].index]!.key : undefined;
 	if (newTopKey !== topKey) {
 		setTopKey(newTopKey);
@@ -36,7 +40,7 @@ export function Rows<Item extends {key: string}>({items, selected, area, draw, s
 			shownRef.current = {area, topKey, indexes: lines.map(({index}) => index)};
 		}
 	});
-	return <Lines lines={lines.map(({line}) => line)}/>;
+	return <Lines lines={shown}/>;
 }
 
 function visibleLines(linesOf: (index: number) => Line[], {top, selected, count, height}: Record<'top' | 'selected' | 'count' | 'height', number>) {

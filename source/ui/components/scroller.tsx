@@ -9,7 +9,7 @@ import type {Size} from '../terminal/terminal.js';
 import {Measured} from './measured.js';
 import {Lines, Rule, Styled} from './text.js';
 
-type Props = {readonly screen: Screen<any>};
+type Props = {readonly screen: Screen};
 
 /** A transcript or a page, in the room that is left. Laying one out reads files, so actions and effects do it, never a render. */
 export function Scroller({screen}: Props) {

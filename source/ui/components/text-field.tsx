@@ -9,7 +9,7 @@ import {Measured, type Area} from './measured.js';
 import {Styled} from './text.js';
 
 type Props = {
-	readonly screen: Screen<any>;
+	readonly screen: Screen;
 	readonly prompt?: string;
 	/** Shown faintly after the text: a placeholder or a completion. */
 	readonly suggestion?: string;

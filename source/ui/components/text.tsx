@@ -1,5 +1,5 @@
 import {Box, Text, type TextProps} from 'ink';
-import type {ReactNode} from 'react';
+import {useMemo, type ReactNode} from 'react';
 import {line, paint, restyle, type Line, type Style} from '../../render/text.js';
 import {useApp} from '../hooks/use-store.js';
 
@@ -14,9 +14,10 @@ export function Styled({children, style, wrap = 'truncate-end'}: StyledProps) {
 /** Lines that `render/` has already cut to their width. */
 export function Lines({lines}: {readonly lines: Line[]}) {
 	const {palette} = useApp().host;
+	const text = useMemo(() => lines.map(line => paint(line, palette)).join('\n'), [lines, palette]);
 	return (
 		<Box flexShrink={0} height={lines.length}>
-			<Text wrap='truncate-end'>{lines.map(line => paint(line, palette)).join('\n')}</Text>
+			<Text wrap='truncate-end'>{text}</Text>
 		</Box>
 	);
 }

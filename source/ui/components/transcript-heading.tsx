@@ -1,3 +1,4 @@
+import {useMemo} from 'react';
 import type {FleetSession} from '../../fleet/types.js';
 import {glanceLines, runGlanceLines} from '../../render/conversation/glance.js';
 import {truncate} from '../../render/layout.js';
@@ -20,6 +21,10 @@ const unlimitedWidth = 1000;
 /** The title and the facts above a transcript. */
 export function TranscriptHeading({session, run, width, only}: Props) {
 	const {now} = useStore(useApp());
+	return <Lines lines={useMemo(() => headingLines({session, run, width, only}, now), [session, run, width, only, now])}/>;
+}
+
+function headingLines({session, run, width, only}: Props, now: number): Line[] {
 	const options = {isRunning: session.state === 'running'};
 	const parent = truncate(line(span(session.title, styles.faint)), Math.floor(width / 2));
 	const title = run
@@ -34,7 +39,7 @@ export function TranscriptHeading({session, run, width, only}: Props) {
 		lines.push(...faint(runGlanceLines(run.summary, width, now, options)));
 	}
 
-	return <Lines lines={lines.map(text => truncate(text, width))}/>;
+	return lines.map(text => truncate(text, width));
 }
 
 // So that the facts are not taken for a part of the conversation.

@@ -18,6 +18,7 @@ export function useLoad(subject: unknown, load: (signal: AbortSignal) => Promise
 				await app.until(state => state.revision !== revision, signal);
 			}
 		})();
+
 		return () => controller.abort();
 	}, [app, subject]);
 }

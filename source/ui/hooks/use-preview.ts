@@ -1,4 +1,5 @@
 import {useEffect} from 'react';
+import type {Scrolling} from '../actions/scrolling.js';
 import type {Screen} from '../app.js';
 import {destinationOf} from '../list/rows.js';
 import {listingOf, selectedRow, type ListState} from '../list/state.js';
@@ -14,9 +15,11 @@ export function usePreview(list: Screen<ListState>, size: Size): Screen | undefi
 	const subject = JSON.stringify([row.key, place, terms]);
 	useEffect(() => {
 		let isWanted = subject !== state.preview?.subject;
+		// The last preview's pane is the best guess at the room that the next will get, and a right guess saves a frame.
+		const room = (state.preview?.screen?.state as Partial<Scrolling> | undefined)?.size ?? size;
 		// Loading reads files, so it waits until this frame is on screen. What cannot be previewed says why when it is opened.
 		setImmediate(async () => {
-			const screen = isWanted ? await list.app.load(destinationOf(row, state), size).catch(() => undefined) : undefined;
+			const screen = isWanted ? await list.app.load(destinationOf(row, state), room).catch(() => undefined) : undefined;
 			if (isWanted) {
 				list.set({preview: {subject, screen}});
 			}

@@ -6,7 +6,7 @@ type Clip = {x1?: number; x2?: number; y1?: number; y2?: number};
 type Write = {type: 'write'; x: number; y: number; text: string; transformers: Array<(line: string, index: number) => string>};
 type Operation = Write | {type: 'clip'; clip: Clip} | {type: 'unclip'};
 type Frame = {output: string; height: number};
-type Output = {height: number; operations: Operation[]; get(): Frame}; // eslint-disable-line @typescript-eslint/method-signature-style
+type Output = {height: number; operations: Operation[]; get(): Frame};
 type Piece = {start: number; end: number; text: string};
 
 export function quickened(InkOutput: new (size: unknown) => Output) {

@@ -1,7 +1,15 @@
-// Stands in for string-width inside Ink's bundle. Ink measures every line of every frame, and this is many times quicker.
+// Stands in for string-width inside Ink's bundle. Ink measures every line of every frame, and most were in the last one too.
 import {withoutEscapes} from '../../basics/escapes.js';
+import {getOrAdd} from '../../basics/maps.js';
 import {textWidth} from '../../render/width.js';
 
+const widths = new Map<string, number>();
+const mostRemembered = 2000;
+
 export default function stringWidth(text: string): number {
-	return textWidth(withoutEscapes(text));
+	if (widths.size > mostRemembered) {
+		widths.clear();
+	}
+
+	return getOrAdd(widths, text, () => textWidth(withoutEscapes(text)));
 }

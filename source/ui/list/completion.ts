@@ -18,7 +18,7 @@ export async function completionsOf({app, state}: Screen<ListState>): Promise<st
 		return filterKeys.filter(key => name !== '' && key.startsWith(name)).map(key => `${key}:`);
 	}
 
-	const values = filterKeys.some(key => key === name) ? await app.host.ask('complete', name, prefix) : [];
+	const values = (filterKeys as readonly string[]).includes(name) ? await app.host.ask('complete', name, prefix) : [];
 	const words = values.filter(value => !value.includes('"')).map(value => `${name}:${/\s/.test(value) ? `"${value}"` : value}`);
 	return words.some(other => other.toLowerCase() === word.toLowerCase()) ? [] : words;
 }

@@ -92,7 +92,11 @@ export const reader: View<Request, State> = {
 		const run = state.run && {...state.run, summary: await app.host.ask('summary', state.pane.path)};
 		const summary = run ? run.summary : session;
 		screen.set({session, run});
-		move(screen, pane => [pane.poll(), summary && pane.setSummary(summary)]);
+		if (summary) {
+			state.pane.setSummary(summary);
+		}
+
+		move(screen, pane => pane.poll());
 	},
 	Component: Transcript,
 	Preview: TranscriptPreview,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import {describe, expect, test, vi} from 'vitest';
+import {describe, expect, test} from 'vitest';
 import {lineWidth} from '../../../source/render/layout.js';
 import {plainText} from '../../../source/render/text.js';
 import {Reader} from '../../../source/ui/reader/reader.js';
