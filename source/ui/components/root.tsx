@@ -12,7 +12,7 @@ export function Root({app}: {readonly app: App}) {
 	const {size, screens} = useStore(app);
 	// Ink's useInput runs keys together, and would read on past the Enter that hands over.
 	const {stdin} = useStdin();
-	useEffect(() => readKeys(stdin, async key => press(app, key)), [app, stdin]);
+	useEffect(() => readKeys(stdin, press.bind(undefined, app)), [app, stdin]);
 	if (isTooSmall(size)) {
 		return <Box width={size.width}><Text>Too small</Text></Box>;
 	}
