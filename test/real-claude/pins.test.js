@@ -45,10 +45,11 @@ test('a pinned session that is cleaned up while open, and then goes on, is found
 	expect(secondHalf).toContain('Refunds are in.');
 	expect(secondHalf).not.toContain('"content":"Design the ledger"');
 
-	expect(await home.run(['show', id])).toMatchObject({stdout: expect.stringMatching(/Design the ledger.*Add the refunds.*Refunds are in/s)});
 	for (const word of ['ledger', 'refunds']) {
 		expect(await home.json(['search', word])).toMatchObject([{id, pinned: true, prompts: 2}]);
 	}
+
+	expect(await home.run(['show', id])).toMatchObject({stdout: expect.stringMatching(/Design the ledger.*Add the refunds.*Refunds are in/s)});
 
 	await terminal.run(`clear; ccmuster resume ${id}`);
 	await claude.waitUntilOpen(id);
