@@ -52,11 +52,22 @@ export function liveTranscripts(claudeDir: string, id: string): string[] {
 	return findTranscripts(path.join(claudeDir, 'projects'), id);
 }
 
-/** The files in a transcript's `<id>/` folder, by their paths within it. */
-export function sideFilesOf(transcript: string): string[] {
-	const folder = sessionFolder(transcript);
-	const names = statOf(folder)?.isDirectory() ? fs.readdirSync(folder, {recursive: true, encoding: 'utf8'}) : [];
-	return names.filter(name => statOf(path.join(folder, name))?.isFile());
+/** The paths of the files in a folder, at any depth. It asks about no file by itself, since this precedes every search. */
+export function filesUnder(folder: string): string[] {
+	const entries = statOf(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : [];
+	return entries.flatMap(entry => {
+		const file = `${folder}/${entry.name}`;
+		if (entry.isDirectory()) {
+			return filesUnder(file);
+		}
+
+		return entry.isFile() || statOf(file)?.isFile() ? file : [];
+	});
+}
+
+/** The place beside another transcript of a session's transcript or of a file in its folder. */
+export function counterpartOf(file: string, transcript: string, other: string): string {
+	return sessionFolder(other) + file.slice(sessionFolder(transcript).length);
 }
 
 /** Runs and saved output are found beside the transcript that is read, so the kept one is also chosen for their sake. */
@@ -77,9 +88,7 @@ function standsForSession(kept: string, live: string[]): boolean {
 }
 
 function hasMoreBeside(kept: string, live: string): boolean {
-	return sideFilesOf(kept)
-		.filter(name => /\.(?:jsonl?|txt)$/.test(name))
-		.some(name => compareKept(path.join(sessionFolder(kept), name), path.join(sessionFolder(live), name)).hasMore);
+	return filesUnder(sessionFolder(kept)).some(file => /\.(?:jsonl?|txt)$/.test(file) && compareKept(file, counterpartOf(file, kept, live)).hasMore);
 }
 
 function bySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {

@@ -4,11 +4,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {errorCode} from '../basics/errors.js';
-import {makePrivateFolder, readBytes, statOf, withFile} from '../basics/files.js';
+import {listFolder, makePrivateFolder, readBytes, statOf, withFile} from '../basics/files.js';
 import {beginsWith, compareKept, isCurrent, isSameFile, overlapOf, withFiles, type OpenFile} from '../catalog/overlap.js';
 
 const chunkBytes = 1024 * 1024;
 const linkRefusals = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
+
+/** A link, or a copy from another file system that needs nothing. This is the usual case, and takes two stats. */
+export function isUpToDate(source: string, kept: string): boolean {
+	const [ours, theirs] = [statOf(kept), statOf(source)];
+	return isSameFile(ours, theirs) || (ours !== undefined && theirs !== undefined && ours.dev !== theirs.dev && isCurrent(ours, theirs));
+}
 
 /** Makes the kept file hold all of the source, and all that it held before. */
 export function keepFile(source: string, kept: string): void {
@@ -59,6 +65,8 @@ export function removeLeftovers(files: string[]): void {
 
 /** Never replaces a file. The mtime is made fresh, or the next sweep would take it again. */
 export function putFileBack(kept: string, destination: string): void {
+	const beside = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
+	removeLeftovers(beside.filter(file => file.startsWith(`${destination}.`)));
 	withTemporary(destination, temporary => {
 		duplicate(kept, temporary);
 		fs.utimesSync(temporary, new Date(), new Date());

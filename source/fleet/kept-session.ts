@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {sideFilesOf} from '../catalog/kept.js';
+import {counterpartOf, filesUnder, liveTranscripts} from '../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../catalog/overlap.js';
 import {sessionFolder} from '../claude/layout.js';
-import {holdPart, isJoinable, isTemporary, keepFile, ownerOfPart, putFileBack, removeLeftovers} from './kept-files.js';
+import {holdPart, isJoinable, isTemporary, isUpToDate, keepFile, ownerOfPart, putFileBack, removeLeftovers} from './kept-files.js';
 import {ifPossible} from './store.js';
 
 /** What lies under a session's id in the projects' folders, on each side: transcripts, `<id>/` folders and parts. */
@@ -15,23 +15,27 @@ export type Entries = {live: string[]; kept: string[]};
 type Pair = [source: string, kept: string];
 
 /** Lists each folder once, however many sessions are asked about. */
-export function findEntries(profile: Profile, ids: string[], sides: Array<keyof Entries> = ['live', 'kept']): Map<string, Entries> {
+export function findEntries(profile: Profile, ids: string[]): Map<string, Entries> {
 	const found = new Map<string, Entries>(ids.map(id => [id, {live: [], kept: []}]));
-	for (const side of sides) {
-		const root = side === 'live' ? projectsOf(profile) : profile.keptDir;
-		for (const folder of listFolder(root)) {
-			for (const name of listFolder(`${root}/${folder}`)) {
-				found.get(name.split('.', 1)[0]!)?.[side].push(`${root}/${folder}/${name}`);
-			}
+	for (const [side, root] of [['live', projectsOf(profile)], ['kept', profile.keptDir]] as const) {
+		for (const entry of entriesUnder(root)) {
+			found.get(idOf(entry))?.[side].push(entry);
 		}
 	}
 
 	return found;
 }
 
+/** Looks for the transcript only where it last was, if it is still there. That is cheap enough to do for each row. */
+export function usualEntries(profile: Profile, id: string): Entries {
+	const kept = entriesUnder(profile.keptDir).filter(entry => idOf(entry) === id);
+	const usual = transcriptsAmong(transcriptsAmong(kept).map(transcript => inFolder(projectsOf(profile), transcript)));
+	return {kept, live: usual.length > 0 ? usual : liveTranscripts(profile.claudeDir, id)};
+}
+
 /** Also those of sessions that are no longer pinned. */
 export function removeKilledCopies({keptDir}: Profile): void {
-	removeLeftovers(listFolder(keptDir).flatMap(folder => listFolder(`${keptDir}/${folder}`).map(name => `${keptDir}/${folder}/${name}`)));
+	removeLeftovers(entriesUnder(keptDir));
 }
 
 /** Gives the kept transcript. It keeps as much as it can before it throws. */
@@ -44,14 +48,15 @@ export function keepSession(profile: Profile, entries: Entries): string | undefi
 	const pairs = pairsOf(entries, transcript);
 	const ours = keptFilesOf(entries.kept.map(entry => path.join(path.dirname(transcript), path.basename(entry))));
 	removeLeftovers(ours);
-	for (const [source, kept] of pairs) {
+	const changed = pairs.filter(([source, kept]) => !isUpToDate(source, kept));
+	for (const [source, kept] of changed) {
 		ifPossible(() => holdPart(source, kept));
 	}
 
 	// What was written to a swept file comes before whatever has taken its name. Once that is taken in, its part can go.
 	const parts = partsAmong(ours).filter(([part, kept]) => !hasSource(part, pairs.filter(pair => pair[1] === kept)));
 	const failures = new Map<string, unknown>();
-	for (const pair of [...parts, ...pairs]) {
+	for (const pair of [...parts, ...changed]) {
 		const [source, kept] = pair;
 		try {
 			if (!failures.has(kept)) {
@@ -98,7 +103,6 @@ export function holdsMore({live, kept}: Entries): boolean {
 /** Returns whatever was swept to where Claude Code looks for it. The transcript comes last, so a kill is mended by the next try. */
 export function putSessionBack(profile: Profile, {live}: Entries, transcript: string): void {
 	const destination = transcriptsAmong(live).at(-1) ?? inFolder(projectsOf(profile), transcript);
-	removeLeftovers([...live, ...filesOf(destination)]);
 	for (const file of filesOf(transcript).filter(file => !isTemporary(file) && ownerOfPart(file) === undefined)) {
 		const place = counterpartOf(file, transcript, destination);
 		if (!statOf(place)) {
@@ -134,7 +138,7 @@ function gather(profile: Profile, {live, kept}: Entries): string | undefined {
 /** The transcripts, after the places of those that have left only their folder. */
 function placesAmong(entries: string[]): string[] {
 	const transcripts = transcriptsAmong(entries);
-	const folders = entries.filter(entry => !path.basename(entry).includes('.'));
+	const folders = entries.filter(entry => isFolder(entry));
 	return [...folders.map(folder => `${folder}.jsonl`).filter(place => !transcripts.includes(place)), ...transcripts];
 }
 
@@ -156,15 +160,26 @@ function hasSource(part: string, pairs: Pair[]): boolean {
 }
 
 function keptFilesOf(entries: string[]): string[] {
-	return entries.flatMap(entry => statOf(entry)?.isDirectory() ? sideFilesOf(entry).map(name => path.join(entry, name)) : entry);
+	return entries.flatMap(entry => isFolder(entry) ? filesUnder(entry) : entry);
 }
 
 function filesOf(transcript: string): string[] {
-	return [...sideFilesOf(transcript).map(name => path.join(sessionFolder(transcript), name)), ...statOf(transcript) ? [transcript] : []];
+	return [...filesUnder(sessionFolder(transcript)), ...statOf(transcript) ? [transcript] : []];
 }
 
-function counterpartOf(file: string, transcript: string, other: string): string {
-	return sessionFolder(other) + file.slice(sessionFolder(transcript).length);
+function entriesUnder(root: string): string[] {
+	return listFolder(root).flatMap(folder => listFolder(`${root}/${folder}`).map(name => `${root}/${folder}/${name}`));
+}
+
+// An id holds no dot.
+function idOf(entry: string): string {
+	const start = entry.lastIndexOf('/') + 1;
+	const dot = entry.indexOf('.', start);
+	return entry.slice(start, dot === -1 ? undefined : dot);
+}
+
+function isFolder(entry: string): boolean {
+	return idOf(entry) === path.basename(entry);
 }
 
 function oldestFirst(files: string[]): string[] {

@@ -4,18 +4,16 @@ import path from 'node:path';
 import {UserError, isSystemError, reasonFor} from '../basics/errors.js';
 import {listFolder, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {liveTranscripts} from '../catalog/kept.js';
 import type {Session} from '../catalog/session.js';
 import {
-	findEntries, holdsMore, isLinked, keepSession, liveFilesOf, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, type Entries,
+	findEntries, holdsMore, isLinked, keepSession, liveFilesOf, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, usualEntries,
+	type Entries,
 } from './kept-session.js';
 import {servicesOf} from './services.js';
 import {Store, ifPossible} from './store.js';
+import type {PinTrouble} from './types.js';
 
 export type Pin = {isAlwaysRestored: boolean};
-
-/** `behind`: something is not kept yet. `incomplete`: something was swept before it could be kept. */
-export type PinTrouble = 'behind' | 'incomplete';
 
 export function pinsOf({dataDir}: Profile): Store<Pin> {
 	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
@@ -69,8 +67,7 @@ export function syncPins(profiles: Profile[]): void {
 export function pinTroubleOf(profile: Profile, id: string): PinTrouble | undefined {
 	try {
 		const marks = marksOf(profile, id);
-		// This runs for each pinned row, and listing every project costs more than asking for one name in each.
-		const entries = marks.length > 0 ? entriesOf(profile, id) : {...findEntries(profile, [id], ['kept']).get(id)!, live: liveTranscripts(profile.claudeDir, id)};
+		const entries = marks.length > 0 ? entriesOf(profile, id) : usualEntries(profile, id);
 		const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
 		if (marks.some(mark => !present.includes(mark)) || transcriptsAmong([...entries.live, ...entries.kept]).length === 0) {
 			return 'incomplete';
@@ -112,11 +109,11 @@ function keep(profile: Profile, id: string, entries: Entries): string | undefine
 		unkept = unkeptFiles(now).filter(file => !isLinked(file, now));
 		throw error;
 	} finally {
-		remark(profile, id, entries, unkept);
+		updateMarks(profile, id, entries, unkept);
 	}
 }
 
-function remark(profile: Profile, id: string, entries: Entries, unkept: string[]): void {
+function updateMarks(profile: Profile, id: string, entries: Entries, unkept: string[]): void {
 	const marks = marksOf(profile, id);
 	const wanted = unkept.map(file => markPath(profile, id, file));
 	for (const mark of wanted.filter(mark => !marks.includes(mark))) {

@@ -97,7 +97,7 @@ async function prepare(profile: Profile, id: string, {prompt, envFile, skipsPerm
 		throw new UserError(`“${session.title}” is open in process ${session.process.pid}, and with two writers a turn is lost.`, 'Close it there, then start this again.');
 	}
 
-	const request = {session, cwd: session.cwd, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
+	const request = {session, cwd: session.cwd, claudeDir: profile.spelling, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
 	if (obstacleTo(request)) {
 		throw new UserError(`The directory of “${session.title}” is gone: ${session.cwd}`, `Bring it back, or run \`ccmuster service remove ${id}\`.`);
 	}

@@ -83,7 +83,7 @@ function failingPin(profile: Profile, session: FleetSession): Finding[] {
 			message: `Claude Code’s clean-up took some of “${title}” before its pin could keep it.`,
 			fix: session.path === undefined
 				? `Bring its transcript back from a backup, or run \`ccmuster unpin ${id}\`.`
-				: `Bring its transcript back from a backup, then run \`ccmuster pin ${id}\`, which also ends this warning.`,
+				: `If a backup has it, copy that back without overwriting any file. Then \`ccmuster pin ${id}\` ends this warning.`,
 		}];
 	}
 
