@@ -6,11 +6,12 @@ import {createHome} from '../helpers/home.js';
 import {releasedIds, upgradedHome} from '../helpers/release.js';
 import {startSystemd} from '../helpers/systemd.js';
 
-/** systemd 252 starts the service again after each reload. A release that does not is made to. */
+/** Version 252 starts the service again after each reload. A release that does not is made to. */
 async function reloadThrice(systemd, service, after) {
+	const version = await systemd.systemctl('--version');
 	for (let reloads = 0; reloads < 3; reloads++) {
 		await systemd.systemctl('daemon-reload');
-		if (!/^systemd 252/.test(await systemd.systemctl('--version'))) {
+		if (!version.startsWith('systemd 252')) {
 			await systemd.systemctl('start', service);
 		}
 
