@@ -7,7 +7,6 @@ import * as esbuild from 'esbuild';
 // Each is a process or a thread of its own, and exports `run`. basics/programs.ts finds them by these names.
 const programs = {
 	cli: 'source/cli.ts',
-	lookup: 'source/commands/lookup.ts',
 	engine: 'source/engine/serve.ts',
 	indexer: 'source/engine/indexer.ts',
 	'index-worker': 'source/catalog/index-worker.ts',

@@ -21,6 +21,9 @@ type Part = {database: Database; base: number; count: number; byKey: Array<Card 
 
 type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string];
 
+// Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
+const mostUnsure = 8;
+
 const isToolMark = byMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
 
@@ -70,7 +73,8 @@ export class Postings {
 
 		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
 		const before = phrase!.words.length > 1 ? new Set(this.find(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
-		return [before ? prefixed.filter(passage => before.has(passage)) : prefixed];
+		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
+		return before && likely.length > mostUnsure ? this.match('tool', [expressionOf(phrase!)]) : [likely];
 	}
 
 	/** The passages in which both phrases of any pair stand with at most so many words between them. */

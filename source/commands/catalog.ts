@@ -1,6 +1,6 @@
 import process from 'node:process';
-import {Catalog, obstacleIn, type Progress} from '../catalog/catalog.js';
-import {syncPins} from '../fleet/pins.js';
+import {Catalog, type Progress} from '../catalog/catalog.js';
+import {refreshIfPossible} from '../engine/refresh.js';
 import {progressLine} from '../render/progress.js';
 import {paint, paletteFor} from '../render/text.js';
 import type {Invocation} from './command.js';
@@ -32,19 +32,20 @@ export async function withCatalog<Result>(
 }
 
 async function refresh(catalog: Catalog, isThorough: boolean): Promise<boolean> {
-	try {
-		syncPins(catalog.profiles);
-		await withProgress(async show => catalog.refresh(show, {isThorough}));
-		return true;
-	} catch (error) {
-		const obstacle = obstacleIn(error);
-		if (!obstacle || isThorough || catalog.cards().length === 0) {
-			throw error;
-		}
-
-		warn(`${obstacle.message} This answer may be out of date.`);
-		return false;
+	const obstacle = await withProgress(async show => refreshIfPossible(catalog, show, isThorough));
+	if (obstacle && isThorough) {
+		throw obstacle;
 	}
+
+	if (obstacle) {
+		warnOfStaleIndex(obstacle);
+	}
+
+	return obstacle === undefined;
+}
+
+export function warnOfStaleIndex({message}: {message: string}): void {
+	warn(`${message} This answer may be out of date.`);
 }
 
 /** Shows on stderr how far the indexing has come, while `work` lasts. */

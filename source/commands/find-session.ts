@@ -1,19 +1,13 @@
-import {fork} from 'node:child_process';
-import {once} from 'node:events';
 import {UserError, exitCodes} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
-import {programPath} from '../basics/programs.js';
 import {transcriptsOf} from '../catalog/kept.js';
 import {sessionById} from '../catalog/lookup.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
 import {syncPins} from '../fleet/pins.js';
 import {formatAgo, formatPath} from '../render/format.js';
+import {warnOfStaleIndex, withProgress} from './catalog.js';
 import {usageError, type Invocation} from './command.js';
-
-export type LookupRequest = Pick<Invocation, 'profiles' | 'flags'> & {reference: string};
-
-export type LookupAnswer = {sessions: Session[]} | {failure: Pick<UserError, 'message' | 'hint' | 'exitCode'>};
 
 const listedCandidates = 20;
 
@@ -26,12 +20,12 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 		throw usageError(invocation, 'Say which session: its id, the start of its id, or its name.');
 	}
 
-	const {profiles, flags} = invocation;
+	const {profiles} = invocation;
 	// A session that was cleaned up while open is whole only once its pin has caught up.
 	syncPins(profiles);
 	const [session, ...others] = isFullId(reference) && bytesOf(invocation, reference) <= directReadBytes
 		? [await sessionById(profiles, reference)].filter(session => session !== undefined)
-		: await askIndex({profiles, flags, reference});
+		: await askIndex(invocation, reference);
 	if (!session) {
 		const words = reference.replaceAll('\'', '');
 		const hint = `To look for it, run \`ccmuster '${words}'\`. If “${invocation.command.name}” is part of a query, run \`ccmuster --query '${invocation.command.name} ${words}'\`.`;
@@ -52,21 +46,20 @@ function bytesOf({profiles}: Invocation, id: string): number {
 }
 
 // In a child, because libsql keeps its files open until the process ends, and this one may go on to run Claude Code.
-async function askIndex(request: LookupRequest): Promise<Session[]> {
-	const child = fork(programPath('lookup'), {serialization: 'advanced', stdio: ['ignore', 'ignore', 'inherit', 'ipc']});
-	let answer: LookupAnswer | undefined;
-	child.on('message', (message: LookupAnswer) => {
-		answer = message;
+async function askIndex({profiles, flags}: Invocation, reference: string): Promise<Session[]> {
+	const {Workers} = await import('../engine/client.js');
+	return withProgress(async show => {
+		const workers = new Workers({profiles, shouldRefresh: !flags.has('no-refresh')}, news => {
+			if (news.kind === 'progress') {
+				show(news.progress);
+			} else if (news.kind === 'failed') {
+				warnOfStaleIndex(news.failure);
+			}
+		});
+		try {
+			return await workers.ask('sessionsCalled', reference);
+		} finally {
+			await workers.stop();
+		}
 	});
-	child.send(request);
-	await once(child, 'close');
-	if (!answer) {
-		throw new UserError('The session could not be looked up.', 'Run `ccmuster index --rebuild`, then try again.');
-	}
-
-	if ('failure' in answer) {
-		throw new UserError(answer.failure.message, answer.failure.hint, answer.failure.exitCode);
-	}
-
-	return answer.sessions;
 }

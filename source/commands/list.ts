@@ -34,7 +34,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	if (isEmpty) {
-		note(`No sessions in ${profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ')}.`, 'Name another folder with --claude-dir, or look around a sample fleet with `ccmuster --demo`.');
+		note(`No sessions in ${profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ')}.`, 'Name another folder with --claude-dir, or try sample sessions with `ccmuster --demo`.');
 	} else if (!flags.has('json') && (found.near ?? found.total === 0)) {
 		note(found.near ? `${matchesText(found)}.` : 'No session matches. Try fewer or other words, or `ccmuster search` to take in memory too.');
 	}

@@ -17,7 +17,7 @@ export type Ask = <Method extends keyof Engine>(
 /** One engine searches sessions. Whatever reads every agent or session goes to another, so that it is never in a query's way. */
 type Role = 'search' | 'agents';
 
-type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<Reply, 'id'>) => void>};
+type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<Reply, 'id'>) => void>; progressCount: number};
 
 const patienceSeconds = 60;
 const agentsNiceness = 5;
@@ -83,8 +83,13 @@ export class Workers {
 		const id = ++this.lastId;
 		const timeout = {message: `The search gave no answer in ${patienceSeconds} seconds, so it was stopped.`, hint: 'Try again.'};
 		// Counting ticks leaves out the time that we spend suspended, in which no answer can be read.
-		let seconds = 0;
-		const clock = setInterval(() => ++seconds === patienceSeconds && this.drop(role, engine, timeout), 1000).unref();
+		let [seconds, {progressCount}] = [0, engine];
+		const clock = setInterval(() => {
+			[seconds, progressCount] = [progressCount === engine.progressCount ? seconds + 1 : 0, engine.progressCount];
+			if (seconds === patienceSeconds) {
+				this.drop(role, engine, timeout);
+			}
+		}, 1000).unref();
 		const {result, failure} = await new Promise<Omit<Reply, 'id'>>(resolve => {
 			engine.waiting.set(id, resolve);
 			engine.child.send({id, method, parameters} satisfies Call, () => undefined);
@@ -103,14 +108,19 @@ export class Workers {
 		const receive = (message: Reply | News) => {
 			if ('id' in message) {
 				engine.waiting.get(message.id)?.(message);
-			} else {
-				// Only the engine that lists agents watches their memory.
-				this.tell('search', 'forgetMemory');
-				this.onNews(message);
+				return;
 			}
+
+			// Only the engine that lists agents watches their memory.
+			if (message.kind === 'memory') {
+				this.tell('search', 'forgetMemory');
+			}
+
+			engine.progressCount += Number(message.kind === 'progress');
+			this.onNews(message);
 		};
 
-		const engine: Connection = {child: this.start('engine', receive, () => this.drop(role, engine, failure)), waiting: new Map()};
+		const engine: Connection = {child: this.start('engine', receive, () => this.drop(role, engine, failure)), waiting: new Map(), progressCount: 0};
 		this.engines.set(role, engine);
 		if (role === 'agents' && engine.child.pid !== undefined) {
 			os.setPriority(engine.child.pid, Math.max(agentsNiceness, os.getPriority()));

@@ -1,15 +1,21 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {Catalog} from '../catalog/catalog.js';
+import {sessionById} from '../catalog/lookup.js';
+import {indexedSummary} from '../catalog/peek.js';
+import type {Session} from '../catalog/session.js';
+import {isFullId} from '../claude/layout.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
 import {dismiss, restoreCandidates} from '../fleet/restore.js';
 import {profileOf} from '../fleet/status.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
+import {failureOf} from './failure.js';
 import {Knowledge} from './knowledge.js';
 import {agentListing, findingListing, sessionListing} from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
+import {refreshIfPossible} from './refresh.js';
 import {Searcher} from './searcher.js';
 
 export class Engine {
@@ -20,7 +26,7 @@ export class Engine {
 	#queue: Promise<unknown> = Promise.resolve();
 	#isIndexed = false;
 
-	constructor(private readonly setup: Setup, onNews: (news: News) => void) {
+	constructor(private readonly setup: Setup, private readonly onNews: (news: News) => void) {
 		this.#catalog = new Catalog(setup.profiles);
 		this.#searcher = new Searcher(this.#catalog);
 		this.#knowledge = new Knowledge({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
@@ -82,6 +88,23 @@ export class Engine {
 
 	async session(id: string): Promise<FleetSession | undefined> {
 		return this.#use(() => this.#searcher.describe([this.#catalog.cardOf(id) ?? []].flat())[0]);
+	}
+
+	/** For a command that has no indexer beside it. A full id needs only its own transcript, so it never waits for a first index. */
+	async sessionsCalled(reference: string): Promise<Session[]> {
+		const {profiles, shouldRefresh} = this.setup;
+		if (isFullId(reference)) {
+			return [await sessionById(profiles, reference, indexedSummary) ?? []].flat();
+		}
+
+		return this.#use(async () => {
+			const obstacle = shouldRefresh && await refreshIfPossible(this.#catalog, progress => this.onNews({kind: 'progress', progress}));
+			if (obstacle) {
+				this.onNews({kind: 'failed', failure: failureOf(obstacle)});
+			}
+
+			return this.#searcher.called(reference);
+		});
 	}
 
 	/** The values of a filter that begin so. */

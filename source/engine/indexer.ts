@@ -9,9 +9,9 @@ import type {Profile} from '../basics/profile.js';
 import {Catalog} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/newest.js';
 import {sessionFolder} from '../claude/layout.js';
-import {syncPins} from '../fleet/pins.js';
 import {failureOf} from './failure.js';
 import type {News, Setup} from './protocol.js';
+import {refreshIfPossible} from './refresh.js';
 import {FolderWatch} from './watch.js';
 
 const watched = {folders: 96, newestSessions: 8};
@@ -58,13 +58,12 @@ function tell(news: News): void {
 
 async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {
 	try {
-		syncPins(catalog.profiles);
-		await catalog.use(async () => catalog.refresh(progress => {
+		const obstacle = await catalog.use(async () => refreshIfPossible(catalog, progress => {
 			tell({kind: 'progress', progress});
 			// The newest sessions are on screen by now, and typing matters more than the rest.
 			os.setPriority(os.constants.priority.PRIORITY_LOW);
-		}, {isThorough}));
-		tell({kind: 'refreshed'});
+		}, isThorough));
+		tell(obstacle ? {kind: 'failed', failure: failureOf(obstacle)} : {kind: 'refreshed'});
 	} catch (error) {
 		catalog.close();
 		tell({kind: 'failed', failure: failureOf(error)});

@@ -107,8 +107,8 @@ function limited(rows: Row[], limit: number) {
 	return {rows: rows.slice(0, limit), hasMore: rows.length > limit, total: rows.length, isTotalKnown: true};
 }
 
-function agentRow({row, matches}: MemoryResult): Row {
-	return {type: 'agent', key: row.key, agent: row, match: matches[0]};
+function agentRow({row, matches, missing}: MemoryResult): Row {
+	return {type: 'agent', key: row.key, agent: row, match: matches[0], missing};
 }
 
 // What belongs to no project, such as user memory, is at home in every one.

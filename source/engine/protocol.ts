@@ -10,14 +10,12 @@ import type {Findings} from '../search/find.js';
 import type {Term} from '../search/query.js';
 import type {MemoryMatch} from '../search/memory-text.js';
 
-export const views = ['sessions', 'agents', 'doctor'] as const;
-
-export type View = typeof views[number];
+export type View = 'sessions' | 'agents' | 'doctor';
 
 /** A key names the same thing from one listing to the next, so that the selection can stay on it. */
 export type Row = {key: string} & (
 	| ({type: 'session'; isInFold?: boolean} & SessionRowData)
-	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch}
+	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch; missing?: string[]}
 	| {type: 'finding'; finding: Finding}
 );
 
@@ -45,8 +43,7 @@ export type Detail
 	= | {kind: 'agent'; agent: AgentDetail}
 		| {kind: 'file'; file: FilePage}
 		| {kind: 'prompts'; session: FleetSession; prompts: Array<{text: string; timestamp: number}>}
-		| {kind: 'finding'; finding: Finding}
-		| {kind: 'keys'; isReading: boolean};
+		| {kind: 'finding'; finding: Finding};
 
 export type Counts = {agents: number; findings: number; hasErrors: boolean};
 

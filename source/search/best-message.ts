@@ -1,21 +1,21 @@
 // Finds the message to show and open for a session, by reading its best passages.
-import path from 'node:path';
 import type {Card} from '../catalog/card.js';
 import type {Excerpt} from '../catalog/passages.js';
 import type {Postings} from '../catalog/postings.js';
 import {hasTerm} from './matcher.js';
-import {isPlainWord, termOf, type Term} from './query.js';
+import {isPlainWord, type Term} from './query.js';
 import {rawTest} from './raw-test.js';
 import {bestStretch} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 
 // A passage can be the best by the index and yet lack a term's punctuation. This many are tried for one that has it.
-const mostPassagesTried = 8;
+const mostPassagesTried = 4;
 
 /** `passages` are the session's, best first. */
 export function bestMessage(postings: Postings, passages: number[], terms: TermHits[]): Excerpt | undefined {
 	const literal = terms.filter(({typed}) => !isPlainWord(typed));
-	const checked = literal.length > 0 ? passages.slice(0, mostPassagesTried).find(passage => literal.every(hits => hits.standsIn(passage))) : undefined;
+	const tried = literal.length > 0 ? passages.filter(passage => literal.every(hits => hits.mayStandIn(passage))).slice(0, mostPassagesTried) : [];
+	const checked = tried.find(passage => literal.every(hits => hits.standsIn(passage)));
 	for (const passage of checked === undefined ? passages : [checked]) {
 		const excerpt = bestExcerpt(postings, passage, terms);
 		if (excerpt) {
@@ -31,24 +31,24 @@ export function worthAmong(terms: TermHits[]): (term: Term) => number {
 	return term => worths.get(term) ?? 0;
 }
 
-/** The result whose output was saved to this file. It names the file, so the index can find it. */
-export function resultSavedAs(postings: Postings, file: string, card: Card): Excerpt | undefined {
-	const name = termOf(path.basename(file));
-	return postings.find('tool', [name])[0]!
+/** The first call or result of a session that holds a term. */
+export function toolTextWith(postings: Postings, term: Term, card: Card): Excerpt | undefined {
+	const passages = term.words.length === 0 ? [] : postings.find('tool', [term])[0]!;
+	return passages
 		.filter(passage => postings.owners[passage] === card.index)
 		.sort(postings.inReadingOrder)
-		.flatMap(passage => [...postings.read(passage, rawTest(name))])
-		.find(({text, role}) => role !== 'output' && hasTerm(name, text));
+		.flatMap(passage => [...postings.read(passage, rawTest(term))])
+		.find(({text, role}) => role !== 'output' && hasTerm(term, text));
 }
 
-/** A passage of tool text has many records, of which only those that may hold a word are parsed. */
+/** A passage of tool text has many records, of which only those that may hold its rarest word are parsed. */
 function bestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Excerpt | undefined {
 	const terms = hits.map(({term}) => term);
 	const content = terms.filter(({isFiller}) => !isFiller);
-	const tests = postings.isTool(passage) ? content.map(term => rawTest(term)) : [() => true];
+	const [rarest] = hits.filter(candidate => !candidate.typed.isFiller && candidate.isIn(passage)).sort((a, b) => b.rarity - a.rarity);
 	const worthOf = worthAmong(hits);
 	let best: {excerpt?: Excerpt; worth: number} = {worth: 0};
-	for (const excerpt of postings.read(passage, bytes => tests.some(test => test(bytes)))) {
+	for (const excerpt of postings.read(passage, rarest && postings.isTool(passage) ? rawTest(rarest.term) : undefined)) {
 		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? bestStretch(excerpt.text, terms, worthOf) : {worth: 0};
 		best = worth > best.worth ? {excerpt, worth} : best;
 		if (best.excerpt && terms.length === 1) {

@@ -93,7 +93,7 @@ async function testFor(filter: Filter, sources: FilterSources): Promise<CardTest
 }
 
 /** Git prints a short hash, and the user may paste a shorter or a longer one. */
-export function isSameCommit(sha: string, typed: string): boolean {
+function isSameCommit(sha: string, typed: string): boolean {
 	return typed.length >= shortestCommit && (sha.startsWith(typed.toLowerCase()) || typed.toLowerCase().startsWith(sha));
 }
 

@@ -3,13 +3,15 @@ import type {Card} from '../catalog/card.js';
 import type {Excerpt} from '../catalog/passages.js';
 import {fold} from '../catalog/words.js';
 import {runId} from '../claude/layout.js';
+import {baseName} from '../claude/paths.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Memory} from '../memory/memory.js';
 import {formatAddress} from '../transcript/address.js';
 import {isRewound} from '../transcript/summary.js';
-import {bestMessage, resultSavedAs, worthAmong} from './best-message.js';
+import {anchorsFor} from './anchors.js';
+import {bestMessage, toolTextWith, worthAmong} from './best-message.js';
 import {memoryCandidates, type MemoryResult} from './memory.js';
-import type {Query, Term} from './query.js';
+import {termOf, type Query, type Term} from './query.js';
 import {Scores} from './scores.js';
 import {rankSessions, type SessionCandidate} from './sessions.js';
 import {shortlist, type Verdict} from './shortlist.js';
@@ -72,6 +74,7 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const shown = listed.flatMap(({candidate}) => 'card' in candidate ? candidate.card : []);
 	const described = new Map(describe(shown).map(session => [session.id, session]));
 	const passages = scores.bestPassages(shown);
+	const anchorOf = await anchorsFor(index.catalog, index.postings, wanted.length > 0 ? [] : query.filters);
 	const results = listed.flatMap(({candidate, verdict}): Array<SessionResult | MemoryResult> => {
 		if (!('card' in candidate)) {
 			return [candidate.toResult(verdict)];
@@ -79,7 +82,10 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 
 		const {card} = candidate;
 		const session = described.get(card.id);
-		const match = session && wanted.length > 0 && matchOf(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted);
+		const anchor = session && anchorOf(card, session);
+		const match = session && wanted.length > 0
+			? matchOf(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted)
+			: anchor && {snippet: snippetOf(anchor.excerpt.text, [anchor.term]), ...placeOf(anchor.excerpt)};
 		return session ? [{type: 'session', session, isNear: verdict.isNear, runCount: runCounts.get(card), ...match}] : [];
 	});
 	const terms = hits.map(({term}) => term);
@@ -109,12 +115,13 @@ function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: Fleet
 	// A session's id is in the paths of its own files, which is not why it was sought.
 	const sought = wanted.filter(({typed}) => !labels.isIdOf(typed, card) && !verdict.missing.includes(typed));
 	const excerpt = sought.length > 0 ? bestMessage(postings, passages, sought) : undefined;
-	const shownAt = excerpt?.role === 'output' ? resultSavedAs(postings, excerpt.path, card) : excerpt;
+	// Saved output is opened at its result, which names the file.
+	const shownAt = excerpt?.role === 'output' ? toolTextWith(postings, termOf(baseName(excerpt.path)), card) : excerpt;
 	const snippet = snippetOf(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), worthAmong(wanted));
 	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && lossOf(shownAt, session)}, ...shownAt && placeOf(shownAt)};
 }
 
-export function placeOf({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {
+function placeOf({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {
 	const isRun = role === 'run';
 	return {at: formatAddress({run: isRun ? runId(path) : undefined, start}), place: role === 'history' ? undefined : {path, start, isRun}};
 }

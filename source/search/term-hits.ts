@@ -86,6 +86,15 @@ export class TermHits {
 		return isQuick ? 'unsure' : this.presenceIn(card, isQuick);
 	}
 
+	isIn(passage: number): boolean {
+		return this.groups.some(({passages}) => passages.includes(passage));
+	}
+
+	/** Whether the index says that a passage has it as typed. */
+	mayStandIn(passage: number): boolean {
+		return this.passagesAsTyped(this.postings.cards[this.postings.owners[passage]!]!).includes(passage);
+	}
+
 	/** Whether the text of a passage has it as typed. The index knows nothing of punctuation. */
 	standsIn(passage: number): boolean {
 		for (const {text} of this.postings.read(passage, rawTest(this.typed))) {
@@ -107,7 +116,7 @@ export class TermHits {
 		this.isToolTextSearched = this.isScoredInTools;
 
 		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.holding(typed)};
-		const forms = {passages: this.passagesWith(phrasesOf(this.forms)), labels: labels.holdingSpellings(typed, this.forms)};
+		const forms = {passages: this.passagesWithAny(phrasesOf(this.forms), literal.passages.length), labels: labels.holdingSpellings(typed, this.forms)};
 		const known = this.countOf(literal, forms);
 		this.rarity = known.rarity;
 		this.isRare = known.sessions < fewResults;
@@ -151,16 +160,24 @@ export class TermHits {
 	private corrected(spellings: string[], isUnknown: boolean): number[] {
 		const {typed} = this;
 		const corrections = phrasesOf(spellings);
-		const passages = this.passagesWith(corrections);
+		const passages = this.passagesWithAny(corrections, 0);
 		const [likeliest] = corrections.filter(phrase => this.counts.has(phrase)).sort((a, b) => this.counts.get(b)! - this.counts.get(a)!);
 		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
 		const stems = isUnfinished && !likeliest ? corrections.map(({words}) => words[0]!) : [];
-		return [...passages, ...this.passagesWith(likeliest ? phrasesOf(formsOfLast(likeliest.words)) : this.completions(stems))];
+		return [...passages, ...this.passagesWithAny(likeliest ? phrasesOf(formsOfLast(likeliest.words)) : this.completions(stems), passages.length)];
 	}
 
 	private completions(stems: string[]): Phrase[] {
 		const known = new Set([this.typed.text, ...this.forms]);
 		return phrasesOf(this.postings.completions(stems).filter(word => !known.has(word)).slice(0, mostSpellings));
+	}
+
+	/** Most guesses are no words at all. Once there are plenty of hits, only those that were said are sought in tool text. */
+	private passagesWithAny(guesses: Phrase[], hitsSoFar: number): number[] {
+		const said = this.postings.find('said', guesses);
+		const isPlenty = hitsSoFar + joined(said).length >= commonCount.phrase;
+		const isKept = (_: unknown, index: number) => !isPlenty || said[index]!.length > 0;
+		return this.passagesWith(guesses.filter((guess, index) => isKept(guess, index)), said.filter((hits, index) => isKept(hits, index)));
 	}
 
 	private passagesWith(phrases: Phrase[], said = this.postings.find('said', phrases)): number[] {

@@ -17,7 +17,7 @@ export class TextIndex {
 	private cache = new Map<string, TermHits>();
 	private readonly neighbours = new WeakMap<TermHits, Map<string, number[]>>();
 
-	constructor(catalog: Catalog, readonly names: Map<string, string>) {
+	constructor(readonly catalog: Catalog, readonly names: Map<string, string>) {
 		this.postings = new Postings(catalog);
 		this.labels = new Labels(catalog, names);
 	}

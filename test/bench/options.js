@@ -10,7 +10,8 @@ const usage = rows => `Times the built program beside each baseline. It needs tm
   --sessions N      The size of the generated corpus (default: 1000, which is 1.2 GB).
                     From 10000, the targets are those for ten times the usual size.
   --corpus DIR      Use the corpus there, generating it first if DIR does not exist.
-  --claude-dir DIR  Measure this Claude directory instead. It is only read.
+  --claude-dir DIR  Measure this Claude directory instead, such as a home's .claude. It is only read.
+  --queries FILE    For the relevance row: lines of {"query": …, "id": …} about that directory's sessions.
   --word WORD       The rare word to search for (default: a needle, or a word of the oldest title).
   --only ROW,ROW    Of: ${rows.join(', ')}.
   --runs N          How many runs each median is taken from (default: 7).
@@ -28,7 +29,7 @@ export function readOptions(rows) {
 }
 
 function parse(rows) {
-	const names = ['sessions', 'corpus', 'claude-dir', 'word', 'only', 'runs', 'large'];
+	const names = ['sessions', 'corpus', 'claude-dir', 'queries', 'word', 'only', 'runs', 'large'];
 	const {values} = parseArgs({options: {...Object.fromEntries(names.map(name => [name, {type: 'string'}])), help: {type: 'boolean', short: 'h'}}});
 	if (values.help) {
 		console.log(usage(rows));
@@ -41,13 +42,14 @@ function parse(rows) {
 	};
 
 	// Npm runs a script in the package's folder, wherever it was typed.
-	const [corpus, claudeDir] = [values.corpus, values['claude-dir']].map(folder => folder && path.resolve(process.env.INIT_CWD ?? '.', folder));
+	const [corpus, claudeDir, queries] = [values.corpus, values['claude-dir'], values.queries].map(folder => folder && path.resolve(process.env.INIT_CWD ?? '.', folder));
 	const only = values.only?.split(',') ?? rows;
 	demand(only.every(row => rows.includes(row)), `--only takes ${rows.join(', ')}.`);
 	demand(!claudeDir || !(corpus ?? values.sessions), '--claude-dir cannot be combined with --corpus or --sessions.');
 	demand(!claudeDir || fs.existsSync(path.join(claudeDir, 'projects')), `${claudeDir} has no projects folder.`);
 	demand(!corpus || !fs.existsSync(corpus) || fs.existsSync(path.join(corpus, 'needles.json')), `${corpus} exists, but is not a whole corpus: it has no needles.json.`);
-	return {corpus, claudeDir, only, word: values.word, sessionCount: count('sessions', 1000), runs: count('runs', 7), largeMegabytes: count('large', 1000)};
+	demand(!queries || fs.existsSync(queries), `${queries} does not exist.`);
+	return {corpus, claudeDir, queries, only, word: values.word, sessionCount: count('sessions', 1000), runs: count('runs', 7), largeMegabytes: count('large', 1000)};
 }
 
 function demand(condition, message) {

@@ -10,12 +10,13 @@ import {index} from './rows/index.js';
 import {keys} from './rows/keys.js';
 import {append, reader} from './rows/large.js';
 import {launch} from './rows/launch.js';
+import {relevance} from './rows/relevance.js';
 import {handOver, idle, memory} from './rows/resting.js';
 import {answers, search} from './rows/search.js';
 import {Subject, bytesIn} from './subject.js';
 
 // In the order that they run. Each yields figures for report.js.
-const rows = {index, launch, search, answers, keys, memory, idle, 'hand-over': handOver, reader, append};
+const rows = {index, launch, search, answers, relevance, keys, memory, idle, 'hand-over': handOver, reader, append};
 
 const options = readOptions(Object.keys(rows));
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-bench-')));

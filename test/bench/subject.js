@@ -20,8 +20,8 @@ export class Subject {
 		return execa(process.execPath, [cli, '--claude-dir', this.claudeDir, ...args], {...this.options, extendEnv: false, stdin: 'ignore', ...options});
 	}
 
-	async json(args) {
-		const result = await this.run([...args, '--json'], {reject: false});
+	async json([command, ...args]) {
+		const result = await this.run([command, '--json', ...args], {reject: false});
 		// 1 says only that nothing was found.
 		if (result.failed && result.exitCode !== 1) {
 			throw new Error(result.message);

@@ -5,10 +5,10 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {Catalog} from '../../source/catalog/catalog.js';
 import {Home, createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
-import {refreshed, searcher} from './helpers.js';
+import {ids, refreshed, searcher} from './helpers.js';
 
 const animals = ['pelican', 'wälrus', '数据', 'getZebra', '🦊'];
-const queries = [...animals, 'zebra', 'pe', '"pelican wälrus"', '-pelican', 'file:数据', 'agent:explore'];
+const queries = [...animals, 'zebra', 'pe', 'pelican zebra 数据', 'pelicans walrsu', '"pelican wälrus"', '-pelican', 'file:数据', 'agent:explore'];
 const paths = ['projects/a/s1.jsonl', 'projects/b/s1.jsonl', 'projects/a/s2.jsonl', 'projects/a/s1/subagents/agent-1.jsonl', 'projects/b/s1/tool-results/o.txt', 'history.jsonl'];
 
 const writers = {
@@ -136,6 +136,42 @@ test('a refresh reads only what was appended, even after a move', async () => {
 	fs.renameSync(path.dirname(session.path), home.at('.claude/projects/moved'));
 	expect(await bytesToRefresh()).toBeLessThan(50_000);
 	expect(await searcher(await refreshed(profile))('pelican')).toMatchObject([{session: {prompts: 201}, snippet: {text: 'pelican'}}]);
+});
+
+test('a swept paste leaves the index without the rest of the history being read again', async () => {
+	const home = createHome();
+	const profile = await home.profile();
+	const paste = home.write('.claude/paste-cache/abc123.txt', 'walrus');
+	const pasted = {display: 'See [Pasted text #1]', pastedContents: {1: {contentHash: 'abc123'}}, sessionId: 'pasted', timestamp: 1e12};
+	const others = Array.from({length: 500}, (_, index) => ({display: 'pelican '.repeat(100), sessionId: 'other', timestamp: 1e12 + index}));
+	home.write('.claude/history.jsonl', [pasted, ...others].map(row => `${JSON.stringify(row)}\n`).join(''));
+	expect(await searcher(await refreshed(profile))('walrus')).toMatchObject([{session: {title: 'See walrus'}, at: '0'}]);
+	fs.rmSync(paste);
+	const read = vi.spyOn(fs, 'readSync');
+	onTestFinished(() => read.mockRestore());
+	const catalog = await refreshed(profile);
+	expect(read.mock.results.reduce((sum, {value}) => sum + value, 0)).toBeLessThan(50_000);
+	expect(await searcher(catalog)('walrus')).toEqual([]);
+	expect(catalog.sessions()).toEqual(await refreshed({...profile, cacheDir: home.at('rebuilt')}).then(rebuilt => rebuilt.sessions()));
+});
+
+test('an old session’s runs are looked at when it changes, and by `index` in any case', async () => {
+	const home = createHome();
+	const old = new Transcript(home, {cwd: home.at('work/old')}).prompt('Hello').save();
+	const run = old.run('Explore').prompt('Look').save();
+	fs.utimesSync(old.path, 1e9, 1e9);
+	for (let count = 0; count < 25; count++) {
+		new Transcript(home).prompt('Hello').save();
+	}
+
+	await home.run(['index']);
+	run.reply('pelican').save();
+	await home.run(['index']);
+	expect(await ids(home, 'pelican')).toEqual([old.id]);
+	run.reply('walrus').save();
+	old.reply('Done').save();
+	fs.utimesSync(old.path, 1e9, 1e9);
+	expect(await ids(home, 'walrus')).toEqual([old.id]);
 });
 
 test('a file that could not be read is tried again, though it has not changed', async () => {

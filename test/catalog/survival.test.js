@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import process from 'node:process';
 import {execa, execaSync} from 'execa';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test} from 'vitest';
+import {Database} from '../../source/catalog/database.js';
 import {indexedSummary} from '../../source/catalog/peek.js';
 import {cli, createHome, recordedId} from '../helpers/home.js';
 import {openTerminal} from '../helpers/terminal.js';
@@ -70,6 +71,56 @@ test.for([['full', 'size=64k', 'disk is full'], ['read-only', 'ro', 'read-only']
 	skip(probe.failed, 'no private tmpfs can be mounted here');
 	expect(await mounted(process.execPath, cli, 'list')).toMatchObject({exitCode: 2, stderr: expect.stringContaining(cause)});
 	expect(await ids(home)).toEqual([session.id]);
+});
+
+test('a full cache that holds an index still answers, and says that it may be out of date', async ({skip}) => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('pelican').save();
+	fs.mkdirSync(home.at('.cache'));
+	const script = `
+		mount -t tmpfs -o size=2m none .cache || exit 77
+		"$@" index >/dev/null; cat /dev/zero >.cache/fill 2>/dev/null; touch "$0"; "$@" list pelican --json
+	`;
+	const result = await execa('unshare', ['-rm', 'sh', '-c', script, session.path, process.execPath, cli], {cwd: home.path, env: home.env, extendEnv: false, reject: false});
+	skip(result.exitCode === 77 || /unshare/.test(result.stderr), 'no private tmpfs can be mounted here');
+	expect(result).toMatchObject({exitCode: 0, stdout: expect.stringContaining(session.id), stderr: expect.stringContaining('may be out of date')});
+});
+
+test('while a stopped process holds the index, others answer from what is there and say so', async () => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('pelican').name('birds').save();
+	await home.run(['index']);
+	const holder = new Database(cacheFiles(home, /\.db$/)[0]);
+	onTestFinished(() => holder.close());
+	holder.execute('BEGIN IMMEDIATE');
+	session.reply('walrus').save();
+	const stale = {exitCode: 0, stdout: expect.stringContaining('pelican'), stderr: expect.stringContaining('may be out of date')};
+	const results = await Promise.all([['list', 'pelican'], ['show', 'birds'], ['index']].map(command => home.run(command)));
+	expect(results).toMatchObject([stale, stale, {exitCode: 2, stderr: expect.stringContaining('seems to be stopped')}]);
+});
+
+test('an SQL error that is no damage is reported, and a newer release’s index is left alone', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('pelican').save();
+	await home.run(['index']);
+	const [file] = cacheFiles(home, /\.db$/);
+	const newer = home.write(file.replace(/[^/]+$/, 'index-999-0.db'), 'newer');
+	const database = new Database(file);
+	database.execute('DROP TABLE ranges');
+	database.close();
+	expect(await home.run(['list', 'pelican'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('no such table')});
+	expect(fs.existsSync(file)).toBe(true);
+	await home.run(['index', '--rebuild']);
+	expect([await ids(home, 'pelican'), fs.readFileSync(newer, 'utf8')]).toEqual([[expect.any(String)], 'newer']);
+});
+
+test('under a small heap, one line of 40 MB in saved output is read, and its base64 is not indexed', async () => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('Dump it').save();
+	const blob = garbage(3 * mebibyte).toString('base64');
+	home.write(`${session.path.replace('.jsonl', '')}/tool-results/b1.txt`, `pelican ${blob.repeat(10)} walrus`);
+	expect(await home.json(['list', '--exact', 'pelican', 'walrus'], {env: {NODE_OPTIONS: '--max-old-space-size=60'}})).toHaveLength(1);
+	expect(fs.statSync(cacheFiles(home, /\.db$/)[0]).size).toBeLessThan(mebibyte);
 });
 
 test('under a small heap, huge lines, deep JSON, a FIFO and a symlink loop cost only themselves', async () => {

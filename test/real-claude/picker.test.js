@@ -13,6 +13,20 @@ test('a misspelt word from a headless reply in another project leads back into t
 	await terminal.waitFor(/Claude Code[^]*path traversal fix/);
 });
 
+test('a question opens the message that it is about, and enter resumes that session', async () => {
+	const home = createHome().stage('recorded-sessions');
+	const claude = await startClaude(home);
+	const terminal = await claude.openTerminal({cwd: home.at('work/infra')});
+	await terminal.run('ccmuster');
+	await terminal.waitFor(/Doctor \d/);
+	await terminal.tmux('send-keys', '-l', 'where did we fix the path traversals?');
+	await terminal.waitFor(/traversals\?.*match/);
+	await terminal.press('C-o');
+	await terminal.waitFor(/path traversal fix[^]*esc back/);
+	await terminal.press('Enter');
+	expect(await claude.waitUntilOpen(recordedId('headless-named'))).toMatchObject({cwd: home.at('work/shop-api')});
+});
+
 test('a session that is being driven can be watched live, and its pane is one key away', async () => {
 	const home = createHome();
 	const claude = await startClaude(home);

@@ -18,9 +18,9 @@ export const commands: Command[] = [
 ];
 
 export const globalFlags: Record<string, Flag> = {
-	'claude-dir': {value: 'DIR', completes: 'directory', description: 'A Claude directory to read; repeat it for several (default: CLAUDE_CONFIG_DIR, else ~/.claude)'},
-	'no-refresh': {description: 'Answer from the index as it is'},
-	demo: {description: 'Use a sample fleet in a temporary folder'},
+	'claude-dir': {value: 'DIR', completes: 'directory', description: 'Read this Claude directory; can be repeated (default: $CLAUDE_CONFIG_DIR or ~/.claude)'},
+	'no-refresh': {description: 'Do not update the index first'},
+	demo: {description: 'Try it with sample sessions, in a temporary folder'},
 	version: {description: 'Print the version'},
 	help: {description: 'Print this help'},
 };

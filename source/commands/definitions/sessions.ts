@@ -1,11 +1,12 @@
 import {jsonFlag, type Command} from '../command.js';
 
-export const exactFlag = {exact: {description: 'Match whole words only: no typos, and the last word is no prefix'}};
+export const exactFlag = {exact: {description: 'Require every word exactly as typed'}};
 
 const queryHelp = [
-	'Words match anywhere in a session, in any order. "A phrase" is exact and -word excludes.',
-	'Filters: project: branch: agent: pr: file: since:7d before:2026-12-01 is:named, headless, interactive,',
-	'background, running, interrupted, pinned, expired or failed. A leading - negates one.',
+	'Type words or a question. Other forms of a word and typos are found too. "A phrase" in quotes must match exactly.',
+	'Filters: project: branch: agent: pr: file: commit: tag: team: since:7d before:2026-12-01 and is: with named, headless,',
+	'interactive, background, running, waiting, busy, idle, interrupted, pinned, expired, failed or hidden.',
+	'A minus in front of a word or a filter excludes it.',
 ].join(' ');
 
 export const picker: Command = {
@@ -14,15 +15,15 @@ export const picker: Command = {
 	summary: 'Find, read and resume any Claude Code session, and see which agent knows what',
 	details: ['With no command it opens the picker, or prints the list when stdout is not a terminal.', queryHelp],
 	flags: {
-		query: {value: 'TEXT', description: 'A query, for one that begins with a command’s name'},
+		query: {value: 'TEXT', description: 'Search for TEXT, even if it starts with the name of a command'},
 		...exactFlag,
-		limit: {value: 'N', description: 'When printing the list, at most N rows'},
+		limit: {value: 'N', description: 'Print at most N rows when there is no terminal'},
 		...jsonFlag,
 	},
 	passesOn: true,
 	examples: [
 		['ccmuster webhook retry', 'Open the picker on a search'],
-		['ccmuster --demo', 'Look around a sample fleet'],
+		['ccmuster --demo', 'Try it with sample sessions'],
 	],
 	load: async () => import('../pick.js'),
 };
@@ -30,10 +31,10 @@ export const picker: Command = {
 export const list: Command = {
 	name: 'list',
 	operands: '[query…]',
-	summary: 'List sessions, newest first, or best first with words',
+	summary: 'List sessions, newest first, or by best match for a query',
 	details: [queryHelp],
-	flags: {limit: {value: 'N', description: 'At most N rows'}, ...exactFlag, ...jsonFlag},
-	examples: [['ccmuster list is:headless since:1d', 'What ran unattended since yesterday']],
+	flags: {limit: {value: 'N', description: 'Print at most N rows'}, ...exactFlag, ...jsonFlag},
+	examples: [['ccmuster list since:yesterday is:headless', 'What ran unattended, and what it cost']],
 	load: async () => import('../list.js'),
 };
 
@@ -42,7 +43,7 @@ export const search: Command = {
 	operands: '<query…>',
 	summary: 'Search sessions and memory together, with snippets',
 	details: [queryHelp],
-	flags: {limit: {value: 'N', description: 'At most N rows (default: 50)'}, ...exactFlag, ...jsonFlag},
+	flags: {limit: {value: 'N', description: 'Print at most N rows (default: 50)'}, ...exactFlag, ...jsonFlag},
 	examples: [['ccmuster search \'"idempotency ledger"\' project:shop-api', 'A phrase, in one project']],
 	load: async () => import('../search.js'),
 };
@@ -51,8 +52,8 @@ export const index: Command = {
 	name: 'index',
 	operands: '',
 	summary: 'Bring the index up to date',
-	details: ['Every command does this first, so it is needed only to pay for a first index ahead of time. The index is a cache: pins and the journal are not part of it.'],
-	flags: {rebuild: {description: 'Start again from nothing'}, ...jsonFlag},
+	details: ['Every command does this first, so run it only to build the first index ahead of time. The index is a cache, and pins are stored separately.'],
+	flags: {rebuild: {description: 'Discard the index and build it again'}, ...jsonFlag},
 	examples: [['ccmuster index --rebuild', 'Read every transcript again']],
 	load: async () => import('../index.js'),
 };

@@ -22,8 +22,8 @@ export async function * keys(bench) {
 		peaks.set('picker', peakMemory(screen.processes()));
 		return times;
 	});
-	yield {label: `Key to echo, p95 of ${echo.length}`, value: percentile(echo, 95), ...ink, target: 1.5};
-	yield {label: `Key to results, p95 of ${results.length}`, value: percentile(results, 95), ...ink, target: isTenTimes ? 6 : 3};
+	yield {label: `Key to echo, p95 of ${echo.length}`, value: percentile(echo, 95), ...ink, target: 0.8};
+	yield {label: `Key to results, p95 of ${results.length}`, value: percentile(results, 95), ...ink, target: isTenTimes ? 4 : 2};
 
 	const busy = await subject.withoutIndex().pick([], screen => typeWhileIndexing(screen, strokes, peaks));
 	const figure = busy.length > 0 ? {value: percentile(busy, 95), ...ink} : {missing: 'indexing was over too soon', against: ink.against};

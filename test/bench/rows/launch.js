@@ -12,7 +12,7 @@ export async function * launch(bench) {
 		return [list, await screen.until(echoes('w')), await screen.until(answers('w'))].map(at => at - screen.startedAt);
 	}));
 	const [list, echo, results] = [0, 1, 2].map(column => median(samples.map(sample => sample[column])));
-	yield {label: 'Launch to the first list', value: list, ...real, target: isTenTimes ? 1 : 0.8};
+	yield {label: 'Launch to the first list', value: list, ...real, target: 0.4};
 	yield {label: '  to the echo of a key typed then', value: echo, ...real};
 	yield {label: '  to that key’s results', value: results, ...real};
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import process from 'node:process';
 import {execa} from 'execa';
 import {peakMemoryOf} from '../processes.js';
 import {median, repeat, timed} from '../timing.js';
@@ -11,11 +12,14 @@ const checked = {needles: 60, typos: 12};
 export async function * search({subject, word, runs, isTenTimes, peaks}) {
 	const ripgrep = () => execa('rg', ['--no-config', '--no-ignore', '-l', '-i', '--', word, path.join(subject.claudeDir, 'projects')], {stdin: 'ignore', reject: false});
 	const {code} = await ripgrep();
-	const samples = await repeat(runs, async () => [await timed(() => subject.json(['search', word])), await timed(ripgrep)]);
-	const rival = code === 'ENOENT' ? {missing: 'rg is not installed'} : {baseline: median(samples.map(sample => sample[1]))};
-	yield {label: `search ${word} --json`, value: median(samples.map(sample => sample[0])), ...rival, against: 'rg -l -i', target: isTenTimes ? 0.2 : 0.5};
-	// Beside this, rg would read only as far as each file's first match.
-	yield {label: `search ${commonWord} --json`, value: median(await repeat(runs, () => timed(() => subject.json(['search', commonWord]))))};
+	const bare = () => execa(process.execPath, ['-e', '0'], {...subject.options, extendEnv: false, stdin: 'ignore'});
+	const timings = [() => subject.json(['search', word]), () => subject.json(['search', commonWord]), bare];
+	const samples = await repeat(runs * 3, () => repeat(timings.length, index => timed(timings[index])));
+	const [rare, common, baseline] = timings.map((_, index) => median(samples.map(sample => sample[index])));
+	yield {label: `search ${word} --json`, value: rare, baseline, against: 'node -e 0', target: isTenTimes ? 8 : 4};
+	yield {label: `search ${commonWord} --json`, value: common, baseline, against: 'node -e 0'};
+	const rival = code === 'ENOENT' ? {missing: 'rg is not installed'} : {baseline: median(await repeat(3, () => timed(ripgrep)))};
+	yield {label: `search ${word} --json`, value: rare, ...rival, against: 'rg -l -i'};
 	peaks.set('search', await peakMemoryOf(subject.run(['search', commonWord, '--json'], {reject: false})));
 }
 

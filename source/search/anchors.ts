@@ -1,0 +1,40 @@
+// Where to open a session that was found by `file:` or `commit:`: at the last edit of that file, or at that commit.
+import {formatPath} from '../basics/wording.js';
+import type {Card} from '../catalog/card.js';
+import type {Catalog} from '../catalog/catalog.js';
+import type {Excerpt} from '../catalog/passages.js';
+import type {Postings} from '../catalog/postings.js';
+import type {Session} from '../catalog/session.js';
+import {toolTextWith} from './best-message.js';
+import {editsMatching} from './filters.js';
+import {termOf, type Filter, type Term} from './query.js';
+
+export type Anchor = {excerpt: Excerpt; term: Term};
+
+// Git prints at least this much of a hash.
+const printedLength = 7;
+
+export async function anchorsFor(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {
+	const filter = filters.find(({key, isNegated}) => (key === 'file' || key === 'commit') && !isNegated);
+	if (filter?.key === 'commit') {
+		const term = {...termOf(filter.value.slice(0, printedLength)), isPrefix: true};
+		return card => {
+			const excerpt = toolTextWith(postings, term, card);
+			return excerpt && {excerpt, term};
+		};
+	}
+
+	if (filter?.key !== 'file') {
+		return () => undefined;
+	}
+
+	const edits = await editsMatching(catalog, filter.value);
+	const oldestFirst = edits.sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0) || a.start - b.start || (a.transcript < b.transcript ? -1 : 1));
+	const latest = new Map(oldestFirst.map(edit => [edit.sessionId, edit]));
+	return (_, session) => {
+		const edit = latest.get(session.id);
+		const role = edit?.transcript === session.path ? 'session' : 'run';
+		const isStaleCopy = role === 'run' && edit?.transcript.endsWith(`/${session.id}.jsonl`);
+		return edit && !isStaleCopy ? {excerpt: {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role}, term: termOf(filter.value)} : undefined;
+	};
+}
