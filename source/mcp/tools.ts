@@ -56,6 +56,7 @@ async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Pr
 		at !== undefined && `at: ${at}`,
 		lastActiveAt !== undefined && `date: ${formatTime(lastActiveAt)}`,
 		path === undefined && 'expired, so only its prompts are left',
+		hit.snippet?.lost === 'rewound' && 'in a turn that the user rewound',
 		missing.length > 0 && `lacks: ${missing.join(' ')}`,
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];

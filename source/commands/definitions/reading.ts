@@ -1,6 +1,6 @@
 import {jsonFlag, type Command} from '../command.js';
 
-const redactFlag = {redact: {description: 'Mask keys, tokens and passwords (a best effort)'}};
+const redactFlag = {redact: {description: 'Mask keys, tokens and passwords (best effort)'}};
 
 const show: Command = {
 	name: 'show',
@@ -13,13 +13,13 @@ const show: Command = {
 	completes: 'session',
 	flags: {
 		format: {value: 'FORMAT', choices: ['text', 'markdown', 'json'], description: 'How to print it (default: text)'},
-		tools: {description: 'Include what each tool was given and gave back'},
+		tools: {description: 'Include each tool call’s input and output'},
 		thinking: {description: 'Include Claude’s thinking'},
 		rewound: {description: 'Include rewound turns, as JSON always does'},
-		around: {value: 'AT', description: 'Only that message’s turn and one on each side, or as much as --max-chars allows'},
+		around: {value: 'AT', description: 'Print only that message’s turn and one on each side, or as much as --max-chars allows'},
 		from: {value: 'AT', description: 'Start at that message'},
 		until: {value: 'AT', description: 'End at that message'},
-		tail: {value: 'N', description: 'Only the last N turns'},
+		tail: {value: 'N', description: 'Print only the last N turns'},
 		'max-chars': {value: 'N', description: 'Print at most N characters'},
 		run: {value: 'ID', description: 'Print one of its subagents’ runs instead'},
 		...redactFlag,
@@ -37,7 +37,7 @@ const changes: Command = {
 	operands: '<session> [path…]',
 	summary: 'Print the files that a session changed, and its commits',
 	details: [
-		'Each file has its net diff, subagents’ edits included, and each edit the address that `show --around` takes. Changes made through the shell are not seen.',
+		'Shows each file’s net diff, including subagents’ edits, and each edit’s address for `show --around`. Changes made through the shell are not included.',
 		'A path narrows it to a file or a folder. Put a name with spaces in quotes.',
 	],
 	completes: 'session',
