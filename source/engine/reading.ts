@@ -39,6 +39,7 @@ export type Reading = {
 };
 
 const listedRuns = 20;
+const longTitle = 190;
 
 export function openReading(session: Session, request: PartRequest, options: ReadingOptions): Reading {
 	const {prompts = [], redact = data => data, thinking = false, rewound = false, isAbridged} = options;
@@ -55,7 +56,7 @@ export function openReading(session: Session, request: PartRequest, options: Rea
 	}
 
 	return {
-		subject: redact(subject),
+		subject: options.redact ? redactSession(subject, redact) : subject,
 		run: wantedRun === undefined ? undefined : {id: runId(file!), agent: redact(subject.agent)},
 		shown,
 		part,
@@ -64,6 +65,12 @@ export function openReading(session: Session, request: PartRequest, options: Rea
 			return run === undefined ? undefined : runId(run);
 		},
 	};
+}
+
+/** A long title was cut, perhaps inside a secret that can no longer be recognised, so it loses its last word. */
+export function redactSession(session: Session, redact: Redact): Session {
+	const {title} = session;
+	return redact({...session, title: title.length < longTitle ? title : title.replace(/(?<=\s)[!-~]*…?$/, '…')});
 }
 
 function partOf({tail, maxChars, run, ...addresses}: PartRequest): {part: Part; run?: string} {

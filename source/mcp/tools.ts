@@ -2,7 +2,7 @@
 import {UserError, isSystemError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {readChanges} from '../changes/changes.js';
-import {openReading} from '../engine/reading.js';
+import {openReading, redactSession} from '../engine/reading.js';
 import type {Redact} from '../redaction/redact.js';
 import {changesLines, fileLines} from '../render/changes.js';
 import {asText} from '../render/conversation/as-text.js';
@@ -50,7 +50,8 @@ export async function searchSessions(context: Context, input: Paging & {query: s
 }
 
 async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Promise<string> {
-	const {session: {id, title, lastActiveAt, path, project}, at, missing = []} = hit;
+	const {at, missing = []} = hit;
+	const {id, title, lastActiveAt, path, project} = redactSession(hit.session, context.redact);
 	const facts = [
 		`id: ${id}`,
 		at !== undefined && `at: ${at}`,
@@ -60,7 +61,7 @@ async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Pr
 		missing.length > 0 && `lacks: ${missing.join(' ')}`,
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
-	const text = context.redact([...about, await snippetFor(context, hit, terms)].filter(Boolean).join('\n'));
+	const text = [...about, await snippetFor(context, hit, terms)].filter(Boolean).join('\n');
 	return `\n${context.redact(facts.filter(Boolean).join(' · '))}\n${quoted(text)}`;
 }
 

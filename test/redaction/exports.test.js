@@ -33,6 +33,11 @@ test.each([[show('text')], [show('markdown')], [show('json')], [['changes', id]]
 	expect(redacted).toMatchObject({exitCode: 0, stdout: expect.stringContaining('[redacted]'), stderr: expect.stringContaining('best effort')});
 });
 
+test('a title that was cut inside a secret does not show the start of it', async () => {
+	const long = new Transcript(home).prompt(`${'word '.repeat(33)}postgres://app:a-very-long-password-indeed@db/shop`).save();
+	expect(await home.run(['show', long.id, '--redact'])).toMatchObject({exitCode: 0, stdout: expect.not.stringContaining('a-very')});
+});
+
 test('there is no warning for a secret that is not printed', async () => {
 	const quiet = new Transcript(home).prompt('Go').tool('Bash', {command: 'env'}, `A=1\nKEY=${secrets.github}`).save();
 	expect(await home.run(['show', quiet.id])).toMatchObject({exitCode: 0, stderr: ''});
