@@ -1,7 +1,7 @@
 // The plain facts in one Claude directory's index, read as they are asked for and remembered until it changes.
 import {getOrAdd} from '../basics/maps.js';
 import {plural} from '../basics/wording.js';
-import type {Skipped} from '../claude/layout.js';
+import type {FileRole, Skipped} from '../claude/layout.js';
 import {projectOf} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/user-text.js';
 import {lineLimitBytes} from '../jsonl/lines.js';
@@ -93,6 +93,14 @@ export class IndexReader {
 
 	facetValues(name: FacetName): string[] {
 		return this.store.database.list('SELECT json_quote(value) AS json FROM facets WHERE name = ? GROUP BY value', name);
+	}
+
+	/** A session's transcript, runs and saved output, with how far each has been indexed. */
+	filesOf(key: number): Array<{path: string; role: FileRole; indexedTo: number}> {
+		return this.store.database.list(`
+			SELECT json_object('path', path, 'role', role, 'indexedTo', offset) AS json
+			FROM files JOIN sessions ON key = owner WHERE key = ? AND (role != 'session' OR files.id = file) ORDER BY path
+		`, key);
 	}
 
 	runs(): Run[] {

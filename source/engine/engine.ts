@@ -4,19 +4,23 @@ import {Catalog} from '../catalog/catalog.js';
 import {sessionById} from '../catalog/lookup.js';
 import {indexedSummary} from '../catalog/peek.js';
 import type {Session} from '../catalog/session.js';
+import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
 import {dismiss, restoreCandidates} from '../fleet/restore.js';
 import {profileOf} from '../fleet/status.js';
 import type {FleetSession} from '../fleet/types.js';
+import type {OutlineRow} from '../transcript/outline.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
+import type {ExportOptions} from './export.js';
 import {failureOf} from './failure.js';
 import {Knowledge} from './knowledge.js';
 import {agentListing, findingListing, sessionListing} from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
 import {Searcher} from './searcher.js';
+import {stretchesHolding, type Stretches} from './within.js';
 
 export class Engine {
 	readonly #catalog: Catalog;
@@ -114,6 +118,25 @@ export class Engine {
 
 	async summary(path: string): Promise<Summary | undefined> {
 		return this.#use(() => this.#catalog.summaryOf(path));
+	}
+
+	async stretchesHolding({id}: Session, text: string): Promise<Stretches[] | undefined> {
+		return this.#use(() => stretchesHolding(this.#searcher, id, text));
+	}
+
+	async changes(session: Session): Promise<Changes> {
+		const {readChanges} = await import('../changes/changes.js');
+		return readChanges(session);
+	}
+
+	async outline(path: string, summary: Summary): Promise<OutlineRow[]> {
+		const {outlineOf} = await import('../transcript/outline.js');
+		return outlineOf(path, summary);
+	}
+
+	async exportSession(session: Session, options: ExportOptions): Promise<string> {
+		const {exportMarkdown} = await import('./export.js');
+		return exportMarkdown(session, {...options, prompts: await this.#use(() => this.#catalog.promptsOf(session))});
 	}
 
 	/** After a reboot the first index may still be running, and this must not wait for it. */

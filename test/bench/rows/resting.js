@@ -62,14 +62,14 @@ export async function * handOver({subject, sessions, scratch}) {
 }
 
 /** Of what the rows before it ran. */
-export async function * memory({peaks, isTenTimes}) {
+export async function * memory({peaks}) {
 	if (!hasProc || peaks.size === 0) {
 		yield {label: 'Peak memory', missing: hasProc ? 'it is taken during index, search and keys' : withoutProc};
 		return;
 	}
 
 	for (const [name, value] of peaks) {
-		yield {label: `Peak memory of one process: ${name}`, unit: 'bytes', value, target: isTenTimes ? 400e6 : 300e6};
+		yield {label: `Peak memory of one process: ${name}`, unit: 'bytes', value, target: 250e6};
 	}
 }
 

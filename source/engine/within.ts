@@ -1,0 +1,37 @@
+// Where in one session's files a text may be, by the index, so that the reader's find need not read the rest.
+import {getOrAdd} from '../basics/maps.js';
+import type {Card} from '../catalog/card.js';
+import type {Postings} from '../catalog/postings.js';
+import type {FileRole} from '../claude/layout.js';
+import type {ByteRange} from '../jsonl/salvage.js';
+import {termOf} from '../search/query.js';
+import type {Searcher} from './searcher.js';
+
+/** `ranges` are records, in order. What lies past `indexedTo` has not been indexed. */
+export type Stretches = {path: string; role: FileRole; indexedTo: number; ranges: ByteRange[]};
+
+/** The index knows where words begin, so it cannot vouch for text that starts inside one. Nothing, if it cannot answer at all. */
+export function stretchesHolding(searcher: Searcher, id: string, text: string): Stretches[] | undefined {
+	const card = searcher.catalog.cardOf(id);
+	const term = {...termOf(text), isPrefix: true};
+	if (!card || term.words.length === 0) {
+		return undefined;
+	}
+
+	const {postings} = searcher.index();
+	const ranges = rangesByFile(postings, card, [...postings.find('said', [term])[0]!, ...postings.find('tool', [term])[0]!]);
+	return searcher.catalog.readerOf(card)!.filesOf(card.key).map(file => ({...file, ranges: (ranges.get(file.path) ?? []).sort((a, b) => a[0] - b[0])}));
+}
+
+function rangesByFile(postings: Postings, card: Card, passages: number[]): Map<string, ByteRange[]> {
+	const ranges = new Map<string, ByteRange[]>();
+	for (const {path, spans} of passages.flatMap(passage => (postings.owners[passage] === card.index && postings.placeOf(passage)) || [])) {
+		for (let index = 0, end = 0; index < spans.length; index += 2) {
+			const start = end + spans[index]!;
+			end = start + spans[index + 1]!;
+			getOrAdd(ranges, path, () => []).push([start, end]);
+		}
+	}
+
+	return ranges;
+}
