@@ -63,7 +63,7 @@ test.runIf(findProgram('systemd-analyze'))('systemd accepts every kind of unit',
 
 test('a unit names a linked Claude directory as it was typed', async () => {
 	const {home} = setUp();
-	fs.symlinkSync(home.claudeDir, home.at('linked'));
+	fs.symlinkSync(path.dirname(home.write('other/settings.json', '{}')), home.at('linked'));
 	const {stdout} = await home.run(['service', 'install', '--print', '--platform', 'systemd', '--claude-dir', home.at('linked')]);
 	expect(stdout).toContain(`--claude-dir ${home.at('linked')}\n`);
 });
