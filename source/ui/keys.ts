@@ -8,6 +8,8 @@ import {isKeyName, type Key} from './terminal/decoder.js';
 
 type Typing = {field: Field};
 
+type KeyMap = Map<string, Array<Binding<any>>>;
+
 // An editing key that would change nothing is free for the view: ctrl+k moves up when there is nothing to delete.
 const editing = (action: keyof typeof edits, keys: string[], description: string): Binding<Typing> => ({
 	action,
@@ -90,11 +92,11 @@ function bindingFor(screen: Screen, key: string): Binding<any> | undefined {
 }
 
 // The footer looks up many keys in every frame.
-const keyMaps = new WeakMap<App, Map<View<any, any>, Map<string, Array<Binding<any>>>>>();
+const keyMaps = new WeakMap<App, Map<View<any, any>, KeyMap>>();
 
-function keyMapOf(app: App, view: View<any, any>): Map<string, Array<Binding<any>>> {
-	return getOrAdd(getOrAdd(keyMaps, app, () => new Map()), view, () => {
-		const map = new Map<string, Array<Binding<any>>>();
+function keyMapOf(app: App, view: View<any, any>): KeyMap {
+	return getOrAdd(getOrAdd(keyMaps, app, () => new Map<View<any, any>, KeyMap>()), view, () => {
+		const map: KeyMap = new Map();
 		for (const binding of [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys]) {
 			for (const key of keysOf(binding, view, app.host.keys)) {
 				getOrAdd(map, key, () => []).push(binding);

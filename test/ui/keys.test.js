@@ -10,7 +10,8 @@ const defaultKeys = (binding, view) => keysOf(binding, view, new Map());
 test.each(Object.keys(views))('every binding of the %s has keys that a terminal sends and that no earlier one always takes', name => {
 	const view = views[name];
 	const taken = new Map();
-	for (const binding of sectionsOf(view).flatMap(([, bindings]) => bindings)) {
+	const typingFirst = sectionsOf(view).toSorted(([a], [b]) => Number(b === 'Typing') - Number(a === 'Typing'));
+	for (const binding of typingFirst.flatMap(([, bindings]) => bindings)) {
 		const keys = defaultKeys(binding, view);
 		expect(keys, binding.action).not.toEqual([]);
 		expect(keys.filter(key => !isKeyName(key) || (taken.get(key) ?? binding.action) !== binding.action)).toEqual([]);

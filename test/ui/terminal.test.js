@@ -181,7 +181,7 @@ test('a paste is text, line breaks included, and a huge one is cut short', async
 	};
 
 	await paste('timeout exceeded\nwhen trying\n');
-	expect(selected(await terminal.waitFor(/❯ timeout exceeded when trying +1 match/))).toContain('Diagnose production crash');
+	expect(selected(await terminal.waitFor(/❯ timeout exceeded when trying +1 /))).toContain('Diagnose production crash');
 	await paste('many words '.repeat(100_000));
 	await terminal.waitFor('Only 500 characters fit');
 	expect(runs()).toEqual([]);

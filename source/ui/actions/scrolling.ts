@@ -50,7 +50,7 @@ const paging = (pages: number) => (screen: Screen<Scrolling>) =>
 export const findingKeys: Array<Binding<any>> = [
 	{action: 'nextMatch', keys: ['n'], description: 'Go to the next match', hint: ({state}: Screen<Scrolling>) => state.sought && 'next match', run: screen => findNext(screen, 1)},
 	{action: 'previousMatch', keys: ['N'], description: 'Go to the previous match', run: screen => findNext(screen, -1)},
-	{action: 'search', keys: ['/'], description: 'Search for text', hint: 'search', run: async screen => screen.app.open({view: 'find', within: screen})},
+	{action: 'search', keys: ['/'], description: 'Search for text', hint: 'search', run: async (screen: Screen<Scrolling>) => screen.app.open({view: 'find', within: screen})},
 ];
 
 export const scrollingKeys: Array<Binding<any>> = [

@@ -1,8 +1,8 @@
 // Sessions to choose among before they are restored.
 import {Box, Spacer} from 'ink';
-import {indent, truncate, wrap} from '../../render/layout.js';
+import {indent, lineWidth, truncate, wrap} from '../../render/layout.js';
 import type {ChecklistItem} from '../../render/restore.js';
-import {line, span, styles, type Line} from '../../render/text.js';
+import {line, restyle, span, styles, type Line} from '../../render/text.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {Measured} from '../components/measured.js';
 import {Rows} from '../components/rows.js';
@@ -85,5 +85,9 @@ function Checklist({screen}: ScreenProps<State>) {
 
 function itemLines({label, detail, briefing, isTicked}: ChecklistItem, isCurrent: boolean, width: number): Line[] {
 	const box = line(span(isCurrent ? '❯ ' : '  ', styles.selected), span(isTicked ? '[✓] ' : '[ ] ', isTicked ? styles.good : styles.faint));
-	return indent([truncate(label, width - 6), truncate(detail, width - 6), ...briefing.flatMap(text => wrap(text, width - 6))], box);
+	const room = width - lineWidth(box);
+	const title = restyle(label, isCurrent ? styles.selected : styles.strong);
+	// A line of the briefing starts with its heading, and wraps clear of that.
+	const facts = briefing.flatMap(text => indent(wrap(text.slice(1), room - lineWidth(text.slice(0, 1))), text.slice(0, 1)));
+	return indent([truncate(title, room), truncate(detail, room), ...facts], box);
 }
