@@ -35,7 +35,9 @@ export async function build(root) {
 		splitting: true,
 		sourcemap: 'inline',
 		write: false,
-		plugins: [inkStandIns(root)],
+		plugins: [inkStandIns(root), sharedCore(root)],
+		// It is a copy of Node's own module.
+		alias: {'readable-stream': 'node:stream'},
 	});
 	const converted = await Promise.all(outputFiles.map(async file => ({file: file.path, ...await toCommonJs(file.text)})));
 
@@ -54,6 +56,27 @@ export async function build(root) {
 
 	// Claude Code waits for the hook, so it is one small file.
 	await esbuild.build({...bundle, entryPoints: ['source/hook.ts'], format: 'cjs'});
+}
+
+/**
+esbuild makes a file for each set of entry points that shares code, and a search would load seventy. With every module that is loaded
+on demand also importing the search, all that a search runs falls into the same few files.
+
+@param {string} root
+@returns {esbuild.Plugin}
+*/
+function sharedCore(root) {
+	const core = JSON.stringify(path.join(root, 'source/commands/search.ts'));
+	return {
+		name: 'shared-core',
+		setup(bundler) {
+			bundler.onResolve({filter: /^\./}, ({kind, path: request, resolveDir}) => {
+				const file = path.relative(root, path.join(resolveDir, request));
+				return kind === 'dynamic-import' && file.startsWith('source') ? {path: file, namespace: 'with-core'} : undefined;
+			});
+			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({contents: `import ${core}; export * from './${file}';`, resolveDir: root}));
+		},
+	};
 }
 
 /** @param {string} code */

@@ -7,9 +7,8 @@ import type {Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, writeObstacle} from './database.js';
 import {dropIndex, indexFile} from './index-file.js';
 import {IndexReader, type Edit, type Run, type Skip} from './index-reader.js';
-import {hasNewest, keptSessions, writeNewest} from './newest.js';
 import {isEmpty, lostPastes, makePlan} from './plan.js';
-import type {Session} from './session.js';
+import type {LastSeen, Session} from './session.js';
 import {isReplaced, LockedError, openStore} from './store.js';
 
 export type {Edit, Run} from './index-reader.js';
@@ -54,15 +53,14 @@ export class Catalog {
 	/** Only a thorough refresh notices a change to the runs of a session that is neither recent nor open. */
 	async refresh(onProgress: (progress: Progress) => void, {isThorough = false} = {}): Promise<void> {
 		for (const reader of this.readers) {
+			const {revision} = reader;
 			while (!await refreshIndex(reader, onProgress, isThorough)) {
 				onProgress({kind: 'waiting'});
 			}
 
 			reader.catchUp();
-			if (!hasNewest(reader.store.profile, reader.revision)) {
-				const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
-				const sessions = reader.sessions(listed.slice(0, keptSessions).map(({key}) => key));
-				writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
+			if (reader.revision !== revision || isThorough) {
+				await saveNewest(reader);
 			}
 		}
 	}
@@ -106,9 +104,9 @@ export class Catalog {
 		return this.readerOf({claudeDir})?.modifiedTimes() ?? [];
 	}
 
-	modifiedSince(claudeDir: string, time: number): Session[] {
-		const keys = new Set(this.readerOf({claudeDir})?.keysModifiedSince(time));
-		return this.sessionsOf(this.cards().filter(card => keys.has(card.key) && card.claudeDir === claudeDir));
+	modifiedSince(claudeDir: string, time: number): LastSeen[] {
+		const sessions = this.readerOf({claudeDir})?.modifiedSince(time) ?? [];
+		return this.readers.length > 1 ? sessions.filter(({id}) => this.cardOf(id)?.claudeDir === claudeDir) : sessions;
 	}
 
 	projectOf(card: Card): string | undefined {
@@ -250,6 +248,15 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 		}
 
 		throw error;
+	}
+}
+
+async function saveNewest(reader: IndexReader): Promise<void> {
+	const {hasNewest, keptSessions, writeNewest} = await import('./newest.js');
+	if (!hasNewest(reader.store.profile, reader.revision)) {
+		const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
+		const sessions = reader.sessions(listed.slice(0, keptSessions).map(({key}) => key));
+		writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
 	}
 }
 

@@ -87,6 +87,8 @@ export function writeObstacle(error: unknown): string | undefined {
 
 // It is required here, not imported, so that a process which only hands over never loads it.
 function loadLibsql(): typeof Libsql {
+	// It asks Node for a report to learn which C library is in use, and a full report looks up the names of open sockets.
+	Object.assign(process.report, {excludeNetwork: true});
 	try {
 		return createRequire(import.meta.url)('libsql') as typeof Libsql;
 	} catch (error) {

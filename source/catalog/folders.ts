@@ -1,6 +1,6 @@
 // Finds the folders in which anything has changed. An append does not touch a folder's mtime, so it takes one stat a transcript.
 import path from 'node:path';
-import {crc32} from 'node:zlib';
+import {hashText} from '../basics/hash.js';
 import {
 	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, type FoundFile, type Listing, type Skipped,
 } from '../claude/layout.js';
@@ -24,6 +24,8 @@ type Look = {path: string; listing: Listing; unlisted: string[]};
 // Runs and saved output change only while their session is open, so those of the latest sessions are always looked at.
 const latestSessions = 20;
 
+const digestLimit = (2 ** 45) - 55;
+
 export function changedFolders({profile, database}: Store, isThorough: boolean): Comparison {
 	const {claudeDir, keptDir} = profile;
 	const history = path.join(claudeDir, 'history.jsonl');
@@ -34,8 +36,8 @@ export function changedFolders({profile, database}: Store, isThorough: boolean):
 	const kept = listTranscripts(keptDir);
 	const keptIds = new Set(kept.files.map(({sessionId}) => sessionId));
 	const watched = new Set([...keptIds, ...latestIds(projects), ...readPidFiles(claudeDir).map(({sessionId}) => sessionId)]);
-	for (const look of projects) {
-		const ids = new Set(look.unlisted.length > 0 ? look.listing.files.map(({sessionId}) => sessionId) : []);
+	for (const look of projects.filter(({unlisted}) => unlisted.length > 0)) {
+		const ids = new Set(look.listing.files.map(({sessionId}) => sessionId));
 		lookInto(look, id => watched.has(id) || !ids.has(id));
 	}
 
@@ -80,9 +82,15 @@ function lookInto(look: Look, isWanted: (id: string) => boolean): void {
 }
 
 function latestIds(projects: Look[]): Array<string | undefined> {
-	const files = projects.flatMap(({listing}) => listing.files);
-	const since = Float64Array.from(files, ({stats}) => stats.mtimeMs).sort().at(-latestSessions) ?? 0;
-	return files.filter(({stats}) => stats.mtimeMs >= since).map(({sessionId}) => sessionId);
+	const times: number[] = [];
+	for (const {listing} of projects) {
+		for (let index = 0; index < listing.files.length; index++) {
+			times.push(listing.files[index]!.stats.mtimeMs);
+		}
+	}
+
+	const since = new Float64Array(times).sort().at(-latestSessions) ?? 0;
+	return projects.flatMap(({listing}) => listing.files.filter(({stats}) => stats.mtimeMs >= since)).map(({sessionId}) => sessionId);
 }
 
 /** The project folders that have files in the index. After a kill, one may have files and no digest. */
@@ -97,15 +105,13 @@ function indexedFolders({profile, database}: Pick<Store, 'profile' | 'database'>
 	return folders;
 }
 
-// Any change to a file, a new name included, moves its ctime.
+// Any change to a file, a new name included, moves its ctime. The result is a whole number, which SQLite hands back exactly.
 function digestOf({files, skipped}: Listing): number {
-	const numbers = new Float64Array(files.length * 3);
+	let digest = hashText(JSON.stringify(skipped)) % digestLimit;
 	for (let index = 0; index < files.length; index++) {
 		const {ino, size, ctimeMs} = files[index]!.stats;
-		numbers[index * 3] = ino;
-		numbers[(index * 3) + 1] = size;
-		numbers[(index * 3) + 2] = ctimeMs;
+		digest = ((digest * 61) + (ino % digestLimit) + (size * 7) + Math.round(ctimeMs * 1000)) % digestLimit;
 	}
 
-	return crc32(numbers, crc32(JSON.stringify(skipped) + files.map(({path}) => path.slice(-20)).join('')));
+	return digest;
 }

@@ -10,7 +10,7 @@ import type {Ending, Summary} from '../transcript/summary.js';
 import {cardOf, type Card, type StoredCard} from './card.js';
 import {expiredSession, type HistoryFacts} from './history.js';
 import type {FacetName} from './session-rows.js';
-import {sessionFrom, type Session} from './session.js';
+import {sessionFrom, type LastSeen, type Session} from './session.js';
 import {readMeta, type Store} from './store.js';
 
 /** `isLoss` is false for what costs the user nothing, such as a record type that we do not know. */
@@ -82,8 +82,8 @@ export class IndexReader {
 		return this.store.database.list('SELECT modified AS json FROM sessions WHERE modified IS NOT NULL ORDER BY modified DESC');
 	}
 
-	keysModifiedSince(time: number): number[] {
-		return this.store.database.list('SELECT key AS json FROM sessions WHERE modified >= ?', time);
+	modifiedSince(time: number): LastSeen[] {
+		return this.store.database.list('SELECT lastSeen AS json FROM sessions WHERE modified >= ? ORDER BY modified DESC, id', time);
 	}
 
 	/** Each value of a facet, with the keys of the sessions that have it. */

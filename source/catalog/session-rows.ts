@@ -3,7 +3,7 @@ import {isHousekeeping} from '../claude/user-text.js';
 import type {Summary} from '../transcript/summary.js';
 import {storedCard} from './card.js';
 import {expiredSession, type HistoryFacts} from './history.js';
-import {oneForEachId, sessionFrom, type Session} from './session.js';
+import {lastSeenFields, oneForEachId, sessionFrom, type Session} from './session.js';
 import type {Store} from './store.js';
 
 export type FacetName = 'is' | 'cwd' | 'visited' | 'branch' | 'agent' | 'pr' | 'tag' | 'team' | 'commit';
@@ -21,13 +21,14 @@ export function rewriteSession({database, profile}: Store, key: number): void {
 		FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'session'
 	`, key);
 	const [chosen] = oneForEachId(copies.flatMap(copy => sessionFrom(profile, {...copy, isPartial: copy.isPartial === 1}, copy.summary, noProject) ?? []));
-	const typed = chosen ? undefined : database.json<[string, HistoryFacts]>('SELECT json_array(id, json(json)) AS json FROM history JOIN sessions ON key = owner WHERE key = ?', key);
+	const typed = database.json<[string, HistoryFacts]>('SELECT json_array(id, json(json)) AS json FROM history JOIN sessions ON key = owner WHERE key = ?', key);
 	const session = chosen ?? (typed && expiredSession(profile, ...typed, noProject));
 	const file = copies.find(({path}) => path === session?.path)?.file;
 
 	database.run('DELETE FROM facets WHERE session = ?', key);
 	const card = session && JSON.stringify(storedCard(session, key, file));
-	database.run('UPDATE sessions SET file = ?, modified = ?, card = ? WHERE key = ?', file, session?.isKept ? undefined : session?.modifiedAt, card, key);
+	const lastSeen = chosen && JSON.stringify({...Object.fromEntries(lastSeenFields.map(field => [field, chosen[field]])), lastInput: typed?.[1].lastInput});
+	database.run('UPDATE sessions SET file = ?, modified = ?, card = ?, lastSeen = ? WHERE key = ?', file, chosen?.isKept ? undefined : chosen?.modifiedAt, card, lastSeen, key);
 	if (session) {
 		const runs = database.list<RunFacts>(`
 			SELECT json_extract(json, '$.agent', '$.commits', '$.firstPrompt') AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'run'

@@ -28,6 +28,13 @@ export type Session = Summary & {
 	lastInput?: {text: string; timestamp: number};
 };
 
+export const lastSeenFields = [
+	'id', 'claudeDir', 'path', 'isKept', 'isPartial', 'modifiedAt', 'lastActiveAt', 'version', 'wasLeft', 'isLastRunHeadless', 'lastInput', 'teamName', 'teamMember', 'pending',
+] as const;
+
+/** What it takes to tell whether a session is running or was interrupted. Every command asks that of a week's sessions. */
+export type LastSeen = Pick<Session, typeof lastSeenFields[number]>;
+
 /** `lentTitle` is one that another file holds for it. */
 export type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; lentTitle?: string | null};
 

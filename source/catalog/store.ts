@@ -39,7 +39,7 @@ const schema = `
 	CREATE TABLE edits (file INTEGER, path TEXT, call TEXT, start INTEGER, time INTEGER, origin TEXT, isRead INTEGER);
 	CREATE INDEX edits_by_file ON edits (file);
 	-- file is the copy that stands for the session. card is null while there is nothing to list, and modified once Claude Code's own file is gone.
-	CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, file INTEGER, modified INTEGER, card TEXT);
+	CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, file INTEGER, modified INTEGER, card TEXT, lastSeen TEXT);
 	CREATE INDEX sessions_by_mtime ON sessions (modified);
 	-- What filters go by: a session's branch, agents, tag and so on.
 	CREATE TABLE facets (name TEXT, value TEXT, session INTEGER, PRIMARY KEY (name, value, session)) WITHOUT ROWID;

@@ -50,12 +50,12 @@ export function warnOfStaleIndex({message}: {message: string}): void {
 
 /** Shows on stderr how far the indexing has come, while `work` lasts. */
 export async function withProgress<Result>(work: (show: (progress: Progress) => void) => Promise<Result>): Promise<Result> {
-	const startedAt = performance.now();
+	const startedAt = Date.now();
 	let shownAt = startedAt;
 	let isOnScreen = false;
 	// Even asking about stderr sets it up, which a quick refresh should not pay for.
 	const show = (progress: Progress) => {
-		const now = performance.now();
+		const now = Date.now();
 		const palette = now - startedAt < quietMilliseconds ? undefined : paletteFor(process.stderr);
 		if (palette && (palette !== 'plain' || now - shownAt >= logIntervalMilliseconds)) {
 			const text = paint(progressLine(progress), palette);

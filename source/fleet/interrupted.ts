@@ -2,7 +2,7 @@
 import {statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {isSwept} from '../catalog/kept.js';
-import type {Session} from '../catalog/session.js';
+import type {LastSeen} from '../catalog/session.js';
 import {readLastRecords} from '../claude/last-records.js';
 import {tmuxSessionOf} from '../claude/pid-files.js';
 import {
@@ -17,7 +17,7 @@ import type {Interruption, SessionSource} from './types.js';
 
 type Interruptions = {
 	/** The sessions that the rule looked at. */
-	recent: Session[];
+	recent: LastSeen[];
 	/** By session id. */
 	interruptions: Map<string, Interruption>;
 	/** Writes what is new into the journal. */
@@ -95,7 +95,7 @@ export function isSettled(journal: Journal, id: string, endedAt: number, wasSign
 }
 
 /** Only the transcripts that the rule picks are opened to check their last records. Each check may change what it picks. */
-function judge(traces: Trace[], sessions: Session[], journal: Journal, clock: Clock): Verdict {
+function judge(traces: Trace[], sessions: LastSeen[], journal: Journal, clock: Clock): Verdict {
 	const landmarks = journal.landmarks.read(landmarksKey);
 	const unchecked = new Map(sessions.map(session => [session.id, session.path!]));
 	for (;;) {
@@ -113,7 +113,7 @@ function judge(traces: Trace[], sessions: Session[], journal: Journal, clock: Cl
 }
 
 /** What the rule found, if it is news. Facts from an index that lags behind the file prove nothing. */
-function freshSighting(session: Session, verdict: Verdict, earlier: Sighting | undefined, processes: KnownProcess[]): Sighting | undefined {
+function freshSighting(session: LastSeen, verdict: Verdict, earlier: Sighting | undefined, processes: KnownProcess[]): Sighting | undefined {
 	const found = verdict.interruptions.get(session.id);
 	if (!found || (earlier && found.endedAt <= earlier.endedAt && (earlier.isCertain || !found.isCertain))) {
 		return undefined;
@@ -132,7 +132,7 @@ function freshSighting(session: Session, verdict: Verdict, earlier: Sighting | u
 }
 
 /** Whether it was since resumed by hand, or was first seen on evidence that turned out to be incomplete. */
-function isOvertaken(session: Session, sighting: Sighting, verdict: Verdict): boolean {
+function isOvertaken(session: LastSeen, sighting: Sighting, verdict: Verdict): boolean {
 	if (session.modifiedAt === sighting.modifiedAt) {
 		return sighting.reason === 'shutdown' && verdict.explained.has(session.id);
 	}

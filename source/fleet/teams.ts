@@ -1,7 +1,7 @@
 // Agent teams. A teammate has no pid file and the lead's records name no teammate's session, so they are joined by the team's name.
 import path from 'node:path';
 import {listFolder, statOf} from '../basics/files.js';
-import type {Session} from '../catalog/session.js';
+import type {LastSeen, Session} from '../catalog/session.js';
 import {listRuns, sessionFolder} from '../claude/layout.js';
 import {
 	leadPrefix, readInProcessMembers, readTeamConfigs, readUnreadMessages, type TeamConfig,
@@ -16,11 +16,11 @@ const isDelegation = (tool: string) => tool === 'Agent' || tool === 'Task';
 
 export class Teams {
 	readonly #configs: TeamConfig[];
-	readonly #teammates = new Map<string, Session[]>();
+	readonly #teammates = new Map<string, LastSeen[]>();
 	#processes: Map<string, number> | undefined;
 
 	/** `live` holds the processes that have pid files. Only the teammates among `recent` can be running or waiting. */
-	constructor(private readonly claudeDir: string, recent: Session[], private readonly live: Map<string, LiveProcess>) {
+	constructor(private readonly claudeDir: string, recent: LastSeen[], private readonly live: Map<string, LiveProcess>) {
 		this.#configs = readTeamConfigs(claudeDir);
 		for (const session of recent) {
 			if (session.teamName !== undefined && session.teamMember !== undefined) {
@@ -77,7 +77,7 @@ export class Teams {
 		});
 	}
 
-	#processOf({teamName, teamMember, pending}: Session): LiveProcess | undefined {
+	#processOf({teamName, teamMember, pending}: LastSeen): LiveProcess | undefined {
 		const config = this.#configOf(teamName!);
 		const member = config?.members.find(({name}) => name === teamMember);
 		const lead = member && this.live.get(config?.lead ?? '');

@@ -1,6 +1,6 @@
 // Gathers what the interruption rule needs from pid files, jobs and the hook's records.
 import {hour} from '../basics/time.js';
-import type {Session} from '../catalog/session.js';
+import type {LastSeen} from '../catalog/session.js';
 import {jobId, listJobIds, readJob} from '../claude/jobs.js';
 import {readLastRecords} from '../claude/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../claude/pid-files.js';
@@ -25,7 +25,7 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 		}]));
 }
 
-export function gatherTraces(claudeDir: string, sessions: Session[], processes: KnownProcess[], journal: Journal): Trace[] {
+export function gatherTraces(claudeDir: string, sessions: LastSeen[], processes: KnownProcess[], journal: Journal): Trace[] {
 	const jobs = listJobIds(claudeDir);
 	const traces = new Map<string, Trace>();
 	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} of sessions) {

@@ -1,4 +1,4 @@
-import type {Session} from '../catalog/session.js';
+import type {LastSeen, Session} from '../catalog/session.js';
 import type {ProcessStatus, WaitingFor} from '../claude/pid-files.js';
 import type {Task} from '../claude/tasks.js';
 import type {TeamMessage} from '../claude/teams.js';
@@ -81,6 +81,6 @@ export type FleetSession = Session & {
 export type SessionSource = {
 	/** The mtime of every transcript under `projects/`. */
 	modifiedTimes(claudeDir: string): number[];
-	modifiedSince(claudeDir: string, time: number): Session[];
+	modifiedSince(claudeDir: string, time: number): LastSeen[];
 	withIds(ids: string[]): Session[];
 };

@@ -50,7 +50,7 @@ export function verdictOf(terms: Term[], presenceOf: (index: number) => Presence
 export async function shortlist<Kind extends Candidate>(candidates: Kind[], limit: number, signal?: AbortSignal): Promise<Shortlist<Kind>> {
 	const listed: Shortlist<Kind>['listed'] = [];
 	const counts = {full: 0, near: 0, unsure: 0};
-	let sliceStart = performance.now();
+	let sliceStart = Date.now();
 	for (const candidate of candidates) {
 		const isQuick = listed.length >= Math.max(limit, partialPlaces) && counts.full >= fewResults;
 		const verdict = candidate.judge(isQuick);
@@ -64,9 +64,9 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 			listed.push({candidate, verdict});
 		}
 
-		if (!isQuick && performance.now() - sliceStart > sliceMilliseconds) {
+		if (!isQuick && Date.now() - sliceStart > sliceMilliseconds) {
 			await yieldToEvents(undefined, {signal});
-			sliceStart = performance.now();
+			sliceStart = Date.now();
 		}
 	}
 

@@ -1,7 +1,7 @@
 // The other ways in which a term may have been written. Which of them were is for the index, or the text, to say.
 import {stemmer} from 'stemmer';
 import {fold, isHump, startsWithLetter} from '../catalog/words.js';
-import {isIdLike, type Term} from './query.js';
+import {isIdLike, isPlainWord, type Term} from './query.js';
 
 /** A word that fewer results than this hold may be a typo. */
 export const fewResults = 5;
@@ -25,7 +25,7 @@ export function formsOf(term: Term): string[] {
 	}
 
 	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.least;
-	const parts = words.length === 1 ? fold([...typed].map((letter, index) => index > 0 && isHump(typed, index) ? ` ${letter}` : letter).join('')) : '';
+	const parts = isPlainWord(term) ? fold([...typed].map((letter, index) => index > 0 && isHump(typed, index) ? ` ${letter}` : letter).join('')) : '';
 	return [...new Set([
 		...formsOfLast(text.endsWith('\'s') ? words.slice(0, -1) : words),
 		...isPunctuated ? [words.join(' '), words.join('')] : [],

@@ -160,7 +160,7 @@ export class TermHits {
 	private corrected(spellings: string[], isUnknown: boolean): number[] {
 		const {typed} = this;
 		const corrections = phrasesOf(spellings);
-		const passages = this.passagesWithAny(corrections, 0);
+		const passages = this.passagesWithAny(corrections, isUnknown ? 0 : Number.POSITIVE_INFINITY);
 		const [likeliest] = corrections.filter(phrase => this.counts.has(phrase)).sort((a, b) => this.counts.get(b)! - this.counts.get(a)!);
 		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
 		const stems = isUnfinished && !likeliest ? corrections.map(({words}) => words[0]!) : [];

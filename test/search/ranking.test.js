@@ -128,9 +128,9 @@ test.for([['ocelot', 'parent'], ['ocelo', ''], ['ocalot', ''], ['kumquat', '4 3 
 	expect(await winners(query, {isExact: true})).toBe(expected);
 });
 
-test('five exact results are enough to leave out the near ones', async () => {
+test('a word that five sessions hold is not taken for a typo', async () => {
 	expect(await winners('webhook -dedupe')).toBe('name title said-later said tool');
-	expect(await winners('webhook -dedupe -handle')).toBe('name said-later said tool typo~');
+	expect(await winners('kumquat')).toBe('4 3 2 1 kumquot~');
 });
 
 test.for([

@@ -190,7 +190,7 @@ describe('what is a word', () => {
 		const blob = Buffer.from(Array.from({length: 900}, (_, index) => (index * index * 7919) % 251)).toString('base64');
 		const wrapped = blob.replaceAll(/.{76}/g, '$&\n');
 		const paths = Array.from({length: 9}, () => 'services/billing/src/main/java/com/example/billing/InvoiceRounding').join('\n');
-		const {ids} = await searching({one: session => session.prompt('Hello').tool('Read', {}, '   517\tpelican').tool('Bash', {}, `${blob} walrus\n${wrapped}\n\n${paths}`)});
+		const {ids} = await searching({one: session => session.prompt('Hello').tool('Read', {}, '   517\tpelican\n   518\theron').tool('Bash', {}, `${blob} walrus\n${wrapped}\n\n${paths}`)});
 		const piece = /\/([a-z\d]{12,})\//i.exec(blob)[1];
 		expect([await ids('517'), await ids(`"${piece}"`), await ids('pelican walrus invoicerounding -xyzzy "billing"')]).toEqual([[], [], ['one']]);
 	});
