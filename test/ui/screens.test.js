@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {stripVTControlCharacters} from 'node:util';
 import stringWidth from 'string-width';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {earlyFrame} from '../../source/ui/terminal/early-frame.js';
 import {endSession, fakeClaude, writePidFile} from '../helpers/fleet.js';
 import {createHome, recorded, recordedId} from '../helpers/home.js';
@@ -22,6 +22,9 @@ describe('layout', () => {
 	test.each([[60, 15], [80, 24], [100, 30], [99, 70]])('the frame printed before Ink loads is the start of Ink’s first, at %ix%i', async (columns, rows) => {
 		const home = createHome().stage('recorded-sessions');
 		await home.run(['index']);
+		// An age must not turn over between the two frames.
+		const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
+		onTestFinished(() => clock.mockRestore());
 		const {firstState, firstFrame} = await openPicker(home, {columns, rows});
 		expect(firstFrame).toContain('flaky-triage');
 		const early = stripVTControlCharacters(earlyFrame(firstState, {width: columns, height: rows}, 'colour')).split('\n');
@@ -146,7 +149,7 @@ describe('the list', () => {
 		await expect.poll(() => selected(picker.screen())).toContain('number-57');
 	});
 
-	test('repeated runs fold until they are expanded or searched for, and expired sessions wait for a query', async () => {
+	test('repeated runs fold until they are expanded, in a search too, and expired sessions wait for a query', async () => {
 		const home = createHome();
 		for (const minutes of [1, 2, 3]) {
 			new Transcript(home, {entrypoint: 'sdk-cli', time: minutesAgo(minutes)}).prompt('Audit the lockfile').reply('Fine.').leave().save();
@@ -162,7 +165,9 @@ describe('the list', () => {
 		await picker.press('down', 'left');
 		await expect.poll(titles).toBe(1);
 		await picker.type('audit');
-		expect(await picker.waitFor('4 matches')).toMatch(/long-gone logs +expired/);
+		await picker.waitFor(/long-gone logs +expired[^]*▸ 3 runs/);
+		await picker.press('down', 'right');
+		await expect.poll(titles).toBe(5);
 	});
 
 	test('Enter on an expired session explains, and shows its prompts', async () => {
@@ -175,7 +180,7 @@ describe('the list', () => {
 	});
 
 	test('rows that share a name say how they differ', async () => {
-		const picker = await openPicker(createHome().stage('recorded-sessions'), {query: 'auth-refactor', columns: 90});
+		const picker = await openPicker(createHome().stage('recorded-sessions'), {query: 'auth-refactor'});
 		await picker.waitFor(`fork of ${recordedId('named-at-launch').slice(0, 8)}`);
 	});
 

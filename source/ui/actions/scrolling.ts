@@ -48,9 +48,21 @@ const paging = (pages: number) => (screen: Screen<Scrolling>) =>
 	move(screen, pane => pane.scroll(Math.sign(pages) * Math.max(1, Math.round(Math.abs(pages) * (screen.state.size.height - 1)))));
 
 export const findingKeys: Array<Binding<any>> = [
-	{action: 'nextMatch', keys: ['n'], description: 'Go to the next match', hint: ({state}: Screen<Scrolling>) => state.sought && 'next match', run: screen => findNext(screen, 1)},
+	{
+		action: 'nextMatch',
+		keys: ['n'],
+		description: 'Go to the next match',
+		hint: ({state}: Screen<Scrolling>) => state.sought && 'next match',
+		run: screen => findNext(screen, 1),
+	},
 	{action: 'previousMatch', keys: ['N'], description: 'Go to the previous match', run: screen => findNext(screen, -1)},
-	{action: 'search', keys: ['/'], description: 'Search for text', hint: 'search', run: async (screen: Screen<Scrolling>) => screen.app.open({view: 'find', within: screen})},
+	{
+		action: 'search',
+		keys: ['/'],
+		description: 'Search for text',
+		hint: 'search',
+		run: async (screen: Screen<Scrolling>) => screen.app.open({view: 'find', within: screen}),
+	},
 ];
 
 export const scrollingKeys: Array<Binding<any>> = [
@@ -60,8 +72,23 @@ export const scrollingKeys: Array<Binding<any>> = [
 	{action: 'pageUp', keys: ['pageup', 'b', 'ctrl+b'], description: 'Scroll a page up', run: paging(-1)},
 	{action: 'halfDown', keys: ['d', 'ctrl+d'], description: 'Scroll half a page down', run: paging(0.5)},
 	{action: 'halfUp', keys: ['u', 'ctrl+u'], description: 'Scroll half a page up', run: paging(-0.5)},
-	{action: 'scrollDown', keys: ['shift+down', 'J', 'wheeldown'], description: 'Scroll a line down', run: (screen, key) => scrollBy(screen, key, 1)},
-	{action: 'scrollUp', keys: ['shift+up', 'K', 'wheelup'], description: 'Scroll a line up', run: (screen, key) => scrollBy(screen, key, -1)},
+	{
+		action: 'scrollDown',
+		keys: ['shift+down', 'J', 'wheeldown'],
+		description: 'Scroll a line down',
+		run: (screen, key) => scrollBy(screen, key, 1),
+	},
+	{
+		action: 'scrollUp',
+		keys: ['shift+up', 'K', 'wheelup'],
+		description: 'Scroll a line up',
+		run: (screen, key) => scrollBy(screen, key, -1),
+	},
 	{action: 'toStart', keys: ['g', 'home', '<'], description: 'Go to the start', run: moving(pane => pane.toStart())},
-	{action: 'toEnd', keys: ['G', 'end', '>', 'F'], description: 'Go to the end, and follow a running session', run: moving(pane => pane.toEnd())},
+	{
+		action: 'toEnd',
+		keys: ['G', 'end', '>', 'F'],
+		description: 'Go to the end, and follow a running session',
+		run: moving(pane => pane.toEnd()),
+	},
 ];

@@ -23,7 +23,13 @@ export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | u
 	};
 
 	return [
-		{action: 'fork', keys: ['ctrl+t'], description: 'Fork the session: continue in a copy of it', hint: hint(() => 'fork'), run: run(async (app, session) => fork(app, {session}))},
+		{
+			action: 'fork',
+			keys: ['ctrl+t'],
+			description: 'Fork the session: continue in a copy of it',
+			hint: hint(() => 'fork'),
+			run: run(async (app, session) => fork(app, {session})),
+		},
 		{
 			action: 'pin',
 			keys: ['p', 'ctrl+s', 'f3', 'alt+p'],
@@ -32,7 +38,13 @@ export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | u
 			run: run(togglePin),
 		},
 		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Resume the session under a new name', run: run(rename)},
-		{action: 'copyCommand', keys: ['ctrl+y'], description: 'Copy the command that resumes the session', hint: hint(() => 'copy command'), run: run(copyCommand)},
+		{
+			action: 'copyCommand',
+			keys: ['ctrl+y'],
+			description: 'Copy the command that resumes the session',
+			hint: hint(() => 'copy command'),
+			run: run(copyCommand),
+		},
 	];
 }
 

@@ -19,8 +19,20 @@ type List = Screen<ListState>;
 const searchPatienceMilliseconds = 10_000;
 
 export const rowKeys = onceAnswered([
-	{action: 'accept', keys: ['enter'], description: 'Resume the session, or open what is selected', hint: list => enterOf(list)?.hint, run: async list => enterOf(list)?.run()},
-	{action: 'read', keys: ['ctrl+o'], description: 'Read the transcript', hint: ({state}) => selectedSession(state)?.path && 'read', run: read},
+	{
+		action: 'accept',
+		keys: ['enter'],
+		description: 'Resume the session, or open what is selected',
+		hint: list => enterOf(list)?.hint,
+		run: async list => enterOf(list)?.run(),
+	},
+	{
+		action: 'read',
+		keys: ['ctrl+o'],
+		description: 'Read the transcript',
+		hint: ({state}) => selectedSession(state)?.path && 'read',
+		run: read,
+	},
 	{
 		action: 'edit',
 		keys: ['ctrl+e', 'f4'],
@@ -33,7 +45,13 @@ export const rowKeys = onceAnswered([
 			await edit(app, file);
 		},
 	},
-	{action: 'mark', keys: ['ctrl+x'], description: 'Mark or unmark the session, to open several in tmux', hint: ({state}) => state.marked.length > 0 && 'mark', run: mark},
+	{
+		action: 'mark',
+		keys: ['ctrl+x'],
+		description: 'Mark or unmark the session, to open several in tmux',
+		hint: ({state}) => state.marked.length > 0 && 'mark',
+		run: mark,
+	},
 	{
 		action: 'dismiss',
 		keys: ['ctrl+d'],
@@ -57,7 +75,12 @@ export const searchKeys: Array<Binding<ListState>> = [
 			}
 		},
 	},
-	{action: 'previousView', keys: ['shift+tab'], description: 'Go to the previous tab', run: list => list.set(withTab(list.state, tabBeside(list.state.tab, -1)))},
+	{
+		action: 'previousView',
+		keys: ['shift+tab'],
+		description: 'Go to the previous tab',
+		run: list => list.set(withTab(list.state, tabBeside(list.state.tab, -1))),
+	},
 	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions in tmux', run: restore},
 	{
 		action: 'toggleProject',
@@ -73,7 +96,12 @@ export const searchKeys: Array<Binding<ListState>> = [
 		hint: ({state}) => state.hasPreview === false && 'show preview',
 		run: list => list.set({hasPreview: !(list.state.hasPreview ?? layout(list).preview)}),
 	},
-	{action: 'toggleCompact', keys: ['ctrl+]', 'alt+l'], description: 'Show one line per session, or two', run: list => list.set({isCompact: !layout(list).isCompact})},
+	{
+		action: 'toggleCompact',
+		keys: ['ctrl+]', 'alt+l'],
+		description: 'Show one line per session, or two',
+		run: list => list.set({isCompact: !layout(list).isCompact}),
+	},
 	{
 		action: 'back',
 		keys: ['esc'],
@@ -96,11 +124,26 @@ export const movingKeys = onceAnswered([
 	{action: 'up', keys: ['up', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: list => step(list, -1)},
 	{action: 'pageDown', keys: ['pagedown'], description: 'Move a page down', run: list => step(list, layout(list).screenful)},
 	{action: 'pageUp', keys: ['pageup'], description: 'Move a page up', run: list => step(list, -layout(list).screenful)},
-	{action: 'expand', keys: ['right'], description: 'Complete a filter, or expand a group of runs', run: async list => await complete(list) ? undefined : setFold(list, true)},
+	{
+		action: 'expand',
+		keys: ['right'],
+		description: 'Complete a filter, or expand a group of runs',
+		run: async list => await complete(list) ? undefined : setFold(list, true),
+	},
 	{action: 'fold', keys: ['left'], description: 'Collapse a group of runs', run: list => setFold(list, false)},
-	{action: 'scrollDown', keys: ['shift+down', 'wheeldown'], description: 'Scroll the preview down', run: (list, key) => scroll(list, key, 1)},
+	{
+		action: 'scrollDown',
+		keys: ['shift+down', 'wheeldown'],
+		description: 'Scroll the preview down',
+		run: (list, key) => scroll(list, key, 1),
+	},
 	{action: 'scrollUp', keys: ['shift+up', 'wheelup'], description: 'Scroll the preview up', run: (list, key) => scroll(list, key, -1)},
-	{action: 'select', keys: ['click'], description: 'Select a row', run: (list, key) => list.set(withSelection(list.state, rowUnder(list, key) ?? selectedIndex(list.state)))},
+	{
+		action: 'select',
+		keys: ['click'],
+		description: 'Select a row',
+		run: (list, key) => list.set(withSelection(list.state, rowUnder(list, key) ?? selectedIndex(list.state))),
+	},
 ]);
 
 /** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */

@@ -33,7 +33,13 @@ export const find: View<Request, State> = {
 					findNext(within, 1);
 				},
 			},
-			{action: 'back', keys: ['esc'], description: 'Cancel', hint: 'cancel', run: ({state: {within}}) => close(within, within.state.sought)},
+			{
+				action: 'back',
+				keys: ['esc'],
+				description: 'Cancel',
+				hint: 'cancel',
+				run: ({state: {within}}) => close(within, within.state.sought),
+			},
 		],
 	},
 	open: ({within}) => ({within, field: fieldOf('')}),

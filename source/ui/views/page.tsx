@@ -29,7 +29,13 @@ declare module '../app.js' {
 const followSelected = async (screen: Screen<State>) => follow(screen, screen.state.shown.selected?.target);
 
 const pageKeys: Array<Binding<State>> = [
-	{action: 'accept', keys: ['enter'], description: 'Open what is selected', hint: ({state}) => state.shown.selected?.target && 'open', run: followSelected},
+	{
+		action: 'accept',
+		keys: ['enter'],
+		description: 'Open what is selected',
+		hint: ({state}) => state.shown.selected?.target && 'open',
+		run: followSelected,
+	},
 	{action: 'expand', keys: ['right', 'l'], description: 'Open what is selected', run: followSelected},
 	{action: 'fold', keys: ['left', 'h'], description: 'Go back', run: ({app}) => app.back()},
 	{
