@@ -76,8 +76,17 @@ test.each(['text', 'markdown', 'json'])('in %s, a message over --max-chars is cu
 	const [, {at}] = await home.json(['show', id]);
 	const {stdout} = await home.run(['show', id, '--format', format, '--around', at, '--max-chars', '1500']);
 	expect(stdout.length).toBeLessThan(1500);
-	expect(stdout).toMatch(/Start[^]*…/);
+	expect(stdout).toMatch(/Start[^]*…[^]*finish/);
 	expect(await home.run(markedArguments(stdout, 'Cut short'))).toMatchObject({stdout: expect.stringContaining('finish')});
+});
+
+test.each([['text', 100], ['text', 400], ['markdown', 150], ['json', 450]])('in %s, the marks give way to a limit of %i', async (format, limit) => {
+	const home = createHome();
+	const {id} = new Transcript(home).prompt('Go').reply(`Start ${'long '.repeat(900)}finish`).prompt('Thanks').save();
+	const [, {at}] = await home.json(['show', id]);
+	const {stdout} = await home.run(['show', id, '--format', format, '--around', at, '--max-chars', String(limit)]);
+	expect(stdout.length).toBeLessThan(limit);
+	expect(stdout).toMatch(/Start[^]*The rest/);
 });
 
 test('rewound turns leave a mark that leads to them', async () => {

@@ -54,7 +54,7 @@ function sizeOf(rows: Row[]): number {
 // The texts give way and the fields stay, so that the row is still one that a script can read.
 function shortened(row: Row, room: number): Row[] {
 	for (let length = room; length >= 1; length *= 0.9) {
-		const cut = (text: string) => text.length > length ? `${text.slice(0, length)}…` : text;
+		const cut = (text: string) => text.length > length ? `${text.slice(0, length * 2 / 3)}…${text.slice(text.length - Math.floor(length / 3))}`.toWellFormed() : text;
 		const input = row.input && Object.fromEntries(Object.entries(row.input).map(([key, value]) => [key, cut(value)]));
 		const shorter = [{...row, text: cut(row.text), ...input && {input}}];
 		if (sizeOf(shorter) <= room) {

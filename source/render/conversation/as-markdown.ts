@@ -13,8 +13,8 @@ import {imageLine, outcomeOf, subjectOf} from './tool-call.js';
 
 const glanceWidth = 400;
 
-// Enough for an ellipsis, and for the fence that closes a block which was cut.
-const roomToClose = 20;
+// Enough for an ellipsis, and for the fences that close and reopen a block which was cut.
+const roomToClose = 30;
 
 /** `runNote` says how to read the run that a call started. */
 export function asMarkdown(session: Session, agent: string | undefined, runNote: (item: Item) => string | undefined): Format<string> {
@@ -31,7 +31,7 @@ export function asMarkdown(session: Session, agent: string | undefined, runNote:
 		},
 		mark,
 		size: piece => piece.length,
-		cut: (piece, room) => room <= roomToClose ? '' : `${withFencesClosed(`${piece.slice(0, room - roomToClose).toWellFormed()}…`)}\n`,
+		cut: withoutMiddle,
 	};
 }
 
@@ -123,8 +123,23 @@ function longestBackticks(text: string): number {
 	return longest;
 }
 
+function withoutMiddle(piece: string, room: number): string {
+	const third = Math.floor((room - roomToClose) / 3);
+	if (third < 1) {
+		return '';
+	}
+
+	const fence = openFenceOf(piece.slice(0, -third));
+	return `${withFencesClosed(`${piece.slice(0, third * 2)}…`)}\n\n${fence === undefined ? '' : `${fence}\n`}…${piece.slice(-third)}`.toWellFormed();
+}
+
 // A reply that was cut off inside a code block would take the rest of the document with it.
 function withFencesClosed(text: string): string {
+	const fence = openFenceOf(text);
+	return fence === undefined ? text : `${text}\n${fence}`;
+}
+
+function openFenceOf(text: string): string | undefined {
 	let open: {margin: string; fence: string} | undefined;
 	for (const [, margin = '', fence = '', rest = ''] of text.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)/gm)) {
 		if (!open && !(fence.startsWith('`') && rest.includes('`'))) {
@@ -134,7 +149,7 @@ function withFencesClosed(text: string): string {
 		}
 	}
 
-	return open ? `${text}\n${open.margin}${open.fence}` : text;
+	return open && open.margin + open.fence;
 }
 
 function quoted(text: string): string {

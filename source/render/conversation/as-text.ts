@@ -33,12 +33,20 @@ function sizeOfLines(lines: Line[]): number {
 }
 
 function cutLines(lines: Line[], room: number): Line[] {
+	const ellipsis = [span('…')];
+	const left = room - sizeOfLines([ellipsis]);
+	const end = firstLines(lines.toReversed(), Math.floor(left / 3), (row, length) => sliceLine(row, plainText(row).length - length, plainText(row).length));
+	const start = firstLines(lines, left - sizeOfLines(end), (row, length) => sliceLine(row, 0, length));
+	return left < 0 ? [] : [...start, ellipsis, ...end.reverse()];
+}
+
+function firstLines(lines: Line[], room: number, shorten: (row: Line, length: number) => Line): Line[] {
 	const kept: Line[] = [];
 	let left = room;
 	for (const row of lines) {
 		const size = sizeOfLines([row]);
 		if (size > left) {
-			return left < 2 ? kept : [...kept, [...sliceLine(row, 0, left - 2), span('…')]];
+			return left < 2 ? kept : [...kept, shorten(row, left - 1)];
 		}
 
 		kept.push(row);

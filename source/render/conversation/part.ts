@@ -14,6 +14,7 @@ export type Format<Piece> = {
 	mark: (text: string, start: number) => Piece;
 	/** In characters. */
 	size: (piece: Piece) => number;
+	/** Leaves out its middle, since the end of a long output tells as much as the start. */
 	cut: (piece: Piece, room: number) => Piece;
 };
 
@@ -27,7 +28,7 @@ export type Printing<Piece> = {
 };
 
 /** `cut` is for the item that the part grew from, when that does not fit: the room it has, and the limit that would hold it. */
-type Choice = {first: Item; last?: Item; cut?: {room: number; maxChars: number}};
+type Choice = {first: Item; last?: Item; cut?: {room: number; maxChars: number; isAlone?: boolean}};
 
 type Direction = 'next' | 'previous';
 
@@ -36,6 +37,9 @@ const slack = 60;
 
 // The rest is for what was said around a message that had to be cut.
 const shareOfCutItem = 0.6;
+
+// With less than this left by the marks, they would crowd out the message.
+const leastRoom = 200;
 
 export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenerator<Piece> {
 	const {shown, format, part} = printing;
@@ -50,6 +54,11 @@ export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenera
 	}
 
 	const {first, last, cut} = await choose(printing, anchor, hasHead ? format.size(format.head) : 0);
+	if (cut?.isAlone) {
+		yield * alone(printing, anchor, cut);
+		return;
+	}
+
 	const earlier = shown.previous(first.key);
 	if (earlier) {
 		yield gapMark(printing, 'previous', earlier);
@@ -92,9 +101,33 @@ async function choose<Piece>(printing: Printing<Piece>, anchor: Item, used: numb
 	}
 
 	const enough = Math.ceil((needed + format.size(format.head)) / 1000) * 1000;
-	const room = Math.max(0, maxChars - overhead - format.size(cutMark(printing, anchor, enough)));
+	const room = maxChars - overhead - format.size(cutMark(printing, anchor, enough));
+	if (room < leastRoom) {
+		return {first: anchor, cut: {room: maxChars - used, maxChars: enough, isAlone: true}};
+	}
+
 	const cut = {room: Math.floor(room * (around === undefined ? 1 : shareOfCutItem)), maxChars: enough};
 	return {...await grow(printing, anchor, room - cut.room), cut};
+}
+
+/** For a limit too small for the usual marks: what fits of one item, and one mark for all the rest. */
+async function * alone<Piece>(printing: Printing<Piece>, item: Item, {room, maxChars}: NonNullable<Choice['cut']>): AsyncGenerator<Piece> {
+	const {shown, format, part, howToGet} = printing;
+	const piece = await pieceFor(printing, item, undefined, item);
+	if (format.size(piece) <= room && !shown.previous(item.key) && !shown.next(item.key)) {
+		yield piece;
+		return;
+	}
+
+	const start = Math.ceil(item.key);
+	const full = format.mark(`The rest is left out: ${howToGet({...placeOf(part, start), maxChars})}`, start);
+	const mark = format.size(full) <= room * 0.6 ? full : format.mark('The rest needs a higher limit', start);
+	const left = Math.max(0, room - format.size(mark));
+	yield * [format.size(piece) <= left ? piece : format.cut(piece, left), mark];
+}
+
+function placeOf({around}: Part, start: number): Part {
+	return around === undefined ? {from: start} : {around: start};
 }
 
 /** Adds items to either side of the anchor in turn, until the room or the turns that were asked for are used up. */
@@ -152,6 +185,6 @@ function gapMark<Piece>({format, part: {maxChars}, howToGet}: Printing<Piece>, w
 
 function cutMark<Piece>({format, part, howToGet}: Printing<Piece>, {key}: Item, maxChars: number): Piece {
 	const start = Math.ceil(key);
-	const again = howToGet(part.around === undefined ? {from: start, maxChars} : {around: start, maxChars});
+	const again = howToGet({...placeOf(part, start), maxChars});
 	return format.mark(`Cut short, as it needs about ${formatCount(maxChars)} characters: ${again}`, start);
 }
