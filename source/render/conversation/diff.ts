@@ -3,7 +3,7 @@ import {countLines, hunksOfPiece} from '../../changes/net.js';
 import type {Hunk} from '../../claude/entry.js';
 import type {CallItem} from '../../transcript/item.js';
 import {indent} from '../layout.js';
-import {highlight, plainText, printable, restyle, span, styles, type Line, type Style} from '../text.js';
+import {highlight, line, plainText, printable, restyle, span, styles, type Line, type Style} from '../text.js';
 import {codeRows} from './code.js';
 import {flow, narrower, type Look} from './look.js';
 
@@ -32,7 +32,8 @@ export function diffTotals({hunks}: Diff): Line {
 }
 
 export function lineTotals(added: number, removed: number): Line {
-	return [span(`+${added}`, styles.good), ...removed > 0 ? [span(` -${removed}`, styles.bad)] : []];
+	const hasAdded = added > 0 || removed === 0;
+	return line(hasAdded && span(`+${added}`, styles.good), removed > 0 && span(`${hasAdded ? ' ' : ''}-${removed}`, styles.bad));
 }
 
 export function diffLines({hunks, isNumbered, path}: Diff, look: Look): Line[] {

@@ -2,7 +2,7 @@ import type {Attached, ToolResult} from '../../claude/entry.js';
 import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/tools.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../format.js';
-import {indent, lineWidth, truncate} from '../layout.js';
+import {indent, lineWidth, sliceLine, truncate} from '../layout.js';
 import {highlight, line, span, styles, type Line} from '../text.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
@@ -33,17 +33,33 @@ export function callHeadline(call: CallItem, look: Look): Line {
 
 	const room = look.width - lineWidth(name) - 2;
 	const end = truncate(outcome, Math.max(room - lineWidth(subject), Math.floor(room / 2), 1));
-	return truncate(line(name, truncate(subject, room - lineWidth(end)), '  ', end), look.width);
+	const cut = subjectKey(call)?.endsWith('path') ? withoutFirstFolders(subject, about, room - lineWidth(end)) : subject;
+	return truncate(line(name, truncate(cut, room - lineWidth(end)), '  ', end), look.width);
+}
+
+// The end of a path says more than its start.
+function withoutFirstFolders(path: Line, text: string, width: number): Line {
+	let rest = path;
+	for (const {index} of text.matchAll(/(?!^)[\\/]/g)) {
+		rest = lineWidth(rest) > width ? line('…', sliceLine(path, index, text.length)) : rest;
+	}
+
+	return rest;
 }
 
 export function subjectOf(call: CallItem, cwd: string | undefined): string {
 	const key = subjectKey(call) ?? '';
-	const subject = gist(subjectText(call));
+	const subject = gist(key === 'command' ? withoutShellNoise(subjectText(call)) : subjectText(call));
 	if (!key.endsWith('path')) {
 		return cwd === undefined ? subject : subject.replace(`cd ${cwd} && `, '');
 	}
 
 	return cwd !== undefined && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length)) ? subject.slice(cwd.length + 1) : formatPath(subject);
+}
+
+// A commit's message comes in a here-document, whose opening would take the room of its first words.
+function withoutShellNoise(command: string): string {
+	return command.slice(0, 2000).replaceAll(/\$\(cat <<'?(\w+)'?\n([^]*?)(?:\n\s*\1\s*\)|$)/g, '$2').replaceAll('\\\n', '');
 }
 
 /** What the call was given and what it gave back. */
@@ -115,11 +131,11 @@ export function outcomeOf(call: CallItem): Line {
 	return line(span('✓ ', styles.good), successOf(result, diffOf(call)));
 }
 
-/** The exit code, and one line of the output: the first that speaks of an error, or else the first. */
+/** A command's exit code, and the first line of its output that speaks of an error. Other tools begin with their reason. */
 function reasonIn(text: string): string {
 	const rows = rowsOf(text.slice(0, reasonLimit)).map(row => gist(row)).filter(Boolean);
 	const exit = /^Exit code \d+$/.test(rows[0] ?? '') ? rows.shift() : undefined;
-	const telling = rows.find(row => /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
+	const telling = rows.find(row => exit && /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
 	return [exit, telling].filter(Boolean).join(': ') || 'failed';
 }
 
