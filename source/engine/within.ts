@@ -1,14 +1,14 @@
 // Where in one session's files a text may be, by the index, so that the reader's find need not read the rest.
+import {basename} from 'node:path';
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Postings} from '../catalog/postings.js';
-import type {FileRole} from '../claude/layout.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import {termOf} from '../search/query.js';
 import type {Searcher} from './searcher.js';
 
-/** `ranges` are records, in order. What lies past `indexedTo` has not been indexed. */
-export type Stretches = {path: string; role: FileRole; indexedTo: number; ranges: ByteRange[]};
+/** Of the session's transcript or a run's. `ranges` are records. What lies past `indexedTo` has not been indexed. */
+export type Stretches = {path: string; isRun: boolean; indexedTo: number; ranges: ByteRange[]};
 
 /** The index knows where words begin, so it cannot vouch for text that starts inside one. Nothing, if it cannot answer at all. */
 export function stretchesHolding(searcher: Searcher, id: string, text: string): Stretches[] | undefined {
@@ -19,8 +19,13 @@ export function stretchesHolding(searcher: Searcher, id: string, text: string): 
 	}
 
 	const {postings} = searcher.index();
-	const ranges = rangesByFile(postings, card, [...postings.find('said', [term])[0]!, ...postings.find('tool', [term])[0]!]);
-	return searcher.catalog.readerOf(card)!.filesOf(card.key).map(file => ({...file, ranges: (ranges.get(file.path) ?? []).sort((a, b) => a[0] - b[0])}));
+	const files = searcher.catalog.readerOf(card)!.filesOf(card.key);
+	const own = rangesByFile(postings, card, [...postings.find('said', [term])[0]!, ...postings.find('tool', [term])[0]!]);
+	// Output that was saved beside the transcript is shown by the call whose result names its file.
+	const saved = files.filter(({role, path}) => role === 'output' && own.has(path)).map(({path}) => termOf(basename(path)));
+	const naming = rangesByFile(postings, card, postings.find('tool', saved).flat());
+	return files.filter(({role}) => role !== 'output')
+		.map(({path, role, indexedTo}) => ({path, isRun: role === 'run', indexedTo, ranges: [...own.get(path) ?? [], ...naming.get(path) ?? []]}));
 }
 
 function rangesByFile(postings: Postings, card: Card, passages: number[]): Map<string, ByteRange[]> {

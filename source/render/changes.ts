@@ -9,8 +9,8 @@ import {formatPath, formatTime, isoTime, plural} from './format.js';
 import {textWidth} from './layout.js';
 import {dotted, line, span, styles, type Line} from './text.js';
 
-/** `at` is the address of the turn that the line leads to, and `path` the file that it is about. */
-export type ChangeLine = {line: Line; at?: string; path?: string};
+/** The first line of a file, an edit or a commit has a `target`. `at` is the address of the turn that any line comes from. */
+export type ChangeLine = {line: Line; target?: {path: string} | {at: string}; at?: string};
 
 const widestName = 60;
 
@@ -33,38 +33,48 @@ function summaryLines({files, unchanged, commits}: Changes, look: Look): ChangeL
 		...files.flatMap(file => {
 			const name = formatPath(file.name);
 			const row = line('  ', name, ' '.repeat(Math.max(0, column - textWidth(name)) + 2), fileFacts(file));
-			return flow(row, look).map(line => ({line, at: file.diffs[0]!.edits[0]!.at, path: file.path}));
+			return leadingTo({path: file.path}, flow(row, look));
 		}),
-		...commits.flatMap(commit => flow(commitLine(commit), look).map(line => ({line, at: commit.at}))),
+		...commits.flatMap(commit => leadingTo({at: commit.at}, flow(commitLine(commit, look), look))),
 		...notes.flatMap(text => flowText(text, look, styles.faint)).map(line => ({line})),
 	];
+}
+
+function leadingTo(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
+	return lines.map((line, index) => ({line, target: index === 0 ? target : undefined}));
+}
+
+// In the picker a key leads there, so the address would be noise.
+function addressOf(at: string, {canExpand}: Look): string | false {
+	return !canExpand && `at ${at}`;
 }
 
 function fileFacts({added, removed, isNew, isNet}: ChangedFile): Line {
 	return dotted(lineTotals(added, removed), isNew && span('new', styles.faint), !isNet && span('in separate edits', styles.faint));
 }
 
-function commitLine({sha, subject, isAmend, at}: Commit): Line {
+function commitLine({sha, subject, isAmend, at}: Commit, look: Look): Line {
 	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.warning);
-	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, isAmend && span('amended', styles.faint), span(`at ${at}`, styles.faint)));
+	const remarks = [isAmend && 'amended', addressOf(at, look)].map(text => text && span(text, styles.faint));
+	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, ...remarks));
 }
 
 /** One file: its name, then each diff under the edits that add up to it. */
 export function fileLines(file: ChangedFile, look: Look): ChangeLine[] {
 	const {path, name, diffs} = file;
-	const rows = (lines: Line[], {at}: FileEdit) => lines.map(line => ({line, at, path}));
 	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', look, styles.faint);
 	return [
-		...rows([...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), look), ...why], diffs[0]!.edits[0]!),
+		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), look), ...why].map(line => ({line})),
 		...diffs.flatMap(diff => [
-			...diff.edits.flatMap(edit => rows(flow(editLine(edit, look), look), edit)),
-			...rows(diffLines({...diff, path}, look), diff.edits[0]!),
+			...diff.edits.flatMap(edit => leadingTo({at: edit.at}, flow(editLine(edit, look), look))),
+			...diffLines({...diff, path}, look).map(line => ({line, at: diff.edits.at(-1)!.at})),
 		]),
 	];
 }
 
-function editLine({tool, agent, timestamp, at, isRewound}: FileEdit, {now}: Look): Line {
-	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, timestamp !== undefined && formatTime(timestamp, now), isRewound && 'rewound', `at ${at}`];
+function editLine({tool, agent, timestamp, at, isRewound}: FileEdit, look: Look): Line {
+	const time = timestamp !== undefined && formatTime(timestamp, look.now);
+	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressOf(at, look)];
 	return [span(`▸ ${facts.filter(Boolean).join(' · ')}`, styles.faint)];
 }
 

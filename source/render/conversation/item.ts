@@ -2,9 +2,9 @@ import type {Notice} from '../../claude/entry.js';
 import type {CallItem, Item} from '../../transcript/item.js';
 import {plural} from '../format.js';
 import {indent, lineWidth, truncate} from '../layout.js';
-import {line, span, styles, type Line, type Style} from '../text.js';
+import {highlight, line, span, styles, type Line, type Style} from '../text.js';
 import {leadLines} from './lead.js';
-import {flowText, gist, narrower, type Look} from './look.js';
+import {flowText, gist, hasMatch, narrower, type Look} from './look.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
 import {callDetails, callHeadline, imageLine, presentedLines, resultLines} from './tool-call.js';
 
@@ -111,7 +111,7 @@ function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, lo
 }
 
 function fold(title: Line, isOpen: boolean, look: Look, details: (look: Look) => Line[]): Body {
-	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), title);
+	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), hasMatch(title) ? title : highlight(title, look.highlighter));
 	const bar = [span('│ ', styles.faint)];
 	return {
 		lines: [lineWidth(head) > look.width ? truncate(head, look.width) : head, ...isOpen ? indent(details(narrower(look, 2)), bar, bar) : []],

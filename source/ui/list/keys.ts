@@ -1,5 +1,6 @@
 import {UserError} from '../../basics/errors.js';
 import {checklistItems} from '../../render/restore.js';
+import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
 import {scrollBy} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
@@ -33,6 +34,7 @@ export const rowKeys = onceAnswered([
 		hint: ({state}) => selectedSession(state)?.path && 'read',
 		run: read,
 	},
+	changesKey(['ctrl+f', 'alt+c'], selectedSession),
 	{
 		action: 'edit',
 		keys: ['ctrl+e', 'f4'],

@@ -61,6 +61,10 @@ export class Blocks {
 		return this.look.highlighter;
 	}
 
+	get cwd(): string | undefined {
+		return this.look.cwd;
+	}
+
 	setHighlighter(highlighter: Highlighter | undefined): void {
 		this.look.highlighter = highlighter;
 		// What is kept of a huge message depends on where the matches are.
@@ -110,13 +114,17 @@ export class Blocks {
 		this.chosen.set(key, {kind, isOpen});
 	}
 
-	/** Opens an item, and the rewound turns that hide it. */
-	uncover(key: number): void {
+	/** Opens the rewound turns that hide an item. */
+	reveal(key: number): void {
 		const label = this.conversation.labelOver(key);
 		if (label !== undefined) {
 			this.setOpen({key: label, kind: 'rewound'}, true);
 		}
+	}
 
+	/** Reveals an item, and opens it too. */
+	uncover(key: number): void {
+		this.reveal(key);
 		const item = this.conversation.at(key);
 		if (item) {
 			this.setOpen(item, true);

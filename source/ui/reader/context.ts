@@ -1,3 +1,4 @@
+import {speakerOf} from '../../render/conversation/lead.js';
 import {gist} from '../../render/conversation/look.js';
 import {line, span, styles, type Line} from '../../render/text.js';
 import type {Conversation} from '../../transcript/conversation.js';
@@ -16,7 +17,7 @@ export function promptAbove(conversation: Conversation, rows: Row[]): Line | und
 
 	for (let item = conversation.previous(top); item && top - item.key < reachBytes; item = conversation.previous(item.key)) {
 		if (opensTurn(item)) {
-			return line(span('↑ You  ', styles.selected), span(gist(textOf(item)), styles.faint));
+			return line(span(`↑ ${speakerOf(item)}  `, styles.selected), span(gist(textOf(item)), styles.faint));
 		}
 	}
 

@@ -1,13 +1,14 @@
-// Goes to the next prompt, or the next match: through the rows of one item, then through the file.
+// Goes to the next prompt, or the next match: through the rows of one item, then through the file and the session's others.
+import {findableText} from '../../render/conversation/item-text.js';
 import {hasMatch} from '../../render/conversation/look.js';
 import {Conversation} from '../../transcript/conversation.js';
-import {opensTurn, textOf, type Item} from '../../transcript/item.js';
+import {opensTurn, type Item} from '../../transcript/item.js';
 import type {Block, Blocks} from './blocks.js';
 import type {Cursor} from './cursor.js';
+import type {Outcome} from './pane.js';
 import {scan, type Scan} from './scan.js';
+import {legsOf, type Haystack} from './stretches.js';
 import type {Row, Viewport} from './viewport.js';
-
-export type Outcome = 'found' | 'none' | 'cancelled';
 
 export class Finder {
 	/** `ordinal` counts the item's matching rows, which outlasts a change of width better than a row's number. */
@@ -40,23 +41,24 @@ export class Finder {
 
 	/** Goes to the record at a byte offset, and to the first match in it. */
 	open(offset: number): void {
-		const {conversation, highlighter} = this.blocks;
-		const keys = conversation.keysFor(offset);
+		const keys = this.blocks.conversation.keysFor(offset);
 		const whole = this.whole();
 		const isMatch = (key: number) => {
 			const item = whole.at(key);
-			return item && highlighter?.(textOf(whole.withSavedOutput(item))).length;
+			return item && this.matches(item, whole);
 		};
 
 		this.land((keys.length > 1 ? keys.find(key => isMatch(key)) : undefined) ?? keys[0] ?? offset, 1, true);
 	}
 
-	async nextMatch(direction: number): Promise<Outcome> {
+	/** `loadHaystacks` is called only if the current item has no further match. */
+	async nextMatch(direction: number, loadHaystacks?: () => Promise<Haystack[]>): Promise<Outcome> {
 		this.cancel();
-		const {highlighter} = this.blocks;
 		const rows = this.viewport.rows();
-		const block = this.cursor.current(rows);
-		if (!highlighter || !block) {
+		const isFirst = this.hit === undefined;
+		// As in less, a new search begins at the top of the screen.
+		const block = isFirst && direction > 0 ? rows[0]?.block : this.cursor.current(rows);
+		if (!this.blocks.highlighter || !block) {
 			return 'none';
 		}
 
@@ -72,17 +74,21 @@ export class Finder {
 			return 'found';
 		}
 
-		const whole = this.whole();
-		const isWanted = (item: Item) => item.kind !== 'rewound' && highlighter(textOf(whole.withSavedOutput(item))).length > 0;
 		// What is folded in the current item has not been looked at yet.
 		const start = block.key - (isFolded ? direction / 4 : 0);
-		return this.seek(whole, {from: start, direction, wraps: true, isWanted}, key => this.land(key, direction, false));
+		const plan = async (): Promise<Scan> => ({
+			legs: legsOf(this.whole(), await loadHaystacks?.() ?? [], {from: start, direction, isFirst}),
+			direction,
+			isWanted: (item, conversation) => this.matches(item, conversation),
+		});
+		return this.seek(plan(), key => this.land(key, direction, false));
 	}
 
 	async nextPrompt(direction: number): Promise<Outcome> {
 		this.cancel();
 		const from = this.cursor.current()?.key;
-		return from === undefined ? 'none' : this.seek(this.blocks.conversation, {from, direction, wraps: false, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
+		const legs = from === undefined ? [] : [{conversation: this.blocks.conversation, from}];
+		return this.seek({legs, direction, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
 	}
 
 	/** The conversation with nothing folded or shortened. */
@@ -91,20 +97,26 @@ export class Finder {
 		return new Conversation(pages.path, {summary});
 	}
 
-	private async seek(conversation: Conversation, wanted: Scan, goTo: (key: number) => void): Promise<Outcome> {
+	private matches(item: Item, conversation: Conversation): boolean {
+		const {highlighter, cwd} = this.blocks;
+		return item.kind !== 'rewound' && Boolean(highlighter?.(findableText(conversation.withSavedOutput(item), cwd)).length);
+	}
+
+	/** A match in another file is for the caller to go to. */
+	private async seek(wanted: Scan | Promise<Scan>, goTo: (key: number) => void): Promise<Outcome> {
 		const running = new AbortController();
 		this.running = running;
-		const key = await scan(conversation, wanted, running.signal);
+		const match = await scan(wanted instanceof Promise ? await wanted : wanted, running.signal);
 		if (running.signal.aborted) {
 			return 'cancelled';
 		}
 
 		this.running = undefined;
-		if (key === undefined) {
-			return 'none';
+		if (match?.path !== this.blocks.conversation.pages.path) {
+			return match ?? 'none';
 		}
 
-		goTo(key);
+		goTo(match.key);
 		return 'found';
 	}
 

@@ -22,6 +22,11 @@ type PageOptions = {
 
 const linesAboveMatch = 3;
 
+/** A page that only says something. */
+export function notePage<Row extends AnyRow>(text: string): Page<Row> {
+	return new Page(() => [{line: [span(text, styles.faint)]} as Row], {hasCursor: true});
+}
+
 export class Page<Row extends AnyRow> implements Pane {
 	private rows: Row[] = [];
 	private width = 0;

@@ -1,4 +1,5 @@
 import type {Highlighter, Line} from '../../render/text.js';
+import type {Match} from './scan.js';
 
 /** What a scroller moves through: a transcript or a page. */
 export type Pane<Extra = unknown> = {
@@ -10,8 +11,11 @@ export type Pane<Extra = unknown> = {
 	toEnd: () => void;
 	/** Marks matches without moving. */
 	search: (highlighter: Highlighter | undefined) => void;
-	findNext: (direction: 1 | -1) => Promise<'found' | 'none' | 'cancelled'>;
+	findNext: (direction: 1 | -1) => Promise<Outcome>;
 };
+
+/** A `Match` is in another transcript. */
+export type Outcome = 'found' | 'none' | 'cancelled' | Match;
 
 export type Shown = {
 	/** At most as many as the height. */
@@ -23,5 +27,5 @@ export type Shown = {
 	loading?: Promise<unknown>;
 };
 
-/** What `n` looks for, and how the status line names it. */
-export type Sought = {words: string; highlighter: Highlighter};
+/** What `n` looks for, and how the status line names it. Unless it is a phrase, each of the words is a match. */
+export type Sought = {words: string; highlighter: Highlighter; isPhrase?: boolean};

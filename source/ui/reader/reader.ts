@@ -3,17 +3,18 @@
 import {startsRun} from '../../claude/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
 import {truncate} from '../../render/layout.js';
-import {printable, type Highlighter} from '../../render/text.js';
-import {textOf} from '../../transcript/item.js';
+import type {Highlighter} from '../../render/text.js';
+import type {Item} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Blocks, type Source} from './blocks.js';
 import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
-import {Finder, type Outcome} from './finder.js';
+import {Finder} from './finder.js';
 import {Folds} from './folds.js';
 import {emptyLines, gutterFor, positionOf} from './marks.js';
-import type {Pane, Shown} from './pane.js';
+import type {Outcome, Pane, Shown} from './pane.js';
 import {runOf, type Run} from './run.js';
+import type {Haystack} from './stretches.js';
 import {Viewport, type Row} from './viewport.js';
 
 type ReaderOptions = Source & {
@@ -50,6 +51,14 @@ export class Reader implements Pane {
 	/** Where the file is now. It moves when its session changes directory. */
 	get path(): string {
 		return this.blocks.conversation.pages.path;
+	}
+
+	get summary(): Summary {
+		return this.blocks.conversation.summary;
+	}
+
+	get currentKey(): number | undefined {
+		return this.cursor.current()?.key;
 	}
 
 	get isSearching(): boolean {
@@ -121,6 +130,18 @@ export class Reader implements Pane {
 		this.cursor.toEnd();
 	}
 
+	/** Puts an item at the top, even one that was rewound. */
+	jumpTo(key: number): void {
+		this.blocks.reveal(key);
+		this.cursor.jumpTo(key);
+	}
+
+	/** Goes to the first match in the record at a byte offset. */
+	openAt(offset: number, highlighter: Highlighter | undefined): void {
+		this.search(highlighter);
+		this.finder.open(offset);
+	}
+
 	/** Puts the next or previous thing that the user typed at the top. */
 	async toPrompt(direction: 1 | -1): Promise<void> {
 		await this.finder.nextPrompt(direction);
@@ -155,9 +176,9 @@ export class Reader implements Pane {
 		this.blocks.setHighlighter(highlighter);
 	}
 
-	/** Goes to the next match anywhere in the file, round the end if need be. */
-	async findNext(direction: 1 | -1): Promise<Outcome> {
-		return this.finder.nextMatch(direction);
+	/** Goes to the next match in the file, round the end if need be, or gives one that is in another of the haystacks. */
+	async findNext(direction: 1 | -1, loadHaystacks?: () => Promise<Haystack[]>): Promise<Outcome> {
+		return this.finder.nextMatch(direction, loadHaystacks);
 	}
 
 	stopSearching(): void {
@@ -165,11 +186,11 @@ export class Reader implements Pane {
 	}
 
 	/** The current item as it was written, with nothing shortened. */
-	selectedText(): string | undefined {
+	selectedItem(): Item | undefined {
 		const whole = this.finder.whole();
 		const block = this.cursor.current();
 		const item = block && whole.at(block.key);
-		return item ? printable(textOf(whole.withSavedOutput(item))) || undefined : undefined;
+		return item && whole.withSavedOutput(item);
 	}
 
 	/** The subagent run that the current call started, or that the current notice reports on. */

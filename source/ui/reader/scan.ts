@@ -1,22 +1,25 @@
 import {setImmediate} from 'node:timers/promises';
+import type {ByteRange} from '../../jsonl/salvage.js';
 import type {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
 
-/** With `wraps` it goes round the end and back to `from` itself. */
-export type Scan = {from: number; direction: number; wraps: boolean; isWanted: (item: Item) => boolean};
+/** The items after `from`, up to and including `to`: by default from one end to the other. With `ranges`, only those that show these records. */
+export type Leg = {conversation: Conversation; from?: number; to?: number; ranges?: ByteRange[]};
+
+export type Scan = {legs: Iterable<Leg>; direction: number; isWanted: (item: Item, conversation: Conversation) => boolean};
+
+/** An item of the transcript at `path`. */
+export type Match = {path: string; key: number};
 
 const sliceMilliseconds = 12;
 
-/** The key of the next item that is wanted. It pauses often, so that keys are still answered in a huge file. */
-export async function scan(conversation: Conversation, {from, direction, wraps, isWanted}: Scan, signal: AbortSignal): Promise<number | undefined> {
-	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
+/** The next item that is wanted. It pauses often, so that keys are still answered in a huge file. */
+export async function scan({legs, direction, isWanted}: Scan, signal: AbortSignal): Promise<Match | undefined> {
 	let pauseAt = performance.now() + sliceMilliseconds;
-	const farEnd = direction * Number.POSITIVE_INFINITY;
-	const stretches = [[from, farEnd], [-farEnd, from]] as const;
-	for (const [start, end] of stretches.slice(0, wraps ? 2 : 1)) {
-		for (let item = step(start); item && (item.key - end) * direction <= 0; item = step(item.key)) {
-			if (isWanted(item)) {
-				return item.key;
+	for (const leg of legs) {
+		for (const item of itemsOf(leg, direction)) {
+			if (item && isWanted(item, leg.conversation)) {
+				return {path: leg.conversation.pages.path, key: item.key};
 			}
 
 			if (performance.now() > pauseAt) {
@@ -31,4 +34,22 @@ export async function scan(conversation: Conversation, {from, direction, wraps, 
 	}
 
 	return undefined;
+}
+
+/** Gives nothing once for each range, as a chance to pause. */
+function * itemsOf({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...leg}: Leg, direction: number): Generator<Item | undefined> {
+	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
+	const farEnd = direction * Number.POSITIVE_INFINITY;
+	const {from = -farEnd, to = farEnd} = leg;
+	const inReach = ranges.filter(([start, end]) => end > Math.min(from, to) && start <= Math.max(from, to));
+	for (const [start, end] of direction > 0 ? inReach : inReach.reverse()) {
+		// A result is shown by its call, which comes before it.
+		const low = Math.min(start, ...conversation.keysFor(start)) - 0.25;
+		const [first, last] = direction > 0 ? [Math.max(from, low), Math.min(to, end - 1)] : [Math.min(from, end), Math.max(to, low)];
+		for (let item = step(first); item && (item.key - last) * direction <= 0; item = step(item.key)) {
+			yield item;
+		}
+
+		yield undefined;
+	}
 }

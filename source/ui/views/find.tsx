@@ -9,7 +9,7 @@ import {fieldOf, type Field} from '../field.js';
 import {useStore} from '../hooks/use-store.js';
 import type {Sought} from '../reader/pane.js';
 
-type Request = {within: Screen<Scrolling>};
+type Request = {within: Screen<Scrolling>; onAccept?: () => void};
 
 type State = Request & {field: Field};
 
@@ -28,9 +28,9 @@ export const find: View<Request, State> = {
 				keys: ['enter'],
 				description: 'Go to the next match',
 				hint: 'search',
-				run({state: {within, field}}) {
+				run({state: {within, field, onAccept = () => findNext(within, 1)}}) {
 					close(within, soughtAs(field.text) ?? within.state.sought);
-					findNext(within, 1);
+					onAccept();
 				},
 			},
 			{
@@ -42,7 +42,7 @@ export const find: View<Request, State> = {
 			},
 		],
 	},
-	open: ({within}) => ({within, field: fieldOf('')}),
+	open: request => ({...request, field: fieldOf('')}),
 	Component: Find,
 };
 
@@ -57,7 +57,7 @@ function Find({screen}: ScreenProps<State>) {
 /** What is typed is sought as it stands, as in less, though without regard to case or accents. */
 function soughtAs(text: string): Sought | undefined {
 	const term = {...termOf(text), isAnywhere: true};
-	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term])};
+	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term]), isPhrase: true};
 }
 
 function close(within: Screen<Scrolling>, sought: Sought | undefined): void {

@@ -1,9 +1,11 @@
 import type {Host} from '../app.js';
+import {changes} from './changes.js';
 import {checklist} from './checklist.js';
 import {choice} from './choice.js';
 import {find} from './find.js';
 import {help} from './help.js';
 import {list} from './list.js';
+import {outline} from './outline.js';
 import {page} from './page.js';
 import {prompt} from './prompt.js';
 import {reader} from './reader.js';
@@ -12,6 +14,8 @@ import {reader} from './reader.js';
 export const views: Host['views'] = {
 	list,
 	reader,
+	changes,
+	outline,
 	page,
 	checklist,
 	help,

@@ -3,11 +3,12 @@ import {Box} from 'ink';
 import {UserError} from '../../basics/errors.js';
 import {readRunDetails} from '../../claude/layout.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {plural} from '../../render/format.js';
 import {span, styles} from '../../render/text.js';
-import type {Summary} from '../../transcript/summary.js';
-import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
+import {changesKey} from '../actions/changes.js';
+import {sessionFindingKeys} from '../actions/finding.js';
+import {move, scrolling, scrollingKeys} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
+import {sharingKeys} from '../actions/sharing.js';
 import type {Binding, Screen, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';
 import {Rule} from '../components/text.js';
@@ -18,17 +19,16 @@ import {isWide} from '../list/layout.js';
 import type {Sought} from '../reader/pane.js';
 import {Reader} from '../reader/reader.js';
 import type {Run} from '../reader/run.js';
+import type {Reading} from '../reader/state.js';
 
 /** A `path` other than the session's own is one of its runs. Without `start`, a byte offset, it opens at the end. */
 type Request = {session: FleetSession; path?: string; start?: number; run?: Run; sought?: Sought};
-
-type State = Scrolling<Reader> & {session: FleetSession; run?: Run & {summary?: Summary}};
 
 declare module '../app.js' {
 	interface Requests {reader: Request}
 }
 
-const readingKeys: Array<Binding<State>> = [
+const readingKeys: Array<Binding<Reading>> = [
 	{
 		action: 'accept',
 		keys: ['enter'],
@@ -59,7 +59,15 @@ const readingKeys: Array<Binding<State>> = [
 		when: ({state}) => state.run !== undefined,
 		run: async ({app, state: {session, sought}}) => app.open({view: 'reader', session, sought}),
 	},
-	...findingKeys,
+	...sessionFindingKeys,
+	changesKey(['c'], ({session}) => session),
+	{
+		action: 'outline',
+		keys: ['O'],
+		description: 'List the prompts, to jump to one',
+		hint: 'outline',
+		run: async screen => screen.app.open({view: 'outline', within: screen}),
+	},
 	{
 		action: 'nextPrompt',
 		keys: [']', '}'],
@@ -87,13 +95,7 @@ const readingKeys: Array<Binding<State>> = [
 		hint: 'thinking',
 		run: screen => move(screen, pane => pane.toggleThinking()),
 	},
-	{
-		action: 'copyMessage',
-		keys: ['y'],
-		description: 'Copy the selected message',
-		hint: 'copy',
-		run: async screen => copy(screen, screen.state.pane.selectedText()),
-	},
+	...sharingKeys,
 	{
 		action: 'back',
 		keys: ['esc', 'q'],
@@ -104,9 +106,9 @@ const readingKeys: Array<Binding<State>> = [
 	},
 ];
 
-export const reader: View<Request, State> = {
+export const reader: View<Request, Reading> = {
 	title: 'A transcript',
-	keys: {Reading: readingKeys, 'The session': sessionKeys<State>(({session}) => session), Moving: scrollingKeys},
+	keys: {Reading: readingKeys, 'The session': sessionKeys<Reading>(({session}) => session), Moving: scrollingKeys},
 	async open({session, path = session.path!, start, run, sought}, {app, size, isPreview}) {
 		const isRun = path !== session.path;
 		const summary = isRun ? await app.host.ask('summary', path) : session;
@@ -134,7 +136,7 @@ export const reader: View<Request, State> = {
 // On a short terminal the conversation matters more than its totals.
 const leastHeightForFacts = 20;
 
-function Transcript({screen}: ScreenProps<State>) {
+function Transcript({screen}: ScreenProps<Reading>) {
 	const {session, run, shown} = useStore(screen);
 	const {size} = useStore(screen.app);
 	useTail(screen);
@@ -152,7 +154,7 @@ function Transcript({screen}: ScreenProps<State>) {
 	);
 }
 
-function TranscriptPreview({screen}: ScreenProps<State>) {
+function TranscriptPreview({screen}: ScreenProps<Reading>) {
 	const {session, run, size} = useStore(screen);
 	// Below the list lines are few, and the title is already in sight.
 	const isBeside = isWide(useStore(screen.app).size);
@@ -166,19 +168,11 @@ function TranscriptPreview({screen}: ScreenProps<State>) {
 	);
 }
 
-async function openRun({app, state: {pane, session}}: Screen<State>): Promise<void> {
+async function openRun({app, state: {pane, session}}: Screen<Reading>): Promise<void> {
 	const run = pane.selectedRun();
 	if (!run) {
 		throw new UserError('No subagent is selected.', 'Move to the tool call that started one.');
 	}
 
 	await app.open({view: 'reader', session, path: run.path, start: 0, run});
-}
-
-async function copy({app}: Screen<State>, text: string | undefined): Promise<void> {
-	if (text === undefined) {
-		throw new UserError('There is nothing to copy here.', '');
-	}
-
-	app.say(await app.host.terminal.copy(text, plural(text.split('\n').length, 'line')));
 }

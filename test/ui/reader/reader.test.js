@@ -148,6 +148,7 @@ describe('searching', () => {
 
 	test('goes from match to match in both directions, round the ends', async () => {
 		const {reader, rows} = await open(longSession(3));
+		reader.toStart();
 		reader.search(finding(String.raw`beacon|row 3\.`));
 		const hits = [];
 		for (const direction of [1, 1, 1, -1, -1, -1, 1]) {
@@ -191,7 +192,7 @@ describe('searching', () => {
 		reader.search(finding('needle'));
 		await reader.findNext(1);
 		expect(screen()).toMatch(/❯ .*needle/);
-		expect(reader.selectedText()).toHaveLength((half.length * 2) + 10);
+		expect(reader.selectedItem().text).toHaveLength((half.length * 2) + 10);
 	});
 });
 

@@ -1,0 +1,21 @@
+import {UserError} from '../../basics/errors.js';
+import type {FleetSession} from '../../fleet/types.js';
+import type {Binding} from '../app.js';
+
+/** The list and the reader have different keys to spare. */
+export function changesKey<State>(keys: string[], sessionOf: (state: State) => FleetSession | undefined): Binding<State> {
+	return {
+		action: 'changes',
+		keys,
+		description: 'Show the files that the session changed, and its commits',
+		hint: ({state}) => sessionOf(state)?.path && 'changes',
+		async run({app, state}) {
+			const session = sessionOf(state);
+			if (!session) {
+				throw new UserError('Select a session first.', '');
+			}
+
+			await app.open({view: 'changes', session});
+		},
+	};
+}

@@ -1,0 +1,44 @@
+// Takes something out of a transcript: to the clipboard, or to a file.
+import process from 'node:process';
+import {UserError} from '../../basics/errors.js';
+import {runId} from '../../claude/layout.js';
+import {copyPart, copyWhole} from '../../render/conversation/item-text.js';
+import {formatPath} from '../../render/format.js';
+import type {Binding, Screen} from '../app.js';
+import type {Reading} from '../reader/state.js';
+
+export const sharingKeys: Array<Binding<Reading>> = [
+	{
+		action: 'copyMessage',
+		keys: ['y'],
+		description: 'Copy the selected command or code, or else the message',
+		hint: 'copy',
+		run: async screen => copy(screen, copyPart),
+	},
+	{action: 'copyWhole', keys: ['Y'], description: 'Copy the whole message, or the call with its output', run: async screen => copy(screen, copyWhole)},
+	{
+		action: 'export',
+		keys: ['x'],
+		description: 'Export as Markdown to a new file, with secrets masked',
+		hint: 'export',
+		run: save,
+	},
+];
+
+async function copy({app, state: {pane}}: Screen<Reading>, take: typeof copyPart): Promise<void> {
+	const item = pane.selectedItem();
+	const copied = item && take(item);
+	if (!copied) {
+		throw new UserError('There is nothing to copy here.', '');
+	}
+
+	app.say(await app.host.terminal.copy(copied.text, copied.what));
+}
+
+// A huge transcript takes a while, in which keys must still work.
+function save({app, state: {session, run}}: Screen<Reading>): void {
+	app.say('Exporting…');
+	app.host.ask('exportSession', session, {directory: process.cwd(), run: run && runId(run.path)})
+		.then(file => app.say(`Saved ${formatPath(file)}. Masking secrets is a best effort, so read it before you share it.`))
+		.catch(app.report);
+}

@@ -1,0 +1,16 @@
+import type {FleetSession} from '../../fleet/types.js';
+import type {Summary} from '../../transcript/summary.js';
+import type {Scrolling} from '../actions/scrolling.js';
+import type {Screen} from '../app.js';
+import type {Reader} from './reader.js';
+import type {Run} from './run.js';
+
+/** The state of a screen that shows a transcript. */
+export type Reading = Scrolling<Reader> & {
+	session: FleetSession;
+	run?: Run & {summary?: Summary};
+	/** The screen below, if a search led here from it. */
+	foundFrom?: Screen<Reading>;
+	/** The words that the index did not find, which the next try looks for in every byte. */
+	missed?: string;
+};

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import process from 'node:process';
+import {expect, onTestFinished, test} from 'vitest';
+import {createHome} from '../helpers/home.js';
+import {openPicker, selected} from '../helpers/picker.js';
+import {Transcript} from '../helpers/transcript.js';
+
+async function read(home, query) {
+	const picker = await openPicker(home, {query});
+	await picker.press('ctrl+o');
+	await picker.waitFor('esc back');
+	return picker;
+}
+
+test('the outline opens at the current turn, is searched, and jumps', async () => {
+	const home = createHome();
+	const session = new Transcript(home);
+	for (let turn = 1; turn <= 60; turn++) {
+		session.prompt(`Question ${turn}.`).reply(`Answer ${turn}.`);
+	}
+
+	session.save();
+	const picker = await read(home);
+	await picker.press('O');
+	expect(selected(await picker.waitFor('60 prompts'))).toMatch(/60 +\d\d:\d\d +Question 60\./);
+	expect(picker.screen()).not.toContain('Answer');
+	await picker.press('/', ...'n 17.', 'enter');
+	await picker.waitFor(/❯ 17 /);
+	await picker.press('k', 'enter');
+	await picker.waitFor(/▌ Question 16\.[^]*Answer 16\./);
+	await picker.press('j', 'O');
+	expect(selected(await picker.waitFor('60 prompts'))).toContain('Question 16.');
+	await picker.press('esc');
+	await picker.waitFor('▌ Answer 16.');
+});
+
+test('the outline leads into rewound turns', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('One', {uuid: 'a'}).prompt('Two').reply('Dead end').prompt('Three', {parentUuid: 'a'}).save();
+	const picker = await read(home);
+	await picker.press('O');
+	await picker.waitFor('rewound: Two');
+	await picker.press('k', 'enter');
+	await picker.waitFor(/▌ ┆ Two[^]*Dead end/);
+});
+
+test('y copies the code or the command, and Y the rest too', async () => {
+	const home = createHome();
+	const reply = 'Run this:\n\n```sh\nmake all\n```';
+	new Transcript(home).prompt('Go').tool('Bash', {command: 'ls -l'}, 'total 0').reply(reply).save();
+	const picker = await read(home);
+	await picker.press('y', 'Y', 'k', 'y', 'Y', 'k', 'y');
+	expect(picker.copied).toEqual(['make all', reply, 'ls -l', 'ls -l\ntotal 0', 'Go']);
+});
+
+test('x saves redacted Markdown of what is on screen, never over a file, and says where', async () => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('Connect').reply('Use postgres://admin:hunter2secret@db/shop').title('Database').save();
+	session.run('Explore', {description: 'Survey'}).prompt('Look').reply('A narwhal').save();
+	const before = process.cwd();
+	process.chdir(session.cwd);
+	onTestFinished(() => process.chdir(before));
+	fs.writeFileSync('database.md', 'Mine');
+	const picker = await read(home);
+	await picker.press('x');
+	await picker.waitFor(/Saved \S*work\/app\/database-2\.md/);
+	expect(fs.readFileSync('database.md', 'utf8')).toBe('Mine');
+	expect(fs.readFileSync('database-2.md', 'utf8')).toContain('postgres://admin:[redacted]@db/shop');
+	await picker.press('/', ...'narwhal', 'enter');
+	await picker.waitFor('› Explore');
+	await picker.press('x');
+	await picker.waitFor('survey.md');
+	expect(fs.readFileSync('survey.md', 'utf8')).toContain('A narwhal');
+});
+
+test('the line above the preview names who began the turn', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('Wait').prompt('<teammate-message teammate_id="barn">\nCount the hay\n</teammate-message>').reply('bale\n\n'.repeat(40)).save();
+	const picker = await openPicker(home);
+	await picker.waitFor('↑ From barn  Count the hay');
+});
