@@ -79,8 +79,8 @@ function addRows(store: Store, writer: Writer, rows: HistoryRow[]): void {
 function replacePrompt(store: Store, owner: number, id: number, row: HistoryRow): void {
 	store.database.run('DELETE FROM typed WHERE rowid = CAST(? AS INTEGER)', id);
 	writePrompt(store, owner, id, row);
-	const isFirst = store.database.json('SELECT min(id) AS json FROM prompts WHERE owner = ?', owner) === id;
-	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? withRow(undefined, row), row, isFirst));
+	const prompts = store.database.list<string>('SELECT json_quote(text) AS json FROM prompts WHERE owner = ? ORDER BY id', owner);
+	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? withRow(undefined, row), row, prompts));
 }
 
 function writePrompt({database}: Store, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {

@@ -6,6 +6,7 @@ import type {Profile} from '../basics/profile.js';
 import {day} from '../basics/time.js';
 import {isPrompt, nameGiven} from '../claude/commands.js';
 import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/history.js';
+import {headline, saysSomething} from '../claude/user-text.js';
 import {emptySummary, titleOf} from '../transcript/summary.js';
 import type {Session} from './session.js';
 
@@ -13,6 +14,8 @@ export type HistoryFacts = {
 	directory?: string;
 	name?: string;
 	firstPrompt?: string;
+	/** The first prompt that says something. */
+	tellingPrompt?: string;
 	prompts: number;
 	startedAt?: number;
 	lastActiveAt?: number;
@@ -31,7 +34,7 @@ export function withRow(facts: HistoryFacts | undefined, {text, timestamp, direc
 	};
 	if (isPrompt(text)) {
 		next.prompts++;
-		next.firstPrompt ??= text.slice(0, keptLength.firstPrompt);
+		notePrompt(next, text);
 	}
 
 	// A clock that was wrong must not keep the session on top.
@@ -43,18 +46,26 @@ export function withRow(facts: HistoryFacts | undefined, {text, timestamp, direc
 	return next;
 }
 
-/** For a prompt whose pasted text has been swept since it was read. */
-export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, isFirst: boolean): HistoryFacts {
-	return {
-		...facts,
-		firstPrompt: isFirst ? text.slice(0, keptLength.firstPrompt) : facts.firstPrompt,
-		lastInput: facts.lastInput.timestamp === timestamp ? {text: text.slice(0, keptLength.lastInput), timestamp} : facts.lastInput,
-	};
+function notePrompt(facts: HistoryFacts, text: string): void {
+	const prompt = text.slice(0, keptLength.firstPrompt);
+	facts.tellingPrompt ??= saysSomething(prompt, facts.firstPrompt === undefined) ? prompt : undefined;
+	facts.firstPrompt ??= prompt;
+}
+
+/** For a prompt whose pasted text has been swept since it was read. `prompts` are all of its session's, as they now read. */
+export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, prompts: string[]): HistoryFacts {
+	const lastInput = facts.lastInput.timestamp === timestamp ? {text: text.slice(0, keptLength.lastInput), timestamp} : facts.lastInput;
+	const next = {...facts, firstPrompt: undefined, tellingPrompt: undefined, lastInput};
+	for (const prompt of prompts) {
+		notePrompt(next, prompt);
+	}
+
+	return next;
 }
 
 /** Nothing, where only commands such as `/exit` were typed. */
-export function expiredSession({claudeDir}: Profile, id: string, {directory, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
-	const summary = Object.assign(emptySummary(), facts);
+export function expiredSession({claudeDir}: Profile, id: string, {directory, tellingPrompt, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
+	const summary = Object.assign(emptySummary(), facts, tellingPrompt !== undefined && {topic: headline(tellingPrompt)});
 	return facts.prompts === 0
 		? undefined
 		: {

@@ -19,7 +19,7 @@ export type TextKind = 'said' | 'tool';
 /** One Claude directory's passages are numbered from `base` on. */
 type Part = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
 
-type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string];
+type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string, said: number];
 
 // Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
 const mostUnsure = 8;
@@ -32,7 +32,7 @@ export class Postings {
 	readonly cards: Card[];
 	/** For each passage, the index of its session's card. It is -1 for one that counts for no session, as in a stale copy. */
 	readonly owners: Int32Array;
-	readonly marks: Uint8Array;
+	readonly marks: Buffer;
 	/** How many passages of what was said count for a session, the history's apart. */
 	readonly saidCount: number = 0;
 	private readonly files: Int32Array;
@@ -57,7 +57,7 @@ export class Postings {
 
 		this.owners = new Int32Array(base).fill(-1);
 		this.files = new Int32Array(base);
-		this.marks = new Uint8Array(base);
+		this.marks = Buffer.alloc(base);
 		for (const part of this.parts) {
 			this.saidCount += this.loadRanges(part);
 		}
@@ -130,17 +130,17 @@ export class Postings {
 
 	private loadRanges({database, base, count, byKey}: Part): number {
 		const {owners, files, marks} = this;
-		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks) AS json FROM ranges WHERE first < ?', count);
+		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
 		let said = 0;
 		for (let index = 0; index < ranges.length; index++) {
 			const range = ranges[index]!;
 			const card = byKey[range[2]];
-			const length = card && (range[3] === 0 || card.file === range[1]) ? range[4].length : 0;
-			for (let step = 0, passage = base + range[0]; step < length; step++, passage++) {
-				owners[passage] = card!.index;
-				files[passage] = range[1];
-				marks[passage] = range[4].charCodeAt(step);
-				said += 1 - isToolMark[marks[passage]!]!;
+			if (card && (range[3] === 0 || card.file === range[1])) {
+				const first = base + range[0];
+				const end = first + marks.write(range[4], first, 'latin1');
+				owners.fill(card.index, first, end);
+				files.fill(range[1], first, end);
+				said += range[5];
 			}
 		}
 

@@ -12,6 +12,9 @@ export {OvertakenError, Writer} from './writer.js';
 // A file that was written without growing was touched, or edited in place. Only reading it tells which.
 const rereadLimitBytes = 16 * 1024 * 1024;
 
+// Trying a typo's corrections takes a look in every segment of the table for each, so after this much it is merged into one.
+const mergeAfterBytes = 256 * 1024 * 1024;
+
 /** The writer must hold the lock. `onProgress` follows each commit but the last, which is the caller's. */
 export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProgress: (done: number, total: number) => void): Promise<void> {
 	// A folder's digest stands only while all of it is indexed, so a kill part of the way leaves none.
@@ -68,6 +71,10 @@ export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProg
 	}
 
 	await forgetPastes(store, writer, pause);
+	if (total > mergeAfterBytes) {
+		store.database.run('INSERT INTO said (said) VALUES (\'optimize\')');
+	}
+
 	for (const {path, digest, skipped} of plan.folders.filter(({digest}) => digest !== undefined)) {
 		store.database.run('INSERT INTO folders VALUES (?, ?, ?)', path, digest, JSON.stringify(skipped));
 	}

@@ -44,8 +44,8 @@ const schema = `
 	-- What filters go by: a session's branch, agents, tag and so on.
 	CREATE TABLE facets (name TEXT, value TEXT, session INTEGER, PRIMARY KEY (name, value, session)) WITHOUT ROWID;
 	CREATE INDEX facets_by_session ON facets (session);
-	-- Passages with consecutive ids, from one file. marks has a character for each: see passage-marks.ts.
-	CREATE TABLE ranges (first INTEGER PRIMARY KEY, file INTEGER, owner INTEGER, isSession INTEGER, marks TEXT);
+	-- Passages with consecutive ids, from one file. marks has a character for each: see passage-marks.ts. said counts those that are no tool text.
+	CREATE TABLE ranges (first INTEGER PRIMARY KEY, file INTEGER, owner INTEGER, isSession INTEGER, marks TEXT, said INTEGER);
 	CREATE INDEX ranges_by_file ON ranges (file);
 	CREATE TABLE passages (id INTEGER PRIMARY KEY, json TEXT);
 	-- Each prompt in the history is a passage of its own, and its text is kept.

@@ -180,7 +180,8 @@ export class Writer {
 		}
 
 		const marks = passages.map(({voice, words}) => String.fromCodePoint(markOf(voice, words.length))).join('');
-		database.run('INSERT INTO ranges VALUES (?, ?, ?, ?, ?)', first, file, owner, Number(source.role === 'session'), marks);
+		const said = passages.filter(({voice}) => voice !== 'tool').length;
+		database.run('INSERT INTO ranges VALUES (?, ?, ?, ?, ?, ?)', first, file, owner, Number(source.role === 'session'), marks, said);
 		const lastTool = passages.findLastIndex(({voice}) => voice === 'tool');
 		if (lastTool !== -1) {
 			database.run('UPDATE files SET lastTool = ? WHERE id = ?', first + lastTool, file);

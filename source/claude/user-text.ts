@@ -6,6 +6,9 @@ const emptyWords = new Set(`a afternoon again ahead all an and are at awesome ca
 	perfect please pls proceed resume right see so sounds sup sure take thank thanks that the then there this to try up us we what's would
 	yeah yep yes yo you`.split(/\s+/));
 
+// A later prompt has more to prove, as so many are only a nudge.
+const leastWords = {first: 2, later: 3};
+
 const titleLength = 200;
 const link = /\bhttps?:\/\/[^\s<>"')\]]+/g;
 const unspacedScript = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}/gu;
@@ -26,11 +29,11 @@ export function asTitle(text: string): string {
 	return text.replaceAll(/\s+/g, ' ').trim().slice(0, titleLength).toWellFormed();
 }
 
-/** How many words of a prompt say something. The name of a command, links and numbers do not. */
-export function tellingWords(prompt: string): number {
+/** The name of a command, links and numbers say nothing. */
+export function saysSomething(prompt: string, isFirst: boolean): boolean {
 	const text = prompt.toLowerCase().replace(/^\/[\w:-]+(?=\s|$)/, '').replaceAll(link, ' ').replaceAll('’', '\'');
 	const words = text.replaceAll(unspacedScript, ' $& ').match(/\p{L}[\p{L}\p{M}\d']*/gu) ?? [];
-	return words.filter(word => !emptyWords.has(word)).length;
+	return words.filter(word => !emptyWords.has(word)).length >= leastWords[isFirst ? 'first' : 'later'];
 }
 
 /** Prompts that Claude Code sends itself, to warm a cache or to write a summary. */

@@ -1,15 +1,13 @@
 // A session with no name goes by the first thing said in it that says something.
 // Until the user has said such a thing, a machine's message stands in.
 import type {Content} from '../claude/entry.js';
-import {asTitle, headline, tellingWords} from '../claude/user-text.js';
+import {asTitle, headline, saysSomething} from '../claude/user-text.js';
 import type {Chain} from './branches.js';
 import type {StrayTitle, Summary} from './summary.js';
 
 export type TitleState = {summary: Summary; hasTopic?: boolean};
 
 const promptLength = 1000;
-// A later prompt has more to prove, as so many are only a nudge.
-const leastWords = {first: 2, later: 3};
 
 export function trackTitle(state: TitleState, content: Content): void {
 	const {summary} = state;
@@ -28,7 +26,7 @@ function seekTopic(state: TitleState, content: Content): void {
 	if (asked !== undefined) {
 		const isFirst = summary.firstPrompt === undefined;
 		summary.firstPrompt ??= asked;
-		state.hasTopic = tellingWords(asked) >= leastWords[isFirst ? 'first' : 'later'];
+		state.hasTopic = saysSomething(asked, isFirst);
 		if (state.hasTopic) {
 			summary.topic = isFirst ? undefined : asTitle(headline(asked));
 		}
@@ -37,7 +35,7 @@ function seekTopic(state: TitleState, content: Content): void {
 	} else if (content.kind === 'reply' && summary.firstPrompt?.startsWith('/')) {
 		// What a bare command was about shows in the heading of its report, where the next prompt is only a follow-up.
 		const heading = /^#{1,2} +(.+)$/m.exec(content.text.slice(0, promptLength))?.[1] ?? '';
-		if (tellingWords(heading) >= leastWords.later) {
+		if (saysSomething(heading, false)) {
 			summary.topic = asTitle(heading.replaceAll(/[*`]/g, ''));
 			state.hasTopic = true;
 		}

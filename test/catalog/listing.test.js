@@ -22,7 +22,7 @@ async function open(home) {
 test.for([
 	['a cut-off line', ([a, b]) => `${a}\n${b.slice(0, 90)}\n${b}\n`, '1 damaged line'],
 	['a cut-off last line', ([a, b]) => `${a}\n${b}\n${a.slice(0, 90)}`, 'an unfinished last line'],
-	['joined records', ([a, b]) => `${a}${b}\n`, '1 damaged line'],
+	['joined records', ([a, b]) => `${a}${b}\n`, undefined],
 	['half a record before a whole one', ([a, b]) => `${a}\n${a.slice(0, 90)}${b}\n`, '1 damaged line'],
 	['runs of NUL', ([a, b]) => `${a}${'\0'.repeat(9000)}${b}\n${'\0'.repeat(143_000)}`, '1 damaged line, an unfinished last line'],
 	['a BOM, CRLF and blank lines', ([a, b]) => `\uFEFF${a}\r\n\r\n${b}\r\n`, undefined],
@@ -244,4 +244,16 @@ test('a generated title wins over a summary, and a title too long to keep ends i
 	new Transcript(home, {time: 1e11}).prompt('two').name(`x${'😀'.repeat(100)}`).save();
 	const {sessions} = await open(home);
 	expect(sessions.map(({title}) => title)).toEqual(['Generated', expect.stringMatching(/^x😀{99}\uFFFD?$/u)]);
+});
+
+test('an expired session goes by its first prompt that says something, without a paste that has been swept', async () => {
+	const home = createHome();
+	const paste = home.write('.claude/paste-cache/ab12.txt', 'pelican');
+	const rows = [{display: 'hi'}, {display: 'why does the importer reject [Pasted text #1]', pastedContents: {1: {contentHash: 'ab12'}}}];
+	home.write('.claude/history.jsonl', rows.map(row => `${JSON.stringify({...row, timestamp: 1, sessionId: 's'})}\n`).join(''));
+	const before = await open(home);
+	expect(before.sessions).toMatchObject([{title: 'why does the importer reject pelican', firstPrompt: 'hi'}]);
+	fs.rmSync(paste);
+	const after = await open(home);
+	expect(after.sessions[0].title).toBe('why does the importer reject [Pasted text #1]');
 });
