@@ -30,6 +30,22 @@ export function addActivity(summary: Summary, {timestamp, contents}: Message, la
 	}
 }
 
+/** `id` is the session's. A subagent's run has none. */
+export function addOrigin(summary: Summary, message: Message, id: string | undefined): void {
+	if (id === undefined) {
+		summary.agent ??= message.agent;
+	} else if (isInherited(message, id)) {
+		summary.forkOf = message.origin;
+		summary.forkedAt = undefined;
+	} else if (summary.forkOf !== undefined && message.response?.model !== undefined) {
+		summary.forkedAt ??= message.timestamp;
+	}
+}
+
+export function isInherited({origin}: Message, id: string | undefined): boolean {
+	return id !== undefined && origin !== undefined && origin !== id;
+}
+
 export function addTeam(summary: Summary, {teamName, teamMember}: Message): void {
 	if (teamName !== undefined) {
 		summary.teamName = teamName;

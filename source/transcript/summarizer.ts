@@ -1,37 +1,29 @@
 // Folds records into a summary. Its state is plain data, so a later process can carry on from it.
-import {hashText} from '../basics/hash.js';
 import {day} from '../basics/time.js';
-import type {Content} from '../claude/entry.js';
 import type {Message} from '../claude/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/record.js';
-import {asTitle} from '../claude/user-text.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
 import {addCost, trackBudget, type CostState} from './cost.js';
 import {trackEdit, type EditState, type FileEdit} from './edits.js';
-import {addActivity, addContextSize, addLaunch, addTeam, type EnvelopeState} from './envelope.js';
-import {afterDelivery, afterOperation, undeliveredIn, type Queue} from './queue.js';
+import {addActivity, addContextSize, addLaunch, addOrigin, addTeam, isInherited, type EnvelopeState} from './envelope.js';
+import {afterOperation, undeliveredIn} from './queue.js';
 import {trackRead} from './note-reads.js';
-import {remember} from './remember.js';
-import {emptySummary, type Ending, type StrayTitle, type Summary} from './summary.js';
-import {trackTitle, type TitleState} from './title.js';
+import {emptySummary, type Summary} from './summary.js';
+import {addLeafSummary, trackLeaf, trackTitle, type TitleState} from './title.js';
+import {startsTurn, trackTurn, type TurnState} from './turns.js';
 import {addUsage, type Responses} from './usage.js';
 import {endShell, trackWork, workOf, type WorkState} from './work.js';
 
 export type {FileEdit} from './edits.js';
 
-export type SummarizerState = EditState & EnvelopeState & WorkState & CostState & TitleState & {
+export type SummarizerState = EditState & EnvelopeState & WorkState & CostState & TitleState & TurnState & {
 	branches?: BranchState;
 	responses: Responses;
 	pendingReads?: FileEdit[];
-	queue: Queue;
-	/** `summary` records whose leaf has not been seen. They are often written before it. */
-	pendingSummaries: StrayTitle[];
 };
 
 export type NewRecord = {record: TranscriptRecord; start: number; end: number};
-
-const summariesRemembered = 256;
 
 export class Summarizer {
 	private readonly state: SummarizerState;
@@ -95,7 +87,7 @@ export class Summarizer {
 			}
 
 			case 'summary': {
-				this.addLeafSummary(record.leaf, record.text);
+				addLeafSummary(this.state, record, this.branches);
 				break;
 			}
 
@@ -138,7 +130,7 @@ export class Summarizer {
 			start,
 			end,
 			writer: entrypoint,
-			startsTurn: isOwn && contents.some(content => opensTurn(content)),
+			startsTurn: isOwn && contents.some(content => startsTurn(content)),
 			isShell: contents[0]?.kind === 'shell',
 			isMidTurn: response !== undefined || contents[0]?.kind === 'result',
 		})) {
@@ -158,7 +150,9 @@ export class Summarizer {
 			}
 
 			if (isOwn) {
-				this.addContent(content, message);
+				trackTurn(this.state, content, message);
+				trackTitle(this.state, content);
+				trackWork(this.state, content, message, isInherited(message, this.id));
 			}
 		}
 
@@ -166,11 +160,11 @@ export class Summarizer {
 	}
 
 	private addEnvelope(message: Message, start: number, isOwn: boolean): void {
-		const {summary, responses, pendingSummaries} = this.state;
+		const {summary, responses} = this.state;
 		const {uuid, response} = message;
 		addLaunch(this.state, message);
 		addActivity(summary, message, this.latestTime);
-		this.addOrigin(message);
+		addOrigin(summary, message, this.id);
 		if (response) {
 			addUsage(summary, responses, response);
 		}
@@ -182,84 +176,6 @@ export class Summarizer {
 			trackBudget(this.state, message);
 		}
 
-		if (uuid !== undefined && pendingSummaries.length > 0) {
-			this.addLeaf(hashText(uuid));
-		}
+		trackLeaf(this.state, uuid);
 	}
-
-	private addOrigin(message: Message): void {
-		const {summary} = this.state;
-		if (this.id === undefined) {
-			summary.agent ??= message.agent;
-		} else if (this.isInherited(message)) {
-			summary.forkOf = message.origin;
-			summary.forkedAt = undefined;
-		} else if (summary.forkOf !== undefined && message.response?.model !== undefined) {
-			summary.forkedAt ??= message.timestamp;
-		}
-	}
-
-	private addLeaf(id: number): void {
-		const {summary, pendingSummaries} = this.state;
-		const text = pendingSummaries.findLast(({leaf}) => leaf === id)?.text;
-		if (text !== undefined) {
-			summary.leafSummary = text;
-			this.state.pendingSummaries = pendingSummaries.filter(({leaf}) => leaf !== id);
-		}
-	}
-
-	private addContent(content: Content, message: Message): void {
-		const {summary} = this.state;
-		const {response} = message;
-		summary.entries++;
-		summary.model = response?.model ?? summary.model;
-		const ending = endingAfter(content, response?.callsTools ?? false);
-		if (ending) {
-			summary.ending = ending;
-			summary.failure = content.kind === 'notice' ? content.failure : undefined;
-		}
-
-		if ((content.kind === 'prompt' && !content.isAnswer) || (content.kind === 'command' && content.isCustom)) {
-			summary.prompts++;
-			summary.recap = undefined;
-			this.state.queue = afterDelivery(this.state.queue, content.text);
-		} else if (content.kind === 'notice' && content.notice === 'message') {
-			this.state.queue = afterDelivery(this.state.queue, content.text);
-		} else if (content.kind === 'command' && content.text === '/clear' && summary.entries === 1) {
-			summary.isAfterClear = true;
-		}
-
-		trackTitle(this.state, content);
-		trackWork(this.state, content, message, this.isInherited(message));
-	}
-
-	private isInherited({origin}: Message): boolean {
-		return this.id !== undefined && origin !== undefined && origin !== this.id;
-	}
-
-	private addLeafSummary(leaf: string, text: string): void {
-		if (text !== '' && this.branches.has(leaf)) {
-			this.state.summary.leafSummary = text;
-		} else if (text !== '') {
-			remember(this.state.pendingSummaries, {leaf: hashText(leaf), text: asTitle(text)}, summariesRemembered);
-		}
-	}
-}
-
-function opensTurn(content: Content): boolean {
-	return (content.kind === 'prompt' && !content.isMidTurn) || content.kind === 'shell' || (content.kind === 'command' && content.isCustom);
-}
-
-/** How the session would have ended had this been its last entry. Local commands change nothing. */
-function endingAfter(content: Content, callsTools: boolean): Ending | undefined {
-	if (content.kind === 'reply') {
-		return content.isAborted || callsTools ? 'cut-off' : 'answered';
-	}
-
-	if (content.kind === 'notice') {
-		return content.notice === 'error' ? 'failed' : (content.notice === 'interrupted' || content.notice === 'message' ? 'cut-off' : undefined);
-	}
-
-	const isLocal = content.kind === 'shell' || content.kind === 'output' || (content.kind === 'command' && !content.isCustom);
-	return isLocal ? undefined : 'cut-off';
 }

@@ -1,12 +1,20 @@
 // A session with no name goes by the first thing said in it that says something.
 // Until the user has said such a thing, a machine's message stands in.
+import {hashText} from '../basics/hash.js';
 import type {Content} from '../claude/entry.js';
 import {asTitle, headline, saysSomething} from '../claude/user-text.js';
-import type {Chain} from './branches.js';
+import type {Branches, Chain} from './branches.js';
+import {remember} from './remember.js';
 import type {StrayTitle, Summary} from './summary.js';
 
-export type TitleState = {summary: Summary; hasTopic?: boolean};
+export type TitleState = {
+	summary: Summary;
+	hasTopic?: boolean;
+	/** `summary` records whose leaf has not been seen. They are often written before it. */
+	pendingSummaries: StrayTitle[];
+};
 
+const summariesRemembered = 256;
 const promptLength = 1000;
 
 export function trackTitle(state: TitleState, content: Content): void {
@@ -48,6 +56,25 @@ function askedIn(content: Content): string | undefined {
 		|| (content.kind === 'command' && content.isCustom)
 		|| (content.kind === 'notice' && content.notice === 'message' && content.from === 'team-lead');
 	return isAsked ? content.text : undefined;
+}
+
+/** A `summary` record is a title for the transcript that holds its leaf. */
+export function addLeafSummary(state: TitleState, {leaf, text}: {leaf: string; text: string}, branches: Branches): void {
+	if (text !== '' && branches.has(leaf)) {
+		state.summary.leafSummary = text;
+	} else if (text !== '') {
+		remember(state.pendingSummaries, {leaf: hashText(leaf), text: asTitle(text)}, summariesRemembered);
+	}
+}
+
+export function trackLeaf(state: TitleState, uuid: string | undefined): void {
+	const {summary, pendingSummaries} = state;
+	const id = uuid === undefined || pendingSummaries.length === 0 ? undefined : hashText(uuid);
+	const text = pendingSummaries.findLast(({leaf}) => leaf === id)?.text;
+	if (text !== undefined) {
+		summary.leafSummary = text;
+		state.pendingSummaries = pendingSummaries.filter(({leaf}) => leaf !== id);
+	}
 }
 
 /** Of the titles that other files hold, the one for the latest record in this transcript's chain. */
