@@ -26,6 +26,7 @@ export async function * reader(bench) {
 	}
 
 	yield {label: '  peak memory of one process', unit: 'bytes', target: 300e6, ...hasProc ? {value: Math.max(...peaks)} : {missing: 'it needs Linux’s /proc'}};
+	yield {label: '  a find that matches nothing', value: median(await repeat(bench.runs, async () => findNothing(pair.large))), target: 1000};
 }
 
 export async function * append(bench) {
@@ -53,8 +54,23 @@ function open({subject}, {query, landmark}) {
 		const preview = await screen.until(text => text.includes(landmark)) - screen.startedAt;
 		await betweenKeys();
 		const sentAt = screen.send('\u000F');
-		const reader = await screen.until(text => !isPicker(text) && text.includes('next prompt') && text.includes(landmark)) - sentAt;
+		const reader = await screen.until(text => !isPicker(text) && text.includes('esc back') && text.includes(landmark)) - sentAt;
 		return {preview, reader, memory: peakMemory(screen.processes())};
+	});
+}
+
+function findNothing({subject}) {
+	return subject.pick([], async screen => {
+		await screen.until(text => text.includes(landmarks.end));
+		for (const [keys, expected] of [['\u000F', 'esc back'], ['/kwabsent', '/kwabsent']]) {
+			await betweenKeys();
+			screen.send(keys);
+			await screen.until(text => text.includes(expected));
+		}
+
+		await betweenKeys();
+		const sentAt = screen.send('\r');
+		return await screen.until(text => text.includes('No match')) - sentAt;
 	});
 }
 
