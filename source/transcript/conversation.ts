@@ -14,7 +14,7 @@ export type ConversationOptions = {
 	isFolded?: (key: number) => boolean;
 };
 
-// How many entries may lie between a call and its result.
+// How many entries may lie between a call and its result, or between two versions of a checklist.
 const reach = 256;
 
 export class Conversation {
@@ -137,7 +137,22 @@ export class Conversation {
 		}
 
 		const result = this.partnerOf(entry);
-		return {...entry, isRewound, result: result?.kind === 'result' ? result : undefined};
+		return {...entry, isRewound, result: result?.kind === 'result' ? result : undefined, ...entry.tool === 'TodoWrite' && {earlierTodos: this.todosBefore(entry)}};
+	}
+
+	private todosBefore({key, start, isSidechain}: Keyed): string | undefined {
+		let passed = 0;
+		for (const other of this.pages.before(key)) {
+			if (other.kind === 'call' && other.tool === 'TodoWrite' && other.isSidechain === isSidechain && this.rangeAt(other.start) === this.rangeAt(start)) {
+				return other.input.todos;
+			}
+
+			if (++passed > reach) {
+				break;
+			}
+		}
+
+		return undefined;
 	}
 
 	/** A call's result, or a result's call. Calls made at once are answered in any order. */

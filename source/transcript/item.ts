@@ -5,11 +5,12 @@ import {withoutEscapes} from '../basics/escapes.js';
 /** One thing that a reader sees: an entry, a call with its result, or the label of rewound turns. */
 export type Item = {key: number; isRewound: boolean; isParallel?: boolean} & (
 	| Exclude<Entry, {kind: 'call'}>
-	| (Extract<Entry, {kind: 'call'}> & {result?: ToolResult})
+	| (Extract<Entry, {kind: 'call'}> & CallItem)
 	| {kind: 'rewound'; text: string; range: ByteRange; timestamp?: number; isSidechain: false}
 );
 
-export type CallItem = ToolCall & {result?: ToolResult};
+/** `earlierTodos` is the checklist that a TodoWrite replaced. */
+export type CallItem = ToolCall & {result?: ToolResult; earlierTodos?: string};
 
 export function opensTurn(item: Item): boolean {
 	if (item.kind === 'notice') {

@@ -9,7 +9,7 @@ import {glanceLines} from './glance.js';
 import {newSpeaker} from './lead.js';
 import {gist} from './look.js';
 import type {Format} from './part.js';
-import {imageLine, outcomeOf, subjectOf} from './tool-call.js';
+import {imageLine, outcomeOf, subjectOf, withoutRepeats} from './tool-call.js';
 
 const glanceWidth = 400;
 
@@ -84,7 +84,7 @@ function callBlocks(call: CallItem, cwd: string | undefined, showsTools: boolean
 	const {result} = call;
 	const subject = subjectOf(call, cwd);
 	const headline = [`**${escaped(toolName(call))}**`, subject && codeSpan(subject), escaped(plainText(outcomeOf(call)))].filter(Boolean).join(' ');
-	const presented = presentedText(call);
+	const presented = presentedText(showsTools ? call : withoutRepeats(call));
 	if (presented !== undefined && (!showsTools || !result?.isError || result.isDeclined)) {
 		return [headline, quoted(presented)];
 	}

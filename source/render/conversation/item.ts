@@ -6,7 +6,7 @@ import {highlight, line, span, styles, type Line, type Style} from '../text.js';
 import {leadLines} from './lead.js';
 import {flowText, gist, hasMatch, narrower, type Look} from './look.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
-import {callDetails, callHeadline, imageLine, presentedLines, resultLines} from './tool-call.js';
+import {callDetails, callHeadline, imageLine, presentedLines, resultLines, withoutRepeats} from './tool-call.js';
 
 /** `lead` is how many of the lines are the gap and the speaker's name before the item itself. */
 export type Drawn = {lines: Line[]; lead: number; isFoldable: boolean};
@@ -92,7 +92,7 @@ function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
 	const inner = narrower(look, 2);
 	const {lines} = fold(callHeadline(call, inner), isOpen, look, inner => callDetails(call, inner));
 	// A plan, a question or a checklist is meant for the user, so it shows while the call is folded too.
-	const presented = isOpen ? [] : clamp(presentedLines(call, inner) ?? [], false, inner).lines;
+	const presented = isOpen ? [] : clamp(presentedLines(withoutRepeats(call), inner) ?? [], false, inner).lines;
 	return {lines: [...lines, ...indent(presented, line('  '))], isFoldable: true};
 }
 

@@ -72,6 +72,12 @@ export function callDetails(call: CallItem, look: Look): Line[] {
 	return [...given, ...given.length > 0 && returned.length > 0 ? [[]] : [], ...returned];
 }
 
+/** A folded call shows only the rows of a checklist that it changed, as Claude writes all of it each time. */
+export function withoutRepeats(call: CallItem): CallItem {
+	const earlier = new Set(call.earlierTodos?.split('\n'));
+	return earlier.size === 0 ? call : {...call, input: {todos: call.input.todos?.split('\n').filter(row => !earlier.has(row)).join('\n') ?? ''}};
+}
+
 /** A checklist, a plan or questions. */
 export function presentedLines(call: CallItem, look: Look): Line[] | undefined {
 	const text = presentedText(call);

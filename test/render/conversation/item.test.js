@@ -95,3 +95,24 @@ test.each(['Edit a.js', '+1 -1', 'new words'])('%j is on screen, so it can be fo
 	const [item] = itemsOf(newTranscript().tool('Edit', {file_path: '/app/a.js', old_string: 'old', new_string: 'new words'}, 'ok'));
 	expect(findableText(item, '/app')).toContain(text);
 });
+
+test('a checklist that is written again shows what changed, and all of it when opened', async () => {
+	const transcript = newTranscript();
+	for (const statuses of [['in_progress', 'pending', 'pending'], ['completed', 'in_progress', 'pending'], ['completed', 'in_progress', 'pending']]) {
+		transcript.tool('TodoWrite', {todos: statuses.map((status, index) => ({content: `Step ${index}`, status}))}, 'ok');
+	}
+
+	expect(await drawn(transcript)).toEqual([
+		'Claude',
+		'▸ TodoWrite 0 of 3 done  ✓',
+		'  ● Step 0',
+		'  ○ Step 1',
+		'  ○ Step 2',
+		'▸ TodoWrite 1 of 3 done  ✓',
+		'  ✓ Step 0',
+		'  ● Step 1',
+		'▸ TodoWrite 1 of 3 done  ✓',
+	]);
+	const opened = await drawn(transcript, true);
+	expect(opened.slice(-3)).toEqual(['│ ✓ Step 0', '│ ● Step 1', '│ ○ Step 2']);
+});
