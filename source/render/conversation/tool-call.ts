@@ -57,9 +57,9 @@ export function subjectOf(call: CallItem, cwd: string | undefined): string {
 	return cwd !== undefined && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length)) ? subject.slice(cwd.length + 1) : formatPath(subject);
 }
 
-// A commit's message comes in a here-document, whose opening would take the room of its first words.
+// A commit's message comes in a here-document, whose opening would take the room of its first words. `2>&1` ends most commands.
 function withoutShellNoise(command: string): string {
-	return command.slice(0, 2000).replaceAll(/\$\(cat <<'?(\w+)'?\n([^]*?)(?:\n\s*\1\s*\)|$)/g, '$2').replaceAll('\\\n', '');
+	return command.slice(0, 2000).replaceAll(/\$\(cat <<'?(\w+)'?\n([^]*?)(?:\n\s*\1\s*\)|$)/g, '$2').replaceAll(/\\\n| 2>&1/g, '');
 }
 
 /** What the call was given and what it gave back. */
@@ -121,6 +121,11 @@ export function outcomeOf(call: CallItem): Line {
 		return [span('○ no result', styles.warning)];
 	}
 
+	// When one of several calls fails, Claude Code drops the others.
+	if (result.isError && result.text === 'Sibling tool call errored') {
+		return [span('○ skipped, as another call failed', styles.faint)];
+	}
+
 	if (result.isError) {
 		return [result.isDeclined ? span('✗ declined', styles.warning) : span(`✗ ${reasonIn(result.text)}`, styles.bad)];
 	}
@@ -134,7 +139,7 @@ export function outcomeOf(call: CallItem): Line {
 		return status.startsWith('failed') ? [span(`✗ ${status}`, styles.bad)] : line(span('✓ ', styles.good), span(status, styles.faint));
 	}
 
-	return line(span('✓ ', styles.good), successOf(result, diffOf(call)));
+	return line(span('✓ ', styles.good), filesFound(call.tool, result) ?? successOf(result, diffOf(call)));
 }
 
 /** A command's exit code, and the first line of its output that speaks of an error. Other tools begin with their reason. */
@@ -143,6 +148,14 @@ function reasonIn(text: string): string {
 	const exit = /^Exit code \d+$/.test(rows[0] ?? '') ? rows.shift() : undefined;
 	const telling = rows.find(row => exit && /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
 	return [exit, telling].filter(Boolean).join(': ') || 'failed';
+}
+
+/** Glob lists files, and so does Grep under a count of them. */
+function filesFound(tool: string, {text}: ToolResult): Line | undefined {
+	const counted = tool === 'Grep' ? /^Found (\d+) files?\b/.exec(text)?.[1] : undefined;
+	const isListed = tool === 'Glob' && /^(?:[A-Z]:)?[/\\]/.test(text) && !text.includes('\n(');
+	const count = isListed ? text.trim().split('\n').length : Number(counted);
+	return count > 0 ? [span(plural(count, 'file'), styles.faint)] : undefined;
 }
 
 function successOf({text, images, savedAs, isBackground}: ToolResult, diff: Diff | undefined): Line {

@@ -116,3 +116,18 @@ test('a checklist that is written again shows what changed, and all of it when o
 	const opened = await drawn(transcript, true);
 	expect(opened.slice(-3)).toEqual(['│ ✓ Step 0', '│ ● Step 1', '│ ○ Step 2']);
 });
+
+test.each([
+	['Grep', {pattern: 'a'}, 'Found 2 files\na.js\nb.js', 'Grep a  ✓ 2 files'],
+	['Glob', {pattern: '*'}, '/app/a.js\n/app/b.js\n/app/c.js', 'Glob *  ✓ 3 files'],
+	['Glob', {pattern: '*'}, 'No files found', 'Glob *  ✓ No files found'],
+	['Bash', {command: 'make 2>&1 | tail'}, 'ok', 'Bash make | tail  ✓ ok'],
+	['Bash', {command: 'git commit -m "$(cat <<\'EOF\'\nRound once\nEOF\n)"'}, 'ok', 'Bash git commit -m "Round once"  ✓ ok'],
+])('the headline of %s %j says what matters', async (tool, input, output, headline) => {
+	expect(await drawn(newTranscript().tool(tool, input, output))).toEqual(['Claude', `▸ ${headline}`]);
+});
+
+test('a call that was dropped because another failed is not shown as a failure', async () => {
+	const transcript = newTranscript().tool('Read', {file_path: '/app/a.js'}, '<tool_use_error>Sibling tool call errored</tool_use_error>', {isError: true});
+	expect(await drawn(transcript)).toEqual(['Claude', '▸ Read a.js  ○ skipped, as another call failed']);
+});
