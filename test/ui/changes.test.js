@@ -57,7 +57,7 @@ test('long diffs open a file at a time, and lead to their turn from any line', a
 	const picker = await openChanges(home);
 	expect(picker.screen()).not.toContain('+ row');
 	await picker.press('enter', 'G');
-	await picker.waitFor('2500 + row');
+	await picker.waitFor(/2500 \+ row[^]*shell changes are not seen/);
 	await picker.press('enter');
 	await picker.waitFor('▾ Write big.txt');
 });

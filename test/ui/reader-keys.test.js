@@ -79,3 +79,13 @@ test('the line above the preview names who began the turn', async () => {
 	const picker = await openPicker(home);
 	await picker.waitFor('↑ From barn  Count the hay');
 });
+
+test('a rewritten checklist keeps its unchanged rows for when it is opened', async () => {
+	const home = createHome();
+	const todos = status => ({todos: [{content: 'Sow', status}, {content: 'Reap', status: 'pending'}]});
+	new Transcript(home).prompt('Go').tool('TodoWrite', todos('pending'), 'ok').tool('TodoWrite', todos('completed'), 'ok').save();
+	const picker = await read(home);
+	expect(picker.screen().match(/Reap/g)).toHaveLength(1);
+	await picker.press('right');
+	await picker.waitFor(/✓ Sow[^]*○ Reap/);
+});

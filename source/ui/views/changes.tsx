@@ -7,6 +7,7 @@ import {findRun} from '../../claude/side-files.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {changesLines, fileLines, type ChangeLine} from '../../render/changes.js';
 import {withLibraries} from '../../render/conversation/libraries.js';
+import {span, styles} from '../../render/text.js';
 import {parseAddress} from '../../transcript/address.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {App, Binding, Screen, ScreenProps, View} from '../app.js';
@@ -79,7 +80,7 @@ function ChangesPage({screen}: ScreenProps<State>) {
 			<TranscriptHeading session={session} width={size.width} only='title'/>
 			<Rule/>
 			<Scroller screen={screen}/>
-			<ScrollStatus screen={screen}/>
+			<ScrollStatus screen={screen} remarks={[span('shell changes are not seen', styles.faint)]}/>
 		</>
 	);
 }
