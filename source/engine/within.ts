@@ -30,7 +30,7 @@ export function stretchesHolding(searcher: Searcher, id: string, text: string): 
 
 function rangesByFile(postings: Postings, card: Card, passages: number[]): Map<string, ByteRange[]> {
 	const ranges = new Map<string, ByteRange[]>();
-	for (const {path, spans} of passages.flatMap(passage => (postings.owners[passage] === card.index && postings.placeOf(passage)) || [])) {
+	for (const {path, spans} of passages.flatMap(passage => postings.owners[passage] === card.index ? postings.placeOf(passage) ?? [] : [])) {
 		for (let index = 0, end = 0; index < spans.length; index += 2) {
 			const start = end + spans[index]!;
 			end = start + spans[index + 1]!;

@@ -5,12 +5,12 @@ import type {Sought} from '../reader/pane.js';
 import type {Match} from '../reader/scan.js';
 import type {Reading} from '../reader/state.js';
 import {haystacksOf, type Haystack} from '../reader/stretches.js';
-import {findingKeys, findNext, move} from './scrolling.js';
+import {findingKeys, findNext, move, type Scrolling} from './scrolling.js';
 
 const actions: Record<string, Binding<Reading>['run']> = {
 	nextMatch: screen => findInSession(screen, 1),
 	previousMatch: screen => findInSession(screen, -1),
-	search: async screen => screen.app.open({view: 'find', within: screen as Screen, onAccept: () => findInSession(screen, 1)}),
+	search: async screen => screen.app.open({view: 'find', within: screen as Screen as Screen<Scrolling>, onAccept: () => findInSession(screen, 1)}),
 };
 
 export const sessionFindingKeys: Array<Binding<Reading>> = findingKeys.map(binding => ({...binding, run: actions[binding.action]!}));

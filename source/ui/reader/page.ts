@@ -24,7 +24,8 @@ const linesAboveMatch = 3;
 
 /** A page that only says something. */
 export function notePage<Row extends AnyRow>(text: string): Page<Row> {
-	return new Page(() => [{line: [span(text, styles.faint)]} as Row], {hasCursor: true});
+	const rows: AnyRow[] = [{line: [span(text, styles.faint)]}];
+	return new Page(() => rows as Row[], {hasCursor: true});
 }
 
 export class Page<Row extends AnyRow> implements Pane {
