@@ -35,6 +35,8 @@ export class Postings {
 	readonly marks: Buffer;
 	/** How many passages of what was said count for a session, the history's apart. */
 	readonly saidCount: number = 0;
+	/** The same for each session, by the index of its card. */
+	readonly saidCounts: Int32Array;
 	private readonly files: Int32Array;
 	private readonly parts: Part[] = [];
 	private readonly paths = new Map<string, [string, FileRole] | undefined>();
@@ -57,6 +59,7 @@ export class Postings {
 
 		this.owners = new Int32Array(base).fill(-1);
 		this.files = new Int32Array(base);
+		this.saidCounts = new Int32Array(this.cards.length);
 		this.marks = Buffer.alloc(base);
 		for (const part of this.parts) {
 			this.saidCount += this.loadRanges(part);
@@ -129,7 +132,7 @@ export class Postings {
 	}
 
 	private loadRanges({database, base, count, byKey}: Part): number {
-		const {owners, files, marks} = this;
+		const {owners, files, marks, saidCounts} = this;
 		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
 		let said = 0;
 		for (let index = 0; index < ranges.length; index++) {
@@ -140,6 +143,7 @@ export class Postings {
 				const end = first + marks.write(range[4], first, 'latin1');
 				owners.fill(card.index, first, end);
 				files.fill(range[1], first, end);
+				saidCounts[card.index]! += range[5];
 				said += range[5];
 			}
 		}

@@ -3,7 +3,7 @@ import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
-import {weightByMark, weights} from './weights.js';
+import {weightByMark, weightOfSession, weights} from './weights.js';
 
 export class Scores {
 	/** By the index of each session's card. It is zero for one that holds no word but filler. */
@@ -13,7 +13,7 @@ export class Scores {
 	private readonly hasContent: Uint8Array;
 
 	constructor(private readonly index: TextIndex, private readonly terms: TermHits[]) {
-		const {owners, marks, cards} = index.postings;
+		const {owners, marks, cards, saidCounts} = index.postings;
 		this.sessions = new Float64Array(cards.length);
 		this.labels = new Float64Array(cards.length);
 		this.hasContent = new Uint8Array(cards.length);
@@ -31,7 +31,7 @@ export class Scores {
 			}
 		}
 
-		const best = this.labels;
+		const best = new Float64Array(cards.length);
 		for (let passage = 0; passage < owners.length; passage++) {
 			if (this.passages[passage]! > 0 && this.passages[passage]! > best[owners[passage]!]!) {
 				best[owners[passage]!] = this.passages[passage]!;
@@ -39,7 +39,8 @@ export class Scores {
 		}
 
 		for (let card = 0; card < cards.length; card++) {
-			this.sessions[card] = (this.sessions[card]! + best[card]!) * this.hasContent[card]!;
+			const together = Math.max(best[card]!, this.labels[card]!) + (weights.secondBest * Math.min(best[card]!, this.labels[card]!));
+			this.sessions[card] = this.hasContent[card] === 1 ? (this.sessions[card]! + together) * weightOfSession(saidCounts[card]!) : 0;
 		}
 	}
 

@@ -10,6 +10,10 @@ export const weights = {
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
+	/** So does a long session. One of `e` times the usual number of messages loses about this share. */
+	sessionLength: 0.05,
+	/** Of a session's labels and its best message, the better counts in full and the other this much. */
+	secondBest: 0.5,
 	/** Beside a session's best message, each word counts this much wherever it stands. */
 	anywhere: 0.5,
 	/** For two neighbours in the query that stand within `nearDistance` words of each other. */
@@ -34,7 +38,16 @@ const usualLength: Record<Voice, number> = {user: 256, claude: 256, summary: 102
 
 export const weightByMark = byMark((voice, length) => weights.place[voice] / (1 + (weights.length * Math.max(0, Math.log(length / usualLength[voice])))));
 
+const usualMessages = 30;
+
+export function weightOfSession(messages: number): number {
+	return 1 / (1 + (weights.sessionLength * Math.log(1 + (messages / usualMessages))));
+}
+
+// A word that the user chose and the session never used is often rare too, and must not outweigh all the others.
+const rarityExponent = 0.75;
+
 /** The inverse document frequency of BM25, which stays above zero for a word that is everywhere. */
 export function rarity(holding: number, total: number): number {
-	return Math.log(1 + ((Math.max(0, total - holding) + 0.5) / (holding + 0.5)));
+	return Math.log(1 + ((Math.max(0, total - holding) + 0.5) / (holding + 0.5))) ** rarityExponent;
 }
