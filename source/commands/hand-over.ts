@@ -8,6 +8,7 @@ import {putBack, syncPins} from '../fleet/pins.js';
 import {runClaude, type Outcome} from '../fleet/run-claude.js';
 import {ifPossible} from '../fleet/store.js';
 import {profileOf} from '../fleet/status.js';
+import {withIndexCheck} from '../memory/old-index.js';
 import {resumeWarningLines} from '../render/briefing.js';
 import {replayLines} from '../render/launch.js';
 import {line} from '../render/text.js';
@@ -19,7 +20,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	const {profiles, isDemo} = invocation;
 	const {session, fork} = request;
 	const launch = launchIn(invocation, request);
-	note(...resumeWarningLines(session), ...replayLines(launch));
+	note(...resumeWarningLines(await withIndexCheck(session)), ...replayLines(launch));
 	if (isDemo) {
 		note('In the demo nothing is launched. This would run:');
 		await printLines([line(shellCommand(launch))]);

@@ -1,10 +1,10 @@
 import process from 'node:process';
-import {readConfig} from '../basics/config.js';
 import {exitCodes} from '../basics/errors.js';
+import {destinationFor, type Destination} from '../fleet/destination.js';
 import {obstacleTo} from '../fleet/launch.js';
-import {reopen, type Destination} from '../fleet/reopen.js';
+import {reopen} from '../fleet/reopen.js';
 import {withForecast} from '../fleet/restore.js';
-import {findProgram, shellWord} from '../fleet/shell.js';
+import {shellWord} from '../fleet/shell.js';
 import {jumpToPane, tmuxSessionsOf} from '../fleet/tmux.js';
 import type {FleetSession} from '../fleet/types.js';
 import {candidateJson, candidateLines, reopeningLines} from '../render/restore.js';
@@ -18,11 +18,11 @@ import {
 const obstacleWords = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 
 /** Briefs each session, opens it in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
-export async function openInTmux(invocation: Invocation, chosen: FleetSession[], passedOn: string[]): Promise<number> {
+export async function openInTmux(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
 	const isJson = invocation.flags.has('json');
 	const sessions = chosen.map(session => withForecast(session, passedOn));
 	const briefings = candidateLines(sessions, Date.now(), outputWidth());
-	const destination = invocation.isDemo ? undefined : destinationOf(invocation);
+	const destination = invocation.isDemo ? undefined : destinationOf(invocation, layout);
 	if (!destination) {
 		note(...briefings);
 		return printCommands(invocation, sessions, passedOn);
@@ -42,13 +42,8 @@ export async function openInTmux(invocation: Invocation, chosen: FleetSession[],
 	return reopenings.some(({outcome}) => outcome === 'failed') ? exitCodes.failed : exitCodes.done;
 }
 
-function destinationOf(invocation: Invocation): Destination | undefined {
-	const {restoreLayout, openCommand} = readConfig();
-	if (invocation.flags.has('no-tmux') || findProgram('tmux') === undefined) {
-		return openCommand && {openCommand};
-	}
-
-	return {layout: (flagValue(invocation, 'layout') ?? restoreLayout) === 'original' ? 'original' : 'single'};
+export function destinationOf(invocation: Invocation, layout = flagValue(invocation, 'layout')): Destination | undefined {
+	return destinationFor({layout, withoutTmux: invocation.flags.has('no-tmux')});
 }
 
 async function printCommands(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {

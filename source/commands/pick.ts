@@ -32,7 +32,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 		case 'open': {
 			const {openInTmux} = await import('./open-in-tmux.js');
-			return openInTmux(invocation, outcome.sessions, passedOn);
+			return openInTmux(invocation, outcome.sessions, passedOn, outcome.layout);
 		}
 
 		case 'jump': {

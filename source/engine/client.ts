@@ -152,5 +152,5 @@ export class Workers {
 
 function roleFor(method: keyof Engine, request: unknown): Role {
 	const {view, kind} = (request ?? {}) as {view?: string; kind?: string};
-	return ['counts', 'changes', 'outline', 'exportSession'].includes(method) || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
+	return ['counts', 'briefed', 'changes', 'outline', 'exportSession'].includes(method) || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
 }

@@ -6,17 +6,21 @@ import {indexedSummary} from '../catalog/peek.js';
 import type {Session} from '../catalog/session.js';
 import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
+import {rename, setHidden} from '../fleet/labels.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
-import {dismiss, restoreCandidates} from '../fleet/restore.js';
+import {dismiss, restoreCandidates, withForecast} from '../fleet/restore.js';
 import {profileOf} from '../fleet/status.js';
 import type {FleetSession} from '../fleet/types.js';
+import {withIndexCheck} from '../memory/old-index.js';
 import type {OutlineRow} from '../transcript/outline.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportOptions} from './export.js';
 import {failureOf} from './failure.js';
 import {Knowledge} from './knowledge.js';
-import {agentListing, findingListing, sessionListing} from './listings.js';
+import {
+	agentListing, changeListing, findingListing, sessionListing,
+} from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
 import {Searcher} from './searcher.js';
@@ -64,6 +68,10 @@ export class Engine {
 				const searcher = this.#searcher;
 				if (question.view === 'sessions') {
 					return sessionListing({searcher, memories: () => this.#knowledge.memories()}, question, limit, signal);
+				}
+
+				if (question.view === 'learned') {
+					return changeListing(searcher, await this.#knowledge.changes(), question, limit);
 				}
 
 				return question.view === 'agents'
@@ -140,16 +148,17 @@ export class Engine {
 	}
 
 	/** After a reboot the first index may still be running, and this must not wait for it. */
-	async restoreCandidates(): Promise<FleetSession[]> {
+	async restoreCandidates(passedOn: string[] = []): Promise<FleetSession[]> {
 		if (this.#isIndexed) {
 			return this.#use(async () => {
 				const ids = (['interrupted', 'pinned'] as const).flatMap(state => this.#searcher.fleet().idsThatAre(state));
-				return restoreCandidates(this.#searcher.describe(this.#catalog.cards().filter(({id}) => ids.includes(id)), await this.#searcher.hidden()));
+				const cards = this.#catalog.cards().filter(({id}) => ids.includes(id));
+				return restoreCandidates(this.#searcher.describe(cards, await this.#searcher.hidden()), passedOn);
 			});
 		}
 
 		const {surveyCandidates} = await import('../fleet/survey.js');
-		return surveyCandidates(this.setup.profiles);
+		return surveyCandidates(this.setup.profiles, passedOn);
 	}
 
 	pin(session: FleetSession): {isCopy: boolean} {
@@ -164,6 +173,21 @@ export class Engine {
 	unpin(session: FleetSession): void {
 		this.#knowledge.forget();
 		unpin(profileOf(this.setup.profiles, session), session.id);
+	}
+
+	/** Gives our earlier name for it, which undoes this when passed back. */
+	rename(session: FleetSession, name: string | undefined): string | undefined {
+		return rename(profileOf(this.setup.profiles, session), session, name);
+	}
+
+	/** Gives those that it changed. */
+	setHidden(sessions: FleetSession[], isHidden: boolean): FleetSession[] {
+		return sessions.filter(session => setHidden(profileOf(this.setup.profiles, session), session.id, isHidden) !== isHidden);
+	}
+
+	/** With what a resume would do, and whether it works from an old index. */
+	async briefed(session: FleetSession, passedOn: string[]): Promise<FleetSession> {
+		return withIndexCheck(session.state === 'interrupted' ? withForecast(session, passedOn) : session);
 	}
 
 	dismiss(session: FleetSession): void {

@@ -9,6 +9,7 @@ import type {Profile} from '../basics/profile.js';
 import {Catalog} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/newest.js';
 import {sessionFolder} from '../claude/layout.js';
+import {readPidFiles} from '../claude/pid-files.js';
 import {failureOf} from './failure.js';
 import type {News, Setup} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
@@ -26,11 +27,21 @@ export async function run(): Promise<void> {
 	const catalog = new Catalog(profiles);
 
 	let changed = new AbortController();
+	let hurried = new AbortController();
+	let waiting = waitingIn(profiles);
 	let isWarm = false;
 	const watch = new FolderWatch(watched.folders, (folder, name) => {
 		// The cache is watched only to notice that another process has dropped the index.
 		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
 			changed.abort();
+		}
+
+		// A session that needs the user is shown at once, and the look that finds its question skips the rest.
+		const waitingNow = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions')) ? waitingIn(profiles) : waiting;
+		if (waitingNow !== waiting) {
+			waiting = waitingNow;
+			tell({kind: 'status'});
+			hurried.abort();
 		}
 	});
 
@@ -39,6 +50,7 @@ export async function run(): Promise<void> {
 		const isThorough = isWarm && !changed.signal.aborted;
 		isWarm = true;
 		changed = new AbortController();
+		hurried = new AbortController();
 		const startedAt = performance.now();
 		await refresh(catalog, isThorough);
 		if (watch.follow(foldersToWatch(profiles))) {
@@ -47,13 +59,19 @@ export async function run(): Promise<void> {
 
 		const took = performance.now() - startedAt;
 		const poll = Math.min(Math.max(took * factors.poll, milliseconds.shortestPoll), milliseconds.longestPoll);
-		await sleep(Math.min(took * factors.rest, milliseconds.longestRest));
+		await sleep(Math.min(took * factors.rest, milliseconds.longestRest), undefined, {signal: hurried.signal}).catch(() => undefined);
 		await sleep(poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 	}
 }
 
 function tell(news: News): void {
 	process.send!(news, () => undefined);
+}
+
+/** Who waits and since when, as text that can be compared. */
+function waitingIn(profiles: Profile[]): string {
+	const files = profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir)).filter(({status}) => status === 'waiting');
+	return JSON.stringify(files.map(({pid, statusSince}) => [pid, statusSince]));
 }
 
 async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {

@@ -6,8 +6,10 @@ import type {Finding} from '../doctor/finding.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
 import {findMemories} from '../memory/find.js';
+import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
 import type {Sources} from '../memory/places.js';
+import {findRuns} from '../memory/runs.js';
 import {Survey} from '../memory/survey.js';
 import {foldersToWatch} from '../memory/watch.js';
 import type {Detail, DetailRequest} from './protocol.js';
@@ -19,7 +21,7 @@ const settleMilliseconds = 100;
 // Memory may change where no watcher looks, and the doctor's answers with git or the clock.
 const staleMilliseconds = 60_000;
 
-type Look = {survey: Survey; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>};
+type Look = {survey: Survey; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
 
 export class Knowledge {
 	private look: Look | undefined;
@@ -58,6 +60,14 @@ export class Knowledge {
 		return look.agents;
 	}
 
+	async changes(): Promise<MemoryChange[]> {
+		// Listing the agents starts the watch on their memory.
+		const [{findChanges}] = await Promise.all([import('../memory/learned.js'), this.agents()]);
+		const look = this.current();
+		look.changes ??= findChanges(look.survey);
+		return look.changes;
+	}
+
 	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
 	async findings(describeAll: () => FleetSession[]): Promise<Finding[]> {
 		const [{examine}, agents] = await Promise.all([import('../doctor/examine.js'), this.agents()]);
@@ -73,6 +83,17 @@ export class Knowledge {
 	async detail(request: Exclude<DetailRequest, {kind: 'prompts'}>): Promise<Detail> {
 		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../memory/detail.js'), this.agents()]);
 		const {survey} = this.current();
+		if (request.kind === 'knew') {
+			const runs = findRuns(this.sources).filter(({path}) => path === request.path);
+			const run = runs.find(({agent}) => (agent === undefined) === Boolean(request.isMainThread)) ?? runs[0];
+			if (!run) {
+				throw new UserError('What this run knew cannot be shown.', 'It is not indexed yet, or nothing records which agent it was.');
+			}
+
+			const {describeRun} = await import('../memory/knew.js');
+			return {kind: 'knew', knowledge: await describeRun(survey, agents, run)};
+		}
+
 		const agent = agents.find(({key}) => key === request.key);
 		if (request.kind === 'file') {
 			return {kind: 'file', file: describeFile(survey, agent ?? {}, request.path)};

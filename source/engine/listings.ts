@@ -2,9 +2,13 @@
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Finding} from '../doctor/finding.js';
+import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
+import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
+import {foldEmpty} from '../memory/row.js';
 import {namesakesAmong} from '../render/session-row.js';
+import {filterTest} from '../search/filters.js';
 import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
@@ -45,10 +49,18 @@ export async function agentListing(searcher: Searcher, agents: Agent[], question
 	const count = results.filter(({isNear}) => isNear).length;
 	return {
 		...await listingOf(searcher, question, query),
-		...limited(results.map(result => agentRow(result)), limit),
+		...limited(question.text.trim() === '' ? withEmptyFolded(results, question) : results.map(result => agentRow(result)), limit),
 		terms: results[0]?.terms ?? query.terms,
 		near: count > 0 ? {count, spellings: []} : undefined,
 	};
+}
+
+export async function changeListing(searcher: Searcher, changes: MemoryChange[], question: Question, limit: number): Promise<Listing> {
+	const {searchChanges} = await import('../search/learned.js');
+	const query = parseQuery(question.text, question);
+	const rows = searchChanges(changes.filter(change => isAtHome(change, question)), query)
+		.map((change): Row => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
+	return {...await listingOf(searcher, question, query), ...limited(rows, limit)};
 }
 
 export async function findingListing(searcher: Searcher, findings: Finding[], question: Question, limit: number): Promise<Listing> {
@@ -59,7 +71,7 @@ export async function findingListing(searcher: Searcher, findings: Finding[], qu
 	return {...await listingOf(searcher, question, query), ...limited(rows, limit)};
 }
 
-/** Only the sessions that can be among the first rows are loaded: the open, the interrupted and the newest. */
+/** Only the sessions that can be among the first rows are loaded: the open, the interrupted, the newest, and their teams. */
 async function openingOf(searcher: Searcher, question: Question, limit: number): Promise<Listing> {
 	const hidden = await searcher.hidden();
 	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
@@ -68,11 +80,35 @@ async function openingOf(searcher: Searcher, question: Question, limit: number):
 	// Some of them may prove to be archived, or to fold under a team's lead.
 	for (let room = limit + 1; ; room *= 2) {
 		const wanted = new Set(groups.slice(0, room));
-		const listing = openingListing(searcher.describe(listed.filter(({id, series}) => urgent.has(id) || wanted.has(id) || wanted.has(series))), question, limit);
+		const isWanted = ({id, series}: Card) => urgent.has(id) || wanted.has(id) || wanted.has(series);
+		const sessions = searcher.describe(listed.filter(card => isWanted(card)));
+		const others = await teamsOf(sessions, searcher, listed.filter(card => !isWanted(card)));
+		const listing = openingListing([...sessions, ...others], question, limit);
 		if (room >= groups.length || listing.hasMore) {
 			return room >= groups.length ? listing : {...listing, total: listed.length};
 		}
 	}
+}
+
+/** Those of the cards that share a team with one of the sessions. */
+async function teamsOf(sessions: FleetSession[], searcher: Searcher, cards: Card[]): Promise<FleetSession[]> {
+	const leads = new Set(sessions.flatMap(({team}) => team?.lead ?? []));
+	const names = new Set(sessions.flatMap(({team}) => team?.name ?? []));
+	const sources = {catalog: searcher.catalog, fleet: searcher.fleet(), isHidden: () => false};
+	const tests = await Promise.all([...names].map(async value => filterTest([{key: 'team', value, isNegated: false}], sources)));
+	const found = names.size > 0 ? cards.filter(card => leads.has(card.id) || tests.some(isInTeam => isInTeam(card))) : [];
+	// The filter takes a part of a name too.
+	return searcher.describe(found).filter(({team}) => names.has(team?.name ?? ''));
+}
+
+/** The memories that hold nothing are one row at the end. */
+function withEmptyFolded(results: MemoryResult[], {openFolds}: Question): Row[] {
+	const {shown, folded} = foldEmpty(results, ({row}) => row);
+	const key = 'empty memories';
+	const fold = {agents: folded.map(({row}) => row), isOpen: openFolds.includes(key)};
+	const members = (fold.isOpen ? folded : []).map(result => ({...agentRow(result), isInFold: true}));
+	const last: Row[] = folded.length > 0 ? [{type: 'agent', key, agent: fold.agents[0]!, fold}, ...members] : [];
+	return [...shown.map(result => agentRow(result)), ...last];
 }
 
 /** The runs of a job are one row, and follow it while it is open. */

@@ -1,40 +1,59 @@
 // The list before anything is typed. The first frame makes it from the newest sessions alone, and the engine from all.
+import {getOrAdd} from '../basics/maps.js';
 import {seriesOf} from '../catalog/card.js';
 import {comparablePath} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/user-text.js';
+import {openingOrder, type SessionGroup} from '../fleet/order.js';
 import type {FleetSession} from '../fleet/types.js';
 import {namesakesAmong} from '../render/session-row.js';
 import type {Listing, Question, Row} from './protocol.js';
 
-/** Interrupted sessions come first. Repeated runs fold, and what is expired or machine-made waits for a query. */
+/**
+Waiting sessions come first, under a heading, and then the interrupted.
+Teams and repeated runs fold, and what is expired or machine-made waits for a query.
+*/
 export function openingListing(fleet: FleetSession[], question: Question, limit: number): Listing {
-	const listed = inProject(fleet, question.project).filter(({state, isHidden, isArchived, firstPrompt = ''}) => state !== 'expired' && !isHidden && !isArchived && !isHousekeeping(firstPrompt));
-	const groups = new Map<string, FleetSession[]>();
-	for (const session of [...listed.filter(({state}) => state === 'interrupted'), ...listed.filter(({state}) => state !== 'interrupted')]) {
-		const key = foldKey(session) ?? session.id;
-		groups.set(key, groups.get(key) ?? []);
-		groups.get(key)!.push(session);
+	const listed = inProject(fleet, question.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
+	const ordered = openingOrder(listed);
+	const groups = new Map<string, SessionGroup[]>();
+	for (const group of ordered) {
+		getOrAdd(groups, foldKey(group) ?? group.session.id, () => []).push(group);
 	}
 
-	const hasNamesake = namesakesAmong([...groups.values()].map(([session]) => session!));
-	const rows = [...groups].slice(0, limit + 1).flatMap(([key, [newest, ...older]]): Row[] => {
-		const session = newest!;
-		if (older.length === 0) {
-			return [{type: 'session', key: session.id, session, hasNamesake: hasNamesake(session)}];
+	const waiting = ordered.filter(({section}) => section === 'waiting').length;
+	const hasNamesake = namesakesAmong([...groups.values()].map(([group]) => group!.session));
+	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): Row[] => {
+		const {session, teammates} = runs[0]!;
+		const heading = waiting > 0 ? ({0: 'waiting', [waiting]: 'others'} as const)[index] : undefined;
+		if (runs.length > 1) {
+			const isOpen = question.openFolds.includes(key);
+			const members = (isOpen ? runs : []).map(run => memberRow(run.session, true));
+			return [{type: 'session', key, session, heading, fold: {count: runs.length, isOpen}}, ...members];
 		}
 
-		const isOpen = question.openFolds.includes(key);
-		const members = (isOpen ? [session, ...older] : []).map((session): Row => ({type: 'session', key: session.id, session, hasNamesake: true, isInFold: true}));
-		return [{type: 'session', key, session, fold: {count: older.length + 1, isOpen}}, ...members];
+		const team = teammates.length > 0 ? {teammates, isOpen: question.openFolds.includes(session.id)} : undefined;
+		const members = (team?.isOpen ? teammates : []).map(teammate => memberRow(teammate, false));
+		return [{type: 'session', key: session.id, session, heading, team, hasNamesake: hasNamesake(session)}, ...members];
 	});
 	return {
-		question, rows: rows.slice(0, limit), hasMore: rows.length > limit, total: listed.length, isTotalKnown: true, terms: [], hints: [], fleet: fleetCounts(fleet),
+		question,
+		rows: rows.slice(0, limit),
+		hasMore: rows.length > limit,
+		total: ordered.reduce((sum, {teammates}) => sum + 1 + teammates.length, 0),
+		isTotalKnown: true,
+		terms: [],
+		hints: [],
+		fleet: fleetCounts(fleet),
 	};
 }
 
-/** The runs of one job fold into one row, but for any that is open or pinned. */
-export function foldKey(session: FleetSession): string | undefined {
-	return session.state === 'closed' && !session.isPinned ? seriesKey(seriesOf(session)) : undefined;
+function memberRow(session: FleetSession, hasNamesake: boolean): Row {
+	return {type: 'session', key: session.id, session, hasNamesake, isInFold: true};
+}
+
+/** The runs of one job fold into one row, but for any that is open or pinned, or leads a team. */
+function foldKey({session, teammates}: SessionGroup): string | undefined {
+	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(seriesOf(session)) : undefined;
 }
 
 export function seriesKey(series: number): string | undefined {

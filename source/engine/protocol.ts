@@ -4,18 +4,21 @@ import type {Progress} from '../catalog/catalog.js';
 import type {Finding} from '../doctor/finding.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {AgentDetail, FilePage} from '../memory/detail.js';
+import type {RunKnowledge} from '../memory/knew.js';
+import type {MemoryChange} from '../memory/learned.js';
 import type {AgentRow} from '../memory/row.js';
 import type {SessionRowData} from '../render/session-row.js';
 import type {Findings} from '../search/find.js';
 import type {Term} from '../search/query.js';
 import type {MemoryMatch} from '../search/memory-text.js';
 
-export type View = 'sessions' | 'agents' | 'doctor';
+export type View = 'sessions' | 'agents' | 'learned' | 'doctor';
 
 /** A key names the same thing from one listing to the next, so that the selection can stay on it. */
-export type Row = {key: string} & (
-	| ({type: 'session'; isInFold?: boolean} & SessionRowData)
-	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch; missing?: string[]}
+export type Row = {key: string; isInFold?: boolean} & (
+	| ({type: 'session'; heading?: 'waiting' | 'others'} & SessionRowData)
+	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch; missing?: string[]; fold?: {agents: AgentRow[]; isOpen: boolean}}
+	| {type: 'change'; change: MemoryChange}
 	| {type: 'finding'; finding: Finding}
 );
 
@@ -34,15 +37,20 @@ export type Listing = Omit<Findings<Row>, 'results'> & {
 	fleet: {sessions: number; expired: number; interrupted: number; areAllShutDown: boolean};
 };
 
+/** `knew` takes a transcript. One that was started with `--agent` is that agent’s run, unless `isMainThread` says otherwise. */
 export type DetailRequest
 	= | {kind: 'agent'; key: string}
 		| {kind: 'file'; key?: string; path: string}
+		| {kind: 'knew'; path: string; isMainThread?: boolean}
 		| {kind: 'prompts'; session: FleetSession};
 
 export type Detail
 	= | {kind: 'agent'; agent: AgentDetail}
 		| {kind: 'file'; file: FilePage}
 		| {kind: 'prompts'; session: FleetSession; prompts: Array<{text: string; timestamp: number}>}
+		| {kind: 'knew'; knowledge: RunKnowledge}
+		| {kind: 'briefing'; session: FleetSession}
+		| {kind: 'change'; change: MemoryChange}
 		| {kind: 'finding'; finding: Finding};
 
 export type Counts = {agents: number; findings: number; hasErrors: boolean};
@@ -51,10 +59,14 @@ export type Failure = {message: string; hint: string};
 
 export type Setup = {profiles: Profile[]; shouldRefresh: boolean};
 
-/** `refreshed` follows every look at the disk, since what is running may change while the index does not. */
+/**
+`refreshed` follows every look at the disk, since what is running may change while the index does not.
+`status` says that a session has begun or stopped waiting, and comes before the index has caught up.
+*/
 export type News
 	= | {kind: 'progress'; progress: Progress}
 		| {kind: 'refreshed'}
+		| {kind: 'status'}
 		| {kind: 'memory'}
 		| {kind: 'failed'; failure: Failure};
 

@@ -6,6 +6,8 @@ import type {Session} from '../catalog/session.js';
 import {sessionFolder} from '../claude/layout.js';
 import {Store} from './store.js';
 
+export const longestName = 200;
+
 /** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
 type Rename = {name: string; replaces?: string};
 

@@ -3,6 +3,7 @@ import {setTimeout} from 'node:timers/promises';
 import {UserError, reasonFor} from '../basics/errors.js';
 import type {Profile} from '../basics/profile.js';
 import {minute, second} from '../basics/time.js';
+import type {Destination} from './destination.js';
 import {isSettled} from './interrupted.js';
 import {journalOf, settle, type Journal} from './journal.js';
 import {
@@ -26,8 +27,6 @@ export type Reopening = {
 	/** Why it failed, in words that fit after a colon. */
 	problem?: string;
 };
-
-export type Destination = {layout: 'single' | 'original'} | {openCommand: string[]};
 
 type Attempt = Reopening & {opener?: Opener; startedAt?: number};
 

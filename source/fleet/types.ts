@@ -73,6 +73,8 @@ export type FleetSession = Session & {
 	isSupervised: boolean;
 	/** What resuming it would do. Only `withForecast` and `restoreCandidates` fill it in. */
 	forecast?: Replay & {isDirectoryGone: boolean};
+	/** It was started with `--agent`, and keeps an index that has changed since. Only `withIndexCheck` fills it in. */
+	hasOldIndex?: boolean;
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;
 };

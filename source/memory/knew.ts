@@ -1,7 +1,9 @@
 // What one run knew, and how that differs from today. Plain data, read from its transcript when asked.
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {isSystemError} from '../basics/errors.js';
 import {realPath, statOf} from '../basics/files.js';
+import type {Session} from '../catalog/session.js';
 import {findCutOff} from '../claude/cut-off.js';
 import {
 	readGiven, withoutWarning, type Context, type Given, type InstructionFile,
@@ -94,6 +96,27 @@ export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun
 	};
 }
 
+/** Whether a resume would go on with an index that others have changed since. It reads only the transcript and that index. */
+export function hasOldIndex({agent, path: transcript}: Pick<Session, 'agent' | 'path'>): boolean {
+	if (agent === undefined || transcript === undefined) {
+		return false;
+	}
+
+	try {
+		const given = readGiven(transcript);
+		const {directory, index} = given?.latest.prompt?.memory ?? {};
+		const since = given && keepsItsIndex({agent, path: transcript}, given) ? comparedIndex(directory, index, false)?.since : undefined;
+		return Boolean(since?.hunks.length) && hasOthersChanges(since, [...noteCalls(transcript)]);
+	} catch (error) {
+		// A warning must not stand in the way of the resume, which will say what is wrong with the file.
+		if (isSystemError(error)) {
+			return false;
+		}
+
+		throw error;
+	}
+}
+
 /** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
 function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
 	const holder = agents.find(({memory}) => memory && [memory.directory, ...memory.aliases].includes(directory ?? ''));
@@ -153,7 +176,7 @@ async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: Inst
 }
 
 /** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
-function keepsItsIndex(run: AgentRun, {isCompacted}: Given): boolean {
+function keepsItsIndex(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: Given): boolean {
 	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
 }
 

@@ -9,24 +9,51 @@ import {
 	dotted, line, span, styles, type Line, type Style,
 } from './text.js';
 
-/** A warning is never cut short. */
-type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean};
+/** A warning is wrapped in full. `place` is that of an item in a list. */
+type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; place?: {index: number; count: number}};
 
 const labelWidth = 10;
 const listedItems = 5;
 const linesAnEntry = 3;
 
-/** Only the lines that apply, so there may be none. Without a width they are left unwrapped. */
-export function briefingLines(session: FleetSession, {now, width}: {now: number; width?: number}): Line[] {
-	return layOut([...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...contextOf(session), ...forecastOf(session)], width);
+/** The order in which labels get room. */
+const pressing = [
+	'Waiting', 'Directory', 'Schedule', 'Failed', 'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
+];
+
+/**
+Only the lines that apply, so there may be none. Without a width they are left unwrapped.
+A whole one leaves out no task or message, and cuts no line short.
+*/
+export function briefingLines(session: FleetSession, {now, width, isWhole = false}: {now: number; width?: number; isWhole?: boolean}): Line[] {
+	const entries = entriesOf(session, now);
+	return layOut(isWhole ? entries : shortened(entries), width, isWhole);
+}
+
+/** The briefing in at most `height` lines. If it is too long, each entry gets one line, and the least pressing are left out. */
+export function fittedBriefing(session: FleetSession, {now, width, height}: Record<'now' | 'width' | 'height', number>): {lines: Line[]; isCut: boolean} {
+	const all = entriesOf(session, now);
+	const entries = shortened(all);
+	const lines = layOut(entries, width);
+	if (lines.length <= height) {
+		return {lines, isCut: JSON.stringify(lines) !== JSON.stringify(layOut(all, width, true))};
+	}
+
+	const rank = (entry: Entry, index: number) => (entries[index - 1]?.label === entry.label ? pressing.length : 0) + pressing.indexOf(entry.label);
+	const kept = new Set(entries.map((entry, index) => ({entry, rank: rank(entry, index)})).sort((a, b) => a.rank - b.rank).slice(0, height).map(({entry}) => entry));
+	return {lines: layOut(entries.filter(entry => kept.has(entry))).map(row => truncate(row, width)), isCut: true};
 }
 
 /** The part that must be said before any resume. */
 export function resumeWarningLines(session: FleetSession): Line[] {
-	return layOut([...teamOf(session), ...consequencesOf(session)].filter(({isWarning}) => isWarning));
+	return layOut([...teamOf(session), ...consequencesOf(session), ...memoryOf(session)].filter(({isWarning}) => isWarning));
 }
 
-function layOut(entries: Entry[], width?: number): Line[] {
+function entriesOf(session: FleetSession, now: number): Entry[] {
+	return [...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...memoryOf(session), ...contextOf(session), ...forecastOf(session)];
+}
+
+function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
 	return entries.flatMap(({label, text, style, isWarning}, index) => {
 		const heading = span((entries[index - 1]?.label === label ? '' : label).padEnd(labelWidth), style ?? (isWarning ? styles.warning : styles.faint));
 		if (width === undefined) {
@@ -34,9 +61,9 @@ function layOut(entries: Entry[], width?: number): Line[] {
 		}
 
 		const room = width - labelWidth;
-		const rows = wrap(isWarning ? text : truncate(text, room * linesAnEntry), room);
+		const rows = wrap(isWhole || isWarning ? text : truncate(text, room * linesAnEntry), room);
 		const last = linesAnEntry - 1;
-		const kept = isWarning ?? rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
+		const kept = isWhole || isWarning || rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
 		return indent(kept, [heading]);
 	});
 }
@@ -100,6 +127,11 @@ function consequencesOf({process, state, backgroundShells = [], schedules = []}:
 	];
 }
 
+function memoryOf({hasOldIndex, agent}: FleetSession): Entry[] {
+	const text = line(`works from an old index of ${agent}’s memory. Run /compact in it to load today’s`);
+	return hasOldIndex ? [{label: 'Memory', text, isWarning: true}] : [];
+}
+
 function contextOf({contextTokens, process}: FleetSession): Entry[] {
 	return contextTokens ? [{label: 'Context', text: line(`${formatCompact(contextTokens)} tokens${process ? '' : ' to reload'}`)}] : [];
 }
@@ -113,6 +145,17 @@ function forecastOf({id, forecast}: FleetSession): Entry[] {
 }
 
 function listed(label: string, items: Line[]): Entry[] {
-	const shown = items.length > listedItems + 1 ? [...items.slice(0, listedItems), line(span(`and ${items.length - listedItems} more`, styles.faint))] : items;
-	return shown.map(text => ({label, text}));
+	return items.map((text, index) => ({label, text, place: {index, count: items.length}}));
+}
+
+/** A long list ends in a count of the rest. */
+function shortened(entries: Entry[]): Entry[] {
+	return entries.flatMap(entry => {
+		const {index = 0, count = 0} = entry.place ?? {};
+		if (count <= listedItems + 1 || index < listedItems) {
+			return [entry];
+		}
+
+		return index === listedItems ? [{label: entry.label, text: line(span(`and ${count - listedItems} more`, styles.faint))}] : [];
+	});
 }

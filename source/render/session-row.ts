@@ -5,7 +5,7 @@ import type {FleetSession} from '../fleet/types.js';
 import {isFiller} from '../search/filler.js';
 import type {SessionResult} from '../search/find.js';
 import type {Snippet} from '../search/snippet.js';
-import {formatAge, formatCount, shortId} from './format.js';
+import {formatAge, formatCount, plural, shortId} from './format.js';
 import {blank, fit, lineWidth, spread, truncate} from './layout.js';
 import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
@@ -19,6 +19,8 @@ export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'
 	hasNamesake?: boolean;
 	/** It stands for this many repeated runs. */
 	fold?: {count: number; isOpen: boolean};
+	/** It leads these sessions, which follow it while the group is open. */
+	team?: {teammates: FleetSession[]; isOpen: boolean};
 };
 
 export type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
@@ -27,18 +29,22 @@ const ageWidth = 5;
 const costWidth = 8;
 
 /** The title has the first line, with as many badges as leave it room. The rest go below. */
-export function sessionRowLines({session, snippet, place, missing, hasNamesake, fold}: SessionRowData, {width, now, highlighter, titleStyle}: RowLook): [Line, Line] {
-	const badges = fold ? [span('headless', styles.faint)] : badgesOf(session, now);
+export function sessionRowLines(row: SessionRowData, {width, now, highlighter, titleStyle}: RowLook): [Line, Line] {
+	const {session, snippet, place, missing, hasNamesake, fold, team} = row;
+	const badges = fold ? [span('headless', styles.faint)] : badgesOf(team ? {...session, team: undefined} : session, now);
 	const shown = badges.filter((_, index) => index === 0 || lineWidth(dotted(...badges.slice(0, index + 1))) <= width * 0.3);
 	const title = line(
 		fold && span(`${fold.isOpen ? '▾' : '▸'} ${formatCount(fold.count)} runs  `, styles.accent),
+		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
 		highlight([span(session.title, titleStyle ?? (session.name === undefined ? undefined : styles.strong))], highlighter),
 	);
 	const labels = [session.project && baseName(session.project), session.branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
 	const lead = [missingWords(missing), ...badges.slice(shown.length), hasNamesake && span(distinction(session), styles.faint)];
 	return [
 		spread(title, line(dotted(...shown), ageOf(session, now)), width),
-		snippet ? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width) : truncate(dotted(request(session), ...lead, ...labels, hint(session)), width),
+		snippet
+			? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width)
+			: truncate(dotted(request(session), ...lead, ...teamWork(session), ...labels, hint(session)), width),
 	];
 }
 
@@ -79,6 +85,24 @@ function missingWords(missing: string[] = []): Span | undefined {
 function request(session: FleetSession): Span | undefined {
 	const waitingFor = session.process?.waitingFor;
 	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`, styles.warning);
+}
+
+/** With the lead, and with the members that have no session of their own. */
+function teamSize({team}: FleetSession, teammates: FleetSession[]): number {
+	return 1 + new Set([...team?.members ?? [], ...teammates.map(teammate => teammate.team?.member)]).size;
+}
+
+function teamWork({team, tasks}: FleetSession): Span[] {
+	if (!team || team.member !== undefined) {
+		return [];
+	}
+
+	const done = tasks.filter(({status}) => status === 'completed').length;
+	return [
+		span(team.members.join(', '), styles.faint),
+		span(tasks.length > 0 ? `${done} of ${plural(tasks.length, 'task')} done` : '', styles.faint),
+		span(team.unread.length > 0 ? plural(team.unread.length, 'unread message') : '', styles.faint),
+	];
 }
 
 function ageOf({lastActiveAt}: FleetSession, now: number): Line {

@@ -54,7 +54,7 @@ export type Binding<State> = {
 export type Outcome
 	= | {kind: 'quit' | 'demo'}
 		| {kind: 'resume'; request: ResumeRequest}
-		| {kind: 'open'; sessions: FleetSession[]}
+		| {kind: 'open'; sessions: FleetSession[]; layout?: string}
 		| {kind: 'jump'; pane: string};
 
 /** What the picker needs from outside. Tests supply their own. */
@@ -83,6 +83,8 @@ type AppState = {
 	isIndexed: boolean;
 	progress?: Progress;
 	failure?: Failure;
+	/** Each takes back a renaming or a hiding, and says what it did. The latest is last. */
+	undoSteps: Array<() => Promise<string>>;
 	/** Stands in for the key hints until the next key. */
 	message?: {text: string; isError: boolean};
 };
@@ -92,7 +94,7 @@ export class App extends Store<AppState> {
 	readonly stacks = new Set<string>();
 
 	constructor(readonly host: Host, size: Size) {
-		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false});
+		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});
 	}
 
 	async open(destination: Destination): Promise<void> {

@@ -1,19 +1,21 @@
 import process from 'node:process';
 import {readConfig} from '../basics/config.js';
+import type {Destination} from '../fleet/destination.js';
 import type {ChecklistItem} from '../render/restore.js';
 import {paletteFor} from '../render/text.js';
 import {mount} from './ink/mount.js';
 import {withTerminal} from './terminal/terminal.js';
+import type {Answer} from './views/checklist.js';
 
-/** The picker's checklist by itself. Gives the keys of the selected items, or nothing if the user cancels. */
-export async function chooseFromChecklist(title: string, items: ChecklistItem[]): Promise<string[] | undefined> {
+/** The picker's checklist by itself. Gives nothing if the user cancels. */
+export async function chooseFromChecklist(items: ChecklistItem[], destination: Destination | undefined): Promise<Answer | undefined> {
 	const options = {keys: readConfig().keys, palette: paletteFor(process.stdout), profiles: [], ask: askNobody, passedOn: [], isDemo: false};
-	let chosen: string[] | undefined;
-	const onAnswer = (keys: string[]) => {
-		chosen = keys;
+	let chosen: Answer | undefined;
+	const onAnswer = (answer: Answer) => {
+		chosen = answer;
 	};
 
-	await withTerminal(async terminal => mount({view: 'checklist', title, items, onAnswer}, {...options, terminal}));
+	await withTerminal(async terminal => mount({view: 'checklist', items, destination, onAnswer}, {...options, terminal}));
 	return chosen;
 }
 

@@ -184,7 +184,7 @@ test('the picker and the commands that only read leave the Claude directory as i
 	const terminal = await openTerminal(home);
 	await terminal.run('ccmuster webhook; echo "exit $?"');
 	await terminal.waitFor(/\d match/);
-	for (const [key, text] of [['C-o', 'esc back'], ['Escape', 'tab agents'], ['BTab', 'tab sessions'], ['BTab', 'tab doctor'], ['Enter', 'esc back'], ['C-c', 'exit 130']]) {
+	for (const [key, text] of [['C-o', 'esc back'], ['Escape', 'tab agents'], ['BTab', 'tab sessions'], ['BTab', 'tab doctor'], ['BTab', 'tab learned'], ['Enter', 'esc back'], ['C-c', 'exit 130']]) {
 		await terminal.press(key);
 		await terminal.waitFor(text);
 	}

@@ -44,7 +44,46 @@ test('a session that is being driven can be watched live, and its pane is one ke
 	await terminal.waitFor(/Keep the old table for a week[^]*following/);
 
 	await terminal.press('Enter');
-	await terminal.waitFor('❯ Go to its tmux pane');
+	await terminal.waitFor('❯ Switch to its tmux pane');
 	await terminal.press('Enter');
 	await expect.poll(() => terminal.tmux('display', '-p', '#{pane_id}')).toBe(pane);
+});
+
+test('a permission prompt turns its row to waiting within two seconds, enter goes there, and an answer turns it back', async () => {
+	const home = createHome();
+	const claude = await startClaude(home);
+	const {terminal} = await claude.converse('Plan the migration', {cwd: claude.project('shop'), args: ['--permission-mode', 'manual']});
+	claude.script({when: 'Apply it', replies: [{tool: 'Bash', input: {command: 'touch migrated'}}, 'It is applied.']});
+	const currentPane = () => terminal.tmux('display', '-p', '#{pane_id}');
+	const pane = await currentPane();
+	const openPicker = async () => {
+		await terminal.tmux('new-window', 'ccmuster');
+		await terminal.waitFor(/Doctor \d[^]*○ idle/);
+		return currentPane();
+	};
+
+	// Enter ends a picker, so another one watches.
+	const watcher = await openPicker();
+	await openPicker();
+	const delayUntil = async pattern => {
+		await expect.poll(() => terminal.screen('-t', watcher), {interval: 20}).toMatch(pattern);
+		return Date.now() - claude.processes()[0].statusUpdatedAt;
+	};
+
+	await terminal.tmux('send-keys', '-t', pane, '-l', 'Apply it');
+	await expect.poll(() => terminal.screen('-t', pane)).toContain('Apply it');
+	await terminal.tmux('send-keys', '-t', pane, 'Enter');
+	const d1 = await delayUntil(/Needs you[^]*▲ waiting/);
+	const d2 = await delayUntil(/Needs you.*\n.*\n +Bash: touch migrated/);
+	expect(d1).toBeLessThan(2000);
+
+	await terminal.waitFor('enter go to its pane');
+	await terminal.press('Enter');
+	await expect.poll(currentPane).toBe(pane);
+	await terminal.waitFor('Do you want to proceed?');
+	const t = Date.now();
+	await terminal.press('Enter');
+	await delayUntil(/● busy|○ idle/);
+	console.log('DELAYS', d1, d2, Date.now() - t);
+	expect(await terminal.screen('-t', watcher)).not.toContain('Needs you');
 });

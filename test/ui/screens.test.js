@@ -38,10 +38,13 @@ describe('layout', () => {
 		const steps = [
 			[[], 'enter resume'],
 			[['ctrl+o'], 'esc back'],
+			[['esc', 'ctrl+f'], 'Context'],
 			[['esc', 'ctrl+t'], 'Fork “'],
 			[['esc', 'ctrl+r'], 'selected'],
-			[['esc', 'tab'], 'tab doctor'],
+			[['esc', 'tab'], 'tab learned'],
 			[['enter'], 'Definition'],
+			[['esc', 'tab'], 'show the diff'],
+			[['enter'], 'enter open'],
 			[['esc', 'tab'], 'show details'],
 			[['?'], 'Keys'],
 		];
@@ -255,7 +258,7 @@ describe('keys', () => {
 		await picker.press('ctrl+s');
 		await picker.waitFor(/alpha +pinned/);
 		await picker.press('ctrl+e');
-		await picker.waitFor('enter rename and resume');
+		await picker.waitFor('enter rename');
 	});
 
 	test('80x24 has a line a session, and keys hide the preview and bring the second line back', async () => {
@@ -284,7 +287,7 @@ describe('keys', () => {
 		await picker.type('proj\t\t');
 		await picker.waitFor(/❯ -is:headless project:app +3 matches/);
 		await picker.press('tab');
-		await picker.waitFor('tab doctor');
+		await picker.waitFor('tab learned');
 	});
 
 	test('the wheel and a click act on the row that they are over', async () => {
@@ -323,14 +326,14 @@ describe('choosing', () => {
 		expect(picker.outcome.request.session.id).toBe(recordedId('before-clear'));
 	});
 
-	test.each([['ctrl+t', {fork: true, name: 'second try'}], ['f2', {name: 'second try'}]])('%s asks for a name', async (key, request) => {
+	test('a fork asks for a name', async () => {
 		const home = withClaude(createHome());
 		named(home, 'first', 5);
 		const picker = await openPicker(home);
-		await picker.press(key, 'ctrl+u');
+		await picker.press('ctrl+t');
 		await picker.type('second try');
 		await picker.press('enter');
-		expect(picker.outcome).toMatchObject({kind: 'resume', request});
+		expect(picker.outcome).toMatchObject({kind: 'resume', request: {fork: true, name: 'second try'}});
 	});
 
 	test('a session that is open offers a fork first', async () => {

@@ -1,7 +1,7 @@
 // `rename`, `hide` and `unhide`.
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {rename, setHidden, withOurName} from '../../fleet/labels.js';
+import {longestName, rename, setHidden, withOurName} from '../../fleet/labels.js';
 import {shellWord} from '../../fleet/shell.js';
 import {profileOf} from '../../fleet/status.js';
 import {shortId} from '../../render/format.js';
@@ -9,8 +9,6 @@ import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {note} from '../output.js';
 import {answer} from './answer.js';
-
-const longestName = 200;
 
 export async function run(invocation: Invocation): Promise<number> {
 	return invocation.command.name === 'rename' ? renameOne(invocation) : hideSome(invocation, invocation.command.name === 'hide');

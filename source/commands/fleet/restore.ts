@@ -11,7 +11,7 @@ import {plural} from '../../render/format.js';
 import {candidateJson, candidateLines, checklistItems} from '../../render/restore.js';
 import {line} from '../../render/text.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
-import {openInTmux} from '../open-in-tmux.js';
+import {destinationOf, openInTmux} from '../open-in-tmux.js';
 import {
 	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
@@ -43,8 +43,8 @@ export async function run(invocation: Invocation): Promise<number> {
 		return exitCodes.done;
 	}
 
-	const chosen = flags.has('yes') ? takeCertain(candidates, limit) : await askWhich(invocation, candidates, limit);
-	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn);
+	const {chosen, layout} = flags.has('yes') ? {chosen: takeCertain(candidates, limit)} : await askWhich(invocation, candidates, limit);
+	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn, layout);
 }
 
 /** Only the index can answer the configuration's `hide` queries, so a restore waits for it only if there are some. */
@@ -69,19 +69,19 @@ function takeCertain(candidates: FleetSession[], limit: number | undefined): Fle
 	return chosen;
 }
 
-async function askWhich(invocation: Invocation, candidates: FleetSession[], limit: number | undefined): Promise<FleetSession[]> {
+async function askWhich(invocation: Invocation, candidates: FleetSession[], limit: number | undefined): Promise<{chosen: FleetSession[]; layout?: string}> {
 	if (!canAsk() || !process.stdout.isTTY) {
 		await show(invocation, candidates);
 		throw new UserError('There is no terminal to ask which of these to reopen.', 'Add --yes to reopen the certain ones, or --dry-run only to list them.');
 	}
 
 	const {chooseFromChecklist} = await import('../../ui/checklist.js');
-	const ids = await chooseFromChecklist('Reopen these sessions in tmux', checklistItems(candidates, Date.now(), limit));
-	if (!ids) {
+	const answer = await chooseFromChecklist(checklistItems(candidates, Date.now(), limit), destinationOf(invocation));
+	if (!answer) {
 		throw new UserError('Cancelled.', '', exitCodes.cancelled);
 	}
 
-	return candidates.filter(({id}) => ids.includes(id));
+	return {chosen: candidates.filter(({id}) => answer.keys.includes(id)), layout: answer.layout};
 }
 
 async function dismissSome(invocation: Invocation, interrupted: FleetSession[]): Promise<number> {

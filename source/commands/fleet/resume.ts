@@ -7,6 +7,7 @@ import {isSwept} from '../../catalog/kept.js';
 import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
 import {surveyForResume} from '../../fleet/survey.js';
 import {jumpToPane} from '../../fleet/tmux.js';
+import {withIndexCheck} from '../../memory/old-index.js';
 import {resumeWarningLines} from '../../render/briefing.js';
 import {formatPath} from '../../render/format.js';
 import {replayLines} from '../../render/launch.js';
@@ -112,7 +113,7 @@ async function print(invocation: Invocation, request: ResumeRequest): Promise<nu
 	const wasSwept = isSwept(request.session);
 	const command = commandToPaste(invocation, request);
 	note(...wasSwept ? ['Its kept transcript was put back, so that this command finds it.'] : []);
-	note(...resumeWarningLines(request.session), ...replayLines(launch));
+	note(...resumeWarningLines(await withIndexCheck(request.session)), ...replayLines(launch));
 	await (invocation.flags.has('json') ? printJson([{id: request.session.id, command, ...launch}]) : printLines([line(command)]));
 	return exitCodes.done;
 }

@@ -35,7 +35,7 @@ export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] 
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
 	const lacked = missing.filter(word => !isFiller(fold(word)));
-	const lead = line(lacked.length > 0 && truncate(line(span(`without ${lacked.join(', ')}`, styles.warning)), Math.floor(width / 3)));
+	const lead = line(lacked.length > 0 && truncate(line(span(`without ${lacked.join(', ')}`, styles.warning)), Math.floor(width / 2)));
 	const room = width - (lead.length > 0 ? lineWidth(lead) + 3 : 0);
 	const second = dotted(lead, match ? matchLine(match, room) : summary(row, [scope], room, highlighter));
 	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];

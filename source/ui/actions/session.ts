@@ -9,6 +9,7 @@ import {profileOf} from '../../fleet/status.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {formatPath} from '../../render/format.js';
 import type {App, Binding, Screen} from '../app.js';
+import {rename} from './labels.js';
 
 type Action = (app: App, session: FleetSession) => Promise<void>;
 
@@ -37,7 +38,7 @@ export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | u
 			hint: hint(({isPinned}) => isPinned ? 'unpin' : 'pin'),
 			run: run(togglePin),
 		},
-		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Resume the session under a new name', run: run(rename)},
+		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => rename(app, [session]))},
 		{
 			action: 'copyCommand',
 			keys: ['ctrl+y'],
@@ -73,13 +74,15 @@ export function resumeHint({process}: FleetSession): string {
 		return process ? 'attach' : 'resume';
 	}
 
-	return process.tmux === undefined ? 'fork or resume…' : 'switch to it…';
+	return process.tmux === undefined ? 'fork or resume…' : (process.status === 'waiting' ? 'go to its pane' : 'switch to it…');
 }
 
 export async function resume(app: App, wish: Wish): Promise<void> {
 	const request = {...wish, passedOn: app.host.passedOn};
 	const obstacle = obstacleTo(request);
-	if (obstacle?.kind === 'already-open') {
+	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined && obstacle.process.status === 'waiting') {
+		app.host.finish({kind: 'jump', pane: obstacle.pane});
+	} else if (obstacle?.kind === 'already-open') {
 		await askAboutOpen(app, wish, obstacle);
 	} else if (obstacle?.kind === 'directory-gone') {
 		await askAboutDirectory(app, wish, obstacle);
@@ -102,17 +105,6 @@ async function fork(app: App, wish: Wish): Promise<void> {
 		verb: 'fork',
 		// Without a name of its own it would inherit its parent's, and the two could not be told apart.
 		onAnswer: async answer => resume(app, {...wish, fork: true, name: answer || (name && `${name} (fork)`)}),
-	});
-}
-
-async function rename(app: App, session: FleetSession): Promise<void> {
-	await app.open({
-		view: 'prompt',
-		title: `Resume “${session.title}” under a new name`,
-		text: 'It stays the same session, and Claude Code remembers the name.',
-		verb: 'rename and resume',
-		initial: session.name,
-		onAnswer: async name => name === '' ? undefined : resume(app, {session, name}),
 	});
 }
 

@@ -4,6 +4,7 @@ import {glanceLines, runGlanceLines} from '../../render/conversation/glance.js';
 import {truncate} from '../../render/layout.js';
 import {dotted, line, span, styles, type Line} from '../../render/text.js';
 import type {Summary} from '../../transcript/summary.js';
+import {useBriefing} from '../hooks/use-briefing.js';
 import {useApp, useStore} from '../hooks/use-store.js';
 import type {Run} from '../reader/run.js';
 import {Lines} from './text.js';
@@ -18,10 +19,12 @@ type Props = {
 
 const unlimitedWidth = 1000;
 
-/** The title and the facts above a transcript. */
+/** The title and the facts above a transcript, and in a preview the briefing. */
 export function TranscriptHeading({session, run, width, only}: Props) {
 	const {now} = useStore(useApp());
-	return <Lines lines={useMemo(() => headingLines({session, run, width, only}, now), [session, run, width, only, now])}/>;
+	const briefing = useBriefing(session, width);
+	const lines = useMemo(() => [...headingLines({session, run, width, only}, now), ...run ? [] : briefing], [session, run, width, only, now, briefing]);
+	return <Lines lines={lines}/>;
 }
 
 function headingLines({session, run, width, only}: Props, now: number): Line[] {

@@ -11,7 +11,7 @@ export function usePreview(list: Screen<ListState>, size: Size): Screen | undefi
 	const state = useStore(list);
 	const row = selectedRow(state)!;
 	const terms = listingOf(state)!.terms.map(({text, isPrefix, spellings}) => [text, isPrefix, spellings?.size]);
-	const place = row.type === 'session' ? [row.session.id, row.session.path, row.place] : row.type === 'agent' && row.match;
+	const place = row.type === 'session' ? [row.session.id, row.session.path, row.place] : (row.type === 'change' ? row.change : row.type === 'agent' && row.match);
 	const subject = JSON.stringify([row.key, place, terms]);
 	useEffect(() => {
 		let isWanted = subject !== state.preview?.subject;

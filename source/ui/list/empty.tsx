@@ -55,5 +55,5 @@ function emptyText(screen: Screen<ListState>): string[] {
 		return [`Nothing matches “${query}”`, state.isProjectOnly ? `Only ${baseName(state.project)} was searched. ${widen}` : 'Try other words, or fewer filters.'];
 	}
 
-	return state.isProjectOnly && state.tab !== 'doctor' ? [`No ${state.tab} in ${formatPath(state.project)}`, widen] : tabs[state.tab].empty;
+	return state.isProjectOnly && state.tab !== 'doctor' ? [`${state.tab === 'learned' ? 'Nothing learned' : `No ${state.tab}`} in ${formatPath(state.project)}`, widen] : tabs[state.tab].empty;
 }

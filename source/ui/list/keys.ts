@@ -1,19 +1,24 @@
 import {UserError} from '../../basics/errors.js';
+import type {Row} from '../../engine/protocol.js';
+import {destinationFor} from '../../fleet/destination.js';
 import {checklistItems} from '../../render/restore.js';
 import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
+import {openTurn} from '../actions/memory.js';
 import {scrollBy} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
 import {fieldOf} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
 import {complete, shownCompletions} from './completion.js';
+import {setFold} from './folds.js';
 import {layoutOf} from './layout.js';
 import {destinationOf} from './rows.js';
 import {
 	hasNoSessions, isAnswered, listingOf, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
 import {tabBeside, tabs} from './tabs.js';
+import {tidyingKeys} from './tidying.js';
 
 type List = Screen<ListState>;
 
@@ -30,9 +35,19 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'read',
 		keys: ['ctrl+o'],
-		description: 'Read the transcript',
-		hint: ({state}) => selectedSession(state)?.path && 'read',
-		run: read,
+		description: 'Read the transcript, or the turn that changed a memory',
+		hint: ({state}) => selectedRow(state)?.type === 'change' ? 'see it written' : selectedSession(state)?.path && 'read',
+		async run(list) {
+			const row = selectedRow(list.state);
+			await (row?.type === 'change' ? openTurn(list.app, row.change.spot) : read(list));
+		},
+	},
+	{
+		action: 'briefing',
+		keys: ['ctrl+f'],
+		description: 'Show the whole briefing: where the session stands, with all its tasks and messages',
+		when: ({state}) => selectedSession(state) !== undefined,
+		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'briefing', session: selectedSession(state)!}}),
 	},
 	changesKey(['ctrl+f', 'alt+c'], selectedSession),
 	{
@@ -41,16 +56,12 @@ export const rowKeys = onceAnswered([
 		description: 'Edit an agent’s or a problem’s file in $VISUAL or $EDITOR',
 		hint: 'edit',
 		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
-		async run({app, state}) {
-			const row = selectedRow(state);
-			const file = row?.type === 'agent' ? row.match ?? await mainFileOf(app, row.key) : (row?.type === 'finding' ? row.finding : undefined);
-			await edit(app, file);
-		},
+		run: async ({app, state}) => edit(app, await fileOf(app, selectedRow(state))),
 	},
 	{
 		action: 'mark',
 		keys: ['ctrl+x'],
-		description: 'Mark or unmark the session, to open several in tmux',
+		description: 'Mark or unmark the session, to open, rename or hide several',
 		hint: ({state}) => state.marked.length > 0 && 'mark',
 		run: mark,
 	},
@@ -58,9 +69,11 @@ export const rowKeys = onceAnswered([
 		action: 'dismiss',
 		keys: ['ctrl+d'],
 		description: 'Stop offering to restore this session',
-		hint: ({state}) => selectedSession(state)?.state === 'interrupted' && 'dismiss',
+		hint: 'dismiss',
+		when: ({state}) => state.marked.length === 0 && selectedSession(state)?.state === 'interrupted' && !selectedSession(state)!.isHidden,
 		run: dismiss,
 	},
+	...tidyingKeys,
 ]);
 
 export const moreSessionKeys = onceAnswered(sessionKeys(selectedSession));
@@ -83,7 +96,7 @@ export const searchKeys: Array<Binding<ListState>> = [
 		description: 'Go to the previous tab',
 		run: list => list.set(withTab(list.state, tabBeside(list.state.tab, -1))),
 	},
-	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions in tmux', run: restore},
+	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions', run: restore},
 	{
 		action: 'toggleProject',
 		keys: ['ctrl+g'],
@@ -129,10 +142,14 @@ export const movingKeys = onceAnswered([
 	{
 		action: 'expand',
 		keys: ['right'],
-		description: 'Complete a filter, or expand a group of runs',
+		description: 'Complete a filter, or expand a team or a group',
+		hint({state}) {
+			const row = selectedRow(state);
+			return row?.type === 'session' && row.team?.isOpen === false && 'show team';
+		},
 		run: async list => await complete(list) ? undefined : setFold(list, true),
 	},
-	{action: 'fold', keys: ['left'], description: 'Collapse a group of runs', run: list => setFold(list, false)},
+	{action: 'fold', keys: ['left'], description: 'Collapse a team or a group', run: list => setFold(list, false)},
 	{
 		action: 'scrollDown',
 		keys: ['shift+down', 'wheeldown'],
@@ -160,8 +177,17 @@ function onceAnswered(bindings: Array<Binding<ListState>>): Array<Binding<ListSt
 	return bindings.map(binding => ({
 		...binding,
 		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
-		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => binding.run(list, key)),
+		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfApt(binding, list, key)),
 	}));
+}
+
+/** The key was given to this binding for a row that the answer may have replaced. */
+async function runIfApt(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
+	if (binding.when?.(list) === false) {
+		throw new UserError('The selection changed, so that key did nothing.', '');
+	}
+
+	await binding.run(list, key);
 }
 
 function isReady(list: List): boolean {
@@ -181,15 +207,17 @@ function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | 
 		return hasNoSessions(state) && !app.host.isDemo ? {hint: 'try the demo', run: () => app.host.finish({kind: 'demo'})} : undefined;
 	}
 
-	if (row.type !== 'session') {
-		return {hint: row.type === 'finding' ? 'show details' : `open ${row.match ? 'note' : 'agent'}`, run: async () => read(list)};
-	}
-
-	const {session, fold} = row;
+	const fold = 'fold' in row ? row.fold : undefined;
 	if (fold) {
 		return {hint: fold.isOpen ? 'collapse' : 'expand', run: () => setFold(list, !fold.isOpen)};
 	}
 
+	if (row.type !== 'session') {
+		const hint = row.type === 'agent' ? `open ${row.match ? 'note' : 'agent'}` : `show ${row.type === 'change' ? 'the diff' : 'details'}`;
+		return {hint, run: async () => read(list)};
+	}
+
+	const {session} = row;
 	return session.state === 'expired'
 		? {hint: 'show prompts', run: async () => read(list)}
 		: {hint: resumeHint(session), run: async () => withFreshSession(app, session, async session => resume(app, {session}))};
@@ -200,13 +228,21 @@ async function read({app, state}: List): Promise<void> {
 	await (row && app.open(destinationOf(row, state)));
 }
 
-async function mainFileOf(app: List['app'], key: string): Promise<{path: string} | undefined> {
-	const detail = await app.host.ask('detail', {kind: 'agent', key});
+async function fileOf(app: List['app'], row: Row | undefined): Promise<{path: string} | undefined> {
+	if (row?.type !== 'agent') {
+		return row?.type === 'finding' ? row.finding : (row?.type === 'change' ? row.change : undefined);
+	}
+
+	if (row.match) {
+		return row.match;
+	}
+
+	const detail = await app.host.ask('detail', {kind: 'agent', key: row.agent.key});
 	return detail.kind === 'agent' ? detail.agent.index ?? detail.agent.definition : undefined;
 }
 
 async function restore({app}: List): Promise<void> {
-	const candidates = await app.host.ask('restoreCandidates');
+	const candidates = await app.host.ask('restoreCandidates', app.host.passedOn);
 	if (candidates.length === 0) {
 		app.say('Nothing to restore: no session was interrupted.');
 		return;
@@ -214,9 +250,9 @@ async function restore({app}: List): Promise<void> {
 
 	await app.open({
 		view: 'checklist',
-		title: 'Reopen these sessions in tmux',
+		destination: app.host.isDemo ? {layout: 'single'} : destinationFor(),
 		items: checklistItems(candidates, Date.now()),
-		onAnswer: ids => ids.length > 0 && app.host.finish({kind: 'open', sessions: candidates.filter(({id}) => ids.includes(id))}),
+		onAnswer: ({keys, layout}) => keys.length > 0 && app.host.finish({kind: 'open', sessions: candidates.filter(({id}) => keys.includes(id)), layout}),
 	});
 }
 
@@ -233,11 +269,7 @@ function mark(list: List): void {
 }
 
 async function dismiss(list: List): Promise<void> {
-	const session = selectedSession(list.state);
-	if (session?.state !== 'interrupted') {
-		throw new UserError('Only an interrupted session can be dismissed.', '');
-	}
-
+	const session = selectedSession(list.state)!;
 	await list.app.host.ask('dismiss', session);
 	// It is about to leave the top of the list, and the next one to dismiss is below it.
 	step(list, 1);
@@ -247,18 +279,6 @@ async function dismiss(list: List): Promise<void> {
 
 function step(list: List, by: number): void {
 	list.set(withSelection(list.state, selectedIndex(list.state) + by));
-}
-
-function setFold(list: List, isOpen: boolean): void {
-	const {state} = list;
-	const row = selectedRow(state);
-	if (row?.type === 'session' && (row.fold ?? row.isInFold)) {
-		const above = listingOf(state)!.rows.slice(0, selectedIndex(state) + 1);
-		const index = above.findLastIndex(other => other.type === 'session' && other.fold !== undefined);
-		const {key} = above[index]!;
-		const others = state.openFolds.filter(other => other !== key);
-		list.set(isOpen ? {openFolds: [...others, key]} : {openFolds: others, ...withSelection(state, index)});
-	}
 }
 
 // The wheel acts on whatever it is over.

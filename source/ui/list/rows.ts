@@ -4,7 +4,8 @@ import type {Row} from '../../engine/protocol.js';
 import {findingRowLines} from '../../render/findings.js';
 import {plural} from '../../render/format.js';
 import {lineWidth} from '../../render/layout.js';
-import {agentRowLines, type RowOptions} from '../../render/memory/agent-row.js';
+import {agentRowLines, foldedLine, type RowOptions} from '../../render/memory/agent-row.js';
+import {changeRowLines} from '../../render/memory/change.js';
 import {sessionRowLines} from '../../render/session-row.js';
 import {line, span, styles, type Line} from '../../render/text.js';
 import {highlighterFor} from '../../search/matcher.js';
@@ -19,26 +20,37 @@ export function rowDrawer(state: ListState, {width, now, isCompact}: Look): (row
 	const highlighter = terms.length > 0 ? highlighterFor(terms) : undefined;
 	return (row, isSelected) => {
 		const isMarked = row.type === 'session' && !row.fold && state.marked.some(({id}) => id === row.key);
-		const nesting = line(row.type === 'session' && row.isInFold && span('│ ', styles.faint));
+		const nesting = line(row.isInFold && span('│ ', styles.faint));
 		const gutter = line(span(isSelected ? '❯' : ' ', styles.selected), span(isMarked ? '✓' : ' ', styles.good), nesting);
 		const linesAt = (width: number) => rowLines(row, {width, now, highlighter, isSelected, isLabelled: state.tab === 'sessions'});
-		if (!isCompact) {
+		const heading = row.type === 'session' && row.heading ? headingLines(row.heading, isCompact) : [];
+		// The question of a session that waits is worth a line of its own.
+		if (!isCompact || (row.type === 'session' && row.session.process?.status === 'waiting')) {
 			const [title, details] = linesAt(width - lineWidth(gutter));
-			return [line(gutter, title), line('  ', nesting, details)];
+			return [...heading, line(gutter, title), ...details ? [line('  ', nesting, details)] : []];
 		}
 
 		// The details go beside the title, with more room when they hold the match.
 		const beside = width < 70 ? 0 : Math.floor(width * (highlighter ? 0.4 : 0.3));
-		return [line(gutter, linesAt(width - beside - lineWidth(gutter))[0], beside > 0 && line('  ', linesAt(beside - 2)[1]))];
+		return [...heading, line(gutter, linesAt(width - beside - lineWidth(gutter))[0], beside > 0 && line('  ', linesAt(beside - 2)[1]))];
 	};
 }
 
-function rowLines(row: Row, look: RowOptions): [Line, Line] {
+function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[] {
+	return section === 'waiting' ? [line(span('Needs you', {...styles.warning, bold: true}))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
+}
+
+function rowLines(row: Row, look: RowOptions): [Line, Line?] {
 	if (row.type === 'session') {
 		return sessionRowLines(row, {...look, titleStyle: look.isSelected ? styles.selected : undefined});
 	}
 
-	return row.type === 'agent' ? agentRowLines(row.agent, {...look, match: row.match}) : findingRowLines(row.finding, look);
+	if (row.type !== 'agent') {
+		return row.type === 'change' ? changeRowLines(row.change, look) : findingRowLines(row.finding, look);
+	}
+
+	const {agent, match, missing, fold} = row;
+	return fold ? [line(span(fold.isOpen ? '▾ ' : '▸ ', styles.accent), foldedLine(fold.agents, look.width - 2))] : agentRowLines(agent, {...look, match, missing});
 }
 
 /** What a row stands for, at its match. The preview shows it, and a key opens it. */
@@ -48,8 +60,12 @@ export function destinationOf(row: Row, state: ListState): Destination {
 		return {view: 'page', subject: {kind: 'finding', finding: row.finding}, sought};
 	}
 
+	if (row.type === 'change') {
+		return {view: 'page', subject: {kind: 'change', change: row.change}, sought};
+	}
+
 	if (row.type === 'agent') {
-		const {key, match} = row;
+		const {agent: {key}, match} = row;
 		return {view: 'page', subject: match ? {kind: 'file', key, path: match.path} : {kind: 'agent', key}, startLine: match?.line, sought};
 	}
 

@@ -78,7 +78,7 @@ export function withListing({results, isFinal: wasFinal}: ListState, listing: Li
 	return {results: {...results, [tab]: {listing, selectedKey}}, fleet: listing.fleet, failure: undefined, isFinal: wasFinal || isFinal};
 }
 
-/** A query goes along between sessions and agents, since both answer "who knows about that?". */
+/** A query goes along between sessions, agents and what they learned, since all answer "who knows about that?". */
 export function withTab(state: ListState, tab: Tab): Partial<ListState> {
 	const isShared = tab !== 'doctor' && state.tab !== 'doctor';
 	return {tab, preview: undefined, ...!isShared && {field: state.otherField, otherField: state.field}};

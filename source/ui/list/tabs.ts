@@ -22,6 +22,12 @@ export const tabs: Record<Tab, TabLook> = {
 		count: ({counts}) => counts?.agents,
 		empty: ['No agents or memory yet', 'Put `memory: project` in the front matter of an agent in .claude/agents/, and its notes will show here.'],
 	},
+	learned: {
+		title: 'Learned',
+		placeholder: 'Filter what agents wrote to their memories',
+		count: () => undefined,
+		empty: ['Nothing learned yet', 'When an agent writes to its memory, the change will show here.'],
+	},
 	doctor: {
 		title: 'Doctor',
 		placeholder: 'Filter the problems',

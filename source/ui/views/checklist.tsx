@@ -1,5 +1,6 @@
 // Sessions to choose among before they are restored.
 import {Box, Spacer} from 'ink';
+import type {Destination} from '../../fleet/destination.js';
 import {indent, lineWidth, truncate, wrap} from '../../render/layout.js';
 import type {ChecklistItem} from '../../render/restore.js';
 import {line, restyle, span, styles, type Line} from '../../render/text.js';
@@ -9,8 +10,11 @@ import {Rows} from '../components/rows.js';
 import {Rule, Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';
 
-/** `onAnswer` gets the keys of the selected items, unless the user cancels. */
-type Request = {title: string; items: ChecklistItem[]; onAnswer: (keys: string[]) => void};
+/** The keys of the selected items, and how to lay them out in tmux. */
+export type Answer = {keys: string[]; layout?: string};
+
+/** `onAnswer` is not called if the user cancels. */
+type Request = {items: ChecklistItem[]; destination?: Destination; onAnswer: (answer: Answer) => void};
 
 type State = Request & {index: number};
 
@@ -19,6 +23,8 @@ declare module '../app.js' {
 }
 
 const ticked = ({items}: State) => items.filter(({isTicked}) => isTicked);
+
+const layoutOf = ({destination}: State) => destination && 'layout' in destination ? destination.layout : undefined;
 
 const step = (by: number) => (screen: Screen<State>) =>
 	screen.set({index: Math.max(0, Math.min(screen.state.items.length - 1, screen.state.index + by))});
@@ -33,7 +39,7 @@ export const checklist: View<Request, State> = {
 				description: 'Reopen the selected sessions',
 				hint: ({state}) => ticked(state).length > 0 ? `reopen ${ticked(state).length}` : 'reopen none',
 				run({app, state}) {
-					state.onAnswer(ticked(state).map(({key}) => key));
+					state.onAnswer({keys: ticked(state).map(({key}) => key), layout: layoutOf(state)});
 					app.back();
 				},
 			},
@@ -46,6 +52,14 @@ export const checklist: View<Request, State> = {
 					const {items, index} = screen.state;
 					screen.set({items: items.with(index, {...items[index]!, isTicked: !items[index]!.isTicked})});
 				},
+			},
+			{
+				action: 'toggleLayout',
+				keys: ['l'],
+				description: 'Reopen them in one tmux session, or each in the one that it was in',
+				hint: ({state}) => layoutOf(state) === 'original' ? 'one session' : 'where they were',
+				when: ({state}) => layoutOf(state) !== undefined,
+				run: screen => screen.set({destination: {layout: layoutOf(screen.state) === 'original' ? 'single' : 'original'}}),
 			},
 			{
 				action: 'markAll',
@@ -70,7 +84,7 @@ function Checklist({screen}: ScreenProps<State>) {
 	return (
 		<>
 			<Box flexShrink={0} columnGap={1}>
-				<Styled style={styles.strong}>{state.title}</Styled>
+				<Styled style={styles.strong}>{titleOf(state)}</Styled>
 				<Spacer/>
 				<Styled style={styles.faint}>{`${ticked(state).length} of ${state.items.length} selected`}</Styled>
 			</Box>
@@ -81,6 +95,14 @@ function Checklist({screen}: ScreenProps<State>) {
 			<Rule/>
 		</>
 	);
+}
+
+function titleOf({destination}: State): string {
+	if (!destination || 'openCommand' in destination) {
+		return destination ? `Reopen these sessions with ${destination.openCommand[0]}` : 'Print the commands that reopen these sessions';
+	}
+
+	return destination.layout === 'original' ? 'Reopen each in the tmux session that it was in' : 'Reopen these sessions in tmux';
 }
 
 function itemLines({label, detail, briefing, isTicked}: ChecklistItem, isCurrent: boolean, width: number): Line[] {

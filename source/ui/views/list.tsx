@@ -5,9 +5,11 @@ import type {ScreenProps, View} from '../app.js';
 import {Measured, type Area} from '../components/measured.js';
 import {Rows} from '../components/rows.js';
 import {ScreenView} from '../components/screen-view.js';
+import {BriefingContext} from '../hooks/use-briefing.js';
 import {useListing} from '../hooks/use-listing.js';
 import {usePreview} from '../hooks/use-preview.js';
 import {useStore} from '../hooks/use-store.js';
+import {keyFor} from '../keys.js';
 import {Empty} from '../list/empty.js';
 import {Banner, Query, TabBar} from '../list/header.js';
 import {moreSessionKeys, movingKeys, rowKeys, searchKeys} from '../list/keys.js';
@@ -69,5 +71,12 @@ function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: No
 	const box: BoxProps = layout.place === 'beside'
 		? {borderStyle: joined, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
 		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
-	return <Box {...ruled} {...box} flexShrink={0} overflow='hidden'>{preview && <ScreenView isPreview screen={preview}/>}</Box>;
+	// In a search the match matters more than the briefing.
+	const height = Math.floor(layout.height * (listingOf(screen.state)?.terms.length ? 0.12 : 0.45));
+	const briefing = useMemo(() => ({height, wholeKey: keyFor(screen, 'briefing')}), [screen, height]);
+	return (
+		<Box {...ruled} {...box} flexShrink={0} overflow='hidden'>
+			<BriefingContext value={briefing}>{preview && <ScreenView isPreview screen={preview}/>}</BriefingContext>
+		</Box>
+	);
 }

@@ -1,12 +1,16 @@
-// An agent, one of its files, a problem that the doctor found, or the prompts of an expired session.
+// An agent, one of its files or changes, what a run knew, a problem that the doctor found, a briefing, or the prompts of an expired session.
 import {UserError} from '../../basics/errors.js';
 import type {Detail, DetailRequest} from '../../engine/protocol.js';
+import {briefingLines} from '../../render/briefing.js';
 import {expiredLines} from '../../render/conversation/expired.js';
 import {findingPageRows} from '../../render/findings.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
+import {changePageRows} from '../../render/memory/change.js';
 import {filePageRows} from '../../render/memory/file-page.js';
-import type {PageRow, Target} from '../../render/memory/page.js';
+import {remark, type PageRow, type Target} from '../../render/memory/page.js';
+import {runPageRows} from '../../render/memory/run-page.js';
 import {edit} from '../actions/editor.js';
+import {knewKey, openTurn} from '../actions/memory.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {App, Binding, Screen, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';
@@ -16,7 +20,7 @@ import {useStore} from '../hooks/use-store.js';
 import {Page} from '../reader/page.js';
 import type {Sought} from '../reader/pane.js';
 
-type Subject = DetailRequest | Extract<Detail, {kind: 'finding'}>;
+type Subject = DetailRequest | Extract<Detail, {kind: 'finding' | 'change' | 'briefing'}>;
 
 type Request = {subject: Subject; startLine?: number; sought?: Sought};
 
@@ -42,7 +46,7 @@ const pageKeys: Array<Binding<State>> = [
 		action: 'read',
 		keys: ['ctrl+o', 'o'],
 		description: 'Read the turn in which the note was written',
-		hint: ({state}) => writeOf(state) && 'see it written',
+		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && writeOf(state) && 'see it written',
 		async run(screen) {
 			if (!writeOf(screen.state)) {
 				throw new UserError('No transcript shows this being written.', '');
@@ -51,6 +55,7 @@ const pageKeys: Array<Binding<State>> = [
 			await follow(screen, writeOf(screen.state));
 		},
 	},
+	knewKey(runOf),
 	{
 		action: 'edit',
 		keys: ['e', 'ctrl+e', 'f4'],
@@ -61,16 +66,16 @@ const pageKeys: Array<Binding<State>> = [
 	{
 		action: 'parent',
 		keys: ['-'],
-		description: 'From a note, open its agent',
+		description: 'From a note or a change, open its agent',
 		hint: 'its agent',
-		when: ({state: {subject}}) => subject.kind === 'file' && subject.key !== undefined,
+		when: ({state}) => state.subject.kind !== 'agent' && agentKeyOf(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'agent', key: agentKeyOf(state)!}, sought: state.sought}),
 	},
 	...findingKeys,
 ];
 
 export const page: View<Request, State> = {
-	title: 'An agent, a note or a problem',
+	title: 'An agent, a note or another page',
 	keys: {Reading: pageKeys, Moving: scrollingKeys},
 	async open({subject, startLine, sought}, {app, size, isPreview}) {
 		const detail = await detailOf(app, subject);
@@ -99,46 +104,76 @@ function FullPage({screen}: ScreenProps<State>) {
 /** The other pages have their heading among their rows. */
 function Heading({screen}: ScreenProps<State>) {
 	const {detail, size} = useStore(screen);
-	return detail.kind === 'prompts' && <><TranscriptHeading session={detail.session} width={size.width}/><Rule/></>;
+	return 'session' in detail && <><TranscriptHeading session={detail.session} width={size.width}/><Rule/></>;
 }
 
-async function detailOf(app: App, subject: Subject): Promise<Detail> {
-	return subject.kind === 'finding' ? subject : app.host.ask('detail', subject);
+async function detailOf({host}: App, subject: Subject): Promise<Detail> {
+	if (subject.kind === 'briefing') {
+		return {...subject, session: await host.ask('briefed', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn)};
+	}
+
+	return subject.kind === 'finding' || subject.kind === 'change' ? subject : host.ask('detail', subject);
 }
 
 function rowsOf(detail: Detail, width: number): PageRow[] {
 	const options = {width, now: Date.now()};
-	if (detail.kind === 'agent') {
-		return agentPageRows(detail.agent, options);
-	}
+	switch (detail.kind) {
+		case 'agent': {
+			return agentPageRows(detail.agent, options);
+		}
 
-	if (detail.kind === 'prompts') {
-		return expiredLines(detail.prompts, options).map(line => ({line}));
-	}
+		case 'file': {
+			return filePageRows(detail.file, options);
+		}
 
-	return detail.kind === 'file' ? filePageRows(detail.file, options) : ('finding' in detail ? findingPageRows(detail.finding, options) : []);
+		case 'knew': {
+			return runPageRows(detail.knowledge, options);
+		}
+
+		case 'change': {
+			return changePageRows(detail.change, options);
+		}
+
+		case 'finding': {
+			return findingPageRows(detail.finding, options);
+		}
+
+		case 'prompts': {
+			return expiredLines(detail.prompts, options).map(line => ({line}));
+		}
+
+		case 'briefing': {
+			const rows = briefingLines(detail.session, {...options, isWhole: true}).map(line => ({line}));
+			return rows.length > 0 ? rows : remark('Nothing is pending.', width);
+		}
+	}
 }
 
 async function follow({app, state}: Screen<State>, target: Target | undefined): Promise<void> {
 	if (target?.kind === 'file') {
 		await app.open({view: 'page', subject: {kind: 'file', key: agentKeyOf(state), path: target.path}, startLine: target.line});
 	} else if (target) {
-		const session = await app.host.ask('session', target.sessionId);
-		if (session?.path === undefined) {
-			throw new UserError('That session’s transcript has been deleted.', '');
-		}
-
-		await app.open({view: 'reader', session, path: target.path, start: target.start ?? 0});
+		await openTurn(app, target);
 	}
 }
 
-function agentKeyOf({subject}: State): string | undefined {
-	return 'key' in subject ? subject.key : undefined;
+function agentKeyOf({subject, detail}: State): string | undefined {
+	if (detail.kind === 'knew') {
+		return detail.knowledge.agent?.key;
+	}
+
+	return detail.kind === 'change' ? detail.change.key : ('key' in subject ? subject.key : undefined);
+}
+
+/** The selected run of an agent, or the one that made the change which the page shows. */
+function runOf({detail, shown: {selected}}: State): {path: string; isMainThread?: boolean} | undefined {
+	const run = selected?.run;
+	return detail.kind === 'change' ? {path: detail.change.spot.path} : run && {path: run.path, isMainThread: run.agent === undefined};
 }
 
 /** The transcript behind the selected row, or else the latest write of the file that the page shows. */
 function writeOf({detail, shown: {selected, rows}}: State): Target | undefined {
-	const targets = [selected?.write, selected?.target, ...detail.kind === 'file' ? rows.map(({target}) => target) : []];
+	const targets = [selected?.write, selected?.target, ...detail.kind === 'file' || detail.kind === 'change' ? rows.map(({target}) => target) : []];
 	return targets.find(target => target?.kind === 'transcript');
 }
 
@@ -146,6 +181,10 @@ function writeOf({detail, shown: {selected, rows}}: State): Target | undefined {
 function fileOf({detail, shown: {selected, top}}: State): {path: string; line?: number} | undefined {
 	if (detail.kind === 'file') {
 		return {path: detail.file.path, line: (selected ?? top)?.sourceLine};
+	}
+
+	if (detail.kind === 'change') {
+		return detail.change.isDeleted ? undefined : detail.change;
 	}
 
 	if (selected?.target?.kind === 'file') {

@@ -1,0 +1,76 @@
+// Renaming and hiding, which launch nothing and can be undone.
+import {UserError} from '../../basics/errors.js';
+import {longestName} from '../../fleet/labels.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {plural} from '../../render/format.js';
+import type {App, Screen} from '../app.js';
+import {hintsOf} from '../keys.js';
+
+/** Asks for each one's name in turn. Esc leaves the rest as they are. */
+export async function rename(app: App, sessions: FleetSession[], index = 0): Promise<void> {
+	const shown = sessions[index];
+	if (!shown) {
+		return;
+	}
+
+	const session = await app.host.ask('session', shown.id) ?? shown;
+	await app.open({
+		view: 'prompt',
+		title: `Rename “${session.title}”${sessions.length > 1 ? ` (${index + 1} of ${sessions.length})` : ''}`,
+		text: `Claude Code gets the name at the next resume.${session.isRenamed ? ' Leave it empty to take this one back.' : ''}`,
+		verb: 'rename',
+		initial: session.name,
+		async onAnswer(name) {
+			await giveName(app, session, name);
+			await rename(app, sessions, index + 1);
+		},
+	});
+}
+
+async function giveName(app: App, session: FleetSession, name: string): Promise<void> {
+	if (name.length > longestName) {
+		throw new UserError(`A name may have ${longestName} characters, and this one has ${name.length}.`, '');
+	}
+
+	if (name === session.name || (name === '' && !session.isRenamed)) {
+		return;
+	}
+
+	const earlier = await app.host.ask('rename', session, name);
+	await done(app, name === '' ? `Took back the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
+		await app.host.ask('rename', await app.host.ask('session', session.id) ?? session, earlier);
+		return `Renamed it back to “${session.title}”.`;
+	});
+}
+
+export async function setHidden(app: App, sessions: FleetSession[], isHidden: boolean): Promise<void> {
+	const changed = await app.host.ask('setHidden', sessions, isHidden);
+	if (changed.length === 0) {
+		throw new UserError('That cannot be changed here.', 'It was archived in Claude Code, or is hidden by `hide` in the configuration.');
+	}
+
+	const what = changed.length === 1 ? `“${changed[0]!.title}”` : plural(changed.length, 'session');
+	const report = (isNowHidden: boolean) => isNowHidden ? `Hid ${what}.` : `Brought back ${what}.`;
+	await done(app, report(isHidden), async () => {
+		await app.host.ask('setHidden', changed, !isHidden);
+		return report(!isHidden);
+	});
+}
+
+export async function undo({app}: Screen): Promise<void> {
+	const last = app.state.undoSteps.at(-1);
+	if (!last) {
+		throw new UserError('There is nothing to undo.', '');
+	}
+
+	app.say(await last());
+	app.set({undoSteps: app.state.undoSteps.slice(0, -1)});
+	await app.refresh();
+}
+
+async function done(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
+	app.set({undoSteps: [...app.state.undoSteps, undoStep]});
+	const key = hintsOf(app.state.screens.at(-1)!).find(({action}) => action === 'undo')?.key;
+	app.say(key === undefined ? report : `${report} ${key} undoes that.`);
+	await app.refresh();
+}

@@ -1,0 +1,28 @@
+// The ways between a memory and the runs that used it.
+import {UserError} from '../../basics/errors.js';
+import type {TranscriptSpot} from '../../memory/writers.js';
+import type {App, Binding} from '../app.js';
+
+/** A run's transcript. One that was started with `--agent` is that agent's run, unless `isMainThread` says otherwise. */
+type Run = {path: string; isMainThread?: boolean};
+
+/** `runOf` finds the run that a view's key acts on. */
+export function knewKey<State>(runOf: (state: State) => Run | undefined): Binding<State> {
+	return {
+		action: 'knew',
+		keys: ['w'],
+		description: 'Show what the run knew: its memory and instructions at the time',
+		hint: 'what it knew',
+		when: ({state}) => runOf(state) !== undefined,
+		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'knew', ...runOf(state)!}}),
+	};
+}
+
+export async function openTurn(app: App, {sessionId, path, start = 0}: TranscriptSpot): Promise<void> {
+	const session = await app.host.ask('session', sessionId);
+	if (session?.path === undefined) {
+		throw new UserError('That session’s transcript has been deleted.', '');
+	}
+
+	await app.open({view: 'reader', session, path, start});
+}

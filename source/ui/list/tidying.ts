@@ -1,0 +1,59 @@
+// The keys that rename and hide: the marked sessions if there are any, and otherwise the selected one.
+import {UserError} from '../../basics/errors.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {rename, setHidden, undo} from '../actions/labels.js';
+import type {Binding, Screen} from '../app.js';
+import {selectedRow, selectedSession, type ListState} from './state.js';
+
+export const tidyingKeys: Array<Binding<ListState>> = [
+	{
+		action: 'hide',
+		keys: ['ctrl+d'],
+		description: 'Hide the session or all that are marked, or bring back hidden ones',
+		hint: ({state}) => areHidden(targetsOf(state)) ? 'unhide' : state.marked.length > 0 && 'hide',
+		run: hide,
+	},
+	{
+		action: 'rename',
+		keys: ['ctrl+e', 'f2', 'alt+n'],
+		description: 'Rename each marked session in turn',
+		hint: 'rename',
+		when: ({state}) => state.marked.length > 0,
+		async run(list) {
+			await rename(list.app, list.state.marked);
+			list.set({marked: []});
+		},
+	},
+	{
+		action: 'undo',
+		keys: ['ctrl+u', 'ctrl+q'],
+		description: 'Undo the last hiding or renaming',
+		hint: ({app}) => app.state.undoSteps.length > 0 && 'undo',
+		run: undo,
+	},
+];
+
+async function hide(list: Screen<ListState>): Promise<void> {
+	const sessions = targetsOf(list.state);
+	if (sessions.length === 0) {
+		const isGroup = selectedSession(list.state) !== undefined;
+		throw new UserError('Select a session first.', isGroup ? 'To hide every run of a job, use `hide` in the configuration.' : '');
+	}
+
+	await setHidden(list.app, sessions, !areHidden(sessions));
+	list.set({marked: []});
+}
+
+/** A team goes with its lead. */
+function targetsOf(state: ListState): FleetSession[] {
+	const row = selectedRow(state);
+	if (state.marked.length > 0) {
+		return state.marked;
+	}
+
+	return row?.type === 'session' && !row.fold ? [row.session, ...row.team?.teammates ?? []] : [];
+}
+
+function areHidden(sessions: FleetSession[]): boolean {
+	return sessions.length > 0 && sessions.every(({isHidden, isArchived}) => isHidden || isArchived);
+}
