@@ -13,7 +13,7 @@ import {openingState} from '../../source/ui/list/opening.js';
 import {views} from '../../source/ui/views/index.js';
 
 const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};
-const characters = {enter: '\r', tab: '\t', space: ' ', backspace: '\u007F', 'ctrl+/': '\u001F'};
+const characters = {enter: '\r', tab: '\t', space: ' ', backspace: '\u007F', 'ctrl+/': '\u001F', 'ctrl+space': '\0'};
 
 function bytesOf(name) {
 	if (Object.hasOwn(sequences, name)) {

@@ -73,17 +73,18 @@ test('a permission prompt turns its row to waiting within two seconds, enter goe
 	await terminal.tmux('send-keys', '-t', pane, '-l', 'Apply it');
 	await expect.poll(() => terminal.screen('-t', pane)).toContain('Apply it');
 	await terminal.tmux('send-keys', '-t', pane, 'Enter');
-	const d1 = await delayUntil(/Needs you[^]*▲ waiting/);
-	const d2 = await delayUntil(/Needs you.*\n.*\n +Bash: touch migrated/);
-	expect(d1).toBeLessThan(2000);
+	expect(await delayUntil(/Needs you[^]*▲ waiting/)).toBeLessThan(2000);
+	await delayUntil(/Needs you.*\n.*\n +Bash: touch migrated/);
 
 	await terminal.waitFor('enter go to its pane');
 	await terminal.press('Enter');
 	await expect.poll(currentPane).toBe(pane);
 	await terminal.waitFor('Do you want to proceed?');
-	const t = Date.now();
-	await terminal.press('Enter');
-	await delayUntil(/● busy|○ idle/);
-	console.log('DELAYS', d1, d2, Date.now() - t);
+	// Claude Code ignores a key that comes just after it has asked.
+	await expect.poll(async () => {
+		await terminal.press('Enter');
+		return claude.processes()[0].status;
+	}).not.toBe('waiting');
+	expect(await delayUntil(/● busy|○ idle/)).toBeLessThan(2000);
 	expect(await terminal.screen('-t', watcher)).not.toContain('Needs you');
 });

@@ -84,20 +84,20 @@ describe('the recorded fleet', () => {
 		await picker.waitFor(/▾ team of 3[^]*│ .*teammate (?:mira|otto)[^]*│ .*teammate (?:mira|otto)/);
 		await picker.press('down', 'down', 'left');
 		await expect.poll(() => selected(picker.screen())).toContain('▸ team of 3');
-		await picker.press('ctrl+f');
+		await picker.press('ctrl+space');
 		await picker.waitFor(/Tasks +\d of \d done[^]*Team +leads mira, otto[^]*esc back/);
 	});
 
 	test('the preview opens with the briefing, and a key shows what does not fit', async () => {
 		const picker = await openPicker(recordedFleet(), {columns: 80, rows: 24, query: '93a47329'});
-		await picker.press('ctrl+f');
+		await picker.press('ctrl+space');
 		const whole = await picker.waitFor(/Tasks[^]*Shells[^]*Context[^]*Resume[^]*esc back/);
 		await picker.press('esc', 'esc');
 		await picker.type('is:interrupted');
 		await picker.waitFor(/\d matches/);
 		const row = picker.screen().split('\n').findIndex(line => line.includes(whole.trim().slice(0, 15)));
 		await picker.send(`\u001B[<0;5;${row + 1}M`);
-		expect(await picker.waitFor(/Tasks +\d of \d done[^]*ctrl\+f more/)).not.toContain('Resume');
+		expect(await picker.waitFor(/Tasks +\d of \d done[^]*ctrl\+space more/)).not.toContain('Resume');
 	});
 });
 

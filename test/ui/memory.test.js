@@ -64,6 +64,16 @@ test('an agent’s page says which notes were read, and leads to what a run knew
 	await picker.waitFor(/in 1d8edb88[^]*MEMORY.md as given[^]*MEMORY.md since then[^]*Notes written/);
 });
 
+test('one key in the reader shows what a session knew, or a subagent’s run', async () => {
+	const picker = await openPicker(recordedFleet(), {query: '1d8edb88'});
+	await picker.press('ctrl+o', 'w');
+	await picker.waitFor(/main · ledger[^]*MEMORY.md as given[^]*ledger is released on Tuesdays/);
+	await picker.press('esc', 'esc', 'esc', 'tab', 'tab');
+	await picker.type('agent:schema-keeper');
+	await picker.press('ctrl+o', 'w');
+	await picker.waitFor(/schema-keeper · all projects[^]*MEMORY.md as given/);
+});
+
 test('a session with an old index says so in the preview, and when it is resumed', async () => {
 	const home = recordedFleet();
 	fakeClaude(home);

@@ -38,7 +38,7 @@ describe('layout', () => {
 		const steps = [
 			[[], 'enter resume'],
 			[['ctrl+o'], 'esc back'],
-			[['esc', 'ctrl+f'], 'Context'],
+			[['esc', 'ctrl+space'], 'Context'],
 			[['esc', 'ctrl+t'], 'Fork “'],
 			[['esc', 'ctrl+r'], 'selected'],
 			[['esc', 'tab'], 'tab learned'],

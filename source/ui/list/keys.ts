@@ -44,7 +44,7 @@ export const rowKeys = onceAnswered([
 	},
 	{
 		action: 'briefing',
-		keys: ['ctrl+f'],
+		keys: ['ctrl+space', 'alt+i'],
 		description: 'Show the whole briefing: where the session stands, with all its tasks and messages',
 		when: ({state}) => selectedSession(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'briefing', session: selectedSession(state)!}}),

@@ -6,6 +6,7 @@ import type {FleetSession} from '../../fleet/types.js';
 import {span, styles} from '../../render/text.js';
 import {changesKey} from '../actions/changes.js';
 import {sessionFindingKeys} from '../actions/finding.js';
+import {knewKey} from '../actions/memory.js';
 import {move, scrolling, scrollingKeys} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
 import {sharingKeys} from '../actions/sharing.js';
@@ -68,6 +69,7 @@ const readingKeys: Array<Binding<Reading>> = [
 		hint: 'outline',
 		run: async screen => screen.app.open({view: 'outline', within: screen}),
 	},
+	knewKey(({pane}) => ({path: pane.path})),
 	{
 		action: 'nextPrompt',
 		keys: [']', '}'],
