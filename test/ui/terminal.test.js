@@ -249,8 +249,8 @@ test('restore asks with a checklist, and opens what is ticked', async () => {
 test('the empty screen leads to the demo, where Enter only prints', async () => {
 	const {runs, terminal} = await start({recordings: []});
 	await terminal.press('Enter');
-	await terminal.waitFor('sessions were');
-	await terminal.press('Enter');
+	await terminal.waitFor(/Doctor \d[^]*Needs you/);
+	await terminal.press('Down', 'Enter');
 	await terminal.waitFor(/claude --resume[^]*exit 0/);
 	expect(runs()).toEqual([]);
 });
