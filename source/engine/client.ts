@@ -152,5 +152,6 @@ export class Workers {
 
 function roleFor(method: keyof Engine, request: unknown): Role {
 	const {view, kind} = (request ?? {}) as {view?: string; kind?: string};
-	return ['counts', 'briefed', 'changes', 'outline', 'exportSession'].includes(method) || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
+	const isSlow = ['counts', 'briefed', 'changes', 'outline', 'exportSession'].includes(method);
+	return isSlow || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
 }

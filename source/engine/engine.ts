@@ -151,8 +151,8 @@ export class Engine {
 	async restoreCandidates(passedOn: string[] = []): Promise<FleetSession[]> {
 		if (this.#isIndexed) {
 			return this.#use(async () => {
-				const ids = (['interrupted', 'pinned'] as const).flatMap(state => this.#searcher.fleet().idsThatAre(state));
-				const cards = this.#catalog.cards().filter(({id}) => ids.includes(id));
+				const ids = new Set((['interrupted', 'pinned'] as const).flatMap(state => this.#searcher.fleet().idsThatAre(state)));
+				const cards = this.#catalog.cards().filter(({id}) => ids.has(id));
 				return restoreCandidates(this.#searcher.describe(cards, await this.#searcher.hidden()), passedOn);
 			});
 		}

@@ -1,4 +1,5 @@
 // Where a session stands and what resuming it will do. The preview, the checklist and `restore` all show these lines.
+import {minute} from '../basics/time.js';
 import type {Task} from '../claude/tasks.js';
 import type {FleetSession} from '../fleet/types.js';
 import {formatCompact, formatDuration, plural, shortId} from './format.js';
@@ -61,9 +62,10 @@ function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
 		}
 
 		const room = width - labelWidth;
-		const rows = wrap(isWhole || isWarning ? text : truncate(text, room * linesAnEntry), room);
+		const isUncut = isWhole || isWarning === true;
+		const rows = wrap(isUncut ? text : truncate(text, room * linesAnEntry), room);
 		const last = linesAnEntry - 1;
-		const kept = isWhole || isWarning || rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
+		const kept = isUncut || rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
 		return indent(kept, [heading]);
 	});
 }
@@ -87,7 +89,9 @@ function pendingOf(session: FleetSession, now: number): Entry[] {
 	const waitingFor = (process ?? interruption)?.waitingFor;
 	const need = waitingFor && {permission: 'for permission', question: 'for an answer', dialog: 'in a dialog'}[waitingFor];
 	if (process?.status === 'waiting') {
-		const wait = process.statusSince === undefined ? '' : `${formatDuration(Math.max(0, now - process.statusSince))} `;
+		// The picker's clock moves a minute at a time, so seconds would stand still.
+		const waited = now - (process.statusSince ?? now);
+		const wait = waited < minute ? '' : `${formatDuration(waited)} `;
 		return [{label: 'Waiting', text: dotted(span(`${wait}${need}`, styles.warning), text), style: styles.warning}];
 	}
 

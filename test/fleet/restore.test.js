@@ -198,6 +198,8 @@ test('--dismiss takes one or all, until it is interrupted again', async () => {
 	expect(await offered(home)).toEqual({web: 'shutdown', docs: 'shutdown'});
 	await home.run(['restore', '--dismiss']);
 	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('Nothing to restore')});
+	// With a message an hour old, a file this new would pass for a copy.
+	sessions[0].time = Date.now() - 1000;
 	sessions[0].prompt('More').save();
 	expect(await offered(home)).toEqual({api: 'killed'});
 });

@@ -66,7 +66,7 @@ describe('the recorded fleet', () => {
 		const picker = await openPicker(recordedFleet(), {rows: 60});
 		await picker.press('ctrl+v');
 		const screen = await picker.waitFor(/invoice rounding .*#billing/);
-		expect(screen.match(/✗ failed: [a-z]+ [a-z]+/g).sort()).toEqual(['✗ failed: max turns', '✗ failed: over budget', '✗ failed: rate limit']);
+		expect(screen.match(/✗ failed: \w+ [a-z]+/g).sort()).toEqual(['✗ failed: max turns', '✗ failed: over budget', '✗ failed: rate limit']);
 		expect(screen).not.toContain('Publish the ledger');
 		await picker.type('is:hidden');
 		await picker.waitFor(/! \d denied[^]*archived/);
@@ -81,7 +81,8 @@ describe('the recorded fleet', () => {
 		const row = picker.screen().split('\n').findIndex(line => line.includes('▸ team of 3'));
 		await picker.send(`\u001B[<0;5;${row + 1}M`);
 		await picker.press('right');
-		await picker.waitFor(/▾ team of 3[^]*│ .*teammate (?:mira|otto)[^]*│ .*teammate (?:mira|otto)/);
+		await picker.waitFor(/▾ team of 3[^]*│ .*teammate mira/);
+		await picker.waitFor('teammate otto');
 		await picker.press('down', 'down', 'left');
 		await expect.poll(() => selected(picker.screen())).toContain('▸ team of 3');
 		await picker.press('ctrl+space');
@@ -126,8 +127,9 @@ describe('tidying up', () => {
 		const picker = await openPicker(home);
 		await picker.press('ctrl+x', 'ctrl+x', 'ctrl+e');
 		await picker.waitFor('Rename “alpha” (1 of 2)');
-		await picker.press('1', 'enter', '2', 'enter');
-		expect(await picker.waitFor(/alpha1[^]*beta2/)).not.toContain('marked');
+		await picker.press('esc', 'ctrl+e', '1', 'enter', '2', 'enter');
+		await picker.waitFor(/alpha1[^]*beta2/);
+		await expect.poll(picker.screen).not.toContain('marked');
 	});
 
 	test('hiding takes one session or all that are marked, and is undone a step at a time', async () => {

@@ -6,10 +6,11 @@ import {plural} from '../../render/format.js';
 import type {App, Screen} from '../app.js';
 import {hintsOf} from '../keys.js';
 
-/** Asks for each one's name in turn. Esc leaves the rest as they are. */
-export async function rename(app: App, sessions: FleetSession[], index = 0): Promise<void> {
+/** Asks for each one's name in turn. Esc leaves the rest as they are, and `onEnd` is then not called. */
+export async function rename(app: App, sessions: FleetSession[], onEnd?: () => void, index = 0): Promise<void> {
 	const shown = sessions[index];
 	if (!shown) {
+		onEnd?.();
 		return;
 	}
 
@@ -22,7 +23,7 @@ export async function rename(app: App, sessions: FleetSession[], index = 0): Pro
 		initial: session.name,
 		async onAnswer(name) {
 			await giveName(app, session, name);
-			await rename(app, sessions, index + 1);
+			await rename(app, sessions, onEnd, index + 1);
 		},
 	});
 }

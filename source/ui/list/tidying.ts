@@ -19,10 +19,7 @@ export const tidyingKeys: Array<Binding<ListState>> = [
 		description: 'Rename each marked session in turn',
 		hint: 'rename',
 		when: ({state}) => state.marked.length > 0,
-		async run(list) {
-			await rename(list.app, list.state.marked);
-			list.set({marked: []});
-		},
+		run: async list => rename(list.app, list.state.marked, () => list.set({marked: []})),
 	},
 	{
 		action: 'undo',
