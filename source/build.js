@@ -35,7 +35,7 @@ export async function build(root) {
 		splitting: true,
 		sourcemap: 'inline',
 		write: false,
-		plugins: [inkStandIns(root), sharedCore(root)],
+		plugins: [inkStandIns(root), sharedCore(root), sharedBuiltIns(root)],
 		// It is a copy of Node's own module.
 		alias: {'readable-stream': 'node:stream'},
 	});
@@ -75,6 +75,23 @@ function sharedCore(root) {
 				return kind === 'dynamic-import' && file.startsWith('source') ? {path: file, namespace: 'with-core'} : undefined;
 			});
 			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({contents: `import ${core}; export * from './${file}';`, resolveDir: root}));
+		},
+	};
+}
+
+/**
+In CommonJS, every default import of one of Node's modules copies all of its properties, and a search has a hundred such imports.
+
+@param {string} root
+@returns {esbuild.Plugin}
+*/
+function sharedBuiltIns(root) {
+	return {
+		name: 'shared-built-ins',
+		setup(bundler) {
+			const isOurs = (/** @type {string} */ importer) => importer.startsWith(path.join(root, 'source'));
+			bundler.onResolve({filter: /^node:(?:fs|path|process)$/}, ({path: name, importer}) => isOurs(importer) ? {path: name, namespace: 'built-in'} : undefined);
+			bundler.onLoad({filter: /./, namespace: 'built-in'}, ({path: name}) => ({contents: `export default require('${name}');`}));
 		},
 	};
 }

@@ -1,8 +1,8 @@
 // Where in one session's files a text may be, by the index, so that the reader's find need not read the rest.
-import {basename} from 'node:path';
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Postings} from '../catalog/postings.js';
+import {baseName} from '../claude/paths.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import {termOf} from '../search/query.js';
 import type {Searcher} from './searcher.js';
@@ -22,7 +22,7 @@ export function stretchesHolding(searcher: Searcher, id: string, text: string): 
 	const files = searcher.catalog.readerOf(card)!.filesOf(card.key);
 	const own = rangesByFile(postings, card, [...postings.find('said', [term])[0]!, ...postings.find('tool', [term])[0]!]);
 	// Output that was saved beside the transcript is shown by the call whose result names its file.
-	const saved = files.filter(({role, path}) => role === 'output' && own.has(path)).map(({path}) => termOf(basename(path)));
+	const saved = files.filter(({role, path}) => role === 'output' && own.has(path)).map(({path}) => termOf(baseName(path)));
 	const naming = rangesByFile(postings, card, postings.find('tool', saved).flat());
 	return files.filter(({role}) => role !== 'output')
 		.map(({path, role, indexedTo}) => ({path, isRun: role === 'run', indexedTo, ranges: [...own.get(path) ?? [], ...naming.get(path) ?? []]}));
