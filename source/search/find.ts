@@ -92,22 +92,28 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	return {results, total, isTotalKnown, terms, near: nearCount > 0 ? {count: nearCount, spellings: spellingsIn(results, terms)} : undefined};
 }
 
+/** A job's later runs are counted under its first as they are judged, since judging them all beforehand would be slow. */
 function folded(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
-	const leaders = new Map<number, Card>();
+	const leaders = new Map<number, {card: Card; missing: number}>();
 	const runCounts = new Map<Card, number>();
-	const sessions = ranked.filter(candidate => {
-		const {card} = candidate;
+	const judgeRun = ({card, judge}: SessionCandidate, isQuick: boolean) => {
 		const leader = leaders.get(card.series);
-		const verdict = isFolded(card) && candidate.judge(leader !== undefined);
-		if (verdict && leader) {
-			runCounts.set(leader, (runCounts.get(leader) ?? 1) + 1);
-		} else if (verdict) {
-			leaders.set(card.series, card);
+		const verdict = judge(isQuick || leader?.missing === 0);
+		const missing = typeof verdict === 'object' ? verdict.missing.length : 0;
+		// One that lacks a word may never be listed, so it cannot stand for a run that has them all.
+		if (verdict && leader && (missing > 0 || leader.missing === 0)) {
+			runCounts.set(leader.card, (runCounts.get(leader.card) ?? 1) + Number(missing <= leader.missing));
+			return undefined;
 		}
 
-		return verdict === false || leader === undefined;
-	});
-	return {sessions, runCounts};
+		if (verdict) {
+			leaders.set(card.series, {card, missing});
+		}
+
+		return verdict;
+	};
+
+	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: isQuick => judgeRun(run, isQuick)} : run), runCounts};
 }
 
 function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: Verdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {

@@ -6,7 +6,7 @@ import {fold, wordsOf} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
 import {looseClue, looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
-import type {Term} from './query.js';
+import {isPlainWord, type Term} from './query.js';
 import {weights} from './weights.js';
 
 /** The weight of the best label that holds a term, by the index of each session's card. */
@@ -69,11 +69,14 @@ export class Labels {
 	}
 
 	private matching(term: Term, clues: string[]): LabelHits {
-		// Projects and branches come again and again.
-		const judged = new Map<string, boolean>();
 		const hits: LabelHits = new Map();
+		const folded = this.foldedLabels();
+		const isWhole = isPlainWord(term) && !term.isPrefix && !term.spellings;
+		const asWord = new RegExp(`(?<![a-z0-9])(?:${clues.join('|')})${isWhole ? '(?![a-z0-9])' : ''}`);
 		for (const card of this.cardsWith(new RegExp(clues.join('|')))) {
-			const label = this.labelsOf(card).find(({text}) => getOrAdd(judged, text, () => hasTerm(term, text)));
+			// Most clues lie inside a word, where only a part of a camelCase name, or a script without spaces, counts.
+			const mayHold = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
+			const label = mayHold && this.labelsOf(card).find(({text}) => text !== '' && hasTerm(term, text));
 			if (label) {
 				hits.set(card.index, label.weight);
 			}
@@ -88,8 +91,12 @@ export class Labels {
 	}
 
 	private foldedLabels(): string[] {
-		this.folded ??= this.cards.map(card => fold(`${this.nameOf(card)}\n${card.title}\n${this.projectOf(card)}\n${card.setting}`));
+		this.folded ??= this.cards.map(card => fold(this.joinedLabels(card)));
 		return this.folded;
+	}
+
+	private joinedLabels(card: Card): string {
+		return `${this.nameOf(card)}\n${card.title}\n${this.projectOf(card)}\n${card.setting}`;
 	}
 
 	/** The weightiest first. */

@@ -4,6 +4,8 @@ import {isIdLike, isPlainWord, type Term} from './query.js';
 import {mayBeMisspelt} from './spellings.js';
 
 const lettersToAnError = 5;
+// Fuse takes long over each text. Past this many, the older ones are still found with one typo.
+const mostWithErrors = 500;
 const abbreviation = {shortest: 2, longest: 20};
 
 /** A quick test that folded text may hold the term loosely, or nothing if the term is never matched that way. */
@@ -31,7 +33,7 @@ export async function looseMatches(term: Term, texts: Iterable<string>): Promise
 	).search(term.text).map(({refIndex, score = 0}): [string, number] => [among[refIndex]!, 1 - score]);
 	return new Map([
 		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, wordsOf(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
-		...mayBeMisspelt(term) ? search(candidates, 1 / lettersToAnError) : [],
+		...mayBeMisspelt(term) ? search(candidates.slice(0, mostWithErrors), 1 / lettersToAnError) : [],
 	]);
 }
 

@@ -32,9 +32,10 @@ export class Scores {
 		}
 
 		const best = new Float64Array(cards.length);
-		for (let passage = 0; passage < owners.length; passage++) {
-			if (this.passages[passage]! > 0 && this.passages[passage]! > best[owners[passage]!]!) {
-				best[owners[passage]!] = this.passages[passage]!;
+		for (const {passages} of terms.flatMap(({groups}) => groups)) {
+			for (let at = 0; at < passages.length; at++) {
+				const owner = owners[passages[at]!]!;
+				best[owner] = Math.max(best[owner]!, this.passages[passages[at]!]!);
 			}
 		}
 

@@ -8,7 +8,7 @@ import type {Presence} from './term-hits.js';
 export type Verdict = {isNear: boolean; missing: Term[]};
 
 /** `judge` gives nothing for one that is no match after all. When `isQuick`, it does nothing slow, and may be unsure. */
-export type Candidate = {score: number; judge(isQuick: boolean): Verdict | 'unsure' | undefined};
+export type Candidate = {score: number; judge: (isQuick: boolean) => Verdict | 'unsure' | undefined};
 
 export type Shortlist<Kind> = {
 	listed: Array<{candidate: Kind; verdict: Verdict}>;
@@ -46,7 +46,7 @@ export function verdictOf(terms: Term[], presenceOf: (index: number) => Presence
 	return isUnsure ? 'unsure' : {isNear, missing};
 }
 
-/** The candidates must be in order, best first. A limit only cuts the list short. */
+/** The candidates must be in order, best first, and each is judged once. A limit only cuts the list short. */
 export async function shortlist<Kind extends Candidate>(candidates: Kind[], limit: number, signal?: AbortSignal): Promise<Shortlist<Kind>> {
 	const listed: Shortlist<Kind>['listed'] = [];
 	const counts = {full: 0, near: 0, unsure: 0};

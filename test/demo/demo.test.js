@@ -82,7 +82,7 @@ test('neither reads nor writes the user’s own set-up', async () => {
 	new Transcript(home).prompt('A private matter').save();
 	const before = fs.readdirSync(home.path, {recursive: true});
 	const env = {CLAUDE_CONFIG_DIR: home.claudeDir, XDG_CACHE_HOME: home.at('cache'), XDG_DATA_HOME: home.at('data'), CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1'};
-	expect(await home.json(['--demo', 'list', 'private', 'matter'], {env})).toEqual([]);
+	expect(await home.json(['--demo', 'list', '--exact', 'private', 'matter'], {env})).toEqual([]);
 	const agents = await home.json(['--demo', 'agents'], {env});
 	expect(JSON.stringify(agents)).not.toMatch(new RegExp(`switched off|${home.path}`));
 	expect(fs.readdirSync(home.path, {recursive: true})).toEqual(before);
