@@ -157,12 +157,8 @@ export class Postings {
 		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
 		for (const part of expressions.length > 0 ? this.parts : []) {
 			for (const [index, ids] of part.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
-				const passages = found[index]!;
-				for (let at = 0; at < ids.length && ids[at]! < part.count; at++) {
-					if (this.owners[part.base + ids[at]!] !== -1) {
-						passages.push(part.base + ids[at]!);
-					}
-				}
+				const passages = this.counting(part, ids);
+				found[index] = found[index]!.length === 0 ? passages : [...found[index]!, ...passages];
 			}
 
 			if (table === 'said' && part.hasExpired) {
@@ -171,6 +167,20 @@ export class Postings {
 		}
 
 		return found;
+	}
+
+	/** The passages among a part's rows that count for a session. It works in place, since a common word has hundreds of thousands. */
+	private counting({base, count}: Part, ids: number[]): number[] {
+		const {owners} = this;
+		let kept = 0;
+		for (let at = 0; at < ids.length && ids[at]! < count; at++) {
+			if (owners[base + ids[at]!] !== -1) {
+				ids[kept++] = base + ids[at]!;
+			}
+		}
+
+		ids.length = kept;
+		return ids;
 	}
 
 	// The history speaks only for sessions that have no transcript.

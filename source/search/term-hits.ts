@@ -259,5 +259,5 @@ function phrasesOf(spellings: string[]): Phrase[] {
 // Many times quicker than `flat` for long lists of numbers.
 function joined(lists: number[][]): number[] {
 	// eslint-disable-next-line unicorn/prefer-spread, unicorn/prefer-array-flat
-	return ([] as number[]).concat(...lists);
+	return lists.length === 1 ? lists[0]! : ([] as number[]).concat(...lists);
 }
