@@ -21,15 +21,22 @@ const prefixedToken = new RegExp(String.raw`(?:${tokenStarts.join('|')})[\w-]{12
 const webToken = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/g;
 const authorization = /(\bBearer |\b[Aa]uthorization["']?: ?["']?(?:[Bb]asic|[Tt]oken|bearer) )(?=[\w.~+/-]*[\d=]|(?:[a-z]*[A-Z]){2})[\w.~+/-]{12,}=*/g;
 const urlPassword = /(:\/\/[^\s:/"'<>]{0,200}:)([^\s/"<>`]{1,200})(?=@[\w[])/g;
+const urlToken = /(:\/\/)([\w-]{32,200})(?=@\w)/g;
+const mysqlPassword = /(\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,300}? )?-p["']?)([^\s"'`]{1,200})/g;
+const elementPassword = /(<(?:password|passphrase|secret|token|api-?key)>)([^\s<]{4,500})(?=<\/)/gi;
 const curlPassword = /(\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{0,100}:)([^\s"']{1,200})/g;
 
 const keyBlock = /(-{5}BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-{5})((?:(?!-{5})[^]){0,16000})(-{5,6}END)?/g;
 // A diff or a partial read can show the middle of a key without its header. PEM wraps at 64 characters, and OpenSSH at 70.
 const keyLine = /^([ +-]?| *\d+[\t→])([A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})(?=\r?$)/gm;
 
-const secretName = String.raw`pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|master)[_-]?key(?:_base)?`;
+const secretName = String.raw`pass(?:word|wd|phrase)|[_.-](?:pass|pwd?)|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|master)[_-]?key(?:_base)?`;
 const assignedValue = String.raw`\\"[^"\\\n]{1,500}\\"|"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|[^\s"'\x60\\]{1,2000}`;
-const assignment = new RegExp(String.raw`(${secretName})((?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})(${assignedValue})`, 'gi');
+// In Markdown the name may be in bold, and the value in backticks.
+const assignmentSign = String.raw`(?:\\?["']|\*\*|\x60)?\]?[ \t]{0,20}(?::=|=>|:\*\*(?= )|[:=])[ \t]{0,20}\x60?`;
+const assignment = new RegExp(`(${secretName})(${assignmentSign})(${assignedValue})`, 'gi');
+// Most things called a key are harmless, so under these names only a long random value counts.
+const randomKey = new RegExp(String.raw`((?:key|auth|sig|signature)${assignmentSign}(?:\\?["'])?)([\w+/%-]{16,500}=*)`, 'gi');
 const flagValue = new RegExp(String.raw`(\s--[\w-]{0,30}?(?:password|secret|token|api-key) )(${assignedValue})`, 'g');
 const endsInSecretName = new RegExp(`(?:${secretName})$`, 'i');
 
@@ -45,7 +52,11 @@ export function maskPatterns(text: string): string {
 		.replaceAll(webToken, mask)
 		.replaceAll(authorization, `$1${mask}`)
 		.replaceAll(urlPassword, maskPassword)
+		.replaceAll(urlToken, maskPassword)
+		.replaceAll(mysqlPassword, maskPassword)
+		.replaceAll(elementPassword, maskPassword)
 		.replaceAll(curlPassword, maskPassword)
+		.replaceAll(randomKey, (whole, before: string, value: string) => isRandom(value) ? before + mask : whole)
 		.replaceAll(assignment, (_, name: string, sign: string, value: string) => name + sign + maskAssigned(name, sign, value))
 		.replaceAll(flagValue, (_, flag: string, value: string) => flag + (value.startsWith('-') ? value : maskAssigned('', ' ', value)));
 }
@@ -73,10 +84,15 @@ function maskPassword(whole: string, before: string, password: string): string {
 	return placeholder.test(password) ? whole : before + mask;
 }
 
+// A name such as `parseBase64Header` has one run of digits, where a key has several.
+function isRandom(value: string): boolean {
+	return (value.match(/[a-z\d]{16,}/gi) ?? []).some(run => /\d[a-z]+\d/i.test(run));
+}
+
 function maskAssigned(name: string, sign: string, value: string): string {
 	const [, quote, literal] = /^(\\?["'])(.*)\1$/.exec(value) ?? [];
 	if (literal !== undefined) {
-		return isSecretLiteral(name, literal) ? `${quote}${mask}${quote}` : value;
+		return `${quote}${isSecretLiteral(name, literal) ? mask : maskPatterns(literal)}${quote}`;
 	}
 
 	// What follows the value may be the next parameter of a URL or a connection string, with a secret of its own.
@@ -105,5 +121,5 @@ function isSecretWord(name: string, sign: string, word: string, rest: string): b
 		return true;
 	}
 
-	return /pass|pwd/i.test(name) && /^(?:=|: +)$/.test(sign) && !/^[,)]/.test(rest) && !typeName.test(word) && !/pass(?:word|wd)|\./i.test(word);
+	return /pass|pw/i.test(name) && /^(?:=|: +)$/.test(sign) && !/^[,)]/.test(rest) && !typeName.test(word) && !/pass(?:word|wd)|\./i.test(word);
 }

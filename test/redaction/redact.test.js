@@ -24,6 +24,16 @@ test.each([
 	['https://x.test/a?token=«abc123»&page=2&api_key=«def456»'],
 	['Server=db;Password=«hunter2»;Timeout=5'],
 	['curl -u ana:«hunter2» -H "Authorization: Bearer «abc123def456ghi789»"'],
+	['mysql -u root -p«Sup3rS3cret» shop'],
+	['DB_PW=«correcthorse»'],
+	['**Password:** `«hunter2»`, and `token`: `«abc123»`'],
+	['const token = `«abc123def»`;'],
+	['<password>«hunter2»</password>'],
+	['MAPS_KEY=«zq81hd81hd7s6d5f4g3h»'],
+	['{"auth": "«Ym9iOmh1bnRlcjJwdw3x4Q==»"}'],
+	['https://x.test/a?key=«zq81hd81hd7s6d5f4g3h»&page=2'],
+	['git clone https://«0123456789abcdef0123456789abcdef01234567»@x.test/a.git'],
+	['{"token": "first set PASSWORD=«hunter2» there"}'],
 	['mysql --password «hunter2» shop'],
 	[`a title cut off at «${secrets.anthropic.slice(0, 30)}»`],
 	[String.raw`{"out":"first\n«${secrets.github}»"}`],
@@ -42,6 +52,10 @@ test.each([
 	'postgres://app:$DB_PASSWORD@db/shop',
 	'http://localhost:3000/@scope/name',
 	'max_tokens: 128000',
+	'SORT_KEY=created_at_descending',
+	'key: parseBase64HeaderValue',
+	'mysql -u root -p shop && mkdir -pv out',
+	'**Token:** `readToken()`',
 	'Unexpected token: "end of file"',
 	'Use a Bearer authentication header',
 	'task-proj-management-overview',
@@ -81,6 +95,6 @@ test('masking keeps the number of lines', () => {
 });
 
 // A pattern that backtracks would not end within the test's time limit.
-test.each(['a', ' ', 'eyJ', 'token=a1b2&', '://a:', 'curl ', '-----BEGIN PRIVATE KEY-----', 'Bearer a', '1\t'])('a huge text of “%s” is got through', piece => {
+test.each(['a', ' ', 'eyJ', 'token=a1b2&', '://a:', 'curl ', 'mysql ', 'key=', 'token="', '-----BEGIN PRIVATE KEY-----', 'Bearer a', '1\t'])('a huge text of “%s” is got through', piece => {
 	expect(redact(`${piece.repeat(300_000 / piece.length)} ${secrets.github}`).endsWith(' [redacted]')).toBe(true);
 });
