@@ -6,7 +6,7 @@ import {getOrAdd} from '../basics/maps.js';
 import type {Session} from '../catalog/session.js';
 import type {Hunk} from '../claude/entry.js';
 import {listRuns, readRunDetails, runId} from '../claude/layout.js';
-import {comparablePath} from '../claude/paths.js';
+import {comparablePath, pathInside} from '../claude/paths.js';
 import {findRun} from '../claude/side-files.js';
 import {formatAddress} from '../transcript/address.js';
 import {isRewound} from '../transcript/summary.js';
@@ -56,13 +56,13 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 		agent: agents.get(edit.run),
 		isRewound: edit.run === undefined && isRewound(session, edit.start),
 	});
-	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted))).map(([, edits]) => {
+	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted, session.cwd))).map(([, edits]) => {
 		const [first] = edits as [RecordedEdit];
 		const stretches = stretchesOf(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
 		const hunks = stretches.flatMap(({hunks}) => hunks);
 		return {
 			path: first.path,
-			name: nameOf(first.path, session.cwd),
+			name: pathInside(first.path, session.cwd) ?? first.path,
 			added: countLines(hunks, '+'),
 			removed: countLines(hunks, '-'),
 			isNew: stretches[0]!.isNew,
@@ -124,11 +124,13 @@ function backupBefore(edit: RecordedEdit, backups: Backup[], {claudeDir, id}: Se
 }
 
 /** A whole path, or whole parts of one: `src`, `invoice.js`, `./src/invoice.js`. */
-function isNamedBy(file: string, wanted: string): boolean {
+function isNamedBy(file: string, wanted: string, cwd: string | undefined): boolean {
 	const parts = path.posix.normalize(comparablePath(wanted)).replace(/\/$/, '');
-	return parts === '.' || (parts.startsWith('/') ? `${file}/`.startsWith(`${parts}/`) : `/${file}/`.includes(`/${parts}/`));
-}
+	if (parts === '.' || `${file}/`.startsWith(`${parts}/`)) {
+		return true;
+	}
 
-function nameOf(file: string, cwd: string | undefined): string {
-	return cwd !== undefined && file.startsWith(cwd) && /^[\\/]./.test(file.slice(cwd.length)) ? file.slice(cwd.length + 1) : file;
+	// It must reach below the session's directory, or `src` would name every file of a project in ~/src.
+	const above = file.length - (pathInside(file, cwd && comparablePath(cwd)) ?? file).length;
+	return file.includes(`/${parts}/`, above - parts.length - 1) || file.endsWith(`/${parts}`);
 }

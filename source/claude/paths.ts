@@ -36,6 +36,11 @@ export function comparablePath(file: string): string {
 	return isWindowsPath(composed) ? composed.toLowerCase().replaceAll('\\', '/') : composed;
 }
 
+/** A file's path from a directory, if it is inside that. Either may have been recorded on Windows. */
+export function pathInside(file: string, directory: string | undefined): string | undefined {
+	return directory !== undefined && file.startsWith(directory) && /^[\\/]./.test(file.slice(directory.length)) ? file.slice(directory.length + 1) : undefined;
+}
+
 /** The last part of a path that may have been recorded on Windows. */
 export function baseName(file: string): string {
 	return (isWindowsPath(file) ? path.win32 : path.posix).basename(file) || file;

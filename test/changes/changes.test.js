@@ -69,6 +69,16 @@ test('git applies a net diff, with dollar signs, a deleted line and no final lin
 	expect(['a.txt', 'b.txt'].map(name => fs.readFileSync(home.at('work/app', name), 'utf8'))).toEqual(['$& $1\nthree', 'new']);
 });
 
+test('a path does not name every file because a folder above the project has that name', async () => {
+	const {home, transcript, edit} = session();
+	edit('work/a.txt', ['a', 'b'], 'a\n');
+	edit('b.txt', ['a', 'b'], 'a\n');
+	for (const [wanted, names] of [['work', ['a.txt']], ['app/work', ['a.txt']], ['app/b.txt', ['b.txt']], [transcript.cwd, ['b.txt', 'a.txt']]]) {
+		const rows = await home.json(['changes', transcript.save().id, wanted]);
+		expect(rows.map(row => path.basename(row.path))).toEqual(names);
+	}
+});
+
 test('there is no net diff when the file is unknown, or something else changed it between edits', async () => {
 	const {edit, changes} = session();
 	edit('formatted.txt', ['a', 'b'], 'a\n');

@@ -1,4 +1,5 @@
 import type {Attached, ToolResult} from '../../claude/entry.js';
+import {pathInside} from '../../claude/paths.js';
 import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/tools.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../format.js';
@@ -54,7 +55,7 @@ export function subjectOf(call: CallItem, cwd: string | undefined): string {
 		return cwd === undefined ? subject : subject.replace(`cd ${cwd} && `, '');
 	}
 
-	return cwd !== undefined && subject.startsWith(cwd) && /^[\\/]./.test(subject.slice(cwd.length)) ? subject.slice(cwd.length + 1) : formatPath(subject);
+	return pathInside(subject, cwd) ?? formatPath(subject);
 }
 
 // A commit's message comes in a here-document, whose opening would take the room of its first words. `2>&1` ends most commands.
