@@ -77,7 +77,7 @@ describe('a transcript too large to read through', () => {
 		session.tool('Bash', {command: 'make'}, '<persisted-output>\nFull output saved to: /gone/tool-results/b7x_q.txt\n</persisted-output>');
 		home.write(session.path.replace('.jsonl', '/tool-results/b7x_q.txt'), 'built the cormorant');
 		pad();
-		session.reply('Another pelican, midway');
+		session.reply('Another pelican, midway, forthwith');
 		pad();
 		edit(edit(session, 'near.js').reply('line\n\n'.repeat(40)), 'last.js').save();
 		await home.run(['index']);
@@ -94,6 +94,16 @@ describe('a transcript too large to read through', () => {
 
 		await picker.find('the cormorant');
 		await picker.waitFor('❯ │ built the cormorant');
+	});
+
+	test('says that a match came from the index, and is read in full when the search is repeated', async () => {
+		const picker = await read(home);
+		await picker.find('with');
+		await picker.waitFor(/❯ Begin with[^]*index only[^]*Press \/ and enter/);
+		await picker.find('');
+		await picker.press('n');
+		await picker.waitFor('❯ Another pelican, midway, forthwith');
+		expect(picker.screen()).not.toContain('index only');
 	});
 
 	test('is read in full on a second try', async () => {

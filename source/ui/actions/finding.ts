@@ -10,32 +10,46 @@ import {findingKeys, findNext, move, type Scrolling} from './scrolling.js';
 const actions: Record<string, Binding<Reading>['run']> = {
 	nextMatch: screen => findInSession(screen, 1),
 	previousMatch: screen => findInSession(screen, -1),
-	search: async screen => screen.app.open({view: 'find', within: screen as Screen as Screen<Scrolling>, onAccept: () => findInSession(screen, 1)}),
+	search: async screen => screen.app.open({view: 'find', within: screen as Screen as Screen<Scrolling>, onAccept: () => search(screen)}),
 };
 
 export const sessionFindingKeys: Array<Binding<Reading>> = findingKeys.map(binding => ({...binding, run: actions[binding.action]!}));
 
+/** The same text again asks for what the index passed over. */
+function search(screen: Screen<Reading>): void {
+	const {sought, indexed} = screen.state;
+	screen.set({indexed: indexed && indexed.words === sought?.words ? {...indexed, isThorough: true} : undefined});
+	findInSession(screen, 1);
+}
+
 function findInSession(screen: Screen<Reading>, direction: 1 | -1): void {
-	const {sought, missed} = screen.state;
+	const {sought, indexed} = screen.state;
 	if (!sought) {
 		findNext(screen, direction);
 		return;
 	}
 
+	const {words} = sought;
 	let haystacks: Haystack[] = [];
 	move(screen, async pane => {
 		const outcome = await pane.findNext(direction, async () => {
-			haystacks = await haystacksFor(screen, sought, missed === sought.words);
+			haystacks = await haystacksFor(screen, sought, indexed?.isThorough ?? false);
 			return haystacks;
 		});
+		const usedIndex = haystacks.some(({ranges}) => ranges);
+		const more = 'to look inside words and in thinking too, which takes longer.';
+		if (outcome === 'none' && usedIndex) {
+			screen.set({indexed: {words, isThorough: true}});
+			screen.app.say(`No match for “${words}” in the index. Press ${keyFor(screen, 'nextMatch')} ${more}`, true);
+		} else if (outcome === 'none') {
+			screen.app.say(`No match for “${words}” here.`, true);
+		} else if (outcome !== 'cancelled' && usedIndex && !indexed) {
+			screen.set({indexed: {words}});
+			screen.app.say(`This session is large, so its index was searched. Press ${keyFor(screen, 'search')} and enter ${more}`);
+		}
+
 		if (typeof outcome === 'object') {
 			await goTo(screen, outcome);
-		} else if (outcome === 'none' && haystacks.some(({ranges}) => ranges)) {
-			screen.set({missed: sought.words});
-			const again = `Press ${keyFor(screen, 'nextMatch')} to look inside words and in thinking too, which takes longer.`;
-			screen.app.say(`No match for “${sought.words}” in the index. ${again}`, true);
-		} else if (outcome === 'none') {
-			screen.app.say(`No match for “${sought.words}” here.`, true);
 		}
 	});
 }
@@ -50,7 +64,7 @@ async function haystacksFor({app, state: {session, run, pane}}: Screen<Reading>,
 
 /** However many runs a search passes through, one step back leads to where it began. */
 async function goTo(screen: Screen<Reading>, {path, key}: Match): Promise<void> {
-	const {app, state: {session, sought, missed, foundFrom: origin = screen}} = screen;
+	const {app, state: {session, sought, indexed, foundFrom: origin = screen}} = screen;
 	const isBack = origin.state.pane.path === path;
 	const found: Screen<Reading> = isBack ? origin : await app.load({view: 'reader', session, path, start: key, sought});
 	const {screens} = app.state;
@@ -58,7 +72,7 @@ async function goTo(screen: Screen<Reading>, {path, key}: Match): Promise<void> 
 		return;
 	}
 
-	found.set({sought, missed, ...!isBack && {foundFrom: origin}});
+	found.set({sought, indexed, ...!isBack && {foundFrom: origin}});
 	if (isBack) {
 		move(origin, pane => pane.openAt(key, sought?.highlighter));
 	}

@@ -178,6 +178,8 @@ export class Reader implements Pane {
 
 	/** Goes to the next match in the file, round the end if need be, or gives one that is in another of the haystacks. */
 	async findNext(direction: 1 | -1, loadHaystacks?: () => Promise<Haystack[]>): Promise<Outcome> {
+		// The search reads the file as it is now, so the screen must know of whatever it may find.
+		this.poll();
 		return this.finder.nextMatch(direction, loadHaystacks);
 	}
 

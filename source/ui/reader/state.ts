@@ -11,6 +11,6 @@ export type Reading = Scrolling<Reader> & {
 	run?: Run & {summary?: Summary};
 	/** The screen below, if a search led here from it. */
 	foundFrom?: Screen<Reading>;
-	/** The words that the index did not find, which the next try looks for in every byte. */
-	missed?: string;
+	/** The words that were last looked for with the index. `isThorough` is set once that is not enough, and every byte is then read. */
+	indexed?: {words: string; isThorough?: true};
 };

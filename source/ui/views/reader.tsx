@@ -139,10 +139,11 @@ export const reader: View<Request, Reading> = {
 const leastHeightForFacts = 20;
 
 function Transcript({screen}: ScreenProps<Reading>) {
-	const {session, run, shown} = useStore(screen);
+	const {session, run, shown, indexed} = useStore(screen);
 	const {size} = useStore(screen.app);
 	useTail(screen);
 	const remarks = [
+		indexed !== undefined && !indexed.isThorough && span('index only', styles.faint),
 		shown.showsThinking && span('thinking shown', styles.faint),
 		session.state === 'running' && span(['end', 'all'].includes(shown.position) ? '● following' : '● live', styles.good),
 	];
