@@ -32,6 +32,8 @@ export type ToolCall = {
 	input: Record<string, string>;
 	/** For tools that change a file: which, and each piece before and after. */
 	edit?: {path: string; changes: Array<{before: string; after: string}>};
+	/** For a TaskUpdate, the subject of its task. A `Conversation` looks it up, since the call has only a number. */
+	task?: string;
 };
 
 export type Hunk = {oldStart: number; newStart: number; lines: string[]};

@@ -1,6 +1,6 @@
 // What the inputs and results of Claude Code's own tools mean.
 import {asArray, asObject, asText} from '../basics/json.js';
-import type {ToolCall} from './entry.js';
+import type {Content, ToolCall} from './entry.js';
 
 export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
 
@@ -12,7 +12,7 @@ const subjects = new Map<string, (call: ToolCall) => string | undefined>([
 	['AskUserQuestion', ({input}) => input.questions?.split('\n').filter(row => !row.startsWith('- ')).join(' ')],
 	['ExitPlanMode', ({input}) => /^[#\s]*(.*)/.exec(input.plan ?? '')?.[1]],
 	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
-	['TaskUpdate', ({input}) => [`#${input.taskId ?? '?'}`, input.subject, input.status?.replace('_', ' '), input.owner && `(${input.owner})`].filter(Boolean).join(' ')],
+	['TaskUpdate', taskUpdateText],
 	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
 	['TodoWrite', call => progressOf(todosOf(call) ?? [])],
 ]);
@@ -38,6 +38,23 @@ export function subjectKey({input}: ToolCall): string | undefined {
 
 export function subjectText(call: ToolCall): string {
 	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
+}
+
+// The subject comes last, as it is the part that gives way on a narrow screen.
+function taskUpdateText({input: {taskId = '?', status, owner, addBlockedBy, subject}, task}: ToolCall): string {
+	const blockers = addBlockedBy && `waits for #${addBlockedBy.replaceAll('\n', ', #')}`;
+	const change = [`#${taskId}`, status?.replace('_', ' '), blockers, owner && `(${owner})`].filter(Boolean).join(' ');
+	return [change, subject ?? task].filter(Boolean).join(': ');
+}
+
+/** The subject of the task with this id, if this is where it was created or renamed. */
+export function taskSubjectIn(content: Content, id: string | undefined): string | undefined {
+	if (content.kind === 'call') {
+		return content.tool === 'TaskUpdate' && content.input.taskId === id ? content.input.subject : undefined;
+	}
+
+	const opening = `Task #${id} created successfully: `;
+	return content.kind === 'result' && content.text.startsWith(opening) ? content.text.slice(opening.length) : undefined;
 }
 
 /** What a call puts before the user, as Markdown: a plan, questions or a checklist. */

@@ -1,6 +1,7 @@
 // A transcript as a reader sees it: results joined to their calls, repeats left out, retries counted and rewound turns labelled.
 import type {Entry} from '../claude/entry.js';
 import {readSavedOutput} from '../claude/side-files.js';
+import {taskSubjectIn} from '../claude/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import type {Item} from './item.js';
 import {Pages, type Keyed} from './pages.js';
@@ -12,10 +13,15 @@ export type ConversationOptions = {
 	abridge?: (entry: Entry) => Entry;
 	/** Whether the turns under the label with this key are passed over. */
 	isFolded?: (key: number) => boolean;
+	/** Whether this piece of thinking is passed over. */
+	hidesThinking?: (thinking: Keyed) => boolean;
 };
 
 // How many entries may lie between a call and its result, or between two versions of a checklist.
 const reach = 256;
+
+// A task is looked for this far back. Nearly all are created within it, and its pages fit in the cache.
+const taskReachBytes = 3e6;
 
 export class Conversation {
 	readonly pages: Pages;
@@ -116,6 +122,10 @@ export class Conversation {
 	}
 
 	private standsAlone(entry: Keyed): boolean {
+		if (entry.kind === 'thinking' && this.options.hidesThinking?.(entry)) {
+			return false;
+		}
+
 		if (entry.kind === 'notice' && entry.retries !== undefined) {
 			const [next] = this.pages.after(entry.key);
 			return isShown(this.summary, entry) && !(next?.kind === 'notice' && next.notice === 'error');
@@ -137,7 +147,24 @@ export class Conversation {
 		}
 
 		const result = this.partnerOf(entry);
-		return {...entry, isRewound, result: result?.kind === 'result' ? result : undefined, ...entry.tool === 'TodoWrite' && {earlierTodos: this.todosBefore(entry)}};
+		return {
+			...entry,
+			isRewound,
+			result: result?.kind === 'result' ? result : undefined,
+			...entry.tool === 'TodoWrite' && {earlierTodos: this.todosBefore(entry)},
+			...entry.tool === 'TaskUpdate' && {task: this.taskBefore(entry.key, entry.input.taskId)},
+		};
+	}
+
+	private taskBefore(key: number, id: string | undefined): string | undefined {
+		for (const other of this.pages.before(key)) {
+			const subject = taskSubjectIn(other, id);
+			if (subject !== undefined || key - other.key > taskReachBytes) {
+				return subject;
+			}
+		}
+
+		return undefined;
 	}
 
 	private todosBefore({key, start, isSidechain}: Keyed): string | undefined {

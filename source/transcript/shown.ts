@@ -24,11 +24,10 @@ export type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 
 export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: Showing): Shown {
 	const isFolded = (key: number): boolean => !rewound && key !== conversation.labelOver(wanted);
-	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded});
-	const isHidden = (item: Item) => item.kind === 'rewound' ? !isFolded(item.key) : item.kind === 'thinking' && !thinking && item.start !== wanted;
+	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded, hidesThinking: ({start}) => !thinking && start !== wanted});
 	const step = (direction: 'next' | 'previous') => (key: number) => {
 		let item = conversation[direction](key);
-		while (item && isHidden(item)) {
+		while (item?.kind === 'rewound' && !isFolded(item.key)) {
 			item = conversation[direction](item.key);
 		}
 

@@ -28,11 +28,7 @@ function drawnText(item: Item, cwd: string | undefined): Array<string | undefine
 		return [speakerOf(item), item.notice === 'summary' ? 'Summary of the conversation so far' : undefined, item.isRecap ? 'Recap' : undefined];
 	}
 
-	if (item.kind === 'image') {
-		return [plainText(imageLine(item))];
-	}
-
-	return [item.kind === 'thinking' ? 'Thinking' : undefined];
+	return item.kind === 'image' ? [plainText(imageLine(item))] : [];
 }
 
 /** What a user most likely wants of an item: the command alone, or a message's code. Without either it is the whole. */

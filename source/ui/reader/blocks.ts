@@ -54,6 +54,8 @@ export class Blocks {
 			summary,
 			abridge: entry => abridge(entry, this.look.highlighter, hasCursor === false),
 			isFolded: key => !this.chosen.get(key)?.isOpen,
+			// Many sessions think before every call, so even one line each would double their length.
+			hidesThinking: ({key}) => !this.openGroups.has('thinking') && !this.chosen.has(key),
 		});
 	}
 
@@ -122,10 +124,11 @@ export class Blocks {
 		}
 	}
 
-	/** Reveals an item, and opens it too. */
+	/** Reveals an item, even thinking that is hidden, and opens it too. */
 	uncover(key: number): void {
 		this.reveal(key);
-		const item = this.conversation.at(key);
+		const [entry] = this.conversation.pages.after(key - 0.25);
+		const item = entry?.kind === 'thinking' && entry.key === key ? entry : this.conversation.at(key);
 		if (item) {
 			this.setOpen(item, true);
 		}

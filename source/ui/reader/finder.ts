@@ -48,7 +48,9 @@ export class Finder {
 			return item && this.matches(item, whole);
 		};
 
-		this.land((keys.length > 1 ? keys.find(key => isMatch(key)) : undefined) ?? keys[0] ?? offset, 1, true);
+		// With no match to go by, what was said or done is meant, and not the thinking before it.
+		const wanted = keys.length > 1 ? keys.find(key => isMatch(key)) ?? keys.find(key => whole.at(key)?.kind !== 'thinking') : undefined;
+		this.land(wanted ?? keys[0] ?? offset, 1, true);
 	}
 
 	/** `loadHaystacks` is called only if the current item has no further match. */

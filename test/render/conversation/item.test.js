@@ -14,6 +14,28 @@ async function drawn(transcript, isOpen = false) {
 	return lines.map(line => plainText(line).replace(/ {2}\d{4}-\S+ \d\d:\d\d/, '').replace(/[ ─]+$/, '')).filter(Boolean);
 }
 
+test('an update names its task, however many calls ago that was created', async () => {
+	const transcript = newTranscript().prompt('Go');
+	const update = input => transcript.tool('TaskUpdate', input, 'Updated');
+	transcript.tool('TaskCreate', {subject: 'Pick a font'}, 'Task #1 created successfully: Pick a font');
+	transcript.tool('TaskCreate', {subject: 'Draw'}, 'Task #12 created successfully: Draw');
+	for (let count = 0; count < 200; count++) {
+		transcript.tool('Bash', {command: 'ls'}, 'a');
+	}
+
+	update({taskId: '1', status: 'in_progress'});
+	update({taskId: '12', subject: 'Draw the label'});
+	update({taskId: '12', addBlockedBy: ['1', '3']});
+	update({taskId: '3', status: 'completed'});
+	const rows = await drawn(transcript.save());
+	expect(rows.slice(-4)).toEqual([
+		'▸ TaskUpdate #1 in progress: Pick a font  ✓',
+		'▸ TaskUpdate #12: Draw the label  ✓',
+		'▸ TaskUpdate #12 waits for #1, #3: Draw the label  ✓',
+		'▸ TaskUpdate #3 completed  ✓',
+	]);
+});
+
 test('a checklist and a plan are drawn as such, and wrappers meant for the model are gone', async () => {
 	const transcript = reported('structured-tools-flattened');
 	expect(await drawn(transcript)).toEqual([

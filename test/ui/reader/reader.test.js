@@ -98,7 +98,7 @@ describe('moving about', () => {
 		const {reader, screen, marked} = await open(longSession());
 		reader.moveCursor(-1);
 		reader.expand();
-		expect(screen()).toMatch(/▾ Bash step 39\.[^]*row 7\./);
+		expect(screen()).toMatch(/▾ Bash step 39\.[^]*row 6\./);
 		reader.scroll(10);
 		expect(reader.fold()).toBe(true);
 		expect(marked()).toContain('▸ Bash step 39.');
@@ -138,6 +138,26 @@ describe('searching', () => {
 		const transcript = longSession();
 		const {rows} = await open(transcript, {startAt: offsetOf(transcript, 'beacon 7.'), highlighter: finding('beacon')});
 		expect(rows()).toContain('❯ │ beacon 7.');
+	});
+
+	test('thinking is hidden until it is asked for, or holds a match', async () => {
+		const {reader, screen} = await open(longSession(3));
+		expect(screen(60, 60)).not.toContain('Thinking');
+		reader.toggleThinking();
+		expect(screen(60, 60).match(/Thought/g)).toHaveLength(3);
+		reader.toggleThinking();
+		reader.search(finding('Thought 1'));
+		await reader.findNext(1);
+		expect(screen(60, 60).match(/.*Thought.*/g)).toEqual(['❯ │ Thought 1.']);
+	});
+
+	test('goes to a match that was written a moment ago', async () => {
+		const transcript = longSession(3);
+		const {reader, rows} = await open(transcript);
+		transcript.reply('A late albatross').save();
+		reader.search(finding('albatross'));
+		await reader.findNext(1);
+		expect(rows()).toContain('❯ A late albatross');
 	});
 
 	test('opens at a match in a rewound turn', async () => {
