@@ -59,7 +59,7 @@ export async function build(root) {
 }
 
 /**
-esbuild makes a file for each set of entry points that shares code, and a search would load seventy. With every module that is loaded
+The bundler makes a file for each set of entry points that shares code, and a search would load seventy. With every module that is loaded
 on demand also importing the search, all that a search runs falls into the same few files.
 
 @param {string} root

@@ -47,7 +47,8 @@ export class Postings {
 		for (const {store} of catalog.readers) {
 			const part: Part = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
 			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
-			part.byKey.length = own.reduce((most, {key}) => Math.max(most, key), 0) + 1;
+			// Filled out of order, an array that was not sized first becomes a slow dictionary.
+			part.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
 			for (const card of own) {
 				part.byKey[card.key] = card;
 				part.hasExpired ||= card.file === 0;
@@ -67,7 +68,7 @@ export class Postings {
 	}
 
 	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
-	find(kind: TextKind, phrases: Phrase[]): number[][] {
+	holding(kind: TextKind, phrases: Phrase[]): number[][] {
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
 		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
@@ -75,7 +76,7 @@ export class Postings {
 		}
 
 		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
-		const before = phrase!.words.length > 1 ? new Set(this.find(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
+		const before = phrase!.words.length > 1 ? new Set(this.holding(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
 		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
 		return before && likely.length > mostUnsure ? this.match('tool', [expressionOf(phrase!)]) : [likely];
 	}

@@ -20,10 +20,10 @@ export function stretchesHolding(searcher: Searcher, id: string, text: string): 
 
 	const {postings} = searcher.index();
 	const files = searcher.catalog.readerOf(card)!.filesOf(card.key);
-	const own = rangesByFile(postings, card, [...postings.find('said', [term])[0]!, ...postings.find('tool', [term])[0]!]);
+	const own = rangesByFile(postings, card, [...postings.holding('said', [term])[0]!, ...postings.holding('tool', [term])[0]!]);
 	// Output that was saved beside the transcript is shown by the call whose result names its file.
 	const saved = files.filter(({role, path}) => role === 'output' && own.has(path)).map(({path}) => termOf(baseName(path)));
-	const naming = rangesByFile(postings, card, postings.find('tool', saved).flat());
+	const naming = rangesByFile(postings, card, postings.holding('tool', saved).flat());
 	return files.filter(({role}) => role !== 'output')
 		.map(({path, role, indexedTo}) => ({path, isRun: role === 'run', indexedTo, ranges: [...own.get(path) ?? [], ...naming.get(path) ?? []]}));
 }

@@ -33,7 +33,7 @@ export function worthAmong(terms: TermHits[]): (term: Term) => number {
 
 /** The first call or result of a session that holds a term. */
 export function toolTextWith(postings: Postings, term: Term, card: Card): Excerpt | undefined {
-	const passages = term.words.length === 0 ? [] : postings.find('tool', [term])[0]!;
+	const passages = term.words.length === 0 ? [] : postings.holding('tool', [term])[0]!;
 	return passages
 		.filter(passage => postings.owners[passage] === card.index)
 		.sort(postings.inReadingOrder)

@@ -141,7 +141,7 @@ function lossOf({role, start}: Excerpt, session: FleetSession): Snippet['lost'] 
 }
 
 function spellingsIn(results: Array<SessionResult | MemoryResult>, terms: Term[]): string[] {
-	const snippets = results.flatMap(result => (result.isNear && (result.type === 'session' ? result.snippet : result.matches[0]?.snippet)) || []);
+	const snippets = results.filter(({isNear}) => isNear).flatMap(result => (result.type === 'session' ? result.snippet : result.matches[0]?.snippet) ?? []);
 	const marked = snippets.flatMap(({text, ranges}) => ranges.map(range => fold(text.slice(...range))));
 	return [...new Set(marked)].filter(word => terms.some(({spellings}) => spellings?.has(word)));
 }

@@ -38,7 +38,7 @@ function findPattern(pattern: RegExp, term: Edges, source: Folded, limit: number
 	const ranges: Range[] = [];
 	pattern.lastIndex = 0;
 	for (let match = pattern.exec(source.folded); match && ranges.length < limit; match = pattern.exec(source.folded)) {
-		if (isBoundary(term, source, match.index) && (term.isPrefix || isBoundary(term, source, pattern.lastIndex))) {
+		if (isBoundary(term, source, match.index) && (term.isPrefix === true || isBoundary(term, source, pattern.lastIndex))) {
 			ranges.push([original(source, match.index), original(source, pattern.lastIndex)]);
 		} else {
 			pattern.lastIndex = match.index + 1;

@@ -64,7 +64,7 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		const term = termOf(isExact || isPhrase || isNegated ? written : withoutSentenceMarks(written), {isPhrase, isNegated});
 		if (term.text !== '') {
 			query.terms.push(term);
-			open = isNegated ? open : (closing || !written.endsWith(term.typed) ? undefined : term);
+			open = isNegated ? open : (closing === '"' || !written.endsWith(term.typed) ? undefined : term);
 		}
 	}
 
@@ -72,6 +72,12 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		open.isPrefix = true;
 	}
 
+	settleTerms(query);
+	return query;
+}
+
+/** What a term is taken for depends on the others. */
+function settleTerms(query: Query): void {
 	// Punctuation alone is in no index. Beside real words it is dropped, and by itself it is sought in titles.
 	if (wantedTerms(query).some(({words}) => words.length > 0)) {
 		query.terms = query.terms.filter(({words}) => words.length > 0);
@@ -79,11 +85,9 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 
 	const isAllFiller = wantedTerms(query).every(({text}) => isFiller(text));
 	for (const term of query.terms) {
-		term.isStrict = isExact || isAllFiller || term.isPhrase || term.isNegated || (isIdLike(term) && term.text.length >= shortestStrictId);
+		term.isStrict = query.isExact || isAllFiller || term.isPhrase || term.isNegated || (isIdLike(term) && term.text.length >= shortestStrictId);
 		term.isFiller = !term.isStrict && isFiller(term.text);
 	}
-
-	return query;
 }
 
 export function termOf(raw: string, {isPhrase = false, isNegated = false} = {}): Term {

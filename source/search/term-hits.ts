@@ -27,6 +27,7 @@ const commonCount = {word: 1500, phrase: 50};
 const mostSpellings = 24;
 const shortestStem = 4;
 
+/** It is empty until `lookUp` has run. */
 export class TermHits {
 	/** The term with the spellings that were found. */
 	term: Term;
@@ -46,16 +47,52 @@ export class TermHits {
 	private readonly forms: string[];
 	private typedByCard: Map<number, number[]> | undefined;
 
-	private constructor(readonly typed: Term, private readonly postings: Postings) {
+	constructor(readonly typed: Term, private readonly postings: Postings) {
 		this.term = typed;
 		this.forms = formsOf(typed);
 		this.holders = new Uint8Array(postings.cards.length);
 	}
 
-	static async find(term: Term, postings: Postings, labels: Labels): Promise<TermHits> {
-		const hits = new TermHits(term, postings);
-		await hits.lookUp(labels);
-		return hits;
+	async lookUp(labels: Labels): Promise<this> {
+		const {typed, postings} = this;
+		const {spelling} = weights;
+		const asTyped = typed.words.length === 0 ? [] : [typed];
+		const said = postings.holding('said', asTyped);
+		const common = typed.words.length > 1 || typed.isFiller ? commonCount.phrase : commonCount.word;
+		this.isScoredInTools = (said[0]?.length ?? 0) < common;
+		this.isToolTextSearched = this.isScoredInTools;
+
+		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.holding(typed)};
+		const forms = {passages: this.passagesWithAny(phrasesOf(this.forms), literal.passages.length), labels: labels.holdingSpellings(typed, this.forms)};
+		const known = this.countOf(literal, forms);
+		this.rarity = known.rarity;
+		this.isRare = known.sessions < fewResults;
+		if (typed.isPrefix) {
+			this.add({passages: this.passagesWith([{words: typed.words, isPrefix: false}]), labels: labels.holding({...typed, isPrefix: false})}, this.rarity, true);
+		}
+
+		this.add(literal, this.rarity * (typed.isPrefix ? spelling.unfinished : 1), true);
+		this.add(forms, this.rarity * spelling.form, false);
+		if (mayBeMisspelt(typed) && isPlainWord(typed) && !typed.isPrefix) {
+			const longer = {passages: this.passagesWith(this.completions([typed.text])), labels: labels.holding({...typed, isPrefix: true})};
+			this.addGuess([literal, forms], longer, known.sessions === 0 ? spelling.unfinished : spelling.longer);
+		}
+
+		if (this.isRare) {
+			const isUnknown = !this.holders.some(Boolean);
+			const corrections = mayBeMisspelt(typed) ? correctionsOf(typed) : [];
+			const share = isUnknown ? spelling.correction : spelling.doubtfulCorrection;
+			const corrected = {passages: this.corrected(corrections, isUnknown), labels: labels.holdingSpellings(typed, corrections)};
+			this.addGuess([literal, forms], corrected, share);
+			this.addGuess([literal, forms, corrected], {passages: [], labels: await labels.holdingLoosely(typed)}, share * spelling.loose);
+		}
+
+		const found = [...this.counts].sort((a, b) => b[1] - a[1]).map(([phrase]) => phrase);
+		const others = found.map(({words}) => words.join(' ')).filter(words => words !== typed.words.join(' ')).slice(0, mostSpellings);
+		const spellings = new Set([...others, ...this.forms.filter(form => !this.isToolTextSearched || form === typed.words.join(' '))]);
+		this.term = spellings.size > 0 ? {...typed, spellings} : typed;
+		this.phrases = found.slice(0, 2);
+		return this;
 	}
 
 	/** When `isQuick`, it does nothing slow, and may be unsure. */
@@ -106,47 +143,6 @@ export class TermHits {
 		return false;
 	}
 
-	private async lookUp(labels: Labels): Promise<void> {
-		const {typed, postings} = this;
-		const {spelling} = weights;
-		const asTyped = typed.words.length === 0 ? [] : [typed];
-		const said = postings.find('said', asTyped);
-		const common = typed.words.length > 1 || typed.isFiller ? commonCount.phrase : commonCount.word;
-		this.isScoredInTools = (said[0]?.length ?? 0) < common;
-		this.isToolTextSearched = this.isScoredInTools;
-
-		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.holding(typed)};
-		const forms = {passages: this.passagesWithAny(phrasesOf(this.forms), literal.passages.length), labels: labels.holdingSpellings(typed, this.forms)};
-		const known = this.countOf(literal, forms);
-		this.rarity = known.rarity;
-		this.isRare = known.sessions < fewResults;
-		if (typed.isPrefix) {
-			this.add({passages: this.passagesWith([{words: typed.words, isPrefix: false}]), labels: labels.holding({...typed, isPrefix: false})}, this.rarity, true);
-		}
-
-		this.add(literal, this.rarity * (typed.isPrefix ? spelling.unfinished : 1), true);
-		this.add(forms, this.rarity * spelling.form, false);
-		if (mayBeMisspelt(typed) && isPlainWord(typed) && !typed.isPrefix) {
-			const longer = {passages: this.passagesWith(this.completions([typed.text])), labels: labels.holding({...typed, isPrefix: true})};
-			this.addGuess([literal, forms], longer, known.sessions === 0 ? spelling.unfinished : spelling.longer);
-		}
-
-		if (this.isRare) {
-			const isUnknown = !this.holders.some(Boolean);
-			const corrections = mayBeMisspelt(typed) ? correctionsOf(typed) : [];
-			const share = isUnknown ? spelling.correction : spelling.doubtfulCorrection;
-			const corrected = {passages: this.corrected(corrections, isUnknown), labels: labels.holdingSpellings(typed, corrections)};
-			this.addGuess([literal, forms], corrected, share);
-			this.addGuess([literal, forms, corrected], {passages: [], labels: await labels.holdingLoosely(typed)}, share * spelling.loose);
-		}
-
-		const found = [...this.counts].sort((a, b) => b[1] - a[1]).map(([phrase]) => phrase);
-		const others = found.map(({words}) => words.join(' ')).filter(words => words !== typed.words.join(' ')).slice(0, mostSpellings);
-		const spellings = new Set([...others, ...this.forms.filter(form => !this.isToolTextSearched || form === typed.words.join(' '))]);
-		this.term = spellings.size > 0 ? {...typed, spellings} : typed;
-		this.phrases = found.slice(0, 2);
-	}
-
 	/** What the user may have meant is worth no more than its own rarity, which is also the term's if nothing else was found. */
 	private addGuess(earlier: Places[], guess: Places, share: number): void {
 		if (guess.passages.length + guess.labels.size > 0) {
@@ -174,14 +170,14 @@ export class TermHits {
 
 	/** Most guesses are no words at all. Once there are plenty of hits, only those that were said are sought in tool text. */
 	private passagesWithAny(guesses: Phrase[], hitsSoFar: number): number[] {
-		const said = this.postings.find('said', guesses);
+		const said = this.postings.holding('said', guesses);
 		const isPlenty = hitsSoFar + joined(said).length >= commonCount.phrase;
 		const isKept = (_: unknown, index: number) => !isPlenty || said[index]!.length > 0;
 		return this.passagesWith(guesses.filter((guess, index) => isKept(guess, index)), said.filter((hits, index) => isKept(hits, index)));
 	}
 
-	private passagesWith(phrases: Phrase[], said = this.postings.find('said', phrases)): number[] {
-		const tool = this.isToolTextSearched ? this.postings.find('tool', phrases) : [];
+	private passagesWith(phrases: Phrase[], said = this.postings.holding('said', phrases)): number[] {
+		const tool = this.isToolTextSearched ? this.postings.holding('tool', phrases) : [];
 		for (const [index, phrase] of phrases.entries()) {
 			const count = said[index]!.length + ((tool[index]?.length ?? 0) * weights.toolTextInRarity);
 			if (count > 0) {
@@ -236,8 +232,8 @@ export class TermHits {
 		this.isToolTextSearched = true;
 		this.typedByCard = undefined;
 		this.confirmed.clear();
-		this.add({passages: joined(this.postings.find('tool', [this.typed])), labels: new Map()}, 0, true);
-		this.add({passages: joined(this.postings.find('tool', phrasesOf(this.forms))), labels: new Map()}, 0, false);
+		this.add({passages: joined(this.postings.holding('tool', [this.typed])), labels: new Map()}, 0, true);
+		this.add({passages: joined(this.postings.holding('tool', phrasesOf(this.forms))), labels: new Map()}, 0, false);
 	}
 
 	private passagesAsTyped({index}: Card): number[] {
@@ -258,6 +254,6 @@ function phrasesOf(spellings: string[]): Phrase[] {
 
 // Many times quicker than `flat` for long lists of numbers.
 function joined(lists: number[][]): number[] {
-	// eslint-disable-next-line unicorn/prefer-spread, unicorn/prefer-array-flat
+	// eslint-disable-next-line unicorn/prefer-spread
 	return lists.length === 1 ? lists[0]! : ([] as number[]).concat(...lists);
 }

@@ -26,7 +26,7 @@ export class TextIndex {
 		const found: Array<[string, TermHits]> = [];
 		for (const term of terms) {
 			const key = JSON.stringify(term);
-			found.push([key, this.cache.get(key) ?? await TermHits.find(term, this.postings, this.labels)]);
+			found.push([key, this.cache.get(key) ?? await new TermHits(term, this.postings).lookUp(this.labels)]);
 			this.cache.delete(key);
 		}
 

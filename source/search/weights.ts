@@ -10,8 +10,8 @@ export const weights = {
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
-	/** So does a long session. One of `e` times the usual number of messages loses about this share. */
-	sessionLength: 0.05,
+	/** So does a long session, which loses about this share each time that it doubles past the usual length. */
+	sessionLength: 0.035,
 	/** Of a session's labels and its best message, the better counts in full and the other this much. */
 	secondBest: 0.5,
 	/** Beside a session's best message, each word counts this much wherever it stands. */
@@ -40,8 +40,9 @@ export const weightByMark = byMark((voice, length) => weights.place[voice] / (1 
 
 const usualMessages = 30;
 
+/** It falls in steps, so that a fork a little longer than its parent still ties with it, and wins by being newer. */
 export function weightOfSession(messages: number): number {
-	return 1 / (1 + (weights.sessionLength * Math.log(1 + (messages / usualMessages))));
+	return 1 / (1 + (weights.sessionLength * Math.floor(Math.log2(1 + (messages / usualMessages)))));
 }
 
 // A word that the user chose and the session never used is often rare too, and must not outweigh all the others.

@@ -13,8 +13,8 @@ export async function refreshed(profile, catalog = new Catalog([profile])) {
 /** Gives a function from a query to its results. */
 export function searcher(catalog) {
 	const engine = new Searcher(catalog);
-	return async (text, {limit = Number.POSITIVE_INFINITY, ...options} = {}) => {
-		const {results} = await engine.search(parseQuery(text, options), {limit});
+	return async (text, {limit = Number.POSITIVE_INFINITY, isFolded, ...options} = {}) => {
+		const {results} = await engine.search(parseQuery(text, options), {limit, isFolded});
 		return results;
 	};
 }

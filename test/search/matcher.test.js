@@ -39,7 +39,7 @@ test.for(['said', 'tool'])('the index of %s text and the matcher agree on which 
 	const words = new Set([...texts, ...pieces].flatMap(text => wordsOf(fold(text))).flatMap(word => [word, ...[1, 2, 3, 4].map(length => [...word].slice(0, length).join(''))]));
 	const disagreements = [];
 	for (const term of [...words].flatMap(word => [termOf(word), {...termOf(word), isPrefix: true}])) {
-		const holders = new Set(index.find(kind, [term])[0].map(passage => index.owners[passage]));
+		const holders = new Set(index.holding(kind, [term])[0].map(passage => index.owners[passage]));
 		disagreements.push(...index.cards
 			.filter(card => hasTerm(term, texts[card.id]) !== holders.has(card.index))
 			.map(card => `${term.text}${term.isPrefix ? '…' : ''} in ${texts[card.id]}: the index says ${holders.has(card.index)}`));

@@ -1,7 +1,7 @@
 import {afterAll, beforeAll, expect, test} from 'vitest';
 import fc from 'fast-check';
 import {refreshed, searcher} from '../catalog/helpers.js';
-import {Home} from '../helpers/home.js';
+import {createHome, Home} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 
 const home = new Home();
@@ -177,4 +177,13 @@ test('any query is answered, and a limit only cuts the answer short', async () =
 		const all = await winners(text);
 		expect(await winners(text, {limit})).toBe(all.split(' ').slice(0, limit).join(' '));
 	}), {numRuns: 300});
+});
+
+test('a job’s runs fold under the best, and only those that match as well are counted', async () => {
+	const home = createHome();
+	const run = text => new Transcript(home, {entrypoint: 'sdk-cli'}).prompt('Audit the lockfile').reply(text).save();
+	const runs = ['A pelican met a walrus.', 'A walrus met a pelican.', 'A pelican.', 'Nothing.'].map(text => run(text));
+	const search = searcher(await refreshed(await home.profile()));
+	const results = await search('pelican walrus', {isFolded: () => true});
+	expect(results).toMatchObject([{session: {id: expect.toBeOneOf([runs[0].id, runs[1].id])}, runCount: 2}]);
 });
