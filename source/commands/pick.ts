@@ -31,8 +31,8 @@ export async function run(invocation: Invocation): Promise<number> {
 		}
 
 		case 'open': {
-			const {openInTmux} = await import('./open-in-tmux.js');
-			return openInTmux(invocation, outcome.sessions, passedOn, outcome.layout);
+			const {openWindows} = await import('./open-windows.js');
+			return openWindows(invocation, outcome.sessions, passedOn, outcome.layout);
 		}
 
 		case 'jump': {

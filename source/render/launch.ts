@@ -9,6 +9,7 @@ export function replayLines({replayed, withheld, isLaunchKnown}: Replay): Line[]
 	return [
 		replayed.length > 0 && line(span('Replaying ', styles.faint), shellWords(replayed)),
 		withheld.length > 0 && line(span('Not replayed: ', styles.warning), withheld.join(', '), span('. To have it again, pass it after --', styles.faint)),
-		!isLaunchKnown && line(span('Launch flags unknown: ', styles.warning), 'a restriction may be lost'),
+		// This is true of most sessions, so in the warning colour it would drown the real warnings.
+		!isLaunchKnown && line(span('Launch flags unknown, so any restrictions are not replayed', styles.faint)),
 	].filter(row => row !== false);
 }

@@ -378,7 +378,7 @@ describe('choosing', () => {
 		await picker.press('ctrl+x');
 		await picker.type('gamma');
 		await picker.press('ctrl+x');
-		await picker.waitFor('enter open 2 in tmux');
+		await picker.waitFor('enter open 2 marked');
 		await picker.press('enter');
 		expect(picker.outcome.sessions.map(({id}) => id)).toEqual([sessions[0].id, sessions[2].id]);
 	});

@@ -11,7 +11,7 @@ import {plural} from '../../render/format.js';
 import {candidateJson, candidateLines, checklistItems} from '../../render/restore.js';
 import {line} from '../../render/text.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
-import {destinationOf, openInTmux} from '../open-in-tmux.js';
+import {destinationOf, openWindows} from '../open-windows.js';
 import {
 	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
@@ -44,7 +44,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const {chosen, layout} = flags.has('yes') ? {chosen: takeCertain(candidates, limit)} : await askWhich(invocation, candidates, limit);
-	return chosen.length === 0 ? exitCodes.nothingFound : openInTmux(invocation, chosen, invocation.passedOn, layout);
+	return chosen.length === 0 ? exitCodes.nothingFound : openWindows(invocation, chosen, invocation.passedOn, layout);
 }
 
 /** Only the index can answer the configuration's `hide` queries, so a restore waits for it only if there are some. */

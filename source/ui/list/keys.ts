@@ -200,7 +200,7 @@ function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | 
 	const {app, state} = list;
 	const row = selectedRow(state);
 	if (state.marked.length > 0) {
-		return {hint: `open ${state.marked.length} in tmux`, run: () => app.host.finish({kind: 'open', sessions: state.marked})};
+		return {hint: `open ${state.marked.length} marked`, run: () => app.host.finish({kind: 'open', sessions: state.marked})};
 	}
 
 	if (!row) {

@@ -18,7 +18,7 @@ import {
 const obstacleWords = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 
 /** Briefs each session, opens it in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
-export async function openInTmux(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
+export async function openWindows(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
 	const isJson = invocation.flags.has('json');
 	const sessions = chosen.map(session => withForecast(session, passedOn));
 	const briefings = candidateLines(sessions, Date.now(), outputWidth());
