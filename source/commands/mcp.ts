@@ -1,7 +1,7 @@
 import process from 'node:process';
 import manifest from '../../package.json' with {type: 'json'};
 import {exitCodes} from '../basics/errors.js';
-import {projectOf} from '../claude/paths.js';
+import {realPath} from '../basics/files.js';
 import {Scope} from '../mcp/scope.js';
 import {serve} from '../mcp/server.js';
 import {usageError, type Invocation} from './command.js';
@@ -18,7 +18,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const {CLAUDE_PROJECT_DIR: directory = '', CLAUDE_CODE_SESSION_ID: startedBy} = process.env;
-	const project = flags.has('all-projects') ? undefined : projectOf(directory === '' ? process.cwd() : directory);
-	await serve(new Scope({profiles, shouldRefresh: !flags.has('no-refresh')}, project, startedBy), manifest.version);
+	const caller = {directory: realPath(directory === '' ? process.cwd() : directory), startedBy, seesAllProjects: flags.has('all-projects')};
+	await serve(new Scope({profiles, shouldRefresh: !flags.has('no-refresh')}, caller), manifest.version);
 	return exitCodes.done;
 }

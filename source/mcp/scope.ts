@@ -3,28 +3,38 @@ import process from 'node:process';
 import {UserError} from '../basics/errors.js';
 import {Catalog, obstacleIn} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
-import {comparablePath, projectOf} from '../claude/paths.js';
+import {projectOf} from '../claude/paths.js';
 import {readPidFiles} from '../claude/pid-files.js';
 import type {Setup} from '../engine/protocol.js';
-import {Searcher} from '../engine/searcher.js';
-import {listAgents, type Agent} from '../memory/agents.js';
+import type {Searcher} from '../engine/searcher.js';
+import {listAgents} from '../memory/agents.js';
+import {findDefinitions, winnersAt} from '../memory/definitions.js';
 import {Survey} from '../memory/survey.js';
 import {formatPath, formatTime} from '../render/format.js';
 import type {Found} from '../search/find.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import type {Query} from '../search/query.js';
+import {BoundSearcher, agentsWithin, boundOf} from './bound.js';
+
+/** `startedBy` is the id that the calling session had when it started the server. */
+type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};
+
+/** `isCallable` if the calling session has an agent of this name, and `getsMemory` if that would start with this memory. */
+export type AgentResult = MemoryResult & {isCallable: boolean; getsMemory: boolean};
 
 const listedCandidates = 10;
 
 export class Scope {
+	/** Absent when it sees them all. */
+	readonly project: string | undefined;
 	readonly #catalog: Catalog;
 	readonly #searcher: Searcher;
 	#queue: Promise<unknown> = Promise.resolve();
 
-	/** Without a project it sees them all. `startedBy` is the id that the calling session had when it started the server. */
-	constructor(private readonly setup: Setup, readonly project: string | undefined, private readonly startedBy: string | undefined) {
+	constructor(private readonly setup: Setup, private readonly caller: Caller) {
+		this.project = caller.seesAllProjects ? undefined : boundOf(caller.directory);
 		this.#catalog = new Catalog(setup.profiles);
-		this.#searcher = new Searcher(this.#catalog);
+		this.#searcher = new BoundSearcher(this.#catalog);
 	}
 
 	/** Words for where it looks. */
@@ -33,18 +43,29 @@ export class Scope {
 	}
 
 	async search(query: Query, limit: number): Promise<Found> {
-		return this.#afterRefresh(async () => this.#searcher.search(query, {limit, project: this.project, withoutId: this.#caller()}));
+		return this.#afterRefresh(async () => this.#searcher.search(query, {limit, project: this.project, withoutId: this.#callerId()}));
 	}
 
-	async agents(query: Query): Promise<MemoryResult[]> {
-		const all = await this.#afterRefresh(async () => listAgents(new Survey({profiles: this.setup.profiles, catalog: this.#catalog})));
-		return searchAgents(this.project === undefined ? all : agentsOf(this.project, all), query);
+	async agents(query: Query): Promise<AgentResult[]> {
+		const {profiles} = this.setup;
+		const {directory} = this.caller;
+		const {all, callable} = await this.#afterRefresh(async () => {
+			const survey = new Survey({profiles, catalog: this.#catalog});
+			const definitions = await findDefinitions(survey);
+			return {all: await listAgents(survey, definitions), callable: winnersAt(definitions, {claudeDir: profiles[0]!.claudeDir, cwd: directory})};
+		});
+		const results = await searchAgents(this.project === undefined ? all : agentsWithin(this.project, all, callable), query);
+		return results.map(result => {
+			const {key, name, scope} = result.row;
+			const isHere = scope === 'user' || all.some(agent => agent.key === key && agent.memory?.cwds.includes(scope === 'auto' ? projectOf(directory) : directory));
+			return {...result, isCallable: callable.has(name), getsMemory: isHere && (scope === 'auto' || callable.get(name)?.scope === scope)};
+		});
 	}
 
 	/** A session out of bounds gets the same answer as one that does not exist. */
 	async session(reference: string): Promise<Session> {
 		const named = await this.#afterRefresh(() => this.#searcher.called(reference, {project: this.project}));
-		const caller = this.#caller();
+		const caller = this.#callerId();
 		const [session, ...others] = named.filter(({id}) => id !== caller);
 		if (!session && named.length > 0) {
 			throw new UserError('That is the session you are in, which this server leaves out.', 'Send the id of an earlier one, from search_sessions.');
@@ -69,9 +90,9 @@ export class Scope {
 	}
 
 	// `/clear` and `/resume` change the session under a running server, and only the parent's pid file follows them.
-	#caller(): string | undefined {
+	#callerId(): string | undefined {
 		const pidFiles = this.setup.profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir));
-		return pidFiles.find(({pid}) => pid === process.ppid)?.sessionId ?? this.startedBy;
+		return pidFiles.find(({pid}) => pid === process.ppid)?.sessionId ?? this.caller.startedBy;
 	}
 
 	async #afterRefresh<Result>(work: () => Result | Promise<Result>): Promise<Result> {
@@ -96,22 +117,4 @@ export class Scope {
 		this.#queue = result.catch(() => undefined);
 		return result;
 	}
-}
-
-/** Each agent with only so much of it as belongs to the project or to the user. Its definition and its memory may differ in that. */
-function agentsOf(project: string, all: Agent[]): Agent[] {
-	const isOurs = (other: string | undefined) => other !== undefined && comparablePath(other) === comparablePath(project);
-	const visible = all.flatMap((agent): Agent[] => {
-		const definition = agent.definition?.place.cwd === undefined || isOurs(agent.definition.place.project) ? agent.definition : undefined;
-		const {memory} = agent;
-		// A memory whose project is unknown is somebody's all the same.
-		if (memory && (memory.scope === 'user' || isOurs(memory.project) || memory.cwds.some(cwd => isOurs(projectOf(cwd))))) {
-			return [{...agent, definition}];
-		}
-
-		return definition ? [{...agent, place: definition.place, memory: undefined, obstacle: memory ? undefined : agent.obstacle}] : [];
-	});
-	// One definition has an entry for its memory in each project, and needs only one here.
-	return visible.filter(agent => agent.memory !== undefined
-		|| agent === (visible.find(other => other.definition === agent.definition && other.memory) ?? visible.find(other => other.definition === agent.definition)));
 }

@@ -9,16 +9,16 @@ import {asText} from '../render/conversation/as-text.js';
 import type {Look} from '../render/conversation/look.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {formatPath, formatTime, plural} from '../render/format.js';
+import {missingWords} from '../render/session-row.js';
 import {plainText} from '../render/text.js';
 import type {SessionResult} from '../search/find.js';
 import type {MemoryMatch} from '../search/memory-text.js';
-import type {MemoryResult} from '../search/memory.js';
-import {parseQuery, type Term} from '../search/query.js';
+import {parseQuery, type Query, type Term} from '../search/query.js';
 import {snippetOf} from '../search/snippet.js';
 import {formatAddress} from '../transcript/address.js';
 import {textOf} from '../transcript/item.js';
 import {asQuoted, paged, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
-import type {Scope} from './scope.js';
+import type {AgentResult, Scope} from './scope.js';
 
 export type Context = {scope: Scope; redact: Redact};
 
@@ -33,12 +33,16 @@ function lookIn(cwd: string | undefined): Look {
 	return {width: Number.POSITIVE_INFINITY, hasColour: false, now: Date.now(), cwd};
 }
 
+function adviceOn({hints}: Query): string {
+	return hints.map(hint => ` ${hint}.`).join('');
+}
+
 export async function searchSessions(context: Context, input: Paging & {query: string; limit?: number}): Promise<string> {
 	const query = parseQuery(input.query);
 	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? usualHits);
 	const hits = results.filter(result => result.type === 'session');
 	const hasMore = total > hits.length || !isTotalKnown;
-	const advice = context.redact(query.hints).map(hint => ` ${hint}.`).join('');
+	const advice = adviceOn(query);
 	if (hits.length === 0) {
 		return `No earlier session ${context.scope.where} matches. Try fewer or other words.${advice}`;
 	}
@@ -50,7 +54,7 @@ export async function searchSessions(context: Context, input: Paging & {query: s
 }
 
 async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Promise<string> {
-	const {at, missing = []} = hit;
+	const {at, missing} = hit;
 	const {id, title, lastActiveAt, path, project} = redactSession(hit.session, context.redact);
 	const facts = [
 		`id: ${id}`,
@@ -58,7 +62,7 @@ async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Pr
 		lastActiveAt !== undefined && `date: ${formatTime(lastActiveAt)}`,
 		path === undefined && 'expired, so only its prompts are left',
 		hit.snippet?.lost === 'rewound' && 'in a turn that the user rewound',
-		missing.length > 0 && `lacks: ${missing.join(' ')}`,
+		missingWords(missing)?.text,
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
 	const text = [...about, await snippetFor(context, hit, terms)].filter(Boolean).join('\n');
@@ -74,8 +78,8 @@ async function snippetFor({scope, redact}: Context, {session, at}: SessionResult
 	try {
 		const {shown, part} = openReading(session, {around: at}, {prompts: await scope.promptsOf(session), rewound: true, thinking: true});
 		const texts: string[] = [];
-		// One record may hold several items, such as a call's result and the user's answer to it.
-		for (let item = shown.at(part.around!); item && 'start' in item && item.start <= part.around!; item = shown.next(item.key)) {
+		// A queued prompt is shown at a later record, and one record may hold several items, such as a call's result and the user's answer to it.
+		for (let item = shown.at(part.around!); item && 'start' in item && (texts.length === 0 || item.start <= part.around!); item = shown.next(item.key)) {
 			texts.push(textOf(redact(shown.opened(item))));
 		}
 
@@ -127,28 +131,30 @@ export async function sessionChanges({scope, redact}: Context, {session: referen
 	return paged(`${next} For the turn behind an “at”, send it to read_session as "around".`, lines.map(({line}) => quoted(plainText(line))), paging);
 }
 
-export async function whoKnows({scope, redact}: Context, {query, ...paging}: Paging & {query: string}): Promise<string> {
-	const agents = await scope.agents(parseQuery(query));
+export async function whoKnows({scope, redact}: Context, input: Paging & {query: string}): Promise<string> {
+	const query = parseQuery(input.query);
+	const agents = await scope.agents(query);
 	if (agents.length === 0) {
-		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.`;
+		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.${adviceOn(query)}`;
 	}
 
 	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
 		+ 'A loaded line is in its prompt from the start; for any other, tell it which file to read.';
-	return paged(heading, agents.map(agent => agentEntry(agent, redact)), paging);
+	return paged(heading + adviceOn(query), agents.map(agent => agentEntry(agent, redact)), input);
 }
 
-function agentEntry({row, matches, missing, terms}: MemoryResult, redact: Redact): string {
-	const {name, scope, project, description, source, status} = redact(row);
+function agentEntry({row, matches, missing, terms, isCallable, getsMemory}: AgentResult, redact: Redact): string {
+	const {name, scope, project, cwd = project, description, status} = redact(row);
 	const facts = [
 		scope === 'auto' ? 'the main conversation’s own memory, not an agent to delegate to' : `agent: ${JSON.stringify(name)}`,
 		scope !== 'auto' && (scope === undefined ? 'no memory' : `${scope} memory`),
-		project !== undefined && JSON.stringify(formatPath(project)),
-		scope !== 'auto' && source === undefined ? 'it has no definition here, so it cannot be delegated to' : status?.text,
-		missing.length > 0 && `lacks: ${redact(missing.join(' '))}`,
+		cwd !== undefined && JSON.stringify(formatPath(cwd)),
+		scope !== 'auto' && !isCallable ? 'it has no definition here, so it cannot be delegated to' : status?.text,
+		isCallable && !getsMemory && matches.length > 0 && 'an agent of this name that you start does not get this memory',
+		redact(missingWords(missing)?.text),
 	];
 	const lines = matches.slice(0, linesOfAgent).flatMap(match => {
-		const state = match.injected ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;
+		const state = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;
 		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(matchedLine(match, terms, redact))];
 	});
 	const more = matches.length > linesOfAgent ? ['[More of its lines match: a narrower query gives others]'] : [];

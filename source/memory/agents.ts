@@ -28,8 +28,8 @@ export type Agent = {
 };
 
 /** Those with notes first, the last changed on top. */
-export async function listAgents(survey: Survey): Promise<Agent[]> {
-	const definitions = await findDefinitions(survey);
+export async function listAgents(survey: Survey, known?: Definitions): Promise<Agent[]> {
+	const definitions = known ?? await findDefinitions(survey);
 	const withMemory = findMemories(survey).map(memory => agentWithMemory(memory, definitions));
 	const joined = new Set(withMemory.filter(agent => !isUndeclared(agent)).flatMap(agent => [agent.definition, ...agent.sharedWith]));
 	const without = definitions.all.filter(definition => !joined.has(definition)).map((definition): Agent => ({

@@ -76,7 +76,7 @@ export function namesakesAmong(sessions: FleetSession[]): (session: FleetSession
 	return ({title}) => counts.get(title)! > 1;
 }
 
-function missingWords(missing: string[] = []): Span | undefined {
+export function missingWords(missing: string[] = []): Span | undefined {
 	const words = missing.filter(word => !isFiller(fold(word)));
 	return words.length > 0 ? span(`without ${words.join(', ')}`, styles.warning) : undefined;
 }

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {afterAll, beforeAll, expect, onTestFinished, test} from 'vitest';
-import {Home} from '../helpers/home.js';
+import {Home, createHome} from '../helpers/home.js';
 import {secrets} from '../helpers/secrets.js';
 import {Transcript} from '../helpers/transcript.js';
-import {definition} from '../memory/setting.js';
+import {definition, git, homeWith, ranIn, recordedHome} from '../memory/setting.js';
 import {connect} from './client.js';
 
 const home = new Home();
@@ -157,6 +157,45 @@ test('after /clear, the session that is left out is the one that the parent is i
 	const pidFile = home.write(`.claude/sessions/${process.pid}.json`, JSON.stringify({pid: process.pid, sessionId: earlier.id, startedAt: Date.now()}));
 	onTestFinished(() => fs.rmSync(pidFile));
 	expect(idsIn(await client.call('search_sessions', {query: 'round cider invoices'}))).toEqual([caller.id]);
+});
+
+async function ask(home, directory, tool, input) {
+	const server = await connect(home, {cwd: home.at(directory)});
+	const {text} = await server.call(tool, input);
+	await server.close();
+	return text;
+}
+
+test('a home that is a repository of dotfiles does not join the directories under it', async () => {
+	const home = createHome();
+	const [, theirs] = ['clients/a', 'clients/b'].map(directory => ranIn(home, directory));
+	const atHome = ranIn(home, '.');
+	home.write('clients/b/.claude/agents/spy.md', definition('spy', 'memory: project'));
+	home.write('clients/b/.claude/agent-memory/spy/MEMORY.md', '- Umbrella never gives refunds\n');
+	await git(home, '.', 'init');
+	expect(idsIn({text: await ask(home, '.', 'search_sessions', {query: 'hello'})})).toEqual([atHome.id]);
+	expect(await ask(home, 'clients/a', 'read_session', {session: theirs.id})).toContain('No session in the project ~/clients/a');
+	expect(await ask(home, 'clients/a', 'who_knows', {query: 'refunds job'})).toContain('No agent’s memory');
+	expect(await ask(home, 'clients/b', 'who_knows', {query: 'refunds'})).toContain('(loaded)\n> Umbrella');
+});
+
+test('a hit in a prompt that was queued has a snippet, and lacks no filler', async () => {
+	const text = await ask(await recordedHome(), 'work/shop-api', 'search_sessions', {query: 'when did we catalogue flaky zebras', limit: 1});
+	expect(text).toMatch(/ · without zebras\n> Title: Catalogue.*\n> Catalogue the flaky tests/);
+});
+
+test('a line is called loaded only if the agent that this session would start gets it', async () => {
+	const home = await recordedHome();
+	const fromRoot = await ask(home, 'work/shop-api', 'who_knows', {query: 'jquery invoices'});
+	expect(fromRoot).toMatch(/"~\/work\/shop-api\/packages\/billing" · .*does not get this memory/);
+	expect(fromRoot).toMatch(/user memory · .*does not get this memory/);
+	expect(fromRoot).not.toContain('(loaded)');
+	expect(await ask(home, 'work/shop-api/packages/billing', 'who_knows', {query: 'invoices'})).toContain('(loaded)');
+});
+
+test('an agent that is defined above the project can be delegated to', async () => {
+	const home = homeWith({'work/.claude/agents/helper.md': definition('helper')});
+	expect(await ask(home, 'work/app', 'who_knows', {query: 'job'})).toContain('agent: "helper" · no memory\n> Does its job');
 });
 
 test('--all-projects sees the rest, and the server ends with its input', async () => {
