@@ -46,21 +46,20 @@ export async function sessionListing({searcher, memories}: Sources, question: Qu
 export async function agentListing(searcher: Searcher, agents: Agent[], question: Question, limit: number): Promise<Listing> {
 	const query = parseQuery(question.text, question);
 	const results = await searchAgents(agents.filter(({place}) => isAtHome(place, question)), query);
-	const count = results.filter(({isNear}) => isNear).length;
 	return {
 		...await listingOf(searcher, question, query),
 		...limited(question.text.trim() === '' ? withEmptyFolded(results, question) : results.map(result => agentRow(result)), limit),
 		terms: results[0]?.terms ?? query.terms,
-		near: count > 0 ? {count, spellings: []} : undefined,
+		near: nearAmong(results),
 	};
 }
 
 export async function changeListing(searcher: Searcher, changes: MemoryChange[], question: Question, limit: number): Promise<Listing> {
 	const {searchChanges} = await import('../search/learned.js');
 	const query = parseQuery(question.text, question);
-	const rows = searchChanges(changes.filter(change => isAtHome(change, question)), query)
-		.map((change): Row => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
-	return {...await listingOf(searcher, question, query), ...limited(rows, limit)};
+	const {results, terms} = searchChanges(changes.filter(change => isAtHome(change, question)), query);
+	const rows = results.map((change): Row => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
+	return {...await listingOf(searcher, question, query), ...limited(rows, limit), terms, near: nearAmong(results)};
 }
 
 export async function findingListing(searcher: Searcher, findings: Finding[], question: Question, limit: number): Promise<Listing> {
@@ -137,6 +136,11 @@ async function listingOf(searcher: Searcher, question: Question, {terms, hints}:
 	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.cardOf(id) ?? []), await searcher.hidden());
 	const expired = catalog.cards().filter(({file}) => file === 0).length;
 	return {question, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
+}
+
+function nearAmong(results: Array<{isNear: boolean}>): Listing['near'] {
+	const count = results.filter(({isNear}) => isNear).length;
+	return count > 0 ? {count, spellings: []} : undefined;
 }
 
 function limited(rows: Row[], limit: number) {

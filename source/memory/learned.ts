@@ -9,14 +9,16 @@ import {noteCalls} from '../claude/note-calls.js';
 import {indexName} from '../claude/notes.js';
 import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
-import {mainAgent, type MemoryFolder, type MemoryScope} from './memory.js';
+import {
+	mainAgent, subfolderOf, type MemoryFolder, type MemoryScope,
+} from './memory.js';
 import {replay, type FileEvent, type Step} from './replay.js';
 import {subagentId} from './runs.js';
 import type {Survey} from './survey.js';
 import {Provenance, type TranscriptSpot} from './writers.js';
 
 /** Whose memory it is. `key` is its folder, which is what `describeAgent` takes while the memory is there. */
-export type MemoryOwner = {key: string; agent: string; scope: MemoryScope; project?: string};
+export type MemoryOwner = {key: string; agent: string; scope: MemoryScope; project?: string; cwd?: string};
 
 export type MemoryChange = MemoryOwner & Step & {
 	path: string;
@@ -43,7 +45,7 @@ export function findChanges(survey: Survey, isWanted: (write: MemoryOwner & {tim
 
 function writtenFiles(memories: MemoryFolder[], provenance: Provenance): WrittenFile[] {
 	const files = memories.flatMap(memory => [...provenance.editsIn(memory)].map(([file, edits]): WrittenFile => ({
-		owner: {key: memory.directory, agent: memory.agent, scope: memory.scope, project: memory.project}, path: file, edits,
+		owner: {key: memory.directory, agent: memory.agent, scope: memory.scope, project: memory.project, cwd: subfolderOf(memory)}, path: file, edits,
 	})));
 	const known = new Set(files.flatMap(({edits}) => edits));
 	const others = provenance.editsByFile().filter(([edit]) => !known.has(edit!)).flatMap(edits => {

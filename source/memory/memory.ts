@@ -82,6 +82,11 @@ export function modifiedAt(file: MarkdownFile): number | undefined {
 	return statOf(file.path)?.mtimeMs;
 }
 
+/** The subfolder or worktree that has this memory to itself. */
+export function subfolderOf({scope, project, cwds: [cwd]}: MemoryFolder): string | undefined {
+	return cwd === project || scope === 'auto' ? undefined : cwd;
+}
+
 /** The index first. */
 export function filesOf({index, notes}: Memory): MarkdownFile[] {
 	return index ? [index, ...notes] : notes;

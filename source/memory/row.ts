@@ -1,7 +1,7 @@
 // What a list shows of an agent: small, since it crosses to the picker with every search.
 import path from 'node:path';
 import {isUndeclared, type Agent} from './agents.js';
-import {filesOf, type Memory, type MemoryScope} from './memory.js';
+import {filesOf, subfolderOf, type Memory, type MemoryScope} from './memory.js';
 
 export type Status = {text: string; isFault: boolean};
 
@@ -44,13 +44,13 @@ export function agentRow(agent: Agent): AgentRow {
 
 /** For a search hit, which has no time to read definitions and count runs. */
 export function memoryRow(memory: Memory): AgentRow {
-	const {directory, agent, scope, project, cwds: [cwd], notes, changedAt, index} = memory;
+	const {directory, agent, scope, project, notes, changedAt, index} = memory;
 	return {
 		key: directory,
 		name: agent,
 		scope,
 		project,
-		cwd: cwd === project || scope === 'auto' ? undefined : cwd,
+		cwd: subfolderOf(memory),
 		notes: notes.length,
 		changedAt,
 		usage: index && index.problem === undefined ? index.cutOff.usage : undefined,

@@ -1,23 +1,56 @@
-// The query language, applied to the changes of memory. Every word must stand in one change.
+// The query language, applied to the changes of memory. The feed stays in order of time, so a worse match is left out and not ranked lower.
 import path from 'node:path';
 import {fold} from '../catalog/words.js';
+import {baseName} from '../claude/paths.js';
 import {findChanges, type MemoryChange, type MemoryOwner} from '../memory/learned.js';
 import type {Survey} from '../memory/survey.js';
 import {projectTest} from './filters.js';
 import {hasTerm} from './matcher.js';
-import type {Filter, Query} from './query.js';
+import {nearWordsIn} from './memory-text.js';
+import type {Filter, Query, Term} from './query.js';
+import {verdictOf} from './shortlist.js';
+import {formsOf} from './spellings.js';
+import type {Presence} from './term-hits.js';
+
+/** `missing` are the words that it lacks, as typed. */
+export type ChangeResult = MemoryChange & {isNear: boolean; missing: string[]};
 
 type Write = MemoryOwner & {time?: number};
 
-/** Newest first. The picker, which keeps the whole feed between keys, passes it in place of a survey. */
-export function searchChanges(source: Survey | MemoryChange[], {filters, terms}: Query): MemoryChange[] {
-	const tests = filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
+/**
+The changes that lack the fewest words, newest first, and the terms with the spellings that were sought.
+The picker, which keeps the whole feed between keys, passes it in place of a survey.
+*/
+export function searchChanges(source: Survey | MemoryChange[], query: Query): {results: ChangeResult[]; terms: Term[]} {
+	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
 	const isWanted = (write: Write) => tests.every(({test, isNegated}) => test(write) !== isNegated);
 	const changes = Array.isArray(source) ? source.filter(change => isWanted(change)) : findChanges(source, isWanted);
-	return changes.filter(change => {
-		const text = [change.scope === 'auto' ? '' : change.agent, path.basename(change.path), ...change.added, ...change.removed].join('\n');
-		return terms.every(term => hasTerm(term, text) !== term.isNegated);
+	const texts = changes.map(change => textOf(change));
+	const found = query.terms.map(term => lookUp(term, texts));
+	const matches = changes.flatMap((change, index) => {
+		const verdict = verdictOf(query.terms, position => found[position]!.presences[index]!);
+		return typeof verdict === 'object' ? {change, ...verdict, lacking: verdict.missing.filter(({isFiller}) => !isFiller).length} : [];
 	});
+	const fewest = Math.min(...new Set(matches.map(({lacking}) => lacking)));
+	return {
+		results: matches.filter(({lacking}) => lacking === fewest).map(({change, isNear, missing}) => ({...change, isNear, missing: missing.map(({typed}) => typed)})),
+		terms: found.map(({term}) => term),
+	};
+}
+
+function textOf({scope, agent, project = '', path: file, added, removed}: MemoryChange): string {
+	return [scope === 'auto' ? '' : agent, baseName(project), path.basename(file), ...added, ...removed].join('\n');
+}
+
+/** A word is taken for a typo only when no change holds it in any form. */
+function lookUp(typed: Term, texts: string[]): {term: Term; presences: Presence[]} {
+	const spelt = (spellings: string[]) => {
+		const term = {...typed, spellings: new Set(spellings)};
+		return {term, presences: texts.map((text): Presence => hasTerm(typed, text) ? 'as typed' : (hasTerm(term, text) ? 'near' : 'missing'))};
+	};
+
+	const inAnyForm = spelt(formsOf(typed));
+	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : spelt(nearWordsIn(texts.map(text => fold(text)), typed));
 }
 
 /** A filter that only a session can meet excludes every change. */

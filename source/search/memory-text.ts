@@ -6,8 +6,9 @@ import {splitFrontMatter} from '../claude/front-matter.js';
 import type {MarkdownFile} from '../claude/markdown.js';
 import {filesOf, isInjected, type Memory} from '../memory/memory.js';
 import {findTerm, type Range} from './matcher.js';
-import type {Term} from './query.js';
+import {isPlainWord, type Term} from './query.js';
 import {snippetOf, type Snippet} from './snippet.js';
+import {correctionsOf, halvesOf, mayBeMisspelt} from './spellings.js';
 
 export type MemoryMatch = {
 	path: string;
@@ -33,11 +34,20 @@ export function holdsTerm(memory: Memory, term: Term): boolean {
 	return filesOf(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
 }
 
-/** The words in a memory that hold either piece. */
-export function wordsHolding(memory: Memory, pieces: string[]): string[] {
-	const piece = new RegExp(pieces.join('|'), 'i');
-	const rows = filesOf(memory).map(file => foldedText(file)).filter(text => piece.test(text)).flatMap(text => text.split('\n').filter(row => piece.test(row)));
-	return rows.flatMap(row => wordsOf(fold(row)));
+export function foldedTexts(memory: Memory): string[] {
+	return filesOf(memory).map(file => foldedText(file));
+}
+
+/** The corrections of a term, and the longer words that it begins, among those in the texts. The texts must have no accents. */
+export function nearWordsIn(texts: string[], term: Term): string[] {
+	if (!mayBeMisspelt(term) || !isPlainWord(term)) {
+		return [];
+	}
+
+	const corrections = new Set(correctionsOf(term));
+	const half = new RegExp(halvesOf(term.text).join('|'), 'i');
+	const rows = texts.filter(text => half.test(text)).flatMap(text => text.split('\n').filter(row => half.test(row)));
+	return rows.flatMap(row => wordsOf(fold(row))).filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
 }
 
 /** Lines with more of the terms come first, and among equals those of the index. */

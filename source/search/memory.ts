@@ -1,5 +1,5 @@
 // The query language, applied to memory. It is as forgiving as it is with sessions, and scores on the same scale.
-import {fold, wordsOf} from '../catalog/words.js';
+import {fold} from '../catalog/words.js';
 import {linkTitles} from '../claude/notes.js';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
@@ -8,10 +8,12 @@ import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
 import {projectTest} from './filters.js';
 import {looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
-import {firstLine, holdsTerm, matchingLines, wordsHolding, type MemoryMatch} from './memory-text.js';
-import {isPlainWord, wantedTerms, type Filter, type Query, type Term} from './query.js';
+import {
+	firstLine, foldedTexts, holdsTerm, matchingLines, nearWordsIn, type MemoryMatch,
+} from './memory-text.js';
+import {wantedTerms, type Filter, type Query, type Term} from './query.js';
 import {shortlist, verdictOf, type Candidate, type Verdict} from './shortlist.js';
-import {correctionsOf, fewResults, formsOf, halvesOf, mayBeMisspelt} from './spellings.js';
+import {fewResults, formsOf} from './spellings.js';
 import type {Presence} from './term-hits.js';
 import {rarity, weights} from './weights.js';
 
@@ -68,11 +70,13 @@ async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): 
 		const {memory} = subject;
 		const matches = memory && wanted.length > 0 ? matchingLines(memory, wanted.map(({term}) => term), facts && 1) : [];
 		// A word counts in full in the best line or in a name, and by half anywhere, as in a session.
-		const score = wanted.reduce((sum, {term, worth, held}) => {
+		let score = 0;
+		for (const {term, worth, held} of wanted) {
 			const {weight} = held[index]!;
 			const isTogether = weight > weights.place.user || hasTerm(term, matches[0]?.snippet.text ?? subject.description ?? '');
-			return sum + (worth * weight * (weights.anywhere + Number(isTogether)));
-		}, 0);
+			score += worth * weight * (weights.anywhere + Number(isTogether));
+		}
+
 		const toResult = ({isNear, missing}: Verdict): MemoryResult => ({
 			type: 'memory',
 			row: subject.toRow(),
@@ -100,24 +104,14 @@ async function lookUp(typed: Term, subjects: Subject[], facts?: TermFacts): Prom
 	add('near', subject => term.spellings!.size > 0 ? weightIn(subject, term) * weights.spelling.form : 0);
 	if (count() < fewResults && (facts?.isRare ?? true)) {
 		const share = count() === 0 ? weights.spelling.correction : weights.spelling.doubtfulCorrection;
-		term = {...typed, spellings: new Set([...term.spellings!, ...nearWordsIn(subjects, typed)])};
+		const texts = subjects.flatMap(({memory, name, description = ''}) => [...memory ? foldedTexts(memory) : [], fold(`${name} ${description}`)]);
+		term = {...typed, spellings: new Set([...term.spellings!, ...nearWordsIn(texts, typed)])};
 		const closeness = await looseMatches(typed, subjects.flatMap(subject => looseLabels(subject)));
 		add('near', subject => weightIn(subject, term) * share);
 		add('near', subject => Math.max(0, ...looseLabels(subject).map(label => closeness.get(label) ?? 0)) * weights.spelling.loose * share);
 	}
 
 	return {term, held, worth: (facts?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1)};
-}
-
-/** The corrections of a term, and the longer words that it begins, among those that are there. */
-function nearWordsIn(subjects: Subject[], term: Term): string[] {
-	if (!mayBeMisspelt(term) || !isPlainWord(term)) {
-		return [];
-	}
-
-	const corrections = new Set(correctionsOf(term));
-	const words = subjects.flatMap(({memory, name, description = ''}) => [...memory ? wordsHolding(memory, halvesOf(term.text)) : [], ...wordsOf(fold(`${name} ${description}`))]);
-	return words.filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
 }
 
 function weightIn({name, scope, project, description, memory}: Subject, term: Term): number {

@@ -52,6 +52,34 @@ test('words and filters choose changes, and notes that only agents wrote are not
 	expect(await home.run(['learned', 'before:2026-12-01'])).toMatchObject({exitCode: 1, stdout: ''});
 });
 
+test('words are forgiven their form and a typo, and the changes that lack the fewest say which', async () => {
+	const home = homeWith();
+	const session = new Transcript(home).prompt('Save');
+	for (const [name, text] of [['one', 'Retry a migration on port 5433'], ['two', 'Sort the migration files'], ['three', 'Café menus']]) {
+		create(session, `${folder}/${name}.md`, text);
+	}
+
+	session.save();
+	const found = async (...words) => {
+		const rows = await home.json(['learned', ...words]);
+		return rows.map(row => [path.basename(row.path, '.md'), row.match, ...row.missing].join(' '));
+	};
+
+	expect(await found('migrations')).toEqual(['two near', 'one near']);
+	expect(await found('migartion', 'retries')).toEqual(['one near']);
+	expect(await found('port')).toEqual(['one exact']);
+	expect(await found('caffe', 'app')).toEqual(['three near']);
+	expect(await found('why retry migrations overnight?')).toEqual(['one near why overnight']);
+	expect(await found('the zebra')).toEqual([]);
+	expect(await found('--exact', 'migrations')).toEqual([]);
+	expect(await home.run(['learned', 'why retry overnight'])).toMatchObject({stdout: expect.stringContaining('· without overnight\n')});
+});
+
+test('a subfolder’s memory is told from its project’s', async () => {
+	const home = await recordedHome();
+	expect(await home.run(['learned', 'rounding'])).toMatchObject({stdout: expect.stringMatching(/^code-reviewer · shop-api\/packages\/billing /)});
+});
+
 test('a Write is a diff against what the file held, as an earlier write or a Read shows it', async () => {
 	const home = homeWith({[note]: 'one\r\nthree\r\nfour\r\n'});
 	const session = create(new Transcript(home).prompt('Save'), note, 'one\ntwo\n');

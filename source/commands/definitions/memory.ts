@@ -46,7 +46,7 @@ const learned: Command = {
 	name: 'learned',
 	operands: '[words…]',
 	summary: 'Show what agents have written to their memories, newest first',
-	details: ['Each change is a diff, with the session that made it. All the words must appear in the same change. Of the filters, project: agent: since: and before: apply.'],
+	details: ['Each change is a diff, with the session that made it. With words, the changes that hold the most of them are shown. Of the filters, project: agent: since: and before: apply.'],
 	flags: {limit: {value: 'N', description: 'Print at most N changes (default: 50, or all with --json)'}, ...exactFlag, ...jsonFlag},
 	examples: [
 		['ccmuster learned since:12h', 'What they taught themselves overnight'],

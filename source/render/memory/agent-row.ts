@@ -1,13 +1,12 @@
 import path from 'node:path';
-import {fold} from '../../catalog/words.js';
 import {nearlyFull} from '../../claude/cut-off.js';
 import {baseName} from '../../claude/paths.js';
 import type {AgentRow} from '../../memory/row.js';
-import {isFiller} from '../../search/filler.js';
 import {matchLimit, type MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
 import {formatAge, formatPath, plural} from '../format.js';
 import {fit, lineWidth, spread, truncate} from '../layout.js';
+import {missingWords} from '../session-row.js';
 import {snippetLine} from '../snippet.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
@@ -31,11 +30,10 @@ type Named = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
 
 /** Two lines, each at most `width` wide. */
 export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] {
-	const {width, now, highlighter, match, missing = [], isLabelled} = options;
+	const {width, now, highlighter, match, missing, isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
-	const lacked = missing.filter(word => !isFiller(fold(word)));
-	const lead = line(lacked.length > 0 && truncate(line(span(`without ${lacked.join(', ')}`, styles.warning)), Math.floor(width / 2)));
+	const lead = truncate(line(missingWords(missing)), Math.floor(width / 2));
 	const room = width - (lead.length > 0 ? lineWidth(lead) + 3 : 0);
 	const second = dotted(lead, match ? matchLine(match, room) : summary(row, [scope], room, highlighter));
 	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];

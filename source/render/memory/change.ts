@@ -3,6 +3,7 @@ import path from 'node:path';
 import type {MemoryChange} from '../../memory/learned.js';
 import {formatAgo, shortId} from '../format.js';
 import {spread, truncate} from '../layout.js';
+import {missingWords} from '../session-row.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text.js';
@@ -12,24 +13,27 @@ import {
 	fileTarget, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
+/** One that a search found may lack some of its words. */
+type Change = MemoryChange & {missing?: string[]};
+
 /** Two lines, each at most `width` wide: whose memory and which file, then the line that says the most. */
-export function changeRowLines(change: MemoryChange, options: RowOptions): [Line, Line] {
+export function changeRowLines(change: Change, options: RowOptions): [Line, Line] {
 	const {width, now, highlighter} = options;
 	const title = dotted(nameAndPlace({...change, name: change.agent}, options), path.relative(change.key, change.path));
 	const rows = [...change.added, ...change.removed].filter(text => text.trim() !== '');
 	const gist = rows.find(text => highlighter?.(text).length) ?? rows.find(text => !/^(?:---|\s*[\w-]+:)/.test(text)) ?? rows[0] ?? '';
 	return [
 		spread(title, line(totals(change), age(change.time, now)), width),
-		truncate(dotted(fate(change), highlight(line(span(gist.trim(), styles.faint)), highlighter)), width),
+		truncate(dotted(missingWords(change.missing), fate(change), highlight(line(span(gist.trim(), styles.faint)), highlighter)), width),
 	];
 }
 
 /** Its first row leads to the turn that wrote it. `lineLimit` shortens a long diff. */
-export function changePageRows(change: MemoryChange, options: PageOptions & {lineLimit?: number}): PageRow[] {
+export function changePageRows(change: Change, options: PageOptions & {lineLimit?: number}): PageRow[] {
 	const {width, now, lineLimit} = options;
 	const {spot, time, sessionTitle, kind} = change;
 	const when = line(time !== undefined && span(formatAgo(time, now), styles.faint));
-	const file = dotted(span(`${kind} ${path.relative(change.key, change.path)}`), totals(change), fate(change));
+	const file = dotted(span(`${kind} ${path.relative(change.key, change.path)}`), totals(change), fate(change), missingWords(change.missing));
 	const session = line(span('  in ', styles.faint), span(shortId(spot.sessionId), styles.accent), span(` ${sessionTitle ?? ''}`, styles.faint));
 	const write = transcriptTarget(spot);
 	return [
