@@ -121,5 +121,7 @@ function isSecretWord(name: string, sign: string, word: string, rest: string): b
 		return true;
 	}
 
-	return /pass|pw/i.test(name) && /^(?:=|: +)$/.test(sign) && !/^[,)]/.test(rest) && !typeName.test(word) && !/pass(?:word|wd)|\./i.test(word);
+	// “Two-pass: …” is prose.
+	const isPassword = /pass|pw/i.test(name) && (name !== '-pass' || sign === '=');
+	return isPassword && /^(?:=|: +)$/.test(sign) && !/^[,)]/.test(rest) && !typeName.test(word) && !/pass(?:word|wd)|\./i.test(word);
 }
