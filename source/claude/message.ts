@@ -6,6 +6,7 @@ import {withAnswer} from './answers.js';
 import {authorOf, readUserText, type Author} from './author.js';
 import {readEffects, type Effects} from './effects.js';
 import type {Content} from './entry.js';
+import {isHeadlessEntrypoint} from './pid-files.js';
 import {readApiError, readSystem, readTurnLimit} from './system.js';
 import {blocksOf, readAttached, readToolCall, readToolResult} from './tool-blocks.js';
 
@@ -80,7 +81,7 @@ function kindOf(record: JsonObject): SessionKind {
 	}
 
 	const entrypoint = asText(record.entrypoint);
-	return (entrypoint === undefined ? record.promptSource === 'sdk' : entrypoint.startsWith('sdk')) ? 'headless' : 'interactive';
+	return (entrypoint === undefined ? record.promptSource === 'sdk' : isHeadlessEntrypoint(entrypoint)) ? 'headless' : 'interactive';
 }
 
 function readResponse(message: JsonObject, contents: Content[]): Message['response'] {
