@@ -14,7 +14,7 @@ export function report(error: unknown): number {
 	return exitCode;
 }
 
-export function asUserError(error: unknown): UserError {
+function asUserError(error: unknown): UserError {
 	return error instanceof UserError
 		? error
 		: new UserError(`${reasonFor(error)}${pathOf(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');

@@ -89,6 +89,12 @@ test('answers from the index as it is, and makes none', async () => {
 	expect(await offered(home, 'ccmuster show ')).toEqual(['first']);
 });
 
+test('offers the name that rename gave, in place of the old one', async () => {
+	const {home} = await homeWithNames('before');
+	await home.run(['rename', 'before', 'after']);
+	expect(await offered(home, 'ccmuster resume ')).toEqual(['after']);
+});
+
 test('offers a shared name once, and none that holds a control character', async () => {
 	const {home} = await homeWithNames('twin', 'twin', 'two\nlines', 'red\u001B[31m');
 	const values = await offered(home, 'ccmuster show ');

@@ -1,10 +1,12 @@
 // The names of sessions and agents, from the index as it is.
 import os from 'node:os';
 import {statOf} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
 import {Catalog} from '../../catalog/catalog.js';
 import type {Session} from '../../catalog/session.js';
 import {indexFile} from '../../catalog/store.js';
 import {baseName} from '../../claude/paths.js';
+import {labelsOf, withOurName} from '../../fleet/labels.js';
 import {listAgents} from '../../memory/agents.js';
 import {Survey} from '../../memory/survey.js';
 import type {Arguments} from '../command.js';
@@ -24,7 +26,7 @@ export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, cur
 			}
 
 			if (kind === 'session') {
-				return sessionNames(catalog.sessions(), current);
+				return sessionNames(withOurNames(catalog.sessions(), profiles), current);
 			}
 
 			const agents = await listAgents(new Survey({profiles, catalog}));
@@ -33,6 +35,12 @@ export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, cur
 	} finally {
 		catalog.close();
 	}
+}
+
+/** A name that `rename` gave is not in the index. */
+function withOurNames(sessions: Session[], profiles: Profile[]): Session[] {
+	const renamedIn = new Map(profiles.flatMap(profile => labelsOf(profile).names.keys().map(id => [id, profile])));
+	return sessions.map(session => renamedIn.has(session.id) ? withOurName(renamedIn.get(session.id)!, session) : session);
 }
 
 /** Ids would drown the names, so they are offered only once one has been begun. */
