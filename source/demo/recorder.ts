@@ -6,8 +6,8 @@ import {givenTo} from './given.js';
 import {idFor} from './ids.js';
 import {claude, you, type RunStep, type Step, type ToolStep} from './script.js';
 
-export type Stage = {home: string; cwd: string; envelope: JsonObject; now: number};
-export type RecordedRun = {agentId: string; meta: JsonObject; records: JsonObject[]};
+type Stage = {home: string; cwd: string; envelope: JsonObject; now: number};
+type RecordedRun = {agentId: string; meta: JsonObject; records: JsonObject[]};
 
 const model = 'claude-opus-5-6';
 const promptPause = 170 * second;

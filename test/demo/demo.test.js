@@ -48,7 +48,7 @@ test('has net changes, a commit, and a run that records what it knew', async () 
 test.for([5, 150, 25.1 * 60, 26 * 60, 3600, 5 * 86_400, 400 * 86_400])('has the same interruptions %d seconds after boot', async uptime => {
 	const home = createHome();
 	const {stdout} = await home.run(['--demo', 'list', 'is:interrupted'], {env: preloading(home, `require('node:os').uptime = () => ${uptime};`)});
-	expect(stdout.match(/interrupted\??$/gm)).toEqual(['interrupted', 'interrupted', 'interrupted', 'interrupted', 'interrupted?']);
+	expect(stdout.match(/interrupted\??$/gm)).toEqual(['interrupted', 'interrupted', 'interrupted', 'interrupted?']);
 });
 
 test('shows a session by the id that an earlier run listed', async () => {

@@ -36,8 +36,7 @@ const storefront: Script[] = [
 		directory: 'storefront',
 		branch: 'feat/ja',
 		title: '住所フォームを日本語に対応 ✨',
-		age: 41 * minute,
-		state: 'shutdown',
+		age: 8 * day,
 		steps: [
 			you('住所フォームを日本向けにしてください。郵便番号から都道府県を自動入力したいです。'),
 			claude('入力欄を郵便番号、都道府県、市区町村の順に並べ替えました。全角の数字も受け付けます ✅'),

@@ -1,5 +1,5 @@
-// Headless runs that went wrong in the night, one in each way. The one that met an API error is among infra's sessions.
-import {hour, minute} from '../../basics/time.js';
+// Headless runs that went wrong on recent nights, one in each way. The one that met an API error is among infra's sessions.
+import {day, hour} from '../../basics/time.js';
 import {bash, claude, denied, you, type Script} from '../script.js';
 
 export const overnightRuns: Script[] = [
@@ -20,7 +20,7 @@ export const overnightRuns: Script[] = [
 		directory: 'docs-site',
 		name: 'mend-dead-links',
 		kind: 'headless',
-		age: (7 * hour) + (30 * minute),
+		age: (2 * day) + (7 * hour),
 		steps: [
 			you('Find the dead links and mend them'),
 			bash('npm run links', '31 dead links on 12 pages'),
@@ -32,7 +32,7 @@ export const overnightRuns: Script[] = [
 		directory: 'storefront',
 		name: 'remove-any-types',
 		kind: 'headless',
-		age: 8 * hour,
+		age: (5 * day) + (8 * hour),
 		steps: [
 			you('Replace every `any` with a real type'),
 			{type: 'attachment', attachment: {type: 'budget_usd', used: 0, total: 0.15}},
@@ -45,7 +45,7 @@ export const overnightRuns: Script[] = [
 		directory: 'infra',
 		name: 'renew-certificates',
 		kind: 'headless',
-		age: (8 * hour) + (30 * minute),
+		age: 8 * hour,
 		steps: [
 			you('Renew the certificates that run out this month'),
 			denied('certbot renew --cert-name status.example.com'),
