@@ -1,4 +1,4 @@
-// What passes between the process that draws and the two that work for it. All of it is plain data.
+// What passes between the process that draws and the three that work for it. All of it is plain data.
 import type {Profile} from '../basics/profile.js';
 import type {Progress} from '../catalog/catalog.js';
 import type {Finding} from '../doctor/finding.js';

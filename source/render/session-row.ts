@@ -1,4 +1,4 @@
-// A session as two lines of the picker's list or of `search`, and as one line of `list`.
+// A session as a row of the picker's list, of `search` or of `list`.
 import {fold} from '../catalog/words.js';
 import {baseName} from '../claude/paths.js';
 import type {FleetSession} from '../fleet/types.js';
@@ -23,7 +23,9 @@ export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'
 	team?: {teammates: FleetSession[]; isOpen: boolean};
 };
 
-export type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
+type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
+
+type Label = Span | Line | false | undefined;
 
 const ageWidth = 5;
 const costWidth = 8;
@@ -38,14 +40,23 @@ export function sessionRowLines(row: SessionRowData, {width, now, highlighter, t
 		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
 		highlight([span(session.title, titleStyle ?? (session.name === undefined ? undefined : styles.strong))], highlighter),
 	);
-	const labels = [session.project && baseName(session.project), session.branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
+	const labels = labelsOf(session, highlighter);
 	const lead = [missingWords(missing), ...badges.slice(shown.length), hasNamesake && span(distinction(session), styles.faint)];
 	return [
-		spread(title, line(dotted(...shown), ageOf(session, now)), width),
+		// The badge of a session that waits already says for how long.
+		spread(title, line(dotted(...shown), session.process?.status !== 'waiting' && ageOf(session, now)), width),
 		snippet
 			? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width)
 			: truncate(dotted(request(session), ...lead, ...teamWork(session), ...labels, hint(session)), width),
 	];
+}
+
+/** What fits beside the title when a session has only one line. A label that would be cut short is left out. */
+export function briefDetails({session, snippet, missing, hasNamesake}: SessionRowData, {width, highlighter}: RowLook): Line {
+	const [project, branch] = labelsOf(session, highlighter);
+	return snippet
+		? withSnippet([missingWords(missing) ?? project], {...snippet, lost: undefined}, width)
+		: leadingLabels([missingWords(missing), hasNamesake && span(distinction(session), styles.faint), project, branch], width);
 }
 
 /** Columns for `list`: id, age, cost if wanted, project, title and badges. */
@@ -59,11 +70,19 @@ export function sessionTableLine({session, missing, hasNamesake}: SessionRowData
 }
 
 /** The snippet is why the row is there, so the labels give way to it. */
-function withSnippet(labels: Array<Span | Line | false | undefined>, snippet: Snippet, width: number): Line {
-	const present = labels.filter(label => lineWidth(line(label)) > 0);
-	const kept = present.filter((_, index) => index === 0 || lineWidth(dotted(...present.slice(0, index + 1))) <= width * 0.4);
-	const lead = truncate(dotted(...kept), Math.floor(width * 0.4));
+function withSnippet(labels: Label[], snippet: Snippet, width: number): Line {
+	const lead = leadingLabels(labels, Math.floor(width * 0.4));
 	return dotted(lead, snippetLine(snippet, width - lineWidth(lead) - 3));
+}
+
+/** The first label, and as many of the next as fit whole. */
+function leadingLabels(labels: Label[], width: number): Line {
+	const present = labels.filter(label => lineWidth(line(label)) > 0);
+	return truncate(dotted(...present.filter((_, index) => index === 0 || lineWidth(dotted(...present.slice(0, index + 1))) <= width)), width);
+}
+
+function labelsOf({project, branch}: FleetSession, highlighter: Highlighter | undefined): Line[] {
+	return [project && baseName(project), branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
 }
 
 /** Which rows share a title. */

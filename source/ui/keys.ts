@@ -53,7 +53,7 @@ const globalKeys: Array<Binding<any>> = [
 		run: ({app}) => app.back(),
 	},
 	{action: 'quit', keys: ['ctrl+c'], description: 'Quit', run: ({app}) => app.host.finish({kind: 'quit'})},
-	{action: 'suspend', keys: ['ctrl+z'], description: 'Suspend, until `fg`', run: async ({app}) => app.host.terminal.suspend()},
+	{action: 'suspend', keys: ['ctrl+z'], description: 'Suspend to the shell', run: async ({app}) => app.host.terminal.suspend()},
 	{action: 'redraw', keys: ['ctrl+l'], description: 'Redraw the screen', run: ({app}) => app.host.terminal.repaint()},
 ];
 
@@ -146,7 +146,7 @@ export function reboundKeys(setting: Config['keys'], views: Host['views']): Host
 		}
 
 		if (wrong !== undefined) {
-			throw configError(`“keys.${action}” has “${wrong}”, which is not a key that a terminal sends`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
+			throw configError(`“keys.${action}” has “${wrong}”, which is not a key that can be used`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
 		}
 
 		return [action, keys];

@@ -36,7 +36,7 @@ describe('needs you', () => {
 		const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
 		onTestFinished(() => clock.mockRestore());
 		const picker = await openPicker(home, {columns, rows});
-		const order = /Needs you.*\n ❯ asking +▲ waiting 5m.*\n +Bash: npm run migrate[^]*Everything else.*\n +cut-down[^]*newest/;
+		const order = /Needs you.*\n ❯ asking +▲ waiting 5m(?: │.*)?\n +Bash: npm run migrate[^]*Everything else.*\n +cut-down[^]*newest/;
 		const early = stripVTControlCharacters(earlyFrame(picker.firstState, {width: columns, height: rows}, 'colour')).split('\n');
 		expect(early.join('\n')).toMatch(order);
 		expect(stripVTControlCharacters(picker.firstFrame).split('\n').slice(0, early.length).map((line, row) => line.slice(0, early[row].length))).toEqual(early);

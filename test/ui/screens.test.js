@@ -278,6 +278,22 @@ describe('keys', () => {
 		await expect.poll(count).toBe(10);
 	});
 
+	test('a session on one line shows only the labels that fit whole, and in a search its match', async () => {
+		const home = createHome();
+		new Transcript(home).prompt('Press the apples before the frost comes, and bottle them').reply('Done.').name('cider').leave().save();
+		const picker = await openPicker(home, {columns: 80, rows: 24});
+		expect(selected(picker.screen())).toMatch(/cider .* app · main$/);
+		await picker.type('frost');
+		await expect.poll(() => selected(picker.screen())).toMatch(/cider .* app · ….*frost comes/);
+	});
+
+	test('the help has one entry for renaming', async () => {
+		const picker = await openPicker(three(), {rows: 70});
+		await picker.press('?');
+		const screen = await picker.waitFor('Restore the interrupted');
+		expect(screen.match(/Rename/g)).toHaveLength(1);
+	});
+
 	test('tab or right completes a filter and its values, and otherwise tab changes the view', async () => {
 		const picker = await openPicker(three());
 		await picker.type('-is');
@@ -449,7 +465,7 @@ describe('agents', () => {
 		const picker = await openPicker(createHome().stage('recorded-memory'), {query: 'agent:code-reviewer "finance reconciles"'});
 		expect(selected(await picker.waitFor('2 matches'))).toMatch(/code-reviewer.*memory/);
 		await picker.press('enter');
-		await picker.waitFor(/❯.*finance reconciles[^]*ctrl\+o see it written/);
+		await picker.waitFor(/❯.*finance reconciles[^]*ctrl\+o read the turn/);
 		await picker.press('ctrl+o');
 		await picker.waitFor(/› code-reviewer[^]*Write .*project_rounding/);
 	});

@@ -7,7 +7,7 @@ export function changesKey<State>(keys: string[], sessionOf: (state: State) => F
 	return {
 		action: 'changes',
 		keys,
-		description: 'Show the files that the session changed, and its commits',
+		description: 'Show the session’s changed files and commits',
 		hint: ({state}) => sessionOf(state)?.path && 'changes',
 		async run({app, state}) {
 			const session = sessionOf(state);

@@ -11,7 +11,7 @@ export function knewKey<State>(runOf: (state: State) => Run | undefined): Bindin
 	return {
 		action: 'knew',
 		keys: ['w'],
-		description: 'Show what the run knew: its memory and instructions at the time',
+		description: 'Show the memory and instructions it was given',
 		hint: 'what it knew',
 		when: ({state}) => runOf(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'knew', ...runOf(state)!}}),

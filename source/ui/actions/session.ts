@@ -34,18 +34,12 @@ export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | u
 		{
 			action: 'pin',
 			keys: ['p', 'ctrl+s', 'f3', 'alt+p'],
-			description: 'Pin the session so that it never expires, or unpin it',
+			description: 'Pin it so that it never expires, or unpin it',
 			hint: hint(({isPinned}) => isPinned ? 'unpin' : 'pin'),
 			run: run(togglePin),
 		},
 		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => rename(app, [session]))},
-		{
-			action: 'copyCommand',
-			keys: ['ctrl+y'],
-			description: 'Copy the command that resumes the session',
-			hint: hint(() => 'copy command'),
-			run: run(copyCommand),
-		},
+		{action: 'copyCommand', keys: ['ctrl+y'], description: 'Copy the command that resumes the session', run: run(copyCommand)},
 	];
 }
 

@@ -35,8 +35,8 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'read',
 		keys: ['ctrl+o'],
-		description: 'Read the transcript, or the turn that changed a memory',
-		hint: ({state}) => selectedRow(state)?.type === 'change' ? 'see it written' : selectedSession(state)?.path && 'read',
+		description: 'Read the transcript',
+		hint: ({state}) => selectedRow(state)?.type === 'change' ? 'read the turn' : selectedSession(state)?.path && 'read',
 		async run(list) {
 			const row = selectedRow(list.state);
 			await (row?.type === 'change' ? openTurn(list.app, row.change.spot) : read(list));
@@ -45,7 +45,7 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'briefing',
 		keys: ['ctrl+space', 'alt+i'],
-		description: 'Show the whole briefing: where the session stands, with all its tasks and messages',
+		description: 'Show its status, tasks and messages in full',
 		when: ({state}) => selectedSession(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'briefing', session: selectedSession(state)!}}),
 	},
@@ -53,7 +53,7 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'edit',
 		keys: ['ctrl+e', 'f4'],
-		description: 'Edit an agent’s or a problem’s file in $VISUAL or $EDITOR',
+		description: 'Open an agent’s or a problem’s file in $EDITOR',
 		hint: 'edit',
 		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
 		run: async ({app, state}) => edit(app, await fileOf(app, selectedRow(state))),
@@ -61,14 +61,14 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'mark',
 		keys: ['ctrl+x'],
-		description: 'Mark or unmark the session, to open, rename or hide several',
+		description: 'Mark it, to open, rename or hide several',
 		hint: ({state}) => state.marked.length > 0 && 'mark',
 		run: mark,
 	},
 	{
 		action: 'dismiss',
 		keys: ['ctrl+d'],
-		description: 'Stop offering to restore this session',
+		description: 'If it was interrupted, stop offering to restore it',
 		hint: 'dismiss',
 		when: ({state}) => state.marked.length === 0 && selectedSession(state)?.state === 'interrupted' && !selectedSession(state)!.isHidden,
 		run: dismiss,
@@ -76,7 +76,8 @@ export const rowKeys = onceAnswered([
 	...tidyingKeys,
 ]);
 
-export const moreSessionKeys = onceAnswered(sessionKeys(selectedSession));
+// The list has its own `rename`, which takes the marked sessions too.
+export const moreSessionKeys = onceAnswered(sessionKeys(selectedSession).filter(({action}) => action !== 'rename'));
 
 export const searchKeys: Array<Binding<ListState>> = [
 	{

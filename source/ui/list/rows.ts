@@ -6,7 +6,7 @@ import {plural} from '../../render/format.js';
 import {lineWidth} from '../../render/layout.js';
 import {agentRowLines, foldedLine, type RowOptions} from '../../render/memory/agent-row.js';
 import {changeRowLines} from '../../render/memory/change.js';
-import {sessionRowLines} from '../../render/session-row.js';
+import {briefDetails, sessionRowLines} from '../../render/session-row.js';
 import {line, span, styles, type Line} from '../../render/text.js';
 import {highlighterFor} from '../../search/matcher.js';
 import type {Destination} from '../app.js';
@@ -31,8 +31,9 @@ export function rowDrawer(state: ListState, {width, now, isCompact}: Look): (row
 		}
 
 		// The details go beside the title, with more room when they hold the match.
-		const beside = width < 70 ? 0 : Math.floor(width * (highlighter ? 0.4 : 0.3));
-		return [...heading, line(gutter, linesAt(width - beside - lineWidth(gutter))[0], beside > 0 && line('  ', linesAt(beside - 2)[1]))];
+		const beside = width < 70 ? 0 : Math.floor(width * (highlighter ? 0.4 : 0.24));
+		const details = beside > 0 && line('  ', row.type === 'session' ? briefDetails(row, {width: beside - 2, now, highlighter}) : linesAt(beside - 2)[1]);
+		return [...heading, line(gutter, linesAt(width - beside - lineWidth(gutter))[0], details)];
 	};
 }
 

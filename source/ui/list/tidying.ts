@@ -2,6 +2,7 @@
 import {UserError} from '../../basics/errors.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {rename, setHidden, undo} from '../actions/labels.js';
+import {withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
 import {selectedRow, selectedSession, type ListState} from './state.js';
 
@@ -9,22 +10,23 @@ export const tidyingKeys: Array<Binding<ListState>> = [
 	{
 		action: 'hide',
 		keys: ['ctrl+d'],
-		description: 'Hide the session or all that are marked, or bring back hidden ones',
+		description: 'Hide or unhide it, or all that are marked',
 		hint: ({state}) => areHidden(targetsOf(state)) ? 'unhide' : state.marked.length > 0 && 'hide',
 		run: hide,
 	},
 	{
 		action: 'rename',
 		keys: ['ctrl+e', 'f2', 'alt+n'],
-		description: 'Rename each marked session in turn',
-		hint: 'rename',
-		when: ({state}) => state.marked.length > 0,
-		run: async list => rename(list.app, list.state.marked, () => list.set({marked: []})),
+		description: 'Rename it, or each that is marked',
+		hint: ({state}) => state.marked.length > 0 && 'rename',
+		run: async list => list.state.marked.length > 0
+			? rename(list.app, list.state.marked, () => list.set({marked: []}))
+			: withFreshSession(list.app, selectedSession(list.state), async session => rename(list.app, [session])),
 	},
 	{
 		action: 'undo',
 		keys: ['ctrl+u', 'ctrl+q'],
-		description: 'Undo the last hiding or renaming',
+		description: 'Undo the last hide or rename',
 		hint: ({app}) => app.state.undoSteps.length > 0 && 'undo',
 		run: undo,
 	},

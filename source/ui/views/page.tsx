@@ -46,7 +46,7 @@ const pageKeys: Array<Binding<State>> = [
 		action: 'read',
 		keys: ['ctrl+o', 'o'],
 		description: 'Read the turn in which the note was written',
-		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && writeOf(state) && 'see it written',
+		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && writeOf(state) && 'read the turn',
 		async run(screen) {
 			if (!writeOf(screen.state)) {
 				throw new UserError('No transcript shows this being written.', '');
@@ -59,7 +59,7 @@ const pageKeys: Array<Binding<State>> = [
 	{
 		action: 'edit',
 		keys: ['e', 'ctrl+e', 'f4'],
-		description: 'Edit the file in $VISUAL or $EDITOR',
+		description: 'Open the file in $EDITOR',
 		hint: ({state}) => fileOf(state) && 'edit',
 		run: async ({app, state}) => edit(app, fileOf(state)),
 	},
