@@ -8,7 +8,7 @@ import {second} from '../basics/time.js';
 
 export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boolean};
 
-export type GitAnswer = {states: Map<string, GitState>} | {failure: string};
+type GitAnswer = {states: Map<string, GitState>} | {failure: string};
 
 const guards = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 

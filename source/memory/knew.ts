@@ -36,7 +36,7 @@ export type GivenFile = {
 export type UsedNote = {name: string; path: string; spot: TranscriptSpot; isGone: boolean};
 
 /** `index` is empty for an empty memory, and absent if none was given or recorded. */
-export type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
+type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
 
 export type RunKnowledge = {
 	name: string;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {isUndeclared, type Agent} from './agents.js';
 import {filesOf, subfolderOf, type Memory, type MemoryScope} from './memory.js';
 
-export type Status = {text: string; isFault: boolean};
+type Status = {text: string; isFault: boolean};
 
 export type AgentRow = {
 	/** What `describeAgent` takes. */

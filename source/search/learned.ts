@@ -13,7 +13,7 @@ import {formsOf} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
 /** `missing` are the words that it lacks, as typed. */
-export type ChangeResult = MemoryChange & {isNear: boolean; missing: string[]};
+type ChangeResult = MemoryChange & {isNear: boolean; missing: string[]};
 
 type Write = MemoryOwner & {time?: number};
 

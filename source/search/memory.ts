@@ -29,10 +29,10 @@ export type MemoryResult = {
 	terms: Term[];
 };
 
-export type MemoryCandidate = Candidate & {toResult(verdict: Verdict): MemoryResult};
+type MemoryCandidate = Candidate & {toResult(verdict: Verdict): MemoryResult};
 
 /** What the sessions say of a term, when memories are ranked among them. */
-export type TermFacts = {rarity: number; isRare: boolean};
+type TermFacts = {rarity: number; isRare: boolean};
 
 /** Most do not match, so a row is made only when asked for. */
 type Subject = Pick<AgentRow, 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
