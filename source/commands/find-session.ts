@@ -28,7 +28,8 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 		: await askIndex(invocation, reference);
 	if (!session) {
 		const words = reference.replaceAll('\'', '');
-		const hint = `To look for it, run \`ccmuster '${words}'\`. If “${invocation.command.name}” is part of a query, run \`ccmuster --query '${invocation.command.name} ${words}'\`.`;
+		const asQuery = ` If “${invocation.command.name}” is part of a query, run \`ccmuster --query '${invocation.command.name} ${words}'\`.`;
+		const hint = `To look for it, run \`ccmuster '${words}'\`.${invocation.words[0] === reference ? asQuery : ''}`;
 		throw new UserError(`No session has the id or name “${reference}”.`, hint, exitCodes.nothingFound);
 	}
 

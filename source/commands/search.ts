@@ -38,7 +38,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 			const [match] = result.matches;
 			const where = match ? [line(span(`${formatPath(match.path)}:${match.line}`, styles.faint))] : [];
-			return indent([...agentRowLines(result.row, {...look, match, missing: result.missing, isLabelled: true}), ...where], fit(line(span('memory', styles.faint)), idWidth));
+			return indent([...agentRowLines(result.row, {...look, match, missing: result.missing}), ...where], fit(line(span('memory', styles.faint)), idWidth));
 		}));
 		note(found.total === 0 ? 'Nothing matches. Try fewer or other words.' : `${matchesText(found)}${found.total > limit || !found.isTotalKnown ? '; --limit shows more' : ''}.`);
 	}

@@ -117,7 +117,7 @@ async function lookUp(typed: Term, subjects: Subject[], facts?: TermFacts): Prom
 function weightIn({name, scope, project, description, memory}: Subject, term: Term): number {
 	// Every project has a `main`, and so has nearly every repository.
 	if (scope !== 'auto' && hasTerm(term, name)) {
-		return weights.place.name;
+		return weights.place.title;
 	}
 
 	if (memory && holdsTerm(memory, term)) {

@@ -62,6 +62,7 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		const written = key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`;
 		const isPhrase = quoted !== undefined;
 		const term = termOf(isExact || isPhrase || isNegated ? written : withoutSentenceMarks(written), {isPhrase, isNegated});
+		term.isPrefix = term.typed !== written && written.endsWith('*');
 		if (term.text !== '') {
 			query.terms.push(term);
 			open = isNegated ? open : (closing === '"' || !written.endsWith(term.typed) ? undefined : term);
@@ -109,9 +110,9 @@ export function wantedTerms({terms}: Query): Term[] {
 	return terms.filter(({isNegated}) => !isNegated);
 }
 
-/** The question mark of a question is no part of its last word. */
+/** The question mark of a question is no part of its last word, nor is the star that asks for a prefix. */
 function withoutSentenceMarks(word: string): string {
-	return word.replace(/^['‘`(]+(?=[\p{L}\p{N}])/u, '').replace(/(?<=[\p{L}\p{N}])['’`).,;!?？。]+$/u, '');
+	return word.replace(/^['‘`(]+(?=[\p{L}\p{N}])/u, '').replace(/(?<=[\p{L}\p{N}])(?:['’`).,;!?？。]+|\*)$/u, '');
 }
 
 /** Returns false if it is no filter after all, as with `TypeError:` or `http://`. */

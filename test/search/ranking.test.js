@@ -66,6 +66,8 @@ test.for([
 	['cookies', 'auth'],
 	['tienda', 'headless'],
 	['cents', 'headless'],
+	['ocel* narwhal', 'parent'],
+	['that conversation about zzqxv yesterday', ''],
 	// Typos
 	['kumquat', '4 3 2 1 kumquot~'],
 	['ocelt', 'parent~'],
