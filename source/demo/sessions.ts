@@ -124,6 +124,11 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 		});
 	}
 
+	// Without a record of its launch, a running session would be given this process's flags.
+	if (state !== undefined) {
+		journalOf(profile.dataDir).flags.write(id, {kept: [], withheld: [], pid: process.pid, seenAt: Date.now()});
+	}
+
 	if (isPinned) {
 		pinsOf(profile).write(id, {isAlwaysRestored: false});
 	}

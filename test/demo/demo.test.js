@@ -51,6 +51,12 @@ test.for([5, 150, 25.1 * 60, 26 * 60, 3600, 5 * 86_400, 400 * 86_400])('has the 
 	expect(stdout.match(/interrupted\??$/gm)).toEqual(['interrupted', 'interrupted', 'interrupted', 'interrupted?']);
 });
 
+test('does not take its own flags for those of a running session', async () => {
+	const {stdout, stderr} = await createHome().run(['--demo', 'resume', showcase, '--fork']);
+	expect(stdout).toContain('--fork-session');
+	expect(stderr).not.toMatch(/--demo|flags unknown/);
+});
+
 test('shows a session by the id that an earlier run listed', async () => {
 	const home = createHome();
 	const [{id, title}] = await home.json(['--demo', 'list', 'pr:482']);
