@@ -25,8 +25,8 @@ const queryHelp: Array<[example: string, meaning: string]> = [
 	['project: branch: agent:', 'Filter by part of the name. A minus in front excludes: -branch:main'],
 	['tag:  team:', 'Filter by a tag from Claude Code, or by team'],
 	['pr:482  commit:1a2b3c', 'Sessions linked to that pull request, or that made that commit'],
-	['file:cart.ts', 'Sessions that edited a matching path'],
-	['since:7d  before:2026-12-01', 'Filter by the time of the last activity'],
+	['file:cart.ts', 'Sessions that edited a matching path, or a glob such as *.sql'],
+	['since:7d  before:2026-12-01', 'Filter by the last activity. Also since:today and since:yesterday'],
 	['is:', flagValues.join(', ')],
 ];
 
