@@ -2,13 +2,13 @@
 const size = {columns: 112, rows: 28};
 
 async function opening(studio) {
-	await studio.see('ctrl+r', 'Start with the guard');
+	await studio.see('ctrl+r', 'Needs you', 'I will publish the redirects');
 }
 
 export const scenes = {
 	tour: {
 		...size,
-		description: 'Finding a session despite a typo, reading it, and asking which agent knows about webhook retries',
+		description: 'Finding a session despite a typo, reading it, asking which agent knows about webhook retries, and seeing what it learned',
 		async play(studio) {
 			await opening(studio);
 			await studio.shoot(2);
@@ -20,7 +20,7 @@ export const scenes = {
 			await studio.press('Up');
 			await studio.shoot(0.8, '↑');
 			await studio.press('C-o');
-			await studio.see('next prompt');
+			await studio.see('esc back');
 			await studio.shoot(1.8, 'ctrl+o');
 			await studio.press('g');
 			await studio.see('Why orders ship twice');
@@ -33,6 +33,9 @@ export const scenes = {
 			await studio.typeSlowly('retries');
 			await studio.see('1 match', 'stops reading here');
 			await studio.shoot(3);
+			await studio.press('C-u', 'Tab');
+			await studio.see('edited MEMORY.md');
+			await studio.shoot(3, 'tab');
 		},
 	},
 	picker: {
@@ -47,7 +50,7 @@ export const scenes = {
 	},
 	restore: {
 		columns: size.columns,
-		rows: 15,
+		rows: 20,
 		description: 'The checklist of sessions that a shutdown interrupted',
 		async play(studio) {
 			await opening(studio);
@@ -64,7 +67,7 @@ export const scenes = {
 			await studio.type('dedupe');
 			await studio.see('1 match');
 			await studio.press('C-o');
-			await studio.see('next prompt');
+			await studio.see('esc back');
 			await studio.type('/await claim');
 			await studio.press('Enter');
 			await studio.see('db.transaction');
