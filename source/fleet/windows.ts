@@ -64,10 +64,20 @@ export function openWindow(session: Session, launch: Launch, tmuxSession: string
 	return pane;
 }
 
-/** For a window whose shell never ran the command. The buffer holds the caller's variables, and must not be left behind. */
-export function giveUpOn({pane}: Window): void {
-	tmux('delete-buffer', '-b', bufferOf(pane));
-	tmux('set-option', '-w', '-t', pane, failedOption, String(Math.floor(Date.now() / second)));
+/**
+Takes back the command that a window's shell has not run, and the caller's variables with it.
+False if the shell has just run it: both delete the buffer, and only one can.
+*/
+export function giveUpOn({pane}: Window): boolean {
+	try {
+		tmux('delete-buffer', '-b', bufferOf(pane));
+	} catch {
+		return false;
+	}
+
+	// With no time of failure the window never counts as abandoned, since its shell may be in use.
+	tmux('set-option', '-w', '-t', pane, failedOption, '0');
+	return true;
 }
 
 export function closeWindow({pane}: Window): void {
@@ -84,8 +94,12 @@ function tmuxName(text: string, length?: number): string {
 }
 
 /** The shell's profile may change PATH and TMUX, so each call names the program and the server. */
+function clientCommand(): string {
+	return `${shellWord(findProgram('tmux')!)} -S "$CCMUSTER_TMUX"`;
+}
+
 function shellScript(cwd: string): string {
-	const client = `${shellWord(findProgram('tmux')!)} -S "$CCMUSTER_TMUX"`;
+	const client = clientCommand();
 	return [
 		`cd ${shellWord(cwd)}`,
 		'export CCMUSTER_TMUX="${TMUX%,*,*}"', // eslint-disable-line no-template-curly-in-string
@@ -98,11 +112,11 @@ function shellScript(cwd: string): string {
 
 /** A window gets the server's environment. The caller's comes through a buffer, where `ps` cannot show it. */
 function jobScript({program, before, args, cwd, environment}: Launch, pane: string): string {
-	const client = `${shellWord(findProgram('tmux')!)} -S "$CCMUSTER_TMUX"`;
+	const client = clientCommand();
 	const variables = Object.entries<string | undefined>({CLAUDE_CONFIG_DIR: undefined, ...process.env, ...environment})
 		.filter(([name]) => /^[a-z_]\w*$/i.test(name) && !terminalVariable.test(name));
 	return [
-		`${client} delete-buffer -b ${bufferOf(pane)}`,
+		`${client} delete-buffer -b ${bufferOf(pane)} || exit`,
 		`${client} set-option -w -t ${pane} ${pidOption} $$`,
 		// Without `command`, a variable that the shell holds read-only would end the script.
 		...variables.map(([name, value]) => value === undefined ? `unset ${name}` : `command export ${name}=${quoted(value)} 2>/dev/null`),
