@@ -1,12 +1,13 @@
 // Names and hiding are records of our own, since a write to a transcript would reset its expiry and look like an exit.
 import path from 'node:path';
+import {UserError} from '../basics/errors.js';
 import {readObject, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import type {Session} from '../catalog/session.js';
 import {sessionFolder} from '../claude/layout.js';
 import {Store} from './store.js';
 
-export const longestName = 200;
+const longestName = 200;
 
 /** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
 type Rename = {name: string; replaces?: string};
@@ -31,16 +32,25 @@ export function withOurName(profile: Profile, session: Named): Named {
 	return name === undefined ? session : {...session, name, title: name, isRenamed: true};
 }
 
+/** A typed name as it is stored: on one line. Throws if it is too long. */
+export function tidyName(typed: string): string {
+	const name = typed.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+	if (name.length > longestName) {
+		throw new UserError(`A name may have ${longestName} characters, and this one has ${name.length}.`, '');
+	}
+
+	return name;
+}
+
 /** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
-export function rename(profile: Profile, session: Named, name: string | undefined): string | undefined {
+export function rename(profile: Profile, session: Named, name = ''): string | undefined {
 	const {names} = labelsOf(profile);
 	const earlier = names.read(session.id);
 	const recordedName = earlier && session.isRenamed ? earlier.replaces : session.name;
-	const tidied = name?.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim() ?? '';
-	if (tidied === '' || tidied === recordedName) {
+	if (name === '' || name === recordedName) {
 		names.remove(session.id);
 	} else {
-		names.write(session.id, {name: tidied, replaces: recordedName});
+		names.write(session.id, {name, replaces: recordedName});
 	}
 
 	return ourName(earlier, session);

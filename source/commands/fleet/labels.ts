@@ -1,7 +1,7 @@
 // `rename`, `hide` and `unhide`.
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {longestName, rename, setHidden, withOurName} from '../../fleet/labels.js';
+import {rename, setHidden, tidyName, withOurName} from '../../fleet/labels.js';
 import {shellWord} from '../../fleet/shell.js';
 import {profileOf} from '../../fleet/status.js';
 import {shortId} from '../../render/format.js';
@@ -16,13 +16,9 @@ export async function run(invocation: Invocation): Promise<number> {
 
 async function renameOne(invocation: Invocation): Promise<number> {
 	const {profiles, flags, words: [reference = '', ...words]} = invocation;
-	const name = words.join(' ').replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+	const name = tidyName(words.join(' '));
 	if (flags.has('clear') !== (name === '')) {
 		throw usageError(invocation, 'rename takes a session, and then either its new name or --clear.');
-	}
-
-	if (name.length > longestName) {
-		throw usageError({...invocation, words: []}, `A name may have ${longestName} characters, and this one has ${name.length}.`);
 	}
 
 	const session = await findNamed(invocation, reference);
@@ -30,7 +26,7 @@ async function renameOne(invocation: Invocation): Promise<number> {
 	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${earlier === undefined ? '--clear' : `-- ${shellWord(earlier)}`}\`.`;
 	const row = {id: session.id, name: name || undefined, previous: session.name};
 	if (name === '') {
-		return answer(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Took back the name “${earlier}”. ${undo}`);
+		return answer(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${earlier}”. ${undo}`);
 	}
 
 	return answer(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);

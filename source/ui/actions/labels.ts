@@ -1,6 +1,6 @@
 // Renaming and hiding, which launch nothing and can be undone.
 import {UserError} from '../../basics/errors.js';
-import {longestName} from '../../fleet/labels.js';
+import {tidyName} from '../../fleet/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/format.js';
 import type {App, Screen} from '../app.js';
@@ -18,27 +18,23 @@ export async function rename(app: App, sessions: FleetSession[], onEnd?: () => v
 	await app.open({
 		view: 'prompt',
 		title: `Rename “${session.title}”${sessions.length > 1 ? ` (${index + 1} of ${sessions.length})` : ''}`,
-		text: `Claude Code gets the name at the next resume.${session.isRenamed ? ' Leave it empty to take this one back.' : ''}`,
+		text: `Claude Code gets the name at the next resume.${session.isRenamed ? ' Leave it empty to remove this one.' : ''}`,
 		verb: 'rename',
 		initial: session.name,
 		async onAnswer(name) {
-			await giveName(app, session, name);
+			await giveName(app, session, tidyName(name));
 			await rename(app, sessions, onEnd, index + 1);
 		},
 	});
 }
 
 async function giveName(app: App, session: FleetSession, name: string): Promise<void> {
-	if (name.length > longestName) {
-		throw new UserError(`A name may have ${longestName} characters, and this one has ${name.length}.`, '');
-	}
-
 	if (name === session.name || (name === '' && !session.isRenamed)) {
 		return;
 	}
 
 	const earlier = await app.host.ask('rename', session, name);
-	await done(app, name === '' ? `Took back the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
+	await done(app, name === '' ? `Removed the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
 		await app.host.ask('rename', await app.host.ask('session', session.id) ?? session, earlier);
 		return `Renamed it back to “${session.title}”.`;
 	});
