@@ -14,10 +14,19 @@ const defaultRestoreLimit = 12;
 export function restoreCandidates(sessions: FleetSession[], passedOn: string[] = []): FleetSession[] {
 	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
 	return sessions
-		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored && !session.isSupervised))
-		.filter(({isHidden, team}) => !isHidden && team?.member === undefined)
+		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored))
+		.filter(session => whyNeverRestored(session) === undefined)
 		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a))
 		.map(session => withForecast(session, passedOn));
+}
+
+/** In words that fit after “it”. */
+export function whyNeverRestored({isHidden, isSupervised, team}: FleetSession): string | undefined {
+	if (team?.member !== undefined) {
+		return 'is a teammate, and cannot rejoin its team';
+	}
+
+	return isSupervised ? 'is run by a service' : (isHidden ? 'is hidden' : undefined);
 }
 
 /** Adds what resuming it would do. */

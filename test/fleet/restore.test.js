@@ -102,20 +102,66 @@ test('a window’s name has no escapes, direction marks, dots or colons', async 
 	expect(await windows()).toEqual(['fix red evil', 'v1_2_ notes']);
 });
 
-test.each(['/bin/sh', '/bin/bash'])('in %s a session can be suspended, and leaves the shell in its directory', async shell => {
+/** A login profile that takes the typed command for the answer to its question, once. */
+function withQuestionAtLogin() {
+	const setting = afterReboot([]);
+	const {home} = setting;
+	endSession(home, 'left', {typed: '/exit'});
+	endSession(home, 'api', {isKilled: true});
+	home.write('.profile', '[ -e ~/answer ] || { read -r answer; echo "$answer" > ~/answer; }\n');
+	home.env.SHELL = '/bin/sh';
+	return setting;
+}
+
+test('a session whose shell never runs the command fails, leaves no variables behind, and opens the next time', async () => {
+	const {home, runs, tmux} = withQuestionAtLogin();
+	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 2, stdout: expect.stringContaining('did not run the command')});
+	expect(await tmux('list-buffers')).toBe('');
+	expect(await offered(home)).toEqual({api: 'killed'});
+	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'opened'}]);
+	expect(runs()).toHaveLength(1);
+});
+
+test('a window in which a stopped restore started nothing does not count as open, and is not closed', async () => {
+	const {home, runs, tmux, windows} = withQuestionAtLogin();
+	const stopped = execa(process.execPath, [`${root}/dist/cli.js`, 'restore', '--yes'], {env: home.env, extendEnv: false, reject: false});
+	await expect.poll(() => fs.existsSync(home.at('answer'))).toBe(true);
+	stopped.kill('SIGINT');
+	await stopped;
+	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'opened'}]);
+	expect(runs()).toHaveLength(1);
+	expect(await tmux('list-buffers')).toBe('');
+	expect(await windows()).toEqual(['api', 'api']);
+});
+
+test('pin --restore says so when restore will leave the session closed', async () => {
+	const {home, sessions: [{id}]} = afterReboot(['api']);
+	expect(await home.run(['pin', id, '--restore'])).toMatchObject({stdout: expect.stringContaining('Every restore reopens it')});
+	await home.run(['hide', id]);
+	expect(await home.run(['pin', id, '--restore'])).toMatchObject({stdout: expect.stringContaining('leaves it closed, because it is hidden')});
+	expect(await offered(home)).toEqual({});
+});
+
+const shells = ['sh', 'bash', 'zsh', 'fish'].flatMap(name => findProgram(name) ?? []);
+
+test.each(shells)('in %s a session can be suspended, and leaves the shell in its directory', async shell => {
 	const {home, runs, tmux} = afterReboot([], 'echo ready; read -r typed; echo "read $typed"');
 	const {id, cwd} = endSession(home, 'always', {typed: '/exit'});
 	await home.run(['pin', id, '--restore']);
+	// Without one, zsh asks a new user to set it up.
+	home.write('.zshrc', '');
 	await home.run(['restore', '--yes'], {env: {SHELL: shell}});
 	const press = async (keys, shown) => {
 		await tmux('send-keys', ...keys);
-		await expect.poll(() => tmux('capture-pane', '-p', '-J')).toContain(shown);
+		await expect.poll(() => tmux('capture-pane', '-p', '-J')).toMatch(shown);
 	};
 
 	await press([], 'ready');
-	await press(['C-z'], 'Stopped');
+	await press(['C-z'], /stopped|suspended/i);
 	expect(await home.json(['restore', '--yes'])).toMatchObject([{outcome: 'already-open'}]);
-	await press(['fg', 'Enter', 'abc', 'C-j'], 'read abc');
+	await tmux('send-keys', 'fg', 'Enter');
+	await expect.poll(() => execa('ps', ['-o', 'stat=', '-p', String(runs()[0].pid)])).toMatchObject({stdout: expect.stringContaining('+')});
+	await press(['abc', 'C-j'], 'read abc');
 	await press(['echo "in $PWD"', 'Enter'], `in ${cwd}`);
 	expect(runs()).toHaveLength(1);
 });

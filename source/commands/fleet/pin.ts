@@ -1,7 +1,8 @@
 import {resumeTargetOf} from '../../catalog/kept.js';
 import {pin, pinsOf} from '../../fleet/pins.js';
+import {whyNeverRestored} from '../../fleet/restore.js';
 import {servicesOf} from '../../fleet/services.js';
-import {profileOf} from '../../fleet/status.js';
+import {peekAtFleet, profileOf} from '../../fleet/status.js';
 import {formatPath} from '../../render/format.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
@@ -24,6 +25,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		warn('Claude Code’s clean-up took a part of this session before it could be kept, so some of it may be missing.');
 	}
 
+	const objection = isAlwaysRestored ? whyNeverRestored(peekAtFleet([profile], [session])[0]!) : undefined;
 	const isJoined = resumeTargetOf({...session, path: keptPath, isKept: true}) !== session.id;
 	return answer(
 		invocation,
@@ -31,7 +33,7 @@ export async function run(invocation: Invocation): Promise<number> {
 			id: session.id, pinned: true, restore: isAlwaysRestored, path: keptPath, copied: isCopy,
 		},
 		`Pinned “${session.title}”. Claude Code’s clean-up can no longer take it.`,
-		isAlwaysRestored && 'Every restore reopens it.',
+		isAlwaysRestored && (objection === undefined ? 'Every restore reopens it.' : `Restore leaves it closed, because it ${objection}.`),
 		isJoined && 'Claude Code’s own transcript lacks some of its turns. `ccmuster resume` brings back all of them.',
 		isCopy && `No hard link can be made in ${formatPath(profile.keptDir)}, so it holds a copy, which is brought up to date whenever ccmuster runs.`,
 	);
