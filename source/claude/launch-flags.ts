@@ -105,6 +105,12 @@ export function withPrompt(args: string[], prompt: string): string[] {
 	return prompt.startsWith('-') ? [...args, '-p', '--', prompt] : ['-p', prompt, ...args];
 }
 
+/** Leaves out a permission bypass, in each of its spellings. */
+export function withoutBypass(args: string[]): string[] {
+	const startsPair = (index: number) => args[index] === '--permission-mode' && args[index + 1] === 'bypassPermissions';
+	return args.filter((argument, index) => argument !== bypassFlag && argument !== '--permission-mode=bypassPermissions' && !startsPair(index) && !startsPair(index - 1));
+}
+
 function lostFlag(name: string, value: string | undefined, isHeadless: boolean): string[] {
 	if (name === '--permission-mode') {
 		return value === 'bypassPermissions' ? [bypassFlag] : (restoredModes.has(value ?? '') && !isHeadless ? [] : [name]);

@@ -8,7 +8,7 @@ import {realPath, statOf} from '../basics/files.js';
 import {defaultClaudeDir, profileFor} from '../basics/profile.js';
 import {resumeTargetOf} from '../catalog/kept.js';
 import {readJob} from '../claude/jobs.js';
-import {attachArguments, childMarkers, resumeArguments, reviveArguments} from '../claude/launch-flags.js';
+import {attachArguments, childMarkers, resumeArguments, reviveArguments, withoutBypass} from '../claude/launch-flags.js';
 import {bypassesPermissions} from '../claude/settings.js';
 import {journalOf} from './journal.js';
 import {isLatestLaunch} from './launch-records.js';
@@ -26,6 +26,8 @@ export type ResumeRequest = {
 	claudeDir?: string;
 	/** Leave out the recorded flags. */
 	withoutReplay?: boolean;
+	/** A service runs it, with nobody watching. */
+	isUnwatched?: boolean;
 	passedOn: string[];
 };
 
@@ -73,7 +75,7 @@ export function launchFor(request: ResumeRequest): Launch {
 
 	const name = request.name ?? (session.isRenamed ? session.name : undefined);
 	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
-	const args = [...base.replayed, ...readConfig().claudeArguments, ...resumeArguments(resumeTargetOf(session), {fork: request.fork, name}), ...passedOn];
+	const args = [...base.replayed, ...configuredArguments(request), ...resumeArguments(resumeTargetOf(session), {fork: request.fork, name}), ...passedOn];
 	return {...base, args, cwd};
 }
 
@@ -84,7 +86,7 @@ export function replayFor(request: ResumeRequest): Replay {
 		return {replayed: [], withheld: [], isLaunchKnown: true};
 	}
 
-	const {claudeArguments} = readConfig();
+	const claudeArguments = configuredArguments(request);
 	const record = journalOf(profileFor(session.claudeDir).dataDir).flags.read(session.id);
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
 	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
@@ -123,6 +125,12 @@ export function findClaude(): string {
 export function claudeProgram(): string {
 	const wrapper = process.env.CCMUSTER_CLAUDE ?? '';
 	return wrapper.includes('/') ? path.resolve(wrapper) : wrapper || 'claude';
+}
+
+/** A bypass that was configured for use at a terminal must not reach a service, which has its own flag for that. */
+function configuredArguments({isUnwatched}: ResumeRequest): string[] {
+	const {claudeArguments} = readConfig();
+	return isUnwatched ? withoutBypass(claudeArguments) : claudeArguments;
 }
 
 /** A background session belongs to Claude Code's daemon until it is stopped. */

@@ -7,7 +7,7 @@ import type {Profile} from '../basics/profile.js';
 import {second} from '../basics/time.js';
 import {readSession} from '../catalog/session.js';
 import {bypassFlag, withPrompt} from '../claude/launch-flags.js';
-import {findClaude, launchFor, obstacleTo, type Launch} from './launch.js';
+import {findClaude, launchFor, obstacleTo, type Launch, type ResumeRequest} from './launch.js';
 import {takeLock} from './lock.js';
 import {putBack, syncPins} from './pins.js';
 import {runClaude} from './run-claude.js';
@@ -15,6 +15,7 @@ import {lastRunsOf, nextRunAt, recordStart, type LastRun, type Schedule} from '.
 import type {Supervision} from './services.js';
 import {ifPossible} from './store.js';
 import {surveySession} from './survey.js';
+import type {FleetSession} from './types.js';
 
 export type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */
@@ -84,8 +85,13 @@ export function readEnvFile(file: string): Record<string, string> {
 	}
 }
 
+export function requestFor(profile: Profile, session: FleetSession, {skipsPermissions, passedOn}: Supervision): ResumeRequest {
+	return {session, cwd: session.cwd, claudeDir: profile.spelling, isUnwatched: true, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
+}
+
 // Before every attempt, since the user may open the session while we wait.
-async function prepare(profile: Profile, id: string, {prompt, envFile, skipsPermissions, passedOn}: Supervision): Promise<Launch> {
+async function prepare(profile: Profile, id: string, supervision: Supervision): Promise<Launch> {
+	const {prompt, envFile} = supervision;
 	syncPins([profile]);
 	const found = readSession([profile], id);
 	if (!found) {
@@ -97,7 +103,7 @@ async function prepare(profile: Profile, id: string, {prompt, envFile, skipsPerm
 		throw new UserError(`“${session.title}” is open in process ${session.process.pid}, and with two writers a turn is lost.`, 'Close it there, then start this again.');
 	}
 
-	const request = {session, cwd: session.cwd, claudeDir: profile.spelling, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
+	const request = requestFor(profile, session, supervision);
 	if (obstacleTo(request)) {
 		throw new UserError(`The directory of “${session.title}” is gone: ${session.cwd}`, `Bring it back, or run \`ccmuster service remove ${id}\`.`);
 	}

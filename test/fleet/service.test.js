@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {checkFleet} from '../../source/doctor/checks/fleet.js';
+import {journalOf} from '../../source/fleet/journal.js';
 import {findProgram} from '../../source/fleet/shell.js';
 import {
-	describeHome, endSession, fakeClaude, homeTmux, offered, writePidFile,
+	configure, describeHome, endSession, fakeClaude, homeTmux, offered, writePidFile,
 } from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 import {runUnit, verifyUnits} from '../helpers/units.js';
@@ -73,9 +74,33 @@ test('--print writes nothing, and a bypass goes in only when asked for, with a w
 	const before = fs.readdirSync(home.path, {recursive: true});
 	const {stdout, stderr} = await home.run(['service', 'add', session.id, '--prompt', 'Go', '--dangerously-skip-permissions', '--print', '--platform', 'systemd']);
 	expect(stdout).toContain(`service run ${session.id} --prompt Go --dangerously-skip-permissions`);
-	expect(stderr).toMatch(/sent again at every start.*credential.*sandbox/s);
+	expect(stderr).toMatch(/sent now, then at each login.*credential.*sandbox/s);
 	await home.run(['service', 'install', '--print']);
 	expect(fs.readdirSync(home.path, {recursive: true})).toEqual(before);
+});
+
+test.each([
+	[['--dangerously-skip-permissions']], [['--permission-mode', 'bypassPermissions']], [['--permission-mode=bypassPermissions']],
+])('%j in claudeArguments reaches a resume, but no service', async bypass => {
+	const {home, session, runs} = setUp();
+	configure(home, {claudeArguments: [...bypass, '--model', 'opus']});
+	await home.run(['service', 'run', session.id, '--prompt', 'Go']);
+	await home.run(['resume', session.id]);
+	const resume = ['--model', 'opus', '--resume', session.id];
+	expect(runs().map(({args}) => args)).toEqual([['-p', 'Go', ...resume], [...bypass, ...resume]]);
+});
+
+test('add says beforehand what a run will lack, and what will stop it', async () => {
+	const {home, session} = setUp();
+	const add = async () => home.run(['service', 'add', session.id, '--prompt', 'Go', '--print']);
+	expect(await add()).toMatchObject({stderr: expect.stringMatching(/restrictions are not replayed\s*#/)});
+	const {dataDir} = await home.profile();
+	journalOf(dataDir).flags.write(session.id, {kept: [['--tools', 'Read']], withheld: ['--settings']});
+	expect(await add()).toMatchObject({stderr: expect.stringMatching(/Replaying --tools Read.*Not replayed: --settings/s)});
+	fs.rmSync(session.cwd, {recursive: true});
+	expect(await add()).toMatchObject({stderr: expect.stringContaining('Its directory is gone')});
+	writePidFile(session);
+	expect(await add()).toMatchObject({stderr: expect.stringContaining('The session is open')});
 });
 
 test('add pins and enables, restore leaves the session alone, and remove undoes it', async () => {

@@ -1,20 +1,22 @@
 // `service install` and `service add`.
+import {readConfig} from '../../basics/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statOf} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {readSettings, userSettingsPath} from '../../claude/settings.js';
 import {ourHooks} from '../../fleet/hook-command.js';
 import {installHooks} from '../../fleet/hooks.js';
-import {claudeProgram} from '../../fleet/launch.js';
+import {claudeProgram, obstacleTo, replayFor, type ResumeRequest} from '../../fleet/launch.js';
 import {pin, pinsOf} from '../../fleet/pins.js';
 import {restoreKey, servicesOf, type Supervision} from '../../fleet/services.js';
 import {findProgram} from '../../fleet/shell.js';
-import {profileOf} from '../../fleet/status.js';
-import {readEnvFile} from '../../fleet/supervise.js';
+import {peekAtFleet, profileOf} from '../../fleet/status.js';
+import {readEnvFile, requestFor} from '../../fleet/supervise.js';
 import {installUnit, managers, type Installation} from '../../fleet/units/install.js';
 import {restoreUnit, sessionUnit} from '../../fleet/units/plan.js';
 import type {Unit} from '../../fleet/units/unit.js';
 import {formatDuration, formatPath} from '../../render/format.js';
+import {replayLines} from '../../render/launch.js';
 import {installationLines} from '../../render/services.js';
 import {printable} from '../../render/text.js';
 import {flagValue, type Invocation} from '../command.js';
@@ -33,7 +35,7 @@ export async function install(invocation: Invocation): Promise<number> {
 		return printUnit(invocation, unit);
 	}
 
-	warnOfMissing(claudeProgram(), 'tmux');
+	warnOfMissing(claudeProgram(), ...readConfig().openCommand ? [] : ['tmux']);
 	warnOfPassingPaths('cli');
 	const installation = await installUnit(profiles[0]!, restoreKey, unit, {platform: platformOf(invocation), title: 'Restore at login', needs: []});
 	await report(invocation, unit, installation);
@@ -54,7 +56,7 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 	}
 
 	const unit = sessionUnit(profile, session, supervision, flagValue(invocation, 'every'));
-	explain(supervision, every);
+	explain(requestFor(profile, peekAtFleet([profile], [session])[0]!, supervision), every);
 	if (isOnlyPrinted(invocation)) {
 		return printUnit(invocation, unit);
 	}
@@ -74,10 +76,17 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 	return report(invocation, unit, installation);
 }
 
-function explain({skipsPermissions, passedOn}: Supervision, every: number | undefined): void {
-	const when = every === undefined ? 'at every start: now, at each login' : `whenever it is due: now, every ${formatDuration(every)}`;
-	note(`The prompt is sent again ${when} and on a retry. Each run costs tokens.`);
-	if (skipsPermissions || passedOn.some(argument => /skip-permissions|bypassPermissions/.test(argument))) {
+/** The first run starts as soon as the unit is installed, and tells only its log. */
+function explain(request: ResumeRequest, every: number | undefined): void {
+	const when = every === undefined ? 'at each login' : `every ${formatDuration(every)}`;
+	note(`The prompt is sent now, then ${when}, and again on a retry. Each run costs tokens.`, ...replayLines(replayFor(request)));
+	if (request.session.process) {
+		warn('The session is open, and nothing is sent while it is.');
+	} else if (obstacleTo(request)) {
+		warn('Its directory is gone, and nothing is sent until it is back.');
+	}
+
+	if (request.passedOn.some(argument => /skip-permissions|bypassPermissions/.test(argument))) {
 		warn('It will run any command unasked and unwatched, with every credential that you can read. Do this only in a sandbox or container.');
 	}
 }
