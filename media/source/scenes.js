@@ -31,7 +31,7 @@ export const scenes = {
 			await studio.see('a11y-checker');
 			await studio.shoot(2, 'tab');
 			await studio.typeSlowly('retries');
-			await studio.see('1 match', 'stops reading here');
+			await studio.see('1 exact', 'stops reading here');
 			await studio.shoot(3);
 			await studio.press('C-u', 'Tab');
 			await studio.see('edited MEMORY.md');
@@ -50,7 +50,7 @@ export const scenes = {
 	},
 	restore: {
 		columns: size.columns,
-		rows: 20,
+		rows: 25,
 		description: 'The checklist of sessions that a shutdown interrupted',
 		async play(studio) {
 			await opening(studio);
