@@ -82,8 +82,8 @@ async function openOne(
 	const session = {...known, process: live.get(known.id) ?? (known.team?.member === undefined ? undefined : known.process)};
 	const windows = 'layout' in destination ? listWindows().filter(({sessionId}) => sessionId === session.id) : [];
 	// A restore that was stopped while it waited may have left a window in which nothing started.
-	const unstarted = windows.filter(window => !window.hasEnded && window.pid === undefined && giveUpOn(window));
-	const open = windows.find(window => !window.hasEnded && !unstarted.includes(window) && !hasMovedOn(window, live));
+	const unstarted = new Set(windows.filter(window => !window.hasEnded && window.pid === undefined && giveUpOn(window)));
+	const open = windows.find(window => !window.hasEnded && !unstarted.has(window) && !hasMovedOn(window, live));
 	const obstacle = obstacleTo({session, passedOn});
 	if (obstacle?.kind === 'already-open') {
 		return {session, outcome: 'already-open', pane: open?.pane ?? obstacle.pane};
