@@ -68,7 +68,7 @@ export const rowKeys = onceAnswered([
 	{
 		action: 'dismiss',
 		keys: ['ctrl+d'],
-		description: 'If it was interrupted, stop offering to restore it',
+		description: 'If it was interrupted, do not offer to restore',
 		hint: 'dismiss',
 		when: ({state}) => state.marked.length === 0 && selectedSession(state)?.state === 'interrupted' && !selectedSession(state)!.isHidden,
 		run: dismiss,
