@@ -55,7 +55,7 @@ export function sessionRowLines(row: SessionRowData, {width, now, highlighter, t
 export function briefDetails({session, snippet, missing, hasNamesake}: SessionRowData, {width, highlighter}: RowLook): Line {
 	const [project, branch] = labelsOf(session, highlighter);
 	return snippet
-		? withSnippet([missingWords(missing) ?? project], {...snippet, lost: undefined}, width)
+		? withSnippet([missingWords(missing) ?? (!snippet.lost && project)], snippet, width)
 		: leadingLabels([missingWords(missing), hasNamesake && span(distinction(session), styles.faint), project, branch], width);
 }
 
