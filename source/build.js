@@ -98,7 +98,9 @@ function sharedBuiltIns(root) {
 
 /** @param {string} code */
 async function toCommonJs(code) {
-	return esbuild.transform(code, {...common, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
+	// Exports come out as getters, which are slow to call through. None is assigned to later, so each is read once.
+	const footer = 'module.exports = {...module.exports, __esModule: true};';
+	return esbuild.transform(code, {...common, footer, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
 }
 
 /**

@@ -8,7 +8,8 @@ export function listsNewest(sessions) {
 }
 
 export function echoes(query) {
-	return text => `${queryLine(text)} `.startsWith(` ❯ ${query} `);
+	// The rest of a filter's name may be offered after what was typed.
+	return text => queryLine(text).startsWith(` ❯ ${query}`) && /^(?:[a-z]*:)?(?: |$)/.test(queryLine(text).slice(query.length + 3));
 }
 
 export function answers(query) {
