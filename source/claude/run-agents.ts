@@ -9,9 +9,6 @@ import {blocksOf} from './tool-blocks.js';
 
 type RunName = {agent?: string; description?: string};
 
-// Without its opening quote, each is found many times sooner.
-const clues = ['Task"', 'Agent"', 'agentId"'];
-
 // A session's runs are indexed one after another, so its transcript is read once for them all.
 let last: {key: string; names: Map<string, RunName>} | undefined;
 
@@ -41,7 +38,9 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 function namesOfRuns(parent: string): Map<string, RunName> {
 	const byCall = new Map<unknown, RunName>();
 	const byRun = new Map<string, RunName>();
-	for (const {value: record} of skim(parent, 0, line => clues.some(clue => line.includes(clue)))) {
+	// A text that begins with a capital is found many times sooner than one that begins with a quote.
+	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || (byCall.size > 0 && line.includes('agentId"'));
+	for (const {value: record} of skim(parent, 0, mayMatter)) {
 		const blocks = blocksOf(asObject(record.message).content);
 		for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
 			const {subagent_type: agent, description} = asObject(input);
