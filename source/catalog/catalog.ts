@@ -11,12 +11,12 @@ import {isEmpty, lostPastes, makePlan} from './plan.js';
 import type {LastSeen, Session} from './session.js';
 import {isReplaced, LockedError, openStore} from './store.js';
 
-export type {Edit, Run} from './index-reader.js';
+export type {Edit} from './index-reader.js';
 
 export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
 
 /** `project` is absent for a directory that sessions only passed through. */
-export type Directory = {claudeDir: string; cwd: string; project?: string};
+type Directory = {claudeDir: string; cwd: string; project?: string};
 
 type Loaded = {revisions: string; cards: Card[]; byId?: Map<string, Card>; sessions?: Session[]};
 

@@ -11,7 +11,7 @@ import type {Store} from './store.js';
 /** A folder that has gone has no digest. */
 export type Folder = {path: string; digest?: number; skipped: Skipped[]};
 
-export type Comparison = {
+type Comparison = {
 	/** The paths at and beneath which the index must be compared with `files`. */
 	compared: string[];
 	files: FoundFile[];

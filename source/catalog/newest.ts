@@ -8,7 +8,7 @@ import type {Profile} from '../basics/profile.js';
 import {version} from './index-file.js';
 import {oneForEachId, type Session} from './session.js';
 
-export type Newest = {sessions: Session[]; total: number};
+type Newest = {sessions: Session[]; total: number};
 
 export const keptSessions = 120;
 

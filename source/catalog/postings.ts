@@ -14,7 +14,7 @@ import {isAscii, shortPrefixLength} from './words.js';
 export type Phrase = {words: string[]; isPrefix: boolean};
 
 /** What was said is little and quick to search. Tool text is most of the index. */
-export type TextKind = 'said' | 'tool';
+type TextKind = 'said' | 'tool';
 
 /** One Claude directory's passages are numbered from `base` on. */
 type Part = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};

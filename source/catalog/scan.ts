@@ -36,7 +36,7 @@ export type Piece = {
 /** `openSpans` are those of the last passage of tool text, while it has room for more. */
 export type ScanState = SummarizerState & {openSpans?: number[]};
 
-export type Earlier = {offset: number; state: ScanState; loadChain: () => Chain};
+type Earlier = {offset: number; state: ScanState; loadChain: () => Chain};
 
 const pieceBytes = 16 * 1024 * 1024;
 const outputPassagesToAPiece = 128;

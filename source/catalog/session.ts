@@ -36,7 +36,7 @@ export const lastSeenFields = [
 export type LastSeen = Pick<Session, typeof lastSeenFields[number]>;
 
 /** `lentTitle` is one that another file holds for it. */
-export type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; lentTitle?: string | null};
+type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; lentTitle?: string | null};
 
 /** Nothing, for a file that holds only bookkeeping. */
 export function sessionFrom(profile: Profile, file: SessionFile, summary: Summary, findProject = projectOf): Session | undefined {

@@ -4,7 +4,7 @@ import type {Hunk} from '../claude/entry.js';
 import type {RecordedEdit, Replacement} from './recorded.js';
 
 /** One diff, and the edits that add up to it. Line numbers are unknown where only an edit's own text was recorded. */
-export type Stretch = {edits: RecordedEdit[]; hunks: Hunk[]; isNumbered: boolean; isExact: boolean; isNew: boolean};
+type Stretch = {edits: RecordedEdit[]; hunks: Hunk[]; isNumbered: boolean; isExact: boolean; isNew: boolean};
 
 /** `before` is null for a new file, and both are unknown when the file's text is in no record. */
 type Replay = {edits: RecordedEdit[]; before?: string | null; after?: string};

@@ -2,7 +2,7 @@
 import {reasonFor} from '../basics/errors.js';
 import {asObject, type JsonObject} from '../basics/json.js';
 
-export type Document = {
+type Document = {
 	/** The text between the marks, with LF endings. Absent when the file has none. */
 	frontMatter?: string;
 	body: string;
@@ -10,7 +10,7 @@ export type Document = {
 	bodyLine: number;
 };
 
-export type Parsed = {fields: JsonObject; error?: string};
+type Parsed = {fields: JsonObject; error?: string};
 
 /** As in Claude Code, the first `---` ends it, even in the middle of a value. */
 export function splitFrontMatter(text: string): Document {

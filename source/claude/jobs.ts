@@ -3,7 +3,7 @@ import path from 'node:path';
 import {listFolder, readObject} from '../basics/files.js';
 import {asTime} from '../basics/json.js';
 
-export type Job = {
+type Job = {
 	/** Ended by `claude stop`. */
 	isStopped: boolean;
 	updatedAt: number;

@@ -5,7 +5,7 @@ import {asNumber, asText, asTime, parseObject, type JsonObject} from '../basics/
 import {hour, second} from '../basics/time.js';
 import {lineStart} from '../jsonl/lines.js';
 
-export type LastRecords = {
+type LastRecords = {
 	/** The program that wrote the last message, such as `cli` or `claude-vscode`. */
 	entrypoint?: string;
 	/** Where the names and tags at the very end begin. The SDK appends those to sessions that are closed. */

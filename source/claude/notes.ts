@@ -5,7 +5,7 @@ import {numberLines, proseLines, type MarkdownFile, type NumberedLine} from './m
 
 export const indexName = 'MEMORY.md';
 
-export type NoteFields = {
+type NoteFields = {
 	/** The slug by which `[[name]]` links to it. */
 	name?: string;
 	heading?: string;

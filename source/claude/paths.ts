@@ -46,7 +46,7 @@ export function baseName(file: string): string {
 	return (isWindowsPath(file) ? path.win32 : path.posix).basename(file) || file;
 }
 
-export type Checkout = {
+type Checkout = {
 	/** The top of the working copy that holds the directory. */
 	root: string;
 	/** The same, unless that is a linked worktree. */

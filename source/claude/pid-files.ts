@@ -19,9 +19,11 @@ export type PidFile = {
 	updatedAt: number;
 	status: ProcessStatus;
 	waitingFor?: WaitingFor;
+	/** When its status last changed. */
 	statusSince?: number;
 	isBackground: boolean;
 	isHeadless: boolean;
+	/** Its pane, as `session:@window.%pane`. */
 	tmux?: string;
 };
 

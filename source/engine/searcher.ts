@@ -16,7 +16,7 @@ import {TextIndex} from '../search/text-index.js';
 /** A hard limit on which sessions exist, applied before anything is ranked or named. */
 export type Scope = {project?: string; withoutId?: string};
 
-export type SearchOptions = Scope & Pick<FindOptions, 'limit' | 'signal' | 'memories' | 'isFolded'> & {
+type SearchOptions = Scope & Pick<FindOptions, 'limit' | 'signal' | 'memories' | 'isFolded'> & {
 	/** Treats what was archived in Claude Code as hidden. */
 	hidesArchived?: boolean;
 };

@@ -8,10 +8,10 @@ import type {Interruption} from './types.js';
 export type Sighting = Interruption & {modifiedAt: number; size: number};
 
 /** Whatever ended up to this moment needs no restoring. `isQuit` marks the hook's word that the user left. */
-export type Settlement = {at: number; isQuit: boolean};
+type Settlement = {at: number; isQuit: boolean};
 
 /** A process that the hook saw open a session, and not leave it on purpose. */
-export type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
+type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
 
 /** A session's latest launch. The first release stored only the flags. */
 export type LaunchRecord = LaunchFlags & {

@@ -13,7 +13,7 @@ import {servicesOf} from './services.js';
 import {Store, ifPossible} from './store.js';
 import type {PinTrouble} from './types.js';
 
-export type Pin = {isAlwaysRestored: boolean};
+type Pin = {isAlwaysRestored: boolean};
 
 export function pinsOf({dataDir}: Profile): Store<Pin> {
 	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');

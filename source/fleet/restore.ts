@@ -5,7 +5,7 @@ import {obstacleTo, replayFor} from './launch.js';
 import {profileOf} from './status.js';
 import type {FleetSession} from './types.js';
 
-export type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
+type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
 
 /** An idle Claude Code takes about 155 MB. */
 const defaultRestoreLimit = 12;

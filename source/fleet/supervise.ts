@@ -17,7 +17,7 @@ import {ifPossible} from './store.js';
 import {surveySession} from './survey.js';
 import type {FleetSession} from './types.js';
 
-export type Supervisor = {
+type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */
 	firstDelay: number;
 	/** With one, nothing is sent unless it is due. A run by hand has none. */

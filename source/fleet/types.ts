@@ -1,22 +1,12 @@
 import type {LastSeen, Session} from '../catalog/session.js';
-import type {ProcessStatus, WaitingFor} from '../claude/pid-files.js';
+import type {PidFile, WaitingFor} from '../claude/pid-files.js';
 import type {Task} from '../claude/tasks.js';
 import type {TeamMessage} from '../claude/teams.js';
 
 export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 
 /** The live Claude Code process that has a session open. */
-export type LiveProcess = {
-	pid: number;
-	status: ProcessStatus;
-	waitingFor?: WaitingFor;
-	/** When its status last changed. */
-	statusSince?: number;
-	isBackground: boolean;
-	isHeadless: boolean;
-	/** Its pane, as `session:@window.%pane`. */
-	tmux?: string;
-};
+export type LiveProcess = Pick<PidFile, 'pid' | 'status' | 'waitingFor' | 'statusSince' | 'isBackground' | 'isHeadless' | 'tmux'>;
 
 export type Interruption = {
 	reason: 'killed' | 'shutdown';

@@ -13,7 +13,7 @@ export type ParsedLine = {
 	fault?: 'damaged' | 'oversized';
 };
 
-export type RecordOptions = {
+type RecordOptions = {
 	/** Tells a record from an object nested in one, for objects found after a tear. */
 	isRecord: (value: JsonObject) => boolean;
 	/** Reads a line that is one whole object, and gives nothing for any other. */

@@ -3,7 +3,7 @@ import {createRequire} from 'node:module';
 import type StringWidth from 'string-width';
 
 // Each of these UTF-16 units is a grapheme: ASCII, Latin letters and our own symbols of one column, and common CJK of two.
-const narrowSet = String.raw` -~\u00A0-\u00AC\u00AE-\u024F–—‘’“”•…‹›←-↓↳⋮─-╿█▌░▰▱▸▾○●◆✓✗❯`;
+const narrowSet = String.raw` -~\u00A0-\u00AC\u00AE-\u024F–—‘’“”•…‹›←-↓↳⋮─-╿█▌░▰▱▲▸▾○●◐◆✓✗❯`;
 const wideSet = String.raw`\u3000-\u3011\u3041-\u3096\u30A1-\u30FC\u4E00-\u9FFF\uAC00-\uD7A3\uFF01-\uFF5E`;
 const narrow = new RegExp(`^[${narrowSet}]*$`);
 const simple = new RegExp(`^[${narrowSet}${wideSet}]*$`);

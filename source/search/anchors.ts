@@ -9,7 +9,7 @@ import {toolTextWith} from './best-message.js';
 import {editsMatching} from './filters.js';
 import {termOf, type Filter, type Term} from './query.js';
 
-export type Anchor = {excerpt: Excerpt; term: Term};
+type Anchor = {excerpt: Excerpt; term: Term};
 
 // Git prints at least this much of a hash.
 const printedLength = 7;

@@ -13,7 +13,7 @@ import type {Filter, flagValues} from './query.js';
 
 export type CardTest = (card: Card) => boolean;
 
-export type FilterSources = {catalog: Catalog; fleet: Fleet; isHidden: CardTest};
+type FilterSources = {catalog: Catalog; fleet: Fleet; isHidden: CardTest};
 
 const shortestCommit = 4;
 

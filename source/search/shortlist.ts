@@ -10,7 +10,7 @@ export type Verdict = {isNear: boolean; missing: Term[]};
 /** `judge` gives nothing for one that is no match after all. When `isQuick`, it does nothing slow, and may be unsure. */
 export type Candidate = {score: number; judge: (isQuick: boolean) => Verdict | 'unsure' | undefined};
 
-export type Shortlist<Kind> = {
+type Shortlist<Kind> = {
 	listed: Array<{candidate: Kind; verdict: Verdict}>;
 	total: number;
 	nearCount: number;

@@ -13,7 +13,7 @@ import {rarity, weights} from './weights.js';
 export type Presence = 'as typed' | 'near' | 'missing' | 'unsure';
 
 /** The passages that hold the term in one manner, and what it is worth in each. */
-export type Group = {passages: number[]; worth: number; isAsTyped: boolean};
+type Group = {passages: number[]; worth: number; isAsTyped: boolean};
 
 type Places = {passages: number[]; labels: LabelHits};
 

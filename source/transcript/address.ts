@@ -1,7 +1,7 @@
 // The `at` of JSON results: a short string that names one message of a session.
 
 /** `start` is the byte offset of the message's record, in the session's transcript or in that of the run that is named. */
-export type Address = {run?: string; start: number};
+type Address = {run?: string; start: number};
 
 export function formatAddress({run, start}: Address): string {
 	return run === undefined ? String(start) : `${run}:${start}`;

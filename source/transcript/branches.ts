@@ -29,7 +29,7 @@ export type BranchState = {
 	isRepeating: boolean;
 };
 
-export type Link = {
+type Link = {
 	uuid: string;
 	parent?: string;
 	start: number;

@@ -14,7 +14,7 @@ export type Shown = {
 	end: number;
 };
 
-export type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
+type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 	thinking: boolean;
 	/** Otherwise a label stands for each stretch of rewound turns. */
 	rewound: boolean;

@@ -23,7 +23,7 @@ export type SummarizerState = EditState & EnvelopeState & WorkState & CostState 
 	pendingReads?: FileEdit[];
 };
 
-export type NewRecord = {record: TranscriptRecord; start: number; end: number};
+type NewRecord = {record: TranscriptRecord; start: number; end: number};
 
 export class Summarizer {
 	private readonly state: SummarizerState;

@@ -20,7 +20,7 @@ import {livenessOf, procStart} from '../../source/fleet/processes.js';
 import {shellWords} from '../../source/fleet/shell.js';
 import {openTerminal} from './terminal.js';
 
-export const claudeVersion = '2.1.358';
+const claudeVersion = '2.1.358';
 
 const apiKey = 'made-up-key-for-the-mock-api-000000';
 const isolate = ['unshare', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];

@@ -6,7 +6,7 @@ import type {TypedLine} from './typed-line.js';
 export type Candidate = {value: string; description?: string};
 
 /** Fixed `candidates`, or a kind of thing to look up. */
-export type Offer = {parsed: Arguments; candidates?: Candidate[]; completes?: Completion};
+type Offer = {parsed: Arguments; candidates?: Candidate[]; completes?: Completion};
 
 export function offerFor({before, current}: TypedLine, table: CommandTable): Offer {
 	if (before.includes('--')) {

@@ -7,7 +7,7 @@ import {dotted, line, span, styles, type Line, type Span} from '../text.js';
 
 type Fact = string | Span | Line | undefined | false;
 
-export type GlanceOptions = {
+type GlanceOptions = {
 	/** An unfinished turn of a running session is under way, not cut off. */
 	isRunning?: boolean;
 	/** It is running, but stopped for the user. */

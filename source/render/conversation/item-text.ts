@@ -8,7 +8,7 @@ import {gist} from './look.js';
 import {callHeadline, imageLine} from './tool-call.js';
 
 /** `what` completes the sentence "Copied …". */
-export type Copy = {what: string; text: string};
+type Copy = {what: string; text: string};
 
 /** All that the item can show: its text, and the headline, labels and file lines that the reader draws around it. */
 export function findableText(item: Item, cwd?: string): string {

@@ -18,7 +18,7 @@ export type Format<Piece> = {
 	cut: (piece: Piece, room: number) => Piece;
 };
 
-export type Printing<Piece> = {
+type Printing<Piece> = {
 	shown: Shown;
 	format: Format<Piece>;
 	part: Part;

@@ -57,7 +57,7 @@ export const checklist: View<Request, State> = {
 				action: 'toggleLayout',
 				keys: ['l'],
 				description: 'Reopen them in one tmux session, or each in the one that it was in',
-				hint: ({state}) => layoutOf(state) === 'original' ? 'one session' : 'where they were',
+				hint: ({state}) => layoutOf(state) === 'original' ? 'one tmux session' : 'original tmux sessions',
 				when: ({state}) => layoutOf(state) !== undefined,
 				run: screen => screen.set({destination: {layout: layoutOf(screen.state) === 'original' ? 'single' : 'original'}}),
 			},
