@@ -177,6 +177,6 @@ describe('the restore checklist', () => {
 
 	test.each([[{openCommand: ['kitty', '{command}']}, 'Reopen these sessions with kitty'], [{}, 'Print the commands']])('without tmux it says what %j will do', async (settings, title) => {
 		const picker = await checklist(settings, {hasTmux: false});
-		expect(await picker.waitFor(title)).not.toContain('where they were');
+		expect(await picker.waitFor(title)).not.toContain('original tmux sessions');
 	});
 });
