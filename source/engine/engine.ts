@@ -187,7 +187,10 @@ export class Engine {
 
 	/** With what a resume would do, and whether it works from an old index. */
 	async briefed(session: FleetSession, passedOn: string[]): Promise<FleetSession> {
-		return withIndexCheck(session.state === 'interrupted' ? withForecast(session, passedOn) : session);
+		const foretold = withForecast(session, passedOn);
+		// Unknown flags are the rule for a closed session, so only what is known to be lost is said of one.
+		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && foretold.forecast!.withheld.length > 0);
+		return withIndexCheck(isWorthSaying ? foretold : session);
 	}
 
 	dismiss(session: FleetSession): void {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {stripVTControlCharacters} from 'node:util';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {journalOf} from '../../source/fleet/journal.js';
 import {earlyFrame} from '../../source/ui/terminal/early-frame.js';
 import {configure, endSession, pretendBoot, writePidFile} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
@@ -59,6 +60,17 @@ describe('needs you', () => {
 		await expect.poll(() => selected(picker.screen())).toMatch(/asking +● busy/);
 		expect(picker.screen()).not.toContain('Needs you');
 	});
+});
+
+test('a closed session’s preview names a launch flag that a resume would lose, and is quiet about unknown ones', async () => {
+	const home = createHome();
+	const {dataDir} = await home.profile();
+	journalOf(dataDir).flags.write(named(home, 'restricted', 1).id, {kept: [], withheld: ['--system-prompt']});
+	named(home, 'ordinary', 2);
+	const picker = await openPicker(home, {columns: 140, rows: 30});
+	await picker.waitFor('Not replayed: --system-prompt');
+	await picker.press('down');
+	expect(await picker.waitFor('│ ordinary')).not.toContain('replayed');
 });
 
 describe('the recorded fleet', () => {

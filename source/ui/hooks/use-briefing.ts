@@ -14,12 +14,13 @@ export function useBriefing(session: FleetSession, width: number): Line[] {
 	const {now} = useStore(app);
 	const {height, wholeKey} = use(BriefingContext);
 	const [briefed, setBriefed] = useState<FleetSession>();
-	// What a resume would do takes reading files, so it is asked only where it is likely to matter.
-	const isAsked = height > 0 && (session.state === 'interrupted' || session.agent !== undefined);
+	// What a resume would do takes reading files, so the engine is asked.
+	const isAsked = height > 0 && session.state !== 'expired';
 	useLoad(isAsked && session.id, async signal => {
 		const answer = isAsked ? await app.host.ask('briefed', session, app.host.passedOn).catch(() => undefined) : undefined;
 		if (!signal.aborted) {
-			setBriefed(answer);
+			// Most have nothing to add, and are not worth another frame.
+			setBriefed(answer?.forecast ?? answer?.hasOldIndex ? answer : undefined);
 		}
 	});
 	return useMemo(() => {
