@@ -60,9 +60,7 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		}
 
 		const written = key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`;
-		const isPhrase = quoted !== undefined;
-		const term = termOf(isExact || isPhrase || isNegated ? written : withoutSentenceMarks(written), {isPhrase, isNegated});
-		term.isPrefix = term.typed !== written && written.endsWith('*');
+		const term = typedTerm(written, {isPhrase: quoted !== undefined, isNegated}, isExact);
 		if (term.text !== '') {
 			query.terms.push(term);
 			open = isNegated ? open : (closing === '"' || !written.endsWith(term.typed) ? undefined : term);
@@ -75,6 +73,11 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 
 	settleTerms(query);
 	return query;
+}
+
+function typedTerm(written: string, manner: {isPhrase: boolean; isNegated: boolean}, isExact: boolean): Term {
+	const term = termOf(isExact || manner.isPhrase || manner.isNegated ? written : withoutSentenceMarks(written), manner);
+	return {...term, isPrefix: term.typed !== written && written.endsWith('*')};
 }
 
 /** What a term is taken for depends on the others. */

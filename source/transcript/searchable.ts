@@ -1,5 +1,5 @@
 import {withoutEscapes} from '../basics/escapes.js';
-import type {Content, Notice} from '../claude/entry.js';
+import type {Content, Notice, ToolCall} from '../claude/entry.js';
 import {withoutLineNumbers} from '../claude/tools.js';
 
 /** Who wrote a piece of text: the user, Claude, a compaction, or a tool with what it was given. */
@@ -31,9 +31,8 @@ export function searchableText(content: Content): {voice: Voice; text: string} |
 		}
 
 		case 'call': {
-			const values = Object.values(content.input).filter(value => value !== 'false' && value !== 'true');
-			// A plan or a question is addressed to the user. An MCP tool is worth finding by name, while Bash and Read are in every session.
-			return {voice: spokenTools.has(content.tool) ? 'claude' : 'tool', text: [...content.tool.startsWith('mcp__') ? [content.tool] : [], ...values].join('\n')};
+			// A plan or a question is addressed to the user.
+			return {voice: spokenTools.has(content.tool) ? 'claude' : 'tool', text: callText(content)};
 		}
 
 		case 'result': {
@@ -55,4 +54,10 @@ export function searchableText(content: Content): {voice: Voice; text: string} |
 			return undefined;
 		}
 	}
+}
+
+// An MCP tool is worth finding by name, while Bash and Read are in every session.
+function callText({tool, input}: ToolCall): string {
+	const values = Object.values(input).filter(value => value !== 'false' && value !== 'true');
+	return [...tool.startsWith('mcp__') ? [tool] : [], ...values].join('\n');
 }

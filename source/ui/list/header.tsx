@@ -13,11 +13,11 @@ import {keyFor} from '../keys.js';
 import {completionsOf, shownCompletions} from './completion.js';
 import {interruptedText} from './rows.js';
 import {isAnswered, listingOf, type ListState} from './state.js';
-import {tabNames, tabs} from './tabs.js';
+import {tabGap, tabNames, tabs} from './tabs.js';
 
 export function TabBar({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
-	const {progress} = useStore(screen.app);
+	const {progress, size} = useStore(screen.app);
 	const status = dotted(
 		state.marked.length > 0 && span(`${state.marked.length} marked`, styles.good),
 		state.isProjectOnly && span(`${baseName(state.project)} only`, styles.accent),
@@ -26,7 +26,7 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 	);
 	return (
 		<Box flexShrink={0} height={1} columnGap={2} justifyContent='space-between'>
-			<Box flexShrink={0} columnGap={3}>
+			<Box flexShrink={0} columnGap={tabGap(size.width)}>
 				{tabNames.map(name => {
 					const count = tabs[name].count(state);
 					const countStyle = name === 'doctor' && state.counts?.hasErrors ? styles.bad : styles.faint;

@@ -38,6 +38,11 @@ export const tabs: Record<Tab, TabLook> = {
 
 export const tabNames = Object.keys(tabs) as Tab[];
 
+/** The columns between two tabs. In a narrow terminal they close up, so that the last keeps its count. */
+export function tabGap(width: number): number {
+	return width < 60 ? 2 : 3;
+}
+
 export function tabBeside(tab: Tab, by: 1 | -1): Tab {
 	return tabNames.at((tabNames.indexOf(tab) + by) % tabNames.length)!;
 }

@@ -6,7 +6,7 @@ import {line, paint, span, styles, type Line, type Palette} from '../../render/t
 import {layoutOf} from '../list/layout.js';
 import {interruptedText, rowDrawer} from '../list/rows.js';
 import {listingOf, type ListState} from '../list/state.js';
-import {tabs} from '../list/tabs.js';
+import {tabGap, tabs} from '../list/tabs.js';
 import type {Size} from './terminal.js';
 
 export function earlyFrame(state: ListState, size: Size, palette: Palette): string {
@@ -15,7 +15,7 @@ export function earlyFrame(state: ListState, size: Size, palette: Palette): stri
 	const interrupted = interruptedText(state, size.width);
 	const [own, ...others] = Object.values(tabs).map(({title}) => title);
 	const header = [
-		line(span(own!, styles.tab), state.fleet && faint(` ${formatCount(state.fleet.sessions)}`), `   ${others.join('   ')}`),
+		line(span(own!, styles.tab), state.fleet && faint(` ${formatCount(state.fleet.sessions)}`), ['', ...others].join(' '.repeat(tabGap(size.width)))),
 		line(span('❯ ', styles.selected), state.field.text || faint(tabs.sessions.placeholder)),
 		...interrupted ? [line(span(interrupted, styles.warning))] : [],
 	];
