@@ -7,6 +7,8 @@ const lettersToAnError = 5;
 // Fuse takes long over each text. Past this many, the older ones are still found with one typo.
 const mostWithErrors = 500;
 const abbreviation = {shortest: 2, longest: 20};
+// A long title is a whole prompt, which holds something like any short word by chance.
+const byChance = {textLength: 60, termLength: 8};
 
 /** A quick test that folded text may hold the term loosely, or nothing if the term is never matched that way. */
 export function looseClue(term: Term): RegExp | undefined {
@@ -21,7 +23,7 @@ export function looseClue(term: Term): RegExp | undefined {
 /** How well each of the texts that match does so, from 0 to 1, by Fuse's score. */
 export async function looseMatches(term: Term, texts: Iterable<string>): Promise<Map<string, number>> {
 	const clue = looseClue(term);
-	const candidates = [...new Set(texts)].filter(text => clue?.test(fold(text)));
+	const candidates = [...new Set(texts)].filter(text => (text.length <= byChance.textLength || term.text.length >= byChance.termLength) && clue?.test(fold(text)));
 	if (candidates.length === 0) {
 		return new Map();
 	}

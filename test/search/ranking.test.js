@@ -189,3 +189,11 @@ test('a job’s runs fold under the best, and only those that match as well are 
 	const results = await search('pelican walrus', {isFolded: () => true});
 	expect(results).toMatchObject([{session: {id: expect.toBeOneOf([runs[0].id, runs[1].id])}, runCount: 2}]);
 });
+
+test('a short word is not found by chance inside a long title', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('Based on the standardisation work, rewrite each discussion of the spelling in our guides').save();
+	const short = new Transcript(home).prompt('Rewrite discussion').save();
+	const search = searcher(await refreshed(await home.profile()));
+	expect(await search('redis')).toMatchObject([{session: {id: short.id}}]);
+});
