@@ -58,14 +58,16 @@ test('the query is still what is sought after / is cancelled, or left empty', as
 	await expect.poll(picker.rawScreen).toBe(marked);
 });
 
-test.each([[['/', ...'pelican', 'enter']], [['[']]])('esc stops a long search begun with %j, and stays in the reader', async keys => {
+test.each([[['/', ...'pelican'], '\r'], [[], '[']])('q stops a long search begun with %j and %j, and stays in the reader', async (keys, last) => {
 	const picker = await read(longRun());
 	await slowly(async () => {
-		await picker.press(...keys, 'esc', 'T');
+		await picker.press(...keys);
+		// They are typed together, so that the search cannot end first. Esc does the same as q, but only after a pause.
+		await picker.type(`${last}qT`);
 		expect(await picker.waitFor('thinking shown')).not.toMatch(/searching…|No match/);
 	});
 	expect(picker.screen()).toContain('Step 299.');
-	await picker.press(...keys);
+	await picker.press(...keys, last);
 	await picker.waitFor(/[▌❯] Now the pelican/);
 });
 
