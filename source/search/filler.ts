@@ -1,13 +1,13 @@
 // The words of a question, or of a half memory, that say nothing about what is sought.
 const filler = new Set(`
-	a an the this that these those some any all each every both such
+	a an the this that these those some any all each every both such other own several
 	i me my we us our you your he his she her it its they them their there here
 	am is are was were be been being do does did done have has had having can could will would shall should may might must
 	i'm i've i'd it's that's what's let's don't doesn't didn't isn't wasn't aren't can't won't
 	thats whats dont doesnt didnt isnt wasnt arent cant wont
 	what which who whom whose when where why how whether
-	and or but if so as than then because while though
-	of to in on at by for from with about into onto over
+	and or but if so as than then because while though rather instead plus
+	of to in on at by for from with about into onto over after before up out
 	again also just very really too still ever please
 	one thing things something somewhere stuff asked told said talked discussed remember know knows
 	session sessions conversation yesterday ago earlier recently

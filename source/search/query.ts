@@ -87,6 +87,11 @@ function settleTerms(query: Query): void {
 		query.terms = query.terms.filter(({words}) => words.length > 0);
 	}
 
+	// The `-p` of `mkdir -p` is a flag that the user remembers, and would exclude the very session that holds it.
+	if (!query.isExact && wantedTerms(query).length > 0) {
+		query.terms = query.terms.filter(({isNegated, isPhrase, text}) => !isNegated || isPhrase || !/^[a-z]$/.test(text));
+	}
+
 	const isAllFiller = wantedTerms(query).every(({text}) => isFiller(text));
 	for (const term of query.terms) {
 		term.isStrict = query.isExact || isAllFiller || term.isPhrase || term.isNegated || (isIdLike(term) && term.text.length >= shortestStrictId);

@@ -4,7 +4,7 @@ import type {Voice} from '../transcript/searchable.js';
 
 export const weights = {
 	/** Where a word stands. `setting` is a session's project, branch or agent. */
-	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.45},
+	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.4},
 	/** How it is written there, when that is not as typed. A correction is doubtful if the word as typed is also found. */
 	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8},
 	filler: 0.3,

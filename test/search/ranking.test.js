@@ -197,3 +197,11 @@ test('a short word is not found by chance inside a long title', async () => {
 	const search = searcher(await refreshed(await home.profile()));
 	expect(await search('redis')).toMatchObject([{session: {id: short.id}}]);
 });
+
+test('a one-letter flag in a query excludes nothing, unless it is quoted', async () => {
+	const home = createHome();
+	new Transcript(home).prompt('Run mkdir -p first').save();
+	const search = searcher(await refreshed(await home.profile()));
+	expect(await search('mkdir -p')).toHaveLength(1);
+	expect(await search('mkdir -"p"')).toEqual([]);
+});
