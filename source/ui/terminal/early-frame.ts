@@ -21,7 +21,11 @@ export function earlyFrame(state: ListState, size: Size, palette: Palette): stri
 	];
 	const listing = listingOf(state);
 	const draw = rowDrawer(state, {width: list.width, isCompact, now: Date.now()});
-	const rows = (listing?.rows ?? []).flatMap((row, index) => draw(row, index === 0));
+	const rows: Line[] = [];
+	for (const [index, row] of (listing?.rows ?? []).entries()) {
+		rows.push(...rows.length < list.height + 2 ? draw(row, index === 0) : []);
+	}
+
 	const isBeside = listing !== undefined && preview?.place === 'beside';
 	const rule = (joint: string) => line(faint(('─'.repeat(list.width) + (isBeside ? `─${joint}` : '')).padEnd(size.width - 2, '─')));
 	const body = Array.from({length: (listing ? list.height + 2 : size.height - 3) - header.length}, (_, index): Line =>
