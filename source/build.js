@@ -98,9 +98,10 @@ function sharedBuiltIns(root) {
 
 /** @param {string} code */
 async function toCommonJs(code) {
-	// Exports come out as getters, which are slow to call through. None is assigned to later, so each is read once.
-	const footer = 'module.exports = {...module.exports, __esModule: true};';
-	return esbuild.transform(code, {...common, footer, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
+	// Exports would come out as getters, which are slow to make and to call through. None is assigned to later, so plain properties do.
+	const plain = code.replace(/export{([^{}]*)};\n(?=\/[*/])/, (_, /** @type {string} */ names) =>
+		`module.exports={__esModule:true,${names.replaceAll(/([\w$]+) as ([\w$]+)/g, '$2:$1')}};\n`);
+	return esbuild.transform(plain, {...common, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
 }
 
 /**
