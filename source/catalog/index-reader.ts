@@ -138,7 +138,8 @@ export class IndexReader {
 		const unlisted = database.list<Skipped[]>('SELECT skipped AS json FROM folders').flat().map(skip => ({...skip, isLoss: true}));
 		const files = database.list<[string, string, string | null, number, Partial<Summary['faults']> | null]>(`
 			SELECT json_array(path, role, problem, stamp != 0 AND problem IS NULL AND offset < size, json -> 'faults') AS json
-			FROM files LEFT JOIN summaries ON file = id ORDER BY id
+			FROM files LEFT JOIN summaries ON file = id
+			WHERE problem IS NOT NULL OR offset < size OR role = 'history' OR (SELECT sum(value) FROM json_each(summaries.json, '$.faults')) > 0 ORDER BY id
 		`);
 		return [...unlisted, ...files.flatMap(([path, role, problem, isUnfinished, faults]) => {
 			const {damaged = 0, oversized = 0, unknown = 0} = (role === 'history' ? {damaged: readMeta<number>(this.store, 'damagedHistory')} : faults) ?? {};
