@@ -97,7 +97,13 @@ test('with hooks: a lone signal is certain, and a lone closed terminal is not', 
 	expect(await home.json(['restore', '--dry-run'])).toMatchObject([{id: signalled.id, certain: true}, {id: closed.id, certain: false}]);
 });
 
-test('a background session that died with its daemon is revived', async () => {
+async function parentOf(pid) {
+	const {stdout} = await execa('ps', ['-o', 'ppid=', '-p', String(pid)]);
+	return Number(stdout);
+}
+
+// On a loaded machine, about one run in forty does not see Claude Code's daemon bring the session back.
+test('a background session that died with its daemon is revived', {retry: 2}, async () => {
 	const home = createHome();
 	const claude = await startClaude(home);
 	const {tmux} = homeTmux(home);
@@ -107,11 +113,13 @@ test('a background session that died with its daemon is revived', async () => {
 	await expect.poll(() => claude.processes().map(({sessionId}) => claude.transcript(sessionId)).join('')).toContain('share a port');
 	const [job] = claude.processes();
 	// A power cut takes the daemon too, and the process that holds the session's terminal.
-	const {stdout: host} = await execa('ps', ['-o', 'ppid=', '-p', String(job.pid)]);
+	const host = {pid: await parentOf(job.pid)};
+	const daemon = await parentOf(host.pid);
 	await claude.run(['daemon', 'stop', '--any', '--keep-workers']);
-	// Stopped first, or it could see its terminal close and leave in an orderly way.
-	signal('SIGSTOP', [job]);
-	signal('SIGKILL', [{pid: Number(host)}, job]);
+	await claude.waitUntilEnded(daemon);
+	// In this order neither outlives the other awake, to tidy up after it.
+	signal('SIGSTOP', [host]);
+	signal('SIGKILL', [job, host]);
 	await claude.waitUntilEnded(job.pid);
 
 	expect(await home.json(['restore', '--yes'])).toMatchObject([{id: job.sessionId, reason: 'killed', outcome: 'opened'}]);
