@@ -34,7 +34,7 @@ export class Postings {
 	readonly owners: Int32Array;
 	readonly marks: Buffer;
 	/** How many passages of what was said count for a session, the history's apart. */
-	readonly saidCount: number = 0;
+	readonly saidCount: number;
 	/** The same for each session, by the index of its card. */
 	readonly saidCounts: Int32Array;
 	private readonly files: Int32Array;
@@ -63,8 +63,10 @@ export class Postings {
 		this.saidCounts = new Int32Array(this.cards.length);
 		this.marks = Buffer.alloc(base);
 		for (const part of this.parts) {
-			this.saidCount += this.loadRanges(part);
+			this.loadRanges(part);
 		}
+
+		this.saidCount = this.saidCounts.reduce((sum, count) => sum + count, 0);
 	}
 
 	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
@@ -132,10 +134,9 @@ export class Postings {
 		}
 	}
 
-	private loadRanges({database, base, count, byKey}: Part): number {
+	private loadRanges({database, base, count, byKey}: Part): void {
 		const {owners, files, marks, saidCounts} = this;
 		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
-		let said = 0;
 		for (let index = 0; index < ranges.length; index++) {
 			const range = ranges[index]!;
 			const card = byKey[range[2]];
@@ -145,11 +146,8 @@ export class Postings {
 				owners.fill(card.index, first, end);
 				files.fill(range[1], first, end);
 				saidCounts[card.index]! += range[5];
-				said += range[5];
 			}
 		}
-
-		return said;
 	}
 
 	// Each is asked by itself, since an OR of hundreds of words asks every one of them about every row.

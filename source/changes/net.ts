@@ -1,7 +1,8 @@
 // Replays the edits of one file, to get from what it held before the first to what it held after the last.
 import {structuredPatch} from 'diff';
 import type {Hunk} from '../claude/entry.js';
-import type {RecordedEdit, Replacement} from './recorded.js';
+import {withReplacement, type Replacement} from '../claude/replacement.js';
+import type {RecordedEdit} from './recorded.js';
 
 /** One diff, and the edits that add up to it. Line numbers are unknown where only an edit's own text was recorded. */
 type Stretch = {edits: RecordedEdit[]; hunks: Hunk[]; isNumbered: boolean; isExact: boolean; isNew: boolean};
@@ -53,14 +54,14 @@ function stretchOf({edits, before, after}: Replay): Stretch {
 /** Nothing, if the text does not hold what the edit replaced. */
 function replaced(original: string, replacements: Replacement[]): string | undefined {
 	let text = original;
-	for (const {before, after, isEverywhere} of replacements) {
-		if (before === '' ? text.trim() !== '' : !text.includes(before)) {
+	for (const replacement of replacements) {
+		// Replacing nothing fills a file that is empty.
+		const next = replacement.before === '' ? (text.trim() === '' ? replacement.after : undefined) : withReplacement(text, replacement);
+		if (next === undefined) {
 			return undefined;
 		}
 
-		// Claude Code deletes the line break after what it deletes.
-		const target = after === '' && !before.endsWith('\n') && text.includes(`${before}\n`) ? `${before}\n` : before;
-		text = before === '' ? after : text[isEverywhere ? 'replaceAll' : 'replace'](target, () => after);
+		text = next;
 	}
 
 	return text;

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {isMissing, reasonFor} from '../basics/errors.js';
 import {listFolder, readObject, statOf} from '../basics/files.js';
-import {asText} from '../basics/json.js';
+import {asText, type JsonObject} from '../basics/json.js';
 
 /** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
 export type FileRole = 'session' | 'run' | 'output' | 'history';
@@ -74,8 +74,12 @@ export function runId(run: string): string {
 	return path.basename(run, '.jsonl').replace(/^agent-/, '');
 }
 
+export function readRunMeta(run: string): JsonObject {
+	return readObject(run.replace(/\.jsonl$/, '.meta.json')) ?? {};
+}
+
 export function readRunDetails(run: string): {agent?: string; description?: string; callId?: string} {
-	const meta = readObject(run.replace(/\.jsonl$/, '.meta.json')) ?? {};
+	const meta = readRunMeta(run);
 	// A teammate's `agentType` is only the name that it was given.
 	return {agent: asText(meta.customAgentType) ?? asText(meta.agentType), description: asText(meta.description), callId: asText(meta.toolUseId)};
 }

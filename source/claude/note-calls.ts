@@ -2,10 +2,9 @@
 import {
 	asArray, asObject, asText, asTime, type JsonObject,
 } from '../basics/json.js';
+import type {Replacement} from './replacement.js';
 import {skim} from './skim.js';
 import {blocksOf} from './tool-blocks.js';
-
-export type Replacement = {before: string; after: string; isEverywhere: boolean};
 
 export type NoteCall = {
 	callId: string;

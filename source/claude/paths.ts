@@ -78,10 +78,14 @@ export function projectOf(directory: string): string {
 	return checkoutOf(real)?.mainRoot ?? real;
 }
 
+/** A home that is a repository of dotfiles is not the project of all that is under it. It takes a real path. */
+export function isHomeOrRoot(directory: string): boolean {
+	return [path.sep, realPath(os.homedir())].includes(directory);
+}
+
 // With its `.git` gone, a worktree is known by the usual names: `repo/.worktrees/x` and `repo.worktrees/x`.
 function projectOfRemoved(directory: string): string {
-	// A home that is a repository of dotfiles is not the project of all that was once under it.
-	const isProject = (root: string | undefined): root is string => root !== undefined && ![path.sep, realPath(os.homedir())].includes(realPath(root));
+	const isProject = (root: string | undefined): root is string => root !== undefined && !isHomeOrRoot(realPath(root));
 	const named = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];
 	const place = isProject(named) ? named : directory;
 	const root = path.isAbsolute(place) ? checkoutOf(place)?.mainRoot : undefined;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {listFolder, readObject, readText} from '../basics/files.js';
 import {asArray, asObject, asText} from '../basics/json.js';
-import {isSessionId, listRuns} from './layout.js';
+import {isSessionId, listRuns, readRunMeta} from './layout.js';
 
 export type Member = {name: string; agent?: string; pane?: string; isActive?: boolean};
 
@@ -37,7 +37,7 @@ export function readTeamConfigs(claudeDir: string): TeamConfig[] {
 /** The teammates that ran inside the lead's process, each with the transcript of its run. */
 export function readInProcessMembers(leadTranscript: string): Array<Member & {run: string}> {
 	return listRuns(leadTranscript).flatMap(run => {
-		const meta = readObject(run.replace(/\.jsonl$/, '.meta.json')) ?? {};
+		const meta = readRunMeta(run);
 		const name = asText(meta.name);
 		return name !== undefined && meta.taskKind === 'in_process_teammate' ? {name, agent: asText(meta.customAgentType), run} : [];
 	});

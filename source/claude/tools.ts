@@ -36,6 +36,11 @@ export function subjectKey({input}: ToolCall): string | undefined {
 	return subjectKeys.find(key => input[key]) ?? Object.keys(input)[0];
 }
 
+/** The values of a call's input, less its switches, which say nothing. */
+export function inputTexts({input}: ToolCall): string[] {
+	return Object.values(input).filter(value => value !== 'true' && value !== 'false');
+}
+
 export function subjectText(call: ToolCall): string {
 	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
 }

@@ -1,17 +1,15 @@
 // Which sessions and agents belong to the project that the server was started in.
-import os from 'node:os';
-import path from 'node:path';
 import {realPath} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
-import {comparablePath, projectOf} from '../claude/paths.js';
+import {comparablePath, isHomeOrRoot, projectOf} from '../claude/paths.js';
 import {Searcher, type Scope} from '../engine/searcher.js';
 import type {Agent} from '../memory/agents.js';
 import type {KnownDefinition} from '../memory/definitions.js';
 
 /** A directory's project, except that a home which is a repository of dotfiles does not make one project of all that is under it. */
 export function boundOf(directory: string, project = projectOf(directory)): string {
-	return [path.sep, realPath(os.homedir())].includes(project) ? realPath(directory) : project;
+	return isHomeOrRoot(project) ? realPath(directory) : project;
 }
 
 export class BoundSearcher extends Searcher {

@@ -1,7 +1,8 @@
 // One file's history, replayed from what the transcripts saw of it and did to it.
 import {second} from '../basics/time.js';
 import {splitFrontMatter} from '../claude/front-matter.js';
-import type {NoteCall, Replacement} from '../claude/note-calls.js';
+import type {NoteCall} from '../claude/note-calls.js';
+import {withReplacement} from '../claude/replacement.js';
 import {
 	differenceOf, fromHunks, tidied, type Difference,
 } from './difference.js';
@@ -61,20 +62,10 @@ function applied(text: string | undefined, call: Write): string | undefined {
 
 	let result = text;
 	for (const replacement of call.replacements) {
-		result = result === undefined ? undefined : replaced(result, replacement);
+		result = result === undefined ? undefined : withReplacement(result, replacement);
 	}
 
 	return result;
-}
-
-function replaced(text: string, {before, after, isEverywhere}: Replacement): string | undefined {
-	if (!text.includes(before)) {
-		return undefined;
-	}
-
-	// Claude Code takes the line break with a text that it deletes.
-	const old = after === '' && !before.endsWith('\n') && text.includes(`${before}\n`) ? `${before}\n` : before;
-	return isEverywhere && old !== '' ? text.replaceAll(old, () => after) : text.replace(old, () => after);
 }
 
 function changeOf(call: Write, before: string | undefined, after: string | undefined, isStamped: boolean): Difference {

@@ -1,4 +1,5 @@
 import type {Entry, ToolCall, ToolResult} from '../claude/entry.js';
+import {inputTexts} from '../claude/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import {withoutEscapes} from '../basics/escapes.js';
 
@@ -27,9 +28,8 @@ export function textOf(item: Item): string {
 
 function partsOf(item: Item): Array<string | undefined> {
 	if (item.kind === 'call') {
-		const inputs = Object.values(item.input).filter(value => value !== 'true' && value !== 'false');
 		// An edit shows its diff, and not the tool's word that it was made.
-		return [...inputs, item.edit && !item.result?.isError ? undefined : item.result?.text];
+		return [...inputTexts(item), item.edit && !item.result?.isError ? undefined : item.result?.text];
 	}
 
 	if (item.kind === 'notice') {

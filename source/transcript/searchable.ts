@@ -1,6 +1,6 @@
 import {withoutEscapes} from '../basics/escapes.js';
 import type {Content, Notice, ToolCall} from '../claude/entry.js';
-import {withoutLineNumbers} from '../claude/tools.js';
+import {inputTexts, withoutLineNumbers} from '../claude/tools.js';
 
 /** Who wrote a piece of text: the user, Claude, a compaction, or a tool with what it was given. */
 export const voices = ['user', 'claude', 'summary', 'tool'] as const;
@@ -57,7 +57,6 @@ export function searchableText(content: Content): {voice: Voice; text: string} |
 }
 
 // An MCP tool is worth finding by name, while Bash and Read are in every session.
-function callText({tool, input}: ToolCall): string {
-	const values = Object.values(input).filter(value => value !== 'false' && value !== 'true');
-	return [...tool.startsWith('mcp__') ? [tool] : [], ...values].join('\n');
+function callText(call: ToolCall): string {
+	return [...call.tool.startsWith('mcp__') ? [call.tool] : [], ...inputTexts(call)].join('\n');
 }

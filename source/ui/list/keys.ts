@@ -10,19 +10,18 @@ import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/sess
 import type {Binding, Screen} from '../app.js';
 import {fieldOf} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
+import {onceAnswered} from './answered.js';
 import {complete, shownCompletions} from './completion.js';
 import {setFold} from './folds.js';
 import {layoutOf} from './layout.js';
 import {destinationOf} from './rows.js';
 import {
-	hasNoSessions, isAnswered, listingOf, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
+	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
 import {tabBeside, tabs} from './tabs.js';
 import {tidyingKeys} from './tidying.js';
 
 type List = Screen<ListState>;
-
-const searchPatienceMilliseconds = 10_000;
 
 export const rowKeys = onceAnswered([
 	{
@@ -165,36 +164,6 @@ export const movingKeys = onceAnswered([
 		run: (list, key) => list.set(withSelection(list.state, rowUnder(list, key) ?? selectedIndex(list.state))),
 	},
 ]);
-
-/** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
-function onceAnswered(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
-	const wait = async (list: List) => {
-		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchPatienceMilliseconds));
-		if (!isAnswered(list.state)) {
-			throw new UserError('The search has not finished, so that key did nothing.', '');
-		}
-	};
-
-	return bindings.map(binding => ({
-		...binding,
-		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
-		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfApt(binding, list, key)),
-	}));
-}
-
-/** The key was given to this binding for a row that the answer may have replaced. */
-async function runIfApt(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
-	if (binding.when?.(list) === false) {
-		throw new UserError('The selection changed, so that key did nothing.', '');
-	}
-
-	await binding.run(list, key);
-}
-
-function isReady(list: List): boolean {
-	const listing = listingOf(list.state);
-	return isAnswered(list.state) && (!listing!.hasMore || selectedIndex(list.state) + layout(list).screenful < listing!.rows.length);
-}
 
 /** What Enter does just now, and what the footer calls that. */
 function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | undefined {

@@ -1,0 +1,40 @@
+// Holds a key back until the rows answer what was typed.
+import {UserError} from '../../basics/errors.js';
+import type {Binding, Screen} from '../app.js';
+import type {Key} from '../terminal/decoder.js';
+import {layoutOf} from './layout.js';
+import {isAnswered, listingOf, selectedIndex, type ListState} from './state.js';
+
+type List = Screen<ListState>;
+
+const searchPatienceMilliseconds = 10_000;
+
+/** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
+export function onceAnswered(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
+	const wait = async (list: List) => {
+		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchPatienceMilliseconds));
+		if (!isAnswered(list.state)) {
+			throw new UserError('The search has not finished, so that key did nothing.', '');
+		}
+	};
+
+	return bindings.map(binding => ({
+		...binding,
+		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
+		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfApt(binding, list, key)),
+	}));
+}
+
+/** The key was given to this binding for a row that the answer may have replaced. */
+async function runIfApt(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
+	if (binding.when?.(list) === false) {
+		throw new UserError('The selection changed, so that key did nothing.', '');
+	}
+
+	await binding.run(list, key);
+}
+
+function isReady(list: List): boolean {
+	const listing = listingOf(list.state);
+	return isAnswered(list.state) && (!listing!.hasMore || selectedIndex(list.state) + layoutOf(list.state, list.app.state.size).screenful < listing!.rows.length);
+}
