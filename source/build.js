@@ -9,7 +9,7 @@ const programs = {
 	cli: 'source/cli.ts',
 	engine: 'source/engine/serve.ts',
 	indexer: 'source/engine/indexer.ts',
-	'index-worker': 'source/catalog/index-worker.ts',
+	'index-worker': 'source/catalog/write/index-worker.ts',
 };
 
 // Without the dashes, Node takes our --env-file for its own flag, and BusyBox's `env` has no -S to pass them with.
@@ -66,7 +66,7 @@ on demand also importing the search, all that a search runs falls into the same 
 @returns {esbuild.Plugin}
 */
 function sharedCore(root) {
-	const core = JSON.stringify(path.join(root, 'source/commands/search.ts'));
+	const core = JSON.stringify(path.join(root, 'source/commands/sessions/search.ts'));
 	return {
 		name: 'shared-core',
 		setup(bundler) {

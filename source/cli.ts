@@ -3,7 +3,7 @@ import os from 'node:os';
 import process from 'node:process';
 import {errorCode, exitCodes} from './basics/errors.js';
 import {main} from './commands/main.js';
-import {report} from './commands/report.js';
+import {report} from './commands/report-error.js';
 
 export async function run(): Promise<void> {
 	// A reader such as `head` may close the pipe early, which is no failure.

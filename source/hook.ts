@@ -1,9 +1,9 @@
 // Run by Claude Code at every start and end of a session, so it loads little, prints nothing and never fails.
 import process from 'node:process';
 import {text} from 'node:stream/consumers';
-import {readHookEvent} from './claude/hook-input.js';
-import {recordHookEvent} from './fleet/hook-events.js';
-import {journalOf} from './fleet/journal.js';
+import {readHookEvent} from './claude/launch/hook-input.js';
+import {recordHookEvent} from './fleet/hooks/events.js';
+import {journalOf} from './fleet/restore/journal.js';
 
 // eslint-disable-next-line unicorn/prefer-top-level-await -- It is bundled as CommonJS, which starts sooner.
 void record(process.argv[2]);

@@ -8,6 +8,7 @@ import {root} from './helpers/home.js';
 // A folder may import only those that come before it.
 const layers = [
 	'basics',
+	'platform',
 	'jsonl',
 	'claude',
 	'transcript',

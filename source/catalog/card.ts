@@ -1,6 +1,6 @@
 // A card is the little that ranking needs of a session. Ten thousand of them load in a few milliseconds, where sessions would not.
 import {hashText} from '../basics/hash.js';
-import {isHousekeeping} from '../claude/user-text.js';
+import {isHousekeeping} from '../claude/records/user-text.js';
 import type {Session} from './session.js';
 
 /** An empty text or a zero stands for what the session does not have. */

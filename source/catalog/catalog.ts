@@ -6,12 +6,12 @@ import type {Summary} from '../transcript/summary.js';
 import type {Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, writeObstacle} from './database.js';
 import {dropIndex, indexFile} from './index-file.js';
-import {IndexReader, type Edit, type Run, type Skip} from './index-reader.js';
-import {isEmpty, lostPastes, makePlan} from './plan.js';
+import {IndexReader, type Edit, type Run, type Skip} from './read/index-reader.js';
+import {isEmpty, lostPastes, makePlan} from './write/plan.js';
 import type {LastSeen, Session} from './session.js';
-import {isReplaced, LockedError, openStore} from './store.js';
+import {isReplaced, LockedError, openStore} from './index-store.js';
 
-export type {Edit} from './index-reader.js';
+export type {Edit} from './read/index-reader.js';
 
 export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
 
@@ -234,7 +234,7 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 		return true;
 	}
 
-	const {applyPlan, OvertakenError, Writer} = await import('./refresh.js');
+	const {applyPlan, OvertakenError, Writer} = await import('./write/refresh.js');
 	const writer = new Writer(store, () => onProgress({kind: 'waiting'}));
 	try {
 		await writer.begin();
@@ -252,7 +252,7 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 }
 
 async function saveNewest(reader: IndexReader): Promise<void> {
-	const {hasNewest, keptSessions, writeNewest} = await import('./newest.js');
+	const {hasNewest, keptSessions, writeNewest} = await import('./read/newest-sessions.js');
 	if (!hasNewest(reader.store.profile, reader.revision)) {
 		const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
 		const sessions = reader.sessions(listed.slice(0, keptSessions).map(({key}) => key));

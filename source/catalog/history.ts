@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import {openFile, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {day} from '../basics/time.js';
-import {isPrompt, nameGiven} from '../claude/commands.js';
-import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/history.js';
-import {headline, saysSomething} from '../claude/user-text.js';
+import {isPrompt, nameGiven} from '../claude/records/slash-commands.js';
+import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/state/history.js';
+import {headline, saysSomething} from '../claude/records/user-text.js';
 import {emptySummary, titleOf} from '../transcript/summary.js';
 import type {Session} from './session.js';
 
@@ -80,7 +80,7 @@ export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}:
 		return;
 	}
 
-	const {readHistoryPage} = await import('../claude/history.js');
+	const {readHistoryPage} = await import('../claude/state/history.js');
 	const {descriptor, size} = openFile(file);
 	try {
 		for (let offset = from, isLast = false; !isLast;) {

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Profile} from '../basics/profile.js';
 import {sessionFolder} from '../claude/layout.js';
-import type {SessionKind} from '../claude/message.js';
+import type {SessionKind} from '../claude/records/message.js';
 import {projectOf} from '../claude/paths.js';
-import {summarize} from '../transcript/read.js';
+import {summarize} from '../transcript/summarize.js';
 import {directoryOf, titleOf, type Summary} from '../transcript/summary.js';
 import {transcriptsOf} from './kept.js';
 

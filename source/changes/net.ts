@@ -1,7 +1,7 @@
 // Replays the edits of one file, to get from what it held before the first to what it held after the last.
 import {structuredPatch} from 'diff';
-import type {Hunk} from '../claude/entry.js';
-import {withReplacement, type Replacement} from '../claude/replacement.js';
+import type {Hunk} from '../claude/records/entry.js';
+import {withReplacement, type Replacement} from '../claude/records/replacement.js';
 import type {RecordedEdit} from './recorded.js';
 
 /** One diff, and the edits that add up to it. Line numbers are unknown where only an edit's own text was recorded. */

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import {withFile} from '../basics/files.js';
 import {asArray, asNumber, asObject, asText, asTime, type JsonObject} from '../basics/json.js';
-import type {Hunk, ToolCall, ToolResult} from '../claude/entry.js';
-import {readTranscriptLines} from '../claude/record.js';
-import type {Replacement} from '../claude/replacement.js';
-import {blocksOf, readToolCall, readToolResult} from '../claude/tool-blocks.js';
+import type {Hunk, ToolCall, ToolResult} from '../claude/records/entry.js';
+import {readTranscriptLines} from '../claude/records/record.js';
+import type {Replacement} from '../claude/records/replacement.js';
+import {blocksOf, readToolCall, readToolResult} from '../claude/records/tool-blocks.js';
 
 /** A call that has come back. `start` is where the call is in the transcript of `run`, or else of the session. */
 export type Step = {callId: string; tool: string; run?: string; start: number; timestamp?: number; cwd?: string};

@@ -1,8 +1,8 @@
 import process from 'node:process';
 import {Catalog, type Progress} from '../catalog/catalog.js';
 import {refreshIfPossible} from '../engine/refresh.js';
-import {progressLine} from '../render/progress.js';
-import {paint, paletteFor} from '../render/text.js';
+import {progressLine} from '../render/sessions/progress.js';
+import {paint, paletteFor} from '../render/text/line.js';
 import type {Invocation} from './command.js';
 import {warn} from './output.js';
 

@@ -1,11 +1,11 @@
 import {UserError, exitCodes} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
 import {transcriptsOf} from '../catalog/kept.js';
-import {sessionById} from '../catalog/lookup.js';
+import {sessionById} from '../catalog/load-session.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
-import {syncPins} from '../fleet/pins.js';
-import {formatAgo, formatPath} from '../render/format.js';
+import {syncPins} from '../fleet/pins/pins.js';
+import {formatAgo, formatPath} from '../render/text/format.js';
 import {warnOfStaleIndex, withProgress} from './catalog.js';
 import {usageError, type Invocation} from './command.js';
 

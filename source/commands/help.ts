@@ -1,7 +1,7 @@
-import {fit, indent, wrapText} from '../render/layout.js';
+import {fit, indent, wrapText} from '../render/text/layout.js';
 import {
 	line, span, styles, type Line,
-} from '../render/text.js';
+} from '../render/text/line.js';
 import type {Command, Flag} from './command.js';
 import {commands, globalFlags, picker} from './definitions/index.js';
 

@@ -1,6 +1,6 @@
 import manifest from '../../package.json' with {type: 'json'};
 import {exitCodes} from '../basics/errors.js';
-import {line} from '../render/text.js';
+import {line} from '../render/text/line.js';
 import {parseArguments} from './arguments.js';
 import {commands, globalFlags, picker} from './definitions/index.js';
 import {outputWidth, printLines} from './output.js';

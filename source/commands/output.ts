@@ -4,7 +4,7 @@ import process from 'node:process';
 import {UserError, exitCodes} from '../basics/errors.js';
 import {
 	line, paint, paletteFor, span, styles, type Line,
-} from '../render/text.js';
+} from '../render/text/line.js';
 
 const pipeWidth = 100;
 const batchCharacters = 16 * 1024;

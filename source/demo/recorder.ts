@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type {JsonObject} from '../basics/json.js';
 import {second} from '../basics/time.js';
-import {givenTo} from './given.js';
+import {givenTo} from './run-context.js';
 import {idFor} from './ids.js';
 import {claude, you, type RunStep, type Step, type ToolStep} from './script.js';
 

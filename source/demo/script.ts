@@ -1,7 +1,7 @@
 // The words in which content/ tells its sessions.
 import type {JsonObject} from '../basics/json.js';
-import type {SessionKind} from '../claude/message.js';
-import type {Task} from '../claude/tasks.js';
+import type {SessionKind} from '../claude/records/message.js';
+import type {Task} from '../claude/state/tasks.js';
 
 export type Step
 	= | {type: 'prompt'; text: string; hasImage?: boolean}

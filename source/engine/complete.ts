@@ -1,6 +1,6 @@
 // The values that a filter can take, for completing it as it is typed.
 import type {Catalog} from '../catalog/catalog.js';
-import {fold} from '../catalog/words.js';
+import {fold} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {flagValues, namedDays} from '../search/query.js';
 

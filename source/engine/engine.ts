@@ -1,30 +1,30 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {Catalog} from '../catalog/catalog.js';
-import {sessionById} from '../catalog/lookup.js';
-import {indexedSummary} from '../catalog/peek.js';
+import {sessionById} from '../catalog/load-session.js';
+import {indexedSummary} from '../catalog/read/indexed-summary.js';
 import type {Session} from '../catalog/session.js';
 import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
-import {rename, setHidden} from '../fleet/labels.js';
-import {holdsOnlyCopy, pin, unpin} from '../fleet/pins.js';
-import {dismiss, restoreCandidates, withForecast} from '../fleet/restore.js';
-import {profileOf} from '../fleet/status.js';
+import {rename, setHidden} from '../fleet/status/labels.js';
+import {holdsOnlyCopy, pin, unpin} from '../fleet/pins/pins.js';
+import {dismiss, restoreCandidates, withForecast} from '../fleet/restore/candidates.js';
+import {profileOf} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
-import {withIndexCheck} from '../memory/old-index.js';
+import {withIndexCheck} from '../memory/stale-memory.js';
 import type {OutlineRow} from '../transcript/outline.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportOptions} from './export.js';
 import {failureOf} from './failure.js';
-import {Knowledge} from './knowledge.js';
+import {Knowledge} from './memory-cache.js';
 import {
 	agentListing, changeListing, findingListing, sessionListing,
 } from './listings.js';
 import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
 import {Searcher} from './searcher.js';
-import {stretchesHolding, type Stretches} from './within.js';
+import {stretchesHolding, type Stretches} from './match-ranges.js';
 
 export class Engine {
 	readonly #catalog: Catalog;
@@ -157,7 +157,7 @@ export class Engine {
 			});
 		}
 
-		const {surveyCandidates} = await import('../fleet/survey.js');
+		const {surveyCandidates} = await import('../fleet/restore/scan-without-index.js');
 		return surveyCandidates(this.setup.profiles, passedOn);
 	}
 

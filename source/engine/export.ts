@@ -6,7 +6,7 @@ import type {Session} from '../catalog/session.js';
 import {loadRedact} from '../redaction/redact.js';
 import {asMarkdown} from '../render/conversation/as-markdown.js';
 import {printPart, type Part} from '../render/conversation/part.js';
-import {shortId} from '../render/format.js';
+import {shortId} from '../render/text/format.js';
 import {formatAddress} from '../transcript/address.js';
 import {openReading, type ReadingOptions} from './reading.js';
 

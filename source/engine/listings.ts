@@ -7,13 +7,13 @@ import type {Agent} from '../memory/agents.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
 import {foldEmpty} from '../memory/row.js';
-import {namesakesAmong} from '../render/session-row.js';
+import {namesakesAmong} from '../render/sessions/session-row.js';
 import {filterTest} from '../search/filters.js';
 import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import {parseQuery, type Query} from '../search/query.js';
-import {fleetCounts, inProject, openingListing, seriesKey} from './opening.js';
+import {fleetCounts, inProject, openingListing, seriesKey} from './initial-listing.js';
 import type {Listing, Question, Row} from './protocol.js';
 import type {Searcher} from './searcher.js';
 

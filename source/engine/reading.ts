@@ -2,17 +2,17 @@
 import path from 'node:path';
 import {UserError, exitCodes} from '../basics/errors.js';
 import type {Session} from '../catalog/session.js';
-import type {Entry} from '../claude/entry.js';
+import type {Entry} from '../claude/records/entry.js';
 import {listRuns, readRunDetails, runId} from '../claude/layout.js';
-import {findRun} from '../claude/side-files.js';
-import {startsRun} from '../claude/tools.js';
+import {findRun} from '../claude/records/side-files.js';
+import {startsRun} from '../claude/records/tools.js';
 import type {Redact} from '../redaction/redact.js';
 import {abridge} from '../render/conversation/abridge.js';
 import type {Part} from '../render/conversation/part.js';
 import {parseAddress} from '../transcript/address.js';
 import type {Item} from '../transcript/item.js';
-import {summarize} from '../transcript/read.js';
-import {shownPrompts, shownTranscript, type Shown} from '../transcript/shown.js';
+import {summarize} from '../transcript/summarize.js';
+import {shownPrompts, shownTranscript, type Shown} from '../transcript/shown-items.js';
 import {titleOf} from '../transcript/summary.js';
 
 /** As the user gave it: `around`, `from` and `until` are addresses, and may name a run. */

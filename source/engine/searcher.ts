@@ -2,11 +2,11 @@
 import {readConfig} from '../basics/config.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {sessionsCalled} from '../catalog/lookup.js';
-import {fold} from '../catalog/words.js';
+import {sessionsCalled} from '../catalog/load-session.js';
+import {fold} from '../catalog/words/words.js';
 import {comparablePath} from '../claude/paths.js';
-import {isArchived} from '../fleet/labels.js';
-import {readFleet, type Fleet} from '../fleet/status.js';
+import {isArchived} from '../fleet/status/labels.js';
+import {readFleet, type Fleet} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {filterTest, type CardTest} from '../search/filters.js';
 import {find, type FindOptions, type Found} from '../search/find.js';

@@ -5,7 +5,7 @@ import process from 'node:process';
 import {setTimeout} from 'node:timers/promises';
 import {listFolder, readObject, writeAtomically} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {livenessOf, markOf, type ProcessMark} from './processes.js';
+import {livenessOf, markOf, type ProcessMark} from '../platform/processes.js';
 
 const longestPause = 100;
 

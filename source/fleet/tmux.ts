@@ -3,8 +3,8 @@ import {spawnSync} from 'node:child_process';
 import process from 'node:process';
 import {UserError, reasonFor} from '../basics/errors.js';
 import {second} from '../basics/time.js';
-import {childMarkers} from '../claude/launch-flags.js';
-import {terminalOf} from './processes.js';
+import {childMarkers} from '../claude/launch/flags.js';
+import {terminalOf} from '../platform/processes.js';
 import type {LiveProcess} from './types.js';
 
 const patience = 15 * second;

@@ -1,7 +1,7 @@
 import type {LastSeen, Session} from '../catalog/session.js';
-import type {PidFile, WaitingFor} from '../claude/pid-files.js';
-import type {Task} from '../claude/tasks.js';
-import type {TeamMessage} from '../claude/teams.js';
+import type {PidFile, WaitingFor} from '../claude/state/pid-files.js';
+import type {Task} from '../claude/state/tasks.js';
+import type {TeamMessage} from '../claude/state/teams.js';
 
 export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 

@@ -1,6 +1,6 @@
 // The shape of a reply: our own words, quoted text that cannot pass for them, and a limit on its length.
 import type {Format} from '../render/conversation/part.js';
-import {line, plainText, printable, type Line} from '../render/text.js';
+import {line, plainText, printable, type Line} from '../render/text/line.js';
 import type {Item} from '../transcript/item.js';
 
 /** In characters. */

@@ -4,17 +4,17 @@ import {UserError} from '../basics/errors.js';
 import {Catalog, obstacleIn} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
 import {projectOf} from '../claude/paths.js';
-import {readPidFiles} from '../claude/pid-files.js';
+import {readPidFiles} from '../claude/state/pid-files.js';
 import type {Setup} from '../engine/protocol.js';
 import type {Searcher} from '../engine/searcher.js';
 import {listAgents} from '../memory/agents.js';
 import {findDefinitions, winnersAt} from '../memory/definitions.js';
-import {Survey} from '../memory/survey.js';
-import {formatPath, formatTime} from '../render/format.js';
+import {Survey} from '../memory/config-reader.js';
+import {formatPath, formatTime} from '../render/text/format.js';
 import type {Found} from '../search/find.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import type {Query} from '../search/query.js';
-import {BoundSearcher, agentsWithin, boundOf} from './bound.js';
+import {BoundSearcher, agentsWithin, boundOf} from './project-boundary.js';
 
 /** `startedBy` is the id that the calling session had when it started the server. */
 type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};

@@ -1,7 +1,7 @@
 // Joins memories, definitions and runs into one list: an entry for each memory, and for each agent that has none.
 import path from 'node:path';
 import {getOrAdd} from '../basics/maps.js';
-import {memoryFolderName} from '../claude/memory-folders.js';
+import {memoryFolderName} from '../claude/memory/memory-folders.js';
 import {
 	findDefinitions, winnersAt, type Definitions, type KnownDefinition,
 } from './definitions.js';
@@ -9,7 +9,7 @@ import {findMemories, switchedOff} from './find.js';
 import type {Memory, MemoryScope, Obstacle} from './memory.js';
 import type {Place} from './places.js';
 import {findRuns, type AgentRun} from './runs.js';
-import type {Survey} from './survey.js';
+import type {Survey} from './config-reader.js';
 
 export type Agent = {
 	/** The memory's folder, else the definition's path. */

@@ -2,8 +2,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
-import {fold} from '../catalog/words.js';
-import {memoryFolderName} from '../claude/memory-folders.js';
+import {fold} from '../catalog/words/words.js';
+import {memoryFolderName} from '../claude/memory/memory-folders.js';
 import {baseName, projectOf} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import {mainAgent} from './memory.js';

@@ -1,11 +1,11 @@
 // Every agent definition, and which of them wins in each place.
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
-import {parseDefinition, type Definition} from '../claude/agent-definition.js';
-import type {AgentFolder} from '../claude/agent-folders.js';
+import {parseDefinition, type Definition} from '../claude/memory/agent-definition.js';
+import type {AgentFolder} from '../claude/memory/agent-folders.js';
 import {checkoutOf, projectOf} from '../claude/paths.js';
 import type {Place} from './places.js';
-import {placeKey, type Survey} from './survey.js';
+import {placeKey, type Survey} from './config-reader.js';
 
 export type KnownDefinition = Definition & {
 	/** Where it was first seen. For a project's own, `cwd` is the directory that holds its `.claude`. */

@@ -1,11 +1,11 @@
 // All that there is to say about one agent, and one of its files. Plain data, computed only when asked.
 import path from 'node:path';
-import {effectiveTools, type Tools} from '../claude/agent-definition.js';
-import {findCutOff, type CutOff} from '../claude/cut-off.js';
-import {instructionLayers, type Layer} from '../claude/instructions.js';
-import {readMarkdown, type MarkdownFile} from '../claude/markdown.js';
-import {autoMemoryFolder} from '../claude/memory-folders.js';
-import {indexName} from '../claude/notes.js';
+import {effectiveTools, type Tools} from '../claude/memory/agent-definition.js';
+import {findCutOff, type CutOff} from '../claude/memory/cut-off.js';
+import {instructionLayers, type Layer} from '../claude/memory/instructions.js';
+import {readMarkdown, type MarkdownFile} from '../claude/memory/markdown.js';
+import {autoMemoryFolder} from '../claude/memory/memory-folders.js';
+import {indexName} from '../claude/memory/notes.js';
 import {projectOf} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import type {KnownDefinition} from './definitions.js';
@@ -17,7 +17,7 @@ import {
 import type {Place} from './places.js';
 import {agentRow, type AgentRow} from './row.js';
 import type {AgentRun} from './runs.js';
-import type {Survey} from './survey.js';
+import type {Survey} from './config-reader.js';
 import {Provenance, type NoteUse, type Writer} from './writers.js';
 
 export type FilePage = MarkdownFile & {

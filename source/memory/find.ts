@@ -2,17 +2,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statOf} from '../basics/files.js';
-import {apparentName, type AgentScope} from '../claude/agent-definition.js';
-import {hasClaudeFolder, hasProjectFolder} from '../claude/agent-folders.js';
-import {isLink} from '../claude/markdown.js';
+import {apparentName, type AgentScope} from '../claude/memory/agent-definition.js';
+import {hasClaudeFolder, hasProjectFolder} from '../claude/memory/agent-folders.js';
+import {isLink} from '../claude/memory/markdown.js';
 import {
 	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, projectFolderNames, refusedLink,
-} from '../claude/memory-folders.js';
+} from '../claude/memory/memory-folders.js';
 import {
 	mainAgent, readMemory, type Memory, type MemoryFolder, type Obstacle,
 } from './memory.js';
 import {findPlaces, type Place} from './places.js';
-import type {Survey} from './survey.js';
+import type {Survey} from './config-reader.js';
 
 export function findMemories(survey: Survey): Memory[] {
 	const places = survey.sources.profiles.flatMap(({claudeDir}) => {

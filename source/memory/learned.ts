@@ -3,10 +3,10 @@ import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
 import {statOf} from '../basics/files.js';
 import type {Edit} from '../catalog/catalog.js';
-import {readFirstContext, withoutWarning} from '../claude/given.js';
-import {readMarkdown} from '../claude/markdown.js';
-import {noteCalls} from '../claude/note-calls.js';
-import {indexName} from '../claude/notes.js';
+import {readFirstContext, withoutWarning} from '../claude/records/run-context.js';
+import {readMarkdown} from '../claude/memory/markdown.js';
+import {noteCalls} from '../claude/records/note-calls.js';
+import {indexName} from '../claude/memory/notes.js';
 import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
 import {
@@ -14,7 +14,7 @@ import {
 } from './memory.js';
 import {replay, type FileEvent, type Step} from './replay.js';
 import {subagentId} from './runs.js';
-import type {Survey} from './survey.js';
+import type {Survey} from './config-reader.js';
 import {Provenance, type TranscriptSpot} from './writers.js';
 
 /** Whose memory it is. `key` is its folder, which is what `describeAgent` takes while the memory is there. */

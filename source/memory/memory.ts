@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
-import type {AgentScope} from '../claude/agent-definition.js';
-import {findCutOff, isPastCutOff, type CutOff} from '../claude/cut-off.js';
-import {problemWith, readMarkdown, readMarkdownTree, type MarkdownFile} from '../claude/markdown.js';
-import type {MemorySwitch} from '../claude/memory-folders.js';
-import {indexName} from '../claude/notes.js';
+import type {AgentScope} from '../claude/memory/agent-definition.js';
+import {findCutOff, isPastCutOff, type CutOff} from '../claude/memory/cut-off.js';
+import {problemWith, readMarkdown, readMarkdownTree, type MarkdownFile} from '../claude/memory/markdown.js';
+import type {MemorySwitch} from '../claude/memory/memory-folders.js';
+import {indexName} from '../claude/memory/notes.js';
 
 export type MemoryScope = AgentScope | 'auto';
 

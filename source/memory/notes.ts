@@ -2,9 +2,9 @@
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
-import {isPastCutOff} from '../claude/cut-off.js';
-import {numberLines, type MarkdownFile} from '../claude/markdown.js';
-import {findLinks, noteFields, type Link} from '../claude/notes.js';
+import {isPastCutOff} from '../claude/memory/cut-off.js';
+import {numberLines, type MarkdownFile} from '../claude/memory/markdown.js';
+import {findLinks, noteFields, type Link} from '../claude/memory/notes.js';
 import {filesOf, modifiedAt, type Index, type Memory} from './memory.js';
 
 /** `target` is the file that it leads to, if there is one. */

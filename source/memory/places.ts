@@ -4,7 +4,7 @@ import path from 'node:path';
 import {listFolder, realPath, statOf} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {hasProjectFolder} from '../claude/agent-folders.js';
+import {hasProjectFolder} from '../claude/memory/agent-folders.js';
 import {projectOf} from '../claude/paths.js';
 
 export type Sources = {profiles: Profile[]; catalog: Pick<Catalog, 'directories' | 'withIds' | 'sessions' | 'runs' | 'edits' | 'reads'>};

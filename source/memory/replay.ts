@@ -1,8 +1,8 @@
 // One file's history, replayed from what the transcripts saw of it and did to it.
 import {second} from '../basics/time.js';
-import {splitFrontMatter} from '../claude/front-matter.js';
-import type {NoteCall} from '../claude/note-calls.js';
-import {withReplacement} from '../claude/replacement.js';
+import {splitFrontMatter} from '../claude/memory/front-matter.js';
+import type {NoteCall} from '../claude/records/note-calls.js';
+import {withReplacement} from '../claude/records/replacement.js';
 import {
 	differenceOf, fromHunks, tidied, type Difference,
 } from './difference.js';

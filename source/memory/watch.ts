@@ -1,9 +1,9 @@
 import path from 'node:path';
 import {statOf} from '../basics/files.js';
-import {memoryRoot} from '../claude/memory-folders.js';
+import {memoryRoot} from '../claude/memory/memory-folders.js';
 import type {Agent} from './agents.js';
 import {filesOf} from './memory.js';
-import type {Survey} from './survey.js';
+import type {Survey} from './config-reader.js';
 
 /** Folders to watch, each by itself and not recursively. The most useful come first, so a caller may keep only the top. */
 export function foldersToWatch(survey: Survey, agents: Agent[]): string[] {

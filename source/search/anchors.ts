@@ -2,8 +2,8 @@
 import {formatPath} from '../basics/wording.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import type {Excerpt} from '../catalog/passages.js';
-import type {Postings} from '../catalog/postings.js';
+import type {Excerpt} from '../catalog/read/passages.js';
+import type {Postings} from '../catalog/read/postings.js';
 import type {Session} from '../catalog/session.js';
 import {toolTextWith} from './best-message.js';
 import {editsMatching} from './filters.js';

@@ -1,7 +1,7 @@
 // Finds the message to show and open for a session, by reading its best passages.
 import type {Card} from '../catalog/card.js';
-import type {Excerpt} from '../catalog/passages.js';
-import type {Postings} from '../catalog/postings.js';
+import type {Excerpt} from '../catalog/read/passages.js';
+import type {Postings} from '../catalog/read/postings.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {rawTest} from './raw-test.js';

@@ -4,11 +4,11 @@ import path from 'node:path';
 import {realPath} from '../basics/files.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog, Edit} from '../catalog/catalog.js';
-import type {IndexReader} from '../catalog/index-reader.js';
-import type {FacetName} from '../catalog/session-rows.js';
-import {fold} from '../catalog/words.js';
+import type {IndexReader} from '../catalog/read/index-reader.js';
+import type {FacetName} from '../catalog/write/session-rows.js';
+import {fold} from '../catalog/words/words.js';
 import {baseName, comparablePath, projectOf} from '../claude/paths.js';
-import type {Fleet} from '../fleet/status.js';
+import type {Fleet} from '../fleet/status/fleet.js';
 import type {Filter, flagValues} from './query.js';
 
 export type CardTest = (card: Card) => boolean;

@@ -1,7 +1,7 @@
 // One query from start to end: score the sessions, rank memories among them, choose which to list, and read a snippet for each.
 import type {Card} from '../catalog/card.js';
-import type {Excerpt} from '../catalog/passages.js';
-import {fold} from '../catalog/words.js';
+import type {Excerpt} from '../catalog/read/passages.js';
+import {fold} from '../catalog/words/words.js';
 import {runId} from '../claude/layout.js';
 import {baseName} from '../claude/paths.js';
 import type {FleetSession} from '../fleet/types.js';

@@ -2,7 +2,7 @@
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {fold, wordsOf} from '../catalog/words.js';
+import {fold, wordsOf} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {looseClue, looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';

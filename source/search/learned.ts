@@ -1,9 +1,9 @@
 // The query language, applied to the changes of memory. The feed stays in order of time, so a worse match is left out and not ranked lower.
 import path from 'node:path';
-import {fold} from '../catalog/words.js';
+import {fold} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {findChanges, type MemoryChange, type MemoryOwner} from '../memory/learned.js';
-import type {Survey} from '../memory/survey.js';
+import type {Survey} from '../memory/config-reader.js';
 import {projectTest} from './filters.js';
 import {hasTerm} from './matcher.js';
 import {nearWordsIn} from './memory-text.js';

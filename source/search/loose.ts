@@ -1,5 +1,5 @@
 // Matches a term loosely against short texts such as names and titles: abbreviated as in fzf, inside a word, or with errors.
-import {fold, wordsOf} from '../catalog/words.js';
+import {fold, wordsOf} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
 import {mayBeMisspelt} from './spellings.js';
 

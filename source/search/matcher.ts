@@ -1,6 +1,6 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
 import {getOrAdd} from '../basics/maps.js';
-import {fold, isAscii, isHump, startsWithLetter} from '../catalog/words.js';
+import {fold, isAscii, isHump, startsWithLetter} from '../catalog/words/words.js';
 import {isPlainWord, type Term} from './query.js';
 
 export type Range = [start: number, end: number];

@@ -1,9 +1,9 @@
 // Finds a query's terms in the lines of a memory's files.
 import {getOrAdd} from '../basics/maps.js';
-import {fold, wordsOf} from '../catalog/words.js';
-import {isPastCutOff} from '../claude/cut-off.js';
-import {splitFrontMatter} from '../claude/front-matter.js';
-import type {MarkdownFile} from '../claude/markdown.js';
+import {fold, wordsOf} from '../catalog/words/words.js';
+import {isPastCutOff} from '../claude/memory/cut-off.js';
+import {splitFrontMatter} from '../claude/memory/front-matter.js';
+import type {MarkdownFile} from '../claude/memory/markdown.js';
 import {filesOf, isInjected, type Memory} from '../memory/memory.js';
 import {findTerm, type Range} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';

@@ -1,6 +1,6 @@
 // The query language, applied to memory. It is as forgiving as it is with sessions, and scores on the same scale.
-import {fold} from '../catalog/words.js';
-import {linkTitles} from '../claude/notes.js';
+import {fold} from '../catalog/words/words.js';
+import {linkTitles} from '../claude/memory/notes.js';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
 import {filesOf, type Memory} from '../memory/memory.js';

@@ -1,7 +1,7 @@
 // The query language. Nothing is a syntax error, since every half-typed query is run too.
 import {parseDuration} from '../basics/time.js';
-import type {Phrase} from '../catalog/postings.js';
-import {fold, wordsOf} from '../catalog/words.js';
+import type {Phrase} from '../catalog/read/postings.js';
+import {fold, wordsOf} from '../catalog/words/words.js';
 import {isFiller} from './filler.js';
 
 export type Term = Phrase & {

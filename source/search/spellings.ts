@@ -1,6 +1,6 @@
 // The other ways in which a term may have been written. Which of them were is for the index, or the text, to say.
 import {stemmer} from 'stemmer';
-import {fold, isHump, startsWithLetter} from '../catalog/words.js';
+import {fold, isHump, startsWithLetter} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
 
 /** A word that fewer results than this hold may be a typo. */

@@ -1,7 +1,7 @@
 // Everywhere that one term stands: as typed, in other forms, as the start of longer words, or corrected.
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
-import type {Phrase, Postings} from '../catalog/postings.js';
+import type {Phrase, Postings} from '../catalog/read/postings.js';
 import type {LabelHits, Labels} from './labels.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';

@@ -1,7 +1,7 @@
 // The full text and the labels of every session, asked about one term at a time.
 import type {Catalog} from '../catalog/catalog.js';
-import {Postings, type Phrase} from '../catalog/postings.js';
-import {shortPrefixLength} from '../catalog/words.js';
+import {Postings, type Phrase} from '../catalog/read/postings.js';
+import {shortPrefixLength} from '../catalog/words/words.js';
 import {Labels} from './labels.js';
 import type {Term} from './query.js';
 import {TermHits} from './term-hits.js';

@@ -1,5 +1,5 @@
 // Every number in the ranking. `npm run bench -- --only relevance` measures a change to any of them.
-import {byMark} from '../catalog/passage-marks.js';
+import {byMark} from '../catalog/words/passage-marks.js';
 import type {Voice} from '../transcript/searchable.js';
 
 export const weights = {

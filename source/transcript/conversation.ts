@@ -1,7 +1,7 @@
 // A transcript as a reader sees it: results joined to their calls, repeats left out, retries counted and rewound turns labelled.
-import type {Entry} from '../claude/entry.js';
-import {readSavedOutput} from '../claude/side-files.js';
-import {taskSubjectIn} from '../claude/tools.js';
+import type {Entry} from '../claude/records/entry.js';
+import {readSavedOutput} from '../claude/records/side-files.js';
+import {taskSubjectIn} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import type {Item} from './item.js';
 import {Pages, type Keyed} from './pages.js';

@@ -1,6 +1,6 @@
 // The dollars that Claude Code recorded. Each figure is a running total, and a fork's starts from its parent's.
-import type {Message} from '../claude/message.js';
-import {remember} from './remember.js';
+import type {Message} from '../claude/records/message.js';
+import {remember} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** `costLimit` is the total at which the run under way has spent its `--max-budget-usd`. */

@@ -1,8 +1,8 @@
 // A file counts as edited once the call that changes it has come back without an error.
 import {hashText} from '../basics/hash.js';
-import type {Content} from '../claude/entry.js';
-import type {Message} from '../claude/message.js';
-import {remember} from './remember.js';
+import type {Content} from '../claude/records/entry.js';
+import type {Message} from '../claude/records/message.js';
+import {remember} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** A call that changed a file and did not fail. */

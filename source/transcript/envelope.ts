@@ -1,5 +1,5 @@
 // What the fields around a message say of its session: who wrote it, where and when.
-import type {Message} from '../claude/message.js';
+import type {Message} from '../claude/records/message.js';
 import type {Summary} from './summary.js';
 
 export type EnvelopeState = {summary: Summary; wasStartedInDesktop?: boolean};

@@ -1,5 +1,5 @@
-import type {Entry, ToolCall, ToolResult} from '../claude/entry.js';
-import {inputTexts} from '../claude/tools.js';
+import type {Entry, ToolCall, ToolResult} from '../claude/records/entry.js';
+import {inputTexts} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import {withoutEscapes} from '../basics/escapes.js';
 

@@ -1,8 +1,8 @@
 // A memory note counts as read once the Read call has come back without an error.
-import type {Content} from '../claude/entry.js';
-import type {Message} from '../claude/message.js';
+import type {Content} from '../claude/records/entry.js';
+import type {Message} from '../claude/records/message.js';
 import type {FileEdit} from './edits.js';
-import {remember} from './remember.js';
+import {remember} from './bounded-list.js';
 
 const readsRemembered = 32;
 

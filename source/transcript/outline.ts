@@ -1,10 +1,10 @@
 import {withFile} from '../basics/files.js';
-import {readTranscriptLines} from '../claude/record.js';
-import {asTitle, headline} from '../claude/user-text.js';
+import {readTranscriptLines} from '../claude/records/record.js';
+import {asTitle, headline} from '../claude/records/user-text.js';
 import {readLines} from '../jsonl/lines.js';
 import {formatAddress} from './address.js';
 import {opensTurn} from './item.js';
-import {entriesIn} from './read.js';
+import {entriesIn} from './summarize.js';
 import {isRewound, isShown, type Summary} from './summary.js';
 
 /** `key` is the item's in a `Conversation`, and `from` names a sender other than the user. */

@@ -3,10 +3,10 @@
 import path from 'node:path';
 import {reasonFor} from '../basics/errors.js';
 import {readBytes, statOf, withFile} from '../basics/files.js';
-import type {Entry} from '../claude/entry.js';
+import type {Entry} from '../claude/records/entry.js';
 import {findTranscripts} from '../claude/layout.js';
-import {readTranscriptLines} from '../claude/record.js';
-import {entriesIn} from './read.js';
+import {readTranscriptLines} from '../claude/records/record.js';
+import {entriesIn} from './summarize.js';
 
 /** `key` is the line's offset plus the entry's place in it: unique, and in file order. */
 export type Keyed<Value = Entry> = Value & {key: number};

@@ -1,6 +1,6 @@
 // Prompts typed while Claude was busy. Most come again as a message; the rest are known only from here.
 import {hashText} from '../basics/hash.js';
-import type {QueueOperation} from '../claude/record.js';
+import type {QueueOperation} from '../claude/records/record.js';
 
 /** `text` is a hash. It is absent for what nobody typed, which takes its turn in the queue all the same. */
 export type Queue = Array<{text?: number; start: number; isInQueue: boolean}>;

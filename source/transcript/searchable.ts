@@ -1,6 +1,6 @@
 import {withoutEscapes} from '../basics/escapes.js';
-import type {Content, Notice, ToolCall} from '../claude/entry.js';
-import {inputTexts, withoutLineNumbers} from '../claude/tools.js';
+import type {Content, Notice, ToolCall} from '../claude/records/entry.js';
+import {inputTexts, withoutLineNumbers} from '../claude/records/tools.js';
 
 /** Who wrote a piece of text: the user, Claude, a compaction, or a tool with what it was given. */
 export const voices = ['user', 'claude', 'summary', 'tool'] as const;

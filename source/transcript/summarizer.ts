@@ -1,7 +1,7 @@
 // Folds records into a summary. Its state is plain data, so a later process can carry on from it.
 import {day} from '../basics/time.js';
-import type {Message} from '../claude/message.js';
-import {readRecord, type TranscriptRecord} from '../claude/record.js';
+import type {Message} from '../claude/records/message.js';
+import {readRecord, type TranscriptRecord} from '../claude/records/record.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
 import {addCost, trackBudget, type CostState} from './cost.js';

@@ -1,14 +1,14 @@
-import type {SessionKind, Tokens} from '../claude/message.js';
+import type {SessionKind, Tokens} from '../claude/records/message.js';
 import {encodesTo} from '../claude/paths.js';
-import type {Facts} from '../claude/record.js';
-import {asTitle, headline} from '../claude/user-text.js';
-import type {Entry, Failure} from '../claude/entry.js';
-import type {Todo} from '../claude/tools.js';
+import type {Facts} from '../claude/records/record.js';
+import {asTitle, headline} from '../claude/records/user-text.js';
+import type {Entry, Failure} from '../claude/records/entry.js';
+import type {Todo} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 
 export type Ending = 'answered' | 'cut-off' | 'failed';
 
-export type {Failure} from '../claude/entry.js';
+export type {Failure} from '../claude/records/entry.js';
 
 /** A call with no result yet. It looks the same whether it is running or waits for permission. */
 export type Pending = {

@@ -1,10 +1,10 @@
 // A session with no name goes by the first thing said in it that says something.
 // Until the user has said such a thing, a machine's message stands in.
 import {hashText} from '../basics/hash.js';
-import type {Content} from '../claude/entry.js';
-import {asTitle, headline, saysSomething} from '../claude/user-text.js';
+import type {Content} from '../claude/records/entry.js';
+import {asTitle, headline, saysSomething} from '../claude/records/user-text.js';
 import type {Branches, Chain} from './branches.js';
-import {remember} from './remember.js';
+import {remember} from './bounded-list.js';
 import type {StrayTitle, Summary} from './summary.js';
 
 export type TitleState = {

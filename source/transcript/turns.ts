@@ -1,6 +1,6 @@
 // What a session's own entries say of its turns: how many there were, and how the last one ended.
-import type {Content} from '../claude/entry.js';
-import type {Message} from '../claude/message.js';
+import type {Content} from '../claude/records/entry.js';
+import type {Message} from '../claude/records/message.js';
 import {afterDelivery, type Queue} from './queue.js';
 import type {Ending, Summary} from './summary.js';
 

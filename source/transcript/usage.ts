@@ -1,5 +1,5 @@
-import type {Message, Tokens} from '../claude/message.js';
-import {remember} from './remember.js';
+import type {Message, Tokens} from '../claude/records/message.js';
+import {remember} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** The usage of the latest responses. */

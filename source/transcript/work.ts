@@ -1,9 +1,9 @@
 // Where the work stands: the calls that are open, and what the others left behind.
-import type {Effects} from '../claude/effects.js';
-import type {Content, ToolCall, ToolResult} from '../claude/entry.js';
-import type {Message} from '../claude/message.js';
-import {subjectText, todosOf} from '../claude/tools.js';
-import {remember} from './remember.js';
+import type {Effects} from '../claude/records/effects.js';
+import type {Content, ToolCall, ToolResult} from '../claude/records/entry.js';
+import type {Message} from '../claude/records/message.js';
+import {subjectText, todosOf} from '../claude/records/tools.js';
+import {remember} from './bounded-list.js';
 import type {Pending, Summary} from './summary.js';
 
 /** `input` holds only what the call's result will need. */

@@ -1,8 +1,8 @@
 import process from 'node:process';
 import {readConfig} from '../basics/config.js';
-import type {Destination} from '../fleet/destination.js';
-import type {ChecklistItem} from '../render/restore.js';
-import {paletteFor} from '../render/text.js';
+import type {Destination} from '../fleet/restore/destination.js';
+import type {ChecklistItem} from '../render/sessions/restore.js';
+import {paletteFor} from '../render/text/line.js';
 import {mount} from './ink/mount.js';
 import {withTerminal} from './terminal/terminal.js';
 import type {Answer} from './views/checklist.js';

@@ -1,6 +1,6 @@
 // One line of editable text, with the keys of readline.
-import {graphemes, takeColumns, textWidth} from '../render/layout.js';
-import {printable} from '../render/text.js';
+import {graphemes, takeColumns, textWidth} from '../render/text/layout.js';
+import {printable} from '../render/text/line.js';
 import {longestQuery} from '../search/query.js';
 
 /** `cursor` is a UTF-16 offset. */

@@ -2,9 +2,9 @@
 import process from 'node:process';
 import {readConfig} from '../basics/config.js';
 import type {News} from '../engine/protocol.js';
-import {paletteFor} from '../render/text.js';
+import {paletteFor} from '../render/text/line.js';
 import type {App, Outcome} from './app.js';
-import {openingState, type Opening} from './list/opening.js';
+import {openingState, type Opening} from './list/initial-state.js';
 import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
 

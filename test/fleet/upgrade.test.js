@@ -5,7 +5,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
 import {profileFor} from '../../source/basics/profile.js';
-import {storeProblems} from '../../source/fleet/problems.js';
+import {storeProblems} from '../../source/fleet/store-problems.js';
 import {fakeClaude, homeTmux} from '../helpers/fleet.js';
 import {fixtures} from '../helpers/home.js';
 import {releasedIds as ids, upgradedHome} from '../helpers/release.js';

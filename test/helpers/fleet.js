@@ -4,8 +4,8 @@ import os from 'node:os';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
-import {pidDomain, procStart} from '../../source/fleet/processes.js';
-import {readFleet, sourceOf} from '../../source/fleet/status.js';
+import {pidDomain, procStart} from '../../source/platform/processes.js';
+import {readFleet, sourceOf} from '../../source/fleet/status/fleet.js';
 import {Transcript} from './transcript.js';
 
 // Endings are dated from the boot, so these tests and the programs that they run believe it was an hour ago.
@@ -86,7 +86,7 @@ export function describeFleet(profile, sessions, now) {
 /** The fleet as the picker and `list` see it: through the index's way of reading, whole transcripts. */
 export async function describeHome(home, now) {
 	const [{sessionById}, {listTranscripts}] = await Promise.all([
-		import('../../source/catalog/lookup.js'),
+		import('../../source/catalog/load-session.js'),
 		import('../../source/claude/layout.js'),
 	]);
 	const profile = await home.profile();

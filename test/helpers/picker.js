@@ -9,7 +9,7 @@ import {Engine} from '../../source/engine/engine.js';
 import {App} from '../../source/ui/app.js';
 import {Root} from '../../source/ui/components/root.js';
 import {reboundKeys} from '../../source/ui/keys.js';
-import {openingState} from '../../source/ui/list/opening.js';
+import {openingState} from '../../source/ui/list/initial-state.js';
 import {views} from '../../source/ui/views/index.js';
 
 const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};

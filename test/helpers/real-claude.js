@@ -16,8 +16,8 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
 import {readObject} from '../../source/basics/files.js';
-import {livenessOf, procStart} from '../../source/fleet/processes.js';
-import {shellWords} from '../../source/fleet/shell.js';
+import {livenessOf, procStart} from '../../source/platform/processes.js';
+import {shellWords} from '../../source/platform/shell.js';
 import {openTerminal} from './terminal.js';
 
 const claudeVersion = '2.1.358';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
-import {findProgram} from '../../source/fleet/shell.js';
+import {findProgram} from '../../source/platform/shell.js';
 
 const program = ['/usr/lib/systemd/systemd', '/lib/systemd/systemd'].find(file => fs.existsSync(file));
 

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {describeAgent, describeFile} from '../../source/memory/detail.js';
-import {describeRun} from '../../source/memory/knew.js';
+import {describeRun} from '../../source/memory/run-knowledge.js';
 import {findChanges} from '../../source/memory/learned.js';
-import {findingPageRows, findingRowLines} from '../../source/render/findings.js';
-import {lineWidth} from '../../source/render/layout.js';
+import {findingPageRows, findingRowLines} from '../../source/render/memory/findings.js';
+import {lineWidth} from '../../source/render/text/layout.js';
 import {agentPageRows} from '../../source/render/memory/agent-page.js';
 import {agentRowLines, gauge} from '../../source/render/memory/agent-row.js';
 import {agentTableLines} from '../../source/render/memory/agent-table.js';
 import {changePageRows, changeRowLines} from '../../source/render/memory/change.js';
 import {filePageRows} from '../../source/render/memory/file-page.js';
 import {runPageRows} from '../../source/render/memory/run-page.js';
-import {plainText} from '../../source/render/text.js';
+import {plainText} from '../../source/render/text/line.js';
 import {homeWith, recordedHome, withAgents} from './setting.js';
 
 const look = {width: 80, now: Date.now()};

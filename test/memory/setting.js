@@ -4,7 +4,7 @@ import path from 'node:path';
 import {execa} from 'execa';
 import {Catalog} from '../../source/catalog/catalog.js';
 import {listAgents} from '../../source/memory/agents.js';
-import {Survey} from '../../source/memory/survey.js';
+import {Survey} from '../../source/memory/config-reader.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 

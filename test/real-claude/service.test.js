@@ -1,6 +1,6 @@
 import process from 'node:process';
 import {expect, test} from 'vitest';
-import {findProgram} from '../../source/fleet/shell.js';
+import {findProgram} from '../../source/platform/shell.js';
 import {homeTmux} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 import {startClaude} from '../helpers/real-claude.js';

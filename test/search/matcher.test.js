@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {Postings} from '../../source/catalog/postings.js';
-import {fold, wordsOf} from '../../source/catalog/words.js';
+import {Postings} from '../../source/catalog/read/postings.js';
+import {fold, wordsOf} from '../../source/catalog/words/words.js';
 import {findTerm, hasTerm} from '../../source/search/matcher.js';
 import {parseQuery, termOf} from '../../source/search/query.js';
 import {snippetOf} from '../../source/search/snippet.js';

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {isPrompt} from '../../source/claude/commands.js';
+import {isPrompt} from '../../source/claude/records/slash-commands.js';
 import {outlineOf} from '../../source/transcript/outline.js';
 import {titleOf} from '../../source/transcript/summary.js';
 import {itemsOf, newTranscript, outline, reported, summaryOf} from './helpers.js';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import {withFile} from '../../source/basics/files.js';
-import {readTranscriptLines} from '../../source/claude/record.js';
+import {readTranscriptLines} from '../../source/claude/records/record.js';
 import {Conversation} from '../../source/transcript/conversation.js';
-import {summarize} from '../../source/transcript/read.js';
+import {summarize} from '../../source/transcript/summarize.js';
 import {Summarizer} from '../../source/transcript/summarizer.js';
 import {createHome, fixtures} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {isHousekeeping} from '../../source/claude/user-text.js';
-import {summarize} from '../../source/transcript/read.js';
+import {isHousekeeping} from '../../source/claude/records/user-text.js';
+import {summarize} from '../../source/transcript/summarize.js';
 import {titleOf} from '../../source/transcript/summary.js';
 import {image, itemsOf, newTranscript, outline, summaryOf, text} from './helpers.js';
 

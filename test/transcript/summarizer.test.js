@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {findTranscripts} from '../../source/claude/layout.js';
-import {summarize} from '../../source/transcript/read.js';
+import {summarize} from '../../source/transcript/summarize.js';
 import {fixtures, recorded} from '../helpers/home.js';
 import {newTranscript, outline, summarizeByLine, summaryOf, text} from './helpers.js';
 

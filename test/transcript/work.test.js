@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {findTranscripts} from '../../source/claude/layout.js';
 import {inheritedCostOf} from '../../source/transcript/cost.js';
-import {summarize} from '../../source/transcript/read.js';
+import {summarize} from '../../source/transcript/summarize.js';
 import {firingSchedules} from '../../source/transcript/summary.js';
 import {fixtures} from '../helpers/home.js';
 import {newTranscript, summarizeByLine, summaryOf} from './helpers.js';

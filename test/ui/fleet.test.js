@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {stripVTControlCharacters} from 'node:util';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
-import {journalOf} from '../../source/fleet/journal.js';
+import {journalOf} from '../../source/fleet/restore/journal.js';
 import {earlyFrame} from '../../source/ui/terminal/early-frame.js';
 import {configure, endSession, pretendBoot, writePidFile} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';

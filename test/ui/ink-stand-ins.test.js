@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {takeColumns} from '../../source/render/layout.js';
-import {textWidth} from '../../source/render/width.js';
+import {takeColumns} from '../../source/render/text/layout.js';
+import {textWidth} from '../../source/render/text/width.js';
 import {quickened} from '../../source/ui/ink/quick-output.js';
 import {createHome, root} from '../helpers/home.js';
 import {openPicker} from '../helpers/picker.js';

@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {filePageRows} from '../../source/render/memory/file-page.js';
-import {styles} from '../../source/render/text.js';
+import {styles} from '../../source/render/text/line.js';
 import {highlighterFor} from '../../source/search/matcher.js';
 import {termOf} from '../../source/search/query.js';
 import {Page} from '../../source/ui/reader/page.js';

@@ -1,5 +1,5 @@
 // Candidates as each shell wants them. zsh and fish filter and quote for themselves, and bash does neither.
-import {span} from '../../render/text.js';
+import {span} from '../../render/text/line.js';
 import type {Candidate} from './offer.js';
 import type {Shell} from './scripts.js';
 import {readTypedLine} from './typed-line.js';

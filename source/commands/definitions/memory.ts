@@ -15,7 +15,7 @@ const agents: Command = {
 		['ccmuster who webhook retries', 'Which agents have notes on that'],
 		['ccmuster agents project:shop-api', 'The agents of one project'],
 	],
-	load: async () => import('../agents.js'),
+	load: async () => import('../memory/agents.js'),
 };
 
 const memory: Command = {
@@ -39,7 +39,7 @@ const memory: Command = {
 		['ccmuster memory main --project .', 'The auto memory of this project'],
 		['ccmuster memory code-reviewer --at 7792992b', 'What it knew when it ran in that session'],
 	],
-	load: async () => import('../memory.js'),
+	load: async () => import('../memory/memory.js'),
 };
 
 const learned: Command = {
@@ -52,7 +52,7 @@ const learned: Command = {
 		['ccmuster learned since:12h', 'What they taught themselves overnight'],
 		['ccmuster learned agent:code-reviewer retries', 'Where one agent got that idea'],
 	],
-	load: async () => import('../learned.js'),
+	load: async () => import('../memory/learned.js'),
 };
 
 const doctor: Command = {
@@ -62,7 +62,7 @@ const doctor: Command = {
 	details: ['It changes nothing. An error means that something is not loaded or cannot be saved, and a warning that it is at risk or surprising. It exits with 1 if it finds either.'],
 	flags: jsonFlag,
 	examples: [['ccmuster doctor --json | jq -r \'select(.severity == "error").path\'', 'The files with errors']],
-	load: async () => import('../doctor.js'),
+	load: async () => import('../memory/doctor.js'),
 };
 
 export const memoryCommands: Command[] = [agents, memory, learned, doctor];

@@ -29,7 +29,7 @@ const show: Command = {
 		['ccmuster show nightly-dep-audit --tail 1', 'See what last night’s run achieved'],
 		['ccmuster show auth-refactor --format markdown --tools --redact > auth.md', 'Export it, with diffs and output'],
 	],
-	load: async () => import('../show.js'),
+	load: async () => import('../reading/show.js'),
 };
 
 const changes: Command = {
@@ -50,7 +50,7 @@ const changes: Command = {
 		['ccmuster changes auth-refactor --stat', 'See which files it touched'],
 		['ccmuster changes auth-refactor src', 'Read what it did in one folder'],
 	],
-	load: async () => import('../changes.js'),
+	load: async () => import('../reading/changes.js'),
 };
 
 const mcp: Command = {
@@ -67,7 +67,7 @@ const mcp: Command = {
 	examples: [
 		['claude mcp add --scope user ccmuster -- ccmuster mcp', 'Offer it to every session'],
 	],
-	load: async () => import('../mcp.js'),
+	load: async () => import('../reading/mcp.js'),
 };
 
 export const readingCommands: Command[] = [show, changes, mcp];

@@ -25,7 +25,7 @@ export const picker: Command = {
 		['ccmuster webhook retry', 'Open the picker on a search'],
 		['ccmuster --demo', 'Try it with sample sessions'],
 	],
-	load: async () => import('../pick.js'),
+	load: async () => import('../sessions/pick.js'),
 };
 
 export const list: Command = {
@@ -35,7 +35,7 @@ export const list: Command = {
 	details: [queryHelp],
 	flags: {limit: {value: 'N', description: 'Print at most N rows'}, ...exactFlag, ...jsonFlag},
 	examples: [['ccmuster list since:yesterday is:headless', 'What ran unattended, and what it cost']],
-	load: async () => import('../list.js'),
+	load: async () => import('../sessions/list.js'),
 };
 
 export const search: Command = {
@@ -45,7 +45,7 @@ export const search: Command = {
 	details: [queryHelp],
 	flags: {limit: {value: 'N', description: 'Print at most N rows (default: 50)'}, ...exactFlag, ...jsonFlag},
 	examples: [['ccmuster search \'"idempotency ledger"\' project:shop-api', 'A phrase, in one project']],
-	load: async () => import('../search.js'),
+	load: async () => import('../sessions/search.js'),
 };
 
 export const index: Command = {
@@ -55,5 +55,5 @@ export const index: Command = {
 	details: ['Every command does this first, so run it only to build the first index ahead of time. The index is a cache, and pins are stored separately.'],
 	flags: {rebuild: {description: 'Discard the index and build it again'}, ...jsonFlag},
 	examples: [['ccmuster index --rebuild', 'Read every transcript again']],
-	load: async () => import('../index.js'),
+	load: async () => import('../sessions/index.js'),
 };

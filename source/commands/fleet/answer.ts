@@ -1,5 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
-import {line, type Line} from '../../render/text.js';
+import {line, type Line} from '../../render/text/line.js';
 import {usageError, type Invocation} from '../command.js';
 import {ask, printJson, printLines} from '../output.js';
 

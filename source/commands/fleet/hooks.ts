@@ -1,10 +1,10 @@
 import {exitCodes} from '../../basics/errors.js';
 import type {Profile} from '../../basics/profile.js';
-import {hooksDisabledBy, userSettingsPath} from '../../claude/settings.js';
-import {hookCommand} from '../../fleet/hook-command.js';
-import {installHooks, removeHooks} from '../../fleet/hooks.js';
-import {passingPaths} from '../../fleet/lasting-paths.js';
-import {formatPath} from '../../render/format.js';
+import {hooksDisabledBy, userSettingsPath} from '../../claude/state/settings.js';
+import {hookCommand} from '../../fleet/hooks/command.js';
+import {installHooks, removeHooks} from '../../fleet/hooks/install.js';
+import {passingPaths} from '../../fleet/launch/stable-paths.js';
+import {formatPath} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {warn} from '../output.js';
 import {answer, subcommandOf} from './answer.js';

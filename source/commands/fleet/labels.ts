@@ -1,10 +1,10 @@
 // `rename`, `hide` and `unhide`.
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {rename, setHidden, tidyName, withOurName} from '../../fleet/labels.js';
-import {shellWord} from '../../fleet/shell.js';
-import {profileOf} from '../../fleet/status.js';
-import {shortId} from '../../render/format.js';
+import {rename, setHidden, tidyName, withOurName} from '../../fleet/status/labels.js';
+import {shellWord} from '../../platform/shell.js';
+import {profileOf} from '../../fleet/status/fleet.js';
+import {shortId} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {note} from '../output.js';

@@ -1,9 +1,9 @@
 import {resumeTargetOf} from '../../catalog/kept.js';
-import {pin, pinsOf} from '../../fleet/pins.js';
-import {whyNeverRestored} from '../../fleet/restore.js';
-import {servicesOf} from '../../fleet/services.js';
-import {peekAtFleet, profileOf} from '../../fleet/status.js';
-import {formatPath} from '../../render/format.js';
+import {pin, pinsOf} from '../../fleet/pins/pins.js';
+import {whyNeverRestored} from '../../fleet/restore/candidates.js';
+import {servicesOf} from '../../fleet/services/services.js';
+import {peekAtFleet, profileOf} from '../../fleet/status/fleet.js';
+import {formatPath} from '../../render/text/format.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {warn} from '../output.js';

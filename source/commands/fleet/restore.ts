@@ -1,17 +1,17 @@
 import process from 'node:process';
 import {readConfig} from '../../basics/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {sessionsCalled} from '../../catalog/lookup.js';
-import {syncPins} from '../../fleet/pins.js';
-import {storeProblems} from '../../fleet/problems.js';
-import {certainOnes, dismiss} from '../../fleet/restore.js';
-import {surveyCandidates} from '../../fleet/survey.js';
+import {sessionsCalled} from '../../catalog/load-session.js';
+import {syncPins} from '../../fleet/pins/pins.js';
+import {storeProblems} from '../../fleet/store-problems.js';
+import {certainOnes, dismiss} from '../../fleet/restore/candidates.js';
+import {surveyCandidates} from '../../fleet/restore/scan-without-index.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {plural} from '../../render/format.js';
-import {candidateJson, candidateLines, checklistItems} from '../../render/restore.js';
-import {line} from '../../render/text.js';
+import {plural} from '../../render/text/format.js';
+import {candidateJson, candidateLines, checklistItems} from '../../render/sessions/restore.js';
+import {line} from '../../render/text/line.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
-import {destinationOf, openWindows} from '../open-windows.js';
+import {destinationOf, openWindows} from './open-windows.js';
 import {
 	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';

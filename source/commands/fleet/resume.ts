@@ -4,17 +4,17 @@ import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statOf} from '../../basics/files.js';
 import {isSwept} from '../../catalog/kept.js';
-import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
-import {surveyForResume} from '../../fleet/survey.js';
+import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {surveyForResume} from '../../fleet/restore/scan-without-index.js';
 import {jumpToPane} from '../../fleet/tmux.js';
-import {withIndexCheck} from '../../memory/old-index.js';
-import {resumeWarningLines} from '../../render/briefing.js';
-import {formatPath} from '../../render/format.js';
-import {replayLines} from '../../render/launch.js';
-import {line} from '../../render/text.js';
+import {withIndexCheck} from '../../memory/stale-memory.js';
+import {resumeWarningLines} from '../../render/sessions/briefing.js';
+import {formatPath} from '../../render/text/format.js';
+import {replayLines} from '../../render/sessions/launch.js';
+import {line} from '../../render/text/line.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
-import {commandToPaste, handOver, launchIn} from '../hand-over.js';
+import {commandToPaste, handOver, launchIn} from './hand-over.js';
 import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';

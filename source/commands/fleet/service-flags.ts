@@ -1,7 +1,7 @@
 import path from 'node:path';
 import process from 'node:process';
 import {parseDuration} from '../../basics/time.js';
-import type {Platform, Supervision} from '../../fleet/services.js';
+import type {Platform, Supervision} from '../../fleet/services/services.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 
 export function platformOf(invocation: Invocation): Platform {

@@ -1,16 +1,16 @@
 // `service run`, `service list` and `service remove`.
 import {UserError, exitCodes} from '../../basics/errors.js';
 import type {Profile} from '../../basics/profile.js';
-import {holdsOnlyCopy, unpin} from '../../fleet/pins.js';
-import {scheduleOfOlderUnit} from '../../fleet/schedule.js';
-import {restoreKey, servicesOf} from '../../fleet/services.js';
-import {profileOf} from '../../fleet/status.js';
-import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/supervise.js';
-import {listUnits, removeUnit} from '../../fleet/units/install.js';
-import {unitName} from '../../fleet/units/plan.js';
-import {formatDuration, formatPath} from '../../render/format.js';
-import {replayLines} from '../../render/launch.js';
-import {serviceJson, serviceLines} from '../../render/services.js';
+import {holdsOnlyCopy, unpin} from '../../fleet/pins/pins.js';
+import {scheduleOfOlderUnit} from '../../fleet/services/schedule.js';
+import {restoreKey, servicesOf} from '../../fleet/services/services.js';
+import {profileOf} from '../../fleet/status/fleet.js';
+import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/services/supervise.js';
+import {listUnits, removeUnit} from '../../fleet/services/install.js';
+import {unitName} from '../../fleet/services/unit-plans.js';
+import {formatDuration, formatPath} from '../../render/text/format.js';
+import {replayLines} from '../../render/sessions/launch.js';
+import {serviceJson, serviceLines} from '../../render/sessions/services.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {

@@ -1,7 +1,7 @@
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {isSwept} from '../../catalog/kept.js';
-import {holdsOnlyCopy, pinsOf, unpin} from '../../fleet/pins.js';
-import {profileOf} from '../../fleet/status.js';
+import {holdsOnlyCopy, pinsOf, unpin} from '../../fleet/pins/pins.js';
+import {profileOf} from '../../fleet/status/fleet.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {canAsk} from '../output.js';

@@ -1,6 +1,6 @@
 // A lead and its two teammates, each with a transcript of its own.
 import {hour, minute} from '../../basics/time.js';
-import {ownTeamName} from '../../claude/teams.js';
+import {ownTeamName} from '../../claude/state/teams.js';
 import {idFor} from '../ids.js';
 import {bash, claude, message, you, type Script, type Step} from '../script.js';
 

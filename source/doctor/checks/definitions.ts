@@ -1,8 +1,8 @@
 // Faults in agent definitions that Claude Code passes over in silence.
 import {formatPath} from '../../basics/wording.js';
-import {effectiveTools} from '../../claude/agent-definition.js';
+import {effectiveTools} from '../../claude/memory/agent-definition.js';
 import type {KnownDefinition} from '../../memory/definitions.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 import {some} from '../wording.js';
 

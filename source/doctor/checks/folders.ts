@@ -2,10 +2,10 @@
 import {statOf} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
-import {memoryFolderName} from '../../claude/memory-folders.js';
+import {memoryFolderName} from '../../claude/memory/memory-folders.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 import {some} from '../wording.js';
 

@@ -3,12 +3,12 @@ import path from 'node:path';
 import {realPath} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath, plural} from '../../basics/wording.js';
-import {indexName} from '../../claude/notes.js';
+import {indexName} from '../../claude/memory/notes.js';
 import {checkoutOf} from '../../claude/paths.js';
-import {shellWord} from '../../fleet/shell.js';
+import {shellWord} from '../../platform/shell.js';
 import {askGit, type GitState} from '../../memory/git.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 
 export async function checkGit({agents}: Evidence): Promise<Finding[]> {

@@ -2,12 +2,12 @@
 import path from 'node:path';
 import {setImmediate} from 'node:timers/promises';
 import {formatCount, plural} from '../../basics/wording.js';
-import {characterLimit, lineLimit, nearlyFull} from '../../claude/cut-off.js';
-import {fixFor, numberLines} from '../../claude/markdown.js';
-import {indexName} from '../../claude/notes.js';
+import {characterLimit, lineLimit, nearlyFull} from '../../claude/memory/cut-off.js';
+import {fixFor, numberLines} from '../../claude/memory/markdown.js';
+import {indexName} from '../../claude/memory/notes.js';
 import {filesOf, type Index, type Memory} from '../../memory/memory.js';
 import {describeNotes, resolveLinks} from '../../memory/notes.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 import {some, subject} from '../wording.js';
 

@@ -1,5 +1,5 @@
 import {plural} from '../../basics/wording.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 
 /** What the index passed over. A new release of Claude Code can add a record to every file, so what is harmless is one note. */

@@ -4,7 +4,7 @@ import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
 import {checkoutOf} from '../../claude/paths.js';
 import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 
 export function checkSplits({agents}: Evidence): Finding[] {

@@ -1,8 +1,8 @@
 import {isSystemError} from '../../basics/errors.js';
 import {plural} from '../../basics/wording.js';
-import {describeRun, type RunKnowledge} from '../../memory/knew.js';
+import {describeRun, type RunKnowledge} from '../../memory/run-knowledge.js';
 import {subagentId} from '../../memory/runs.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 
 /** Only open sessions: nearly every closed one has an old index, and most are never resumed. */

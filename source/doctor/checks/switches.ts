@@ -1,7 +1,7 @@
 // Auto memory's switch also turns off every agent's memory, which its name does not say.
-import {memorySwitch, type MemorySwitch} from '../../claude/memory-folders.js';
+import {memorySwitch, type MemorySwitch} from '../../claude/memory/memory-folders.js';
 import type {Agent} from '../../memory/agents.js';
-import type {Evidence} from '../evidence.js';
+import type {Evidence} from '../check.js';
 import type {Finding} from '../finding.js';
 import {some} from '../wording.js';
 

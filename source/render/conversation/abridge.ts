@@ -1,7 +1,7 @@
 // Keeps a huge message from costing more to hold and lay out than anyone would read of it.
-import type {Entry} from '../../claude/entry.js';
-import {formatBytes} from '../format.js';
-import type {Highlighter} from '../text.js';
+import type {Entry} from '../../claude/records/entry.js';
+import {formatBytes} from '../text/format.js';
+import type {Highlighter} from '../text/line.js';
 
 const messageLimit = 64_000;
 const outputLimits = {reader: 400_000, preview: 16_000};

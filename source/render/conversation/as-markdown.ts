@@ -1,13 +1,13 @@
 // A transcript as a Markdown document. Whatever a tool was given or gave back stays inside a fence.
 import type {Session} from '../../catalog/session.js';
-import {presentedText, toolName} from '../../claude/tools.js';
+import {presentedText, toolName} from '../../claude/records/tools.js';
 import type {CallItem, Item} from '../../transcript/item.js';
-import {formatTime} from '../format.js';
-import {plainText, printable} from '../text.js';
+import {formatTime} from '../text/format.js';
+import {plainText, printable} from '../text/line.js';
 import {diffOf} from './diff.js';
-import {glanceLines} from './glance.js';
-import {newSpeaker} from './lead.js';
-import {gist} from './look.js';
+import {glanceLines} from './session-facts.js';
+import {newSpeaker} from './speaker.js';
+import {gist} from './render-options.js';
 import type {Format} from './part.js';
 import {imageLine, outcomeOf, subjectOf, withoutRepeats} from './tool-call.js';
 

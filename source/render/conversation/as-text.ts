@@ -1,12 +1,12 @@
 // What `show` prints by default: the reader's own rendering.
 import type {Session} from '../../catalog/session.js';
 import type {Item} from '../../transcript/item.js';
-import {sliceLine, wrapText} from '../layout.js';
-import {plainText, span, styles, type Line} from '../text.js';
-import {glanceLines} from './glance.js';
+import {sliceLine, wrapText} from '../text/layout.js';
+import {plainText, span, styles, type Line} from '../text/line.js';
+import {glanceLines} from './session-facts.js';
 import {drawItem} from './item.js';
 import {withLibraries} from './libraries.js';
-import type {Look} from './look.js';
+import type {Look} from './render-options.js';
 import type {Format} from './part.js';
 
 const glanceWidth = 400;

@@ -1,7 +1,7 @@
-import {span, styles, type Line, type Style} from '../text.js';
+import {span, styles, type Line, type Style} from '../text/line.js';
 import {findLanguage} from './languages.js';
 import {library} from './libraries.js';
-import {rowsOf, type Look} from './look.js';
+import {rowsOf, type Look} from './render-options.js';
 
 const loadCore = async () => import('highlight.js/lib/core');
 

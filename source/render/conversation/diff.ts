@@ -1,11 +1,11 @@
 import {diffWordsWithSpace} from 'diff';
 import {countLines, hunksOfPiece} from '../../changes/net.js';
-import type {Hunk} from '../../claude/entry.js';
+import type {Hunk} from '../../claude/records/entry.js';
 import type {CallItem} from '../../transcript/item.js';
-import {indent} from '../layout.js';
-import {highlight, line, plainText, printable, restyle, span, styles, type Line, type Style} from '../text.js';
+import {indent} from '../text/layout.js';
+import {highlight, line, plainText, printable, restyle, span, styles, type Line, type Style} from '../text/line.js';
 import {codeRows} from './code.js';
-import {flow, narrower, type Look} from './look.js';
+import {flow, narrower, type Look} from './render-options.js';
 
 /** Line numbers are known only where Claude Code recorded the diff, or the whole file is. With a `path`, the code is in syntax colours. */
 export type Diff = {hunks: Hunk[]; isNumbered: boolean; path?: string};

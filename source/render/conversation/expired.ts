@@ -1,6 +1,6 @@
-import {formatTime} from '../format.js';
-import {wrapText} from '../layout.js';
-import {line, span, styles, type Line} from '../text.js';
+import {formatTime} from '../text/format.js';
+import {wrapText} from '../text/layout.js';
+import {line, span, styles, type Line} from '../text/line.js';
 
 const longestPrompt = 4000;
 

@@ -1,6 +1,6 @@
 import type {MarkedToken, Token} from 'marked';
-import {span, styles, type Line, type Style} from '../text.js';
-import type {Look} from './look.js';
+import {span, styles, type Line, type Style} from '../text/line.js';
+import type {Look} from './render-options.js';
 
 type Piece = {text: string; style?: Style};
 

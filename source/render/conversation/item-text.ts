@@ -1,10 +1,10 @@
 // An item as plain text, for the reader's find and for copying.
-import {presentedText} from '../../claude/tools.js';
+import {presentedText} from '../../claude/records/tools.js';
 import {textOf, type Item} from '../../transcript/item.js';
-import {plainText, printable} from '../text.js';
+import {plainText, printable} from '../text/line.js';
 import {diffOf} from './diff.js';
-import {speakerOf} from './lead.js';
-import {gist} from './look.js';
+import {speakerOf} from './speaker.js';
+import {gist} from './render-options.js';
 import {callHeadline, imageLine} from './tool-call.js';
 
 /** `what` completes the sentence "Copied …". */

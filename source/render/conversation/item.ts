@@ -1,10 +1,10 @@
-import type {Notice} from '../../claude/entry.js';
+import type {Notice} from '../../claude/records/entry.js';
 import type {CallItem, Item} from '../../transcript/item.js';
-import {plural} from '../format.js';
-import {indent, lineWidth, truncate} from '../layout.js';
-import {highlight, line, span, styles, type Line, type Style} from '../text.js';
-import {leadLines} from './lead.js';
-import {flowText, gist, hasMatch, narrower, type Look} from './look.js';
+import {plural} from '../text/format.js';
+import {indent, lineWidth, truncate} from '../text/layout.js';
+import {highlight, line, span, styles, type Line, type Style} from '../text/line.js';
+import {leadLines} from './speaker.js';
+import {flowText, gist, hasMatch, narrower, type Look} from './render-options.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
 import {callDetails, callHeadline, imageLine, presentedLines, resultLines, withoutRepeats} from './tool-call.js';
 

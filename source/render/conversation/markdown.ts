@@ -1,10 +1,10 @@
 import type {MarkedToken, Token, Tokens} from 'marked';
-import {indent} from '../layout.js';
-import {printable, span, styles, type Line} from '../text.js';
+import {indent} from '../text/layout.js';
+import {printable, span, styles, type Line} from '../text/line.js';
 import {codeRows} from './code.js';
 import {inlineRows} from './inline.js';
 import {library} from './libraries.js';
-import {flow, flowText, narrower, type Look} from './look.js';
+import {flow, flowText, narrower, type Look} from './render-options.js';
 import {tableLines} from './table.js';
 
 const loadMarked = async () => import('marked');

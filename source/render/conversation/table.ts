@@ -1,8 +1,8 @@
 import type {Tokens} from 'marked';
-import {blank, lineWidth} from '../layout.js';
-import {line, span, styles, type Line} from '../text.js';
+import {blank, lineWidth} from '../text/layout.js';
+import {line, span, styles, type Line} from '../text/line.js';
 import {inlineRows} from './inline.js';
-import {flow, type Look} from './look.js';
+import {flow, type Look} from './render-options.js';
 
 const divider = span(' │ ', styles.faint);
 const narrowestColumn = 10;

@@ -1,14 +1,14 @@
-import type {Attached, ToolResult} from '../../claude/entry.js';
+import type {Attached, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
-import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/tools.js';
+import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/records/tools.js';
 import type {CallItem} from '../../transcript/item.js';
-import {formatBytes, formatPath, plural} from '../format.js';
-import {indent, lineWidth, sliceLine, truncate} from '../layout.js';
-import {highlight, line, span, styles, type Line} from '../text.js';
+import {formatBytes, formatPath, plural} from '../text/format.js';
+import {indent, lineWidth, sliceLine, truncate} from '../text/layout.js';
+import {highlight, line, span, styles, type Line} from '../text/line.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
 import {diffLines, diffOf, diffTotals, type Diff} from './diff.js';
-import {flow, flowText, gist, narrower, rowsOf, type Look} from './look.js';
+import {flow, flowText, gist, narrower, rowsOf, type Look} from './render-options.js';
 import {markdownLines} from './markdown.js';
 
 // So much of a failed call's output is looked through for its reason.

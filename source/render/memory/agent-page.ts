@@ -1,17 +1,17 @@
 // One agent on a page: its definition, what it remembers, what else it is told, and its runs.
 import path from 'node:path';
-import type {Tools} from '../../claude/agent-definition.js';
-import type {Layer} from '../../claude/instructions.js';
-import {indexName} from '../../claude/notes.js';
+import type {Tools} from '../../claude/memory/agent-definition.js';
+import type {Layer} from '../../claude/memory/instructions.js';
+import {indexName} from '../../claude/memory/notes.js';
 import type {AgentDetail} from '../../memory/detail.js';
 import {lastWriter, type Writer} from '../../memory/writers.js';
 import {
 	formatCompact, formatPath, plural, shortId,
-} from '../format.js';
-import {lineWidth, spread, truncate} from '../layout.js';
+} from '../text/format.js';
+import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import {age, gauge, placeOf} from './agent-row.js';
 import {
 	budgetLine, useLine, whyUnknown, writerLine,

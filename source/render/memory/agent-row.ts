@@ -1,16 +1,16 @@
 import path from 'node:path';
-import {nearlyFull} from '../../claude/cut-off.js';
+import {nearlyFull} from '../../claude/memory/cut-off.js';
 import {baseName} from '../../claude/paths.js';
 import type {AgentRow} from '../../memory/row.js';
 import {matchLimit, type MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
-import {formatAge, formatPath, plural} from '../format.js';
-import {fit, lineWidth, spread, truncate} from '../layout.js';
-import {missingWords} from '../session-row.js';
-import {snippetLine} from '../snippet.js';
+import {formatAge, formatPath, plural} from '../text/format.js';
+import {fit, lineWidth, spread, truncate} from '../text/layout.js';
+import {missingWords} from '../sessions/session-row.js';
+import {snippetLine} from '../sessions/snippet.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import type {PageOptions} from './page.js';
 
 export type RowOptions = PageOptions & {

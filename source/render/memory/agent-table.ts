@@ -1,12 +1,12 @@
 // The list of agents as columns, for `agents` without words.
 import type {AgentRow} from '../../memory/row.js';
-import {formatAge, formatCount} from '../format.js';
+import {formatAge, formatCount} from '../text/format.js';
 import {
 	fit, lineWidth, spread, truncate,
-} from '../layout.js';
+} from '../text/layout.js';
 import {
 	line, restyle, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import {agentRowLines, gauge, placeOf} from './agent-row.js';
 import type {PageOptions} from './page.js';
 

@@ -1,12 +1,12 @@
 // One change to a memory: as a row of the feed, and as a page with its diff.
 import path from 'node:path';
 import type {MemoryChange} from '../../memory/learned.js';
-import {formatAgo, shortId} from '../format.js';
-import {spread, truncate} from '../layout.js';
-import {missingWords} from '../session-row.js';
+import {formatAgo, shortId} from '../text/format.js';
+import {spread, truncate} from '../text/layout.js';
+import {missingWords} from '../sessions/session-row.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import {age, nameAndPlace, type RowOptions} from './agent-row.js';
 import {differenceRows, totals} from './difference.js';
 import {

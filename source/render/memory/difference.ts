@@ -1,9 +1,9 @@
 import type {Difference} from '../../memory/difference.js';
-import {formatCount} from '../format.js';
-import {indent, truncate, wrap} from '../layout.js';
+import {formatCount} from '../text/format.js';
+import {indent, truncate, wrap} from '../text/layout.js';
 import {
 	highlight, line, span, styles, type Line, type Style,
-} from '../text.js';
+} from '../text/line.js';
 import type {PageOptions, PageRow} from './page.js';
 
 const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};

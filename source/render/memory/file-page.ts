@@ -1,14 +1,14 @@
 import path from 'node:path';
-import {characterLimit, lineLimit, type CutOff} from '../../claude/cut-off.js';
+import {characterLimit, lineLimit, type CutOff} from '../../claude/memory/cut-off.js';
 import type {FilePage} from '../../memory/detail.js';
 import type {NoteUse, Writer} from '../../memory/writers.js';
 import {
 	formatAgo, formatCount, plural, shortId,
-} from '../format.js';
-import {lineWidth, spread, truncate} from '../layout.js';
+} from '../text/format.js';
+import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line, type Style,
-} from '../text.js';
+} from '../text/line.js';
 import {gauge} from './agent-row.js';
 import {textRows} from './file-text.js';
 import {

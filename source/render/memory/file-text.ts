@@ -1,18 +1,18 @@
 // A Markdown file as it is on disk, numbered, with the line drawn where the agent stops seeing it.
 import path from 'node:path';
 import {getOrAdd} from '../../basics/maps.js';
-import type {CutOff} from '../../claude/cut-off.js';
-import {splitFrontMatter} from '../../claude/front-matter.js';
-import {numberLines, type NumberedLine} from '../../claude/markdown.js';
+import type {CutOff} from '../../claude/memory/cut-off.js';
+import {splitFrontMatter} from '../../claude/memory/front-matter.js';
+import {numberLines, type NumberedLine} from '../../claude/memory/markdown.js';
 import type {FilePage} from '../../memory/detail.js';
 import type {ResolvedLink} from '../../memory/notes.js';
-import {formatCount, plural} from '../format.js';
+import {formatCount, plural} from '../text/format.js';
 import {
 	blank, lineWidth, truncate, wrap,
-} from '../layout.js';
+} from '../text/layout.js';
 import {
 	highlight, line, restyle, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import {fileTarget, type PageOptions, type PageRow} from './page.js';
 
 type Piece = NumberedLine & {isLost: boolean};

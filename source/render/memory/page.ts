@@ -1,13 +1,13 @@
 // Pages are rows that may lead somewhere, so that one screen can move through any of them.
 import type {AgentRun} from '../../memory/runs.js';
 import type {TranscriptSpot} from '../../memory/writers.js';
-import {formatPath} from '../format.js';
+import {formatPath} from '../text/format.js';
 import {
 	graphemes, indent, lineWidth, textWidth, truncate, wrap,
-} from '../layout.js';
+} from '../text/layout.js';
 import {
 	line, printable, span, styles, type Highlighter, type Line, type Style,
-} from '../text.js';
+} from '../text/line.js';
 
 export type Target = {kind: 'file'; path: string; line?: number} | ({kind: 'transcript'} & TranscriptSpot);
 

@@ -1,11 +1,11 @@
 // What one run knew: the index and files that it was given, how each has changed since, and the notes that it used.
-import {indexName} from '../../claude/notes.js';
-import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/knew.js';
-import {formatTime, plural, shortId} from '../format.js';
-import {lineWidth, spread, truncate} from '../layout.js';
+import {indexName} from '../../claude/memory/notes.js';
+import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/run-knowledge.js';
+import {formatTime, plural, shortId} from '../text/format.js';
+import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	highlight, line, span, styles, type Line,
-} from '../text.js';
+} from '../text/line.js';
 import {nameAndPlace} from './agent-row.js';
 import {differenceRows, totals} from './difference.js';
 import {

@@ -4,7 +4,7 @@ import {keyFor} from '../keys.js';
 import type {Sought} from '../reader/pane.js';
 import type {Match} from '../reader/scan.js';
 import type {Reading} from '../reader/state.js';
-import {haystacksOf, type Haystack} from '../reader/stretches.js';
+import {haystacksOf, type Haystack} from '../reader/search-ranges.js';
 import {findingKeys, findNext, move, type Scrolling} from './scrolling.js';
 
 const actions: Record<string, Binding<Reading>['run']> = {

@@ -1,8 +1,8 @@
 // Renaming and hiding, which launch nothing and can be undone.
 import {UserError} from '../../basics/errors.js';
-import {tidyName} from '../../fleet/labels.js';
+import {tidyName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {plural} from '../../render/format.js';
+import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
 import {hintsOf} from '../keys.js';
 

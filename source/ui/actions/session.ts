@@ -3,11 +3,11 @@ import os from 'node:os';
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {statOf} from '../../basics/files.js';
-import {findClaude, launchFor, obstacleTo, shellCommand, type Obstacle, type ResumeRequest} from '../../fleet/launch.js';
-import {shellWords} from '../../fleet/shell.js';
-import {profileOf} from '../../fleet/status.js';
+import {findClaude, launchFor, obstacleTo, shellCommand, type Obstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {shellWords} from '../../platform/shell.js';
+import {profileOf} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {formatPath} from '../../render/format.js';
+import {formatPath} from '../../render/text/format.js';
 import type {App, Binding, Screen} from '../app.js';
 import {rename} from './labels.js';
 

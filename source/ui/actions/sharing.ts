@@ -3,7 +3,7 @@ import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import {runId} from '../../claude/layout.js';
 import {copyPart, copyWhole} from '../../render/conversation/item-text.js';
-import {formatPath} from '../../render/format.js';
+import {formatPath} from '../../render/text/format.js';
 import type {Binding, Screen} from '../app.js';
 import type {Reading} from '../reader/state.js';
 

@@ -1,5 +1,5 @@
-import {lineWidth, truncate} from '../../render/layout.js';
-import {line, span, styles} from '../../render/text.js';
+import {lineWidth, truncate} from '../../render/text/layout.js';
+import {line, span, styles} from '../../render/text/line.js';
 import type {ScreenProps} from '../app.js';
 import {useStore} from '../hooks/use-store.js';
 import {hintsOf} from '../keys.js';

@@ -1,6 +1,6 @@
 import {Box} from 'ink';
-import {wrapText} from '../../render/layout.js';
-import {styles} from '../../render/text.js';
+import {wrapText} from '../../render/text/layout.js';
+import {styles} from '../../render/text/line.js';
 import {useApp, useStore} from '../hooks/use-store.js';
 import {Lines, Styled} from './text.js';
 

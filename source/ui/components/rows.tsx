@@ -1,6 +1,6 @@
 import {useLayoutEffect, useMemo, useState} from 'react';
 import {getOrAdd} from '../../basics/maps.js';
-import type {Line} from '../../render/text.js';
+import type {Line} from '../../render/text/line.js';
 import type {Area} from './measured.js';
 import {Lines} from './text.js';
 

@@ -1,6 +1,6 @@
 import {useEffect, useLayoutEffect} from 'react';
-import {truncate} from '../../render/layout.js';
-import {dotted, line, span, styles, type Span} from '../../render/text.js';
+import {truncate} from '../../render/text/layout.js';
+import {dotted, line, span, styles, type Span} from '../../render/text/line.js';
 import {move, type Scrolling} from '../actions/scrolling.js';
 import type {Screen} from '../app.js';
 import {useStore} from '../hooks/use-store.js';

@@ -1,7 +1,7 @@
 import {Box} from 'ink';
 import {useLayoutEffect} from 'react';
-import {truncate} from '../../render/layout.js';
-import {line, span, styles} from '../../render/text.js';
+import {truncate} from '../../render/text/layout.js';
+import {line, span, styles} from '../../render/text/line.js';
 import type {Screen} from '../app.js';
 import {visiblePart, type Field} from '../field.js';
 import {useStore} from '../hooks/use-store.js';

@@ -1,6 +1,6 @@
 import {Box, Text, type TextProps} from 'ink';
 import {useMemo, type ReactNode} from 'react';
-import {line, paint, restyle, type Line, type Style} from '../../render/text.js';
+import {line, paint, restyle, type Line, type Style} from '../../render/text/line.js';
 import {useApp} from '../hooks/use-store.js';
 
 type StyledProps = {readonly children: string | Line; readonly style?: Style; readonly wrap?: TextProps['wrap']};

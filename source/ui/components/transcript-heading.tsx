@@ -1,8 +1,8 @@
 import {useMemo} from 'react';
 import type {FleetSession} from '../../fleet/types.js';
-import {glanceLines, runGlanceLines} from '../../render/conversation/glance.js';
-import {truncate} from '../../render/layout.js';
-import {dotted, line, span, styles, type Line} from '../../render/text.js';
+import {glanceLines, runGlanceLines} from '../../render/conversation/session-facts.js';
+import {truncate} from '../../render/text/layout.js';
+import {dotted, line, span, styles, type Line} from '../../render/text/line.js';
 import type {Summary} from '../../transcript/summary.js';
 import {useBriefing} from '../hooks/use-briefing.js';
 import {useApp, useStore} from '../hooks/use-store.js';

@@ -1,8 +1,8 @@
 import {createContext, use, useMemo, useState} from 'react';
 import type {FleetSession} from '../../fleet/types.js';
-import {fittedBriefing} from '../../render/briefing.js';
-import {spread} from '../../render/layout.js';
-import {line, span, styles, type Line} from '../../render/text.js';
+import {fittedBriefing} from '../../render/sessions/briefing.js';
+import {spread} from '../../render/text/layout.js';
+import {line, span, styles, type Line} from '../../render/text/line.js';
 import {useLoad} from './use-load.js';
 import {useApp, useStore} from './use-store.js';
 

@@ -4,7 +4,7 @@ import process from 'node:process';
 import {Writable} from 'node:stream';
 import {render} from 'ink';
 import type {Config} from '../../basics/config.js';
-import {printable} from '../../render/text.js';
+import {printable} from '../../render/text/line.js';
 import {App, type Destination, type Host, type Outcome} from '../app.js';
 import {Root} from '../components/root.js';
 import {reboundKeys} from '../keys.js';

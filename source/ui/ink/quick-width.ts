@@ -1,7 +1,7 @@
 // Stands in for string-width inside Ink's bundle. Ink measures every line of every frame, and most were in the last one too.
 import {withoutEscapes} from '../../basics/escapes.js';
 import {getOrAdd} from '../../basics/maps.js';
-import {textWidth} from '../../render/width.js';
+import {textWidth} from '../../render/text/width.js';
 
 const widths = new Map<string, number>();
 const mostRemembered = 2000;

@@ -1,8 +1,8 @@
 import {Box} from 'ink';
 import {baseName} from '../../claude/paths.js';
-import {formatPath} from '../../render/format.js';
-import {wrapText} from '../../render/layout.js';
-import {styles} from '../../render/text.js';
+import {formatPath} from '../../render/text/format.js';
+import {wrapText} from '../../render/text/layout.js';
+import {styles} from '../../render/text/line.js';
 import type {Screen, ScreenProps} from '../app.js';
 import {Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';

@@ -1,9 +1,9 @@
 import {Box} from 'ink';
 import {baseName} from '../../claude/paths.js';
-import {formatCount} from '../../render/format.js';
-import {matchesText} from '../../render/matches.js';
-import {progressLine} from '../../render/progress.js';
-import {dotted, line, span, styles} from '../../render/text.js';
+import {formatCount} from '../../render/text/format.js';
+import {matchesText} from '../../render/sessions/matches.js';
+import {progressLine} from '../../render/sessions/progress.js';
+import {dotted, line, span, styles} from '../../render/text/line.js';
 import type {ScreenProps} from '../app.js';
 import {TextField} from '../components/text-field.js';
 import {Styled} from '../components/text.js';

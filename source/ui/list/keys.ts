@@ -1,7 +1,7 @@
 import {UserError} from '../../basics/errors.js';
 import type {Row} from '../../engine/protocol.js';
-import {destinationFor} from '../../fleet/destination.js';
-import {checklistItems} from '../../render/restore.js';
+import {destinationFor} from '../../fleet/restore/destination.js';
+import {checklistItems} from '../../render/sessions/restore.js';
 import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
 import {openTurn} from '../actions/memory.js';
@@ -10,7 +10,7 @@ import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/sess
 import type {Binding, Screen} from '../app.js';
 import {fieldOf} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
-import {onceAnswered} from './answered.js';
+import {onceAnswered} from './wait-for-results.js';
 import {complete, shownCompletions} from './completion.js';
 import {setFold} from './folds.js';
 import {layoutOf} from './layout.js';
@@ -19,7 +19,7 @@ import {
 	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
 import {tabBeside, tabs} from './tabs.js';
-import {tidyingKeys} from './tidying.js';
+import {tidyingKeys} from './rename-hide-keys.js';
 
 type List = Screen<ListState>;
 

@@ -1,13 +1,13 @@
 // What each kind of row looks like, and where it leads.
-import {fold} from '../../catalog/words.js';
+import {fold} from '../../catalog/words/words.js';
 import type {Row} from '../../engine/protocol.js';
-import {findingRowLines} from '../../render/findings.js';
-import {plural} from '../../render/format.js';
-import {lineWidth} from '../../render/layout.js';
+import {findingRowLines} from '../../render/memory/findings.js';
+import {plural} from '../../render/text/format.js';
+import {lineWidth} from '../../render/text/layout.js';
 import {agentRowLines, foldedLine, type RowOptions} from '../../render/memory/agent-row.js';
 import {changeRowLines} from '../../render/memory/change.js';
-import {briefDetails, sessionRowLines} from '../../render/session-row.js';
-import {line, span, styles, type Line} from '../../render/text.js';
+import {briefDetails, sessionRowLines} from '../../render/sessions/session-row.js';
+import {line, span, styles, type Line} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
 import type {Destination} from '../app.js';
 import type {Sought} from '../reader/pane.js';

@@ -1,6 +1,6 @@
-import {speakerOf} from '../../render/conversation/lead.js';
-import {gist} from '../../render/conversation/look.js';
-import {line, span, styles, type Line} from '../../render/text.js';
+import {speakerOf} from '../../render/conversation/speaker.js';
+import {gist} from '../../render/conversation/render-options.js';
+import {line, span, styles, type Line} from '../../render/text/line.js';
 import type {Conversation} from '../../transcript/conversation.js';
 import {opensTurn, textOf} from '../../transcript/item.js';
 import type {Row} from './viewport.js';

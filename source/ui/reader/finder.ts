@@ -1,13 +1,13 @@
 // Goes to the next prompt, or the next match: through the rows of one item, then through the file and the session's others.
 import {findableText} from '../../render/conversation/item-text.js';
-import {hasMatch} from '../../render/conversation/look.js';
+import {hasMatch} from '../../render/conversation/render-options.js';
 import {Conversation} from '../../transcript/conversation.js';
 import {opensTurn, type Item} from '../../transcript/item.js';
 import type {Block, Blocks} from './blocks.js';
 import type {Cursor} from './cursor.js';
 import type {Outcome} from './pane.js';
 import {scan, type Scan} from './scan.js';
-import {legsOf, type Haystack} from './stretches.js';
+import {legsOf, type Haystack} from './search-ranges.js';
 import type {Row, Viewport} from './viewport.js';
 
 export class Finder {

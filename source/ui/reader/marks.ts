@@ -1,6 +1,6 @@
 // What the reader shows besides the conversation itself.
-import {wrapText} from '../../render/layout.js';
-import {span, styles, type Line, type Span} from '../../render/text.js';
+import {wrapText} from '../../render/text/layout.js';
+import {span, styles, type Line, type Span} from '../../render/text/line.js';
 import type {Conversation} from '../../transcript/conversation.js';
 import type {Block} from './blocks.js';
 import type {Row} from './viewport.js';

@@ -1,6 +1,6 @@
 // Rows, some of which lead elsewhere. The cursor stops only at those.
-import {truncate} from '../../render/layout.js';
-import {highlight, plainText, span, styles, type Highlighter, type Line} from '../../render/text.js';
+import {truncate} from '../../render/text/layout.js';
+import {highlight, plainText, span, styles, type Highlighter, type Line} from '../../render/text/line.js';
 import type {Pane, Shown} from './pane.js';
 
 type AnyRow = {

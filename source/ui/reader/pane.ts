@@ -1,4 +1,4 @@
-import type {Highlighter, Line} from '../../render/text.js';
+import type {Highlighter, Line} from '../../render/text/line.js';
 import type {Match} from './scan.js';
 
 /** What a scroller moves through: a transcript or a page. */

@@ -1,9 +1,9 @@
 // One transcript on screen, for the preview and the full-screen reader alike. It knows nothing of keys or Ink.
 // Nothing is read before the first `prepare` or `view`, and no file is held open.
-import {startsRun} from '../../claude/tools.js';
+import {startsRun} from '../../claude/records/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
-import {truncate} from '../../render/layout.js';
-import type {Highlighter} from '../../render/text.js';
+import {truncate} from '../../render/text/layout.js';
+import type {Highlighter} from '../../render/text/line.js';
 import type {Item} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Blocks, type Source} from './blocks.js';
@@ -14,7 +14,7 @@ import {Folds} from './folds.js';
 import {emptyLines, gutterFor, positionOf} from './marks.js';
 import type {Outcome, Pane, Shown} from './pane.js';
 import {runOf, type Run} from './run.js';
-import type {Haystack} from './stretches.js';
+import type {Haystack} from './search-ranges.js';
 import {Viewport, type Row} from './viewport.js';
 
 type ReaderOptions = Source & {

@@ -1,6 +1,6 @@
 import {readRunDetails} from '../../claude/layout.js';
-import {findRun} from '../../claude/side-files.js';
-import {startsRun} from '../../claude/tools.js';
+import {findRun} from '../../claude/records/side-files.js';
+import {startsRun} from '../../claude/records/tools.js';
 import type {Item} from '../../transcript/item.js';
 
 export type Run = {path: string; agent: string; description?: string};

@@ -1,8 +1,8 @@
 // The first list, painted before Ink has loaded, which takes several times as long as everything else.
 // A test holds each of its lines to what Ink then draws there.
-import {formatCount} from '../../render/format.js';
-import {fit} from '../../render/layout.js';
-import {line, paint, span, styles, type Line, type Palette} from '../../render/text.js';
+import {formatCount} from '../../render/text/format.js';
+import {fit} from '../../render/text/layout.js';
+import {line, paint, span, styles, type Line, type Palette} from '../../render/text/line.js';
 import {layoutOf} from '../list/layout.js';
 import {interruptedText, rowDrawer} from '../list/rows.js';
 import {listingOf, type ListState} from '../list/state.js';

@@ -1,9 +1,9 @@
 // Sessions to choose among before they are restored.
 import {Box, Spacer} from 'ink';
-import type {Destination} from '../../fleet/destination.js';
-import {indent, lineWidth, truncate, wrap} from '../../render/layout.js';
-import type {ChecklistItem} from '../../render/restore.js';
-import {line, restyle, span, styles, type Line} from '../../render/text.js';
+import type {Destination} from '../../fleet/restore/destination.js';
+import {indent, lineWidth, truncate, wrap} from '../../render/text/layout.js';
+import type {ChecklistItem} from '../../render/sessions/restore.js';
+import {line, restyle, span, styles, type Line} from '../../render/text/line.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {Measured} from '../components/measured.js';
 import {Rows} from '../components/rows.js';

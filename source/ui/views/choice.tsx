@@ -1,5 +1,5 @@
 // A question with a few answers to choose from.
-import {line, styles} from '../../render/text.js';
+import {line, styles} from '../../render/text/line.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {Question} from '../components/question.js';
 import {Styled} from '../components/text.js';

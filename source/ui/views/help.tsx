@@ -1,7 +1,7 @@
 // The keys of the screen that it was opened from. Enter runs one, so every action is in reach whatever keys a terminal keeps for itself.
-import {fit, indent, lineWidth, wrap, wrapText} from '../../render/layout.js';
+import {fit, indent, lineWidth, wrap, wrapText} from '../../render/text/layout.js';
 import {heading} from '../../render/memory/page.js';
-import {dotted, line, span, styles, type Line} from '../../render/text.js';
+import {dotted, line, span, styles, type Line} from '../../render/text/line.js';
 import {flagValues} from '../../search/query.js';
 import {findingKeys, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {Binding, Screen, ScreenProps, View} from '../app.js';

@@ -1,8 +1,8 @@
 // The prompts of the transcript that is being read.
 import {useEffect} from 'react';
-import {plural} from '../../render/format.js';
-import {outlineLines, type OutlineLine} from '../../render/outline.js';
-import {span, styles} from '../../render/text.js';
+import {plural} from '../../render/text/format.js';
+import {outlineLines, type OutlineLine} from '../../render/conversation/outline.js';
+import {span, styles} from '../../render/text/line.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';

@@ -1,9 +1,9 @@
 // An agent, one of its files or changes, what a run knew, a problem that the doctor found, a briefing, or the prompts of an expired session.
 import {UserError} from '../../basics/errors.js';
 import type {Detail, DetailRequest} from '../../engine/protocol.js';
-import {briefingLines} from '../../render/briefing.js';
+import {briefingLines} from '../../render/sessions/briefing.js';
 import {expiredLines} from '../../render/conversation/expired.js';
-import {findingPageRows} from '../../render/findings.js';
+import {findingPageRows} from '../../render/memory/findings.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
 import {changePageRows} from '../../render/memory/change.js';
 import {filePageRows} from '../../render/memory/file-page.js';

@@ -3,7 +3,7 @@ import {Box} from 'ink';
 import {UserError} from '../../basics/errors.js';
 import {readRunDetails} from '../../claude/layout.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {span, styles} from '../../render/text.js';
+import {span, styles} from '../../render/text/line.js';
 import {changesKey} from '../actions/changes.js';
 import {sessionFindingKeys} from '../actions/finding.js';
 import {knewKey} from '../actions/memory.js';

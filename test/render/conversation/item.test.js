@@ -2,8 +2,8 @@ import {expect, test} from 'vitest';
 import {copyPart, copyWhole, findableText} from '../../../source/render/conversation/item-text.js';
 import {drawItem} from '../../../source/render/conversation/item.js';
 import {withLibraries} from '../../../source/render/conversation/libraries.js';
-import {glanceLines, runGlanceLines} from '../../../source/render/conversation/glance.js';
-import {plainText} from '../../../source/render/text.js';
+import {glanceLines, runGlanceLines} from '../../../source/render/conversation/session-facts.js';
+import {plainText} from '../../../source/render/text/line.js';
 import {itemsOf, newTranscript, reported, summaryOf} from '../../transcript/helpers.js';
 
 const look = {width: 100, hasColour: false, now: 0, cwd: '/app'};

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {withLibraries} from '../../../source/render/conversation/libraries.js';
 import {markdownLines} from '../../../source/render/conversation/markdown.js';
-import {lineWidth} from '../../../source/render/layout.js';
-import {plainText} from '../../../source/render/text.js';
+import {lineWidth} from '../../../source/render/text/layout.js';
+import {plainText} from '../../../source/render/text/line.js';
 
 const render = (text, look) => withLibraries(() => markdownLines(text, {width: 40, hasColour: true, now: 0, ...look}));
 

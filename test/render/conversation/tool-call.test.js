@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {drawItem} from '../../../source/render/conversation/item.js';
-import {plainText} from '../../../source/render/text.js';
+import {plainText} from '../../../source/render/text/line.js';
 import {image, itemsOf, newTranscript} from '../../transcript/helpers.js';
 
 function draw(isOpen, ...call) {

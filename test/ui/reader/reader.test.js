@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {lineWidth} from '../../../source/render/layout.js';
-import {plainText} from '../../../source/render/text.js';
+import {lineWidth} from '../../../source/render/text/layout.js';
+import {plainText} from '../../../source/render/text/line.js';
 import {Reader} from '../../../source/ui/reader/reader.js';
 import {newTranscript, summaryOf} from '../../transcript/helpers.js';
 

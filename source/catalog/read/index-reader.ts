@@ -1,0 +1,155 @@
+// The plain facts in one Claude directory's index, read as they are asked for and remembered until it changes.
+import {getOrAdd} from '../../basics/maps.js';
+import {plural} from '../../basics/wording.js';
+import type {FileRole, Skipped} from '../../claude/layout.js';
+import {projectOf} from '../../claude/paths.js';
+import {isHousekeeping} from '../../claude/records/user-text.js';
+import {lineLimitBytes} from '../../jsonl/lines.js';
+import type {FileEdit} from '../../transcript/summarizer.js';
+import type {Ending, Summary} from '../../transcript/summary.js';
+import {cardOf, type Card, type StoredCard} from '../card.js';
+import {expiredSession, type HistoryFacts} from '../history.js';
+import type {FacetName} from '../write/session-rows.js';
+import {sessionFrom, type LastSeen, type Session} from '../session.js';
+import {readMeta, type Store} from '../index-store.js';
+
+/** `isLoss` is false for what costs the user nothing, such as a record type that we do not know. */
+export type Skip = Skipped & {isLoss: boolean};
+
+/** A subagent's run. */
+export type Run = {
+	sessionId: string;
+	claudeDir: string;
+	path: string;
+	agent?: string;
+	description?: string;
+	cwds: string[];
+	startedAt?: number;
+	lastActiveAt?: number;
+	ending?: Ending;
+};
+
+/** `transcript` is the file that holds the call: the session's own, or one of its runs. */
+export type Edit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
+
+type StoredSession = [key: number, id: string, path: string | null, modified: number, stamp: number, lentTitle: string | null, summary: Summary | null, typed: HistoryFacts | null];
+
+export class IndexReader {
+	/** The last commit that has been seen. */
+	revision = -1;
+	private readonly loaded = new Map<number, Session | undefined>();
+	private readonly projects = new Map<string, string>();
+
+	constructor(readonly store: Store) {}
+
+	/** Returns whether anything has changed. */
+	catchUp(): boolean {
+		const earlier = this.revision;
+		this.revision = readMeta<{revision: number}>(this.store, 'counters')?.revision ?? 0;
+		if (this.revision !== earlier) {
+			this.loaded.clear();
+		}
+
+		return this.revision !== earlier;
+	}
+
+	readonly projectOf = (directory: string): string => getOrAdd(this.projects, directory, () => projectOf(directory));
+
+	cards(): Card[] {
+		const {database, profile} = this.store;
+		return database.list<StoredCard>('SELECT card AS json FROM sessions WHERE card IS NOT NULL').map(stored => cardOf(stored, profile.claudeDir));
+	}
+
+	sessions(keys: number[]): Session[] {
+		const {database, profile} = this.store;
+		const missing = keys.filter(key => !this.loaded.has(key));
+		const sql = `
+			SELECT rtrim(json_array(sessions.key, sessions.id, files.path, files.modified, stamp, lentTitle), ']')
+				|| ',' || ifnull(summaries.json, 'null') || ',' || ifnull(history.json, 'null') || ']' AS json
+			FROM json_each(?) CROSS JOIN sessions ON sessions.key = value LEFT JOIN files ON files.id = sessions.file
+			LEFT JOIN summaries ON summaries.file = sessions.file LEFT JOIN history ON history.owner = sessions.key
+		`;
+		for (const [key, id, path, modifiedAt, stamp, lentTitle, summary, typed] of missing.length > 0 ? database.list<StoredSession>(sql, JSON.stringify(missing)) : []) {
+			const session = path !== null && summary ? sessionFrom(profile, {path, modifiedAt, isPartial: stamp === 0, lentTitle}, summary, this.projectOf) : undefined;
+			this.loaded.set(key, session ? Object.assign(session, {lastInput: typed?.lastInput}) : (typed ? expiredSession(profile, id, typed, this.projectOf) : undefined));
+		}
+
+		return keys.flatMap(key => this.loaded.get(key) ?? []);
+	}
+
+	/** The mtime of each session's transcript, newest first. */
+	modifiedTimes(): number[] {
+		return this.store.database.list('SELECT modified AS json FROM sessions WHERE modified IS NOT NULL ORDER BY modified DESC');
+	}
+
+	modifiedSince(time: number): LastSeen[] {
+		return this.store.database.list('SELECT lastSeen AS json FROM sessions WHERE modified >= ? ORDER BY modified DESC, id', time);
+	}
+
+	/** Each value of a facet, with the keys of the sessions that have it. */
+	facet(name: FacetName): Array<[value: string, keys: number[]]> {
+		return this.store.database.list('SELECT json_array(value, json_group_array(session)) AS json FROM facets WHERE name = ? GROUP BY value', name);
+	}
+
+	facetValues(name: FacetName): string[] {
+		return this.store.database.list('SELECT json_quote(value) AS json FROM facets WHERE name = ? GROUP BY value', name);
+	}
+
+	/** A session's transcript, runs and saved output, with how far each has been indexed. */
+	filesOf(key: number): Array<{path: string; role: FileRole; indexedTo: number}> {
+		return this.store.database.list(`
+			SELECT json_object('path', path, 'role', role, 'indexedTo', offset) AS json
+			FROM files JOIN sessions ON key = owner WHERE key = ? AND (role != 'session' OR files.id = file) ORDER BY path
+		`, key);
+	}
+
+	runs(): Run[] {
+		const {database, profile: {claudeDir}} = this.store;
+		const sql = `
+			SELECT json_patch('{}', json_object(
+				'sessionId', sessions.id, 'path', path, 'agent', json -> 'agent', 'description', json -> 'description', 'cwds', json -> 'cwds',
+				'startedAt', json -> 'startedAt', 'lastActiveAt', json -> 'lastActiveAt', 'ending', json -> 'ending', 'firstPrompt', substr(json ->> 'firstPrompt', 1, 80)
+			)) AS json FROM files JOIN summaries ON summaries.file = files.id JOIN sessions ON key = owner WHERE role = 'run'
+		`;
+		return database.list<Run & {firstPrompt?: string}>(sql).flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
+	}
+
+	/** `condition` is SQL of our own, about the table of edits. */
+	edits(condition: string, ...values: Array<string | number>): Edit[] {
+		const {database, profile: {claudeDir}} = this.store;
+		return database.list<Edit>(`
+			SELECT json_patch('{}', json_object(
+				'path', edits.path, 'callId', call, 'start', start, 'timestamp', time, 'origin', origin, 'sessionId', sessions.id, 'transcript', files.path
+			)) AS json FROM edits CROSS JOIN files ON files.id = edits.file JOIN sessions ON key = owner WHERE ${condition}
+		`, ...values).map(edit => Object.assign(edit, {claudeDir}));
+	}
+
+	promptsOf(id: string): Array<{text: string; timestamp: number}> {
+		const sql = 'SELECT json_object(\'text\', text, \'timestamp\', time) AS json FROM prompts JOIN sessions ON key = owner WHERE sessions.id = ? ORDER BY prompts.id';
+		return this.store.database.list(sql, id);
+	}
+
+	summaryOf(path: string): Summary | undefined {
+		return this.store.database.json('SELECT json FROM files JOIN summaries ON file = id WHERE path = ?', path);
+	}
+
+	skipped(): Skip[] {
+		const {database} = this.store;
+		const unlisted = database.list<Skipped[]>('SELECT skipped AS json FROM folders').flat().map(skip => ({...skip, isLoss: true}));
+		const files = database.list<[string, string, string | null, number, Partial<Summary['faults']> | null]>(`
+			SELECT json_array(path, role, problem, stamp != 0 AND problem IS NULL AND offset < size, json -> 'faults') AS json
+			FROM files LEFT JOIN summaries ON file = id
+			WHERE problem IS NOT NULL OR offset < size OR role = 'history' OR (SELECT sum(value) FROM json_each(summaries.json, '$.faults')) > 0 ORDER BY id
+		`);
+		return [...unlisted, ...files.flatMap(([path, role, problem, isUnfinished, faults]) => {
+			const {damaged = 0, oversized = 0, unknown = 0} = (role === 'history' ? {damaged: readMeta<number>(this.store, 'damagedHistory')} : faults) ?? {};
+			const losses = [
+				problem,
+				damaged > 0 && plural(damaged, 'damaged line'),
+				oversized > 0 && `${plural(oversized, 'line')} over ${lineLimitBytes / 1024 / 1024} MiB`,
+			].filter(Boolean);
+			const reasons = [...losses, isUnfinished && 'an unfinished last line', unknown > 0 && `${plural(unknown, 'record')} of an unknown type`].filter(Boolean);
+			return reasons.length > 0 ? [{path, reason: reasons.join(', '), isLoss: losses.length > 0}] : [];
+		})];
+	}
+}

@@ -1,0 +1,50 @@
+// The newest sessions, in a small file beside the index, so that the picker's first frame needs no database.
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {crc32} from 'node:zlib';
+import {readText} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
+import {version} from '../index-file.js';
+import {oneForEachId, type Session} from '../session.js';
+
+type Newest = {sessions: Session[]; total: number};
+
+export const keptSessions = 120;
+
+/** The file has three lines: the index's revision, a checksum, and the JSON. */
+const fileName = `newest-${version}.json`;
+
+export function writeNewest({cacheDir}: Profile, newest: Newest, revision: number): void {
+	const json = JSON.stringify(newest);
+	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
+	try {
+		try {
+			fs.writeFileSync(temporary, `${revision}\n${crc32(json)}\n${json}`);
+			fs.renameSync(temporary, path.join(cacheDir, fileName));
+		} finally {
+			fs.rmSync(temporary, {force: true});
+		}
+	} catch {
+		// The picker only opens a little later without it.
+	}
+}
+
+/** Whether the file is sound, and was made from this revision of the index. */
+export function hasNewest(profile: Profile, revision: number): boolean {
+	return readStored(profile)?.revision === revision;
+}
+
+export function readNewest(profiles: Profile[]): Newest {
+	const parts = profiles.flatMap(profile => readStored(profile) ?? []).map(({json}) => JSON.parse(json) as Newest);
+	return {sessions: oneForEachId(parts.flatMap(({sessions}) => sessions)), total: parts.reduce((sum, {total}) => sum + total, 0)};
+}
+
+function readStored({cacheDir}: Profile): {revision: number; json: string} | undefined {
+	try {
+		const [revision, hash, json = ''] = readText(path.join(cacheDir, fileName)).split('\n');
+		return hash === String(crc32(json)) ? {revision: Number(revision), json} : undefined;
+	} catch {
+		return undefined;
+	}
+}

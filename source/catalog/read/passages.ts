@@ -1,0 +1,39 @@
+// Reads a passage's text again from its file, when a hit is shown or confirmed.
+import fs from 'node:fs';
+import {withoutEscapes} from '../../basics/escapes.js';
+import {openFile, readBytes} from '../../basics/files.js';
+import {parseObject} from '../../basics/json.js';
+import type {FileRole} from '../../claude/layout.js';
+import {entriesOf, readRecord} from '../../claude/records/record.js';
+import {searchableText} from '../../transcript/searchable.js';
+
+export type PassagePlace = {path: string; role: FileRole; spans: number[]; isTool: boolean};
+
+/** The searchable text of one entry. For a prompt that only the history has, `start` is its position among the session's. */
+export type Excerpt = {text: string; start: number; path: string; role: FileRole};
+
+/** Records whose raw bytes fail `mayHold` are passed over without being parsed. */
+export function * readPassage({path, role, spans, isTool}: PassagePlace, mayHold = (_bytes: Buffer) => true): Generator<Excerpt> {
+	const {descriptor} = openFile(path);
+	try {
+		let end = 0;
+		for (let index = 0; index < spans.length; index += 2) {
+			const start = end + spans[index]!;
+			end = start + spans[index + 1]!;
+			const bytes = readBytes(descriptor, start, end - start);
+			if (mayHold(bytes)) {
+				const texts = role === 'output' ? [withoutEscapes(bytes.toString())] : textsOf(bytes, isTool);
+				yield * texts.map(text => ({text, start, path, role}));
+			}
+		}
+	} finally {
+		fs.closeSync(descriptor);
+	}
+}
+
+function textsOf(record: Buffer, isTool: boolean): string[] {
+	return entriesOf(readRecord(parseObject(record.toString()) ?? {}), 0, record.length).flatMap(entry => {
+		const searchable = searchableText(entry);
+		return searchable && searchable.text !== '' && (searchable.voice === 'tool') === isTool ? searchable.text : [];
+	});
+}

@@ -1,0 +1,212 @@
+// Which passages hold a word, and whose they are. The words come from `wordsOf`, so they hold no FTS5 syntax.
+import {isSystemError} from '../../basics/errors.js';
+import {getOrAdd} from '../../basics/maps.js';
+import type {FileRole} from '../../claude/layout.js';
+import type {Card} from '../card.js';
+import type {Catalog} from '../catalog.js';
+import type {Database} from '../database.js';
+import {byMark, markOf} from '../words/passage-marks.js';
+import {readPassage, type Excerpt, type PassagePlace} from './passages.js';
+import {readMeta} from '../index-store.js';
+import {isAscii, shortPrefixLength} from '../words/words.js';
+
+/** Consecutive words, the last of which may be only the start of one. */
+export type Phrase = {words: string[]; isPrefix: boolean};
+
+/** What was said is little and quick to search. Tool text is most of the index. */
+type TextKind = 'said' | 'tool';
+
+/** One Claude directory's passages are numbered from `base` on. */
+type Part = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
+
+type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string, said: number];
+
+// Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
+const mostUnsure = 8;
+
+const isToolMark = byMark(voice => Number(voice === 'tool'));
+const roleOrder: FileRole[] = ['session', 'run', 'output'];
+
+/** A view of the index as it was when `catalog.cards()` was last loaded. */
+export class Postings {
+	readonly cards: Card[];
+	/** For each passage, the index of its session's card. It is -1 for one that counts for no session, as in a stale copy. */
+	readonly owners: Int32Array;
+	readonly marks: Buffer;
+	/** How many passages of what was said count for a session, the history's apart. */
+	readonly saidCount: number;
+	/** The same for each session, by the index of its card. */
+	readonly saidCounts: Int32Array;
+	private readonly files: Int32Array;
+	private readonly parts: Part[] = [];
+	private readonly paths = new Map<string, [string, FileRole] | undefined>();
+
+	constructor(catalog: Catalog) {
+		this.cards = catalog.cards();
+		let base = 0;
+		for (const {store} of catalog.readers) {
+			const part: Part = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
+			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
+			// Filled out of order, an array that was not sized first becomes a slow dictionary.
+			part.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
+			for (const card of own) {
+				part.byKey[card.key] = card;
+				part.hasExpired ||= card.file === 0;
+			}
+
+			this.parts.push(part);
+			base += part.count;
+		}
+
+		this.owners = new Int32Array(base).fill(-1);
+		this.files = new Int32Array(base);
+		this.saidCounts = new Int32Array(this.cards.length);
+		this.marks = Buffer.alloc(base);
+		for (const part of this.parts) {
+			this.loadRanges(part);
+		}
+
+		this.saidCount = this.saidCounts.reduce((sum, count) => sum + count, 0);
+	}
+
+	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
+	holding(kind: TextKind, phrases: Phrase[]): number[][] {
+		const [phrase] = phrases;
+		const last = phrase?.words.at(-1) ?? '';
+		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
+			return this.match(kind, phrases.map(phrase => expressionOf(phrase)));
+		}
+
+		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
+		const before = phrase!.words.length > 1 ? new Set(this.holding(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
+		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
+		return before && likely.length > mostUnsure ? this.match('tool', [expressionOf(phrase!)]) : [likely];
+	}
+
+	/** The passages in which both phrases of any pair stand with at most so many words between them. */
+	findTogether(kind: TextKind, pairs: Array<[Phrase, Phrase]>, distance: number): number[] {
+		return this.match(kind, [pairs.map(([a, b]) => `NEAR(${expressionOf(a)} ${expressionOf(b)}, ${distance})`).join(' OR ')])[0]!;
+	}
+
+	/** The words that were said and begin with any of these, commonest first. */
+	completions(prefixes: string[]): string[] {
+		const sql = 'SELECT json_array(term, doc) AS json FROM json_each(?) CROSS JOIN said_words ON term >= value AND term < value || char(1114111)';
+		const words = this.parts.flatMap(({database}) => database.list<[string, number]>(sql, JSON.stringify(prefixes)));
+		return [...new Set(words.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).map(([word]) => word))];
+	}
+
+	isTool(passage: number): boolean {
+		return isToolMark[this.marks[passage]!] === 1;
+	}
+
+	/** The order in which to try one session's passages: what was said first, and its own transcript before its runs. */
+	readonly inReadingOrder = (a: number, b: number): number => {
+		const byKind = Number(this.isTool(a)) - Number(this.isTool(b));
+		if (byKind !== 0 || this.files[a] === this.files[b]) {
+			return byKind || a - b;
+		}
+
+		const [[firstPath, firstRole], [secondPath, secondRole]] = [this.fileOf(a) ?? ['', 'history'], this.fileOf(b) ?? ['', 'history']];
+		return roleOrder.indexOf(firstRole) - roleOrder.indexOf(secondRole) || (firstPath < secondPath ? -1 : 1);
+	};
+
+	/** Nothing, for a prompt of the history. */
+	placeOf(passage: number): PassagePlace | undefined {
+		const {database, base} = this.partOf(passage);
+		const file = this.fileOf(passage);
+		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
+	}
+
+	/** A file that has gone since it was indexed has no text. */
+	* read(passage: number, mayHold?: (bytes: Buffer) => boolean): Generator<Excerpt> {
+		const {database, base} = this.partOf(passage);
+		const place = this.placeOf(passage);
+		const sql = `
+			SELECT json_object('text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)) AS json
+			FROM prompts AS own WHERE id = ?
+		`;
+		try {
+			yield * place ? readPassage(place, mayHold) : database.list<Excerpt>(sql, passage - base);
+		} catch (error) {
+			if (!isSystemError(error)) {
+				throw error;
+			}
+		}
+	}
+
+	private loadRanges({database, base, count, byKey}: Part): void {
+		const {owners, files, marks, saidCounts} = this;
+		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
+		for (let index = 0; index < ranges.length; index++) {
+			const range = ranges[index]!;
+			const card = byKey[range[2]];
+			if (card && (range[3] === 0 || card.file === range[1])) {
+				const first = base + range[0];
+				const end = first + marks.write(range[4], first, 'latin1');
+				owners.fill(card.index, first, end);
+				files.fill(range[1], first, end);
+				saidCounts[card.index]! += range[5];
+			}
+		}
+	}
+
+	// Each is asked by itself, since an OR of hundreds of words asks every one of them about every row.
+	private match(table: TextKind | 'tool_prefixes', expressions: string[]): number[][] {
+		const found = expressions.map((): number[] => []);
+		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
+		for (const part of expressions.length > 0 ? this.parts : []) {
+			for (const [index, ids] of part.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
+				const passages = this.counting(part, ids);
+				found[index] = found[index]!.length === 0 ? passages : [...found[index]!, ...passages];
+			}
+
+			if (table === 'said' && part.hasExpired) {
+				this.matchHistory(part, expressions, found);
+			}
+		}
+
+		return found;
+	}
+
+	/** The passages among a part's rows that count for a session. It works in place, since a common word has hundreds of thousands. */
+	private counting({base, count}: Part, ids: number[]): number[] {
+		const {owners} = this;
+		let kept = 0;
+		for (let at = 0; at < ids.length && ids[at]! < count; at++) {
+			if (owners[base + ids[at]!] !== -1) {
+				ids[kept++] = base + ids[at]!;
+			}
+		}
+
+		ids.length = kept;
+		return ids;
+	}
+
+	// The history speaks only for sessions that have no transcript.
+	private matchHistory({database, base, count, byKey}: Part, expressions: string[], found: number[][]): void {
+		const rows = database.list<[index: number, id: number, owner: number, length: number]>(`
+			SELECT json_array(wanted.key, prompts.id, owner, length(text)) AS json FROM json_each(?) AS wanted
+			CROSS JOIN prompts ON prompts.id IN (SELECT rowid FROM typed WHERE typed MATCH wanted.value)
+			CROSS JOIN sessions ON sessions.key = owner WHERE file IS NULL
+		`, JSON.stringify(expressions));
+		for (const [index, id, owner, length] of rows.filter(row => row[1] < count && byKey[row[2]]?.file === 0)) {
+			this.owners[base + id] = byKey[owner]!.index;
+			this.marks[base + id] = markOf('user', length);
+			found[index]!.push(base + id);
+		}
+	}
+
+	private partOf(passage: number): Part {
+		return this.parts.findLast(({base}) => base <= passage)!;
+	}
+
+	private fileOf(passage: number): [path: string, role: FileRole] | undefined {
+		const {database, base} = this.partOf(passage);
+		const file = this.files[passage]!;
+		return getOrAdd(this.paths, `${base} ${file}`, () => database.json('SELECT json_array(path, role) AS json FROM files WHERE id = ?', file));
+	}
+}
+
+function expressionOf({words, isPrefix}: Phrase): string {
+	return `"${words.join(' ')}"${isPrefix ? '*' : ''}`;
+}

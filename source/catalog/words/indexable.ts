@@ -1,0 +1,141 @@
+// Prepares a passage for FTS5's `ascii` tokenizer, which only splits and lowers. Every indexed byte passes
+// through here, so it works on bytes: with strings and sets it took as long as parsing the JSON.
+import {blankBlobs} from '../write/blobs.js';
+import {shortPrefixLength, spacedOut} from './words.js';
+
+// Beyond this a word is a hash, and nobody searches for its parts.
+const longestCamelWord = 128;
+
+// A name of many parts has longer ones than this on average. What has shorter ones is random, and its runs are not worth joining.
+const joining = {mostShortParts: 6, leastMeanLength: 3};
+
+// What each byte is, as bits. Zero parts words.
+const [lower, upper, other] = [1, 2, 4];
+const kinds = new Uint8Array(256).fill(lower, 0x61, 0x7B).fill(upper, 0x41, 0x5B).fill(other, 0x30, 0x3A).fill(other, 0x80);
+
+// An ASCII letter or digit as a number from 1 to 36, so that a prefix fits in 18 bits.
+const ranks = Uint8Array.from({length: 256}, (_, byte) => byte < 0x80 ? Number.parseInt(String.fromCodePoint(byte), 36) + 1 || 0 : 0);
+
+const space = 0x20;
+const prefixSeenIn = new Uint32Array(2 ** 18);
+const camelWordAt = new Int32Array(2 ** 12);
+const scratch = Buffer.allocUnsafeSlow(256 * 1024);
+let passage = 0;
+
+/** `words` is the text followed by the parts of its camelCase words. */
+export function indexable(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
+	const spaced = `${spacedOut(text)}\n`;
+	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
+	blankBlobs(bytes);
+	const prefixes = new Output();
+	const parts = new Output();
+	passage++;
+	camelWordAt.fill(-1);
+	scan(bytes, prefixes, parts);
+	scan(parts.bytes(), prefixes, undefined);
+	// In memory of its own, so that it can be handed to another thread.
+	const words = new Uint8Array(bytes.length + parts.bytes().length);
+	words.set(bytes);
+	words.set(parts.bytes(), bytes.length);
+	return {words, prefixes: prefixes.bytes().toString()};
+}
+
+/** The bytes must end in one that parts words. */
+function scan(bytes: Buffer, prefixes: Output, parts: Output | undefined): void {
+	const [kindOf, rankOf, seenIn, current] = [kinds, ranks, prefixSeenIn, passage];
+	for (let index = 0; index < bytes.length; index++) {
+		if (kindOf[bytes[index]!] === 0) {
+			continue;
+		}
+
+		const start = index;
+		let seen = 0;
+		for (let kind = kindOf[bytes[++index]!]!; kind !== 0; kind = kindOf[bytes[++index]!]!) {
+			seen |= kind;
+		}
+
+		const first = rankOf[bytes[start]!]!;
+		const second = first && rankOf[bytes[start + 1]!]!;
+		const third = second && rankOf[bytes[start + 2]!]!;
+		if (seenIn[(first << 12) | (second << 6) | third] !== current) {
+			addPrefixes(bytes, start, [first, second, third], prefixes);
+		}
+
+		if ((seen & upper) !== 0 && parts && index - start <= longestCamelWord && isNewWord(bytes, start, index)) {
+			addParts(bytes, start, index, parts);
+		}
+	}
+}
+
+function addPrefixes(bytes: Buffer, start: number, letters: number[], prefixes: Output): void {
+	let key = 0;
+	for (let length = 1; length <= shortPrefixLength && letters[length - 1] !== 0; length++) {
+		key |= letters[length - 1]! << (6 * (shortPrefixLength - length));
+		if (prefixSeenIn[key] !== passage) {
+			prefixSeenIn[key] = passage;
+			prefixes.add(bytes, start, start + length);
+		}
+	}
+}
+
+// It remembers one word for each hash. A word that it has forgotten is only indexed twice.
+function isNewWord(bytes: Buffer, start: number, end: number): boolean {
+	let hash = 0;
+	for (let index = start; index < end; index++) {
+		hash = Math.imul(hash ^ bytes[index]!, 0x01_00_01_93);
+	}
+
+	const earlier = camelWordAt[hash >>> 20]!;
+	camelWordAt[hash >>> 20] = start;
+	if (earlier === -1) {
+		return true;
+	}
+
+	let same = 0;
+	while (start + same < end && bytes[earlier + same] === bytes[start + same]) {
+		same++;
+	}
+
+	return start + same < end || kinds[bytes[earlier + same]!] !== 0;
+}
+
+/** Each part, and each run of parts: `getUserName` is also found as `username`. It cuts where `isHump` does. */
+function addParts(bytes: Buffer, start: number, end: number, parts: Output): void {
+	const cuts = [start];
+	for (let index = start + 1; index < end; index++) {
+		if (kinds[bytes[index]!] === upper && (kinds[bytes[index - 1]!] !== upper || kinds[bytes[index + 1]!] === lower)) {
+			cuts.push(index);
+		}
+	}
+
+	const count = cuts.push(end) - 1;
+	const longestRun = count > joining.mostShortParts && end - start < count * joining.leastMeanLength ? 1 : count - 1;
+	for (let length = 1; length <= longestRun; length++) {
+		for (let first = 0; first + length <= count; first++) {
+			parts.add(bytes, cuts[first]!, cuts[first + length]!);
+		}
+	}
+}
+
+/** Words, each followed by a space. */
+class Output {
+	private buffer = Buffer.allocUnsafe(2048);
+	private length = 0;
+
+	add(source: Buffer, start: number, end: number): void {
+		if (this.length + end - start >= this.buffer.length) {
+			this.buffer = Buffer.concat([this.buffer], this.buffer.length * 2);
+		}
+
+		// Quicker than a native copy, for so few bytes.
+		for (let index = start; index < end; index++) {
+			this.buffer[this.length++] = source[index]!;
+		}
+
+		this.buffer[this.length++] = space;
+	}
+
+	bytes(): Buffer {
+		return this.buffer.subarray(0, this.length);
+	}
+}

@@ -1,0 +1,117 @@
+// Finds the folders in which anything has changed. An append does not touch a folder's mtime, so it takes one stat a transcript.
+import path from 'node:path';
+import {hashText} from '../../basics/hash.js';
+import {
+	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, type FoundFile, type Listing, type Skipped,
+} from '../../claude/layout.js';
+import {readPidFiles} from '../../claude/state/pid-files.js';
+import {withKeptFiles} from '../kept.js';
+import type {Store} from '../index-store.js';
+
+/** A folder that has gone has no digest. */
+export type Folder = {path: string; digest?: number; skipped: Skipped[]};
+
+type Comparison = {
+	/** The paths at and beneath which the index must be compared with `files`. */
+	compared: string[];
+	files: FoundFile[];
+	changed: Folder[];
+};
+
+/** `unlisted` names the sessions whose own folders have not been looked into. */
+type Look = {path: string; listing: Listing; unlisted: string[]};
+
+// Runs and saved output change only while their session is open, so those of the latest sessions are always looked at.
+const latestSessions = 20;
+
+const digestLimit = (2 ** 45) - 55;
+
+export function changedFolders({profile, database}: Store, isThorough: boolean): Comparison {
+	const {claudeDir, keptDir} = profile;
+	const history = path.join(claudeDir, 'history.jsonl');
+	const top: Listing = {files: [], skipped: []};
+	const projects = listProjectFolders(path.join(claudeDir, 'projects'), top).map(folder => lookAt(folder));
+	addFile(history, 'history', undefined, top);
+
+	const kept = listTranscripts(keptDir);
+	const keptIds = new Set(kept.files.map(({sessionId}) => sessionId));
+	const watched = new Set([...keptIds, ...latestIds(projects), ...readPidFiles(claudeDir).map(({sessionId}) => sessionId)]);
+	for (const look of projects.filter(({unlisted}) => unlisted.length > 0)) {
+		const ids = new Set(look.listing.files.map(({sessionId}) => sessionId));
+		lookInto(look, id => watched.has(id) || !ids.has(id));
+	}
+
+	const stored = new Map(database.list<[string, number]>('SELECT json_array(path, digest) AS json FROM folders'));
+	const folders = [...projects, {path: history, listing: top}, {path: keptDir, listing: kept}]
+		.map(({path, listing}) => ({path, digest: digestOf(listing), skipped: listing.skipped}));
+	const present = new Set(folders.map(({path}) => path));
+	const indexed = isThorough || folders.some(({path, digest}) => stored.get(path) !== digest) ? indexedFolders({profile, database}) : [];
+	const gone = [...new Set([...stored.keys(), ...indexed])].filter(folder => !present.has(folder));
+	const changed: Folder[] = [...folders.filter(({path, digest}) => stored.get(path) !== digest), ...gone.map(path => ({path, skipped: []}))];
+
+	// A file that could not be read is tried again, though it has not changed.
+	const unread = database.list<string>('SELECT json_quote(path) AS json FROM files WHERE problem IS NOT NULL');
+	if (!isThorough && changed.length === 0 && unread.length === 0) {
+		return {compared: [], files: [], changed};
+	}
+
+	// Which kept files count depends on the live ones, so both are always compared together.
+	const chosen = projects.filter(look => isThorough
+		|| changed.some(({path}) => path === look.path)
+		|| unread.some(file => file.startsWith(`${look.path}/`))
+		|| look.listing.files.some(({sessionId}) => keptIds.has(sessionId)));
+	for (const look of chosen) {
+		lookInto(look, () => true);
+	}
+
+	const live = {files: [...top.files, ...chosen.flatMap(({listing}) => listing.files)], skipped: []};
+	return {compared: [history, keptDir, ...gone, ...chosen.map(({path}) => path)], files: withKeptFiles(profile, live).files, changed};
+}
+
+function lookAt(folder: string): Look {
+	const listing: Listing = {files: [], skipped: []};
+	return {path: folder, listing, unlisted: listProject(folder, listing)};
+}
+
+function lookInto(look: Look, isWanted: (id: string) => boolean): void {
+	for (const id of look.unlisted.filter(id => isWanted(id))) {
+		listSessionFolder(`${look.path}/${id}`, id, look.listing);
+	}
+
+	look.unlisted = look.unlisted.filter(id => !isWanted(id));
+}
+
+function latestIds(projects: Look[]): Array<string | undefined> {
+	const times: number[] = [];
+	for (const {listing} of projects) {
+		for (let index = 0; index < listing.files.length; index++) {
+			times.push(listing.files[index]!.stats.mtimeMs);
+		}
+	}
+
+	const since = new Float64Array(times).sort().at(-latestSessions) ?? 0;
+	return projects.flatMap(({listing}) => listing.files.filter(({stats}) => stats.mtimeMs >= since)).map(({sessionId}) => sessionId);
+}
+
+/** The project folders that have files in the index. After a kill, one may have files and no digest. */
+function indexedFolders({profile, database}: Pick<Store, 'profile' | 'database'>): string[] {
+	const projects = `${path.join(profile.claudeDir, 'projects')}/`;
+	const folders: string[] = [];
+	const next = (after: string) => database.json<string>('SELECT json_quote(path) AS json FROM files WHERE path > ? ORDER BY path LIMIT 1', after);
+	for (let file = next(projects); file?.startsWith(projects); file = next(`${folders.at(-1)}0`)) {
+		folders.push(file.slice(0, file.indexOf('/', projects.length)));
+	}
+
+	return folders;
+}
+
+// Any change to a file, a new name included, moves its ctime. The result is a whole number, which SQLite hands back exactly.
+function digestOf({files, skipped}: Listing): number {
+	let digest = hashText(JSON.stringify(skipped)) % digestLimit;
+	for (let index = 0; index < files.length; index++) {
+		const {ino, size, ctimeMs} = files[index]!.stats;
+		digest = ((digest * 61) + (ino % digestLimit) + (size * 7) + Math.round(ctimeMs * 1000)) % digestLimit;
+	}
+
+	return digest;
+}

@@ -1,0 +1,33 @@
+// Older releases wrote a session's title into another session's file, naming only the last message that it covers.
+import path from 'node:path';
+import type {Summary} from '../../transcript/summary.js';
+import {claimTitle} from '../../transcript/title.js';
+import {loadChain, type Store} from '../index-store.js';
+
+/** Replaces the titles that a file holds for other sessions. Returns the folder to look through again, if they differ from before. */
+export function writeStrayTitles({database}: Store, file: number, transcript: string, titles: Summary['strayTitles'] = []): string | undefined {
+	const [folder, json] = [path.dirname(transcript), JSON.stringify(titles)];
+	const [earlierFolder, earlier] = database.json<[string, string]>('SELECT json_array(folder, json) AS json FROM strays WHERE file = ?', file) ?? [folder, '[]'];
+	if (earlier === json && earlierFolder === folder) {
+		return undefined;
+	}
+
+	database.run('DELETE FROM strays WHERE file = ?', file);
+	database.run('INSERT INTO strays SELECT ?, ?, ?3 WHERE ?3 != \'[]\'', file, folder, json);
+	return titles.length > 0 ? folder : earlierFolder;
+}
+
+/** Gives each session's transcript its title from the others in its folder. Returns the ids of the sessions whose title has changed. */
+export function lendTitles({database}: Store, folder: string, only?: Set<number>): string[] {
+	const strays = database.list<NonNullable<Summary['strayTitles']>>('SELECT json FROM strays JOIN files ON id = file WHERE folder = ? ORDER BY path', folder);
+	const files = database.list<[file: number, id: string, title: string | null]>(
+		'SELECT json_array(id, session, lentTitle) AS json FROM files WHERE path > ?1 || \'/\' AND path < ?1 || \'0\' AND role = \'session\' AND (?2 OR lentTitle IS NOT NULL)',
+		folder,
+		strays.length,
+	);
+	return files.filter(([file]) => only?.has(file) ?? true).flatMap(([file, id, earlier]) => {
+		const title = claimTitle(loadChain({database}, file), strays.flat());
+		database.run('UPDATE files SET lentTitle = ? WHERE id = ?', title, file);
+		return title === (earlier ?? undefined) ? [] : id;
+	});
+}

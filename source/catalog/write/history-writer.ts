@@ -1,0 +1,101 @@
+// Writes the history into the index: each prompt with its text, and what is known of each session from it.
+import {isSystemError} from '../../basics/errors.js';
+import {getOrAdd} from '../../basics/maps.js';
+import {isPrompt} from '../../claude/records/slash-commands.js';
+import type {HistoryRow} from '../../claude/state/history.js';
+import {historyPages, withNewText, withRow, type HistoryFacts} from '../history.js';
+import {indexable} from '../words/indexable.js';
+import {lostPastes} from './plan.js';
+import {fingerprintOf, unreadable, type Piece, type Source} from './scan.js';
+import {readMeta, writeMeta, type Store} from '../index-store.js';
+import type {Writer} from './writer.js';
+
+/** `write` records how far the file has been read, and may end the batch. */
+export async function indexHistory(store: Store, writer: Writer, {source, from}: {source: Source; from: number}, write: (piece: Piece) => Promise<void>): Promise<void> {
+	if (from === 0) {
+		forgetHistory(store, writer);
+	}
+
+	try {
+		for await (const {rows, next, damaged, descriptor, isLast} of historyPages(store.profile, {from, to: source.size})) {
+			addRows(store, writer, rows);
+			writeMeta(store, 'damagedHistory', (readMeta<number>(store, 'damagedHistory') ?? 0) + damaged);
+			await write({source, offset: next, fingerprint: fingerprintOf(descriptor, next), isLast, passages: []});
+		}
+	} catch (error) {
+		if (!isSystemError(error)) {
+			throw error;
+		}
+
+		forgetHistory(store, writer);
+		await write(unreadable(source, error));
+	}
+}
+
+export function forgetHistory(store: Store, writer: Writer): void {
+	for (const id of store.database.list<string>('SELECT json_quote(id) AS json FROM history JOIN sessions ON key = owner')) {
+		writer.change(id);
+	}
+
+	store.database.execute('DELETE FROM history; DELETE FROM prompts; DELETE FROM pastes; INSERT INTO typed (typed) VALUES (\'delete-all\')');
+	writeMeta(store, 'damagedHistory', 0);
+}
+
+/** Reads again only the prompts that held a paste which has been swept. */
+export async function forgetPastes(store: Store, writer: Writer, pause: () => Promise<void>): Promise<void> {
+	const {database, profile} = store;
+	for (const name of lostPastes(store)) {
+		for (const {prompt, start, end} of database.rows<{prompt: number; start: number; end: number}>('SELECT prompt, start, end FROM pastes WHERE name = ?', name)) {
+			for await (const {rows: [row]} of historyPages(profile, {from: start, to: end})) {
+				if (row) {
+					replacePrompt(store, writer.change(row.sessionId), prompt, row);
+				}
+			}
+		}
+
+		database.run('DELETE FROM pastes WHERE name = ?', name);
+		await pause();
+	}
+}
+
+function addRows(store: Store, writer: Writer, rows: HistoryRow[]): void {
+	const sessions = new Map<string, {owner: number; facts?: HistoryFacts}>();
+	for (const row of rows) {
+		const session = getOrAdd(sessions, row.sessionId, () => {
+			const owner = writer.change(row.sessionId);
+			return {owner, facts: factsOf(store, owner)};
+		});
+		session.facts = withRow(session.facts, row);
+		if (isPrompt(row.text)) {
+			writePrompt(store, session.owner, writer.newPassageId(), row);
+		}
+	}
+
+	for (const {owner, facts} of sessions.values()) {
+		writeFacts(store, owner, facts!);
+	}
+}
+
+function replacePrompt(store: Store, owner: number, id: number, row: HistoryRow): void {
+	store.database.run('DELETE FROM typed WHERE rowid = CAST(? AS INTEGER)', id);
+	writePrompt(store, owner, id, row);
+	const prompts = store.database.list<string>('SELECT json_quote(text) AS json FROM prompts WHERE owner = ? ORDER BY id', owner);
+	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? withRow(undefined, row), row, prompts));
+}
+
+function writePrompt({database}: Store, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
+	// SQLite's text functions stop at a NUL.
+	database.run('INSERT OR REPLACE INTO prompts VALUES (?, ?, ?, ?)', id, owner, timestamp, text.toWellFormed().replaceAll('\0', ' '));
+	database.run('INSERT INTO typed (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(indexable(text).words.buffer));
+	for (const name of pastes) {
+		database.run('INSERT OR REPLACE INTO pastes VALUES (?, ?, ?, ?)', name, id, start, end);
+	}
+}
+
+function factsOf({database}: Store, owner: number): HistoryFacts | undefined {
+	return database.json('SELECT json FROM history WHERE owner = ?', owner);
+}
+
+function writeFacts({database}: Store, owner: number, facts: HistoryFacts): void {
+	database.run('INSERT OR REPLACE INTO history VALUES (?, ?)', owner, JSON.stringify(facts));
+}

@@ -1,0 +1,97 @@
+// Brings one index up to date, reading only what was appended wherever it can.
+import {withFile} from '../../basics/files.js';
+import {forgetHistory, forgetPastes, indexHistory} from './history-writer.js';
+import type {Change, Plan} from './plan.js';
+import {scanAhead} from './scan-ahead.js';
+import {fingerprintOf, scanFile, type Piece, type ScanState} from './scan.js';
+import {loadChain, type Store} from '../index-store.js';
+import type {Writer} from './writer.js';
+
+export {OvertakenError, Writer} from './writer.js';
+
+// A file that was written without growing was touched, or edited in place. Only reading it tells which.
+const rereadLimitBytes = 16 * 1024 * 1024;
+
+// Trying a typo's corrections takes a look in every segment of the table for each, so after this much it is merged into one.
+const mergeAfterBytes = 256 * 1024 * 1024;
+
+/** The writer must hold the lock. `onProgress` follows each commit but the last, which is the caller's. */
+export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProgress: (done: number, total: number) => void): Promise<void> {
+	// A folder's digest stands only while all of it is indexed, so a kill part of the way leaves none.
+	for (const {path} of plan.folders) {
+		store.database.run('DELETE FROM folders WHERE path = ?', path);
+	}
+
+	const jobs = plan.changes.map(change => ({...change, from: resumeOffset(change)}));
+	const total = jobs.reduce((sum, {source, from}) => sum + source.size - from, 0);
+	const reached = new Map(jobs.map(({source, row, from}) => [source.path, {file: row?.id, offset: from, isStarted: from > 0}]));
+	let done = 0;
+	const pause = async () => writer.pause(() => {
+		onProgress(done, total);
+	});
+
+	for (const row of plan.removed) {
+		writer.removeFile(row.id);
+		if (row.role === 'history') {
+			forgetHistory(store, writer);
+		}
+
+		await pause();
+	}
+
+	const write = async (piece: Piece) => {
+		const state = reached.get(piece.source.path)!;
+		if (state.file !== undefined && (!state.isStarted || piece.problem !== undefined)) {
+			writer.clearFile(state.file);
+		}
+
+		state.file ??= writer.addFile(piece.source);
+		done += piece.offset - state.offset;
+		Object.assign(state, {offset: piece.offset, isStarted: true});
+		writer.addPiece(state.file, piece);
+		await pause();
+	};
+
+	const transcripts = jobs.filter(({source}) => source.role !== 'history');
+	for (const {source, row, from} of transcripts.filter(({from}) => from > 0)) {
+		const state = store.database.json<ScanState>('SELECT json FROM states WHERE file = ?', row!.id)!;
+		for (const piece of scanFile(source, {offset: from, state, loadChain: () => loadChain(store, row!.id)})) {
+			await write(piece);
+		}
+	}
+
+	for await (const piece of scanAhead(transcripts.filter(({from}) => from === 0).map(({source}) => source))) {
+		await write(piece);
+	}
+
+	// Last, or a first index would call every session expired until it reached the transcript.
+	const history = jobs.find(({source}) => source.role === 'history');
+	if (history) {
+		await indexHistory(store, writer, history, write);
+	}
+
+	await forgetPastes(store, writer, pause);
+	if (total > mergeAfterBytes) {
+		store.database.run('INSERT INTO said (said) VALUES (\'optimize\')');
+	}
+
+	for (const {path, digest, skipped} of plan.folders.filter(({digest}) => digest !== undefined)) {
+		store.database.run('INSERT INTO folders VALUES (?, ?, ?)', path, digest, JSON.stringify(skipped));
+	}
+}
+
+function resumeOffset({source, row}: Change): number {
+	if (row?.inode !== source.inode || source.role === 'output' || source.size < row.offset) {
+		return 0;
+	}
+
+	if (source.size === row.size && source.modified !== row.modified && source.size <= rereadLimitBytes) {
+		return 0;
+	}
+
+	try {
+		return withFile(source.path, descriptor => fingerprintOf(descriptor, row.offset)) === row.fingerprint ? row.offset : 0;
+	} catch {
+		return 0;
+	}
+}

@@ -1,0 +1,146 @@
+// Claude Code's command line: how to resume, and which flags a resume forgets.
+import path from 'node:path';
+import {statOf} from '../../basics/files.js';
+import {jobId} from '../state/jobs.js';
+
+export type LaunchFlags = {
+	/** Each a flag followed by its values. */
+	kept: string[][];
+	/** The names of flags that were given but are not ours to store or repeat. */
+	withheld: string[];
+};
+
+type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word' | 'beta'};
+
+export const bypassFlag = '--dangerously-skip-permissions';
+
+/** Set by Claude Code for what it runs. A `claude` that inherits them writes no history. */
+export const childMarkers = [
+	'CLAUDECODE',
+	'CLAUDE_CODE_CHILD_NOTES_DIR',
+	'CLAUDE_CODE_CHILD_SESSION',
+	'CLAUDE_CODE_ENTRYPOINT',
+	'CLAUDE_CODE_MESSAGING_SOCKET',
+	'CLAUDE_CODE_SESSION_ATTENDED',
+	'CLAUDE_CODE_SESSION_ID',
+	'CLAUDE_JOB_DIR',
+	'CLAUDE_PID',
+	'CLAUDE_PROJECT_DIR',
+];
+
+const toolList: Rule = {takes: 'many', value: 'tools'};
+const word: Rule = {takes: 'one', value: 'word'};
+const bare: Rule = {takes: 'nothing'};
+
+const allowList = new Map<string, Rule>([
+	['--add-dir', {takes: 'many', value: 'path'}],
+	['--mcp-config', {takes: 'many', value: 'path'}],
+	['--plugin-dir', {takes: 'one', value: 'path'}],
+	['--settings', {takes: 'one', value: 'path'}],
+	['--betas', {takes: 'many', value: 'beta'}],
+	...['--allowedTools', '--allowed-tools', '--disallowedTools', '--disallowed-tools', '--tools'].map(name => [name, toolList] as const),
+	...['--effort', '--fallback-model', '--setting-sources', '--autocompact'].map(name => [name, word] as const),
+	...['--strict-mcp-config', '--restricted', '--safe-mode', '--bare', '--disable-slash-commands'].map(name => [name, bare] as const),
+	...['--chrome', '--no-chrome', '--ide', '--brief', '--verbose', '--ax-screen-reader'].map(name => [name, bare] as const),
+]);
+
+// A resume loses nothing by leaving these out: Claude Code restores them, or they only say how one launch begins or prints.
+const needless = new Set([
+	...'--model --agent --append-system-prompt --name -n --worktree -w --tmux'.split(' '),
+	...'--resume -r --continue -c --session-id --fork-session --from-pr --teleport'.split(' '),
+	...'--print -p --input-format --output-format --include-partial-messages --include-hook-events --replay-user-messages'.split(' '),
+]);
+
+// Only a terminal records its permission mode.
+const restoredModes = new Set(['acceptEdits', 'plan', 'manual', 'default', 'dontAsk']);
+
+// Their value is free text, which may itself look like a flag.
+const takesText = new Set(['--system-prompt', '--append-system-prompt', '--agents', '--json-schema', '--name', '-n']);
+
+/** The flags worth repeating from a command line, with paths made absolute, and the names of the rest. No prompt or inline JSON gets through. */
+export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
+	const kept = new Map<string, string[]>();
+	const withheld = new Set<string>();
+	const rest = [...argv];
+	for (let argument = rest.shift(); argument !== undefined && argument !== '--'; argument = rest.shift()) {
+		const [, name = argument, inline] = /^(--[^=]+)=(.*)$/s.exec(argument) ?? [];
+		const rule = allowList.get(name);
+		if (rule) {
+			const given = inline === undefined ? rest.splice(0, valueCount(rule, rest)) : [inline];
+			const values = given.flatMap(value => safeValue(rule, value, cwd) ?? []);
+			if (values.length < given.length) {
+				withheld.add(name);
+			}
+
+			if (values.length > 0 || rule === bare) {
+				kept.set(JSON.stringify([name, values]), [name, ...values]);
+			}
+		} else {
+			const value = inline ?? (takesText.has(name) ? rest.shift() : rest[0]);
+			for (const lost of lostFlag(name, value, argv.includes('-p') || argv.includes('--print'))) {
+				withheld.add(lost);
+			}
+		}
+	}
+
+	return {kept: [...kept.values()], withheld: [...withheld]};
+}
+
+export function resumeArguments(sessionId: string, {fork, name}: {fork?: boolean; name?: string}): string[] {
+	return ['--resume', sessionId, ...fork ? ['--fork-session'] : [], ...name === undefined ? [] : ['-n', name]];
+}
+
+/** Starts a background session's process again. After a power cut, `attach` alone may fail the first time. */
+export function reviveArguments(sessionId: string): string[] {
+	return ['respawn', jobId(sessionId)];
+}
+
+/** Opens a background session in this terminal. */
+export function attachArguments(sessionId: string): string[] {
+	return ['attach', jobId(sessionId)];
+}
+
+/** The prompt is no value of `-p`, so one that begins with a dash must follow `--`. */
+export function withPrompt(args: string[], prompt: string): string[] {
+	return prompt.startsWith('-') ? [...args, '-p', '--', prompt] : ['-p', prompt, ...args];
+}
+
+/** Leaves out a permission bypass, in each of its spellings. */
+export function withoutBypass(args: string[]): string[] {
+	const startsPair = (index: number) => args[index] === '--permission-mode' && args[index + 1] === 'bypassPermissions';
+	return args.filter((argument, index) => argument !== bypassFlag && argument !== '--permission-mode=bypassPermissions' && !startsPair(index) && !startsPair(index - 1));
+}
+
+function lostFlag(name: string, value: string | undefined, isHeadless: boolean): string[] {
+	if (name === '--permission-mode') {
+		return value === 'bypassPermissions' ? [bypassFlag] : (restoredModes.has(value ?? '') && !isHeadless ? [] : [name]);
+	}
+
+	return /^(?:-[a-z]|--[a-z][a-z\d-]{1,50})$/i.test(name) && !needless.has(name) ? [name] : [];
+}
+
+function valueCount({takes}: Rule, rest: string[]): number {
+	if (takes !== 'many') {
+		return takes === 'one' ? 1 : 0;
+	}
+
+	const nextFlag = rest.findIndex(argument => argument.startsWith('-'));
+	return nextFlag === -1 ? rest.length : nextFlag;
+}
+
+// A flag that takes many values also swallows a prompt that follows it, so each value must look its part.
+function safeValue(rule: Rule, value: string, cwd: string): string | undefined {
+	if (rule.value === 'path') {
+		const file = path.resolve(cwd, value);
+		return value !== '' && statOf(file) ? file : undefined;
+	}
+
+	if (rule.value === 'beta') {
+		return /^[a-z][\w,-]*\d$/.test(value) ? value : undefined;
+	}
+
+	const isValid = rule.value === 'word'
+		? /^[\w,.:@/[\]-]*$/.test(value)
+		: value.replaceAll(/\([^)]*\)/g, '').split(/[\s,]+/).every(tool => /^(?:(?:[A-Z*]|mcp__)[\w*-]*|default)?$/.test(tool));
+	return isValid ? value : undefined;
+}

@@ -1,0 +1,24 @@
+// The `hooks` of a settings file: for each event, groups that each hold a list of commands.
+import {
+	asArray, asObject, asText, isObject, type JsonObject,
+} from '../../basics/json.js';
+import {hookEventNames} from './hook-input.js';
+
+export type HookEntry = {event: string; command: string; path: Array<string | number>};
+
+/** The commands that run when a session starts or ends. */
+export function sessionHooks(settings: JsonObject): HookEntry[] {
+	return hookEventNames.flatMap(event => asArray(asObject(settings.hooks)[event]).flatMap((group, groupIndex) => {
+		const hooks = asArray(asObject(group).hooks);
+		const groupPath = ['hooks', event, groupIndex];
+		return hooks.map((hook, index) => ({event, command: asText(asObject(hook).command) ?? '', path: hooks.length === 1 ? groupPath : [...groupPath, 'hooks', index]}));
+	}));
+}
+
+export function hookGroup(command: string): JsonObject {
+	return {hooks: [{type: 'command', command}]};
+}
+
+export function canTakeHooks({hooks = {}}: JsonObject): boolean {
+	return isObject(hooks) && hookEventNames.every(event => hooks[event] === undefined || Array.isArray(hooks[event]));
+}

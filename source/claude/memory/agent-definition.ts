@@ -1,0 +1,153 @@
+// One file under `agents/`, judged as Claude Code judges it. It reports none of these faults itself.
+import path from 'node:path';
+import {asText, type JsonObject} from '../../basics/json.js';
+import {looseField, parseFrontMatter, splitFrontMatter} from './front-matter.js';
+import {fixFor, type MarkdownFile} from './markdown.js';
+
+export type AgentScope = 'user' | 'project' | 'local';
+
+export type DefinitionFile = MarkdownFile & {
+	source: 'managed' | 'project' | 'user' | 'plugin';
+	/** What goes before a plugin agent's name, such as `kit:review:`. */
+	prefix?: string;
+};
+
+export type Fault = {reason: string; fix: string};
+
+export type Definition = Pick<DefinitionFile, 'path' | 'source'> & {
+	name: string;
+	description?: string;
+	model?: string;
+	/** Absent when it inherits every tool. */
+	tools?: string[];
+	disallowedTools: string[];
+	scope?: AgentScope;
+	/** With `omitClaudeMd`, it gets only the managed instructions. */
+	omitsInstructions: boolean;
+	isIsolated: boolean;
+	mentionsMemory: boolean;
+	/** Why Claude Code does not load it. */
+	skipped?: Fault;
+	/** Why it loads without the memory that it asks for. */
+	ignoredMemory?: Fault & {isDeliberate: boolean};
+};
+
+export type Tools = {
+	/** Absent when it has every tool but those denied. */
+	listed?: string[];
+	/** What `memory:` adds to the list. */
+	added: string[];
+	denied: string[];
+};
+
+const scopes: AgentScope[] = ['user', 'project', 'local'];
+const memoryTools = ['Read', 'Write', 'Edit'];
+
+export async function parseDefinition(file: DefinitionFile): Promise<Definition> {
+	const {frontMatter, body} = splitFrontMatter(file.text);
+	const {fields, error} = frontMatter === undefined ? {fields: {}} : await parseFrontMatter(frontMatter);
+	const skipped = unreadable(file) ?? (file.source === 'plugin' ? undefined : malformed(file.text, frontMatter, error) ?? incomplete(fields));
+	const scope = skipped ? undefined : scopes.find(name => name === fields.memory);
+	return {
+		path: file.path,
+		source: file.source,
+		name: asText(fields.name) === undefined ? apparentName(file) : `${file.prefix ?? ''}${String(fields.name)}`,
+		description: (asText(fields.description) ?? looseField(frontMatter, 'description'))?.replaceAll(/\\+n/g, '\n'),
+		model: asText(fields.model),
+		tools: toolList(fields.tools),
+		disallowedTools: toolList(fields.disallowedTools) ?? [],
+		scope,
+		omitsInstructions: fields.omitClaudeMd === true,
+		isIsolated: fields.isolation === 'worktree',
+		mentionsMemory: /memor[iy]|mémoire|gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/i.test(body),
+		skipped,
+		ignoredMemory: skipped ?? scope ? undefined : ignoredMemory(fields, body, error),
+	};
+}
+
+/** The name that a file gives, without the cost of parsing YAML. */
+export function apparentName(file: DefinitionFile): string {
+	const {frontMatter} = splitFrontMatter(file.text);
+	return `${file.prefix ?? ''}${looseField(frontMatter, 'name') ?? path.basename(file.path, '.md')}`;
+}
+
+export function effectiveTools({tools, disallowedTools, scope}: Definition, isMemoryOn = true): Tools {
+	const isAllowed = (tool: string) => !disallowedTools.includes(tool);
+	return {
+		listed: tools?.filter(tool => isAllowed(tool)),
+		added: tools && scope && isMemoryOn ? memoryTools.filter(tool => !tools.includes(tool) && isAllowed(tool)) : [],
+		denied: disallowedTools,
+	};
+}
+
+function toolList(value: unknown): string[] | undefined {
+	if (value === undefined) {
+		return undefined;
+	}
+
+	// A space or comma inside brackets belongs to the rule, as in `Bash(git log:*)`.
+	const tools = [value].flat().flatMap(item => asText(item)?.match(/[^\s,()[\]"']+(?:\([^)]*\))?/g) ?? []);
+	return tools.includes('*') ? undefined : tools;
+}
+
+function unreadable(file: DefinitionFile): Fault | undefined {
+	return file.problem === undefined ? undefined : {reason: file.problem, fix: fixFor(file.path)};
+}
+
+function malformed(text: string, frontMatter: string | undefined, error: string | undefined): Fault | undefined {
+	if (frontMatter !== undefined) {
+		return error === undefined
+			? undefined
+			: {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line. Write a long description as `description: |` with its lines indented below.'};
+	}
+
+	if (/^---\r(?!\n)/.test(text)) {
+		return {reason: 'its lines end in a lone CR', fix: 'Save it with LF or CRLF line endings.'};
+	}
+
+	if (/^---\s*(?:\n|$)/.test(text)) {
+		return {reason: 'its front matter is never closed', fix: 'Add a `---` line after the last key.'};
+	}
+
+	if (text.startsWith('---')) {
+		return {reason: 'something follows the opening `---` on its line', fix: 'Leave exactly `---` on the first line.'};
+	}
+
+	return /^\s*---\s*$/m.test(text.slice(0, 500))
+		? {reason: 'something comes before the opening `---`', fix: 'Make `---` the very first line of the file.'}
+		: {reason: 'it has no front matter', fix: 'Start it with `name:` and `description:` between two `---` lines, or move it out of the agents folder.'};
+}
+
+function incomplete(fields: JsonObject): Fault | undefined {
+	const key = ['name', 'description'].find(key => asText(fields[key]) === undefined);
+	if (key) {
+		return (fields[key] ?? '') === ''
+			? {reason: `it has no \`${key}\``, fix: `Add \`${key}:\` to its front matter.`}
+			: {reason: `its \`${key}\` is not text`, fix: `Put the ${key} in quotes.`};
+	}
+
+	return /^-|:/.test(String(fields.name)) ? {reason: 'its name starts with a hyphen or holds a colon', fix: 'Use letters, digits and inner hyphens in `name:`.'} : undefined;
+}
+
+function ignoredMemory(fields: JsonObject, body: string, error: string | undefined): Definition['ignoredMemory'] {
+	const key = Object.keys(fields).find(key => key.toLowerCase() === 'memory');
+	if (key !== undefined) {
+		const value = typeof fields[key] === 'string' && /^\S+$/.test(fields[key]) ? fields[key] : JSON.stringify(fields[key]);
+		const meant = scopes.find(scope => value.toLowerCase().includes(scope));
+		return {
+			reason: key === 'memory' ? `\`memory: ${value}\` is not exactly user, project or local` : `the key is \`${key}\`, not \`memory\``,
+			fix: meant ? `Write \`memory: ${meant}\`.` : 'Write `memory: user`, `memory: project` or `memory: local`, or remove the line.',
+			isDeliberate: /^(?:false|none|no|off)$/i.test(value),
+		};
+	}
+
+	if (error !== undefined) {
+		return {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line.', isDeliberate: false};
+	}
+
+	// What was meant as front matter became the start of the body.
+	const [, lost] = /^(.*?)\n---/s.exec(body) ?? [];
+	return /^memory: *(?:user|project|local)\b/m.test(lost ?? '')
+		? {reason: 'a `---` inside a value ends the front matter before `memory:`', fix: 'Remove the `---` from that value.', isDeliberate: false}
+		: undefined;
+}

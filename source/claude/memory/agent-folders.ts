@@ -1,0 +1,62 @@
+// Where Claude Code looks for agent definitions, and in which order.
+import fs from 'node:fs';
+import path from 'node:path';
+import {realPath, statOf} from '../../basics/files.js';
+import type {DefinitionFile} from './agent-definition.js';
+import {readMarkdown, readMarkdownTree} from './markdown.js';
+import {checkoutOf} from '../paths.js';
+import type {Plugin} from './plugins.js';
+import {managedDirectory} from '../state/settings.js';
+
+export type AgentFolder = {
+	path: string;
+	source: DefinitionFile['source'];
+	plugin?: string;
+	/** For a project's folder, the directory that holds its `.claude`. */
+	directory?: string;
+};
+
+/** Those that a session started in the directory reads. Of two agents with one name, the first wins. */
+export function agentFolders(claudeDir: string, plugins: Plugin[], cwd?: string): AgentFolder[] {
+	return [
+		{path: path.join(managedDirectory, '.claude/agents'), source: 'managed'},
+		...cwd === undefined ? [] : projectFolders(claudeDir, cwd),
+		{path: path.join(claudeDir, 'agents'), source: 'user'},
+		...plugins.flatMap(plugin => plugin.agentPaths.map((folder): AgentFolder => ({path: folder, source: 'plugin', plugin: plugin.name}))),
+	];
+}
+
+/** In order of precedence: within one folder, the last by path wins. */
+export function readDefinitionFiles({path: folder, source, plugin}: AgentFolder): DefinitionFile[] {
+	const files = folder.endsWith('.md') ? [readMarkdown(folder)] : readMarkdownTree(folder);
+	return files
+		.filter(file => !/^readme\.md$/i.test(path.basename(file.path)) || file.text.startsWith('---'))
+		.reverse()
+		.map(file => {
+			const subfolders = path.relative(folder, file.path).split(path.sep).slice(0, -1);
+			return {...file, source, prefix: plugin === undefined ? undefined : [plugin, ...subfolders, ''].join(':')};
+		});
+}
+
+/** The directory and its parents, nearest first, ending at `top` or the root. */
+export function ancestors(directory: string, top?: string): string[] {
+	const parent = path.dirname(directory);
+	return directory === top || parent === directory ? [directory] : [directory, ...ancestors(parent, top)];
+}
+
+/** A session started in the home directory finds the user's own folder as `.claude`. */
+export function hasProjectFolder(directory: string, claudeDir: string): boolean {
+	return hasClaudeFolder(directory) && realPath(path.join(directory, '.claude')) !== claudeDir;
+}
+
+export function hasClaudeFolder(directory: string): boolean {
+	return fs.existsSync(`${directory}/.claude`);
+}
+
+function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {
+	const checkout = checkoutOf(cwd);
+	const borrows = checkout !== undefined && checkout.root !== checkout.mainRoot && !statOf(path.join(checkout.root, '.claude/agents'));
+	return [...ancestors(cwd, checkout?.root), ...borrows ? [checkout.mainRoot] : []]
+		.filter(directory => hasProjectFolder(directory, claudeDir))
+		.map(directory => ({path: path.join(directory, '.claude/agents'), source: 'project', directory}));
+}

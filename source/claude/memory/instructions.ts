@@ -1,0 +1,132 @@
+// The CLAUDE.md files, rules and imports that go into a prompt, in the order in which they do.
+import os from 'node:os';
+import path from 'node:path';
+import {realPath, statOf} from '../../basics/files.js';
+import {asArray, asText} from '../../basics/json.js';
+import {ancestors, hasProjectFolder} from './agent-folders.js';
+import {parseFrontMatter, splitFrontMatter} from './front-matter.js';
+import {
+	proseLines, readMarkdown, readMarkdownTree, visibleLines, type MarkdownFile,
+} from './markdown.js';
+import {checkoutOf} from '../paths.js';
+import {managedDirectory, type SettingsLayer} from '../state/settings.js';
+
+export type Layer = {
+	path: string;
+	source: 'managed' | 'user' | 'project' | 'local' | 'auto';
+	/** How many imports lead to it. */
+	depth: number;
+	/** Of what is injected. */
+	lines: number;
+	characters: number;
+	/** A rule that is loaded only once a file that matches is read. */
+	onlyFor?: string[];
+	/** Why it is not loaded. */
+	problem?: string;
+};
+
+type Candidate = {file: MarkdownFile; source: Layer['source']; isRule?: boolean};
+
+type Walk = {cwd?: string; seen: Set<string>; isExcluded: (file: string) => boolean};
+
+const importDepthLimit = 4;
+
+/** Without a directory, only the layers that apply everywhere. */
+export async function instructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<Layer[]> {
+	const candidates = [
+		...existing('managed', path.join(managedDirectory, 'CLAUDE.md')),
+		...managedSetting(settings),
+		...rules('managed', path.join(managedDirectory, '.claude/rules')),
+		...existing('user', path.join(claudeDir, 'CLAUDE.md')),
+		...rules('user', path.join(claudeDir, 'rules')),
+		...cwd === undefined ? [] : projectCandidates(claudeDir, cwd),
+	];
+	const walk: Walk = {cwd, seen: new Set(), isExcluded: await exclusions(settings)};
+	const layers: Layer[] = [];
+	for (const candidate of candidates) {
+		const onlyFor = candidate.isRule ? await rulePaths(candidate.file) : undefined;
+		layers.push(...withImports(candidate, 0, walk).map(layer => ({...layer, onlyFor})));
+	}
+
+	return layers;
+}
+
+function projectCandidates(claudeDir: string, cwd: string): Candidate[] {
+	const checkout = checkoutOf(cwd);
+	const directories = ancestors(cwd).reverse();
+	const found = directories.flatMap(directory => {
+		// A worktree inside the main checkout has its own copy of whatever is committed.
+		const isShadowed = directory === checkout?.mainRoot && directory !== checkout.root;
+		const inFolder = hasProjectFolder(directory, claudeDir) ? [...existing('project', path.join(directory, '.claude/CLAUDE.md')), ...rules('project', path.join(directory, '.claude/rules'))] : [];
+		return [...isShadowed ? [] : [...existing('project', path.join(directory, 'CLAUDE.md')), ...inFolder], ...existing('local', path.join(directory, 'CLAUDE.local.md'))];
+	});
+	return found.some(candidate => !candidate.isRule)
+		? found
+		: [...found, ...directories.flatMap(directory => ['AGENTS.md', '.claude/AGENTS.md'].flatMap(name => existing('project', path.join(directory, name))))];
+}
+
+function withImports({file, source}: Candidate, depth: number, walk: Walk): Layer[] {
+	const real = realPath(file.path);
+	if (walk.seen.has(real)) {
+		return [];
+	}
+
+	walk.seen.add(real);
+	const visible = visibleLines(file.text);
+	const text = visible.map(row => row.text).join('\n').trim();
+	const isExcluded = source !== 'managed' && walk.isExcluded(file.path);
+	const isExternal = depth > 0 && (source === 'project' || source === 'local') && !file.path.startsWith(path.join(walk.cwd ?? '', path.sep));
+	const problem = file.problem ?? (isExcluded ? 'claudeMdExcludes names it' : undefined) ?? (isExternal ? 'an import from outside the directory needs approval' : undefined);
+	const imports = problem === undefined && depth < importDepthLimit ? proseLines(visible).flatMap(row => importsIn(row.text, file.path)) : [];
+	return [
+		{
+			path: file.path, source, depth, lines: text === '' ? 0 : text.split('\n').length, characters: text.length, problem,
+		},
+		...[...new Set(imports)].flatMap(target => withImports({file: readMarkdown(target), source}, depth + 1, walk)),
+	];
+}
+
+function importsIn(text: string, importer: string): string[] {
+	return [...text.replaceAll(/<!--.{0,2000}?-->/g, '').matchAll(/(?:^|\s)@((?:\\ |\S)+)/g)].flatMap(match => {
+		const written = match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' ').replace(/^~(?=\/)/, () => os.homedir());
+		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statOf(name)?.isFile());
+		return target === undefined || /\.(?:png|jpe?g|gif|webp|pdf|zip)$/i.test(target) ? [] : [target];
+	});
+}
+
+async function rulePaths(file: MarkdownFile): Promise<string[] | undefined> {
+	const {frontMatter} = splitFrontMatter(file.text);
+	if (frontMatter === undefined) {
+		return undefined;
+	}
+
+	const {fields} = await parseFrontMatter(frontMatter);
+	const patterns = [fields.paths].flat().flatMap(pattern => asText(pattern) ?? []);
+	return patterns.every(pattern => pattern === '**') ? undefined : patterns;
+}
+
+async function exclusions(settings: SettingsLayer[]): Promise<Walk['isExcluded']> {
+	const patterns = settings.flatMap(layer => asArray(layer.values.claudeMdExcludes).flatMap(pattern => asText(pattern) ?? []));
+	if (patterns.length === 0) {
+		return () => false;
+	}
+
+	const {default: picomatch} = await import('picomatch');
+	const matches = picomatch(patterns, {dot: true});
+	return file => matches(file);
+}
+
+function managedSetting(settings: SettingsLayer[]): Candidate[] {
+	return settings.flatMap(layer => {
+		const text = layer.scope === 'managed' ? asText(layer.values.claudeMd) : undefined;
+		return text === undefined ? [] : [{file: {path: layer.path, text}, source: 'managed'}];
+	});
+}
+
+function existing(source: Layer['source'], file: string): Candidate[] {
+	return statOf(file) ? [{file: readMarkdown(file), source}] : [];
+}
+
+function rules(source: Layer['source'], folder: string): Candidate[] {
+	return readMarkdownTree(folder).map(file => ({file, source, isRule: true}));
+}

@@ -1,0 +1,52 @@
+// What a record says was done beyond its words: the `toolUseResult` of a call, a budget, or the size of a compacted context.
+import {
+	asNumber, asObject, asText, asTime, type JsonObject,
+} from '../../basics/json.js';
+
+export type Effects = {
+	/** The call was refused, by a person or by a permission rule. */
+	isDenied?: boolean;
+	/** The id of the background shell that it started. */
+	shell?: string;
+	/** A schedule's id, and when it stops firing. Only the result of `CronCreate` means that. */
+	schedule?: {id: string; expiresAt?: number};
+	/** The team in which it started a teammate. */
+	team?: string;
+	commit?: string;
+	/** In US dollars. */
+	budget?: {total: number; used: number};
+	compactedTokens?: number;
+};
+
+export function readEffects(record: JsonObject): Effects | undefined {
+	if (record.type === 'user') {
+		return readCallEffects(record);
+	}
+
+	if (record.subtype === 'compact_boundary') {
+		return {compactedTokens: asNumber(asObject(record.compactMetadata).postTokens)};
+	}
+
+	const {type, total, used} = asObject(record.attachment);
+	return type === 'budget_usd' && typeof total === 'number' ? {budget: {total, used: asNumber(used) ?? 0}} : undefined;
+}
+
+function readCallEffects(record: JsonObject): Effects {
+	const details = asObject(record.toolUseResult);
+	const id = asText(details.id);
+	return {
+		isDenied: asObject(record.permissionDecision).decision === 'reject' || (asText(record.toolDenialKind) !== undefined && record.toolCallEnded === undefined),
+		shell: asText(details.backgroundTaskId),
+		schedule: id === undefined ? undefined : {id, expiresAt: expiryOf(details, asTime(record.timestamp))},
+		team: details.status === 'teammate_spawned' ? asText(details.team_name) : undefined,
+		commit: asText(asObject(asObject(details.gitOperation).commit).sha),
+	};
+}
+
+function expiryOf({recurring, nextFireAt, maxAgeMs}: JsonObject, createdAt: number | undefined): number | undefined {
+	if (recurring === false) {
+		return asTime(nextFireAt);
+	}
+
+	return createdAt !== undefined && typeof maxAgeMs === 'number' ? createdAt + maxAgeMs : undefined;
+}

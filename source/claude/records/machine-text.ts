@@ -1,0 +1,69 @@
+// What teammates, other sessions, channels and background tasks send, each in an element of its own.
+import {asText, parseObject} from '../../basics/json.js';
+import type {Content} from './entry.js';
+import {tagText} from './tags.js';
+
+type Element = {tag: string; attributes: string; body: string};
+
+const relayOpening = /^Another Claude session sent a message[^\n<]*\n/;
+const openingTag = /\s*<(channel|[a-z]+(?:-[a-z]+)+)(\s[^<>]{0,1000})?>/y;
+const senderAttributes = ['from-name', 'teammate_id', 'from', 'source'];
+
+/** Nothing, unless the text has that shape. `name` is the sender that the record's fields give. */
+export function readMachineText(text: string, name?: string): Content[] {
+	const opening = relayOpening.exec(text)?.[0] ?? '';
+	const {elements, end} = elementsIn(text, opening.length);
+	// Instructions for the model may follow a machine's element. With no other sign, more text means a person quoting markup.
+	const isMachine = end === text.length || opening !== '' || name !== undefined || isNotification(elements[0]?.tag ?? '');
+	return isMachine ? elements.map(element => readElement(element, name)) : [];
+}
+
+function elementsIn(text: string, from: number): {elements: Element[]; end: number} {
+	const elements: Element[] = [];
+	for (let end = from; ;) {
+		openingTag.lastIndex = end;
+		const [opening = '', tag, attributes = ''] = openingTag.exec(text) ?? [];
+		const close = tag === undefined ? -1 : text.indexOf(`</${tag}>`, end);
+		if (tag === undefined || close === -1) {
+			return {elements, end};
+		}
+
+		elements.push({tag, attributes, body: text.slice(end + opening.length, close).trim()});
+		end = close + tag.length + 3;
+	}
+}
+
+function isNotification(tag: string): boolean {
+	return tag.endsWith('-notification');
+}
+
+function readElement({tag, attributes, body}: Element, name: string | undefined): Content {
+	if (isNotification(tag)) {
+		return {
+			kind: 'notice',
+			notice: 'task',
+			text: tagText(body, 'summary').trim() || 'A background task finished',
+			report: tagText(body, 'result').trim() || undefined,
+			callId: tagText(body, 'tool-use-id') || undefined,
+			endedTask: tagText(body, 'status') === '' ? undefined : tagText(body, 'task-id') || tagText(body, 'shell-id'),
+		};
+	}
+
+	const valueOf = (key: string) => new RegExp(String.raw`\s${key}="([^"]+)"`).exec(attributes)?.[1];
+	const sender = senderAttributes.map(key => valueOf(key)).find(Boolean) ?? name ?? tag;
+	const from = valueOf('user') === undefined ? sender : `${valueOf('user')} on ${sender}`;
+	const event = tag === 'teammate-message' && body.startsWith('{') ? teamEvent(body) : undefined;
+	return event === undefined ? {kind: 'notice', notice: 'message', from, text: body} : {kind: 'notice', notice: 'info', from, text: `${from} ${event}`};
+}
+
+/** Teammates also send each other JSON about their own state. */
+function teamEvent(body: string): string | undefined {
+	const {type, subject, result, reason} = parseObject(body) ?? {};
+	if (typeof type !== 'string') {
+		return undefined;
+	}
+
+	const wording = new Map([['idle_notification', 'is idle'], ['task_assignment', 'assigned a task']]);
+	const detail = asText(subject) ?? asText(result) ?? asText(reason);
+	return [wording.get(type) ?? `sent ${type.replaceAll('_', ' ')}`, detail].filter(Boolean).join(': ');
+}

@@ -1,0 +1,59 @@
+// Older releases wrote no `.meta.json` beside a subagent's run, so only the call that started it names the agent.
+import path from 'node:path';
+import {isSystemError} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
+import {asObject, asText} from '../../basics/json.js';
+import {isSessionId, runId} from '../layout.js';
+import {skim} from './skim.js';
+import {blocksOf} from './tool-blocks.js';
+
+type RunName = {agent?: string; description?: string};
+
+// A session's runs are indexed one after another, so its transcript is read once for them all.
+let last: {key: string; names: Map<string, RunName>} | undefined;
+
+/** `sessionId` finds the parent of an old run that lies beside the sessions. */
+export function namedByParent(run: string, sessionId: string | undefined): RunName {
+	const folder = /^(.*)\/subagents\//s.exec(run)?.[1];
+	const beside = sessionId !== undefined && isSessionId(sessionId) ? path.join(path.dirname(run), sessionId) : undefined;
+	const parent = [folder, beside].filter(name => name !== undefined).map(name => `${name}.jsonl`).find(file => statOf(file));
+	if (parent === undefined) {
+		return {};
+	}
+
+	const key = `${statOf(parent)?.size} ${parent}`;
+	try {
+		last = last?.key === key ? last : {key, names: namesOfRuns(parent)};
+		return last.names.get(runId(run)) ?? {};
+	} catch (error) {
+		// The parent's own turn in the index reports why it cannot be read.
+		if (isSystemError(error)) {
+			return {};
+		}
+
+		throw error;
+	}
+}
+
+function namesOfRuns(parent: string): Map<string, RunName> {
+	const byCall = new Map<unknown, RunName>();
+	const byRun = new Map<string, RunName>();
+	// A text that begins with a capital is found many times sooner than one that begins with a quote.
+	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || (byCall.size > 0 && line.includes('agentId"'));
+	for (const {value: record} of skim(parent, 0, mayMatter)) {
+		const blocks = blocksOf(asObject(record.message).content);
+		for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
+			const {subagent_type: agent, description} = asObject(input);
+			byCall.set(id, {agent: asText(agent) ?? 'general-purpose', description: asText(description)});
+		}
+
+		// The call's result names the run, and so do its progress records while it is still going.
+		const run = asText(asObject(record.toolUseResult).agentId ?? asObject(record.data).agentId);
+		const name = byCall.get(blocks[0]?.tool_use_id ?? record.parentToolUseID);
+		if (run !== undefined && name) {
+			byRun.set(run, name);
+		}
+	}
+
+	return byRun;
+}

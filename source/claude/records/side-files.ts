@@ -1,0 +1,28 @@
+// What a transcript refers to but does not hold: subagent runs and oversized tool output.
+import path from 'node:path';
+import {readText, statOf} from '../../basics/files.js';
+import {lineLimitBytes} from '../../jsonl/lines.js';
+import {isSessionId, listRuns, readRunDetails, runId, sessionFolder} from '../layout.js';
+
+/** The whole of an output, or nothing if its file is gone or too large. */
+export function readSavedOutput(transcript: string, name: string): string | undefined {
+	try {
+		return readText(path.join(sessionFolder(ownerOf(transcript)), 'tool-results', name), lineLimitBytes);
+	} catch {
+		return undefined;
+	}
+}
+
+/** A run names its call from the start, but older ones are named only by the call's result. */
+export function findRun(transcript: string, callId: string, agentId: string | undefined): string | undefined {
+	const runs = listRuns(ownerOf(transcript));
+	const beside = agentId !== undefined && isSessionId(agentId) ? path.join(path.dirname(transcript), `agent-${agentId}.jsonl`) : undefined;
+	return runs.find(run => runId(run) === agentId)
+		?? runs.find(run => readRunDetails(run).callId === callId)
+		?? (beside !== undefined && statOf(beside) ? beside : undefined);
+}
+
+// A run keeps its side files in the folder of the session that started it.
+function ownerOf(transcript: string): string {
+	return transcript.replace(/^(.*)\/subagents\/(?:[^/]+\/){0,3}agent-[^/]+$/, '$1.jsonl');
+}

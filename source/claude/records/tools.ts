@@ -1,0 +1,109 @@
+// What the inputs and results of Claude Code's own tools mean.
+import {asArray, asObject, asText} from '../../basics/json.js';
+import type {Content, ToolCall} from './entry.js';
+
+export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
+
+// The first of these that a call has says the most about it.
+const subjectKeys = ['command', 'pattern', 'file_path', 'notebook_path', 'url', 'query', 'skill', 'subject', 'description', 'path', 'prompt'];
+
+// Where no single input says what a call is about.
+const subjects = new Map<string, (call: ToolCall) => string | undefined>([
+	['AskUserQuestion', ({input}) => input.questions?.split('\n').filter(row => !row.startsWith('- ')).join(' ')],
+	['ExitPlanMode', ({input}) => /^[#\s]*(.*)/.exec(input.plan ?? '')?.[1]],
+	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
+	['TaskUpdate', taskUpdateText],
+	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
+	['TodoWrite', call => progressOf(todosOf(call) ?? [])],
+]);
+
+const checkboxes = {pending: '[ ]', in_progress: '[~]', completed: '[x]'};
+const statuses = ['in_progress', 'completed'] as const;
+
+const numberedWithin = 4096;
+
+export function startsRun({tool}: ToolCall): boolean {
+	return tool === 'Agent' || tool === 'Task';
+}
+
+/** A subagent goes by its type, and `mcp__github__get_issue` by `github:get_issue`. */
+export function toolName(call: ToolCall): string {
+	return startsRun(call) ? `Agent ${call.input.subagent_type ?? 'general-purpose'}` : call.tool.replace(/^mcp__(.+?)__/, '$1:');
+}
+
+/** The name of the input that says what the call is about. */
+export function subjectKey({input}: ToolCall): string | undefined {
+	return subjectKeys.find(key => input[key]) ?? Object.keys(input)[0];
+}
+
+/** The values of a call's input, less its switches, which say nothing. */
+export function inputTexts({input}: ToolCall): string[] {
+	return Object.values(input).filter(value => value !== 'true' && value !== 'false');
+}
+
+export function subjectText(call: ToolCall): string {
+	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
+}
+
+// The subject comes last, as it is the part that gives way on a narrow screen.
+function taskUpdateText({input: {taskId = '?', status, owner, addBlockedBy, subject}, task}: ToolCall): string {
+	const blockers = addBlockedBy && `waits for #${addBlockedBy.replaceAll('\n', ', #')}`;
+	const change = [`#${taskId}`, status?.replace('_', ' '), blockers, owner && `(${owner})`].filter(Boolean).join(' ');
+	return [change, subject ?? task].filter(Boolean).join(': ');
+}
+
+/** The subject of the task with this id, if this is where it was created or renamed. */
+export function taskSubjectIn(content: Content, id: string | undefined): string | undefined {
+	if (content.kind === 'call') {
+		return content.tool === 'TaskUpdate' && content.input.taskId === id ? content.input.subject : undefined;
+	}
+
+	const opening = `Task #${id} created successfully: `;
+	return content.kind === 'result' && content.text.startsWith(opening) ? content.text.slice(opening.length) : undefined;
+}
+
+/** What a call puts before the user, as Markdown: a plan, questions or a checklist. */
+export function presentedText({tool, input}: ToolCall): string | undefined {
+	if (tool === 'TodoWrite' || tool === 'AskUserQuestion') {
+		return asText(input.todos ?? input.questions);
+	}
+
+	return tool === 'ExitPlanMode' ? asText(input.plan) : undefined;
+}
+
+export function checklistText(todos: unknown[]): string {
+	return todos.map(todo => asObject(todo))
+		.map(({content, status}) => `- ${checkboxes[statuses.find(known => known === status) ?? 'pending']} ${onOneLine(content)}`)
+		.join('\n');
+}
+
+export function todosOf({tool, input}: ToolCall): Todo[] | undefined {
+	const rows = tool === 'TodoWrite' ? input.todos?.split('\n').filter(row => row.startsWith('- [')) : undefined;
+	return rows?.map(row => ({subject: row.slice(6), status: statuses.find(status => row.startsWith(checkboxes[status], 2)) ?? 'pending'}));
+}
+
+function progressOf(todos: Todo[]): string {
+	return `${todos.filter(({status}) => status === 'completed').length} of ${todos.length} done`;
+}
+
+/** Each question, with its options in a list under it. */
+export function questionsText(questions: unknown[]): string {
+	const optionText = ({label, description}: Record<string, unknown>) => `- ${[onOneLine(label), onOneLine(description)].filter(Boolean).join(': ')}`;
+	return questions.map(question => asObject(question))
+		.map(({question, options}) => [onOneLine(question), ...asArray(options).map(option => optionText(asObject(option)))].join('\n'))
+		.join('\n\n');
+}
+
+function onOneLine(value: unknown): string {
+	return asText(value)?.replaceAll(/\s+/g, ' ').trim() ?? '';
+}
+
+/**
+Output without the numbers that Read and `cat -n` put before each line.
+A result does not name its tool, so they are told from a column of figures by counting up in ones.
+*/
+export function withoutLineNumbers(text: string): string {
+	const [, first, second] = /^ *(\d+)[\t→].*(?:\r?\n *(\d+)[\t→])?/m.exec(text.slice(0, numberedWithin)) ?? [];
+	const isNumbered = second === undefined ? first === '1' : Number(second) === Number(first) + 1;
+	return isNumbered ? text.replaceAll(/^ *\d+(?:[\t→]|$)/gm, '') : text;
+}

@@ -1,0 +1,78 @@
+// `sessions/<pid>.json`: one for each running process, and left behind by one that was killed.
+import path from 'node:path';
+import {listFolder, readObject} from '../../basics/files.js';
+import {asNumber, asText, asTime} from '../../basics/json.js';
+
+export type ProcessStatus = 'busy' | 'idle' | 'waiting';
+
+export type WaitingFor = 'permission' | 'question' | 'dialog';
+
+export type PidFile = {
+	pid: number;
+	sessionId: string;
+	cwd?: string;
+	/** The machine and pid namespace in which `pid` means something. */
+	pidDomain?: string;
+	/** When the process began: on Linux, in clock ticks since boot. */
+	procStart?: string;
+	startedAt: number;
+	updatedAt: number;
+	status: ProcessStatus;
+	waitingFor?: WaitingFor;
+	/** When its status last changed. */
+	statusSince?: number;
+	isBackground: boolean;
+	isHeadless: boolean;
+	/** Its pane, as `session:@window.%pane`. */
+	tmux?: string;
+};
+
+// `shell` is a finished turn whose background shell still runs, which `claude agents` calls busy too.
+const statuses = new Map<unknown, ProcessStatus>([['busy', 'busy'], ['shell', 'busy'], ['waiting', 'waiting']]);
+const waits = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['input needed', 'question']]);
+
+export function readPidFiles(claudeDir: string): PidFile[] {
+	const folder = path.join(claudeDir, 'sessions');
+	return listFolder(folder).filter(name => /^\d+\.json$/.test(name)).flatMap(name => readPidFile(path.join(folder, name)) ?? []);
+}
+
+/** `-p` and the SDKs. Their pid files say `kind: "interactive"` all the same. */
+export function isHeadlessEntrypoint(entrypoint: string | undefined): boolean {
+	return entrypoint?.startsWith('sdk') ?? false;
+}
+
+/** Anything else, such as `claude-vscode` or `claude-desktop`, is a chat in an app. */
+export function isTerminalEntrypoint(entrypoint = 'cli'): boolean {
+	return entrypoint === 'cli' || isHeadlessEntrypoint(entrypoint);
+}
+
+/** The name of the tmux session in a pid file's `session:@window.%pane`. */
+export function tmuxSessionOf(place: string | undefined): string | undefined {
+	return /^(.+):@\d+\.%\d+$/s.exec(place ?? '')?.[1];
+}
+
+function readPidFile(file: string): PidFile | undefined {
+	const record = readObject(file) ?? {};
+	const pid = asNumber(record.pid) ?? 0;
+	const sessionId = asText(record.sessionId);
+	const startedAt = asTime(record.startedAt);
+	if (!Number.isInteger(pid) || pid < 1 || sessionId === undefined || startedAt === undefined) {
+		return undefined;
+	}
+
+	return {
+		pid,
+		sessionId,
+		cwd: asText(record.cwd),
+		pidDomain: asText(record.pidDomain),
+		procStart: asText(record.procStart),
+		startedAt,
+		updatedAt: Math.max(startedAt, asTime(record.updatedAt) ?? 0),
+		status: statuses.get(record.status) ?? 'idle',
+		waitingFor: record.status === 'waiting' ? waits.get(record.waitingFor) ?? 'dialog' : undefined,
+		statusSince: asTime(record.statusUpdatedAt),
+		isBackground: record.kind === 'bg',
+		isHeadless: isHeadlessEntrypoint(asText(record.entrypoint)),
+		tmux: asText(record.tmux),
+	};
+}

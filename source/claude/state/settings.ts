@@ -1,0 +1,117 @@
+// `settings.json` and its kin. For a single value, the first layer that sets it wins.
+import path from 'node:path';
+import process from 'node:process';
+import {reasonFor} from '../../basics/errors.js';
+import {readObject, listFolder, readText, statOf} from '../../basics/files.js';
+import {asObject, asNumber, isObject, type JsonObject} from '../../basics/json.js';
+import {checkoutOf} from '../paths.js';
+
+export type SettingsScope = 'managed' | 'local' | 'project' | 'user';
+
+export type SettingsLayer = {
+	scope: SettingsScope;
+	path: string;
+	/** Empty when the file is damaged. */
+	values: JsonObject;
+	/** Why it could not be read, in words that fit after a colon. */
+	problem?: string;
+};
+
+/** How many days the sweep leaves a transcript alone, and the file and setting that say so. */
+export type Retention = {days: number; path?: string; setting: string};
+
+export const managedDirectory = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+
+const defaultRetentionDays = 30;
+
+/** The settings files that exist, strongest first. Without a working directory, only those that hold everywhere. */
+export function readSettings(claudeDir: string, cwd?: string): SettingsLayer[] {
+	const userFile = userSettingsPath(claudeDir);
+	const roots = cwd === undefined ? [] : [...new Set([checkoutOf(cwd)?.mainRoot ?? cwd, cwd])];
+	const project = cwd === undefined ? [] : [path.join(cwd, '.claude/settings.json')];
+	return [
+		...managedLayers(claudeDir),
+		...readLayers('local', roots.map(root => path.join(root, '.claude/settings.local.json'))),
+		...readLayers('project', project.filter(file => file !== userFile)),
+		...readLayers('user', [userFile]),
+	];
+}
+
+export function userSettingsPath(claudeDir: string): string {
+	return path.join(claudeDir, 'settings.json');
+}
+
+/** Throws what `reasonFor` can explain. Claude Code takes an empty file for no settings. */
+export function parseSettings(text: string): JsonObject {
+	const values: unknown = text.trim() === '' ? {} : JSON.parse(text);
+	if (!isObject(values)) {
+		throw new Error('it does not hold a JSON object');
+	}
+
+	return values;
+}
+
+export function retentionOf(layers: SettingsLayer[]): Retention {
+	const layer = layers.find(({values}) => (asNumber(values.cleanupPeriodDays) ?? 0) >= 1);
+	return {days: asNumber(layer?.values.cleanupPeriodDays) ?? defaultRetentionDays, path: layer?.path, setting: 'cleanupPeriodDays'};
+}
+
+/**
+A session of Claude Desktop is kept at any age unless it has a limit of its own, and never for less than the others.
+A managed `cleanupPeriodDays` holds for it too.
+*/
+export function desktopRetentionOf(layers: SettingsLayer[]): Retention {
+	const usual = retentionOf(layers);
+	if (layers.some(layer => layer.scope === 'managed' && layer.path === usual.path)) {
+		return usual;
+	}
+
+	const setting = 'desktopSessionCleanupPeriodDays';
+	const own = ({values}: SettingsLayer) => asNumber(values[setting]) ?? -1;
+	const layer = layers.find(layer => (layer.scope === 'managed' || layer.scope === 'user') && own(layer) >= 0);
+	if (!layer || own(layer) === 0) {
+		return {days: Number.POSITIVE_INFINITY, setting};
+	}
+
+	return own(layer) > usual.days ? {days: own(layer), path: layer.path, setting} : usual;
+}
+
+/** What an organisation's server last sent takes the place of this machine's managed files, if it sets anything. */
+function managedLayers(claudeDir: string): SettingsLayer[] {
+	const remote = readLayers('managed', [path.join(claudeDir, 'remote-settings.json')]);
+	if (remote.some(({values}) => Object.keys(values).length > 0)) {
+		return remote;
+	}
+
+	// Drop-ins are merged over the main file in the order of their names.
+	const dropIns = path.join(managedDirectory, 'managed-settings.d');
+	const names = listFolder(dropIns).filter(name => /^[^.].*\.json$/.test(name)).sort().reverse();
+	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), path.join(managedDirectory, 'managed-settings.json')]);
+}
+
+function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {
+	return files.filter(file => statOf(file)).map(file => {
+		try {
+			return {scope, path: file, values: parseSettings(readText(file))};
+		} catch (error) {
+			return {
+				scope, path: file, values: {}, problem: reasonFor(error),
+			};
+		}
+	});
+}
+
+/** Whether a file given with `--settings` would start Claude Code with no permission checks. */
+export function bypassesPermissions(file: string): boolean {
+	return asObject(readObject(file)?.permissions).defaultMode === 'bypassPermissions';
+}
+
+/** The setting that keeps the user's own hooks from running, and its file, if there is one. */
+export function hooksDisabledBy(claudeDir: string): {path: string; setting: string} | undefined {
+	const layers = readSettings(claudeDir);
+	const switches = {disableAllHooks: layers, allowManagedHooksOnly: layers.filter(({scope}) => scope === 'managed')};
+	return Object.entries(switches).flatMap(([setting, heeded]) => {
+		const layer = heeded.find(({values}) => typeof values[setting] === 'boolean');
+		return layer?.values[setting] ? {path: layer.path, setting} : [];
+	})[0];
+}

@@ -1,0 +1,74 @@
+import {exitCodes} from '../../basics/errors.js';
+import {statOf} from '../../basics/files.js';
+import {bookmark, journalOf, settle} from '../../fleet/restore/journal.js';
+import {
+	findClaude, launchFor, shellCommand, type Launch, type ResumeRequest,
+} from '../../fleet/launch/launch.js';
+import {putBack, syncPins} from '../../fleet/pins/pins.js';
+import {runClaude, type Outcome} from '../../fleet/launch/run-claude.js';
+import {ifPossible} from '../../fleet/record-store.js';
+import {profileOf} from '../../fleet/status/fleet.js';
+import {withIndexCheck} from '../../memory/stale-memory.js';
+import {resumeWarningLines} from '../../render/sessions/briefing.js';
+import {replayLines} from '../../render/sessions/launch.js';
+import {line} from '../../render/text/line.js';
+import type {Invocation} from '../command.js';
+import {note, printLines} from '../output.js';
+
+/** Gives the terminal to Claude Code, and returns its exit code. Deal with `obstacleTo` first. */
+export async function handOver(invocation: Invocation, request: ResumeRequest): Promise<number> {
+	const {profiles, isDemo} = invocation;
+	const {session, fork} = request;
+	const launch = launchIn(invocation, request);
+	note(...resumeWarningLines(await withIndexCheck(session)), ...replayLines(launch));
+	if (isDemo) {
+		note('In the demo nothing is launched. This would run:');
+		await printLines([line(shellCommand(launch))]);
+		return exitCodes.done;
+	}
+
+	// Before a swept session is put back for nothing.
+	findClaude();
+	const profile = profileOf(profiles, session);
+	putBack(profile, session);
+	const journal = journalOf(profile.dataDir);
+	const unsettle = bookmark(journal, session.id);
+	const sizeNow = () => session.path && statOf(session.path)?.size;
+	const size = sizeNow();
+	if (!fork) {
+		ifPossible(() => {
+			settle(journal, session.id);
+		});
+	}
+
+	let outcome: Outcome | undefined;
+	try {
+		outcome = await runInTurn(launch);
+		return outcome.exitCode;
+	} finally {
+		// A pin that is a copy would otherwise lack this visit until the next refresh.
+		syncPins([profile]);
+		// One that never got going, as with a mistyped flag, has not been resumed.
+		if (!fork && outcome?.exitCode !== exitCodes.done && !outcome?.wasSignalled && sizeNow() === size) {
+			ifPossible(unsettle);
+		}
+	}
+}
+
+async function runInTurn(launch: Launch): Promise<Outcome> {
+	const first = launch.before && await runClaude({...launch, args: launch.before});
+	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
+}
+
+/** The command for a person to run. A swept session is put back first, or the command would not find it. */
+export function commandToPaste(invocation: Invocation, request: ResumeRequest): string {
+	if (!invocation.isDemo) {
+		putBack(profileOf(invocation.profiles, request.session), request.session);
+	}
+
+	return shellCommand(launchIn(invocation, request));
+}
+
+export function launchIn({profiles}: Invocation, request: ResumeRequest): Launch {
+	return launchFor({...request, claudeDir: profileOf(profiles, request.session).spelling});
+}

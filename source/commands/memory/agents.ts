@@ -1,0 +1,69 @@
+import {exitCodes} from '../../basics/errors.js';
+import {listAgents, type Agent} from '../../memory/agents.js';
+import {notesWithWriters} from '../../memory/detail.js';
+import {foldEmpty, type AgentRow} from '../../memory/row.js';
+import {Survey} from '../../memory/config-reader.js';
+import {Provenance} from '../../memory/writers.js';
+import {plural} from '../../render/text/format.js';
+import {agentMatchLines, foldedLine} from '../../render/memory/agent-row.js';
+import {agentTableLines} from '../../render/memory/agent-table.js';
+import {agentJson, matchJson} from '../../render/json/memory.js';
+import {widestPage} from '../../render/memory/page.js';
+import {highlighterFor} from '../../search/matcher.js';
+import {searchAgents, type MemoryResult} from '../../search/memory.js';
+import {wantedTerms} from '../../search/query.js';
+import {withCatalog} from '../catalog.js';
+import type {Invocation} from '../command.js';
+import {
+	note, outputWidth, printJson, printLines,
+} from '../output.js';
+import {queryOf} from '../query.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags} = invocation;
+	const query = queryOf(invocation);
+	const hasWords = wantedTerms(query).length > 0;
+	const {agents, results, json} = await withCatalog(invocation, async catalog => {
+		const agents = await listAgents(new Survey({profiles, catalog}));
+		const results = await searchAgents(agents, query);
+		return {agents, results, json: flags.has('json') && jsonRows(results, agents, new Provenance({profiles, catalog}), hasWords)};
+	});
+	if (json) {
+		await printJson(json);
+	} else {
+		await (hasWords ? printMatches(results) : printTable(results.map(({row}) => row), flags.has('all')));
+	}
+
+	const near = results.filter(result => result.isNear).length;
+	if (agents.length === 0) {
+		note('No agent or memory was found in the directories that your sessions ran in.', 'An agent is a file in .claude/agents/, and `memory: project` in it gives it a memory.');
+	} else if (!json && results.length === 0) {
+		note('No agent knows about that. Try fewer or other words, or `ccmuster search` for sessions too.');
+	} else if (!json && near > 0) {
+		note(`${plural(near, 'near match', 'near matches')}: --exact asks for every word as typed.`);
+	}
+
+	return results.length > 0 ? exitCodes.done : exitCodes.nothingFound;
+}
+
+function jsonRows(results: MemoryResult[], agents: Agent[], provenance: Provenance, hasWords: boolean) {
+	return results.map(({row, matches, isNear, missing}) => {
+		const agent = agents.find(({key}) => key === row.key)!;
+		const found = {matches: matches.map(match => matchJson(match)), match: isNear ? 'near' : 'exact', missing};
+		return {...agentJson(agent, agent.memory ? notesWithWriters(agent.memory, provenance) : []), ...hasWords && found};
+	});
+}
+
+async function printMatches(results: MemoryResult[]): Promise<void> {
+	const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(results[0]?.terms ?? [])};
+	await printLines(results.flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)]));
+}
+
+async function printTable(rows: AgentRow[], showsEmpty: boolean): Promise<void> {
+	const {shown, folded} = showsEmpty ? {shown: rows, folded: []} : foldEmpty(rows, row => row);
+	await printLines(agentTableLines(shown, {width: outputWidth(), now: Date.now()}));
+	if (folded.length > 0) {
+		await printLines([...shown.length > 0 ? [[]] : [], foldedLine(folded, outputWidth())]);
+		note(`--all lists ${folded.length === 1 ? 'it' : 'them'}.`);
+	}
+}

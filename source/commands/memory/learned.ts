@@ -1,0 +1,40 @@
+import {exitCodes} from '../../basics/errors.js';
+import {Survey} from '../../memory/config-reader.js';
+import {plural} from '../../render/text/format.js';
+import {changePageRows} from '../../render/memory/change.js';
+import {changeJson} from '../../render/json/memory.js';
+import {widestPage} from '../../render/memory/page.js';
+import {searchChanges} from '../../search/learned.js';
+import {highlighterFor} from '../../search/matcher.js';
+import {wantedTerms} from '../../search/query.js';
+import {withCatalog} from '../catalog.js';
+import {flagCount, type Invocation} from '../command.js';
+import {
+	note, outputWidth, printJson, printLines,
+} from '../output.js';
+import {queryOf} from '../query.js';
+
+const defaultLimit = 50;
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags} = invocation;
+	const query = queryOf(invocation);
+	const limit = flagCount(invocation, 'limit') ?? (flags.has('json') ? Number.POSITIVE_INFINITY : defaultLimit);
+	const {results: changes, terms} = await withCatalog(invocation, catalog => searchChanges(new Survey({profiles, catalog}), query));
+	const shown = changes.slice(0, limit);
+	if (flags.has('json')) {
+		await printJson(shown.map(change => ({...changeJson(change), ...wantedTerms(query).length > 0 && {match: change.isNear ? 'near' : 'exact', missing: change.missing}})));
+	} else {
+		const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(terms)};
+		await printLines(shown.flatMap((change, index) => [...index > 0 ? [[]] : [], ...changePageRows(change, options).map(row => row.line)]));
+		if (changes.length === 0) {
+			note(query.terms.length + query.filters.length === 0
+				? 'No transcript that is still kept shows a change to a memory.'
+				: 'No change matches. Try other words, or fewer filters.');
+		} else if (changes.length > limit) {
+			note('', `The newest ${limit} of ${plural(changes.length, 'change')}; --limit shows more.`);
+		}
+	}
+
+	return changes.length > 0 ? exitCodes.done : exitCodes.nothingFound;
+}

@@ -1,0 +1,35 @@
+import {exitCodes} from '../../basics/errors.js';
+import type {Searcher} from '../../engine/searcher.js';
+import {formatPath, plural} from '../../render/text/format.js';
+import {line} from '../../render/text/line.js';
+import {usageError, type Invocation} from '../command.js';
+import {printJson, printLines, warn} from '../output.js';
+import {withSearcher} from '../searcher.js';
+
+const listedSkips = 5;
+
+export async function run(invocation: Invocation): Promise<number> {
+	if (invocation.words.length > 0) {
+		throw usageError(invocation, 'index takes no words.');
+	}
+
+	const count = ({catalog}: Searcher) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
+	const {sessions, runs, skipped} = await withSearcher(invocation, count, {isThorough: true});
+	const expired = sessions.filter(({file}) => file === 0).length;
+	if (invocation.flags.has('json')) {
+		await printJson([{sessions: sessions.length, expired, runs, skipped}]);
+		return exitCodes.done;
+	}
+
+	await printLines([line(`The index is up to date: ${plural(sessions.length, 'session')}${expired > 0 ? ` (${expired} expired)` : ''} and ${plural(runs, 'subagent run')}.`)]);
+	const losses = skipped.filter(({isLoss}) => isLoss);
+	for (const {path, reason} of losses.slice(0, listedSkips)) {
+		warn(`skipped in ${formatPath(path)}: ${reason}.`);
+	}
+
+	if (losses.length > listedSkips) {
+		warn(`and in ${plural(losses.length - listedSkips, 'more file')}. \`ccmuster doctor\` lists them all.`);
+	}
+
+	return exitCodes.done;
+}

@@ -1,0 +1,43 @@
+import {exitCodes} from '../../basics/errors.js';
+import {formatPath} from '../../render/text/format.js';
+import {indent} from '../../render/text/layout.js';
+import {matchesText} from '../../render/sessions/matches.js';
+import {reportLines} from '../../render/sessions/run-report.js';
+import {sessionJson} from '../../render/json/session.js';
+import {namesakesAmong, sessionTableLine} from '../../render/sessions/session-row.js';
+import {snippetLine} from '../../render/sessions/snippet.js';
+import {line} from '../../render/text/line.js';
+import {highlighterFor} from '../../search/matcher.js';
+import {flagCount, type Invocation} from '../command.js';
+import {note, outputWidth, printJson, printLines} from '../output.js';
+import {queryOf} from '../query.js';
+import {withSearcher} from '../searcher.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags} = invocation;
+	const query = queryOf(invocation);
+	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
+	const {isEmpty, ...found} = await withSearcher(invocation, async searcher => ({...await searcher.search(query, {limit}), isEmpty: searcher.catalog.cards().length === 0}));
+	const results = found.results.filter(result => result.type === 'session');
+
+	if (flags.has('json')) {
+		await printJson(results.map(result => sessionJson(result)));
+	} else {
+		const isReport = results.length > 0 && query.filters.some(filter => filter.key === 'is' && filter.values.includes('headless') && !filter.isNegated);
+		const look = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(found.terms), hasCost: isReport};
+		const hasNamesake = namesakesAmong(results.map(({session}) => session));
+		await printLines(results.flatMap(({session, snippet, missing}) => [
+			sessionTableLine({session, missing, hasNamesake: hasNamesake(session)}, look),
+			...snippet ? indent([snippetLine(snippet, look.width - 15)], line(' '.repeat(15))) : [],
+		]));
+		await printLines(isReport ? reportLines(results.map(({session}) => session), look.width) : []);
+	}
+
+	if (isEmpty) {
+		note(`No sessions in ${profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ')}.`, 'Name another folder with --claude-dir, or try sample sessions with `ccmuster --demo`.');
+	} else if (!flags.has('json') && (found.near ?? found.total === 0)) {
+		note(found.near ? `${matchesText(found)}.` : 'No session matches. Try fewer or other words, or `ccmuster search` to take in memory too.');
+	}
+
+	return results.length > 0 ? exitCodes.done : exitCodes.nothingFound;
+}

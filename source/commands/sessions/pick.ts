@@ -1,0 +1,52 @@
+import process from 'node:process';
+import tty from 'node:tty';
+import {UserError, exitCodes} from '../../basics/errors.js';
+import {commandHint} from '../arguments.js';
+import type {Invocation} from '../command.js';
+import {note} from '../output.js';
+import {queryText} from '../query.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags, isDemo, passedOn} = invocation;
+	const hint = commandHint(invocation);
+	if (hint !== undefined) {
+		note(hint);
+	}
+
+	if (!process.stdout.isTTY || flags.has('json')) {
+		const list = await import('./list.js');
+		return list.run(invocation);
+	}
+
+	if (!tty.isatty(0) || process.env.TERM === 'dumb') {
+		throw new UserError('The picker needs a terminal that it can draw on and read keys from.', '`ccmuster list` and `ccmuster resume` work without one.');
+	}
+
+	const {pick} = await import('../../ui/pick.js');
+	const outcome = await pick({profiles, query: queryText(invocation), isExact: flags.has('exact'), isDemo, shouldRefresh: !flags.has('no-refresh'), passedOn});
+	switch (outcome.kind) {
+		case 'resume': {
+			const {handOver} = await import('../fleet/hand-over.js');
+			return handOver(invocation, outcome.request);
+		}
+
+		case 'open': {
+			const {openWindows} = await import('../fleet/open-windows.js');
+			return openWindows(invocation, outcome.sessions, passedOn, outcome.layout);
+		}
+
+		case 'jump': {
+			const {jumpToPane} = await import('../../fleet/tmux.js');
+			return jumpToPane(outcome.pane);
+		}
+
+		case 'demo': {
+			const {enterDemo} = await import('../../demo/index.js');
+			return run({...invocation, words: [], flags: new Map(), profiles: enterDemo(), isDemo: true});
+		}
+
+		case 'quit': {
+			return exitCodes.cancelled;
+		}
+	}
+}

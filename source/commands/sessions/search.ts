@@ -1,0 +1,47 @@
+import {exitCodes} from '../../basics/errors.js';
+import {findMemories} from '../../memory/find.js';
+import {Survey} from '../../memory/config-reader.js';
+import {formatPath, shortId} from '../../render/text/format.js';
+import {fit, indent} from '../../render/text/layout.js';
+import {matchesText} from '../../render/sessions/matches.js';
+import {agentRowLines} from '../../render/memory/agent-row.js';
+import {memoryResultJson} from '../../render/json/memory.js';
+import {sessionJson} from '../../render/json/session.js';
+import {sessionRowLines} from '../../render/sessions/session-row.js';
+import {line, span, styles} from '../../render/text/line.js';
+import {highlighterFor} from '../../search/matcher.js';
+import {flagCount, usageError, type Invocation} from '../command.js';
+import {note, outputWidth, printJson, printLines} from '../output.js';
+import {queryOf} from '../query.js';
+import {withSearcher} from '../searcher.js';
+
+const defaultLimit = 50;
+const idWidth = 10;
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags} = invocation;
+	const query = queryOf(invocation);
+	const limit = flagCount(invocation, 'limit') ?? defaultLimit;
+	if (query.terms.length === 0 && query.filters.length === 0) {
+		throw usageError({...invocation, words: []}, 'Say what to search for.');
+	}
+
+	const found = await withSearcher(invocation, async searcher => searcher.search(query, {limit, memories: findMemories(new Survey({profiles, catalog: searcher.catalog}))}));
+	if (flags.has('json')) {
+		await printJson(found.results.map(result => result.type === 'session' ? sessionJson(result) : memoryResultJson(result)));
+	} else {
+		const look = {width: outputWidth() - idWidth, now: Date.now(), highlighter: highlighterFor(found.terms)};
+		await printLines(found.results.flatMap(result => {
+			if (result.type === 'session') {
+				return indent(sessionRowLines(result, look), fit(line(span(shortId(result.session.id), styles.faint)), idWidth));
+			}
+
+			const [match] = result.matches;
+			const where = match ? [line(span(`${formatPath(match.path)}:${match.line}`, styles.faint))] : [];
+			return indent([...agentRowLines(result.row, {...look, match, missing: result.missing}), ...where], fit(line(span('memory', styles.faint)), idWidth));
+		}));
+		note(found.total === 0 ? 'Nothing matches. Try fewer or other words.' : `${matchesText(found)}${found.total > limit || !found.isTotalKnown ? '; --limit shows more' : ''}.`);
+	}
+
+	return found.results.length > 0 ? exitCodes.done : exitCodes.nothingFound;
+}

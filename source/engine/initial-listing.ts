@@ -1,0 +1,72 @@
+// The list before anything is typed. The first frame makes it from the newest sessions alone, and the engine from all.
+import {getOrAdd} from '../basics/maps.js';
+import {seriesOf} from '../catalog/card.js';
+import {comparablePath} from '../claude/paths.js';
+import {isHousekeeping} from '../claude/records/user-text.js';
+import {openingOrder, type SessionGroup} from '../fleet/status/order.js';
+import type {FleetSession} from '../fleet/types.js';
+import {namesakesAmong} from '../render/sessions/session-row.js';
+import type {Listing, Question, Row} from './protocol.js';
+
+/**
+Waiting sessions come first, under a heading, and then the interrupted.
+Teams and repeated runs fold, and what is expired or machine-made waits for a query.
+*/
+export function openingListing(fleet: FleetSession[], question: Question, limit: number): Listing {
+	const listed = inProject(fleet, question.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
+	const ordered = openingOrder(listed);
+	const groups = new Map<string, SessionGroup[]>();
+	for (const group of ordered) {
+		getOrAdd(groups, foldKey(group) ?? group.session.id, () => []).push(group);
+	}
+
+	const waiting = ordered.filter(({section}) => section === 'waiting').length;
+	const hasNamesake = namesakesAmong([...groups.values()].map(([group]) => group!.session));
+	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): Row[] => {
+		const {session, teammates} = runs[0]!;
+		const heading = waiting > 0 ? ({0: 'waiting', [waiting]: 'others'} as const)[index] : undefined;
+		if (runs.length > 1) {
+			const isOpen = question.openFolds.includes(key);
+			const members = (isOpen ? runs : []).map(run => memberRow(run.session, true));
+			return [{type: 'session', key, session, heading, fold: {count: runs.length, isOpen}}, ...members];
+		}
+
+		const team = teammates.length > 0 ? {teammates, isOpen: question.openFolds.includes(session.id)} : undefined;
+		const members = (team?.isOpen ? teammates : []).map(teammate => memberRow(teammate, false));
+		return [{type: 'session', key: session.id, session, heading, team, hasNamesake: hasNamesake(session)}, ...members];
+	});
+	return {
+		question,
+		rows: rows.slice(0, limit),
+		hasMore: rows.length > limit,
+		total: ordered.reduce((sum, {teammates}) => sum + 1 + teammates.length, 0),
+		isTotalKnown: true,
+		terms: [],
+		hints: [],
+		fleet: fleetCounts(fleet),
+	};
+}
+
+function memberRow(session: FleetSession, hasNamesake: boolean): Row {
+	return {type: 'session', key: session.id, session, hasNamesake, isInFold: true};
+}
+
+/** The runs of one job fold into one row, but for any that is open or pinned, or leads a team. */
+function foldKey({session, teammates}: SessionGroup): string | undefined {
+	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(seriesOf(session)) : undefined;
+}
+
+export function seriesKey(series: number): string | undefined {
+	return series === 0 ? undefined : `runs ${series}`;
+}
+
+export function inProject<Item extends {project?: string}>(items: Item[], project: string | undefined): Item[] {
+	const wanted = project && comparablePath(project);
+	return wanted === undefined ? items : items.filter(item => item.project !== undefined && comparablePath(item.project) === wanted);
+}
+
+export function fleetCounts(fleet: FleetSession[]): Listing['fleet'] {
+	const interrupted = fleet.filter(({state, isHidden}) => state === 'interrupted' && !isHidden);
+	const expired = fleet.filter(({state}) => state === 'expired').length;
+	return {sessions: fleet.length - expired, expired, interrupted: interrupted.length, areAllShutDown: interrupted.every(({interruption}) => interruption?.reason === 'shutdown')};
+}

@@ -1,0 +1,22 @@
+// Our line in settings.json, and how to know it again.
+import type {JsonObject} from '../../basics/json.js';
+import type {Profile} from '../../basics/profile.js';
+import {sessionHooks, type HookEntry} from '../../claude/launch/hook-settings.js';
+import {lastingNode, lastingScript} from '../launch/stable-paths.js';
+import {quoted} from '../../platform/shell.js';
+
+// Silent and successful even when its paths have gone, as after an upgrade of Node.
+const ending = ' >/dev/null 2>&1 || true # ccmuster';
+
+export function hookCommand({dataDir}: Profile): string {
+	return [lastingNode(), lastingScript('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
+}
+
+export function ourHooks(settings: JsonObject): HookEntry[] {
+	return sessionHooks(settings).filter(({command}) => command.endsWith(ending));
+}
+
+/** The paths of Node and of the script. */
+export function programsIn(command: string): string[] {
+	return [...command.matchAll(/(?:'[^']*'|\\')+/g)].slice(0, 2).map(([word]) => word.slice(1, -1).replaceAll(String.raw`'\''`, '\''));
+}

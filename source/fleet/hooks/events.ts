@@ -1,0 +1,63 @@
+import type {HookEvent} from '../../claude/launch/hook-input.js';
+import {
+	runKey, sessionOfKey, settle, type Journal,
+} from '../restore/journal.js';
+import {recordLaunch} from '../launch/launch-records.js';
+import {livenessOf, markOf, terminalOf} from '../../platform/processes.js';
+import {ifPossible} from '../record-store.js';
+import {tmuxSessionsOf} from '../tmux.js';
+
+export function recordHookEvent(journal: Journal, event: HookEvent): void {
+	// Claude Code's daemon keeps a background session's flags, and ends idle ones by itself.
+	if (event.isBackground) {
+		return;
+	}
+
+	if (event.type === 'start') {
+		// A script that sends a session one prompt does not change how it is resumed.
+		if (!event.isHeadless || event.isNew) {
+			ifPossible(() => {
+				const [tmuxSession] = event.pane === undefined || event.isHeadless ? [] : tmuxSessionsOf([event.pane]);
+				recordLaunch(journal, {...event, directory: event.launchDirectory, tmuxSession});
+			});
+		}
+
+		if (!event.isHeadless) {
+			recordStart(journal, event);
+		}
+	} else if (!event.isHeadless) {
+		recordEnd(journal, event, event.isDeliberate);
+		closeLaunchRecord(journal, event);
+	}
+}
+
+/** A message after this moment shows that there was another launch, which the hooks did not see. */
+function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void {
+	const record = flags.read(sessionId);
+	if (record?.pid === pid) {
+		flags.write(sessionId, {...record, endedAt: Date.now()});
+	}
+}
+
+function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
+	const mark = markOf(pid);
+	journal.runs.write(runKey(sessionId, pid), mark);
+	// Up to just before this run, whose start is its only sign of life if it is killed while idle.
+	settle(journal, sessionId, {at: mark.startedAt - 1});
+	for (const key of journal.runs.keys().filter(key => sessionOfKey(key) === sessionId)) {
+		const run = journal.runs.read(key);
+		if (run && livenessOf(run) === 'dead') {
+			journal.runs.remove(key);
+		}
+	}
+}
+
+function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: boolean): void {
+	const key = runKey(sessionId, pid);
+	if (isDeliberate) {
+		settle(journal, sessionId, {isQuit: true});
+		journal.runs.remove(key);
+	} else {
+		journal.runs.write(key, {...journal.runs.read(key) ?? markOf(pid), endedAt: Date.now(), isHungUp: terminalOf(pid) === undefined});
+	}
+}

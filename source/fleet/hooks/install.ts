@@ -1,0 +1,122 @@
+// Putting our hooks into the user's settings.json, and taking them out.
+import fs from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {UserError, isMissing, reasonFor} from '../../basics/errors.js';
+import {
+	readBytes, realPath, statOf, withFile, writeAtomically,
+} from '../../basics/files.js';
+import {isObject} from '../../basics/json.js';
+import type {Profile} from '../../basics/profile.js';
+import {hookEventNames} from '../../claude/launch/hook-input.js';
+import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
+import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';
+import {parseSettings, userSettingsPath} from '../../claude/state/settings.js';
+import {hookCommand, ourHooks} from './command.js';
+import {Store, ifPossible} from '../record-store.js';
+
+const recordKey = 'settings';
+
+/** The containers that were there, and empty, before our hooks went in. Nothing else tells them from those that we made. */
+export function emptyContainersOf({dataDir}: Profile): Store<{empty: Record<string, string>}> {
+	const isBlank = (inside: unknown) => typeof inside === 'string' && /^[\t\n\r ]*$/.test(inside);
+	return new Store(dataDir, 'hooks', ({empty}) => isObject(empty) && Object.values(empty).every(inside => isBlank(inside)));
+}
+
+/** Gives whether the file changed. */
+export function installHooks(profile: Profile): boolean {
+	const command = hookCommand(profile);
+	return editSettings(profile, text => {
+		const settings = parseSettings(text);
+		if (!canTakeHooks(settings)) {
+			throw new Error('its “hooks” is not an object of lists');
+		}
+
+		const present = ourHooks(settings);
+		if (present.length === hookEventNames.length && hookEventNames.every((event, index) => present[index]!.event === event && present[index]!.command === command)) {
+			return text;
+		}
+
+		let edited = text.trim() === '' ? '{}\n' : withoutOurHooks(profile, text);
+		const empty = emptyContainersIn(edited);
+		for (const event of hookEventNames) {
+			edited = appendAt(edited, ['hooks', event], hookGroup(command));
+		}
+
+		// With a key written twice, the editor and the parser would each take a different one.
+		if (ourHooks(parseSettings(edited)).length !== hookEventNames.length) {
+			throw new Error('it has “hooks” or an event twice');
+		}
+
+		ifPossible(() => emptyContainersOf(profile).write(recordKey, {empty}));
+		return edited;
+	});
+}
+
+export function removeHooks(profile: Profile): boolean {
+	const isChanged = editSettings(profile, text => withoutOurHooks(profile, text));
+	ifPossible(() => emptyContainersOf(profile).remove(recordKey));
+	return isChanged;
+}
+
+function withoutOurHooks(profile: Profile, text: string): string {
+	const [hook] = ourHooks(parseSettings(text));
+	return hook ? withoutOurHooks(profile, removeAt(text, hook.path, emptyContainersOf(profile).read(recordKey)?.empty ?? {})) : text;
+}
+
+function emptyContainersIn(text: string): Record<string, string> {
+	return Object.fromEntries([[], ['hooks'], ...hookEventNames.map(event => ['hooks', event])].flatMap(keys => {
+		const inside = insideOfEmpty(text, keys);
+		return inside === undefined ? [] : [[keys.join('.'), inside]];
+	}));
+}
+
+function editSettings({claudeDir}: Profile, edit: (text: string) => string): boolean {
+	const named = userSettingsPath(claudeDir);
+	try {
+		// A rename would replace a symlink, so the file that it leads to is the one to write.
+		const file = targetOf(named);
+		const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readExactly(file))!;
+		const edited = edit(text);
+		if (edited !== text) {
+			rewrite(file, mark + edited);
+		}
+
+		return edited !== text;
+	} catch (error) {
+		throw new UserError(`${named} was left as it is: ${reasonFor(error)}.`, 'Mend the file, then run this again.');
+	}
+}
+
+/** A rename is safe from a kill, but makes a new file, which would lose the old one's other names and its owner. */
+function rewrite(file: string, text: string): void {
+	const stats = statOf(file);
+	if (stats && (stats.nlink > 1 || stats.uid !== process.geteuid!() || stats.gid !== process.getegid!())) {
+		const bytes = Buffer.from(text);
+		// The room is claimed first, with spaces, so that a full disk leaves the settings as they were.
+		fs.appendFileSync(file, ' '.repeat(Math.max(0, bytes.length - stats.size)));
+		fs.writeFileSync(file, Buffer.concat([bytes, Buffer.alloc(Math.max(0, stats.size - bytes.length), ' ')]), {flag: 'r+', flush: true});
+		fs.truncateSync(file, bytes.length);
+	} else {
+		const mode = (stats?.mode ?? 0o600) & 0o777;
+		writeAtomically(file, text, mode);
+		fs.chmodSync(file, mode);
+	}
+}
+
+function targetOf(file: string): string {
+	const isDangling = !statOf(file) && fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink();
+	return isDangling ? path.resolve(path.dirname(file), fs.readlinkSync(file)) : realPath(file);
+}
+
+function readExactly(file: string): string {
+	try {
+		return withFile(file, (descriptor, size) => new TextDecoder('utf-8', {fatal: true, ignoreBOM: true}).decode(readBytes(descriptor, 0, size)));
+	} catch (error) {
+		if (isMissing(error)) {
+			return '';
+		}
+
+		throw error;
+	}
+}

@@ -1,0 +1,53 @@
+// How and where each session was last launched. Claude Code stores neither, so both are read from the live process.
+import {second} from '../../basics/time.js';
+import type {Session} from '../../catalog/session.js';
+import {readLaunchFlags} from '../../claude/launch/flags.js';
+import {readPidFiles, tmuxSessionOf} from '../../claude/state/pid-files.js';
+import {journalOf, type Journal, type LaunchRecord} from '../restore/journal.js';
+import {argumentsOf} from '../../platform/processes.js';
+import {ifPossible} from '../record-store.js';
+import type {KnownProcess} from '../restore/evidence.js';
+
+type Launched = {sessionId: string; pid: number; directory: string; tmuxSession?: string};
+
+// The hook may run a little before the pid file is written, and the last message may follow the hook.
+const hookSlack = 5 * second;
+
+export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxSession}: Launched): void {
+	const argv = argumentsOf(pid);
+	journal.flags.write(sessionId, {
+		...readLaunchFlags(argv ?? [], directory), areFlagsUnknown: argv === undefined, pid, seenAt: Date.now(), tmuxSession,
+	});
+}
+
+/** The hooks do not run under `--restricted` or without the user's settings, and may not be installed at all. */
+export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): void {
+	const journal = journalOf(dataDir);
+	for (const {liveness, isHeadless, isBackground, sessionId, pid, cwd = '/', startedAt, tmux} of processes) {
+		if (liveness !== 'alive' || isHeadless || isBackground) {
+			continue;
+		}
+
+		const known = journal.flags.read(sessionId);
+		const tmuxSession = tmuxSessionOf(tmux);
+		ifPossible(() => {
+			if (known?.pid !== pid || known.seenAt! + hookSlack < startedAt) {
+				recordLaunch(journal, {sessionId, pid, directory: cwd, tmuxSession});
+			} else if (tmuxSession !== undefined && known.tmuxSession !== tmuxSession) {
+				journal.flags.write(sessionId, {...known, tmuxSession});
+			}
+		});
+	}
+}
+
+/** False where no launch was seen, or a later one went unseen. */
+export function isLatestLaunch(record: LaunchRecord | undefined, session: Session): boolean {
+	if (!record || record.areFlagsUnknown) {
+		return false;
+	}
+
+	const {pid, seenAt = Number.POSITIVE_INFINITY, endedAt = Number.POSITIVE_INFINITY} = record;
+	const ranSince = !session.isLastRunHeadless && (session.lastActiveAt ?? 0) > endedAt + hookSlack;
+	return !ranSince && !readPidFiles(session.claudeDir).some(file =>
+		file.sessionId === session.id && !file.isHeadless && file.pid !== pid && file.startedAt > seenAt);
+}

@@ -1,0 +1,179 @@
+// From a session to the command that resumes it. Shared by the picker, `resume`, `restore` and services.
+import os from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+import {readConfig} from '../../basics/config.js';
+import {UserError} from '../../basics/errors.js';
+import {realPath, statOf} from '../../basics/files.js';
+import {defaultClaudeDir, profileFor} from '../../basics/profile.js';
+import {resumeTargetOf} from '../../catalog/kept.js';
+import {readJob} from '../../claude/state/jobs.js';
+import {attachArguments, childMarkers, resumeArguments, reviveArguments, withoutBypass} from '../../claude/launch/flags.js';
+import {bypassesPermissions} from '../../claude/state/settings.js';
+import {journalOf} from '../restore/journal.js';
+import {isLatestLaunch} from './launch-records.js';
+import {findProgram, shellWord, shellWords} from '../../platform/shell.js';
+import {locatePane} from '../tmux.js';
+import type {FleetSession, LiveProcess, Replay} from '../types.js';
+
+export type ResumeRequest = {
+	session: FleetSession;
+	fork?: boolean;
+	name?: string;
+	/** In place of the session's own directory. */
+	cwd?: string;
+	/** The session's Claude directory as the user spelt it. */
+	claudeDir?: string;
+	/** Leave out the recorded flags. */
+	withoutReplay?: boolean;
+	/** A service runs it, with nobody watching. */
+	isUnwatched?: boolean;
+	passedOn: string[];
+};
+
+/** Claude Code itself would let the last two through. */
+export type Obstacle
+	= | {kind: 'expired'}
+		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
+		| {kind: 'already-open'; process: LiveProcess; pane?: string};
+
+export type Launch = Replay & {
+	program: string;
+	args: string[];
+	/** The arguments of a run of the same program that must succeed first. */
+	before?: string[];
+	cwd: string;
+	/** Changes to our own environment: `undefined` removes a variable. */
+	environment: Record<string, string | undefined>;
+};
+
+/** Ask again after changing the request: a session may meet more than one. */
+export function obstacleTo(request: ResumeRequest): Obstacle | undefined {
+	const {session, fork, cwd = session.cwd} = request;
+	if (session.process && !fork && !isAttach(request)) {
+		return {kind: 'already-open', process: session.process, pane: locatePane(session.process)};
+	}
+
+	if (session.path === undefined && !isAttach(request)) {
+		return {kind: 'expired'};
+	}
+
+	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativesTo(session)};
+}
+
+export function launchFor(request: ResumeRequest): Launch {
+	const {session, passedOn, cwd = session.cwd ?? process.cwd()} = request;
+	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir, request.claudeDir), ...replayFor(request)};
+	if (isAttach(request)) {
+		return {
+			...base,
+			before: session.process ? undefined : reviveArguments(session.id),
+			args: attachArguments(session.id),
+			cwd: isDirectory(cwd) ? cwd : os.homedir(),
+		};
+	}
+
+	const name = request.name ?? (session.isRenamed ? session.name : undefined);
+	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
+	const args = [...base.replayed, ...configuredArguments(request), ...resumeArguments(resumeTargetOf(session), {fork: request.fork, name}), ...passedOn];
+	return {...base, args, cwd};
+}
+
+export function replayFor(request: ResumeRequest): Replay {
+	const {session, passedOn, withoutReplay} = request;
+	// Claude Code's daemon keeps a background session's flags.
+	if (isAttach(request)) {
+		return {replayed: [], withheld: [], isLaunchKnown: true};
+	}
+
+	const claudeArguments = configuredArguments(request);
+	const record = journalOf(profileFor(session.claudeDir).dataDir).flags.read(session.id);
+	// What the configuration added to the last launch was recorded with it, and is about to be added again.
+	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
+	const {replayed, withheld} = withoutReplay ? {replayed: [], withheld: kept.map(([name]) => name!)} : usableFlags(kept);
+	const given = new Set([...claudeArguments, ...passedOn].map(argument => argument.split('=')[0]));
+	return {
+		replayed,
+		withheld: [...new Set([...record?.withheld ?? [], ...withheld])].filter(flag => !given.has(flag)),
+		isLaunchKnown: isLatestLaunch(record, session),
+	};
+}
+
+/** It removes only the variables that are set here, unless it is to run in an environment that we cannot see. */
+export function shellCommand({program, before, args, cwd, environment}: Launch, runsElsewhere = false): string {
+	const changes = Object.entries(environment);
+	const removed = changes.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env)).flatMap(([name]) => ['-u', name]);
+	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
+	const prefix = [...removed.length > 0 ? ['env', ...removed] : [], ...assigned];
+	const runs = (before ? [before, args] : [args]).map(words => [...prefix, shellWords([program, ...words])].join(' '));
+	return [`cd ${shellWord(cwd)}`, ...runs].join(' && ');
+}
+
+/** The absolute path of `claude`, or of the wrapper that stands in for it. */
+export function findClaude(): string {
+	const program = claudeProgram();
+	const found = findProgram(program);
+	if (found === undefined) {
+		throw process.env.CCMUSTER_CLAUDE
+			? new UserError(`CCMUSTER_CLAUDE names ${program}, which is not a program that can be run.`, 'Give it the name or path of one program, without arguments.')
+			: new UserError('Claude Code was not found: there is no `claude` on PATH.', 'Install it, or set CCMUSTER_CLAUDE to the program that runs it.');
+	}
+
+	return found;
+}
+
+export function claudeProgram(): string {
+	const wrapper = process.env.CCMUSTER_CLAUDE ?? '';
+	return wrapper.includes('/') ? path.resolve(wrapper) : wrapper || 'claude';
+}
+
+/** A bypass that was configured for use at a terminal must not reach a service, which has its own flag for that. */
+function configuredArguments({isUnwatched}: ResumeRequest): string[] {
+	const {claudeArguments} = readConfig();
+	return isUnwatched ? withoutBypass(claudeArguments) : claudeArguments;
+}
+
+/** A background session belongs to Claude Code's daemon until it is stopped. */
+function isAttach({session, fork, cwd}: ResumeRequest): boolean {
+	if (fork ?? false) {
+		return false;
+	}
+
+	if (session.process) {
+		return session.process.isBackground;
+	}
+
+	const job = session.interruption && cwd === undefined ? readJob(session.claudeDir, session.id) : undefined;
+	return job !== undefined && !job.isStopped;
+}
+
+// Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
+function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
+	const environment: Launch['environment'] = Object.fromEntries(childMarkers.map(name => [name, undefined]));
+	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
+		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;
+	}
+
+	return environment;
+}
+
+function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
+	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statOf(value) || (name === '--settings' && bypassesPermissions(value)));
+	const usable = kept.map(flag => flag.filter(value => !isRefused(flag[0], value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
+	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
+	return {replayed: usable.flat(), withheld: refused};
+}
+
+/** Its project, the other places it worked in, the nearest parent that is left, and here. */
+function alternativesTo({cwd, project, cwds}: FleetSession): string[] {
+	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
+	while (!isDirectory(parent)) {
+		parent = path.dirname(parent);
+	}
+
+	return [...new Set([project, ...cwds.slice(0, 3), parent === '/' ? undefined : parent, process.cwd()])].filter(directory => isDirectory(directory));
+}
+
+function isDirectory(directory: string | undefined): directory is string {
+	return directory !== undefined && path.isAbsolute(directory) && (statOf(directory)?.isDirectory() ?? false);
+}

@@ -1,0 +1,46 @@
+import os from 'node:os';
+import process from 'node:process';
+import {setImmediate} from 'node:timers/promises';
+import {UserError} from '../../basics/errors.js';
+import {findClaude, type Launch} from './launch.js';
+
+export type Outcome = {exitCode: number; wasSignalled: boolean};
+
+/** Runs Claude Code on our own streams until it ends. `wasSignalled` says that we were told to stop meanwhile. */
+export async function runClaude({args, cwd, environment}: Launch, stdin: 'inherit' | 'ignore' = 'inherit'): Promise<Outcome> {
+	const program = findClaude();
+	const {execa} = await import('execa');
+	// Until its reader has stopped, this process would steal a keystroke.
+	if (stdin === 'inherit') {
+		process.stdin.pause();
+		await setImmediate();
+	}
+
+	const claude = execa(program, args, {
+		cwd, env: {...environment, PWD: cwd}, stdio: [stdin, 'inherit', 'inherit'], reject: false, cleanup: false, forceKillAfterDelay: false,
+	});
+	let wasSignalled = false;
+	const onSignal = (signal: NodeJS.Signals) => {
+		wasSignalled = true;
+		// The terminal sends these two to Claude Code as well, and it decides what they mean.
+		if (signal !== 'SIGINT' && signal !== 'SIGQUIT') {
+			claude.kill(signal);
+		}
+	};
+
+	const signals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
+	for (const signal of signals) {
+		process.on(signal, onSignal);
+	}
+
+	const {exitCode, signal, originalMessage} = await claude;
+	for (const signal of signals) {
+		process.off(signal, onSignal);
+	}
+
+	if (exitCode === undefined && signal === undefined) {
+		throw new UserError(`${program} could not be started in ${cwd}: ${originalMessage}`, 'Check that it runs there by itself.');
+	}
+
+	return {exitCode: exitCode ?? 128 + os.constants.signals[signal!], wasSignalled};
+}

@@ -1,0 +1,33 @@
+// Hooks and units outlive an upgrade, so they name Node and our scripts by paths that do too, where there are any.
+import path from 'node:path';
+import process from 'node:process';
+import {realPath} from '../../basics/files.js';
+import {programPath} from '../../basics/programs.js';
+import {searchPath} from '../../platform/shell.js';
+
+// A version in a folder's name, a snap's revision, or a folder that npx, pnpm dlx, fnm or Yarn makes for the moment.
+const passingFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx|fnm_multishells|yarn--[^/]+|xfs-[^/]+)\//;
+
+export function lastingNode(): string {
+	const own = process.execPath;
+	return firstLasting(own, [
+		...searchPath().map(folder => path.join(folder, 'node')),
+		own.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'),
+		own.replace(/^(\/snap\/[^/]+)\/\d+\//, '$1/current/'),
+	]);
+}
+
+export function lastingScript(name: 'cli' | 'hook'): string {
+	const own = programPath(name);
+	// A package of pnpm's lies in a folder for its version, and is linked from the `node_modules` above.
+	return firstLasting(own, [own.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')]);
+}
+
+/** Those of the two that an upgrade or a cleared cache will take away. */
+export function passingPaths(name: 'cli' | 'hook'): string[] {
+	return [lastingNode(), lastingScript(name)].filter(file => passingFolder.test(file));
+}
+
+function firstLasting(own: string, candidates: string[]): string {
+	return candidates.find(file => !passingFolder.test(file) && realPath(file) === realPath(own)) ?? own;
+}

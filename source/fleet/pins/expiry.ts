@@ -1,0 +1,38 @@
+import path from 'node:path';
+import {statOf} from '../../basics/files.js';
+import {day} from '../../basics/time.js';
+import type {Session} from '../../catalog/session.js';
+import {desktopRetentionOf, readSettings, retentionOf, type Retention, type SettingsLayer} from '../../claude/state/settings.js';
+
+/** Rows and the doctor speak of expiry from this long before it. */
+export const expiryWarning = 7 * day;
+
+// A setting of a billion days is a common way to say never, and is past the last moment that a Date can hold.
+export const lastDate = 100_000_000 * day;
+
+/** Gives the moment from which the sweep may delete a transcript. */
+export function expiryIn(claudeDir: string): (session: Session) => number | undefined {
+	const retention = retentionIn(claudeDir);
+	return session => {
+		const expiresAt = session.modifiedAt === undefined ? undefined : session.modifiedAt + (retention(session).days * day);
+		return expiresAt === undefined || expiresAt > lastDate ? undefined : expiresAt;
+	};
+}
+
+/** A launch in any directory sweeps every project, so a project's settings can shorten its sessions' lives but not lengthen them. */
+export function retentionIn(claudeDir: string): (session: Session) => Retention {
+	const everywhere = readSettings(claudeDir);
+	const layersByProject = new Map<string | undefined, SettingsLayer[]>();
+	return ({project, isDesktop}) => {
+		let layers = layersByProject.get(project);
+		if (layers === undefined) {
+			const hasSettings = project !== undefined && statOf(path.join(project, '.claude')) !== undefined;
+			layers = hasSettings ? readSettings(claudeDir, project) : everywhere;
+			layersByProject.set(project, layers);
+		}
+
+		const read = isDesktop ? desktopRetentionOf : retentionOf;
+		const [usual, own] = [read(everywhere), read(layers)];
+		return own.days < usual.days ? own : usual;
+	};
+}

@@ -1,0 +1,167 @@
+// A pin keeps a session's transcript and folder outside Claude Code's sweep.
+import fs from 'node:fs';
+import path from 'node:path';
+import {UserError, isSystemError, reasonFor} from '../../basics/errors.js';
+import {listFolder, statOf} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
+import type {Session} from '../../catalog/session.js';
+import {
+	findEntries, holdsMore, isLinked, keepSession, liveFilesOf, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, usualEntries,
+	type Entries,
+} from './kept-session.js';
+import {servicesOf} from '../services/services.js';
+import {Store, ifPossible} from '../record-store.js';
+import type {PinTrouble} from '../types.js';
+
+type Pin = {isAlwaysRestored: boolean};
+
+export function pinsOf({dataDir}: Profile): Store<Pin> {
+	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
+}
+
+/**
+`isCopy` says that no link could be made, so what is kept is only as new as the last refresh.
+`wasIncomplete` is the last report of a loss, since pinning again accepts it.
+*/
+export function pin(profile: Profile, session: Session, isAlwaysRestored = false): {keptPath: string; isCopy: boolean; wasIncomplete: boolean} {
+	const pins = pinsOf(profile);
+	pins.protect(session.id);
+	const keptPath = keepOrExplain(profile, session);
+	if (keptPath === undefined) {
+		throw new UserError('This session has expired, so there is no transcript left to keep.', 'Pin a session before Claude Code’s clean-up reaches it.');
+	}
+
+	pins.write(session.id, {isAlwaysRestored});
+	const marks = marksOf(profile, session.id);
+	removeAll(marks);
+	const after = entriesOf(profile, session.id);
+	return {keptPath, isCopy: transcriptsAmong(after.live).some(file => !isLinked(file, after)), wasIncomplete: marks.length > 0};
+}
+
+/** Deletes what was kept. Ask `holdsOnlyCopy` first. */
+export function unpin(profile: Profile, id: string): void {
+	if (servicesOf(profile).keys().includes(id)) {
+		throw new UserError('A service supervises this session, and needs it pinned.', `Run \`ccmuster service remove ${id}\` first.`);
+	}
+
+	pinsOf(profile).remove(id);
+	removeKept(profile, id);
+}
+
+/** Whether unpinning would lose any of the conversation, its runs or its saved output. */
+export function holdsOnlyCopy(profile: Profile, id: string): boolean {
+	return holdsMore(entriesOf(profile, id));
+}
+
+/** Takes in new files, moves and, for copies, new lines. What cannot be done now shows as trouble, and is tried again next time. */
+export function syncPins(profiles: Profile[]): void {
+	for (const profile of profiles) {
+		ifPossible(() => removeKilledCopies(profile));
+		const ids = pinsOf(profile).keys();
+		for (const [id, entries] of ids.length > 0 ? findEntries(profile, ids) : []) {
+			ifPossible(() => keep(profile, id, entries));
+		}
+	}
+}
+
+export function pinTroubleOf(profile: Profile, id: string): PinTrouble | undefined {
+	try {
+		const marks = marksOf(profile, id);
+		const entries = marks.length > 0 ? entriesOf(profile, id) : usualEntries(profile, id);
+		const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+		if (marks.some(mark => !present.includes(mark)) || transcriptsAmong([...entries.live, ...entries.kept]).length === 0) {
+			return 'incomplete';
+		}
+
+		return unkeptFiles(entries).length > 0 ? 'behind' : undefined;
+	} catch (error) {
+		if (isSystemError(error)) {
+			return 'behind';
+		}
+
+		throw error;
+	}
+}
+
+/** Returns what was swept of a session to where Claude Code looks for it. */
+export function putBack(profile: Profile, session: Session): void {
+	const entries = entriesOf(profile, session.id);
+	const put = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
+	if (transcriptsAmong(entries.kept).length === 0) {
+		return;
+	}
+
+	// Saved output that cannot be put back is no reason not to resume.
+	if (transcriptsAmong(entries.live).length > 0) {
+		ifPossible(put);
+	} else {
+		put();
+	}
+}
+
+/** A file that could be neither copied nor linked is marked, so that its loss is known once it is swept. */
+function keep(profile: Profile, id: string, entries: Entries): string | undefined {
+	let unkept: string[] = [];
+	try {
+		return keepSession(profile, entries);
+	} catch (error) {
+		const now = entriesOf(profile, id);
+		unkept = unkeptFiles(now).filter(file => !isLinked(file, now));
+		throw error;
+	} finally {
+		updateMarks(profile, id, entries, unkept);
+	}
+}
+
+function updateMarks(profile: Profile, id: string, entries: Entries, unkept: string[]): void {
+	const marks = marksOf(profile, id);
+	const wanted = unkept.map(file => markPath(profile, id, file));
+	for (const mark of wanted.filter(mark => !marks.includes(mark))) {
+		// It is empty, so that even a full disk has room for it.
+		ifPossible(() => fs.writeFileSync(mark, '', {mode: 0o600}));
+	}
+
+	const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+	removeAll(present.filter(mark => !wanted.includes(mark)));
+}
+
+// A move leaves both as they were. The time tells the file from a later one that is given its inode.
+function markPath(profile: Profile, id: string, file: string): string {
+	const {ino = 0, birthtimeMs = 0} = statOf(file) ?? {};
+	return path.join(pinsOf(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
+}
+
+function marksOf(profile: Profile, id: string): string[] {
+	const {folder} = pinsOf(profile);
+	return listFolder(folder).filter(name => name.startsWith(`${id}.`) && name.endsWith('.behind')).map(name => path.join(folder, name));
+}
+
+function keepOrExplain(profile: Profile, {id, title}: Session): string | undefined {
+	const entries = entriesOf(profile, id);
+	const isNew = !pinsOf(profile).read(id) && entries.kept.length === 0;
+	try {
+		return keep(profile, id, entries);
+	} catch (error) {
+		if (isNew) {
+			removeKept(profile, id);
+		}
+
+		throw isSystemError(error)
+			? new UserError(`“${title}” could not be kept whole in ${profile.keptDir}: ${reasonFor(error)}.`, 'Mend that, then pin it again.')
+			: error;
+	}
+}
+
+function removeKept(profile: Profile, id: string): void {
+	removeAll([...entriesOf(profile, id).kept, ...marksOf(profile, id)]);
+}
+
+function entriesOf(profile: Profile, id: string): Entries {
+	return findEntries(profile, [id]).get(id)!;
+}
+
+function removeAll(files: string[]): void {
+	for (const file of files) {
+		fs.rmSync(file, {recursive: true, force: true});
+	}
+}

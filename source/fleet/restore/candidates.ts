@@ -1,0 +1,52 @@
+// Which sessions a restore offers, and which it takes unasked.
+import type {Profile} from '../../basics/profile.js';
+import {journalOf, settle} from './journal.js';
+import {obstacleTo, replayFor} from '../launch/launch.js';
+import {profileOf} from '../status/fleet.js';
+import type {FleetSession} from '../types.js';
+
+type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
+
+/** An idle Claude Code takes about 155 MB. */
+const defaultRestoreLimit = 12;
+
+/** The interrupted and the always-restored, each with its `forecast`: certain ones first, then the latest to end. */
+export function restoreCandidates(sessions: FleetSession[], passedOn: string[] = []): FleetSession[] {
+	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
+	return sessions
+		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored))
+		.filter(session => whyNeverRestored(session) === undefined)
+		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a))
+		.map(session => withForecast(session, passedOn));
+}
+
+/** In words that fit after “it”. */
+export function whyNeverRestored({isHidden, isSupervised, team}: FleetSession): string | undefined {
+	if (team?.member !== undefined) {
+		return 'is a teammate, and cannot rejoin its team';
+	}
+
+	return isSupervised ? 'is run by a service' : (isHidden ? 'is hidden' : undefined);
+}
+
+/** Adds what resuming it would do. */
+export function withForecast(session: FleetSession, passedOn: string[] = []): FleetSession {
+	const request = {session, passedOn};
+	const isDirectoryGone = session.state !== 'running' && obstacleTo(request)?.kind === 'directory-gone';
+	return {...session, forecast: {...replayFor(request), isDirectoryGone}};
+}
+
+export function restoreReason({interruption, isAlwaysRestored}: FleetSession): RestoreReason {
+	return interruption && (interruption.isCertain || !isAlwaysRestored) ? interruption : {reason: 'pinned', isCertain: true};
+}
+
+/** Those that `--yes` takes, and that a checklist ticks. */
+export function certainOnes(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
+	return candidates.filter(session => restoreReason(session).isCertain && !session.forecast?.isDirectoryGone).slice(0, limit);
+}
+
+/** Stops offering it, until it is interrupted again. */
+export function dismiss(profiles: Profile[], session: FleetSession): void {
+	// A folder synced from a machine whose clock is ahead may hold endings in our future.
+	settle(journalOf(profileOf(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});
+}

@@ -1,0 +1,14 @@
+import {readConfig} from '../../basics/config.js';
+import {findProgram} from '../../platform/shell.js';
+
+export type Destination = {layout: 'single' | 'original'} | {openCommand: string[]};
+
+/** Where sessions will open. Without tmux or `openCommand` there is nowhere, and their commands are printed. */
+export function destinationFor({layout, withoutTmux = false}: {layout?: string; withoutTmux?: boolean} = {}): Destination | undefined {
+	const {restoreLayout, openCommand} = readConfig();
+	if (withoutTmux || findProgram('tmux') === undefined) {
+		return openCommand && {openCommand};
+	}
+
+	return {layout: (layout ?? restoreLayout) === 'original' ? 'original' : 'single'};
+}

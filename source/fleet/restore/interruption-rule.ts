@@ -1,0 +1,191 @@
+// The rule for which sessions were cut off, as a pure function. docs/restoring.md words it for users.
+import {day, hour, second} from '../../basics/time.js';
+import {isLeaving} from '../../claude/records/slash-commands.js';
+import type {Landmarks} from './journal.js';
+import type {Interruption} from '../types.js';
+
+/** Older endings are ignored. The time that the machine was off does not count. */
+export const maximumAge = 7 * day;
+/** After this long with the machine off, nobody expects their sessions back. */
+const longestDowntime = 90 * day;
+/** An exit command reaches the history at most this long before the transcript's last write. */
+export const exitWindow = 2 * second;
+/** Processes signalled together end within this of each other. Quitting by hand takes three times as long. */
+export const groupGap = 250;
+/** A staged shutdown may spread its endings over this long. */
+const shutdownWindow = 30 * second;
+/** A resume touches the transcript within this of its pid file's last update. */
+const touchSlack = second;
+/** A terminal closed by itself is usually meant, so it is offered only for this long. */
+const hangUpLifetime = hour;
+/** A burst of this many mtimes, with hardly a transcript older than it, is a copy of the folder. */
+const copyMinimum = 10;
+const copyShare = 0.8;
+/** However old, this many of the newest transcripts show what a release writes and whether the folder was copied. */
+export const witnessCount = 100;
+
+/** What the disk says of one session's last run. */
+export type Trace = {
+	id: string;
+	/** The transcript's mtime. */
+	modifiedAt: number;
+	lastActiveAt?: number;
+	version?: string;
+	wasLeft: boolean;
+	isLastRunHeadless: boolean;
+	lastInput?: {text: string; timestamp: number};
+	isLive?: boolean;
+	isTeammate?: boolean;
+	/** It was last open in an editor or in the desktop app, where closing a chat signals its process. */
+	isInApp?: boolean;
+	/** Its mtime is that of a copy, or of a name or tag that was added from outside. */
+	isTouched?: boolean;
+	/** Its mtime is later than its last process can have run to, going by the durations that it recorded. */
+	isExitTooLate?: boolean;
+	/** The last update of another machine's pid file for it. If that is since our boot, it may well be open there. */
+	seenElsewhereAt?: number;
+	/** The last sign of life from a process of this machine that died without tidying up. */
+	abandonedAt?: number;
+	/** When `claude stop` ended it. */
+	stoppedAt?: number;
+	/** The hook's word that it was not quit: it was signalled, or its terminal closed. */
+	signal?: {at: number; isHungUp: boolean};
+};
+
+export type Clock = {now: number; bootedAt: number};
+
+export type Verdict = {
+	interruptions: Map<string, Interruption>;
+	/** Sessions whose mtime is shown to be no shutdown: left on purpose, or copied. */
+	explained: Set<string>;
+	landmarks: Landmarks;
+};
+
+const noLandmarks: Landmarks = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
+
+/** `traces` are those from `evidenceStart` on. */
+export function findInterruptions(traces: Trace[], clock: Clock, known = noLandmarks): Verdict {
+	const sorted = traces.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
+	const previousBootEndedAt = previousBootEnd(sorted.map(trace => trace.modifiedAt), clock, known);
+	const oldest = oldestEnding(clock, previousBootEndedAt);
+	const copied = copiedTraces(sorted);
+	const versionsThatLeave = new Set(traces.filter(trace => trace.wasLeft).map(trace => trace.version));
+	const verdict: Verdict = {interruptions: new Map(), explained: new Set(), landmarks: {...known, previousBootEndedAt}};
+	const endings: Trace[] = [];
+	for (const trace of sorted.filter(trace => !trace.isLive && !trace.isLastRunHeadless && !trace.isTeammate)) {
+		const isMtimeFalse = copied.has(trace) || (trace.isTouched === true && !lastSignal(trace));
+		const endedAt = Math.max(isMtimeFalse ? trace.lastActiveAt ?? 0 : trace.modifiedAt, trace.abandonedAt ?? 0);
+		if (wasKilled(trace, versionsThatLeave)) {
+			if (endedAt >= oldest) {
+				const isCertain = !trace.isInApp && (wasAbandoned(trace) || (trace.seenElsewhereAt ?? 0) < clock.bootedAt);
+				verdict.interruptions.set(trace.id, {reason: 'killed', isCertain, endedAt});
+			}
+		} else if (wasLeftOnPurpose(trace) || isMtimeFalse) {
+			verdict.explained.add(trace.id);
+		} else if (trace.modifiedAt >= oldest) {
+			endings.push(trace);
+		}
+	}
+
+	addShutdowns(verdict, endings, clock);
+	return verdict;
+}
+
+/** Transcripts modified before this play no part in the rule, so nobody need read them. */
+export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noLandmarks): number {
+	const lastWitness = Float64Array.from(modifiedTimes).sort().at(-witnessCount) ?? 0;
+	return Math.min(lastWitness, oldestEnding(clock, previousBootEnd(modifiedTimes, clock, known)));
+}
+
+function addShutdowns({interruptions, landmarks}: Verdict, endings: Trace[], {now, bootedAt}: Clock): void {
+	const isClosing = ({modifiedAt}: Trace) => modifiedAt < bootedAt && landmarks.previousBootEndedAt - modifiedAt <= shutdownWindow;
+	const isBelieved = (trace: Trace) => !trace.isInApp && (!trace.isExitTooLate || lastSignal(trace) !== undefined);
+	const believed = endings.filter(trace => isBelieved(trace));
+	const lastBeforeBoot = groupsOf(believed.filter(trace => trace.modifiedAt < bootedAt)).at(-1) ?? [];
+	const latestSinceBoot = groupsOf(believed.filter(trace => trace.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
+	const latestEndedAt = latestSinceBoot.at(-1)?.modifiedAt ?? 0;
+	const together = new Set([
+		...lastBeforeBoot.length > 1 && isClosing(lastBeforeBoot.at(-1)!) ? lastBeforeBoot : [],
+		...latestEndedAt >= landmarks.latestGroupEndedAt ? latestSinceBoot : [],
+	]);
+	landmarks.latestGroupEndedAt = Math.max(landmarks.latestGroupEndedAt, latestEndedAt);
+	for (const trace of endings) {
+		const signal = isBelieved(trace) ? lastSignal(trace) : undefined;
+		const isCertain = together.has(trace) || (signal !== undefined && (!signal.isHungUp || isClosing(trace)));
+		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(bootedAt, now - hangUpLifetime);
+		if (isCertain || isClosing(trace) || isRecentHangUp) {
+			interruptions.set(trace.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? trace.modifiedAt});
+		}
+	}
+}
+
+function wasKilled(trace: Trace, versionsThatLeave: Set<string | undefined>): boolean {
+	return !wasStopped(trace) && (wasAbandoned(trace) || (!trace.wasLeft && trace.version !== undefined && versionsThatLeave.has(trace.version)));
+}
+
+// A pid file outlives a later run, which shows as an orderly exit after the file's last update.
+function wasAbandoned({abandonedAt, wasLeft, modifiedAt, lastInput}: Trace): boolean {
+	return abandonedAt !== undefined && !(wasLeft && (modifiedAt > abandonedAt + touchSlack || (lastInput?.timestamp ?? 0) > abandonedAt));
+}
+
+function wasStopped({stoppedAt, modifiedAt}: Trace): boolean {
+	return stoppedAt !== undefined && modifiedAt <= stoppedAt + exitWindow;
+}
+
+function wasLeftOnPurpose(trace: Trace): boolean {
+	const {lastInput, modifiedAt} = trace;
+	const isExit = lastInput !== undefined && Math.abs(modifiedAt - lastInput.timestamp) <= exitWindow && isLeaving(lastInput.text);
+	return wasStopped(trace) || (isExit && !lastSignal(trace));
+}
+
+function lastSignal({signal, modifiedAt}: Trace): Trace['signal'] {
+	return signal && modifiedAt <= signal.at + exitWindow ? signal : undefined;
+}
+
+/** A large file may pause a copy, so a burst also counts those that were found to be copied before it. */
+function copiedTraces(sorted: Trace[]): Set<Trace> {
+	const copied = new Set<Trace>();
+	let seen = 0;
+	for (const burst of groupsOf(sorted)) {
+		seen += burst.length;
+		// A headless run ends with its last message, so only a copy gives it a much later mtime.
+		const isSuspect = burst.length >= copyMinimum || burst.some(trace => trace.isLastRunHeadless && trace.modifiedAt - (trace.lastActiveAt ?? trace.modifiedAt) > hour);
+		if (isSuspect && copied.size + burst.length >= seen * copyShare) {
+			for (const trace of burst) {
+				copied.add(trace);
+			}
+		}
+	}
+
+	return copied;
+}
+
+function groupsOf(sorted: Trace[]): Trace[][] {
+	const groups: Trace[][] = [];
+	let previous = Number.NEGATIVE_INFINITY;
+	for (const trace of sorted) {
+		if (trace.modifiedAt - previous > groupGap) {
+			groups.push([]);
+		}
+
+		groups.at(-1)!.push(trace);
+		previous = trace.modifiedAt;
+	}
+
+	return groups;
+}
+
+/** Nothing records when the machine went down, so the last write before boot stands for it. */
+function previousBootEnd(modifiedTimes: number[], {bootedAt}: Clock, known: Landmarks): number {
+	let latest = 0;
+	for (const time of [known.previousBootEndedAt, known.latestGroupEndedAt, ...modifiedTimes]) {
+		latest = time < bootedAt && time > latest ? time : latest;
+	}
+
+	return latest;
+}
+
+function oldestEnding({now, bootedAt}: Clock, previousBootEndedAt: number): number {
+	const uptime = now - bootedAt;
+	return uptime >= maximumAge ? now - maximumAge : Math.max(previousBootEndedAt - (maximumAge - uptime), bootedAt - longestDowntime);
+}

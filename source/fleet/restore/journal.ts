@@ -1,0 +1,84 @@
+// What we know of sessions' endings after Claude Code's own traces are gone. docs/files.md has the formats.
+import type {LaunchFlags} from '../../claude/launch/flags.js';
+import type {ProcessMark} from '../../platform/processes.js';
+import {Store} from '../record-store.js';
+import type {Interruption} from '../types.js';
+
+/** An interruption as first seen, with the transcript's mtime and size at that moment. */
+export type Sighting = Interruption & {modifiedAt: number; size: number};
+
+/** Whatever ended up to this moment needs no restoring. `isQuit` marks the hook's word that the user left. */
+type Settlement = {at: number; isQuit: boolean};
+
+/** A process that the hook saw open a session, and not leave it on purpose. */
+type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
+
+/** A session's latest launch. The first release stored only the flags. */
+export type LaunchRecord = LaunchFlags & {
+	/** Its command line could not be read, as on macOS. */
+	areFlagsUnknown?: boolean;
+	pid?: number;
+	seenAt?: number;
+	/** When the hook saw it end. */
+	endedAt?: number;
+	tmuxSession?: string;
+};
+
+/** Moments that resuming would erase, after which older endings would pass for the latest. */
+export type Landmarks = {previousBootEndedAt: number; latestGroupEndedAt: number};
+
+export type Journal = ReturnType<typeof journalOf>;
+
+export const landmarksKey = 'latest';
+
+/** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
+export function journalOf(dataDir: string) {
+	return {
+		interrupted: new Store<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
+			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
+			&& areNumbers(endedAt, modifiedAt, size)),
+		settled: new Store<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		runs: new Store<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		flags: new Store<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
+			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
+		landmarks: new Store<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+	};
+}
+
+export function runKey(sessionId: string, pid: number): string {
+	return `${sessionId}.${pid}`;
+}
+
+export function sessionOfKey(key: string): string {
+	return key.split('.', 1)[0]!;
+}
+
+/** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
+export function settle(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<Settlement> = {}): void {
+	journal.settled.write(sessionId, {at, isQuit});
+	journal.interrupted.remove(sessionId);
+}
+
+/** Gives a function that puts the session's records back as they are now. */
+export function bookmark({settled, interrupted}: Journal, sessionId: string): () => void {
+	const [settlement, sighting] = [settled.read(sessionId), interrupted.read(sessionId)];
+	return () => {
+		if (sighting) {
+			interrupted.write(sessionId, sighting);
+		}
+
+		if (settlement) {
+			settled.write(sessionId, settlement);
+		} else {
+			settled.remove(sessionId);
+		}
+	};
+}
+
+export function isTextList(value: unknown): value is string[] {
+	return Array.isArray(value) && value.every(item => typeof item === 'string');
+}
+
+function areNumbers(...values: unknown[]): boolean {
+	return values.every(value => Number.isFinite(value));
+}

@@ -1,0 +1,116 @@
+// One supervised run of a session: what a unit calls.
+import {setTimeout} from 'node:timers/promises';
+import {parseEnv} from 'node:util';
+import {UserError, exitCodes, reasonFor} from '../../basics/errors.js';
+import {readText} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
+import {second} from '../../basics/time.js';
+import {readSession} from '../../catalog/session.js';
+import {bypassFlag, withPrompt} from '../../claude/launch/flags.js';
+import {findClaude, launchFor, obstacleTo, type Launch, type ResumeRequest} from '../launch/launch.js';
+import {takeLock} from '../lock.js';
+import {putBack, syncPins} from '../pins/pins.js';
+import {runClaude} from '../launch/run-claude.js';
+import {lastRunsOf, nextRunAt, recordStart, type LastRun, type Schedule} from './schedule.js';
+import type {Supervision} from './services.js';
+import {ifPossible} from '../record-store.js';
+import {surveySession} from '../restore/scan-without-index.js';
+import type {FleetSession} from '../types.js';
+
+type Supervisor = {
+	/** The wait before the first retry. It doubles each time. */
+	firstDelay: number;
+	/** With one, nothing is sent unless it is due. A run by hand has none. */
+	schedule?: Schedule;
+	onLaunch: (launch: Launch) => void;
+	onRetry: (exitCode: number, delay: number, retry: number) => void;
+};
+
+export const maximumRetries = 5;
+export const defaultRetryDelay = 5 * second;
+
+/** Gives the exit code of the last attempt. */
+export async function supervise(profile: Profile, id: string, supervision: Supervision, supervisor: Supervisor): Promise<number> {
+	const {firstDelay, schedule, onLaunch, onRetry} = supervisor;
+	const isEarly = () => schedule !== undefined && (nextRunAt(profile, id, schedule) ?? 0) > Date.now();
+	if (isEarly()) {
+		return exitCodes.done;
+	}
+
+	// Between attempts there is no pid file to show that the session is taken.
+	const release = await takeLock(profile, id, second);
+	if (!release) {
+		throw new UserError('This session is already being run by a service.', 'See `ccmuster service list`.');
+	}
+
+	try {
+		// Another run may have come and gone while this one waited for the lock.
+		if (isEarly()) {
+			return exitCodes.done;
+		}
+
+		let run: LastRun | undefined;
+		for (let retry = 1; ; retry++) {
+			const launch = await prepare(profile, id, supervision);
+			// Recorded first, so that neither a kill nor a full disk can make it send twice.
+			run ??= schedule && recordStart(profile, id, schedule);
+			onLaunch(launch);
+			const {exitCode, wasSignalled} = await runClaude(launch, 'ignore');
+			recordEnd(profile, id, run && {...run, exitCode});
+			syncPins([profile]);
+			if (exitCode === 0 || wasSignalled || retry > maximumRetries) {
+				return exitCode;
+			}
+
+			const delay = firstDelay * (2 ** (retry - 1));
+			onRetry(exitCode, delay, retry);
+			await setTimeout(delay);
+		}
+	} finally {
+		release();
+	}
+}
+
+function recordEnd(profile: Profile, id: string, run: LastRun | undefined): void {
+	if (run) {
+		ifPossible(() => lastRunsOf(profile).write(id, run));
+	}
+}
+
+export function readEnvFile(file: string): Record<string, string> {
+	try {
+		return parseEnv(readText(file)) as Record<string, string>;
+	} catch (error) {
+		throw new UserError(`The env file ${file} cannot be read: ${reasonFor(error)}.`, 'It should hold lines such as ANTHROPIC_API_KEY=….');
+	}
+}
+
+export function requestFor(profile: Profile, session: FleetSession, {skipsPermissions, passedOn}: Supervision): ResumeRequest {
+	return {session, cwd: session.cwd, claudeDir: profile.spelling, isUnwatched: true, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
+}
+
+// Before every attempt, since the user may open the session while we wait.
+async function prepare(profile: Profile, id: string, supervision: Supervision): Promise<Launch> {
+	const {prompt, envFile} = supervision;
+	syncPins([profile]);
+	const found = readSession([profile], id);
+	if (!found) {
+		throw new UserError(`The transcript of ${id} is gone.`, `Run \`ccmuster service remove ${id}\`.`);
+	}
+
+	const session = await surveySession([profile], found);
+	if (session.process) {
+		throw new UserError(`“${session.title}” is open in process ${session.process.pid}, and with two writers a turn is lost.`, 'Close it there, then start this again.');
+	}
+
+	const request = requestFor(profile, session, supervision);
+	if (obstacleTo(request)) {
+		throw new UserError(`The directory of “${session.title}” is gone: ${session.cwd}`, `Bring it back, or run \`ccmuster service remove ${id}\`.`);
+	}
+
+	const launch = launchFor(request);
+	const credentials = envFile === undefined ? {} : readEnvFile(envFile);
+	findClaude();
+	putBack(profile, session);
+	return {...launch, args: withPrompt(launch.args, prompt), environment: {...credentials, ...launch.environment}};
+}

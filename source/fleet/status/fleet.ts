@@ -1,0 +1,172 @@
+// Where each session stands right now. Reading changes nothing; `record` writes what was learnt into the journal.
+import type {Profile} from '../../basics/profile.js';
+import {isSwept} from '../../catalog/kept.js';
+import type {Session} from '../../catalog/session.js';
+import type {ProcessStatus} from '../../claude/state/pid-files.js';
+import {listTaskLists, readTasks, type Task} from '../../claude/state/tasks.js';
+import {ownTeamName} from '../../claude/state/teams.js';
+import {inheritedCostOf} from '../../transcript/cost.js';
+import {firingSchedules} from '../../transcript/summary.js';
+import {expiryIn} from '../pins/expiry.js';
+import {readInterruptions} from '../restore/interruption-journal.js';
+import {isArchived, labelsOf, ourName} from './labels.js';
+import {recordLiveLaunches} from '../launch/launch-records.js';
+import {pinTroubleOf, pinsOf} from '../pins/pins.js';
+import {bootTime} from '../../platform/processes.js';
+import {servicesOf} from '../services/services.js';
+import {ifPossible} from '../record-store.js';
+import {Teams} from './teams.js';
+import {liveProcesses, readProcesses} from '../restore/evidence.js';
+import type {
+	FleetSession, SessionSource, SessionState, Team,
+} from '../types.js';
+
+export type FleetState = ProcessStatus | 'running' | 'interrupted' | 'pinned' | 'hidden';
+
+export type Fleet = {
+	/** The names that the user gave here, by session id. */
+	names: Map<string, string>;
+	describe(session: Session): FleetSession;
+	/** Some may have no session, such as that of a process that has not been prompted yet. */
+	idsThatAre(state: FleetState): string[];
+	/** Call it only if the source agrees with the disk. */
+	record(): void;
+};
+
+export function readFleet(profiles: Profile[], source: SessionSource, now = Date.now()): Fleet {
+	const byDirectory = new Map(profiles.map(profile => [profile.claudeDir, readProfile(profile, source, now)]));
+	const fleets = [...byDirectory.values()];
+	return {
+		describe: session => byDirectory.get(session.claudeDir)!.describe(session),
+		idsThatAre: state => [...new Set(fleets.flatMap(fleet => fleet.idsThatAre(state)))],
+		names: new Map(fleets.flatMap(({names}) => [...names])),
+		record() {
+			for (const fleet of fleets) {
+				fleet.record();
+			}
+		},
+	};
+}
+
+/** A source for sessions that are all in memory. */
+export function sourceOf(sessions: Session[]): SessionSource {
+	const onDisk = (claudeDir: string) => sessions.filter(session =>
+		session.claudeDir === claudeDir && session.modifiedAt !== undefined && !isSwept(session));
+	return {
+		modifiedTimes: claudeDir => onDisk(claudeDir).map(({modifiedAt}) => modifiedAt!),
+		modifiedSince: (claudeDir, time) => onDisk(claudeDir).filter(({modifiedAt}) => modifiedAt! >= time),
+		withIds(ids) {
+			const wanted = new Set(ids);
+			return sessions.filter(({id}) => wanted.has(id));
+		},
+	};
+}
+
+/** Describes sessions that are all in memory, in the same order. */
+export function peekAtFleet(profiles: Profile[], sessions: Session[], now = Date.now()): FleetSession[] {
+	const fleet = readFleet(profiles, sourceOf(sessions), now);
+	return sessions.map(session => fleet.describe(session));
+}
+
+export function profileOf(profiles: Profile[], {claudeDir}: Session): Profile {
+	return profiles.find(profile => profile.claudeDir === claudeDir)!;
+}
+
+function readProfile(profile: Profile, source: SessionSource, now: number): Fleet {
+	const {claudeDir} = profile;
+	const processes = readProcesses(claudeDir);
+	const {recent, interruptions, record} = readInterruptions(profile, source, processes, {now, bootedAt: bootTime()});
+	const withPidFiles = liveProcesses(processes);
+	const teams = new Teams(claudeDir, recent, withPidFiles);
+	const live = new Map([...teams.running(), ...withPidFiles]);
+	const pins = pinsOf(profile);
+	const pinned = new Set(pins.keys());
+	const supervised = new Set(servicesOf(profile).keys());
+	const labels = labelsOf(profile);
+	const hidden = new Set(labels.hidden.keys());
+	const {names, lapsed} = readNames(profile, source);
+	const taskLists = listTaskLists(claudeDir);
+	const expiryOf = expiryIn(claudeDir);
+	const interruptionOf = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
+
+	function describe(session: Session): FleetSession {
+		const {id} = session;
+		const process = live.get(id);
+		const interruption = interruptionOf(id);
+		const atRest: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
+		const team = teams.teamOf(session);
+		return {
+			// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
+			path: undefined,
+			...session,
+			name: names.get(id) ?? session.name,
+			title: names.get(id) ?? session.title,
+			state: process ? 'running' : atRest,
+			process,
+			interruption,
+			pending: (process ?? interruption)?.waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending,
+			schedules: session.schedules && firingSchedules(session, now),
+			inheritedCost: session.forkOf === undefined ? undefined : inheritedCostOf(session, source.withIds([session.forkOf])[0]),
+			tasks: tasksOf(session, team, taskLists),
+			team,
+			isRenamed: names.has(id),
+			isHidden: hidden.has(id),
+			isArchived: isArchived(session),
+			isPinned: pinned.has(id),
+			pinTrouble: pinned.has(id) ? pinTroubleOf(profile, id) : undefined,
+			isAlwaysRestored: pinned.has(id) && (pins.read(id)?.isAlwaysRestored ?? false),
+			isSupervised: supervised.has(id),
+			expiresAt: pinned.has(id) || session.isKept ? undefined : expiryOf(session),
+		};
+	}
+
+	return {
+		describe,
+		names,
+		idsThatAre(state) {
+			if (state === 'pinned' || state === 'hidden') {
+				return [...state === 'pinned' ? pinned : hidden];
+			}
+
+			return state === 'interrupted'
+				? [...interruptions.keys()].filter(id => interruptionOf(id))
+				: [...live].filter(([, {status}]) => state === 'running' || status === state).map(([id]) => id);
+		},
+		record() {
+			record();
+			recordLiveLaunches(profile.dataDir, processes);
+			for (const id of lapsed) {
+				ifPossible(() => {
+					labels.names.remove(id);
+				});
+			}
+		},
+	};
+}
+
+/** A teammate has those of the team's tasks that it owns. */
+function tasksOf({id, claudeDir, todos = []}: Session, team: Team | undefined, taskLists: Set<string>): Task[] {
+	const lists = [team?.name ?? ownTeamName(id), id].filter(list => taskLists.has(list));
+	const tasks = lists.flatMap(list => readTasks(claudeDir, list)).filter(({owner}) => team?.member === undefined || owner === team.member);
+	return tasks.length > 0 ? tasks : todos;
+}
+
+/** Our names that still hold, and the ids of those that Claude Code has since taken over or replaced. */
+function readNames(profile: Profile, source: SessionSource): {names: Map<string, string>; lapsed: string[]} {
+	const store = labelsOf(profile).names;
+	const ids = store.keys();
+	const names = new Map<string, string>();
+	const lapsed: string[] = [];
+	for (const session of ids.length > 0 ? source.withIds(ids) : []) {
+		const rename = store.read(session.id);
+		// A session that is read only in part may not have come to its name yet.
+		const name = session.name === undefined || session.isPartial ? rename?.name : ourName(rename, session);
+		if (name === undefined) {
+			lapsed.push(session.id);
+		} else {
+			names.set(session.id, name);
+		}
+	}
+
+	return {names, lapsed};
+}

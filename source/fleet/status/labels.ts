@@ -1,0 +1,76 @@
+// Names and hiding are records of our own, since a write to a transcript would reset its expiry and look like an exit.
+import path from 'node:path';
+import {UserError} from '../../basics/errors.js';
+import {readObject, statOf} from '../../basics/files.js';
+import type {Profile} from '../../basics/profile.js';
+import type {Session} from '../../catalog/session.js';
+import {sessionFolder} from '../../claude/layout.js';
+import {Store} from '../record-store.js';
+
+const longestName = 200;
+
+/** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
+type Rename = {name: string; replaces?: string};
+
+export function labelsOf({dataDir}: Profile) {
+	return {
+		names: new Store<Rename>(dataDir, 'names', ({name, replaces = ''}) => typeof name === 'string' && typeof replaces === 'string'),
+		hidden: new Store<{at: number}>(dataDir, 'hidden', ({at}) => Number.isFinite(at)),
+	};
+}
+
+/** A session that has been described comes with our name already in place of the transcript's. */
+type Named = Session & {isRenamed?: boolean};
+
+/** Our name for a session, unless it has lapsed. */
+export function ourName(rename: Rename | undefined, {name, isRenamed = false}: Named): string | undefined {
+	return isRenamed || rename?.replaces === name ? rename?.name : undefined;
+}
+
+export function withOurName(profile: Profile, session: Named): Named {
+	const name = ourName(labelsOf(profile).names.read(session.id), session);
+	return name === undefined ? session : {...session, name, title: name, isRenamed: true};
+}
+
+/** A typed name as it is stored: on one line. Throws if it is too long. */
+export function tidyName(typed: string): string {
+	const name = typed.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+	if (name.length > longestName) {
+		throw new UserError(`A name may have ${longestName} characters, and this one has ${name.length}.`, '');
+	}
+
+	return name;
+}
+
+/** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
+export function rename(profile: Profile, session: Named, name = ''): string | undefined {
+	const {names} = labelsOf(profile);
+	const earlier = names.read(session.id);
+	const recordedName = earlier && session.isRenamed ? earlier.replaces : session.name;
+	if (name === '' || name === recordedName) {
+		names.remove(session.id);
+	} else {
+		names.write(session.id, {name, replaces: recordedName});
+	}
+
+	return ourName(earlier, session);
+}
+
+/** Gives whether it was hidden before, which undoes this when passed back. */
+export function setHidden(profile: Profile, id: string, isHidden: boolean): boolean {
+	const {hidden} = labelsOf(profile);
+	const wasHidden = hidden.read(id) !== undefined;
+	if (!isHidden) {
+		hidden.remove(id);
+	} else if (!wasHidden) {
+		hidden.write(id, {at: Date.now()});
+	}
+
+	return wasHidden;
+}
+
+/** Whether it was archived through Claude Code's SDK. */
+export function isArchived({path: transcript}: Session): boolean {
+	const file = transcript === undefined ? undefined : sessionFolder(transcript) + path.sep + 'archived.json';
+	return file !== undefined && statOf(file) !== undefined && readObject(file)?.archived === true;
+}

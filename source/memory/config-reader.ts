@@ -1,0 +1,60 @@
+// One look at the disk. Many places share settings and folders of agents, so each is read once, and only if asked for.
+import {getOrAdd} from '../basics/maps.js';
+import type {DefinitionFile} from '../claude/memory/agent-definition.js';
+import {
+	agentFolders, hasClaudeFolder, hasProjectFolder, readDefinitionFiles, type AgentFolder,
+} from '../claude/memory/agent-folders.js';
+import {checkoutOf} from '../claude/paths.js';
+import {isPluginEnabled, skillsPlugins, userPlugins, type Plugin} from '../claude/memory/plugins.js';
+import {readSettings, type SettingsLayer} from '../claude/state/settings.js';
+import {
+	findPlaces, type Directory, type Place, type Sources,
+} from './places.js';
+
+export class Survey {
+	private allPlaces: Place[] | undefined;
+	private directories: Directory[] | undefined;
+	private readonly settings = new Map<string, SettingsLayer[]>();
+	private readonly plugins = new Map<string, Plugin[]>();
+	private readonly files = new Map<string, DefinitionFile[]>();
+
+	constructor(readonly sources: Sources) {}
+
+	get places(): Place[] {
+		this.allPlaces ??= this.sources.profiles.flatMap(({claudeDir}) => findPlaces(claudeDir, this.directoriesOf(claudeDir)));
+		return this.allPlaces;
+	}
+
+	directoriesOf(claudeDir: string): Directory[] {
+		this.directories ??= this.sources.catalog.directories();
+		return this.directories.filter(directory => directory.claudeDir === claudeDir);
+	}
+
+	settingsAt(place: Place): SettingsLayer[] {
+		const {claudeDir, cwd} = place;
+		return getOrAdd(this.settings, placeKey(place), () => cwd === undefined || mayHaveSettings(cwd) ? readSettings(claudeDir, cwd) : this.settingsAt({claudeDir}));
+	}
+
+	agentFoldersAt(place: Place): AgentFolder[] {
+		const {claudeDir, cwd} = place;
+		const pluginsIn = (base: string, find: typeof userPlugins) => getOrAdd(this.plugins, base, () => find(base));
+		const plugins = [
+			// Unlike its agents, a project's plugins do not reach its subfolders.
+			...cwd !== undefined && hasProjectFolder(cwd, claudeDir) ? pluginsIn(`${cwd}/.claude`, skillsPlugins) : [],
+			...pluginsIn(claudeDir, userPlugins),
+		];
+		return agentFolders(claudeDir, plugins.filter(plugin => isPluginEnabled(plugin, this.settingsAt(place))), cwd);
+	}
+
+	filesIn(folder: AgentFolder): DefinitionFile[] {
+		return getOrAdd(this.files, folder.path, () => readDefinitionFiles(folder));
+	}
+}
+
+function mayHaveSettings(cwd: string): boolean {
+	return hasClaudeFolder(cwd) || hasClaudeFolder(checkoutOf(cwd)?.mainRoot ?? cwd);
+}
+
+export function placeKey({claudeDir, cwd}: Place): string {
+	return `${claudeDir}\0${cwd ?? ''}`;
+}

@@ -1,0 +1,210 @@
+// What one run knew, and how that differs from today. Plain data, read from its transcript when asked.
+import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import {isSystemError} from '../basics/errors.js';
+import {realPath, statOf} from '../basics/files.js';
+import type {Session} from '../catalog/session.js';
+import {findCutOff} from '../claude/memory/cut-off.js';
+import {
+	readGiven, withoutWarning, type Context, type Given, type InstructionFile,
+} from '../claude/records/run-context.js';
+import {readMarkdown, visibleLines} from '../claude/memory/markdown.js';
+import {noteCalls, type NoteCall} from '../claude/records/note-calls.js';
+import {indexName} from '../claude/memory/notes.js';
+import {comparablePath} from '../claude/paths.js';
+import type {Agent} from './agents.js';
+import {sharedLayers} from './detail.js';
+import {differenceOf, tidied, type Difference} from './difference.js';
+import {mainAgent} from './memory.js';
+import {agentRow, type AgentRow} from './row.js';
+import {subagentId, type AgentRun} from './runs.js';
+import type {Survey} from './config-reader.js';
+import type {TranscriptSpot} from './writers.js';
+
+/** A file beside what a run was given of it. `since` leads from that to what a run would be given today. */
+export type GivenFile = {
+	path: string;
+	/** Absent for a file that is given today, and was not then. */
+	content?: string;
+	isNested?: boolean;
+	isGone: boolean;
+	/** Absent when today's file cannot be read. */
+	since?: Difference;
+};
+
+/** `name` is its path in the memory's folder, and `spot` the last such call. */
+export type UsedNote = {name: string; path: string; spot: TranscriptSpot; isGone: boolean};
+
+/** `index` is empty for an empty memory, and absent if none was given or recorded. */
+type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
+
+export type RunKnowledge = {
+	name: string;
+	run: AgentRun;
+	/** For a subagent, the id that `show --run` takes. */
+	runId?: string;
+	/** Absent for an agent with no definition or memory on disk, such as a built-in one. */
+	agent?: AgentRow;
+	directory?: string;
+	/** Absent when the transcript does not record it. */
+	given?: GivenText;
+	/** Present when a resume, a compaction or a nested file has changed what it was given. */
+	givenAtStart?: GivenText;
+	/** False if the transcript holds the instruction files but not the system prompt. */
+	isIndexRecorded: boolean;
+	index?: GivenFile;
+	instructions: GivenFile[];
+	isIndexStale: boolean;
+	notesRead: UsedNote[];
+	notesWritten: UsedNote[];
+};
+
+export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
+	const given = readGiven(run.path);
+	const recorded = given && memoryGiven(given.latest, run)?.directory;
+	const agent = agentOfRun(agents, run, recorded);
+	const folders = [agent?.memory?.directory, recorded, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
+	const calls = [...noteCalls(run.path)];
+	const knowledge: RunKnowledge = {
+		name: run.agent ?? mainAgent,
+		run,
+		runId: subagentId(run.path),
+		agent: agent && agentRow(agent),
+		directory: folders[0],
+		isIndexRecorded: false,
+		instructions: [],
+		isIndexStale: false,
+		notesRead: usedNotes(calls.filter(call => call.kind === 'read'), folders, run),
+		notesWritten: usedNotes(calls.filter(call => call.kind !== 'read'), folders, run),
+	};
+	if (!given) {
+		return knowledge;
+	}
+
+	const isMain = run.agent === undefined;
+	const [atStart, latest] = [givenText(given.first, run), givenText(given.latest, run)];
+	const index = comparedIndex(folders[0], latest.index, isMain);
+	const files = given.latest.instructions.filter(file => !(isMain && file.isAutoIndex));
+	return {
+		...knowledge,
+		given: latest,
+		givenAtStart: isDeepStrictEqual(atStart, latest) ? undefined : atStart,
+		isIndexRecorded: isMain || given.latest.prompt !== undefined,
+		index,
+		instructions: [...files.map(file => comparedInstructions(file)), ...agent ? await newFiles(survey, agent, run, files) : []],
+		isIndexStale: keepsItsIndex(run, given) && hasOthersChanges(index?.since, calls),
+	};
+}
+
+/** Whether a resume would go on with an index that others have changed since. It reads only the transcript and that index. */
+export function hasOldIndex({agent, path: transcript}: Pick<Session, 'agent' | 'path'>): boolean {
+	if (agent === undefined || transcript === undefined) {
+		return false;
+	}
+
+	try {
+		const given = readGiven(transcript);
+		const {directory, index} = given?.latest.prompt?.memory ?? {};
+		const since = given && keepsItsIndex({agent, path: transcript}, given) ? comparedIndex(directory, index, false)?.since : undefined;
+		return Boolean(since?.hunks.length) && hasOthersChanges(since, [...noteCalls(transcript)]);
+	} catch (error) {
+		// A warning must not stand in the way of the resume, which will say what is wrong with the file.
+		if (isSystemError(error)) {
+			return false;
+		}
+
+		throw error;
+	}
+}
+
+/** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
+function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
+	const holder = agents.find(({memory}) => memory && [memory.directory, ...memory.aliases].includes(directory ?? ''));
+	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
+}
+
+function memoryGiven({prompt, instructions}: Context, run: AgentRun): {directory: string; index: string} | undefined {
+	if (run.agent !== undefined) {
+		return prompt?.memory;
+	}
+
+	const file = instructions.find(({isAutoIndex}) => isAutoIndex);
+	return file && {directory: path.dirname(file.path), index: file.content};
+}
+
+function givenText(context: Context, run: AgentRun): GivenText {
+	return {
+		// An empty auto memory leaves no mark.
+		index: memoryGiven(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
+		instructions: context.instructions.map(({path, content}) => ({path, content})),
+	};
+}
+
+function comparedIndex(directory: string | undefined, content: string | undefined, isAutoMemory: boolean): GivenFile | undefined {
+	return directory === undefined || content === undefined
+		? undefined
+		: compared({path: path.join(directory, indexName), content}, text => injectedIndex(text, isAutoMemory));
+}
+
+function comparedInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
+	return compared({path, content, isNested}, text => isAutoIndex ? injectedIndex(text, true) : visibleText(text));
+}
+
+function compared(file: Pick<GivenFile, 'path' | 'content' | 'isNested'>, asGiven: (text: string) => string): GivenFile {
+	const today = readMarkdown(file.path);
+	const isGone = !statOf(file.path);
+	const isKnown = isGone || today.problem === undefined;
+	return {...file, isGone, since: isKnown ? differenceOf(withoutWarning(file.content ?? ''), asGiven(today.text)) : undefined};
+}
+
+function injectedIndex(text: string, isAutoMemory: boolean): string {
+	return (isAutoMemory ? visibleText(text) : text).trim().slice(0, findCutOff(text, isAutoMemory).injected.characters);
+}
+
+function visibleText(text: string): string {
+	return visibleLines(text).map(row => row.text).join('\n');
+}
+
+/** The files that the agent would get today in the same directory, and did not then. */
+async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
+	const known = new Set(given.map(file => comparablePath(realPath(file.path))));
+	const layers = await sharedLayers(survey, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
+	return layers
+		.filter(({path, problem, onlyFor, characters}) => (problem ?? onlyFor) === undefined && characters > 0 && path.endsWith('.md'))
+		.filter(layer => !known.has(comparablePath(realPath(layer.path))))
+		.map(({path, source}) => compared({path}, text => source === 'auto' ? injectedIndex(text, true) : visibleText(text)));
+}
+
+/** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
+function keepsItsIndex(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: Given): boolean {
+	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
+}
+
+/** What a session wrote to its index itself, it knows. */
+function hasOthersChanges(since: Difference | undefined, calls: NoteCall[]): boolean {
+	const writes = calls.filter(call => path.basename(call.path) === indexName);
+	const replacements = writes.flatMap(call => call.kind === 'edit' ? call.replacements : []);
+	const rewritten = writes.findLast(call => call.kind === 'write')?.content;
+	// An edit may replace whole lines, or a part of one.
+	const overlaps = (piece: string, row: string) => piece.includes(row) || (piece !== '' && row.includes(piece));
+	const isOwnAddition = (row: string) => replacements.some(({after}) => overlaps(tidied(after), row)) || rewritten?.includes(row) === true;
+	const isOwnRemoval = (row: string) => replacements.some(({before}) => overlaps(tidied(before), row)) || rewritten?.includes(row) === false;
+	const {added = [], removed = []} = since ?? {};
+	return added.some(row => row !== '' && !isOwnAddition(row)) || removed.some(row => row !== '' && !isOwnRemoval(row));
+}
+
+function usedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNote[] {
+	const notes = new Map<string, UsedNote>();
+	const starts = folders.map(folder => `${comparablePath(folder)}/`);
+	for (const {path: written, start} of calls) {
+		const file = path.normalize(written).normalize('NFC');
+		const folder = starts.find(folder => comparablePath(file).startsWith(folder));
+		if (folder !== undefined) {
+			const name = file.slice(folder.length);
+			const today = path.join(folders[0]!, name);
+			notes.set(name, {name, path: today, spot: {sessionId: run.sessionId, path: run.path, start}, isGone: !statOf(today)});
+		}
+	}
+
+	return [...notes.values()];
+}

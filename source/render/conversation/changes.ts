@@ -1,0 +1,112 @@
+// What a session changed, as styled lines for the picker and the terminal, and as JSON.
+import {shellNote, type ChangedFile, type Changes, type FileDiff, type FileEdit} from '../../changes/changes.js';
+import type {Commit} from '../../changes/commits.js';
+import {countLines} from '../../changes/net.js';
+import type {Hunk} from '../../claude/records/entry.js';
+import {diffLines, lineTotals} from './diff.js';
+import {flow, flowText, type Look} from './render-options.js';
+import {formatPath, formatTime, isoTime, plural} from '../text/format.js';
+import {textWidth} from '../text/layout.js';
+import {dotted, line, span, styles, type Line} from '../text/line.js';
+
+/** The first line of a file, an edit or a commit has a `target`. `at` is the address of the turn that any line comes from. */
+export type ChangeLine = {line: Line; target?: {path: string} | {at: string}; at?: string};
+
+const widestName = 60;
+
+/** The files and the commits, and then each file's diff unless `isStat`. Draw it inside `withLibraries` for syntax colours. */
+export function changesLines(changes: Changes, look: Look, isStat = false): ChangeLine[] {
+	return [...summaryLines(changes, look), ...isStat ? [] : changes.files.flatMap(file => [{line: []}, ...fileLines(file, look)])];
+}
+
+function summaryLines({files, unchanged, commits}: Changes, look: Look): ChangeLine[] {
+	const sum = (key: 'added' | 'removed') => files.reduce((total, file) => total + file[key], 0);
+	const column = Math.min(widestName, Math.max(0, ...files.map(({name}) => textWidth(formatPath(name)))));
+	const totals = dotted(
+		span(files.length === 0 ? 'No file changed' : `${plural(files.length, 'file')} changed`, styles.strong),
+		files.length > 0 && lineTotals(sum('added'), sum('removed')),
+		commits.length > 0 && plural(commits.length, 'commit'),
+	);
+	const notes = [...unchanged.length > 0 ? [`Edited and then put back: ${unchanged.map(name => formatPath(name)).join(', ')}`] : [], shellNote];
+	return [
+		...flow(totals, look).map(line => ({line})),
+		...files.flatMap(file => {
+			const name = formatPath(file.name);
+			const row = line('  ', name, ' '.repeat(Math.max(0, column - textWidth(name)) + 2), fileFacts(file));
+			return leadingTo({path: file.path}, flow(row, look));
+		}),
+		...commits.flatMap(commit => leadingTo({at: commit.at}, flow(commitLine(commit, look), look))),
+		...notes.flatMap(text => flowText(text, look, styles.faint)).map(line => ({line})),
+	];
+}
+
+function leadingTo(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
+	return lines.map((line, index) => ({line, target: index === 0 ? target : undefined}));
+}
+
+// In the picker a key leads there, so the address would be noise.
+function addressOf(at: string, {canExpand}: Look): string | false {
+	return !canExpand && `at ${at}`;
+}
+
+function fileFacts({added, removed, isNew, isNet}: ChangedFile): Line {
+	return dotted(lineTotals(added, removed), isNew && span('new', styles.faint), !isNet && span('in separate edits', styles.faint));
+}
+
+function commitLine({sha, subject, isAmend, at}: Commit, look: Look): Line {
+	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.warning);
+	const remarks = [isAmend && 'amended', addressOf(at, look)].map(text => text && span(text, styles.faint));
+	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, ...remarks));
+}
+
+/** One file: its name, then each diff under the edits that add up to it. */
+export function fileLines(file: ChangedFile, look: Look): ChangeLine[] {
+	const {path, name, diffs} = file;
+	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', look, styles.faint);
+	return [
+		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), look), ...why].map(line => ({line})),
+		...diffs.flatMap(diff => [
+			...diff.edits.flatMap(edit => leadingTo({at: edit.at}, flow(editLine(edit, look), look))),
+			...diffLines({...diff, path}, look).map(line => ({line, at: diff.edits.at(-1)!.at})),
+		]),
+	];
+}
+
+function editLine({tool, agent, timestamp, at, isRewound}: FileEdit, look: Look): Line {
+	const time = timestamp !== undefined && formatTime(timestamp, look.now);
+	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressOf(at, look)];
+	return [span(`▸ ${facts.filter(Boolean).join(' · ')}`, styles.faint)];
+}
+
+/** Scripts depend on these names. */
+export function changesJson({files, commits}: Changes, isStat: boolean): Array<Record<string, unknown>> {
+	return [
+		...files.map(file => ({
+			type: 'file',
+			path: file.path,
+			added: file.added,
+			removed: file.removed,
+			created: file.isNew,
+			net: file.isNet,
+			diff: isStat ? undefined : unifiedDiff(file),
+			edits: file.diffs.flatMap(({edits}) => edits).map(({at, tool, agent, timestamp, isRewound}) => ({
+				at, tool, agent, timestamp: isoTime(timestamp), rewound: isRewound,
+			})),
+		})),
+		...commits.map(({sha, subject, isAmend, at, timestamp}) => ({type: 'commit', sha, subject, amend: isAmend, at, timestamp: isoTime(timestamp)})),
+	];
+}
+
+/** As git writes it, so that `git apply` takes a net diff. */
+function unifiedDiff({name, isNew, diffs}: ChangedFile): string {
+	const file = name.replace(/^\//, '');
+	const hunkRows = ({hunks, isNumbered}: FileDiff) => hunks.flatMap(hunk => [isNumbered ? hunkHeader(hunk) : '@@', ...hunk.lines]);
+	return [isNew ? '--- /dev/null' : `--- a/${file}`, `+++ b/${file}`, ...diffs.flatMap(diff => hunkRows(diff)), ''].join('\n');
+}
+
+function hunkHeader(hunk: Hunk): string {
+	const kept = hunk.lines.filter(row => row.startsWith(' ')).length;
+	// An empty range is named by the line before it.
+	const range = (start: number, count: number) => count === 1 ? start : `${count === 0 ? Math.max(0, start - 1) : start},${count}`;
+	return `@@ -${range(hunk.oldStart, kept + countLines([hunk], '-'))} +${range(hunk.newStart, kept + countLines([hunk], '+'))} @@`;
+}

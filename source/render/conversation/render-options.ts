@@ -1,0 +1,45 @@
+import {wrap} from '../text/layout.js';
+import {highlight, printable, span, styles, type Highlighter, type Line, type Style} from '../text/line.js';
+
+/** How a conversation is to be drawn. */
+export type Look = {
+	/** Infinite for a pipe, where nothing is wrapped. */
+	width: number;
+	hasColour: boolean;
+	now: number;
+	highlighter?: Highlighter;
+	/** Paths inside it are shown relative to it. */
+	cwd?: string;
+	/** Who speaks in a subagent's run. */
+	agent?: string;
+	/** Whether there are keys to open what is folded. */
+	canExpand?: boolean;
+};
+
+export function narrower(look: Look, columns: number): Look {
+	return {...look, width: Math.max(4, look.width - columns)};
+}
+
+/** Matches are marked before wrapping, which may part the words of a phrase. */
+export function flow(row: Line, {width, highlighter}: Look): Line[] {
+	const marked = highlight(row, highlighter);
+	return Number.isFinite(width) ? wrap(marked, width) : [marked];
+}
+
+export function flowText(text: string, look: Look, style?: Style): Line[] {
+	return rowsOf(text).flatMap(row => flow([span(row, style)], look));
+}
+
+/** Without the blank rows at either end. Each redrawing of a progress line is a row. */
+export function rowsOf(text: string): string[] {
+	return printable(text.replaceAll(/\r(?![\r\n])/g, '\n')).replace(/^\n+/, '').trimEnd().split('\n');
+}
+
+/** The start of a text, on one line. */
+export function gist(text: string): string {
+	return printable(text.slice(0, 1000)).replaceAll(/\s+/g, ' ').trim();
+}
+
+export function hasMatch(row: Line): boolean {
+	return row.some(({style}) => style?.colour === styles.match.colour && style.underline);
+}

@@ -1,0 +1,116 @@
+// The facts of a session in a few lines. The picker's first frame draws this, so it imports nothing heavy.
+import type {Session} from '../../catalog/session.js';
+import type {Ending, Summary} from '../../transcript/summary.js';
+import {formatAgo, formatCompact, formatDuration, formatPath, plural, shortId} from '../text/format.js';
+import {graphemes, lineWidth, textWidth, truncate} from '../text/layout.js';
+import {dotted, line, span, styles, type Line, type Span} from '../text/line.js';
+
+type Fact = string | Span | Line | undefined | false;
+
+type GlanceOptions = {
+	/** An unfinished turn of a running session is under way, not cut off. */
+	isRunning?: boolean;
+	/** It is running, but stopped for the user. */
+	isWaiting?: boolean;
+};
+
+const mostLines = 4;
+
+const endings: Record<Ending, Span> = {
+	answered: span('✓ answered', styles.good),
+	'cut-off': span('! cut off mid-turn', styles.warning),
+	failed: span('✗ failed', styles.bad),
+};
+
+/** Where it ran, then how it went. The title is the caller's to draw. */
+export function glanceLines(session: Session & {process?: {status: string}}, width: number, now: number, options: GlanceOptions = {}): Line[] {
+	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
+	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
+	const links = [
+		pullRequest && span(pullRequest.number === undefined ? 'PR' : `PR #${pullRequest.number}`, styles.accent),
+		forkOf !== undefined && `fork of ${shortId(forkOf)}`,
+		isAfterClear && 'after /clear',
+		continuedIn !== undefined && `continued in ${shortId(continuedIn)}`,
+	];
+	const setting = [session.agent !== undefined && `agent ${session.agent}`, modelOf(session), kind !== 'interactive' && kind];
+	if (session.path === undefined) {
+		return arrange([place, [span('expired', styles.warning), agoOf(session, now), plural(session.prompts, 'prompt')]], width);
+	}
+
+	const isWaiting = session.process?.status === 'waiting';
+	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalsOf(session, now, {isWaiting, ...options});
+	return arrange([[...place, ...setting, ...links], totals], width, session.isPartial ? undefined : session);
+}
+
+/** The same for a subagent's run. */
+export function runGlanceLines(summary: Summary, width: number, now: number, options: GlanceOptions = {}): Line[] {
+	const cwd = summary.cwds[0];
+	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelOf(summary)], totalsOf({...summary, prompts: 0}, now, options)], width, summary);
+}
+
+function totalsOf(summary: Summary, now: number, {isRunning, isWaiting}: GlanceOptions): Fact[] {
+	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
+	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
+	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
+	const state = ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending];
+	return [
+		line(isWaiting ? span('▲ waiting', styles.warning) : state),
+		agoOf(summary, now),
+		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
+		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),
+		input + tokens.output > 0 && `${formatCompact(input)} tokens in${uncountedResponses > 0 ? '' : `, ${formatCompact(tokens.output)} out`}`,
+	];
+}
+
+// Each group starts a line while there are lines to spare. The files' names take what room is left.
+function arrange(groups: Fact[][], width: number, edits?: Summary): Line[] {
+	const [about = [], totals = []] = groups;
+	const {filesEdited = 0, editedNames = []} = edits ?? {};
+	const counted = [...totals, filesEdited > 0 && `${plural(filesEdited, 'file')} edited`];
+	let lines = [...pack(about, width), ...pack(counted, width)];
+	if (lines.length > mostLines) {
+		// How it ended matters more than the model, so it is the tail of the first group that moves down.
+		lines = [...pack(about.slice(0, 2), width).slice(0, 1), ...pack([...counted.slice(0, -2), counted.at(-1), ...about.slice(2), counted.at(-2)], width)];
+	} else if (filesEdited > 0 && editedNames.length > 0) {
+		const named = line(lines.at(-1), span(`: ${editedNames.join(', ')}${filesEdited > editedNames.length ? ', …' : ''}`, styles.faint));
+		lines[lines.length - 1] = width - lineWidth(lines.at(-1)!) >= 10 ? named : lines.at(-1)!;
+	}
+
+	return lines.slice(0, mostLines).map(row => truncate(row, width));
+}
+
+function pack(facts: Fact[], width: number): Line[] {
+	const lines: Line[] = [];
+	for (const fact of facts.map(fact => line(fact)).filter(fact => lineWidth(fact) > 0)) {
+		const joined = dotted(lines.at(-1), fact);
+		if (lines.length > 0 && lineWidth(joined) <= width) {
+			lines[lines.length - 1] = joined;
+		} else {
+			lines.push(fact);
+		}
+	}
+
+	return lines;
+}
+
+function agoOf({lastActiveAt}: Summary, now: number): Fact {
+	return lastActiveAt !== undefined && formatAgo(lastActiveAt, now);
+}
+
+function modelOf({model}: Summary): Fact {
+	return model?.replace(/^claude-/, '').replace(/-\d{8}$/, '');
+}
+
+// The end of a path tells it from its neighbours.
+function keepEnd(text: string, width: number): string {
+	if (textWidth(text) <= width) {
+		return text;
+	}
+
+	const kept = graphemes(text).slice(-width);
+	while (kept.length > 0 && textWidth(kept.join('')) >= width) {
+		kept.shift();
+	}
+
+	return `…${kept.join('')}`;
+}

@@ -1,0 +1,68 @@
+// What comes between two items: a gap, and the speaker's name when the speaker changes.
+import type {Item} from '../../transcript/item.js';
+import {formatTime} from '../text/format.js';
+import {lineWidth, truncate} from '../text/layout.js';
+import {line, span, styles, type Line} from '../text/line.js';
+import {gist, type Look} from './render-options.js';
+
+const userKinds = new Set<Item['kind']>(['prompt', 'queued', 'command', 'shell', 'image']);
+const assistantKinds = new Set<Item['kind']>(['reply', 'thinking', 'call', 'result']);
+const oneLineKinds = new Set<Item['kind']>(['thinking', 'call', 'result']);
+
+const senderLength = 60;
+
+export function leadLines(item: Item, previous: Item | undefined, look: Look): Line[] {
+	const speaker = newSpeaker(item, previous, look.agent);
+	if (speaker !== undefined) {
+		return [...previous ? [[]] : [], heading(speaker, item, look)];
+	}
+
+	const isClose = !previous || item.kind === 'output' || item.kind === 'image' || (oneLineKinds.has(item.kind) && oneLineKinds.has(previous.kind));
+	return isClose ? [] : [[]];
+}
+
+/** Who speaks, unless they were speaking already. Each message to Claude is named. */
+export function newSpeaker(item: Item, previous: Item | undefined, agent: string | undefined): string | undefined {
+	const speaker = speakerOf(item, agent);
+	if (!previous || speaker !== speakerOf(previous, agent)) {
+		return speaker;
+	}
+
+	return 'start' in item && 'start' in previous && (userKinds.has(item.kind) || senderOf(item) !== undefined) && item.start !== previous.start ? speaker : undefined;
+}
+
+function senderOf(item: Item): string | undefined {
+	return item.kind === 'notice' && item.notice === 'message' ? item.from : undefined;
+}
+
+export function speakerOf(item: Item, agent = 'Subagent'): string | undefined {
+	const {kind, isSidechain} = item;
+	const sender = senderOf(item);
+	if (sender !== undefined) {
+		return `From ${gist(sender).slice(0, senderLength)}`;
+	}
+
+	if (userKinds.has(kind)) {
+		return isSidechain && !(item.kind === 'prompt' && item.isAnswer) ? 'Task' : 'You';
+	}
+
+	return assistantKinds.has(kind) ? (isSidechain ? agent : 'Claude') : undefined;
+}
+
+function heading(speaker: string, item: Item, {width, now}: Look): Line {
+	const isUser = userKinds.has(item.kind);
+	const isSender = senderOf(item) !== undefined;
+	const isMidTurn = item.kind === 'queued' || (item.kind === 'prompt' && item.isMidTurn);
+	const name = line(
+		span(speaker, isUser ? styles.selected : {colour: isSender ? 'magenta' : 'yellow', bold: true}),
+		item.timestamp !== undefined && span(`  ${formatTime(item.timestamp, now)}`, styles.faint),
+		isMidTurn && span(item.kind === 'prompt' && item.isAnswer ? '  in answer' : '  sent mid-turn', styles.faint),
+		item.isParallel === true && span('  did not see the turns just above, from another program', styles.warning),
+	);
+	const room = Number.isFinite(width) ? width - lineWidth(name) - 1 : 0;
+	if (room < -1) {
+		return truncate(name, width);
+	}
+
+	return (isUser || isSender) && room > 0 ? [...name, span(` ${'─'.repeat(room)}`, styles.faint)] : name;
+}

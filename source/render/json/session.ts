@@ -1,0 +1,58 @@
+import type {FleetSession} from '../../fleet/types.js';
+import type {SessionResult} from '../../search/find.js';
+import {isoTime} from '../text/format.js';
+import {pendingText} from '../sessions/status-words.js';
+
+/** Scripts depend on these names. */
+export function sessionJson({session, snippet, isNear, at, missing}: SessionResult & {at?: string; missing?: string[]}) {
+	return {
+		type: 'session',
+		id: session.id,
+		name: session.name,
+		title: session.title,
+		firstPrompt: session.firstPrompt,
+		kind: session.kind,
+		state: session.state,
+		status: session.process?.status,
+		waitingFor: session.process?.waitingFor,
+		waitingSince: isoTime(session.process?.status === 'waiting' ? session.process.statusSince : undefined),
+		ending: session.ending,
+		failure: session.failure,
+		denied: session.denied ?? 0,
+		cwd: session.cwd,
+		project: session.project,
+		branch: session.branch,
+		startedAt: isoTime(session.startedAt),
+		lastActiveAt: isoTime(session.lastActiveAt),
+		prompts: session.prompts,
+		path: session.path,
+		claudeDir: session.claudeDir,
+		pinned: session.isPinned,
+		pinTrouble: session.pinTrouble,
+		expiresAt: isoTime(session.expiresAt),
+		agent: session.agent,
+		model: session.model,
+		cost: session.cost,
+		inheritedCost: session.inheritedCost,
+		forkOf: session.forkOf,
+		...workJson(session),
+		tag: session.tag,
+		hidden: session.isHidden,
+		archived: session.isArchived,
+		...snippet && {snippet: snippet.text, match: isNear ? 'near' : 'exact', at, missing: missing ?? [], lost: snippet.lost},
+	};
+}
+
+/** Where its work stands, which is the briefing as data. */
+export function workJson(session: FleetSession) {
+	const {recap, contextTokens, tasks, schedules = [], backgroundShells = [], team} = session;
+	return {
+		pending: pendingText(session),
+		recap,
+		contextTokens,
+		tasks: tasks.map(({subject, status, owner}) => ({subject, status, owner})),
+		schedules: schedules.map(({cron, prompt}) => ({cron, prompt})),
+		backgroundShells,
+		team: team && {name: team.name, lead: team.lead, member: team.member},
+	};
+}

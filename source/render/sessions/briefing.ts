@@ -1,0 +1,165 @@
+// Where a session stands and what resuming it will do. The preview, the checklist and `restore` all show these lines.
+import {minute} from '../../basics/time.js';
+import type {Task} from '../../claude/state/tasks.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {formatCompact, formatDuration, plural, shortId} from '../text/format.js';
+import {replayLines} from './launch.js';
+import {indent, truncate, wrap} from '../text/layout.js';
+import {failureWords, pendingText} from './status-words.js';
+import {
+	dotted, line, span, styles, type Line, type Style,
+} from '../text/line.js';
+
+/** A warning is wrapped in full. `place` is that of an item in a list. */
+type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; place?: {index: number; count: number}};
+
+const labelWidth = 10;
+const listedItems = 5;
+const linesAnEntry = 3;
+
+/** The order in which labels get room. */
+const pressing = [
+	'Waiting', 'Directory', 'Schedule', 'Failed', 'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
+];
+
+/**
+Only the lines that apply, so there may be none. Without a width they are left unwrapped.
+A whole one leaves out no task or message, and cuts no line short.
+*/
+export function briefingLines(session: FleetSession, {now, width, isWhole = false}: {now: number; width?: number; isWhole?: boolean}): Line[] {
+	const entries = entriesOf(session, now);
+	return layOut(isWhole ? entries : shortened(entries), width, isWhole);
+}
+
+/** The briefing in at most `height` lines. If it is too long, each entry gets one line, and the least pressing are left out. */
+export function fittedBriefing(session: FleetSession, {now, width, height}: Record<'now' | 'width' | 'height', number>): {lines: Line[]; isCut: boolean} {
+	const all = entriesOf(session, now);
+	const entries = shortened(all);
+	const lines = layOut(entries, width);
+	if (lines.length <= height) {
+		return {lines, isCut: JSON.stringify(lines) !== JSON.stringify(layOut(all, width, true))};
+	}
+
+	const rank = (entry: Entry, index: number) => (entries[index - 1]?.label === entry.label ? pressing.length : 0) + pressing.indexOf(entry.label);
+	const kept = new Set(entries.map((entry, index) => ({entry, rank: rank(entry, index)})).sort((a, b) => a.rank - b.rank).slice(0, height).map(({entry}) => entry));
+	return {lines: layOut(entries.filter(entry => kept.has(entry))).map(row => truncate(row, width)), isCut: true};
+}
+
+/** The part that must be said before any resume. */
+export function resumeWarningLines(session: FleetSession): Line[] {
+	return layOut([...teamOf(session), ...consequencesOf(session), ...memoryOf(session)].filter(({isWarning}) => isWarning));
+}
+
+function entriesOf(session: FleetSession, now: number): Entry[] {
+	return [...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...memoryOf(session), ...contextOf(session), ...forecastOf(session)];
+}
+
+function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
+	return entries.flatMap(({label, text, style, isWarning}, index) => {
+		const heading = span((entries[index - 1]?.label === label ? '' : label).padEnd(labelWidth), style ?? (isWarning ? styles.warning : styles.faint));
+		if (width === undefined) {
+			return [line(heading, text)];
+		}
+
+		const room = width - labelWidth;
+		const isUncut = isWhole || isWarning === true;
+		const rows = wrap(isUncut ? text : truncate(text, room * linesAnEntry), room);
+		const last = linesAnEntry - 1;
+		const kept = isUncut || rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
+		return indent(kept, [heading]);
+	});
+}
+
+function progressOf(session: FleetSession, now: number): Entry[] {
+	const {recap, failure, denied, tasks} = session;
+	const open = tasks.filter(({status}) => status !== 'completed');
+	return [
+		...recap === undefined ? [] : [{label: 'Recap', text: line(recap)}],
+		...pendingOf(session, now),
+		...failure === undefined ? [] : [{label: 'Failed', text: line(failureWords[failure]), style: styles.bad}],
+		...denied ? [{label: 'Denied', text: line(plural(denied, 'call'))}] : [],
+		...open.length > 0 ? [{label: 'Tasks', text: line(`${tasks.length - open.length} of ${tasks.length} done`)}] : [],
+		...listed('Tasks', open.map(task => taskLine(task))),
+	];
+}
+
+function pendingOf(session: FleetSession, now: number): Entry[] {
+	const {process, interruption} = session;
+	const text = pendingText(session);
+	const waitingFor = (process ?? interruption)?.waitingFor;
+	const need = waitingFor && {permission: 'for permission', question: 'for an answer', dialog: 'in a dialog'}[waitingFor];
+	if (process?.status === 'waiting') {
+		// The picker's clock moves a minute at a time, so seconds would stand still.
+		const waited = now - (process.statusSince ?? now);
+		const wait = waited < minute ? '' : `${formatDuration(waited)} `;
+		return [{label: 'Waiting', text: dotted(span(`${wait}${need}`, styles.warning), text), style: styles.warning}];
+	}
+
+	const note = need ? `was waiting ${need}` : 'not finished';
+	return text === undefined ? [] : [process ? {label: 'Running', text: line(text)} : {label: 'Pending', text: dotted(text, span(note, styles.faint))}];
+}
+
+function taskLine({subject, status, owner}: Task): Line {
+	return dotted(line(status === 'in_progress' ? span('◐ ', styles.accent) : span('○ ', styles.faint), subject), span(owner ?? '', styles.faint));
+}
+
+function teamOf({team, process}: FleetSession): Entry[] {
+	if (!team) {
+		return [];
+	}
+
+	const {name, lead, member, members, unread} = team;
+	const messages = listed('Unread', unread.map(({from, to, text}) => line(span(`${from} to ${to}: `, styles.faint), text)));
+	if (member !== undefined) {
+		const place = `${member} in ${lead === undefined ? name : `the team of ${shortId(lead)}`}`;
+		return [{label: 'Team', text: dotted(place, !process && 'a resumed teammate cannot rejoin'), isWarning: !process || undefined}, ...messages];
+	}
+
+	const loss = `teammates do not come back${unread.length > 0 ? `, and resuming deletes ${plural(unread.length, 'unread message')}` : ''}`;
+	return [{label: 'Team', text: dotted(`leads ${members.join(', ') || name}`, !process && loss), isWarning: !process || undefined}, ...messages];
+}
+
+function consequencesOf({process, state, backgroundShells = [], schedules = []}: FleetSession): Entry[] {
+	const willResume = !process && state !== 'expired';
+	return [
+		...listed('Shells', backgroundShells.map(shell => dotted(shell, willResume && span('a resume does not restart it', styles.faint)))),
+		...schedules.map(({cron, prompt}) => ({
+			label: 'Schedule',
+			text: dotted(willResume && span('will start firing again', styles.warning), cron, truncate(line(prompt), 200)),
+			isWarning: willResume || undefined,
+		})),
+	];
+}
+
+function memoryOf({hasOldIndex, agent}: FleetSession): Entry[] {
+	const text = line(`works from an old index of ${agent}’s memory. Run /compact in it to load today’s`);
+	return hasOldIndex ? [{label: 'Memory', text, isWarning: true}] : [];
+}
+
+function contextOf({contextTokens, process}: FleetSession): Entry[] {
+	return contextTokens ? [{label: 'Context', text: line(`${formatCompact(contextTokens)} tokens${process ? '' : ' to reload'}`)}] : [];
+}
+
+function forecastOf({id, forecast}: FleetSession): Entry[] {
+	const wayOut = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
+	return [
+		...forecast?.isDirectoryGone ? [{label: 'Directory', text: line(wayOut), isWarning: true}] : [],
+		...(forecast ? replayLines(forecast) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),
+	];
+}
+
+function listed(label: string, items: Line[]): Entry[] {
+	return items.map((text, index) => ({label, text, place: {index, count: items.length}}));
+}
+
+/** A long list ends in a count of the rest. */
+function shortened(entries: Entry[]): Entry[] {
+	return entries.flatMap(entry => {
+		const {index = 0, count = 0} = entry.place ?? {};
+		if (count <= listedItems + 1 || index < listedItems) {
+			return [entry];
+		}
+
+		return index === listedItems ? [{label: entry.label, text: line(span(`and ${count - listedItems} more`, styles.faint))}] : [];
+	});
+}

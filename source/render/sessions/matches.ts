@@ -1,0 +1,17 @@
+import type {Findings} from '../../search/find.js';
+import {formatCount, plural} from '../text/format.js';
+
+/** How many there are. Where none is exact, it says what was found instead: `4 near matches for “webhook”`. */
+export function matchesText({total, isTotalKnown, near}: Omit<Findings<unknown>, 'results'>): string {
+	const count = (number: number, what: string) => isTotalKnown ? plural(number, what, `${what}es`) : `${formatCount(number)}+ ${what}es`;
+	if (!near) {
+		return total === 0 ? 'no matches' : count(total, 'match');
+	}
+
+	if (total > near.count) {
+		return `${formatCount(total - near.count)} exact, ${count(near.count, 'near match')}`;
+	}
+
+	const spellings = near.spellings.slice(0, 2).map(spelling => `“${spelling}”`).join(', ');
+	return `${count(near.count, 'near match')}${spellings === '' ? '' : ` for ${spellings}`}`;
+}

@@ -1,0 +1,89 @@
+import type {Reopening} from '../../fleet/restore/reopen.js';
+import {certainOnes, restoreReason} from '../../fleet/restore/candidates.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {briefingLines} from './briefing.js';
+import {
+	formatAgo, formatPath, isoTime, plural, shortId,
+} from '../text/format.js';
+import {indent, truncate, wrap} from '../text/layout.js';
+import {workJson} from '../json/session.js';
+import {
+	dotted, line, span, styles, type Line,
+} from '../text/line.js';
+
+export type ChecklistItem = {key: string; label: Line; detail: Line; briefing: Line[]; isTicked: boolean};
+
+const idWidth = 10;
+
+/** Keyed by session id. The uncertain ones, those without a directory and those past the limit are unticked. */
+export function checklistItems(candidates: FleetSession[], now: number, limit?: number): ChecklistItem[] {
+	const ticked = new Set(certainOnes(candidates, limit));
+	return candidates.map(session => ({
+		key: session.id,
+		label: line(session.title),
+		detail: dotted(reasonLine(session, now), cautions(session), place(session)),
+		briefing: briefingLines(session, {now}),
+		isTicked: ticked.has(session),
+	}));
+}
+
+export function candidateLines(candidates: FleetSession[], now: number, width: number): Line[] {
+	return candidates.flatMap(session => indent([
+		truncate(line(span(session.title, styles.strong)), width - idWidth),
+		truncate(dotted(reasonLine(session, now), place(session)), width - idWidth),
+		...briefingLines(session, {now, width: width - idWidth}),
+	], line(span(shortId(session.id).padEnd(idWidth), styles.faint))));
+}
+
+export function candidateJson(session: FleetSession) {
+	const {id, name, title, cwd, interruption, forecast} = session;
+	const {reason, isCertain} = restoreReason(session);
+	return {
+		id,
+		name,
+		title,
+		cwd,
+		reason,
+		certain: isCertain,
+		endedAt: isoTime(interruption?.endedAt),
+		...workJson(session),
+		directoryGone: forecast?.isDirectoryGone,
+		launchKnown: forecast?.isLaunchKnown,
+		replayed: forecast?.replayed,
+		withheld: forecast?.withheld,
+	};
+}
+
+export function reopeningLines({session, outcome, problem}: Reopening, width: number): Line[] {
+	const verdict = {
+		opened: span('✓ opened ', styles.good), 'already-open': span('○ already open ', styles.faint), failed: span('✗ failed ', styles.bad),
+	}[outcome];
+	return [
+		truncate(line(verdict, dotted(span(session.title, styles.strong), place(session))), width),
+		...problem === undefined ? [] : indent(wrap(line(`${problem.replace(/^(?:its|the) /, word => word[0]!.toUpperCase() + word.slice(1))}.`), width - 2), line('  ')),
+	];
+}
+
+function reasonLine(session: FleetSession, now: number): Line {
+	const {interruption, isAlwaysRestored} = session;
+	const {reason, isCertain} = restoreReason(session);
+	if (reason === 'pinned') {
+		return line(isAlwaysRestored && 'pinned to restore');
+	}
+
+	const text = `${reason === 'killed' ? 'killed, last active' : 'shut down'} ${formatAgo(interruption!.endedAt, now)}`;
+	return line(isCertain ? text : span(`perhaps ${text}`, styles.warning));
+}
+
+/** What the briefing warns of, short enough to be seen on every item at once. */
+function cautions({schedules = [], forecast}: FleetSession): Line {
+	return dotted(...[
+		forecast?.isDirectoryGone && 'directory is gone',
+		schedules.length > 0 && `${plural(schedules.length, 'schedule')} will fire`,
+		forecast?.withheld.length && `without ${forecast.withheld.join(', ')}`,
+	].map(text => typeof text === 'string' && span(text, styles.warning)));
+}
+
+function place({cwd}: FleetSession): Line {
+	return line(cwd !== undefined && span(formatPath(cwd), styles.faint));
+}

@@ -1,0 +1,49 @@
+// What headless runs cost and how they ended. The dollars are only those that Claude Code recorded.
+import type {FleetSession} from '../../fleet/types.js';
+import {plural} from '../text/format.js';
+import {wrap} from '../text/layout.js';
+import {
+	dotted, line, span, styles, type Line,
+} from '../text/line.js';
+
+/** A run's own cost, or `?`. A `+` follows one that leaves out its last process. */
+export function costText(session: FleetSession): string {
+	return session.cost === undefined ? '?' : `${dollars(ownCost(session))}${isFullyCounted(session) ? '' : '+'}`;
+}
+
+/** The lines that close a list of runs. */
+export function reportLines(runs: FleetSession[], width: number): Line[] {
+	const count = (isCounted: (run: FleetSession) => unknown) => runs.filter(run => isCounted(run)).length;
+	const failed = count(({ending}) => ending === 'failed');
+	const cutOff = count(({ending, process}) => ending === 'cut-off' && !process);
+	const denied = count(({denied}) => denied);
+	const uncounted = count(run => !isFullyCounted(run));
+	const unsplit = count(({forkOf, cost, inheritedCost}) => forkOf !== undefined && cost !== undefined && inheritedCost === undefined);
+	const total = dollars(runs.reduce((sum, run) => sum + ownCost(run), 0));
+	return [
+		[],
+		dotted(
+			plural(runs.length, 'run'),
+			failed > 0 && span(`${failed} failed`, styles.bad),
+			cutOff > 0 && span(`${cutOff} cut off`, styles.bad),
+			denied > 0 && span(`${denied} with calls denied`, styles.warning),
+			span(`${uncounted > 0 ? 'at least ' : ''}${total} in total`, styles.strong),
+		),
+		...uncounted > 0 ? [line(span(`The total is incomplete: Claude Code has not recorded the whole cost of ${plural(uncounted, 'run')}.`, styles.faint))] : [],
+		...unsplit > 0 ? [line(span(`It may be too high: what ${plural(unsplit, 'fork')} inherited is not known.`, styles.faint))] : [],
+	].flatMap(row => wrap(row, width));
+}
+
+/** A fork's recorded cost begins at its parent's. */
+function ownCost({cost = 0, inheritedCost = 0}: FleetSession): number {
+	return Math.max(0, cost - inheritedCost);
+}
+
+/** The cost is written when a process leaves, so one that is running or was killed has added nothing. */
+function isFullyCounted({cost, wasLeft, isPartial, process}: FleetSession): boolean {
+	return cost !== undefined && wasLeft && !isPartial && !process;
+}
+
+function dollars(amount: number): string {
+	return amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
+}

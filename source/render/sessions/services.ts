@@ -1,0 +1,64 @@
+import {lastDate} from '../../fleet/pins/expiry.js';
+import {shellWords} from '../../platform/shell.js';
+import type {Installation, ServiceStatus} from '../../fleet/services/install.js';
+import {formatAgo, formatDuration, formatPath, isoTime} from '../text/format.js';
+import {truncate} from '../text/layout.js';
+import {
+	dotted, line, span, styles, type Line,
+} from '../text/line.js';
+
+export function installationLines({files, log, pending}: Installation): Line[] {
+	return [
+		...files.map(file => line(`Wrote ${formatPath(file)}`)),
+		...pending
+			? [line(span('Not enabled yet: ', styles.warning), pending.reason), line('Where the service manager can be reached, run:')]
+			: [line(span('Enabled.', styles.good))],
+		...(pending?.commands ?? []).map(command => line(`  ${shellWords(command)}`)),
+		line(`Log: ${log}`),
+	];
+}
+
+export function serviceLines(service: ServiceStatus, width: number, now = Date.now()): Line[] {
+	const {title, name, state, every, supervision, log, lastRun} = service;
+	const nextAt = nextRunOf(service);
+	const style = state === 'failed' || state === 'missing' ? styles.bad : (state === 'running' ? styles.good : undefined);
+	return [
+		truncate(dotted(span(title, styles.strong), span(state ?? 'state unknown: no service manager was reached', style)), width),
+		truncate(line('  ', dotted(
+			every === undefined ? 'at login' : `every ${formatDuration(every)}`,
+			supervision?.skipsPermissions && span('skips permissions', styles.warning),
+			supervision && `“${supervision.prompt}”`,
+		)), width),
+		...lastRun
+			? [truncate(line(span('  Ran  ', styles.faint), dotted(
+				formatAgo(lastRun.startedAt, now),
+				(lastRun.exitCode ?? 0) !== 0 && span(`failed with exit code ${lastRun.exitCode}`, styles.bad),
+				nextAt !== undefined && (nextAt > now ? `next in ${formatDuration(nextAt - now)}` : 'due now'),
+			)), width)]
+			: [],
+		line(span('  Unit ', styles.faint), name),
+		line(span('  Log  ', styles.faint), log),
+	];
+}
+
+export function serviceJson(service: ServiceStatus) {
+	const {key, title, name, platform, state, every, supervision, files, log, lastRun} = service;
+	return {
+		unit: name,
+		platform,
+		id: supervision && key,
+		title,
+		state,
+		everySeconds: every && every / 1000,
+		prompt: supervision?.prompt,
+		files,
+		log,
+		lastRunAt: isoTime(lastRun?.startedAt),
+		lastExitCode: lastRun?.exitCode,
+		nextRunAt: isoTime(nextRunOf(service)),
+	};
+}
+
+function nextRunOf({every, lastRun}: ServiceStatus): number | undefined {
+	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
+}

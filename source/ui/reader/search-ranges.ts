@@ -1,0 +1,71 @@
+// Which bytes of a session's transcripts a search reads: all of them while that is quick, and otherwise those that the index points to.
+import {statOf} from '../../basics/files.js';
+import {listRuns} from '../../claude/layout.js';
+import type {Stretches} from '../../engine/match-ranges.js';
+import type {ByteRange} from '../../jsonl/salvage.js';
+import {Conversation} from '../../transcript/conversation.js';
+import type {Summary} from '../../transcript/summary.js';
+import type {Leg} from './scan.js';
+
+/** Without `ranges`, all of it is read. */
+export type Haystack = {path: string; ranges?: ByteRange[]; summary?: Summary};
+
+// About half a second of reading.
+const mostBytesReadWhole = 12e6;
+
+// So much is read on each side of the screen in any case, since the index lacks some of what is drawn.
+const nearbyBytes = 500_000;
+
+/**
+The session's transcript and then its runs, oldest first. `answers` are the index's, one for each thing that counts as a match.
+The file on screen is the first to be read whole.
+*/
+export function haystacksOf(transcript: string, onScreen: string, answers: Array<Stretches[] | undefined>, isThorough: boolean): Haystack[] {
+	const known = answers.flatMap(answer => answer ?? []);
+	const runs = [...new Set([...listRuns(transcript), ...known.filter(({isRun}) => isRun).map(({path}) => path)])];
+	const files = [...new Set([transcript, ...runs, onScreen])].map(path => ({path, size: 0, birthtimeMs: 0, ...statOf(path)}));
+	const hasIndex = !isThorough && answers.length > 0 && !answers.includes(undefined);
+	const ranges = new Map<string, ByteRange[]>();
+	let budget = mostBytesReadWhole;
+	for (const {path, size} of files.toSorted((a, b) => Number(b.path === onScreen) - Number(a.path === onScreen) || a.size - b.size)) {
+		const stretches = hasIndex ? known.filter(file => file.path === path && file.indexedTo <= size) : [];
+		if (size > budget && stretches.length > 0) {
+			ranges.set(path, stretches.flatMap(({ranges, indexedTo}): ByteRange[] => [...ranges, [indexedTo, Number.POSITIVE_INFINITY]]));
+		} else {
+			budget -= size;
+		}
+	}
+
+	const [own, ...others] = files;
+	return [own!, ...others.sort((a, b) => a.birthtimeMs - b.birthtimeMs)].map(({path}) => ({path, ranges: ranges.get(path)}));
+}
+
+/** Once round: the rest of this transcript, the others, and this one up to where it began. A first search tries all of this one first. */
+export function * legsOf(conversation: Conversation, haystacks: Haystack[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<Leg> {
+	const inOrder = direction > 0 ? haystacks : haystacks.toReversed();
+	const index = inOrder.findIndex(({path}) => path === conversation.pages.path);
+	const known = inOrder[index]?.ranges;
+	const ranges = known && merged([...known, [from - nearbyBytes, from + nearbyBytes]]);
+	const upToStart = {conversation, to: from, ranges};
+	yield * [{conversation, from, ranges}, ...isFirst ? [upToStart] : []];
+	for (const {path, summary, ranges} of [...inOrder.slice(index + 1), ...inOrder.slice(0, Math.max(0, index))]) {
+		yield {conversation: new Conversation(path, {summary}), ranges: ranges && merged(ranges)};
+	}
+
+	yield * isFirst ? [] : [upToStart];
+}
+
+// Ranges that only touch stay apart, as each may begin with a result whose call lies further back.
+function merged(ranges: ByteRange[]): ByteRange[] {
+	const result: ByteRange[] = [];
+	for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
+		const last = result.at(-1);
+		if (last && start < last[1]) {
+			last[1] = Math.max(last[1], end);
+		} else {
+			result.push([start, end]);
+		}
+	}
+
+	return result;
+}

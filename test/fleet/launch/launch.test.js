@@ -1,0 +1,68 @@
+// What a resume brings back, and what it says that it does not.
+import fs from 'node:fs';
+import process from 'node:process';
+import {execa} from 'execa';
+import {expect, onTestFinished, test} from 'vitest';
+import {readLaunchFlags} from '../../../source/claude/launch/flags.js';
+import {configure, endSession, fakeClaude, writePidFile} from '../../helpers/fleet.js';
+import {createHome} from '../../helpers/home.js';
+
+/** A process with these arguments has the session open for one `list`, and is then killed. */
+async function launch(session, args, {isSeen = true} = {}) {
+	const claude = execa('sh', ['-c', 'read -r _', 'claude', ...args], {reject: false});
+	onTestFinished(() => claude.kill());
+	writePidFile(session, {pid: claude.pid});
+	if (isSeen) {
+		await session.home.run(['list']);
+	}
+
+	claude.kill('SIGKILL');
+	await claude;
+}
+
+test.runIf(process.platform === 'linux')('without hooks, a refresh records a restriction, until a later launch goes unseen', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	const session = endSession(home, 'careful', {isKilled: true});
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stderr: expect.stringContaining('Launch flags unknown')});
+
+	await launch(session, ['--restricted', '--agents', '{"secret":{}}']);
+	expect(await home.json(['restore', '--dry-run'])).toMatchObject([{launchKnown: true, replayed: ['--restricted'], withheld: ['--agents']}]);
+	expect(await home.run(['resume', session.id, '--print', '--no-replay'])).toMatchObject({stderr: expect.stringContaining('--agents, --restricted')});
+	await home.run(['resume', session.id]);
+	expect(runs()).toMatchObject([{args: ['--restricted', '--resume', session.id]}]);
+
+	await launch(session, ['--tools', 'Read'], {isSeen: false});
+	expect(await home.json(['restore', '--dry-run'])).toMatchObject([{launchKnown: false}]);
+});
+
+test.each([
+	[['--betas', 'context-1m-2025-08-07', '--safe-mode'], [['--betas', 'context-1m-2025-08-07'], ['--safe-mode']], []],
+	[['--betas', 'context-1m-2025-08-07', 'a prompt'], [['--betas', 'context-1m-2025-08-07']], ['--betas']],
+	[['--system-prompt', '--bare', '--flag-of-tomorrow=secret', '-d'], [], ['--system-prompt', '--flag-of-tomorrow', '-d']],
+	[['--model', 'opus', '--resume', 'abc', '-n', '--bare', '--permission-mode', 'plan', '--', '--text'], [], []],
+	[['-p', 'a prompt', '--permission-mode=plan'], [], ['--permission-mode']],
+])('every flag is replayed or named: %j', (argv, kept, withheld) => {
+	expect(readLaunchFlags(argv, '/')).toEqual({kept, withheld});
+});
+
+test.runIf(process.platform === 'linux')('claudeArguments go into every resume, and do not pile up', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	const session = endSession(home, 'any');
+	const claudeArguments = ['--effort', 'low', '--debug'];
+	configure(home, {claudeArguments});
+	await launch(session, ['--restricted', ...claudeArguments]);
+	expect(await home.run(['resume', session.id, '--', 'Go on'])).toMatchObject({stderr: 'Replaying --restricted'});
+	expect(runs()).toMatchObject([{args: ['--restricted', ...claudeArguments, '--resume', session.id, 'Go on']}]);
+});
+
+test('a symlinked --claude-dir reaches Claude Code as it was spelt', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	const {id} = endSession(home, 'work');
+	fs.renameSync(home.claudeDir, home.at('real'));
+	fs.symlinkSync(home.at('real'), home.at('link'));
+	await home.run(['resume', id, '--claude-dir', 'link']);
+	expect(runs()[0].env.CLAUDE_CONFIG_DIR).toBe(home.at('link'));
+});
