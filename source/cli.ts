@@ -3,17 +3,17 @@ import os from 'node:os';
 import process from 'node:process';
 import {errorCode, exitCodes} from './basics/errors.js';
 import {main} from './commands/main.js';
-import {report} from './commands/report-error.js';
+import {reportError} from './commands/report-error.js';
 
 export async function run(): Promise<void> {
 	// A reader such as `head` may close the pipe early, which is no failure.
 	process.stdout.on('error', error => {
-		process.exit(errorCode(error) === 'EPIPE' ? exitCodes.done : report(error));
+		process.exit(errorCode(error) === 'EPIPE' ? exitCodes.done : reportError(error));
 	});
 
 	// It is reported after the picker's own exit handler has left the alternate screen, where it would be lost.
 	process.once('uncaughtException', error => {
-		process.once('exit', () => report(error));
+		process.once('exit', () => reportError(error));
 		process.exit(exitCodes.failed);
 	});
 
@@ -21,7 +21,7 @@ export async function run(): Promise<void> {
 		leaveDeletedDirectory();
 		process.exitCode = await main(process.argv.slice(2));
 	} catch (error) {
-		process.exitCode = report(error);
+		process.exitCode = reportError(error);
 	}
 }
 

@@ -3,7 +3,7 @@ import process from 'node:process';
 import {text} from 'node:stream/consumers';
 import {readHookEvent} from './claude/launch/hook-input.js';
 import {recordHookEvent} from './fleet/hooks/events.js';
-import {journalOf} from './fleet/restore/journal.js';
+import {openJournal} from './fleet/restore/journal.js';
 
 // eslint-disable-next-line unicorn/prefer-top-level-await -- It is bundled as CommonJS, which starts sooner.
 void record(process.argv[2]);
@@ -12,7 +12,7 @@ async function record(dataDir: string | undefined): Promise<void> {
 	try {
 		const event = readHookEvent(await text(process.stdin), process.env);
 		if (event && dataDir) {
-			recordHookEvent(journalOf(dataDir), event);
+			recordHookEvent(openJournal(dataDir), event);
 		}
 	} catch {}
 }

@@ -2,7 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, isMissing, reasonFor} from './errors.js';
+import {UserError, isMissing, describeError} from './errors.js';
 import {readText} from './files.js';
 import {isObject} from './json.js';
 import {formatPath} from './wording.js';
@@ -76,7 +76,7 @@ function readSettings(): Record<string, unknown> {
 		}
 
 		const hint = error instanceof SyntaxError ? 'It must be JSON in UTF-8, without comments or trailing commas.' : 'Fix it or remove it.';
-		throw new UserError(`Cannot read ${formatPath(configPath())}: ${reasonFor(error)}.`, hint);
+		throw new UserError(`Cannot read ${formatPath(configPath())}: ${describeError(error)}.`, hint);
 	}
 
 	if (!isObject(value)) {

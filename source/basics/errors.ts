@@ -40,6 +40,6 @@ const reasons: Record<string, string> = {
 };
 
 /** Why something failed, in words that fit after a colon. */
-export function reasonFor(error: unknown): string {
+export function describeError(error: unknown): string {
 	return reasons[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
 }

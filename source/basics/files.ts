@@ -62,7 +62,7 @@ export function listFolder(folder: string): string[] {
 }
 
 /** What a path leads to, or nothing if it cannot be reached. */
-export function statOf(file: string): fs.Stats | undefined {
+export function statIfExists(file: string): fs.Stats | undefined {
 	try {
 		return fs.statSync(file, {throwIfNoEntry: false});
 	} catch {

@@ -1,8 +1,8 @@
 /** A Map or a WeakMap. */
-type Store<Key, Value> = {has(key: Key): boolean; get(key: Key): Value | undefined; set(key: Key, value: Value): unknown};
+type KeyedCollection<Key, Value> = {has(key: Key): boolean; get(key: Key): Value | undefined; set(key: Key, value: Value): unknown};
 
 /** The value under a key, made and kept if there is none yet. */
-export function getOrAdd<Key, Value>(map: Store<Key, Value>, key: Key, make: () => Value): Value {
+export function getOrAdd<Key, Value>(map: KeyedCollection<Key, Value>, key: Key, make: () => Value): Value {
 	if (!map.has(key)) {
 		map.set(key, make());
 	}

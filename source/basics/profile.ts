@@ -24,7 +24,7 @@ export function defaultClaudeDir(): string {
 	return configured === undefined || configured === '' ? path.join(os.homedir(), '.claude') : configured;
 }
 
-export function profileFor(directory: string): Profile {
+export function resolveProfile(directory: string): Profile {
 	const claudeDir = realPath(directory);
 	const spelling = path.isAbsolute(directory) ? directory : path.resolve(directory);
 	const key = `${path.basename(claudeDir).replaceAll(/\W/g, '').slice(0, 40)}-${hashText(claudeDir).toString(36)}`;

@@ -15,7 +15,7 @@ export type Card = {
 	/** For a named session, the title that the name has replaced, since people remember both. */
 	title: string;
 	/** Its branch and its agent. */
-	setting: string;
+	branchAndAgent: string;
 	/** Equal for the runs of one job: see `seriesOf`. */
 	series: number;
 	/** Claude Code made it to summarise another session. */
@@ -30,14 +30,14 @@ export type StoredCard = [string, number, number, number, string, string, string
 // Runs of one job often differ further on, in a date or in what they were handed.
 const seriesPromptLength = 60;
 
-export function storedCard(session: Session, key: number, file = 0): StoredCard {
+export function toStoredCard(session: Session, key: number, file = 0): StoredCard {
 	const {id, lastActiveAt = 0, cwd = '', name, title, aiTitle, leafSummary, branch = '', agent = '', firstPrompt = ''} = session;
 	const formerTitle = name === undefined ? title : aiTitle ?? leafSummary ?? '';
-	return [id, key, file, lastActiveAt, cwd, name ?? '', formerTitle, `${branch}\n${agent}`, seriesOf(session), Number(isHousekeeping(firstPrompt))];
+	return [id, key, file, lastActiveAt, cwd, name ?? '', formerTitle, `${branch}\n${agent}`, getSeriesId(session), Number(isHousekeeping(firstPrompt))];
 }
 
 // By index, since taking an array apart runs an iterator, and this runs before the optimiser has.
-export function cardOf(stored: StoredCard, claudeDir: string): Card {
+export function fromStoredCard(stored: StoredCard, claudeDir: string): Card {
 	return {
 		id: stored[0],
 		key: stored[1],
@@ -46,7 +46,7 @@ export function cardOf(stored: StoredCard, claudeDir: string): Card {
 		cwd: stored[4],
 		name: stored[5],
 		title: stored[6],
-		setting: stored[7],
+		branchAndAgent: stored[7],
 		series: stored[8],
 		isHousekeeping: stored[9] === 1,
 		claudeDir,
@@ -55,6 +55,6 @@ export function cardOf(stored: StoredCard, claudeDir: string): Card {
 }
 
 /** Unnamed headless sessions in one directory whose prompts begin alike are taken for runs of one job. Zero for any other session. */
-export function seriesOf({kind, name, cwd, firstPrompt = ''}: Pick<Session, 'kind' | 'name' | 'cwd' | 'firstPrompt'>): number {
+export function getSeriesId({kind, name, cwd, firstPrompt = ''}: Pick<Session, 'kind' | 'name' | 'cwd' | 'firstPrompt'>): number {
 	return kind === 'headless' && name === undefined ? hashText(`${cwd}\0${firstPrompt.replaceAll(/\d+/g, '0').slice(0, seriesPromptLength)}`) : 0;
 }

@@ -1,17 +1,17 @@
 // The index of one or more Claude directories, as everything above sees it.
-import {UserError, errorCode, reasonFor} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
+import {UserError, errorCode, describeError} from '../basics/errors.js';
+import {statIfExists} from '../basics/files.js';
 import {cacheHome, type Profile} from '../basics/profile.js';
 import type {Summary} from '../transcript/summary.js';
 import type {Card} from './card.js';
-import {DatabaseError, isBusy, isDamage, writeObstacle} from './database.js';
+import {DatabaseError, isBusy, isDamage, describeWriteFailure} from './database.js';
 import {dropIndex, indexFile} from './index-file.js';
-import {IndexReader, type Edit, type Run, type Skip} from './read/index-reader.js';
-import {isEmpty, lostPastes, makePlan} from './write/plan.js';
-import type {LastSeen, Session} from './session.js';
+import {IndexReader, type IndexedEdit, type SubagentRun, type SkippedFile} from './read/index-reader.js';
+import {isEmpty, findLostPastes, makePlan} from './write/plan.js';
+import type {SessionActivity, Session} from './session.js';
 import {isReplaced, LockedError, openStore} from './index-store.js';
 
-export type {Edit} from './read/index-reader.js';
+export type {IndexedEdit} from './read/index-reader.js';
 
 export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
 
@@ -41,7 +41,7 @@ export class Catalog {
 				// An index that another process drops under this one can fail in any way.
 				const isOvertaken = error instanceof DatabaseError && [...this.opened].some(([profile, file]) => indexFile(profile) !== file);
 				if (attempt === mostAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
-					throw obstacleIn(error) ?? error;
+					throw toIndexWriteError(error) ?? error;
 				}
 
 				isDamaged = !isOvertaken && isDamage(error);
@@ -70,7 +70,7 @@ export class Catalog {
 		return this.current().cards;
 	}
 
-	cardOf(id: string): Card | undefined {
+	findCard(id: string): Card | undefined {
 		const loaded = this.current();
 		if (!loaded.byId) {
 			loaded.byId = new Map();
@@ -85,32 +85,32 @@ export class Catalog {
 	/** Every session, newest first. It takes long on a large fleet, so a search asks for cards. */
 	sessions(): Session[] {
 		const loaded = this.current();
-		loaded.sessions ??= this.sessionsOf(loaded.cards);
+		loaded.sessions ??= this.loadSessions(loaded.cards);
 		return loaded.sessions;
 	}
 
-	sessionsOf(cards: Card[]): Session[] {
-		const sessions = this.readers.flatMap(reader => reader.sessions(cards.filter(card => this.readerOf(card) === reader).map(({key}) => key)));
+	loadSessions(cards: Card[]): Session[] {
+		const sessions = this.readers.flatMap(reader => reader.sessions(cards.filter(card => this.getReader(card) === reader).map(({key}) => key)));
 		const byId = new Map(sessions.map(session => [session.id, session]));
 		return cards.flatMap(({id}) => byId.get(id) ?? []);
 	}
 
 	withIds(ids: Iterable<string>): Session[] {
-		return this.sessionsOf([...ids].flatMap(id => this.cardOf(id) ?? []));
+		return this.loadSessions([...ids].flatMap(id => this.findCard(id) ?? []));
 	}
 
 	/** The mtime of every transcript in one Claude directory, newest first. */
 	modifiedTimes(claudeDir: string): number[] {
-		return this.readerOf({claudeDir})?.modifiedTimes() ?? [];
+		return this.getReader({claudeDir})?.modifiedTimes() ?? [];
 	}
 
-	modifiedSince(claudeDir: string, time: number): LastSeen[] {
-		const sessions = this.readerOf({claudeDir})?.modifiedSince(time) ?? [];
-		return this.readers.length > 1 ? sessions.filter(({id}) => this.cardOf(id)?.claudeDir === claudeDir) : sessions;
+	modifiedSince(claudeDir: string, time: number): SessionActivity[] {
+		const sessions = this.getReader({claudeDir})?.modifiedSince(time) ?? [];
+		return this.readers.length > 1 ? sessions.filter(({id}) => this.findCard(id)?.claudeDir === claudeDir) : sessions;
 	}
 
-	projectOf(card: Card): string | undefined {
-		return card.cwd === '' ? undefined : this.readerOf(card)!.projectOf(card.cwd);
+	findProject(card: Card): string | undefined {
+		return card.cwd === '' ? undefined : this.getReader(card)!.findProject(card.cwd);
 	}
 
 	/** Each directory that a session started in or passed through. */
@@ -119,42 +119,42 @@ export class Catalog {
 			const {claudeDir} = reader.store.profile;
 			const started = new Set(reader.facetValues('cwd'));
 			return [
-				...[...started].map(cwd => ({claudeDir, cwd, project: reader.projectOf(cwd)})),
+				...[...started].map(cwd => ({claudeDir, cwd, project: reader.findProject(cwd)})),
 				...reader.facetValues('visited').filter(cwd => !started.has(cwd)).map(cwd => ({claudeDir, cwd})),
 			];
 		});
 	}
 
-	runs(): Run[] {
+	runs(): SubagentRun[] {
 		return this.readers.flatMap(reader => reader.runs());
 	}
 
 	/** The successful edits of every path that holds this text, in any ASCII case. SQLite knows no accents, so `withAccents` adds every path that has any. */
-	edits(pathPart: string, {withAccents = false} = {}): Edit[] {
+	edits(pathPart: string, {withAccents = false} = {}): IndexedEdit[] {
 		const condition = 'NOT isRead AND (instr(lower(edits.path), lower(?)) OR (? AND edits.path GLOB \'*[^ -~]*\'))';
 		return this.readers.flatMap(reader => reader.edits(condition, pathPart, Number(withAccents)));
 	}
 
 	/** The successful reads of memory files. */
-	reads(): Edit[] {
+	reads(): IndexedEdit[] {
 		return this.readers.flatMap(reader => reader.edits('isRead'));
 	}
 
 	/** What the history holds of a session. */
-	promptsOf(session: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
-		return this.readerOf(session)?.promptsOf(session.id) ?? [];
+	loadPrompts(session: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
+		return this.getReader(session)?.loadPrompts(session.id) ?? [];
 	}
 
 	/** Of a session or a run, by its transcript. */
-	summaryOf(path: string): Summary | undefined {
-		return this.readers.flatMap(reader => reader.summaryOf(path) ?? [])[0];
+	loadSummary(path: string): Summary | undefined {
+		return this.readers.flatMap(reader => reader.loadSummary(path) ?? [])[0];
 	}
 
-	skipped(): Skip[] {
+	skipped(): SkippedFile[] {
 		return this.readers.flatMap(reader => reader.skipped());
 	}
 
-	readerOf({claudeDir}: {claudeDir: string}): IndexReader | undefined {
+	getReader({claudeDir}: {claudeDir: string}): IndexReader | undefined {
 		return this.readers.find(({store}) => store.profile.claudeDir === claudeDir);
 	}
 
@@ -208,18 +208,18 @@ export class Catalog {
 
 	// The index of a directory that is not mounted is left as it is.
 	private reachable(): Profile[] {
-		return this.profiles.filter(({claudeDir}) => statOf(claudeDir)?.isDirectory());
+		return this.profiles.filter(({claudeDir}) => statIfExists(claudeDir)?.isDirectory());
 	}
 }
 
 /** The error in the user's terms, if it means only that the index cannot be written just now. */
-export function obstacleIn(error: unknown): UserError | undefined {
+export function toIndexWriteError(error: unknown): UserError | undefined {
 	if (error instanceof LockedError) {
 		return error;
 	}
 
 	const isInCache = error instanceof Error && 'path' in error && cacheHome().startsWith(String(error.path).slice(0, cacheHome().length));
-	const obstacle = isInCache && errorCode(error) ? reasonFor(error) : writeObstacle(error);
+	const obstacle = isInCache && errorCode(error) ? describeError(error) : describeWriteFailure(error);
 	return obstacle === undefined
 		? undefined
 		: new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.');
@@ -230,12 +230,12 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 	const {store} = reader;
 	reader.catchUp();
 	const plan = makePlan(store, isThorough);
-	if (isEmpty(plan) && lostPastes(store).length === 0) {
+	if (isEmpty(plan) && findLostPastes(store).length === 0) {
 		return true;
 	}
 
-	const {applyPlan, OvertakenError, Writer} = await import('./write/refresh.js');
-	const writer = new Writer(store, () => onProgress({kind: 'waiting'}));
+	const {applyPlan, ConcurrentWriteError, IndexWriter} = await import('./write/refresh.js');
+	const writer = new IndexWriter(store, () => onProgress({kind: 'waiting'}));
 	try {
 		await writer.begin();
 		await applyPlan(store, writer, reader.catchUp() ? makePlan(store, isThorough) : plan, (done, total) => onProgress({kind: 'reading', done, total}));
@@ -243,7 +243,7 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 		return true;
 	} catch (error) {
 		writer.abandon();
-		if (error instanceof OvertakenError) {
+		if (error instanceof ConcurrentWriteError) {
 			return false;
 		}
 
@@ -252,10 +252,10 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 }
 
 async function saveNewest(reader: IndexReader): Promise<void> {
-	const {hasNewest, keptSessions, writeNewest} = await import('./read/newest-sessions.js');
+	const {hasNewest, newestSessionCount, writeNewest} = await import('./read/newest-sessions.js');
 	if (!hasNewest(reader.store.profile, reader.revision)) {
 		const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
-		const sessions = reader.sessions(listed.slice(0, keptSessions).map(({key}) => key));
+		const sessions = reader.sessions(listed.slice(0, newestSessionCount).map(({key}) => key));
 		writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
 	}
 }

@@ -2,7 +2,7 @@
 import {createRequire} from 'node:module';
 import process from 'node:process';
 import type Libsql from 'libsql';
-import {UserError, errorCode, reasonFor} from '../basics/errors.js';
+import {UserError, errorCode, describeError} from '../basics/errors.js';
 
 type Value = string | number | Buffer | undefined;
 
@@ -76,7 +76,7 @@ export function isDamage(error: unknown): boolean {
 }
 
 /** Why the index cannot be written, if that is what the error means. */
-export function writeObstacle(error: unknown): string | undefined {
+export function describeWriteFailure(error: unknown): string | undefined {
 	const obstacles: Array<[RegExp, string]> = [
 		[/disk is full/, 'the disk is full'],
 		[/disk I\/O error/, 'the disk is full or failing'],
@@ -93,7 +93,7 @@ function loadLibsql(): typeof Libsql {
 		return createRequire(import.meta.url)('libsql') as typeof Libsql;
 	} catch (error) {
 		throw new UserError(
-			`SQLite cannot be loaded on ${process.platform} ${process.arch}: ${reasonFor(error).split('\n')[0]}`,
+			`SQLite cannot be loaded on ${process.platform} ${process.arch}: ${describeError(error).split('\n')[0]}`,
 			'It comes from the libsql package, which needs Linux or macOS 14 and later. Install ccmuster with its optional dependencies.',
 		);
 	}
@@ -104,7 +104,7 @@ function guarded<Result>(call: () => Result): Result {
 	try {
 		return call();
 	} catch (error) {
-		throw new DatabaseError(`The index failed: ${reasonFor(error)} ${errorCode(error) ?? ''}`.trim(), {cause: error});
+		throw new DatabaseError(`The index failed: ${describeError(error)} ${errorCode(error) ?? ''}`.trim(), {cause: error});
 	}
 }
 

@@ -1,13 +1,13 @@
 // What the history says of each session, which for an expired one is all there is.
 import path from 'node:path';
 import fs from 'node:fs';
-import {openFile, statOf} from '../basics/files.js';
+import {openFile, statIfExists} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {day} from '../basics/time.js';
-import {isPrompt, nameGiven} from '../claude/records/slash-commands.js';
+import {isPrompt, parseRenameCommand} from '../claude/records/slash-commands.js';
 import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/state/history.js';
 import {headline, saysSomething} from '../claude/records/user-text.js';
-import {emptySummary, titleOf} from '../transcript/summary.js';
+import {emptySummary, getTitle} from '../transcript/summary.js';
 import type {Session} from './session.js';
 
 export type HistoryFacts = {
@@ -24,12 +24,12 @@ export type HistoryFacts = {
 
 const keptLength = {firstPrompt: 1000, lastInput: 40};
 
-export function withRow(facts: HistoryFacts | undefined, {text, timestamp, directory}: HistoryRow): HistoryFacts {
+export function addHistoryRow(facts: HistoryFacts | undefined, {text, timestamp, directory}: HistoryRow): HistoryFacts {
 	const next: HistoryFacts = {
 		prompts: 0,
 		...facts,
 		directory: facts?.directory ?? directory,
-		name: nameGiven(text) ?? facts?.name,
+		name: parseRenameCommand(text) ?? facts?.name,
 		lastInput: {text: text.slice(0, keptLength.lastInput), timestamp},
 	};
 	if (isPrompt(text)) {
@@ -69,14 +69,14 @@ export function expiredSession({claudeDir}: Profile, id: string, {directory, tel
 	return facts.prompts === 0
 		? undefined
 		: {
-			id, ...summary, claudeDir, isKept: false, isPartial: false, title: titleOf(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
+			id, ...summary, claudeDir, isKept: false, isPartial: false, title: getTitle(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
 		};
 }
 
 /** The history from an offset on. The descriptor is for reading the same file that a page came from. */
 export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}: Partial<HistoryRange> = {}): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
 	const file = path.join(claudeDir, 'history.jsonl');
-	if (!statOf(file)?.isFile()) {
+	if (!statIfExists(file)?.isFile()) {
 		return;
 	}
 

@@ -6,7 +6,7 @@ import {listFolder, makePrivateFolder} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 
 /** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
-export const version = 2;
+export const indexVersion = 2;
 
 /** The index that is in use. It may not exist yet. */
 export function indexFile({cacheDir}: Profile): string {
@@ -23,23 +23,23 @@ export function dropIndex(file: string): void {
 		fs.appendFileSync(next, '');
 	}
 
-	removeOlder(next);
+	removeOlderIndexes(next);
 }
 
 /** Earlier indexes, and what was made from them. Those of a newer ccmuster are its own. */
-export function removeOlder(file: string): void {
+export function removeOlderIndexes(file: string): void {
 	const folder = path.dirname(file);
-	const isNewer = (name: string) => Number(/^[a-z]+-(\d+)/.exec(name)?.[1]) > version;
+	const isNewer = (name: string) => Number(/^[a-z]+-(\d+)/.exec(name)?.[1]) > indexVersion;
 	for (const name of listFolder(folder).filter(name => !isNewer(name) && generationOf(name) < generationOf(path.basename(file)))) {
 		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
 	}
 }
 
 function fileFor(folder: string, generation: number): string {
-	return path.join(folder, `index-${version}-${generation}.db`);
+	return path.join(folder, `index-${indexVersion}-${generation}.db`);
 }
 
 function generationOf(name: string): number {
 	const [, nameVersion, generation] = /^index-(\d+)-(\d{1,9})\.db/.exec(name) ?? [];
-	return Number(nameVersion) === version ? Number(generation) : -1;
+	return Number(nameVersion) === indexVersion ? Number(generation) : -1;
 }

@@ -2,11 +2,11 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import {UserError} from '../basics/errors.js';
-import {makePrivateFolder, statOf} from '../basics/files.js';
+import {makePrivateFolder, statIfExists} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import type {Chain} from '../transcript/branches.js';
-import {Database, isBusy, writeObstacle} from './database.js';
-import {indexFile, removeOlder, version} from './index-file.js';
+import {Database, isBusy, describeWriteFailure} from './database.js';
+import {indexFile, removeOlderIndexes, indexVersion} from './index-file.js';
 
 export {indexFile} from './index-file.js';
 
@@ -24,7 +24,7 @@ const schema = `
 	-- stamp is 0 until the file has been read to its end. owner is a key of sessions, and lastTool the last passage of tool text.
 	CREATE TABLE files (
 		id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, role TEXT, session TEXT, inode INTEGER, stamp INTEGER, size INTEGER, modified INTEGER,
-		offset INTEGER, fingerprint INTEGER, problem TEXT, owner INTEGER, lastTool INTEGER, lentTitle TEXT
+		offset INTEGER, fingerprint INTEGER, problem TEXT, owner INTEGER, lastTool INTEGER, titleFromOtherFile TEXT
 	);
 	CREATE INDEX files_by_path ON files (path);
 	CREATE INDEX files_by_owner ON files (owner);
@@ -61,10 +61,10 @@ const schema = `
 	INSERT INTO tool (tool, rank) VALUES ('hashsize', 8388608), ('automerge', 16), ('crisismerge', 32);
 	INSERT INTO said (said, rank) VALUES ('hashsize', 8388608);
 	INSERT INTO tool_prefixes (tool_prefixes, rank) VALUES ('hashsize', 8388608);
-	PRAGMA user_version = ${version};
+	PRAGMA user_version = ${indexVersion};
 `;
 
-export type Store = {profile: Profile; file: string; database: Database; inode: number | undefined};
+export type IndexStore = {profile: Profile; file: string; database: Database; inode: number | undefined};
 
 /** The index cannot be brought up to date just now, though what it holds can be read. */
 export class LockedError extends UserError {
@@ -73,10 +73,10 @@ export class LockedError extends UserError {
 	}
 }
 
-export async function openStore(profile: Profile, file: string): Promise<Store> {
+export async function openStore(profile: Profile, file: string): Promise<IndexStore> {
 	makePrivateFolder(profile.cacheDir);
 	const database = await openToWrite(file).catch((error: unknown) => openToRead(file, error));
-	return {profile, file, database, inode: statOf(file)?.ino};
+	return {profile, file, database, inode: statIfExists(file)?.ino};
 }
 
 async function openToWrite(file: string): Promise<Database> {
@@ -84,14 +84,14 @@ async function openToWrite(file: string): Promise<Database> {
 	try {
 		await whenFree(() => {
 			database.execute('PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
-			if (versionOf(database) > version) {
+			if (versionOf(database) > indexVersion) {
 				throw new UserError(`${file} was made by a newer ccmuster.`, 'Upgrade this one, or run `ccmuster index --rebuild`.');
 			}
 
-			if (versionOf(database) !== version) {
-				removeOlder(file);
+			if (versionOf(database) !== indexVersion) {
+				removeOlderIndexes(file);
 				database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-				database.execute(versionOf(database) === version ? 'COMMIT' : `${schema} COMMIT`);
+				database.execute(versionOf(database) === indexVersion ? 'COMMIT' : `${schema} COMMIT`);
 			}
 		});
 		return database;
@@ -103,8 +103,8 @@ async function openToWrite(file: string): Promise<Database> {
 
 // Even a reader of a write-ahead log must make a file, unless it is told that nothing will change.
 function openToRead(file: string, refusal: unknown): Database {
-	const database = writeObstacle(refusal) && statOf(file)?.size ? new Database(`${pathToFileURL(file).href}?immutable=1`) : undefined;
-	if (!database || versionOf(database) !== version) {
+	const database = describeWriteFailure(refusal) && statIfExists(file)?.size ? new Database(`${pathToFileURL(file).href}?immutable=1`) : undefined;
+	if (!database || versionOf(database) !== indexVersion) {
 		throw refusal;
 	}
 
@@ -116,12 +116,12 @@ function versionOf(database: Database): number {
 }
 
 /** Whether another process has dropped this index, or the cache was deleted. */
-export function isReplaced({profile, file, inode}: Store): boolean {
-	return indexFile(profile) !== file || statOf(file)?.ino !== inode;
+export function isReplaced({profile, file, inode}: IndexStore): boolean {
+	return indexFile(profile) !== file || statIfExists(file)?.ino !== inode;
 }
 
 /** Takes SQLite's own write lock, which dies with its holder. A commit gives it up. */
-export async function lock(store: Store, onWait: () => void): Promise<void> {
+export async function lock(store: IndexStore, onWait: () => void): Promise<void> {
 	await whenFree(() => store.database.execute('BEGIN IMMEDIATE'), () => {
 		onWait();
 		return dataVersion(store);
@@ -129,20 +129,20 @@ export async function lock(store: Store, onWait: () => void): Promise<void> {
 }
 
 /** Changes whenever another connection commits. */
-export function dataVersion({database}: Store): number {
+export function dataVersion({database}: IndexStore): number {
 	return database.rows<{data_version: number}>('PRAGMA data_version')[0]!.data_version;
 }
 
-export function loadChain({database}: Pick<Store, 'database'>, file: number): Chain {
+export function loadChain({database}: Pick<IndexStore, 'database'>, file: number): Chain {
 	const parts = database.rows<{data: ArrayBuffer}>('SELECT data FROM chains WHERE file = ?', file).map(({data}) => new Uint8Array(data));
 	return new Float64Array(Uint8Array.from(Buffer.concat(parts)).buffer);
 }
 
-export function readMeta<Value>({database}: Store, key: string): Value | undefined {
+export function readMeta<Value>({database}: IndexStore, key: string): Value | undefined {
 	return database.json<Value>('SELECT json FROM meta WHERE key = ?', key);
 }
 
-export function writeMeta({database}: Store, key: string, value: unknown): void {
+export function writeMeta({database}: IndexStore, key: string, value: unknown): void {
 	database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
 }
 

@@ -2,15 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
+import {statIfExists} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {findTranscripts, listTranscripts, sessionFolder, type FoundFile, type Listing} from '../claude/layout.js';
+import {findTranscripts, listTranscripts, sessionFolder, type FoundFile, type FileListing} from '../claude/layout.js';
 import {compareKept} from './overlap.js';
 
 type SessionPlace = {id: string; claudeDir: string; path?: string; isKept: boolean};
 
 /** The files to index. `live` has every transcript, and the whole folder of each session that has kept files. */
-export function withKeptFiles(profile: Profile, live: Listing): Listing {
+export function withKeptFiles(profile: Profile, live: FileListing): FileListing {
 	const kept = listTranscripts(profile.keptDir);
 	const replaced = new Set<FoundFile>();
 	const added: FoundFile[] = [];
@@ -29,7 +29,7 @@ export function withKeptFiles(profile: Profile, live: Listing): Listing {
 }
 
 /** Those in the Claude directory, unless the one that a pin keeps holds more. */
-export function transcriptsOf(profile: Profile, id: string): string[] {
+export function findSessionTranscripts(profile: Profile, id: string): string[] {
 	const live = liveTranscripts(profile.claudeDir, id);
 	const kept = findTranscripts(profile.keptDir, id).filter(transcript => standsForSession(transcript, live));
 	return kept.length > 0 ? kept : live;
@@ -44,7 +44,7 @@ export function isSwept({id, claudeDir, isKept}: SessionPlace): boolean {
 What to give `claude --resume`. By its id, a session that was swept while open would come back without its earlier turns.
 Claude Code also takes a transcript's path, and appends to that file, so its own need not be changed.
 */
-export function resumeTargetOf({id, claudeDir, path: transcript, isKept}: SessionPlace): string {
+export function findResumeTarget({id, claudeDir, path: transcript, isKept}: SessionPlace): string {
 	return isKept && liveTranscripts(claudeDir, id).some(live => compareKept(transcript!, live).hasMore) ? transcript! : id;
 }
 
@@ -53,20 +53,20 @@ export function liveTranscripts(claudeDir: string, id: string): string[] {
 }
 
 /** The paths of the files in a folder, at any depth. It asks about no file by itself, since this precedes every search. */
-export function filesUnder(folder: string): string[] {
-	const entries = statOf(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : [];
+export function listFilesUnder(folder: string): string[] {
+	const entries = statIfExists(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : [];
 	return entries.flatMap(entry => {
 		const file = `${folder}/${entry.name}`;
 		if (entry.isDirectory()) {
-			return filesUnder(file);
+			return listFilesUnder(file);
 		}
 
-		return entry.isFile() || statOf(file)?.isFile() ? file : [];
+		return entry.isFile() || statIfExists(file)?.isFile() ? file : [];
 	});
 }
 
 /** The place beside another transcript of a session's transcript or of a file in its folder. */
-export function counterpartOf(file: string, transcript: string, other: string): string {
+export function counterpartPath(file: string, transcript: string, other: string): string {
 	return sessionFolder(other) + file.slice(sessionFolder(transcript).length);
 }
 
@@ -88,7 +88,7 @@ function standsForSession(kept: string, live: string[]): boolean {
 }
 
 function hasMoreBeside(kept: string, live: string): boolean {
-	return filesUnder(sessionFolder(kept)).some(file => /\.(?:jsonl?|txt)$/.test(file) && compareKept(file, counterpartOf(file, kept, live)).hasMore);
+	return listFilesUnder(sessionFolder(kept)).some(file => /\.(?:jsonl?|txt)$/.test(file) && compareKept(file, counterpartPath(file, kept, live)).hasMore);
 }
 
 function bySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {

@@ -1,9 +1,9 @@
 // Finds the one session that an id, an id prefix or a name stands for.
 import {isSystemError} from '../basics/errors.js';
 import type {Profile} from '../basics/profile.js';
-import {projectOf} from '../claude/paths.js';
-import {expiredSession, historyPages, withRow, type HistoryFacts} from './history.js';
-import {oneForEachId, readSession, type KnownSummary, type Session} from './session.js';
+import {findProjectRoot} from '../claude/paths.js';
+import {expiredSession, historyPages, addHistoryRow, type HistoryFacts} from './history.js';
+import {deduplicateSessions, readSession, type KnownSummary, type Session} from './session.js';
 import {fold} from './words/words.js';
 
 /** Reads only the files that it needs, so it never waits for a first index. */
@@ -16,13 +16,13 @@ export async function sessionById(profiles: Profile[], id: string, known?: Known
 
 	const copies = await Promise.all(profiles.map(async profile => {
 		const typed = await historyOf(profile, id);
-		return (typed && expiredSession(profile, typed.id, typed.facts, projectOf)) ?? [];
+		return (typed && expiredSession(profile, typed.id, typed.facts, findProjectRoot)) ?? [];
 	}));
-	return oneForEachId(copies.flat())[0];
+	return deduplicateSessions(copies.flat())[0];
 }
 
 /** The first way of reading the reference that fits any session decides. An expired namesake is passed over. */
-export function sessionsCalled<Kind extends Session>(sessions: Kind[], reference: string): Kind[] {
+export function matchSessionReference<Kind extends Session>(sessions: Kind[], reference: string): Kind[] {
 	const wanted = fold(reference.trim());
 	const readings: Array<(session: Session) => boolean> = [
 		({id}) => id.toLowerCase() === wanted,
@@ -40,7 +40,7 @@ async function historyOf(profile: Profile, id: string): Promise<{id: string; fac
 	try {
 		for await (const {rows} of historyPages(profile, {only: id.toLowerCase()})) {
 			for (const row of rows.filter(({sessionId}) => sessionId.toLowerCase() === id.toLowerCase())) {
-				typed = {id: row.sessionId, facts: withRow(typed?.facts, row)};
+				typed = {id: row.sessionId, facts: addHistoryRow(typed?.facts, row)};
 			}
 		}
 	} catch (error) {

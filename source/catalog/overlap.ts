@@ -1,6 +1,6 @@
 // How a kept file and one of Claude Code's relate. Both only ever grow, and records have unique ids, so no notes are needed to tell.
 import type fs from 'node:fs';
-import {readBytes, statOf, withFile} from '../basics/files.js';
+import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {readLines} from '../jsonl/lines.js';
 
 export type OpenFile = {descriptor: number; size: number};
@@ -11,7 +11,7 @@ const sampleBytes = 64 * 1024;
 Where in the kept file the source begins, if it does. From there the two agree until one of them ends.
 Only the two ends of that stretch are compared, so that following a large transcript costs little.
 */
-export function overlapOf(kept: OpenFile, source: OpenFile): number | undefined {
+export function findOverlap(kept: OpenFile, source: OpenFile): number | undefined {
 	const head = readBytes(source.descriptor, 0, Math.min(source.size, sampleBytes));
 	const beginsAt = (start: number) => {
 		const shared = Math.min(source.size, kept.size - start);
@@ -37,7 +37,7 @@ export function overlapOf(kept: OpenFile, source: OpenFile): number | undefined 
 
 /** `isWhole`: the kept file has all of the source. `hasMore`: it has something that the source lacks. `isJoined`: the source is in it at all. */
 export function compareKept(kept: string, source: string): {isWhole: boolean; hasMore: boolean; isJoined: boolean} {
-	const [ours, theirs] = [statOf(kept), statOf(source)];
+	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
 	if (!ours || !theirs) {
 		return {isWhole: !theirs, hasMore: ours !== undefined, isJoined: false};
 	}
@@ -47,7 +47,7 @@ export function compareKept(kept: string, source: string): {isWhole: boolean; ha
 	}
 
 	return withFiles(kept, source, (first, second) => {
-		const start = overlapOf(first, second);
+		const start = findOverlap(first, second);
 		return start === undefined
 			? {isWhole: false, hasMore: true, isJoined: false}
 			: {isWhole: start + second.size <= first.size, hasMore: start > 0 || first.size > second.size, isJoined: true};
@@ -56,7 +56,7 @@ export function compareKept(kept: string, source: string): {isWhole: boolean; ha
 
 /** Compares every byte, for when the shorter file is about to be given up. */
 export function beginsWith(file: string, start: string): boolean {
-	return isSameFile(statOf(file), statOf(start)) || withFiles(file, start, (whole, part) => {
+	return isSameFile(statIfExists(file), statIfExists(start)) || withFiles(file, start, (whole, part) => {
 		let isSame = part.size <= whole.size;
 		for (let offset = 0; isSame && offset < part.size; offset += sampleBytes) {
 			const length = Math.min(sampleBytes, part.size - offset);

@@ -3,10 +3,10 @@ import path from 'node:path';
 import type {Profile} from '../basics/profile.js';
 import {sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/records/message.js';
-import {projectOf} from '../claude/paths.js';
+import {findProjectRoot} from '../claude/paths.js';
 import {summarize} from '../transcript/summarize.js';
-import {directoryOf, titleOf, type Summary} from '../transcript/summary.js';
-import {transcriptsOf} from './kept.js';
+import {getDirectory, getTitle, type Summary} from '../transcript/summary.js';
+import {findSessionTranscripts} from './kept.js';
 
 /** The plain facts of one session, from its transcript, the history or both. */
 export type Session = Summary & {
@@ -28,25 +28,25 @@ export type Session = Summary & {
 	lastInput?: {text: string; timestamp: number};
 };
 
-export const lastSeenFields = [
+export const activityFields = [
 	'id', 'claudeDir', 'path', 'isKept', 'isPartial', 'modifiedAt', 'lastActiveAt', 'version', 'wasLeft', 'isLastRunHeadless', 'lastInput', 'teamName', 'teamMember', 'pending',
 ] as const;
 
 /** What it takes to tell whether a session is running or was interrupted. Every command asks that of a week's sessions. */
-export type LastSeen = Pick<Session, typeof lastSeenFields[number]>;
+export type SessionActivity = Pick<Session, typeof activityFields[number]>;
 
-/** `lentTitle` is one that another file holds for it. */
-type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; lentTitle?: string | null};
+/** `titleFromOtherFile` is one that another file holds for it. */
+type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; titleFromOtherFile?: string | null};
 
 /** Nothing, for a file that holds only bookkeeping. */
-export function sessionFrom(profile: Profile, file: SessionFile, summary: Summary, findProject = projectOf): Session | undefined {
+export function createSession(profile: Profile, file: SessionFile, summary: Summary, findProject = findProjectRoot): Session | undefined {
 	if (summary.entries === 0) {
 		return undefined;
 	}
 
-	summary.leafSummary ??= file.lentTitle ?? undefined;
+	summary.leafSummary ??= file.titleFromOtherFile ?? undefined;
 	const slash = file.path.lastIndexOf('/');
-	const cwd = directoryOf(summary, file.path.slice(file.path.lastIndexOf('/', slash - 1) + 1, slash));
+	const cwd = getDirectory(summary, file.path.slice(file.path.lastIndexOf('/', slash - 1) + 1, slash));
 	return {
 		// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
 		id: sessionFolder(file.path.slice(slash + 1)),
@@ -55,7 +55,7 @@ export function sessionFrom(profile: Profile, file: SessionFile, summary: Summar
 		isPartial: file.isPartial,
 		claudeDir: profile.claudeDir,
 		isKept: file.path.startsWith(profile.keptDir + path.sep),
-		title: titleOf(summary),
+		title: getTitle(summary),
 		cwd,
 		project: cwd === undefined ? undefined : findProject(cwd),
 		lastInput: undefined,
@@ -69,15 +69,15 @@ export type KnownSummary = (profile: Profile, transcript: string) => Summary | u
 
 /** Reads one session straight from its transcript, for callers that must not wait for the index. */
 export function readSession(profiles: Profile[], id: string, known?: KnownSummary): Session | undefined {
-	const copies = profiles.flatMap(profile => transcriptsOf(profile, id).flatMap(file => {
+	const copies = profiles.flatMap(profile => findSessionTranscripts(profile, id).flatMap(file => {
 		const facts = {path: file, modifiedAt: Math.floor(fs.statSync(file).mtimeMs), isPartial: false};
-		return sessionFrom(profile, facts, known?.(profile, file) ?? summarize(file)) ?? [];
+		return createSession(profile, facts, known?.(profile, file) ?? summarize(file)) ?? [];
 	}));
-	return oneForEachId(copies)[0];
+	return deduplicateSessions(copies)[0];
 }
 
 /** Newest first. Of several copies with one id, the one with the newest message is the session. */
-export function oneForEachId(copies: Session[]): Session[] {
+export function deduplicateSessions(copies: Session[]): Session[] {
 	const chosen = new Map<string, Session>();
 	for (const copy of copies) {
 		const rival = chosen.get(copy.id);

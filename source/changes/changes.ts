@@ -1,6 +1,6 @@
 // What a session and its subagents did to files and to git. All of it is plain data.
 import path from 'node:path';
-import {UserError, isSystemError, reasonFor} from '../basics/errors.js';
+import {UserError, isSystemError, describeError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import type {Session} from '../catalog/session.js';
@@ -10,14 +10,14 @@ import {comparablePath, pathInside} from '../claude/paths.js';
 import {findRun} from '../claude/records/side-files.js';
 import {formatAddress} from '../transcript/address.js';
 import {isRewound} from '../transcript/summary.js';
-import {commitsOf, type Commit} from './commits.js';
-import {countLines, stretchesOf} from './net.js';
-import {fileText, readRecorded, type Backup, type Recorded, type RecordedEdit, type Step} from './recorded.js';
+import {findCommits, type Commit} from './commits.js';
+import {countLines, groupConsecutiveEdits} from './net.js';
+import {fileText, readRecordedChanges, type Backup, type RecordedChanges, type RecordedEdit, type CompletedCall} from './recorded.js';
 
 /** `at` is the address of the call, and `agent` the subagent that made it. */
-export type FileEdit = {at: string; tool: string; timestamp?: number; agent?: string; isRewound: boolean};
+export type EditSummary = {at: string; tool: string; timestamp?: number; agent?: string; isRewound: boolean};
 
-export type FileDiff = {edits: FileEdit[]; hunks: Hunk[]; isNumbered: boolean};
+export type FileDiff = {edits: EditSummary[]; hunks: Hunk[]; isNumbered: boolean};
 
 export type ChangedFile = {
 	path: string;
@@ -49,7 +49,7 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 		getOrAdd(byFile, comparablePath(edit.path), () => []).push(edit);
 	}
 
-	const describe = (edit: RecordedEdit): FileEdit => ({
+	const describe = (edit: RecordedEdit): EditSummary => ({
 		at: formatAddress(edit),
 		tool: edit.tool,
 		timestamp: edit.timestamp,
@@ -58,7 +58,7 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 	});
 	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted, session.cwd))).map(([, edits]) => {
 		const [first] = edits as [RecordedEdit];
-		const stretches = stretchesOf(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
+		const stretches = groupConsecutiveEdits(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
 		const hunks = stretches.flatMap(({hunks}) => hunks);
 		return {
 			path: first.path,
@@ -74,20 +74,20 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 	return {
 		files: files.filter(file => isChanged(file)),
 		unchanged: files.filter(file => !isChanged(file)).map(({name}) => name),
-		commits: paths.length > 0 ? [] : await commitsOf(inOrder(all.flatMap(({gitCommands}) => gitCommands))),
+		commits: paths.length > 0 ? [] : await findCommits(inOrder(all.flatMap(({gitCommands}) => gitCommands))),
 	};
 }
 
-function readWithRuns({path: transcript, cwd}: Session): {all: Recorded[]; agents: Map<string | undefined, string>} {
+function readWithRuns({path: transcript, cwd}: Session): {all: RecordedChanges[]; agents: Map<string | undefined, string>} {
 	if (transcript === undefined) {
 		throw new UserError('This session has expired, and what it changed went with its transcript.', 'What you typed is left: `ccmuster show` prints it.');
 	}
 
 	const read = (file: string, run?: string) => {
 		try {
-			return readRecorded(file, run, cwd);
+			return readRecordedChanges(file, run, cwd);
 		} catch (error) {
-			throw isSystemError(error) ? new UserError(`${file} cannot be read: ${reasonFor(error)}.`, 'Check that it is still there and that you may read it.') : error;
+			throw isSystemError(error) ? new UserError(`${file} cannot be read: ${describeError(error)}.`, 'Check that it is still there and that you may read it.') : error;
 		}
 	};
 
@@ -103,7 +103,7 @@ function readWithRuns({path: transcript, cwd}: Session): {all: Recorded[]; agent
 }
 
 /** By time, and each call once: a resumed session or a forked subagent may repeat records. */
-function inOrder<Call extends Step & {finishedAt?: number}>(calls: Call[]): Call[] {
+function inOrder<Call extends CompletedCall & {finishedAt?: number}>(calls: Call[]): Call[] {
 	const seen = new Set<string>();
 	return calls.filter(({callId}) => !seen.has(callId) && seen.add(callId)).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
 }

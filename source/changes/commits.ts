@@ -14,7 +14,7 @@ const messageFlag = /\s(?:-[a-zA-Z]*m|--message)[ =]?(?:"\$\(cat <<.*\n\s*(.*)|"
 
 const gitTimeout = 5 * second;
 
-export async function commitsOf(commands: RecordedCommand[]): Promise<Commit[]> {
+export async function findCommits(commands: RecordedCommand[]): Promise<Commit[]> {
 	const found: Commit[] = [];
 	for (const step of commands.filter(({command, sha}) => sha !== undefined || mayCommit.test(command))) {
 		const rest = commits.exec(step.command)?.[1];

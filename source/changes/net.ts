@@ -17,7 +17,7 @@ const mostChangedLines = 4000;
 One stretch, unless the file's text is unknown or something else changed it between two edits.
 `backup` stands in for the first edit's `original`, which is not recorded for a large file.
 */
-export function stretchesOf(edits: RecordedEdit[], backup: string | null | undefined): Stretch[] {
+export function groupConsecutiveEdits(edits: RecordedEdit[], backup: string | null | undefined): Stretch[] {
 	const replays: Replay[] = [];
 	for (const edit of edits) {
 		const last = replays.at(-1);
@@ -47,7 +47,7 @@ function stretchOf({edits, before, after}: Replay): Stretch {
 	}
 
 	return after === undefined
-		? {...inexact, hunks: replacements.flatMap(piece => hunksOfPiece(piece)), isNumbered: false}
+		? {...inexact, hunks: replacements.flatMap(piece => diffFragment(piece)), isNumbered: false}
 		: {...inexact, hunks: hunksBetween('', after), isNumbered: true};
 }
 
@@ -68,7 +68,7 @@ function replaced(original: string, replacements: Replacement[]): string | undef
 }
 
 /** For a piece of a file, whose end is not the file's. */
-export function hunksOfPiece({before, after}: Pick<Replacement, 'before' | 'after'>, limit = mostChangedLines): Hunk[] {
+export function diffFragment({before, after}: Pick<Replacement, 'before' | 'after'>, limit = mostChangedLines): Hunk[] {
 	const ended = (text: string) => text === '' || text.endsWith('\n') ? text : `${text}\n`;
 	return hunksBetween(ended(before), ended(after), limit);
 }

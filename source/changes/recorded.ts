@@ -5,12 +5,12 @@ import {asArray, asNumber, asObject, asText, asTime, type JsonObject} from '../b
 import type {Hunk, ToolCall, ToolResult} from '../claude/records/entry.js';
 import {readTranscriptLines} from '../claude/records/record.js';
 import type {Replacement} from '../claude/records/replacement.js';
-import {blocksOf, readToolCall, readToolResult} from '../claude/records/tool-blocks.js';
+import {toBlocks, readToolCall, readToolResult} from '../claude/records/tool-blocks.js';
 
 /** A call that has come back. `start` is where the call is in the transcript of `run`, or else of the session. */
-export type Step = {callId: string; tool: string; run?: string; start: number; timestamp?: number; cwd?: string};
+export type CompletedCall = {callId: string; tool: string; run?: string; start: number; timestamp?: number; cwd?: string};
 
-export type RecordedEdit = Step & {
+export type RecordedEdit = CompletedCall & {
 	path: string;
 	finishedAt?: number;
 	/** The file as the tool found it, where that was recorded. It is null for a new file. */
@@ -21,17 +21,17 @@ export type RecordedEdit = Step & {
 	patch?: Hunk[];
 };
 
-export type RecordedCommand = Step & {command: string; output: string; isError: boolean; finishedAt?: number; sha?: string};
+export type RecordedCommand = CompletedCall & {command: string; output: string; isError: boolean; finishedAt?: number; sha?: string};
 
 /** Claude Code's copy of a file from before the session's first edit of it. `name` is absent for a new file. */
 export type Backup = {path: string; name?: string; time?: number};
 
-export type Recorded = {edits: RecordedEdit[]; gitCommands: RecordedCommand[]; backups: Backup[]; runIds: string[]};
+export type RecordedChanges = {edits: RecordedEdit[]; gitCommands: RecordedCommand[]; backups: Backup[]; runIds: string[]};
 
-type OpenCall = {call: ToolCall; input: JsonObject; step: Step};
+type OpenCall = {call: ToolCall; input: JsonObject; step: CompletedCall};
 
-export function readRecorded(transcript: string, run: string | undefined, root: string | undefined): Recorded {
-	const recorded: Recorded = {edits: [], gitCommands: [], backups: [], runIds: []};
+export function readRecordedChanges(transcript: string, run: string | undefined, root: string | undefined): RecordedChanges {
+	const recorded: RecordedChanges = {edits: [], gitCommands: [], backups: [], runIds: []};
 	const open = new Map<unknown, OpenCall>();
 	withFile(transcript, (descriptor, size) => {
 		for (const line of readTranscriptLines(descriptor, 0, size)) {
@@ -44,11 +44,11 @@ export function readRecorded(transcript: string, run: string | undefined, root: 
 	return recorded;
 }
 
-function addRecord(recorded: Recorded, open: Map<unknown, OpenCall>, record: JsonObject, place: Pick<Step, 'run' | 'start'>): void {
+function addRecord(recorded: RecordedChanges, open: Map<unknown, OpenCall>, record: JsonObject, place: Pick<CompletedCall, 'run' | 'start'>): void {
 	const details = asObject(record.toolUseResult);
 	const timestamp = asTime(record.timestamp);
 	recorded.runIds.push(...[asText(details.agentId) ?? []].flat());
-	for (const block of blocksOf(asObject(record.message).content)) {
+	for (const block of toBlocks(asObject(record.message).content)) {
 		const call = block.type === 'tool_use' ? readToolCall(block) : undefined;
 		if (call && (call.edit !== undefined || (call.tool === 'Bash' && /\bgit\b/.test(call.input.command ?? '')))) {
 			const step = {...place, callId: call.callId, tool: call.tool, timestamp, cwd: asText(record.cwd)};

@@ -1,8 +1,8 @@
 // Where Claude Code keeps transcripts, in today's layout and the older ones.
 import fs from 'node:fs';
 import path from 'node:path';
-import {isMissing, reasonFor} from '../basics/errors.js';
-import {listFolder, readObject, statOf} from '../basics/files.js';
+import {isMissing, describeError} from '../basics/errors.js';
+import {listFolder, readObject, statIfExists} from '../basics/files.js';
 import {asText, type JsonObject} from '../basics/json.js';
 
 /** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
@@ -21,14 +21,14 @@ export type FoundFile = {
 
 export type Skipped = {path: string; reason: string};
 
-export type Listing = {files: FoundFile[]; skipped: Skipped[]};
+export type FileListing = {files: FoundFile[]; skipped: Skipped[]};
 
 // Runs nest as `subagents/workflows/<id>/`.
 const runDepthLimit = 3;
 
 /** Every transcript under a folder laid out like `projects/`, with its runs and saved output. */
-export function listTranscripts(projects: string): Listing {
-	const listing: Listing = {files: [], skipped: []};
+export function listTranscripts(projects: string): FileListing {
+	const listing: FileListing = {files: [], skipped: []};
 	for (const folder of listProjectFolders(projects, listing)) {
 		for (const id of listProject(folder, listing)) {
 			listSessionFolder(`${folder}/${id}`, id, listing);
@@ -39,12 +39,12 @@ export function listTranscripts(projects: string): Listing {
 }
 
 /** A link to a folder that is listed anyway is left out. */
-export function listProjectFolders(projects: string, listing: Listing): string[] {
+export function listProjectFolders(projects: string, listing: FileListing): string[] {
 	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());
 	const seen = new Set<string>();
 	return entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink())).flatMap(entry => {
 		const folder = `${projects}/${entry.name}`;
-		const stats = statOf(folder);
+		const stats = statIfExists(folder);
 		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
 		const isNew = !seen.has(identity);
 		seen.add(identity);
@@ -55,12 +55,12 @@ export function listProjectFolders(projects: string, listing: Listing): string[]
 /** The transcripts with this id, without listing the rest. Ids are lower case, unless `--session-id` gave one from macOS's `uuidgen`. */
 export function findTranscripts(projects: string, id: string): string[] {
 	const spellings = isSessionId(id) ? [...new Set([id.toLowerCase(), id, id.toUpperCase()])] : [];
-	return listFolder(projects).flatMap(folder => spellings.map(name => path.join(projects, folder, `${name}.jsonl`)).find(file => statOf(file)?.isFile()) ?? []);
+	return listFolder(projects).flatMap(folder => spellings.map(name => path.join(projects, folder, `${name}.jsonl`)).find(file => statIfExists(file)?.isFile()) ?? []);
 }
 
 /** The subagent runs in a session's folder. */
 export function listRuns(transcript: string): string[] {
-	const listing: Listing = {files: [], skipped: []};
+	const listing: FileListing = {files: [], skipped: []};
 	listRunFolder(path.join(sessionFolder(transcript), 'subagents'), '', listing, 0);
 	return listing.files.map(file => file.path);
 }
@@ -93,7 +93,7 @@ export function isFullId(text: string): boolean {
 	return /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 }
 
-export function addFile(file: string, role: FileRole, sessionId: string | undefined, listing: Listing): void {
+export function addFile(file: string, role: FileRole, sessionId: string | undefined, listing: FileListing): void {
 	try {
 		const stats = fs.statSync(file);
 		if (stats.isFile()) {
@@ -108,7 +108,7 @@ export function addFile(file: string, role: FileRole, sessionId: string | undefi
 }
 
 /** Adds the transcripts in one project's folder, and gives the ids of the sessions that have a folder of their own there. */
-export function listProject(folder: string, listing: Listing): string[] {
+export function listProject(folder: string, listing: FileListing): string[] {
 	const ids: string[] = [];
 	for (const entry of readFolder(folder, listing)) {
 		const file = `${folder}/${entry.name}`;
@@ -129,7 +129,7 @@ export function listProject(folder: string, listing: Listing): string[] {
 	return ids;
 }
 
-export function listSessionFolder(folder: string, id: string, listing: Listing): void {
+export function listSessionFolder(folder: string, id: string, listing: FileListing): void {
 	for (const {name} of readFolder(folder, listing)) {
 		if (name === 'subagents') {
 			listRunFolder(`${folder}/${name}`, id, listing, 0);
@@ -141,7 +141,7 @@ export function listSessionFolder(folder: string, id: string, listing: Listing):
 	}
 }
 
-function listRunFolder(folder: string, id: string, listing: Listing, depth: number): void {
+function listRunFolder(folder: string, id: string, listing: FileListing, depth: number): void {
 	for (const entry of readFolder(folder, listing)) {
 		if (/^agent-.*\.jsonl$/.test(entry.name)) {
 			addFile(`${folder}/${entry.name}`, 'run', id, listing);
@@ -151,7 +151,7 @@ function listRunFolder(folder: string, id: string, listing: Listing, depth: numb
 	}
 }
 
-function readFolder(folder: string, listing: Listing): fs.Dirent[] {
+function readFolder(folder: string, listing: FileListing): fs.Dirent[] {
 	try {
 		return fs.readdirSync(folder, {withFileTypes: true});
 	} catch (error) {
@@ -161,8 +161,8 @@ function readFolder(folder: string, listing: Listing): fs.Dirent[] {
 }
 
 // A file that has gone since it was listed is no fault: Claude Code moves and sweeps them.
-function skip(file: string, error: unknown, listing: Listing): void {
+function skip(file: string, error: unknown, listing: FileListing): void {
 	if (!isMissing(error)) {
-		listing.skipped.push({path: file, reason: reasonFor(error)});
+		listing.skipped.push({path: file, reason: describeError(error)});
 	}
 }

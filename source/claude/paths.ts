@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import {readText, realPath, statOf} from '../basics/files.js';
+import {readText, realPath, statIfExists} from '../basics/files.js';
 
 const folderNameLimit = 200;
 
@@ -54,9 +54,9 @@ type Checkout = {
 };
 
 /** Read from `.git` itself: running git for every directory would cost more than the rest of a search. */
-export function checkoutOf(directory: string): Checkout | undefined {
+export function findCheckout(directory: string): Checkout | undefined {
 	for (let root = directory; ; root = path.dirname(root)) {
-		const stats = statOf(path.join(root, '.git'));
+		const stats = statIfExists(path.join(root, '.git'));
 		if (stats) {
 			return {root, mainRoot: (stats.isFile() ? mainRootOf(root) : undefined) ?? root};
 		}
@@ -68,14 +68,14 @@ export function checkoutOf(directory: string): Checkout | undefined {
 }
 
 /** The main checkout's git root, else the directory. It takes in subfolders and worktrees, removed ones too. */
-export function projectOf(directory: string): string {
+export function findProjectRoot(directory: string): string {
 	const outside = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
 	if (!path.isAbsolute(outside) || !fs.existsSync(outside)) {
 		return projectOfRemoved(outside);
 	}
 
 	const real = realPath(outside);
-	return checkoutOf(real)?.mainRoot ?? real;
+	return findCheckout(real)?.mainRoot ?? real;
 }
 
 /** A home that is a repository of dotfiles is not the project of all that is under it. It takes a real path. */
@@ -88,7 +88,7 @@ function projectOfRemoved(directory: string): string {
 	const isProject = (root: string | undefined): root is string => root !== undefined && !isHomeOrRoot(realPath(root));
 	const named = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];
 	const place = isProject(named) ? named : directory;
-	const root = path.isAbsolute(place) ? checkoutOf(place)?.mainRoot : undefined;
+	const root = path.isAbsolute(place) ? findCheckout(place)?.mainRoot : undefined;
 	return isProject(root) ? realPath(root) : place;
 }
 

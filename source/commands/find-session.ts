@@ -1,6 +1,6 @@
 import {UserError, exitCodes} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
-import {transcriptsOf} from '../catalog/kept.js';
+import {statIfExists} from '../basics/files.js';
+import {findSessionTranscripts} from '../catalog/kept.js';
 import {sessionById} from '../catalog/load-session.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
@@ -43,7 +43,7 @@ export async function findSession(invocation: Invocation, reference: string): Pr
 }
 
 function bytesOf({profiles}: Invocation, id: string): number {
-	return profiles.flatMap(profile => transcriptsOf(profile, id)).reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
+	return profiles.flatMap(profile => findSessionTranscripts(profile, id)).reduce((sum, file) => sum + (statIfExists(file)?.size ?? 0), 0);
 }
 
 // In a child, because libsql keeps its files open until the process ends, and this one may go on to run Claude Code.
@@ -58,7 +58,7 @@ async function askIndex({profiles, flags}: Invocation, reference: string): Promi
 			}
 		});
 		try {
-			return await workers.ask('sessionsCalled', reference);
+			return await workers.ask('findSessions', reference);
 		} finally {
 			await workers.stop();
 		}

@@ -4,7 +4,7 @@ import {line} from '../render/text/line.js';
 import {parseArguments} from './arguments.js';
 import {commands, globalFlags, picker} from './definitions/index.js';
 import {outputWidth, printLines} from './output.js';
-import {profilesOf} from './profiles.js';
+import {resolveProfiles} from './profiles.js';
 
 export async function main(argv: string[]): Promise<number> {
 	const parsed = parseArguments(argv, {commands, picker, globalFlags});
@@ -15,7 +15,7 @@ export async function main(argv: string[]): Promise<number> {
 	}
 
 	const isDemo = parsed.flags.has('demo');
-	const profiles = await profilesOf(parsed.flags.get('claude-dir') ?? [], isDemo);
+	const profiles = await resolveProfiles(parsed.flags.get('claude-dir') ?? [], isDemo);
 	const {run} = await parsed.command.load();
 	return run({...parsed, profiles, isDemo});
 }

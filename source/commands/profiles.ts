@@ -1,9 +1,9 @@
 import {UserError} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
-import {defaultClaudeDir, profileFor, type Profile} from '../basics/profile.js';
+import {statIfExists} from '../basics/files.js';
+import {defaultClaudeDir, resolveProfile, type Profile} from '../basics/profile.js';
 
 /** `named` are the values of --claude-dir. */
-export async function profilesOf(named: string[], isDemo: boolean): Promise<Profile[]> {
+export async function resolveProfiles(named: string[], isDemo: boolean): Promise<Profile[]> {
 	return isDemo ? demoProfiles(named) : profilesFor(named);
 }
 
@@ -17,11 +17,11 @@ async function demoProfiles(named: string[]): Promise<Profile[]> {
 }
 
 function profilesFor(named: string[]): Profile[] {
-	const missing = named.find(directory => !statOf(directory)?.isDirectory());
+	const missing = named.find(directory => !statIfExists(directory)?.isDirectory());
 	if (missing !== undefined) {
 		throw new UserError(`--claude-dir ${missing} is not a folder, or cannot be read.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
 	}
 
-	const profiles = (named.length > 0 ? named : [defaultClaudeDir()]).map(directory => profileFor(directory));
+	const profiles = (named.length > 0 ? named : [defaultClaudeDir()]).map(directory => resolveProfile(directory));
 	return [...new Map(profiles.map(profile => [profile.claudeDir, profile])).values()];
 }

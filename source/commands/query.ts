@@ -12,7 +12,7 @@ export function queryText(invocation: Invocation): string {
 	return text;
 }
 
-export function queryOf(invocation: Invocation): Query {
+export function getQuery(invocation: Invocation): Query {
 	const query = parseQuery(queryText(invocation), {isExact: invocation.flags.has('exact')});
 	for (const hint of query.hints) {
 		warn(`${hint}.`);

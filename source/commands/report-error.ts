@@ -1,10 +1,10 @@
 import process from 'node:process';
-import {UserError, exitCodes, reasonFor} from '../basics/errors.js';
+import {UserError, exitCodes, describeError} from '../basics/errors.js';
 import {line, span, styles} from '../render/text/line.js';
 import {note} from './output.js';
 
 /** Says what failed and what to try, and gives the exit code. */
-export function report(error: unknown): number {
+export function reportError(error: unknown): number {
 	const {message, hint, exitCode} = asUserError(error);
 	note(line(exitCode === exitCodes.failed && span('Error: ', styles.bad), message), ...hint === '' ? [] : hint.split('\n'));
 	if (process.env.CCMUSTER_DEBUG && error instanceof Error) {
@@ -17,7 +17,7 @@ export function report(error: unknown): number {
 function asUserError(error: unknown): UserError {
 	return error instanceof UserError
 		? error
-		: new UserError(`${reasonFor(error)}${pathOf(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');
+		: new UserError(`${describeError(error)}${pathOf(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');
 }
 
 function pathOf(error: unknown): string {

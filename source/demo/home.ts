@@ -5,7 +5,7 @@ import type {Socket} from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, reasonFor} from '../basics/errors.js';
+import {UserError, describeError} from '../basics/errors.js';
 
 // With these gone, everything of Claude Code's, ours, git's and tmux's is looked for under HOME.
 const personalVariables = /^(?:CLAUDE|ANTHROPIC_|CCMUSTER_CLAUDE$|XDG_|GIT_|TMUX|DBUS_)/;
@@ -32,7 +32,7 @@ function makeFolder(): string {
 	try {
 		return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccmuster-demo-')));
 	} catch (error) {
-		throw new UserError(`The demo needs a folder in ${os.tmpdir()}: ${reasonFor(error)}.`, 'Set TMPDIR to a folder that you can write to.');
+		throw new UserError(`The demo needs a folder in ${os.tmpdir()}: ${describeError(error)}.`, 'Set TMPDIR to a folder that you can write to.');
 	}
 }
 

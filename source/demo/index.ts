@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {profileFor, type Profile} from '../basics/profile.js';
+import {resolveProfile, type Profile} from '../basics/profile.js';
 import {agentFiles} from './content/agents.js';
 import {memoryFiles} from './content/memories.js';
 import {otherSessions} from './content/other-projects.js';
@@ -18,7 +18,7 @@ const projects = ['shop-api', 'storefront', 'infra', 'docs-site'];
 /** From here on, this process and its children see a sample fleet in place of the user's home, and work in its first project. */
 export function enterDemo(): Profile[] {
 	const home = moveToTemporaryHome();
-	const profile = profileFor(path.join(home, '.claude'));
+	const profile = resolveProfile(path.join(home, '.claude'));
 	const now = Date.now();
 	for (const project of projects) {
 		makeRepository(path.join(home, 'work', project));

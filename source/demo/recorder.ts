@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type {JsonObject} from '../basics/json.js';
 import {second} from '../basics/time.js';
-import {givenTo} from './run-context.js';
+import {createRunContext} from './run-context.js';
 import {idFor} from './ids.js';
 import {claude, you, type RunStep, type Step, type ToolStep} from './script.js';
 
@@ -15,8 +15,8 @@ const stepPause = 11 * second;
 // Only an image's size is ever shown.
 const screenshot = {type: 'image', source: {type: 'base64', media_type: 'image/png', data: 'A'.repeat(64_000)}};
 
-export function durationOf(steps: Step[]): number {
-	return steps.reduce((total, step) => total + pauseBefore(step) + ('steps' in step ? durationOf(step.steps) : 0), 0);
+export function totalDuration(steps: Step[]): number {
+	return steps.reduce((total, step) => total + pauseBefore(step) + ('steps' in step ? totalDuration(step.steps) : 0), 0);
 }
 
 function pauseBefore(step: Step): number {
@@ -44,7 +44,7 @@ export class Recorder {
 
 	/** Records the memory and the instructions that an agent has when it starts on these steps. */
 	brief(agent: string, steps: Step[]): void {
-		const {attachments, index} = givenTo(agent, this.stage, this.stage.now - this.time, steps);
+		const {attachments, index} = createRunContext(agent, this.stage, this.stage.now - this.time, steps);
 		this.files.set(index.path, index.content);
 		for (const attachment of attachments) {
 			this.add({type: 'attachment', attachment});

@@ -11,7 +11,7 @@ import type {Step} from './script.js';
 type Given = {attachments: JsonObject[]; index: {path: string; content: string}};
 
 /** The index lacks the notes that are newer than the run, which began `age` ago, and those that its `steps` go on to write. */
-export function givenTo(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): Given {
+export function createRunContext(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): Given {
 	const place = path.relative(home, cwd);
 	const folder = Object.values(folders).find(folder => folder.endsWith(`/${agent}`) && [place, ''].includes(folder.replace(/\/?\.claude\/.*/, '')))!;
 	const written = new Set(steps.map(step => step.type === 'tool' && step.name === 'Write' ? step.file : undefined));

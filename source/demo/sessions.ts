@@ -7,12 +7,12 @@ import type {Profile} from '../basics/profile.js';
 import {minute, second} from '../basics/time.js';
 import {projectFolderName} from '../claude/paths.js';
 import {ownTeamName} from '../claude/state/teams.js';
-import {journalOf} from '../fleet/restore/journal.js';
-import {pinsOf, syncPins} from '../fleet/pins/pins.js';
-import {markOf} from '../platform/processes.js';
+import {openJournal} from '../fleet/restore/journal.js';
+import {pinStore, syncPins} from '../fleet/pins/pins.js';
+import {identifyProcess} from '../platform/processes.js';
 import {writeRecords} from './files.js';
 import {idFor} from './ids.js';
-import {Recorder, durationOf} from './recorder.js';
+import {Recorder, totalDuration} from './recorder.js';
 import type {Script} from './script.js';
 
 type Take = {script: Script; id: string; cwd: string; recorder: Recorder; endedAt: number};
@@ -48,7 +48,7 @@ function record(script: Script, home: string, now: number, parent: Take | undefi
 		agentName: script.teammate?.name,
 	};
 	const copied = parent?.recorder.records.map(record => ({...record, sessionId: id, forkedFrom: {sessionId: parent.id, messageUuid: record.uuid}}));
-	const recorder = new Recorder(id, {home, cwd, envelope, now}, now - script.age - durationOf(script.steps), copied);
+	const recorder = new Recorder(id, {home, cwd, envelope, now}, now - script.age - totalDuration(script.steps), copied);
 	if (script.agent !== undefined) {
 		recorder.brief(script.agent, script.steps);
 	}
@@ -106,7 +106,7 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 	if (isRunning(script)) {
 		// This process stands in for them all, so only the files' names can differ.
 		const pidFile = {
-			...markOf(process.pid),
+			...identifyProcess(process.pid),
 			sessionId: id,
 			cwd,
 			status: state,
@@ -119,18 +119,18 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 	} else if (state !== undefined) {
 		// What the rule makes of an mtime depends on when this machine booted. What the journal has seen does not.
 		const {mtimeMs: modifiedAt, size} = fs.statSync(transcript);
-		journalOf(profile.dataDir).interrupted.write(id, {
+		openJournal(profile.dataDir).interrupted.write(id, {
 			reason: state === 'killed' ? 'killed' : 'shutdown', isCertain: state !== 'uncertain', endedAt: Math.max(endedAt, modifiedAt), modifiedAt, size,
 		});
 	}
 
 	// Without a record of its launch, a running session would be given this process's flags.
 	if (state !== undefined) {
-		journalOf(profile.dataDir).flags.write(id, {kept: [], withheld: [], pid: process.pid, seenAt: Date.now()});
+		openJournal(profile.dataDir).flags.write(id, {kept: [], withheld: [], pid: process.pid, seenAt: Date.now()});
 	}
 
 	if (isPinned) {
-		pinsOf(profile).write(id, {isAlwaysRestored: false});
+		pinStore(profile).write(id, {isAlwaysRestored: false});
 	}
 }
 

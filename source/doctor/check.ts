@@ -2,17 +2,17 @@ import type {Profile} from '../basics/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
-import type {Survey} from '../memory/config-reader.js';
+import type {ConfigReader} from '../memory/config-reader.js';
 import type {Finding} from './finding.js';
 
 /** What every check may look at. */
-export type Evidence = {
+export type CheckContext = {
 	profiles: Profile[];
 	sessions: FleetSession[];
 	catalog: Catalog;
-	survey: Survey;
+	configReader: ConfigReader;
 	agents: Agent[];
 };
 
 /** A check only reads. */
-export type Check = (evidence: Evidence) => Finding[] | Promise<Finding[]>;
+export type Check = (evidence: CheckContext) => Finding[] | Promise<Finding[]>;

@@ -1,5 +1,5 @@
 import {listAgents} from '../memory/agents.js';
-import {Survey} from '../memory/config-reader.js';
+import {ConfigReader} from '../memory/config-reader.js';
 import {checkDefinitions} from './checks/definitions.js';
 import {checkFleet} from './checks/fleet.js';
 import {checkFolders} from './checks/folders.js';
@@ -9,7 +9,7 @@ import {checkSkipped} from './checks/skipped.js';
 import {checkSplits} from './checks/splits.js';
 import {checkStaleIndexes} from './checks/stale.js';
 import {checkSettings, checkSwitches} from './checks/switches.js';
-import type {Check, Evidence} from './check.js';
+import type {Check, CheckContext} from './check.js';
 import type {Finding, Severity} from './finding.js';
 
 const checks: Check[] = [
@@ -28,9 +28,9 @@ const checks: Check[] = [
 const severities: Severity[] = ['error', 'warning', 'note'];
 
 /** Runs every check. Errors come first. A caller that has just listed the agents may pass them. */
-export async function examine(given: Pick<Evidence, 'profiles' | 'sessions' | 'catalog'> & Partial<Evidence>): Promise<Finding[]> {
-	const survey = given.survey ?? new Survey(given);
-	const evidence = {...given, survey, agents: given.agents ?? await listAgents(survey)};
+export async function runChecks(given: Pick<CheckContext, 'profiles' | 'sessions' | 'catalog'> & Partial<CheckContext>): Promise<Finding[]> {
+	const configReader = given.configReader ?? new ConfigReader(given);
+	const evidence = {...given, configReader, agents: given.agents ?? await listAgents(configReader)};
 	const findings = await Promise.all(checks.map(async check => check(evidence)));
 	return findings.flat().sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }

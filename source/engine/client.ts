@@ -6,7 +6,7 @@ import process from 'node:process';
 import {UserError} from '../basics/errors.js';
 import {programPath} from '../basics/programs.js';
 import type {Engine} from './engine.js';
-import type {Call, Failure, News, Reply, Setup} from './protocol.js';
+import type {EngineCall, SerializedError, WorkerEvent, EngineReply, EngineOptions} from './protocol.js';
 
 /** The engine's methods, called from afar. */
 export type Ask = <Method extends keyof Engine>(
@@ -17,7 +17,7 @@ export type Ask = <Method extends keyof Engine>(
 /** One engine searches sessions. Whatever reads every agent or session goes to another, so that it is never in a query's way. */
 type Role = 'search' | 'agents';
 
-type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<Reply, 'id'>) => void>; progressCount: number};
+type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<EngineReply, 'id'>) => void>; progressCount: number};
 
 const patienceSeconds = 60;
 const agentsNiceness = 5;
@@ -31,7 +31,7 @@ export class Workers {
 	private lastId = 0;
 	private isStopped = false;
 
-	constructor(private readonly setup: Setup, private readonly onNews: (news: News) => void) {
+	constructor(private readonly setup: EngineOptions, private readonly onNews: (news: WorkerEvent) => void) {
 		// One that is busy would not notice that we have gone.
 		process.on('exit', this.kill);
 	}
@@ -90,9 +90,9 @@ export class Workers {
 				this.drop(role, engine, timeout);
 			}
 		}, 1000).unref();
-		const {result, failure} = await new Promise<Omit<Reply, 'id'>>(resolve => {
+		const {result, failure} = await new Promise<Omit<EngineReply, 'id'>>(resolve => {
 			engine.waiting.set(id, resolve);
-			engine.child.send({id, method, parameters} satisfies Call, () => undefined);
+			engine.child.send({id, method, parameters} satisfies EngineCall, () => undefined);
 		});
 		clearInterval(clock);
 		engine.waiting.delete(id);
@@ -105,7 +105,7 @@ export class Workers {
 
 	private connect(role: Role): Connection {
 		const failure = {message: 'The search stopped unexpectedly.', hint: 'Run `ccmuster list` to see why.'};
-		const receive = (message: Reply | News) => {
+		const receive = (message: EngineReply | WorkerEvent) => {
 			if ('id' in message) {
 				engine.waiting.get(message.id)?.(message);
 				return;
@@ -129,7 +129,7 @@ export class Workers {
 		return engine;
 	}
 
-	private drop(role: Role, engine: Connection, failure: Failure): void {
+	private drop(role: Role, engine: Connection, failure: SerializedError): void {
 		if (this.engines.get(role) === engine) {
 			this.engines.delete(role);
 			engine.child.kill('SIGKILL');
@@ -152,6 +152,6 @@ export class Workers {
 
 function roleFor(method: keyof Engine, request: unknown): Role {
 	const {view, kind} = (request ?? {}) as {view?: string; kind?: string};
-	const isSlow = ['counts', 'briefed', 'changes', 'outline', 'exportSession'].includes(method);
+	const isSlow = ['counts', 'withResumeDetails', 'changes', 'outline', 'exportSession'].includes(method);
 	return isSlow || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
 }

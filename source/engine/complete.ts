@@ -25,7 +25,7 @@ function valuesOf(catalog: Catalog, filter: string, prefix: string): Array<[valu
 		}
 
 		case 'project': {
-			return catalog.readers.flatMap(reader => reader.facet('cwd').map(([cwd, keys]): [string, number] => [baseName(reader.projectOf(cwd)), keys.length]));
+			return catalog.readers.flatMap(reader => reader.facet('cwd').map(([cwd, keys]): [string, number] => [baseName(reader.findProject(cwd)), keys.length]));
 		}
 
 		case 'file': {

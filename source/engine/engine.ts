@@ -8,36 +8,36 @@ import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
 import {rename, setHidden} from '../fleet/status/labels.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins/pins.js';
-import {dismiss, restoreCandidates, withForecast} from '../fleet/restore/candidates.js';
-import {profileOf} from '../fleet/status/fleet.js';
+import {dismiss, restoreCandidates, withResumePlan} from '../fleet/restore/candidates.js';
+import {findProfile} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
-import {withIndexCheck} from '../memory/stale-memory.js';
+import {withStaleMemoryCheck} from '../memory/stale-memory.js';
 import type {OutlineRow} from '../transcript/outline.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportOptions} from './export.js';
-import {failureOf} from './failure.js';
-import {Knowledge} from './memory-cache.js';
+import {serializeError} from './failure.js';
+import {MemoryCache} from './memory-cache.js';
 import {
 	agentListing, changeListing, findingListing, sessionListing,
 } from './listings.js';
-import type {Counts, Detail, DetailRequest, Listing, News, Question, Setup} from './protocol.js';
+import type {TabCounts, Detail, DetailRequest, Listing, WorkerEvent, ListRequest, EngineOptions} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
 import {Searcher} from './searcher.js';
-import {stretchesHolding, type Stretches} from './match-ranges.js';
+import {findMatchRanges, type MatchRanges} from './match-ranges.js';
 
 export class Engine {
 	readonly #catalog: Catalog;
-	readonly #knowledge: Knowledge;
+	readonly #knowledge: MemoryCache;
 	readonly #searcher: Searcher;
 	#search = new AbortController();
 	#queue: Promise<unknown> = Promise.resolve();
 	#isIndexed = false;
 
-	constructor(private readonly setup: Setup, private readonly onNews: (news: News) => void) {
+	constructor(private readonly setup: EngineOptions, private readonly onNews: (news: WorkerEvent) => void) {
 		this.#catalog = new Catalog(setup.profiles);
 		this.#searcher = new Searcher(this.#catalog);
-		this.#knowledge = new Knowledge({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
+		this.#knowledge = new MemoryCache({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
 	}
 
 	/** `isIndexed` says that the index agrees with the disk, which makes what it shows safe to record in the journal. */
@@ -57,7 +57,7 @@ export class Engine {
 	}
 
 	/** The newest question wins: one that it overtakes gives nothing. */
-	async list(question: Question, limit: number): Promise<Listing | undefined> {
+	async list(question: ListRequest, limit: number): Promise<Listing | undefined> {
 		this.#search.abort();
 		this.#search = new AbortController();
 		const {signal} = this.#search;
@@ -88,22 +88,22 @@ export class Engine {
 	}
 
 	/** The doctor asks git, so searches are not made to wait for it. */
-	async counts(): Promise<Counts> {
+	async counts(): Promise<TabCounts> {
 		const agents = await this.#use(async () => this.#knowledge.agents());
 		const findings = await this.#knowledge.findings(() => this.#describeAll());
 		return {agents: agents.length, findings: findings.length, hasErrors: findings.some(({severity}) => severity === 'error')};
 	}
 
 	async detail(request: DetailRequest): Promise<Detail> {
-		return this.#use(async () => request.kind === 'prompts' ? {...request, prompts: this.#catalog.promptsOf(request.session)} : this.#knowledge.detail(request));
+		return this.#use(async () => request.kind === 'prompts' ? {...request, prompts: this.#catalog.loadPrompts(request.session)} : this.#knowledge.detail(request));
 	}
 
 	async session(id: string): Promise<FleetSession | undefined> {
-		return this.#use(() => this.#searcher.describe([this.#catalog.cardOf(id) ?? []].flat())[0]);
+		return this.#use(() => this.#searcher.describe([this.#catalog.findCard(id) ?? []].flat())[0]);
 	}
 
 	/** For a command that has no indexer beside it. A full id needs only its own transcript, so it never waits for a first index. */
-	async sessionsCalled(reference: string): Promise<Session[]> {
+	async findSessions(reference: string): Promise<Session[]> {
 		const {profiles, shouldRefresh} = this.setup;
 		if (isFullId(reference)) {
 			return [await sessionById(profiles, reference, indexedSummary) ?? []].flat();
@@ -112,10 +112,10 @@ export class Engine {
 		return this.#use(async () => {
 			const obstacle = shouldRefresh && await refreshIfPossible(this.#catalog, progress => this.onNews({kind: 'progress', progress}));
 			if (obstacle) {
-				this.onNews({kind: 'failed', failure: failureOf(obstacle)});
+				this.onNews({kind: 'failed', failure: serializeError(obstacle)});
 			}
 
-			return this.#searcher.called(reference);
+			return this.#searcher.findByReference(reference);
 		});
 	}
 
@@ -125,11 +125,11 @@ export class Engine {
 	}
 
 	async summary(path: string): Promise<Summary | undefined> {
-		return this.#use(() => this.#catalog.summaryOf(path));
+		return this.#use(() => this.#catalog.loadSummary(path));
 	}
 
-	async stretchesHolding({id}: Session, text: string): Promise<Stretches[] | undefined> {
-		return this.#use(() => stretchesHolding(this.#searcher, id, text));
+	async findMatchRanges({id}: Session, text: string): Promise<MatchRanges[] | undefined> {
+		return this.#use(() => findMatchRanges(this.#searcher, id, text));
 	}
 
 	async changes(session: Session): Promise<Changes> {
@@ -138,13 +138,13 @@ export class Engine {
 	}
 
 	async outline(path: string, summary: Summary): Promise<OutlineRow[]> {
-		const {outlineOf} = await import('../transcript/outline.js');
-		return outlineOf(path, summary);
+		const {readOutline} = await import('../transcript/outline.js');
+		return readOutline(path, summary);
 	}
 
 	async exportSession(session: Session, options: ExportOptions): Promise<string> {
 		const {exportMarkdown} = await import('./export.js');
-		return exportMarkdown(session, {...options, prompts: await this.#use(() => this.#catalog.promptsOf(session))});
+		return exportMarkdown(session, {...options, prompts: await this.#use(() => this.#catalog.loadPrompts(session))});
 	}
 
 	/** After a reboot the first index may still be running, and this must not wait for it. */
@@ -157,40 +157,40 @@ export class Engine {
 			});
 		}
 
-		const {surveyCandidates} = await import('../fleet/restore/scan-without-index.js');
-		return surveyCandidates(this.setup.profiles, passedOn);
+		const {scanRestoreCandidates} = await import('../fleet/restore/scan-without-index.js');
+		return scanRestoreCandidates(this.setup.profiles, passedOn);
 	}
 
 	pin(session: FleetSession): {isCopy: boolean} {
 		this.#knowledge.forget();
-		return pin(profileOf(this.setup.profiles, session), session);
+		return pin(findProfile(this.setup.profiles, session), session);
 	}
 
 	holdsOnlyCopy(session: FleetSession): boolean {
-		return holdsOnlyCopy(profileOf(this.setup.profiles, session), session.id);
+		return holdsOnlyCopy(findProfile(this.setup.profiles, session), session.id);
 	}
 
 	unpin(session: FleetSession): void {
 		this.#knowledge.forget();
-		unpin(profileOf(this.setup.profiles, session), session.id);
+		unpin(findProfile(this.setup.profiles, session), session.id);
 	}
 
 	/** Gives our earlier name for it, which undoes this when passed back. */
 	rename(session: FleetSession, name: string | undefined): string | undefined {
-		return rename(profileOf(this.setup.profiles, session), session, name);
+		return rename(findProfile(this.setup.profiles, session), session, name);
 	}
 
 	/** Gives those that it changed. */
 	setHidden(sessions: FleetSession[], isHidden: boolean): FleetSession[] {
-		return sessions.filter(session => setHidden(profileOf(this.setup.profiles, session), session.id, isHidden) !== isHidden);
+		return sessions.filter(session => setHidden(findProfile(this.setup.profiles, session), session.id, isHidden) !== isHidden);
 	}
 
 	/** With what a resume would do, and whether it works from an old index. */
-	async briefed(session: FleetSession, passedOn: string[]): Promise<FleetSession> {
-		const foretold = withForecast(session, passedOn);
+	async withResumeDetails(session: FleetSession, passedOn: string[]): Promise<FleetSession> {
+		const foretold = withResumePlan(session, passedOn);
 		// Unknown flags are the rule for a closed session, so only what is known to be lost is said of one.
-		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && foretold.forecast!.withheld.length > 0);
-		return withIndexCheck(isWorthSaying ? foretold : session);
+		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && foretold.resumePlan!.withheld.length > 0);
+		return withStaleMemoryCheck(isWorthSaying ? foretold : session);
 	}
 
 	dismiss(session: FleetSession): void {

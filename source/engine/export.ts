@@ -1,14 +1,14 @@
 // The reader's export: a session as redacted Markdown, in a file that did not exist before.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import {UserError, errorCode, isSystemError, reasonFor} from '../basics/errors.js';
+import {UserError, errorCode, isSystemError, describeError} from '../basics/errors.js';
 import type {Session} from '../catalog/session.js';
 import {loadRedact} from '../redaction/redact.js';
 import {asMarkdown} from '../render/conversation/as-markdown.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {shortId} from '../render/text/format.js';
 import {formatAddress} from '../transcript/address.js';
-import {openReading, type ReadingOptions} from './reading.js';
+import {openTranscript, type ReadingOptions} from './reading.js';
 
 export type ExportOptions = Pick<ReadingOptions, 'prompts'> & {directory: string; run?: string};
 
@@ -16,7 +16,7 @@ const nameLength = 50;
 
 /** Gives the file's path. It is named after the title, and numbered if that name is taken. */
 export async function exportMarkdown(session: Session, {directory, run, prompts}: ExportOptions): Promise<string> {
-	const reading = openReading(session, {run}, {prompts, redact: await loadRedact()});
+	const reading = openTranscript(session, {run}, {prompts, redact: await loadRedact()});
 	const {subject, shown, part} = reading;
 	const howToGet = ({around = 0}: Part) => `ccmuster show ${session.id} --around ${formatAddress({run: reading.run?.id, start: around})}`;
 	const format = asMarkdown(subject, reading.run?.agent, () => undefined);
@@ -33,7 +33,7 @@ export async function exportMarkdown(session: Session, {directory, run, prompts}
 		}
 
 		throw isSystemError(error)
-			? new UserError(`Cannot write in ${directory}: ${reasonFor(error)}.`, `Run \`ccmuster show ${shortId(session.id)} --format markdown --redact > FILE\`.`)
+			? new UserError(`Cannot write in ${directory}: ${describeError(error)}.`, `Run \`ccmuster show ${shortId(session.id)} --format markdown --redact > FILE\`.`)
 			: error;
 	} finally {
 		await created?.handle.close();

@@ -4,14 +4,14 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {listFolder, statOf} from '../basics/files.js';
+import {listFolder, statIfExists} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import {Catalog} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
 import {sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
-import {failureOf} from './failure.js';
-import type {News, Setup} from './protocol.js';
+import {serializeError} from './failure.js';
+import type {WorkerEvent, EngineOptions} from './protocol.js';
 import {refreshIfPossible} from './refresh.js';
 import {FolderWatch} from './watch.js';
 
@@ -23,7 +23,7 @@ const factors = {rest: 8, poll: 500};
 
 export async function run(): Promise<void> {
 	process.once('disconnect', () => process.exit());
-	const [{profiles}] = await once(process, 'message') as [Setup];
+	const [{profiles}] = await once(process, 'message') as [EngineOptions];
 	const catalog = new Catalog(profiles);
 
 	let changed = new AbortController();
@@ -32,7 +32,7 @@ export async function run(): Promise<void> {
 	let isWarm = false;
 	const watch = new FolderWatch(watched.folders, (folder, name) => {
 		// The cache is watched only to notice that another process has dropped the index.
-		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statOf(path.join(folder, name))?.size)) {
+		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statIfExists(path.join(folder, name))?.size)) {
 			changed.abort();
 		}
 
@@ -64,7 +64,7 @@ export async function run(): Promise<void> {
 	}
 }
 
-function tell(news: News): void {
+function tell(news: WorkerEvent): void {
 	process.send!(news, () => undefined);
 }
 
@@ -81,17 +81,17 @@ async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {
 			// The newest sessions are on screen by now, and typing matters more than the rest.
 			os.setPriority(os.constants.priority.PRIORITY_LOW);
 		}, isThorough));
-		tell(obstacle ? {kind: 'failed', failure: failureOf(obstacle)} : {kind: 'refreshed'});
+		tell(obstacle ? {kind: 'failed', failure: serializeError(obstacle)} : {kind: 'refreshed'});
 	} catch (error) {
 		catalog.close();
-		tell({kind: 'failed', failure: failureOf(error)});
+		tell({kind: 'failed', failure: serializeError(error)});
 	}
 }
 
 function foldersToWatch(profiles: Profile[]): string[] {
 	const transcripts = readNewest(profiles).sessions.flatMap(session => session.path ?? []);
 	const projects = profiles.flatMap(({claudeDir}) => listFolder(path.join(claudeDir, 'projects')).map(name => path.join(claudeDir, 'projects', name)))
-		.map(folder => ({folder, modified: statOf(folder)?.mtimeMs ?? 0}))
+		.map(folder => ({folder, modified: statIfExists(folder)?.mtimeMs ?? 0}))
 		.sort((a, b) => b.modified - a.modified);
 	return [
 		...profiles.flatMap(({claudeDir, cacheDir, dataDir}) => [

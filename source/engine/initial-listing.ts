@@ -1,20 +1,20 @@
 // The list before anything is typed. The first frame makes it from the newest sessions alone, and the engine from all.
 import {getOrAdd} from '../basics/maps.js';
-import {seriesOf} from '../catalog/card.js';
+import {getSeriesId} from '../catalog/card.js';
 import {comparablePath} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/records/user-text.js';
-import {openingOrder, type SessionGroup} from '../fleet/status/order.js';
+import {initialOrder, type SessionGroup} from '../fleet/status/order.js';
 import type {FleetSession} from '../fleet/types.js';
 import {namesakesAmong} from '../render/sessions/session-row.js';
-import type {Listing, Question, Row} from './protocol.js';
+import type {Listing, ListRequest, ListRow} from './protocol.js';
 
 /**
 Waiting sessions come first, under a heading, and then the interrupted.
 Teams and repeated runs fold, and what is expired or machine-made waits for a query.
 */
-export function openingListing(fleet: FleetSession[], question: Question, limit: number): Listing {
-	const listed = inProject(fleet, question.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
-	const ordered = openingOrder(listed);
+export function initialListing(fleet: FleetSession[], request: ListRequest, limit: number): Listing {
+	const listed = inProject(fleet, request.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
+	const ordered = initialOrder(listed);
 	const groups = new Map<string, SessionGroup[]>();
 	for (const group of ordered) {
 		getOrAdd(groups, foldKey(group) ?? group.session.id, () => []).push(group);
@@ -22,21 +22,21 @@ export function openingListing(fleet: FleetSession[], question: Question, limit:
 
 	const waiting = ordered.filter(({section}) => section === 'waiting').length;
 	const hasNamesake = namesakesAmong([...groups.values()].map(([group]) => group!.session));
-	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): Row[] => {
+	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): ListRow[] => {
 		const {session, teammates} = runs[0]!;
 		const heading = waiting > 0 ? ({0: 'waiting', [waiting]: 'others'} as const)[index] : undefined;
 		if (runs.length > 1) {
-			const isOpen = question.openFolds.includes(key);
+			const isOpen = request.openFolds.includes(key);
 			const members = (isOpen ? runs : []).map(run => memberRow(run.session, true));
 			return [{type: 'session', key, session, heading, fold: {count: runs.length, isOpen}}, ...members];
 		}
 
-		const team = teammates.length > 0 ? {teammates, isOpen: question.openFolds.includes(session.id)} : undefined;
+		const team = teammates.length > 0 ? {teammates, isOpen: request.openFolds.includes(session.id)} : undefined;
 		const members = (team?.isOpen ? teammates : []).map(teammate => memberRow(teammate, false));
 		return [{type: 'session', key: session.id, session, heading, team, hasNamesake: hasNamesake(session)}, ...members];
 	});
 	return {
-		question,
+		request: request,
 		rows: rows.slice(0, limit),
 		hasMore: rows.length > limit,
 		total: ordered.reduce((sum, {teammates}) => sum + 1 + teammates.length, 0),
@@ -47,13 +47,13 @@ export function openingListing(fleet: FleetSession[], question: Question, limit:
 	};
 }
 
-function memberRow(session: FleetSession, hasNamesake: boolean): Row {
+function memberRow(session: FleetSession, hasNamesake: boolean): ListRow {
 	return {type: 'session', key: session.id, session, hasNamesake, isInFold: true};
 }
 
 /** The runs of one job fold into one row, but for any that is open or pinned, or leads a team. */
 function foldKey({session, teammates}: SessionGroup): string | undefined {
-	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(seriesOf(session)) : undefined;
+	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(getSeriesId(session)) : undefined;
 }
 
 export function seriesKey(series: number): string | undefined {

@@ -1,4 +1,4 @@
-// The rows of each view, for one question.
+// The rows of each view, for one request.
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Finding} from '../doctor/finding.js';
@@ -13,68 +13,68 @@ import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import {parseQuery, type Query} from '../search/query.js';
-import {fleetCounts, inProject, openingListing, seriesKey} from './initial-listing.js';
-import type {Listing, Question, Row} from './protocol.js';
+import {fleetCounts, inProject, initialListing, seriesKey} from './initial-listing.js';
+import type {Listing, ListRequest, ListRow} from './protocol.js';
 import type {Searcher} from './searcher.js';
 
 type Sources = {searcher: Searcher; memories: () => Memory[]};
 
-export async function sessionListing({searcher, memories}: Sources, question: Question, limit: number, signal: AbortSignal): Promise<Listing> {
-	const query = parseQuery(question.text, question);
-	const common = await listingOf(searcher, question, query);
+export async function sessionListing({searcher, memories}: Sources, request: ListRequest, limit: number, signal: AbortSignal): Promise<Listing> {
+	const query = parseQuery(request.text, request);
+	const common = await listingOf(searcher, request, query);
 	if (query.terms.length === 0 && query.filters.length === 0) {
-		return {...await openingOf(searcher, question, limit), ...common};
+		return {...await openingOf(searcher, request, limit), ...common};
 	}
 
 	const hasWords = query.terms.length > 0;
-	const isOpen = ({series}: Card) => question.openFolds.includes(seriesKey(series) ?? '');
+	const isOpen = ({series}: Card) => request.openFolds.includes(seriesKey(series) ?? '');
 	const {results, ...found} = await searcher.search(query, {
 		limit,
 		signal,
-		project: question.project,
+		project: request.project,
 		hidesArchived: true,
-		memories: hasWords ? memories().filter(memory => isAtHome(memory, question)) : [],
+		memories: hasWords ? memories().filter(memory => isAtHome(memory, request)) : [],
 		isFolded: card => hasWords && card.series !== 0 && !isOpen(card),
 	});
 	const rows = rowsOf(results, ({session}) => {
-		const card = searcher.catalog.cardOf(session.id)!;
+		const card = searcher.catalog.findCard(session.id)!;
 		return hasWords ? {key: seriesKey(card.series), isOpen: isOpen(card)} : {isOpen: false};
 	});
 	return {...common, ...found, rows, hasMore: found.total > results.length || !found.isTotalKnown};
 }
 
-export async function agentListing(searcher: Searcher, agents: Agent[], question: Question, limit: number): Promise<Listing> {
-	const query = parseQuery(question.text, question);
-	const results = await searchAgents(agents.filter(({place}) => isAtHome(place, question)), query);
+export async function agentListing(searcher: Searcher, agents: Agent[], request: ListRequest, limit: number): Promise<Listing> {
+	const query = parseQuery(request.text, request);
+	const results = await searchAgents(agents.filter(({place}) => isAtHome(place, request)), query);
 	return {
-		...await listingOf(searcher, question, query),
-		...limited(question.text.trim() === '' ? withEmptyFolded(results, question) : results.map(result => agentRow(result)), limit),
+		...await listingOf(searcher, request, query),
+		...limited(request.text.trim() === '' ? withEmptyFolded(results, request) : results.map(result => agentRow(result)), limit),
 		terms: results[0]?.terms ?? query.terms,
 		near: nearAmong(results),
 	};
 }
 
-export async function changeListing(searcher: Searcher, changes: MemoryChange[], question: Question, limit: number): Promise<Listing> {
+export async function changeListing(searcher: Searcher, changes: MemoryChange[], request: ListRequest, limit: number): Promise<Listing> {
 	const {searchChanges} = await import('../search/learned.js');
-	const query = parseQuery(question.text, question);
-	const {results, terms} = searchChanges(changes.filter(change => isAtHome(change, question)), query);
-	const rows = results.map((change): Row => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
-	return {...await listingOf(searcher, question, query), ...limited(rows, limit), terms, near: nearAmong(results)};
+	const query = parseQuery(request.text, request);
+	const {results, terms} = searchChanges(changes.filter(change => isAtHome(change, request)), query);
+	const rows = results.map((change): ListRow => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
+	return {...await listingOf(searcher, request, query), ...limited(rows, limit), terms, near: nearAmong(results)};
 }
 
-export async function findingListing(searcher: Searcher, findings: Finding[], question: Question, limit: number): Promise<Listing> {
-	const query = parseQuery(question.text, question);
+export async function findingListing(searcher: Searcher, findings: Finding[], request: ListRequest, limit: number): Promise<Listing> {
+	const query = parseQuery(request.text, request);
 	const rows = findings
 		.filter(({check, severity, path, message, fix}) => query.terms.every(term => hasTerm(term, [check, severity, path, message, fix].join('\n')) !== term.isNegated))
-		.map((finding): Row => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));
-	return {...await listingOf(searcher, question, query), ...limited(rows, limit)};
+		.map((finding): ListRow => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));
+	return {...await listingOf(searcher, request, query), ...limited(rows, limit)};
 }
 
 /** Only the sessions that can be among the first rows are loaded: the open, the interrupted, the newest, and their teams. */
-async function openingOf(searcher: Searcher, question: Question, limit: number): Promise<Listing> {
+async function openingOf(searcher: Searcher, request: ListRequest, limit: number): Promise<Listing> {
 	const hidden = await searcher.hidden();
 	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
-	const listed = searcher.cardsIn(question).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
+	const listed = searcher.cardsIn(request).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
 	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
 	// Some of them may prove to be archived, or to fold under a team's lead.
 	for (let room = limit + 1; ; room *= 2) {
@@ -82,7 +82,7 @@ async function openingOf(searcher: Searcher, question: Question, limit: number):
 		const isWanted = ({id, series}: Card) => urgent.has(id) || wanted.has(id) || wanted.has(series);
 		const sessions = searcher.describe(listed.filter(card => isWanted(card)));
 		const others = await teamsOf(sessions, searcher, listed.filter(card => !isWanted(card)));
-		const listing = openingListing([...sessions, ...others], question, limit);
+		const listing = initialListing([...sessions, ...others], request, limit);
 		if (room >= groups.length || listing.hasMore) {
 			return room >= groups.length ? listing : {...listing, total: listed.length};
 		}
@@ -101,24 +101,24 @@ async function teamsOf(sessions: FleetSession[], searcher: Searcher, cards: Card
 }
 
 /** The memories that hold nothing are one row at the end. */
-function withEmptyFolded(results: MemoryResult[], {openFolds}: Question): Row[] {
+function withEmptyFolded(results: MemoryResult[], {openFolds}: ListRequest): ListRow[] {
 	const {shown, folded} = foldEmpty(results, ({row}) => row);
 	const key = 'empty memories';
 	const fold = {agents: folded.map(({row}) => row), isOpen: openFolds.includes(key)};
 	const members = (fold.isOpen ? folded : []).map(result => ({...agentRow(result), isInFold: true}));
-	const last: Row[] = folded.length > 0 ? [{type: 'agent', key, agent: fold.agents[0]!, fold}, ...members] : [];
+	const last: ListRow[] = folded.length > 0 ? [{type: 'agent', key, agent: fold.agents[0]!, fold}, ...members] : [];
 	return [...shown.map(result => agentRow(result)), ...last];
 }
 
 /** The runs of a job are one row, and follow it while it is open. */
-function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: SessionResult) => {key?: string; isOpen: boolean}): Row[] {
+function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: SessionResult) => {key?: string; isOpen: boolean}): ListRow[] {
 	const hasNamesake = namesakesAmong(results.flatMap(result => result.type === 'session' ? result.session : []));
 	const groups = new Map<unknown, Array<SessionResult | MemoryResult>>();
 	for (const result of results) {
 		getOrAdd(groups, (result.type === 'session' ? foldOf(result).key : undefined) ?? result, () => []).push(result);
 	}
 
-	return [...groups.values()].flatMap((group): Row[] => {
+	return [...groups.values()].flatMap((group): ListRow[] => {
 		const first = group[0]!;
 		if (first.type === 'memory') {
 			return [agentRow(first)];
@@ -126,16 +126,16 @@ function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: S
 
 		const {key, isOpen} = foldOf(first);
 		const count = first.runCount ?? group.length;
-		const members = (group as SessionResult[]).map((result): Row => ({...result, key: result.session.id, hasNamesake: hasNamesake(result.session), isInFold: count > 1}));
+		const members = (group as SessionResult[]).map((result): ListRow => ({...result, key: result.session.id, hasNamesake: hasNamesake(result.session), isInFold: count > 1}));
 		return count === 1 ? members : [{...first, key: key!, fold: {count, isOpen}}, ...isOpen ? members : []];
 	});
 }
 
-async function listingOf(searcher: Searcher, question: Question, {terms, hints}: Query): Promise<Pick<Listing, 'question' | 'terms' | 'hints' | 'fleet'>> {
+async function listingOf(searcher: Searcher, request: ListRequest, {terms, hints}: Query): Promise<Pick<Listing, 'request' | 'terms' | 'hints' | 'fleet'>> {
 	const {catalog} = searcher;
-	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.cardOf(id) ?? []), await searcher.hidden());
+	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.findCard(id) ?? []), await searcher.hidden());
 	const expired = catalog.cards().filter(({file}) => file === 0).length;
-	return {question, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
+	return {request: request, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
 }
 
 function nearAmong(results: Array<{isNear: boolean}>): Listing['near'] {
@@ -143,15 +143,15 @@ function nearAmong(results: Array<{isNear: boolean}>): Listing['near'] {
 	return count > 0 ? {count, spellings: []} : undefined;
 }
 
-function limited(rows: Row[], limit: number) {
+function limited(rows: ListRow[], limit: number) {
 	return {rows: rows.slice(0, limit), hasMore: rows.length > limit, total: rows.length, isTotalKnown: true};
 }
 
-function agentRow({row, matches, missing}: MemoryResult): Row {
+function agentRow({row, matches, missing}: MemoryResult): ListRow {
 	return {type: 'agent', key: row.key, agent: row, match: matches[0], missing};
 }
 
 // What belongs to no project, such as user memory, is at home in every one.
-function isAtHome(item: {project?: string}, {project}: Question): boolean {
+function isAtHome(item: {project?: string}, {project}: ListRequest): boolean {
 	return item.project === undefined || inProject([item], project).length > 0;
 }

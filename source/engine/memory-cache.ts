@@ -8,9 +8,9 @@ import type {Agent} from '../memory/agents.js';
 import {findMemories} from '../memory/find.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
-import type {Sources} from '../memory/places.js';
+import type {MemorySources} from '../memory/places.js';
 import {findRuns} from '../memory/runs.js';
-import {Survey} from '../memory/config-reader.js';
+import {ConfigReader} from '../memory/config-reader.js';
 import {foldersToWatch} from '../memory/watch.js';
 import type {Detail, DetailRequest} from './protocol.js';
 import {FolderWatch} from './watch.js';
@@ -21,9 +21,9 @@ const settleMilliseconds = 100;
 // Memory may change where no watcher looks, and the doctor's answers with git or the clock.
 const staleMilliseconds = 60_000;
 
-type Look = {survey: Survey; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
+type Look = {configReader: ConfigReader; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
 
-export class Knowledge {
+export class MemoryCache {
 	private look: Look | undefined;
 	private examined: Promise<Finding[]> | undefined;
 	private examinedPlaces = 0;
@@ -40,7 +40,7 @@ export class Knowledge {
 		}
 	});
 
-	constructor(private readonly sources: Sources & {catalog: Catalog}, private readonly onChange: () => void) {}
+	constructor(private readonly sources: MemorySources & {catalog: Catalog}, private readonly onChange: () => void) {}
 
 	forget(): void {
 		this.look = undefined;
@@ -50,13 +50,13 @@ export class Knowledge {
 
 	memories(): Memory[] {
 		const look = this.current();
-		look.memories ??= findMemories(look.survey);
+		look.memories ??= findMemories(look.configReader);
 		return look.memories;
 	}
 
 	async agents(): Promise<Agent[]> {
 		const look = this.current();
-		look.agents ??= this.listAndWatch(look.survey);
+		look.agents ??= this.listAndWatch(look.configReader);
 		return look.agents;
 	}
 
@@ -64,17 +64,17 @@ export class Knowledge {
 		// Listing the agents starts the watch on their memory.
 		const [{findChanges}] = await Promise.all([import('../memory/learned.js'), this.agents()]);
 		const look = this.current();
-		look.changes ??= findChanges(look.survey);
+		look.changes ??= findChanges(look.configReader);
 		return look.changes;
 	}
 
 	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
 	async findings(describeAll: () => FleetSession[]): Promise<Finding[]> {
-		const [{examine}, agents] = await Promise.all([import('../doctor/run-checks.js'), this.agents()]);
-		const {survey} = this.current();
-		if (!this.examined || this.examinedPlaces !== survey.places.length) {
-			this.examinedPlaces = survey.places.length;
-			this.examined = examine({...this.sources, sessions: describeAll(), survey, agents});
+		const [{runChecks}, agents] = await Promise.all([import('../doctor/run-checks.js'), this.agents()]);
+		const {configReader} = this.current();
+		if (!this.examined || this.examinedPlaces !== configReader.places.length) {
+			this.examinedPlaces = configReader.places.length;
+			this.examined = runChecks({...this.sources, sessions: describeAll(), configReader, agents});
 		}
 
 		return this.examined;
@@ -82,7 +82,7 @@ export class Knowledge {
 
 	async detail(request: Exclude<DetailRequest, {kind: 'prompts'}>): Promise<Detail> {
 		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../memory/detail.js'), this.agents()]);
-		const {survey} = this.current();
+		const {configReader} = this.current();
 		if (request.kind === 'knew') {
 			const runs = findRuns(this.sources).filter(({path}) => path === request.path);
 			const run = runs.find(({agent}) => (agent === undefined) === Boolean(request.isMainThread)) ?? runs[0];
@@ -91,19 +91,19 @@ export class Knowledge {
 			}
 
 			const {describeRun} = await import('../memory/run-knowledge.js');
-			return {kind: 'knew', knowledge: await describeRun(survey, agents, run)};
+			return {kind: 'knew', knowledge: await describeRun(configReader, agents, run)};
 		}
 
 		const agent = agents.find(({key}) => key === request.key);
 		if (request.kind === 'file') {
-			return {kind: 'file', file: describeFile(survey, agent ?? {}, request.path)};
+			return {kind: 'file', file: describeFile(configReader, agent ?? {}, request.path)};
 		}
 
 		if (!agent) {
 			throw new UserError('That agent is no longer on disk.', '');
 		}
 
-		return {kind: 'agent', agent: await describeAgent(survey, agent)};
+		return {kind: 'agent', agent: await describeAgent(configReader, agent)};
 	}
 
 	private current(): Look {
@@ -113,16 +113,16 @@ export class Knowledge {
 
 		const cards = this.sources.catalog.cards();
 		if (this.look?.cards !== cards) {
-			this.look = {survey: new Survey(this.sources), cards};
+			this.look = {configReader: new ConfigReader(this.sources), cards};
 		}
 
 		return this.look;
 	}
 
-	private async listAndWatch(survey: Survey): Promise<Agent[]> {
+	private async listAndWatch(configReader: ConfigReader): Promise<Agent[]> {
 		const {listAgents} = await import('../memory/agents.js');
-		const agents = await listAgents(survey);
-		this.watch.follow(foldersToWatch(survey, agents));
+		const agents = await listAgents(configReader);
+		this.watch.follow(foldersToWatch(configReader, agents));
 		return agents;
 	}
 }

@@ -8,14 +8,14 @@ import type {RunKnowledge} from '../memory/run-knowledge.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {AgentRow} from '../memory/row.js';
 import type {SessionRowData} from '../render/sessions/session-row.js';
-import type {Findings} from '../search/find.js';
+import type {SearchResults} from '../search/find.js';
 import type {Term} from '../search/query.js';
 import type {MemoryMatch} from '../search/memory-text.js';
 
-export type View = 'sessions' | 'agents' | 'learned' | 'doctor';
+export type Tab = 'sessions' | 'agents' | 'learned' | 'doctor';
 
 /** A key names the same thing from one listing to the next, so that the selection can stay on it. */
-export type Row = {key: string; isInFold?: boolean} & (
+export type ListRow = {key: string; isInFold?: boolean} & (
 	| ({type: 'session'; heading?: 'waiting' | 'others'} & SessionRowData)
 	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch; missing?: string[]; fold?: {agents: AgentRow[]; isOpen: boolean}}
 	| {type: 'change'; change: MemoryChange}
@@ -23,12 +23,12 @@ export type Row = {key: string; isInFold?: boolean} & (
 );
 
 /** What a listing answers. Two that are equal give the same rows until something changes on disk. */
-export type Question = {view: View; text: string; isExact: boolean; project?: string; openFolds: string[]};
+export type ListRequest = {view: Tab; text: string; isExact: boolean; project?: string; openFolds: string[]};
 
-export type Listing = Omit<Findings<Row>, 'results'> & {
-	question: Question;
+export type Listing = Omit<SearchResults<ListRow>, 'results'> & {
+	request: ListRequest;
 	/** The first rows, up to the limit that was asked for. */
-	rows: Row[];
+	rows: ListRow[];
 	hasMore: boolean;
 	/** To highlight: those of the query, with their near spellings if any were used. */
 	terms: Term[];
@@ -53,23 +53,23 @@ export type Detail
 		| {kind: 'change'; change: MemoryChange}
 		| {kind: 'finding'; finding: Finding};
 
-export type Counts = {agents: number; findings: number; hasErrors: boolean};
+export type TabCounts = {agents: number; findings: number; hasErrors: boolean};
 
-export type Failure = {message: string; hint: string};
+export type SerializedError = {message: string; hint: string};
 
-export type Setup = {profiles: Profile[]; shouldRefresh: boolean};
+export type EngineOptions = {profiles: Profile[]; shouldRefresh: boolean};
 
 /**
 `refreshed` follows every look at the disk, since what is running may change while the index does not.
 `status` says that a session has begun or stopped waiting, and comes before the index has caught up.
 */
-export type News
+export type WorkerEvent
 	= | {kind: 'progress'; progress: Progress}
 		| {kind: 'refreshed'}
 		| {kind: 'status'}
 		| {kind: 'memory'}
-		| {kind: 'failed'; failure: Failure};
+		| {kind: 'failed'; failure: SerializedError};
 
-export type Call = {id: number; method: string; parameters: unknown[]};
+export type EngineCall = {id: number; method: string; parameters: unknown[]};
 
-export type Reply = {id: number; result?: unknown; failure?: Failure};
+export type EngineReply = {id: number; result?: unknown; failure?: SerializedError};

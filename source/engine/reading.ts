@@ -12,8 +12,8 @@ import type {Part} from '../render/conversation/part.js';
 import {parseAddress} from '../transcript/address.js';
 import type {Item} from '../transcript/item.js';
 import {summarize} from '../transcript/summarize.js';
-import {shownPrompts, shownTranscript, type Shown} from '../transcript/shown-items.js';
-import {titleOf} from '../transcript/summary.js';
+import {shownPrompts, shownTranscript, type ShownItems} from '../transcript/shown-items.js';
+import {getTitle} from '../transcript/summary.js';
 
 /** As the user gave it: `around`, `from` and `until` are addresses, and may name a run. */
 export type PartRequest = Pick<Part, 'tail' | 'maxChars'> & {around?: string; from?: string; until?: string; run?: string};
@@ -28,11 +28,11 @@ export type ReadingOptions = {
 	isAbridged?: boolean;
 };
 
-export type Reading = {
+export type OpenTranscript = {
 	/** What the heading describes: the session, or the run in a session's shape. It is redacted if the rest is. */
 	subject: Session;
 	run?: {id: string; agent?: string};
-	shown: Shown;
+	shown: ShownItems;
 	part: Part;
 	/** The id of the run that a call started. */
 	runOf: (item: Item) => string | undefined;
@@ -41,7 +41,7 @@ export type Reading = {
 const listedRuns = 20;
 const longTitle = 190;
 
-export function openReading(session: Session, request: PartRequest, options: ReadingOptions): Reading {
+export function openTranscript(session: Session, request: PartRequest, options: ReadingOptions): OpenTranscript {
 	const {prompts = [], redact = data => data, thinking = false, rewound = false, isAbridged} = options;
 	const {part, run: wantedRun} = partOf(request);
 	const subject = wantedRun === undefined ? session : runAsSession(session, wantedRun);
@@ -113,6 +113,6 @@ function runAsSession(session: Session, reference: string): Session {
 	const {agent = summary.agent, description} = readRunDetails(file);
 	const {id: sessionId, claudeDir, isKept, cwd, project, kind} = session;
 	return {
-		id: sessionId, claudeDir, isKept, cwd, project, kind, ...summary, path: file, isPartial: false, agent, title: description ?? titleOf(summary),
+		id: sessionId, claudeDir, isKept, cwd, project, kind, ...summary, path: file, isPartial: false, agent, title: description ?? getTitle(summary),
 	};
 }

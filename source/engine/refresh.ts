@@ -1,5 +1,5 @@
 import type {UserError} from '../basics/errors.js';
-import {obstacleIn, type Catalog, type Progress} from '../catalog/catalog.js';
+import {toIndexWriteError, type Catalog, type Progress} from '../catalog/catalog.js';
 import {syncPins} from '../fleet/pins/pins.js';
 
 /** Brings pins and the index up to date. If the index cannot be written but can still answer, it gives the reason instead of failing. */
@@ -9,7 +9,7 @@ export async function refreshIfPossible(catalog: Catalog, onProgress: (progress:
 		await catalog.refresh(onProgress, {isThorough});
 		return undefined;
 	} catch (error) {
-		const obstacle = obstacleIn(error);
+		const obstacle = toIndexWriteError(error);
 		if (!obstacle || catalog.cards().length === 0) {
 			throw error;
 		}

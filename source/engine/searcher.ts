@@ -2,48 +2,48 @@
 import {readConfig} from '../basics/config.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {sessionsCalled} from '../catalog/load-session.js';
+import {matchSessionReference} from '../catalog/load-session.js';
 import {fold} from '../catalog/words/words.js';
 import {comparablePath} from '../claude/paths.js';
 import {isArchived} from '../fleet/status/labels.js';
 import {readFleet, type Fleet} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {filterTest, type CardTest} from '../search/filters.js';
-import {find, type FindOptions, type Found} from '../search/find.js';
+import {find, type FindOptions, type SearchOutcome} from '../search/find.js';
 import {parseQuery, type Query} from '../search/query.js';
 import {TextIndex} from '../search/text-index.js';
 
 /** A hard limit on which sessions exist, applied before anything is ranked or named. */
-export type Scope = {project?: string; withoutId?: string};
+export type SessionScope = {project?: string; withoutId?: string};
 
-type SearchOptions = Scope & Pick<FindOptions, 'limit' | 'signal' | 'memories' | 'isFolded'> & {
+type SearchOptions = SessionScope & Pick<FindOptions, 'limit' | 'signal' | 'memories' | 'isFolded'> & {
 	/** Treats what was archived in Claude Code as hidden. */
 	hidesArchived?: boolean;
 };
 
 /** All of it holds until the index changes or `noticeChange` is called. */
-type Moment = {cards: Card[]; fleet: Fleet; hidden?: Promise<Set<string>>};
+type Snapshot = {cards: Card[]; fleet: Fleet; hidden?: Promise<Set<string>>};
 
 /** Use it inside `catalog.use`. It only reads: whoever has refreshed the index may call `fleet().record()`. */
 export class Searcher {
-	private moment: Moment | undefined;
+	private snapshot: Snapshot | undefined;
 	private text: TextIndex | undefined;
 
 	constructor(readonly catalog: Catalog) {}
 
 	/** What is running, pinned or hidden can change while the index does not. */
 	noticeChange(): void {
-		this.moment = undefined;
+		this.snapshot = undefined;
 	}
 
 	fleet(): Fleet {
-		return this.now().fleet;
+		return this.getSnapshot().fleet;
 	}
 
-	async search(query: Query, {hidesArchived = false, ...options}: SearchOptions): Promise<Found> {
+	async search(query: Query, {hidesArchived = false, ...options}: SearchOptions): Promise<SearchOutcome> {
 		const {catalog} = this;
 		const hidden = await this.hidden();
-		const isArchivedCard: CardTest = card => hidesArchived && catalog.sessionsOf([card]).some(session => isArchived(session));
+		const isArchivedCard: CardTest = card => hidesArchived && catalog.loadSessions([card]).some(session => isArchived(session));
 		const isKept = await filterTest(query.filters, {catalog, fleet: this.fleet(), isHidden: card => hidden.has(card.id) || isArchivedCard(card)});
 		const wantsHidden = query.filters.some(filter => filter.key === 'is' && filter.values.includes('hidden') && !filter.isNegated);
 		return find(this.index(), query, {
@@ -55,33 +55,33 @@ export class Searcher {
 	}
 
 	/** The sessions that an id, the start of one, a name or a title stands for. Hidden ones count. */
-	called(reference: string, scope: Scope = {}): FleetSession[] {
+	findByReference(reference: string, scope: SessionScope = {}): FleetSession[] {
 		const wanted = fold(reference.trim());
 		const {names} = this.fleet();
 		const fits = ({id, name, title}: Card) => id.toLowerCase().startsWith(wanted) || fold(names.get(id) ?? (name === '' ? title : name)) === wanted;
-		return sessionsCalled(this.describe(this.cardsIn(scope).filter(card => fits(card))), reference);
+		return matchSessionReference(this.describe(this.cardsIn(scope).filter(card => fits(card))), reference);
 	}
 
 	describe(cards: Card[], hidden = new Set<string>()): FleetSession[] {
 		const fleet = this.fleet();
-		return this.catalog.sessionsOf(cards).map(session => Object.assign(fleet.describe(session), hidden.has(session.id) && {isHidden: true}));
+		return this.catalog.loadSessions(cards).map(session => Object.assign(fleet.describe(session), hidden.has(session.id) && {isHidden: true}));
 	}
 
 	/** Newest first. */
-	cardsIn({project, withoutId}: Scope): Card[] {
+	cardsIn({project, withoutId}: SessionScope): Card[] {
 		const cards = withoutId === undefined ? this.catalog.cards() : this.catalog.cards().filter(({id}) => id !== withoutId);
-		return project === undefined ? cards : cards.filter(card => comparablePath(this.catalog.projectOf(card) ?? '') === comparablePath(project));
+		return project === undefined ? cards : cards.filter(card => comparablePath(this.catalog.findProject(card) ?? '') === comparablePath(project));
 	}
 
 	/** The ids of the sessions that were hidden by hand, or by a query in the configuration. */
 	async hidden(): Promise<Set<string>> {
-		const moment = this.now();
+		const moment = this.getSnapshot();
 		moment.hidden ??= this.findHidden(moment);
 		return moment.hidden;
 	}
 
 	index(): TextIndex {
-		const {cards, fleet: {names}} = this.now();
+		const {cards, fleet: {names}} = this.getSnapshot();
 		if (this.text?.postings.cards !== cards || JSON.stringify([...this.text.names]) !== JSON.stringify([...names])) {
 			this.text = new TextIndex(this.catalog, names);
 		}
@@ -89,17 +89,17 @@ export class Searcher {
 		return this.text;
 	}
 
-	private now(): Moment {
+	private getSnapshot(): Snapshot {
 		const cards = this.catalog.cards();
-		if (this.moment?.cards !== cards) {
-			this.moment = {cards, fleet: readFleet(this.catalog.profiles, this.catalog)};
+		if (this.snapshot?.cards !== cards) {
+			this.snapshot = {cards, fleet: readFleet(this.catalog.profiles, this.catalog)};
 		}
 
-		return this.moment;
+		return this.snapshot;
 	}
 
 	// A query that hides is taken exactly, since a near match would hide what nobody asked to.
-	private async findHidden({cards, fleet}: Moment): Promise<Set<string>> {
+	private async findHidden({cards, fleet}: Snapshot): Promise<Set<string>> {
 		const hidden = new Set(fleet.idsThatAre('hidden'));
 		const queries = readConfig().hide.map(text => parseQuery(text, {isExact: true})).filter(({terms, filters}) => terms.length + filters.length > 0);
 		for (const {terms, filters} of queries) {

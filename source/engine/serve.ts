@@ -1,25 +1,25 @@
 // The engine's process: searching stays off the thread that draws, and the database out of the process that hands over.
 import process from 'node:process';
 import {Engine} from './engine.js';
-import {failureOf} from './failure.js';
-import type {Call, News, Reply, Setup} from './protocol.js';
+import {serializeError} from './failure.js';
+import type {EngineCall, WorkerEvent, EngineReply, EngineOptions} from './protocol.js';
 
-const send = (message: Reply | News) => process.send!(message, () => undefined);
+const send = (message: EngineReply | WorkerEvent) => process.send!(message, () => undefined);
 
 export function run(): void {
 	process.once('disconnect', () => process.exit());
-	process.once('message', (setup: Setup) => {
+	process.once('message', (setup: EngineOptions) => {
 		const engine = new Engine(setup, send);
-		process.on('message', (call: Call) => {
+		process.on('message', (call: EngineCall) => {
 			void answer(engine, call);
 		});
 	});
 }
 
-async function answer(engine: Engine, {id, method, parameters}: Call): Promise<void> {
+async function answer(engine: Engine, {id, method, parameters}: EngineCall): Promise<void> {
 	try {
 		send({id, result: await (engine[method as keyof Engine] as (...parameters: unknown[]) => unknown)(...parameters)});
 	} catch (error) {
-		send({id, failure: failureOf(error)});
+		send({id, failure: serializeError(error)});
 	}
 }

@@ -5,7 +5,7 @@ import process from 'node:process';
 import {setTimeout} from 'node:timers/promises';
 import {listFolder, readObject, writeAtomically} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
-import {livenessOf, markOf, type ProcessMark} from '../platform/processes.js';
+import {checkLiveness, identifyProcess, type ProcessIdentity} from '../platform/processes.js';
 
 const longestPause = 100;
 
@@ -17,7 +17,7 @@ export async function takeLock({dataDir}: Profile, name: string, patience: numbe
 	};
 
 	for (const deadline = Date.now() + patience; Date.now() < deadline;) {
-		writeAtomically(ticket, JSON.stringify(markOf(process.pid)));
+		writeAtomically(ticket, JSON.stringify(identifyProcess(process.pid)));
 		if (!hasRival(ticket, name)) {
 			return release;
 		}
@@ -35,8 +35,8 @@ function hasRival(ticket: string, name: string): boolean {
 	return listFolder(folder)
 		.filter(file => file.startsWith(`${name}.`) && file.endsWith('.json') && file !== path.basename(ticket))
 		.some(file => {
-			const mark = readObject(path.join(folder, file)) as ProcessMark | undefined;
-			const liveness = mark && livenessOf(mark);
+			const mark = readObject(path.join(folder, file)) as ProcessIdentity | undefined;
+			const liveness = mark && checkLiveness(mark);
 			if (liveness === 'dead') {
 				fs.rmSync(path.join(folder, file), {force: true});
 			}

@@ -1,9 +1,9 @@
 // Our own data, one small file a record. A write is a rename, so writers need no lock and a kill tears nothing.
 import fs from 'node:fs';
 import path from 'node:path';
-import {UserError, reasonFor} from '../basics/errors.js';
+import {UserError, describeError} from '../basics/errors.js';
 import {
-	listFolder, readText, statOf, writeAtomically,
+	listFolder, readText, statIfExists, writeAtomically,
 } from '../basics/files.js';
 import {parseObject, type JsonObject} from '../basics/json.js';
 
@@ -12,7 +12,7 @@ export type StoreProblem = {path: string; reason: string; isNewer: boolean};
 const formatVersion = 1;
 
 /** A folder of records of one kind, under a profile's data folder. */
-export class Store<Value extends JsonObject> {
+export class RecordStore<Value extends JsonObject> {
 	readonly folder: string;
 
 	constructor(dataDir: string, name: string, private readonly isValid: (record: JsonObject) => boolean) {
@@ -50,13 +50,13 @@ export class Store<Value extends JsonObject> {
 	protect(key: string): void {
 		const {problem} = this.load(key);
 		if (problem) {
-			throw new UserError(`${problem.path} was left as it is: ${problem.reason}.`, fixFor(problem));
+			throw new UserError(`${problem.path} was left as it is: ${problem.reason}.`, suggestStoreFix(problem));
 		}
 	}
 
 	private load(key: string): {value?: Value; problem?: StoreProblem} {
 		const file = this.pathOf(key);
-		if (!statOf(file)) {
+		if (!statIfExists(file)) {
 			return {};
 		}
 
@@ -70,17 +70,17 @@ export class Store<Value extends JsonObject> {
 			return {problem: {path: file, reason: isNewer ? `a newer ccmuster wrote it (format ${version})` : 'it is damaged', isNewer}};
 		} catch (error) {
 			// Another process may have removed it meanwhile.
-			return statOf(file) ? {problem: {path: file, reason: reasonFor(error), isNewer: false}} : {};
+			return statIfExists(file) ? {problem: {path: file, reason: describeError(error), isNewer: false}} : {};
 		}
 	}
 }
 
-export function fixFor({isNewer}: StoreProblem): string {
+export function suggestStoreFix({isNewer}: StoreProblem): string {
 	return isNewer ? 'Upgrade ccmuster.' : 'Mend the file, or move it away.';
 }
 
 /** For bookkeeping that must not fail the command it rides on: a full disk, a read-only folder, a damaged record. */
-export function ifPossible(write: () => void): void {
+export function ignoreErrors(write: () => void): void {
 	try {
 		write();
 	} catch {}

@@ -1,10 +1,10 @@
 // Talking to tmux. Its commands return at once, so they run synchronously and spare the picker loading execa.
 import {spawnSync} from 'node:child_process';
 import process from 'node:process';
-import {UserError, reasonFor} from '../basics/errors.js';
+import {UserError, describeError} from '../basics/errors.js';
 import {second} from '../basics/time.js';
-import {childMarkers} from '../claude/launch/flags.js';
-import {terminalOf} from '../platform/processes.js';
+import {childSessionVariables} from '../claude/launch/flags.js';
+import {readTerminal} from '../platform/processes.js';
 import type {LiveProcess} from './types.js';
 
 const patience = 15 * second;
@@ -21,12 +21,12 @@ export function loadBuffer(name: string, text: string): void {
 
 function run(args: string[], input?: string): string {
 	// A server started by this call passes its environment to every window.
-	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childMarkers.includes(name)));
+	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childSessionVariables.includes(name)));
 	// A semicolon at the end of an argument would end the command.
 	const escaped = args.map(argument => argument.replace(/;$/, String.raw`\;`));
 	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...escaped], {env, input, encoding: 'utf8', timeout: patience});
 	if (status !== 0) {
-		throw new UserError(`tmux ${args[0]} failed: ${error ? reasonFor(error) : stderr.trim()}`, 'Check that `tmux new-session` works here.');
+		throw new UserError(`tmux ${args[0]} failed: ${error ? describeError(error) : stderr.trim()}`, 'Check that `tmux new-session` works here.');
 	}
 
 	return stdout.trimEnd();
@@ -42,17 +42,17 @@ export function listPanes(format: string): string[] {
 }
 
 /** The names of the tmux sessions that hold these panes. */
-export function tmuxSessionsOf(panes: string[]): string[] {
+export function findTmuxSessions(panes: string[]): string[] {
 	const rows = listPanes('#{pane_id} #{session_name}').filter(row => panes.includes(row.split(' ')[0]!));
 	return [...new Set(rows.map(row => row.slice(row.indexOf(' ') + 1)))];
 }
 
 /** The pane of a process, if it is on the server that `tmux` reaches from here: another server has panes of the same ids. */
 export function locatePane({pid, tmux: place}: LiveProcess): string | undefined {
-	const terminal = place === undefined ? undefined : terminalOf(pid);
+	const terminal = place === undefined ? undefined : readTerminal(pid);
 	const pane = /%\d+$/.exec(place ?? '')?.[0];
 	const [, panePid] = (terminal === undefined ? [] : listPanes('#{pane_id} #{pane_pid}')).map(row => row.split(' ')).find(([id]) => id === pane) ?? [];
-	return panePid !== undefined && terminalOf(Number(panePid)) === terminal ? pane : undefined;
+	return panePid !== undefined && readTerminal(Number(panePid)) === terminal ? pane : undefined;
 }
 
 /** Switches to the pane from inside tmux, and otherwise attaches until the user detaches. Gives the exit code. */

@@ -1,4 +1,4 @@
-import type {LastSeen, Session} from '../catalog/session.js';
+import type {SessionActivity, Session} from '../catalog/session.js';
 import type {PidFile, WaitingFor} from '../claude/state/pid-files.js';
 import type {Task} from '../claude/state/tasks.js';
 import type {TeamMessage} from '../claude/state/teams.js';
@@ -19,7 +19,7 @@ export type Interruption = {
 	tmuxSession?: string;
 };
 
-export type PinTrouble = 'behind' | 'incomplete';
+export type PinProblem = 'behind' | 'incomplete';
 
 export type Team = {
 	name: string;
@@ -56,15 +56,15 @@ export type FleetSession = Session & {
 	/** Archived in Claude Code. The picker treats it as hidden. */
 	isArchived: boolean;
 	isPinned: boolean;
-	pinTrouble?: PinTrouble;
+	pinTrouble?: PinProblem;
 	/** Pinned with `--restore`: every restore reopens it. */
 	isAlwaysRestored: boolean;
 	/** A service runs it, so `restore` leaves it alone. */
 	isSupervised: boolean;
 	/** What resuming it would do. Only `withForecast` and `restoreCandidates` fill it in. */
-	forecast?: Replay & {isDirectoryGone: boolean};
+	resumePlan?: Replay & {isDirectoryGone: boolean};
 	/** It was started with `--agent`, and keeps an index that has changed since. Only `withIndexCheck` fills it in. */
-	hasOldIndex?: boolean;
+	hasStaleMemory?: boolean;
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;
 };
@@ -73,6 +73,6 @@ export type FleetSession = Session & {
 export type SessionSource = {
 	/** The mtime of every transcript under `projects/`. */
 	modifiedTimes(claudeDir: string): number[];
-	modifiedSince(claudeDir: string, time: number): LastSeen[];
+	modifiedSince(claudeDir: string, time: number): SessionActivity[];
 	withIds(ids: string[]): Session[];
 };

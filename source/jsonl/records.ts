@@ -3,13 +3,13 @@ import {readLines, type RawLine} from './lines.js';
 import {leadingObjects, trailingObjects, type ByteRange} from './salvage.js';
 
 /** A record and the bytes it was read from. */
-export type Placed = {value: JsonObject; start: number; end: number};
+export type PositionedRecord = {value: JsonObject; start: number; end: number};
 
 export type ParsedLine = {
 	start: number;
 	/** Where reading should go on. It stays before a fragment that may still be growing. */
 	next: number;
-	records: Placed[];
+	records: PositionedRecord[];
 	fault?: 'damaged' | 'oversized';
 };
 

@@ -2,20 +2,20 @@
 import {realPath} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
-import {comparablePath, isHomeOrRoot, projectOf} from '../claude/paths.js';
-import {Searcher, type Scope} from '../engine/searcher.js';
+import {comparablePath, isHomeOrRoot, findProjectRoot} from '../claude/paths.js';
+import {Searcher, type SessionScope} from '../engine/searcher.js';
 import type {Agent} from '../memory/agents.js';
 import type {KnownDefinition} from '../memory/definitions.js';
 
 /** A directory's project, except that a home which is a repository of dotfiles does not make one project of all that is under it. */
-export function boundOf(directory: string, project = projectOf(directory)): string {
+export function findProjectBoundary(directory: string, project = findProjectRoot(directory)): string {
 	return isHomeOrRoot(project) ? realPath(directory) : project;
 }
 
-export class BoundSearcher extends Searcher {
-	override cardsIn({project, withoutId}: Scope): Card[] {
+export class ProjectSearcher extends Searcher {
+	override cardsIn({project, withoutId}: SessionScope): Card[] {
 		const verdicts = new Map<string, boolean>();
-		const isOurs = (card: Card) => project === undefined || (card.cwd !== '' && isSame(boundOf(card.cwd, this.catalog.projectOf(card)), project));
+		const isOurs = (card: Card) => project === undefined || (card.cwd !== '' && isSame(findProjectBoundary(card.cwd, this.catalog.findProject(card)), project));
 		return super.cardsIn({withoutId}).filter(card => getOrAdd(verdicts, card.cwd, () => isOurs(card)));
 	}
 }
@@ -25,7 +25,7 @@ Each agent with only so much of it as belongs to the project or to the user. Its
 `callable` are the definitions that the calling session loads, which may come from a plugin or a folder above the project.
 */
 export function agentsWithin(project: string, all: Agent[], callable: Map<string, KnownDefinition>): Agent[] {
-	const isOurs = (directory: string) => isSame(boundOf(directory), project);
+	const isOurs = (directory: string) => isSame(findProjectBoundary(directory), project);
 	const isVisible = (definition: KnownDefinition) => definition.place.cwd === undefined || isOurs(definition.place.cwd) || callable.get(definition.name) === definition;
 	const visible = all.flatMap((agent): Agent[] => {
 		const definition = agent.definition && isVisible(agent.definition) ? agent.definition : undefined;

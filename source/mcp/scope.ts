@@ -1,20 +1,20 @@
 // All that the server may see. Every tool reaches sessions and memory through this, so that none can pass its bounds.
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
-import {Catalog, obstacleIn} from '../catalog/catalog.js';
+import {Catalog, toIndexWriteError} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
-import {projectOf} from '../claude/paths.js';
+import {findProjectRoot} from '../claude/paths.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
-import type {Setup} from '../engine/protocol.js';
+import type {EngineOptions} from '../engine/protocol.js';
 import type {Searcher} from '../engine/searcher.js';
 import {listAgents} from '../memory/agents.js';
-import {findDefinitions, winnersAt} from '../memory/definitions.js';
-import {Survey} from '../memory/config-reader.js';
+import {findDefinitions, definitionsInEffect} from '../memory/definitions.js';
+import {ConfigReader} from '../memory/config-reader.js';
 import {formatPath, formatTime} from '../render/text/format.js';
-import type {Found} from '../search/find.js';
+import type {SearchOutcome} from '../search/find.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import type {Query} from '../search/query.js';
-import {BoundSearcher, agentsWithin, boundOf} from './project-boundary.js';
+import {ProjectSearcher, agentsWithin, findProjectBoundary} from './project-boundary.js';
 
 /** `startedBy` is the id that the calling session had when it started the server. */
 type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};
@@ -24,17 +24,17 @@ export type AgentResult = MemoryResult & {isCallable: boolean; getsMemory: boole
 
 const listedCandidates = 10;
 
-export class Scope {
+export class ProjectScope {
 	/** Absent when it sees them all. */
 	readonly project: string | undefined;
 	readonly #catalog: Catalog;
 	readonly #searcher: Searcher;
 	#queue: Promise<unknown> = Promise.resolve();
 
-	constructor(private readonly setup: Setup, private readonly caller: Caller) {
-		this.project = caller.seesAllProjects ? undefined : boundOf(caller.directory);
+	constructor(private readonly setup: EngineOptions, private readonly caller: Caller) {
+		this.project = caller.seesAllProjects ? undefined : findProjectBoundary(caller.directory);
 		this.#catalog = new Catalog(setup.profiles);
-		this.#searcher = new BoundSearcher(this.#catalog);
+		this.#searcher = new ProjectSearcher(this.#catalog);
 	}
 
 	/** Words for where it looks. */
@@ -42,7 +42,7 @@ export class Scope {
 		return this.project === undefined ? 'in any project' : `in the project ${formatPath(this.project)}`;
 	}
 
-	async search(query: Query, limit: number): Promise<Found> {
+	async search(query: Query, limit: number): Promise<SearchOutcome> {
 		return this.#afterRefresh(async () => this.#searcher.search(query, {limit, project: this.project, withoutId: this.#callerId()}));
 	}
 
@@ -50,21 +50,21 @@ export class Scope {
 		const {profiles} = this.setup;
 		const {directory} = this.caller;
 		const {all, callable} = await this.#afterRefresh(async () => {
-			const survey = new Survey({profiles, catalog: this.#catalog});
-			const definitions = await findDefinitions(survey);
-			return {all: await listAgents(survey, definitions), callable: winnersAt(definitions, {claudeDir: profiles[0]!.claudeDir, cwd: directory})};
+			const configReader = new ConfigReader({profiles, catalog: this.#catalog});
+			const definitions = await findDefinitions(configReader);
+			return {all: await listAgents(configReader, definitions), callable: definitionsInEffect(definitions, {claudeDir: profiles[0]!.claudeDir, cwd: directory})};
 		});
 		const results = await searchAgents(this.project === undefined ? all : agentsWithin(this.project, all, callable), query);
 		return results.map(result => {
 			const {key, name, scope} = result.row;
-			const isHere = scope === 'user' || all.some(agent => agent.key === key && agent.memory?.cwds.includes(scope === 'auto' ? projectOf(directory) : directory));
+			const isHere = scope === 'user' || all.some(agent => agent.key === key && agent.memory?.cwds.includes(scope === 'auto' ? findProjectRoot(directory) : directory));
 			return {...result, isCallable: callable.has(name), getsMemory: isHere && (scope === 'auto' || callable.get(name)?.scope === scope)};
 		});
 	}
 
 	/** A session out of bounds gets the same answer as one that does not exist. */
 	async session(reference: string): Promise<Session> {
-		const named = await this.#afterRefresh(() => this.#searcher.called(reference, {project: this.project}));
+		const named = await this.#afterRefresh(() => this.#searcher.findByReference(reference, {project: this.project}));
 		const caller = this.#callerId();
 		const [session, ...others] = named.filter(({id}) => id !== caller);
 		if (!session && named.length > 0) {
@@ -85,8 +85,8 @@ export class Scope {
 	}
 
 	/** What the history holds of a session that has expired. */
-	async promptsOf(session: Session): Promise<Array<{text: string; timestamp: number}> | undefined> {
-		return session.path === undefined ? this.#inTurn(() => this.#catalog.promptsOf(session)) : undefined;
+	async loadPrompts(session: Session): Promise<Array<{text: string; timestamp: number}> | undefined> {
+		return session.path === undefined ? this.#inTurn(() => this.#catalog.loadPrompts(session)) : undefined;
 	}
 
 	// `/clear` and `/resume` change the session under a running server, and only the parent's pid file follows them.
@@ -101,7 +101,7 @@ export class Scope {
 				await (this.setup.shouldRefresh && this.#catalog.refresh(() => undefined));
 			} catch (error) {
 				// An index that cannot be written just now still answers for the past, which is what is asked about.
-				if (!obstacleIn(error) || this.#catalog.cards().length === 0) {
+				if (!toIndexWriteError(error) || this.#catalog.cards().length === 0) {
 					throw error;
 				}
 			}

@@ -4,14 +4,14 @@ import process from 'node:process';
 import {McpServer} from '@modelcontextprotocol/server';
 import {serveStdio} from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
-import {UserError, reasonFor} from '../basics/errors.js';
+import {UserError, describeError} from '../basics/errors.js';
 import {loadRedact} from '../redaction/redact.js';
 import {formatPath} from '../render/text/format.js';
 import {printable} from '../render/text/line.js';
 import {longestQuery} from '../search/query.js';
 import {replyLimits} from './reply.js';
-import type {Scope} from './scope.js';
-import {readSession, searchSessions, sessionChanges, whoKnows, type Context} from './tools.js';
+import type {ProjectScope} from './scope.js';
+import {readSession, searchSessions, sessionChanges, whoKnows, type ToolContext} from './tools.js';
 
 const mostHits = 50;
 
@@ -81,13 +81,13 @@ const common = {
 };
 
 /** Answers on stdio until the client closes it. */
-export async function serve(scope: Scope, version: string): Promise<void> {
-	const context: Context = {scope, redact: await loadRedact()};
-	const answer = <Input>(tool: (context: Context, input: Input) => Promise<string>) => async (input: Input) => {
+export async function serve(scope: ProjectScope, version: string): Promise<void> {
+	const context: ToolContext = {scope, redact: await loadRedact()};
+	const answer = <Input>(tool: (context: ToolContext, input: Input) => Promise<string>) => async (input: Input) => {
 		try {
 			return {content: [{type: 'text' as const, text: await tool(context, input)}]};
 		} catch (error) {
-			const message = error instanceof UserError ? `${error.message}\n${error.hint}` : `ccmuster failed: ${reasonFor(error)}`;
+			const message = error instanceof UserError ? `${error.message}\n${error.hint}` : `ccmuster failed: ${describeError(error)}`;
 			return {isError: true, content: [{type: 'text' as const, text: printable(context.redact(message)).slice(0, replyLimits.usual)}]};
 		}
 	};

@@ -2,11 +2,11 @@
 import {UserError, isSystemError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {readChanges} from '../changes/changes.js';
-import {openReading, redactSession} from '../engine/reading.js';
+import {openTranscript, redactSession} from '../engine/reading.js';
 import type {Redact} from '../redaction/redact.js';
 import {changesLines, fileLines} from '../render/conversation/changes.js';
 import {asText} from '../render/conversation/as-text.js';
-import type {Look} from '../render/conversation/render-options.js';
+import type {RenderOptions} from '../render/conversation/render-options.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {formatPath, formatTime, plural} from '../render/text/format.js';
 import {missingWords} from '../render/sessions/session-row.js';
@@ -14,13 +14,13 @@ import {plainText} from '../render/text/line.js';
 import type {SessionResult} from '../search/find.js';
 import type {MemoryMatch} from '../search/memory-text.js';
 import {parseQuery, type Query, type Term} from '../search/query.js';
-import {snippetOf} from '../search/snippet.js';
+import {createSnippet} from '../search/snippet.js';
 import {formatAddress} from '../transcript/address.js';
-import {textOf} from '../transcript/item.js';
+import {itemText} from '../transcript/item.js';
 import {asQuoted, paged, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
-import type {AgentResult, Scope} from './scope.js';
+import type {AgentResult, ProjectScope} from './scope.js';
 
-export type Context = {scope: Scope; redact: Redact};
+export type ToolContext = {scope: ProjectScope; redact: Redact};
 
 type Address = string | number;
 
@@ -29,7 +29,7 @@ type ReadInput = {session: string; around?: Address; from?: Address; until?: Add
 const usualHits = 10;
 const linesOfAgent = 6;
 
-function lookIn(cwd: string | undefined): Look {
+function lookIn(cwd: string | undefined): RenderOptions {
 	return {width: Number.POSITIVE_INFINITY, hasColour: false, now: Date.now(), cwd};
 }
 
@@ -37,7 +37,7 @@ function adviceOn({hints}: Query): string {
 	return hints.map(hint => ` ${hint}.`).join('');
 }
 
-export async function searchSessions(context: Context, input: Paging & {query: string; limit?: number}): Promise<string> {
+export async function searchSessions(context: ToolContext, input: Paging & {query: string; limit?: number}): Promise<string> {
 	const query = parseQuery(input.query);
 	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? usualHits);
 	const hits = results.filter(result => result.type === 'session');
@@ -53,7 +53,7 @@ export async function searchSessions(context: Context, input: Paging & {query: s
 	return paged(heading, entries, input);
 }
 
-async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Promise<string> {
+async function hitEntry(context: ToolContext, hit: SessionResult, terms: Term[]): Promise<string> {
 	const {at, missing} = hit;
 	const {id, title, lastActiveAt, path, project} = redactSession(hit.session, context.redact);
 	const facts = [
@@ -70,20 +70,20 @@ async function hitEntry(context: Context, hit: SessionResult, terms: Term[]): Pr
 }
 
 /** The engine's snippet may begin inside a secret, so this one is cut from the redacted message. */
-async function snippetFor({scope, redact}: Context, {session, at}: SessionResult, terms: Term[]): Promise<string | undefined> {
+async function snippetFor({scope, redact}: ToolContext, {session, at}: SessionResult, terms: Term[]): Promise<string | undefined> {
 	if (at === undefined) {
 		return undefined;
 	}
 
 	try {
-		const {shown, part} = openReading(session, {around: at}, {prompts: await scope.promptsOf(session), rewound: true, thinking: true});
+		const {shown, part} = openTranscript(session, {around: at}, {prompts: await scope.loadPrompts(session), rewound: true, thinking: true});
 		const texts: string[] = [];
 		// A queued prompt is shown at a later record, and one record may hold several items, such as a call's result and the user's answer to it.
 		for (let item = shown.at(part.around!); item && 'start' in item && (texts.length === 0 || item.start <= part.around!); item = shown.next(item.key)) {
-			texts.push(textOf(redact(shown.opened(item))));
+			texts.push(itemText(redact(shown.opened(item))));
 		}
 
-		return snippetOf(texts.join('\n'), terms).text;
+		return createSnippet(texts.join('\n'), terms).text;
 	} catch (error) {
 		// A transcript that has gone since it was indexed costs only its own snippet.
 		if (error instanceof UserError) {
@@ -94,13 +94,13 @@ async function snippetFor({scope, redact}: Context, {session, at}: SessionResult
 	}
 }
 
-export async function readSession({scope, redact}: Context, input: ReadInput): Promise<string> {
+export async function readSession({scope, redact}: ToolContext, input: ReadInput): Promise<string> {
 	const {tail, tools, max_chars: maxChars = replyLimits.usual} = input;
 	const session = await scope.session(input.session);
 	const [around, from, until] = [input.around, input.from, input.until].map(address => address?.toString());
 	const preface = `${quotingNote} In them, “You” is the user.${session.path === undefined ? ' This session has expired: only its prompts are left.' : ''}\n`;
 	const request = {around, from, until, tail, run: input.run, maxChars: maxChars - preface.length};
-	const {subject, run, shown, part, runOf} = openReading(session, request, {prompts: await scope.promptsOf(session), redact});
+	const {subject, run, shown, part, runOf} = openTranscript(session, request, {prompts: await scope.loadPrompts(session), redact});
 	const call = (more: Record<string, unknown>) => `read_session ${JSON.stringify({session: session.id, ...more, tools})}`;
 	const howToGet = ({maxChars: wanted = 0, ...starts}: Part) => call({
 		...Object.fromEntries(Object.entries(starts).map(([name, start]) => [name, formatAddress({run: run?.id, start})])),
@@ -118,7 +118,7 @@ export async function readSession({scope, redact}: Context, input: ReadInput): P
 	return reply;
 }
 
-export async function sessionChanges({scope, redact}: Context, {session: reference, path, ...paging}: Paging & {session: string; path?: string}): Promise<string> {
+export async function sessionChanges({scope, redact}: ToolContext, {session: reference, path, ...paging}: Paging & {session: string; path?: string}): Promise<string> {
 	const session = await scope.session(reference);
 	const changes = redact(await readChanges(session, path === undefined ? [] : [path]));
 	if (path !== undefined && changes.files.length + changes.unchanged.length === 0) {
@@ -131,7 +131,7 @@ export async function sessionChanges({scope, redact}: Context, {session: referen
 	return paged(`${next} For the turn behind an “at”, send it to read_session as "around".`, lines.map(({line}) => quoted(plainText(line))), paging);
 }
 
-export async function whoKnows({scope, redact}: Context, input: Paging & {query: string}): Promise<string> {
+export async function whoKnows({scope, redact}: ToolContext, input: Paging & {query: string}): Promise<string> {
 	const query = parseQuery(input.query);
 	const agents = await scope.agents(query);
 	if (agents.length === 0) {
@@ -164,7 +164,7 @@ function agentEntry({row, matches, missing, terms, isCallable, getsMemory}: Agen
 /** From the redacted file, since one line alone may not show that it is part of a secret. */
 function matchedLine({path, line}: MemoryMatch, terms: Term[], redact: Redact): string {
 	try {
-		return snippetOf(redact(readText(path)).split('\n')[line - 1] ?? '', terms).text;
+		return createSnippet(redact(readText(path)).split('\n')[line - 1] ?? '', terms).text;
 	} catch (error) {
 		if (isSystemError(error)) {
 			return '(The file can no longer be read.)';

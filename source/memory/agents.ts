@@ -3,13 +3,13 @@ import path from 'node:path';
 import {getOrAdd} from '../basics/maps.js';
 import {memoryFolderName} from '../claude/memory/memory-folders.js';
 import {
-	findDefinitions, winnersAt, type Definitions, type KnownDefinition,
+	findDefinitions, definitionsInEffect, type Definitions, type KnownDefinition,
 } from './definitions.js';
 import {findMemories, switchedOff} from './find.js';
-import type {Memory, MemoryScope, Obstacle} from './memory.js';
-import type {Place} from './places.js';
+import type {Memory, MemoryScope, MemoryObstacle} from './memory.js';
+import type {LaunchPlace} from './places.js';
 import {findRuns, type AgentRun} from './runs.js';
-import type {Survey} from './config-reader.js';
+import type {ConfigReader} from './config-reader.js';
 
 export type Agent = {
 	/** The memory's folder, else the definition's path. */
@@ -17,20 +17,20 @@ export type Agent = {
 	name: string;
 	/** That of its memory, else the one that its definition asks for. */
 	scope?: MemoryScope;
-	place: Place;
+	place: LaunchPlace;
 	memory?: Memory;
 	definition?: KnownDefinition;
 	/** Other agents whose names give the same folder. */
 	sharedWith: KnownDefinition[];
-	obstacle?: Obstacle;
+	obstacle?: MemoryObstacle;
 	/** Newest first. */
 	runs: AgentRun[];
 };
 
 /** Those with notes first, the last changed on top. */
-export async function listAgents(survey: Survey, known?: Definitions): Promise<Agent[]> {
-	const definitions = known ?? await findDefinitions(survey);
-	const withMemory = findMemories(survey).map(memory => agentWithMemory(memory, definitions));
+export async function listAgents(configReader: ConfigReader, known?: Definitions): Promise<Agent[]> {
+	const definitions = known ?? await findDefinitions(configReader);
+	const withMemory = findMemories(configReader).map(memory => agentWithMemory(memory, definitions));
 	const joined = new Set(withMemory.filter(agent => !isUndeclared(agent)).flatMap(agent => [agent.definition, ...agent.sharedWith]));
 	const without = definitions.all.filter(definition => !joined.has(definition)).map((definition): Agent => ({
 		key: definition.path,
@@ -39,11 +39,11 @@ export async function listAgents(survey: Survey, known?: Definitions): Promise<A
 		place: definition.place,
 		definition,
 		sharedWith: [],
-		obstacle: definition.scope && switchedOff(survey, definition.place),
+		obstacle: definition.scope && switchedOff(configReader, definition.place),
 		runs: [],
 	}));
 	const agents = [...withMemory, ...without];
-	assignRuns(agents, findRuns(survey.sources), definitions);
+	assignRuns(agents, findRuns(configReader.sources), definitions);
 	return agents.sort((a, b) => (b.memory?.changedAt ?? 0) - (a.memory?.changedAt ?? 0)
 		|| Number(b.definition !== undefined) - Number(a.definition !== undefined)
 		|| (b.runs[0]?.at ?? 0) - (a.runs[0]?.at ?? 0)
@@ -59,7 +59,7 @@ function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 	const {claudeDir, project, scope, directory} = memory;
 	const place = {claudeDir, cwd: memory.cwds[0], project};
 	const isNamesake = (definition: KnownDefinition) => scope !== 'auto' && memoryFolderName(definition.name) === path.basename(directory);
-	const local = [...winnersAt(definitions, place).values()].filter(definition => isNamesake(definition));
+	const local = [...definitionsInEffect(definitions, place).values()].filter(definition => isNamesake(definition));
 	// An agent of any project may ask for user scope.
 	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && isNamesake(definition)) : [];
 	const owners = [...new Set([...local, ...anywhere])].filter(definition => definition.scope === scope);
@@ -93,7 +93,7 @@ function ownerOf(run: AgentRun, agents: Agent[], definitions: Definitions): Agen
 		return agents.find(({memory}) => memory?.scope === 'auto' && memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved');
 	}
 
-	const definition = winnersAt(definitions, run).get(name);
+	const definition = definitionsInEffect(definitions, run).get(name);
 	const isItsMemory = (memory: Memory) => path.basename(memory.directory) === memoryFolderName(name)
 		&& (!definition || definition.scope === memory.scope)
 		&& (memory.scope === 'user' ? memory.claudeDir === claudeDir : memory.cwds.includes(cwd));

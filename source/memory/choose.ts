@@ -4,18 +4,18 @@ import path from 'node:path';
 import {realPath} from '../basics/files.js';
 import {fold} from '../catalog/words/words.js';
 import {memoryFolderName} from '../claude/memory/memory-folders.js';
-import {baseName, projectOf} from '../claude/paths.js';
+import {baseName, findProjectRoot} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import {mainAgent} from './memory.js';
 import type {AgentRun} from './runs.js';
 
 /** By its name, then whatever the case, then by its folder's name. */
-export function agentsCalled(agents: Agent[], wanted: string): Agent[] {
+export function agentsNamed(agents: Agent[], wanted: string): Agent[] {
 	const isSharer = ({name, sharedWith}: Agent) => name === wanted || sharedWith.some(other => other.name === wanted);
 	return firstThatFits(agents, [isSharer, ...looseReadings(wanted).map(fits => (agent: Agent) => fits(agent.name))]);
 }
 
-export function runsCalled(runs: AgentRun[], wanted: string): AgentRun[] {
+export function runsNamed(runs: AgentRun[], wanted: string): AgentRun[] {
 	const readings = [(name: string) => name === wanted, ...looseReadings(wanted)];
 	return firstThatFits(runs, readings.map(fits => (run: AgentRun) => fits(run.agent ?? mainAgent)));
 }
@@ -23,7 +23,7 @@ export function runsCalled(runs: AgentRun[], wanted: string): AgentRun[] {
 /** By the very directory, then the project that holds it, then a project's name or part of it. */
 export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
 	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(wanted.replace(/^~(?=\/|$)/, () => os.homedir())) : undefined;
-	const project = directory && projectOf(directory);
+	const project = directory && findProjectRoot(directory);
 	const nameOf = ({place}: Agent) => fold(baseName(place.project ?? ''));
 	return firstThatFits(agents, [
 		({place, memory}) => directory !== undefined && (memory?.cwds ?? [place.cwd]).includes(directory),

@@ -4,38 +4,38 @@ import type {DefinitionFile} from '../claude/memory/agent-definition.js';
 import {
 	agentFolders, hasClaudeFolder, hasProjectFolder, readDefinitionFiles, type AgentFolder,
 } from '../claude/memory/agent-folders.js';
-import {checkoutOf} from '../claude/paths.js';
+import {findCheckout} from '../claude/paths.js';
 import {isPluginEnabled, skillsPlugins, userPlugins, type Plugin} from '../claude/memory/plugins.js';
 import {readSettings, type SettingsLayer} from '../claude/state/settings.js';
 import {
-	findPlaces, type Directory, type Place, type Sources,
+	findPlaces, type Directory, type LaunchPlace, type MemorySources,
 } from './places.js';
 
-export class Survey {
-	private allPlaces: Place[] | undefined;
+export class ConfigReader {
+	private allPlaces: LaunchPlace[] | undefined;
 	private directories: Directory[] | undefined;
 	private readonly settings = new Map<string, SettingsLayer[]>();
 	private readonly plugins = new Map<string, Plugin[]>();
 	private readonly files = new Map<string, DefinitionFile[]>();
 
-	constructor(readonly sources: Sources) {}
+	constructor(readonly sources: MemorySources) {}
 
-	get places(): Place[] {
-		this.allPlaces ??= this.sources.profiles.flatMap(({claudeDir}) => findPlaces(claudeDir, this.directoriesOf(claudeDir)));
+	get places(): LaunchPlace[] {
+		this.allPlaces ??= this.sources.profiles.flatMap(({claudeDir}) => findPlaces(claudeDir, this.listDirectories(claudeDir)));
 		return this.allPlaces;
 	}
 
-	directoriesOf(claudeDir: string): Directory[] {
+	listDirectories(claudeDir: string): Directory[] {
 		this.directories ??= this.sources.catalog.directories();
 		return this.directories.filter(directory => directory.claudeDir === claudeDir);
 	}
 
-	settingsAt(place: Place): SettingsLayer[] {
+	settingsAt(place: LaunchPlace): SettingsLayer[] {
 		const {claudeDir, cwd} = place;
 		return getOrAdd(this.settings, placeKey(place), () => cwd === undefined || mayHaveSettings(cwd) ? readSettings(claudeDir, cwd) : this.settingsAt({claudeDir}));
 	}
 
-	agentFoldersAt(place: Place): AgentFolder[] {
+	agentFoldersAt(place: LaunchPlace): AgentFolder[] {
 		const {claudeDir, cwd} = place;
 		const pluginsIn = (base: string, find: typeof userPlugins) => getOrAdd(this.plugins, base, () => find(base));
 		const plugins = [
@@ -52,9 +52,9 @@ export class Survey {
 }
 
 function mayHaveSettings(cwd: string): boolean {
-	return hasClaudeFolder(cwd) || hasClaudeFolder(checkoutOf(cwd)?.mainRoot ?? cwd);
+	return hasClaudeFolder(cwd) || hasClaudeFolder(findCheckout(cwd)?.mainRoot ?? cwd);
 }
 
-export function placeKey({claudeDir, cwd}: Place): string {
+export function placeKey({claudeDir, cwd}: LaunchPlace): string {
 	return `${claudeDir}\0${cwd ?? ''}`;
 }

@@ -1,15 +1,15 @@
 // Every agent definition, and which of them wins in each place.
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
-import {parseDefinition, type Definition} from '../claude/memory/agent-definition.js';
+import {parseDefinition, type AgentDefinition} from '../claude/memory/agent-definition.js';
 import type {AgentFolder} from '../claude/memory/agent-folders.js';
-import {checkoutOf, projectOf} from '../claude/paths.js';
-import type {Place} from './places.js';
-import {placeKey, type Survey} from './config-reader.js';
+import {findCheckout, findProjectRoot} from '../claude/paths.js';
+import type {LaunchPlace} from './places.js';
+import {placeKey, type ConfigReader} from './config-reader.js';
 
-export type KnownDefinition = Definition & {
+export type KnownDefinition = AgentDefinition & {
 	/** Where it was first seen. For a project's own, `cwd` is the directory that holds its `.claude`. */
-	place: Place;
+	place: LaunchPlace;
 	/** The folder of agents that holds it. */
 	folder: string;
 	/** The paths of the definitions with its name that it wins over, and of those that win over it somewhere. */
@@ -25,14 +25,14 @@ export type Definitions = {
 	winners: Map<string, Map<string, KnownDefinition>>;
 };
 
-export async function findDefinitions(survey: Survey): Promise<Definitions> {
+export async function findDefinitions(configReader: ConfigReader): Promise<Definitions> {
 	const known = new Map<string, KnownDefinition>();
 	const byFolder = new Map<string, KnownDefinition[]>();
 	const winners: Definitions['winners'] = new Map();
-	for (const place of survey.places) {
+	for (const place of configReader.places) {
 		const visible: KnownDefinition[] = [];
-		for (const folder of survey.agentFoldersAt(place)) {
-			byFolder.set(folder.path, byFolder.get(folder.path) ?? await readFolder(survey, folder, place, known));
+		for (const folder of configReader.agentFoldersAt(place)) {
+			byFolder.set(folder.path, byFolder.get(folder.path) ?? await readFolder(configReader, folder, place, known));
 			visible.push(...byFolder.get(folder.path)!);
 		}
 
@@ -43,20 +43,20 @@ export async function findDefinitions(survey: Survey): Promise<Definitions> {
 }
 
 /** A directory that has gone is taken to have loaded what its project does. */
-export function winnersAt({winners}: Definitions, place: Place): Map<string, KnownDefinition> {
+export function definitionsInEffect({winners}: Definitions, place: LaunchPlace): Map<string, KnownDefinition> {
 	const {claudeDir, cwd} = place;
 	return winners.get(placeKey(place))
-		?? winners.get(placeKey({claudeDir, cwd: cwd && projectOf(cwd)}))
+		?? winners.get(placeKey({claudeDir, cwd: cwd && findProjectRoot(cwd)}))
 		?? winners.get(placeKey({claudeDir}))
 		?? new Map<string, KnownDefinition>();
 }
 
-async function readFolder(survey: Survey, folder: AgentFolder, seenFrom: Place, known: Map<string, KnownDefinition>): Promise<KnownDefinition[]> {
+async function readFolder(configReader: ConfigReader, folder: AgentFolder, seenFrom: LaunchPlace, known: Map<string, KnownDefinition>): Promise<KnownDefinition[]> {
 	const {directory} = folder;
-	const place = directory === undefined ? seenFrom : {claudeDir: seenFrom.claudeDir, cwd: directory, project: projectOf(directory)};
-	const checkout = directory === undefined ? undefined : checkoutOf(directory);
+	const place = directory === undefined ? seenFrom : {claudeDir: seenFrom.claudeDir, cwd: directory, project: findProjectRoot(directory)};
+	const checkout = directory === undefined ? undefined : findCheckout(directory);
 	const definitions: KnownDefinition[] = [];
-	for (const file of survey.filesIn(folder)) {
+	for (const file of configReader.filesIn(folder)) {
 		// A worktree's unchanged copy of a definition is the same definition.
 		const identity = checkout ? [checkout.mainRoot, path.relative(checkout.root, file.path), file.text].join('\0') : realPath(file.path);
 		known.set(identity, known.get(identity) ?? {

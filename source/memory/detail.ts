@@ -1,24 +1,24 @@
 // All that there is to say about one agent, and one of its files. Plain data, computed only when asked.
 import path from 'node:path';
-import {effectiveTools, type Tools} from '../claude/memory/agent-definition.js';
+import {effectiveTools, type AgentTools} from '../claude/memory/agent-definition.js';
 import {findCutOff, type CutOff} from '../claude/memory/cut-off.js';
-import {instructionLayers, type Layer} from '../claude/memory/instructions.js';
+import {readInstructionLayers, type InstructionLayer} from '../claude/memory/instructions.js';
 import {readMarkdown, type MarkdownFile} from '../claude/memory/markdown.js';
 import {autoMemoryFolder} from '../claude/memory/memory-folders.js';
-import {indexName} from '../claude/memory/notes.js';
-import {projectOf} from '../claude/paths.js';
+import {memoryIndexName} from '../claude/memory/notes.js';
+import {findProjectRoot} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import type {KnownDefinition} from './definitions.js';
 import {switchedOff} from './find.js';
-import {filesOf, modifiedAt, type Memory} from './memory.js';
+import {memoryFiles, modifiedAt, type Memory} from './memory.js';
 import {
 	describeNotes, resolveLinks, type Note, type ResolvedLink,
 } from './notes.js';
-import type {Place} from './places.js';
+import type {LaunchPlace} from './places.js';
 import {agentRow, type AgentRow} from './row.js';
 import type {AgentRun} from './runs.js';
-import type {Survey} from './config-reader.js';
-import {Provenance, type NoteUse, type Writer} from './writers.js';
+import type {ConfigReader} from './config-reader.js';
+import {Provenance, type NoteUse, type NoteWriter} from './writers.js';
 
 export type FilePage = MarkdownFile & {
 	modifiedAt?: number;
@@ -26,7 +26,7 @@ export type FilePage = MarkdownFile & {
 	/** For the index. */
 	cutOff?: CutOff;
 	/** For a file of the memory. */
-	writers?: Writer[];
+	writers?: NoteWriter[];
 	/** For a note. The index is given without being read. */
 	use?: NoteUse;
 };
@@ -37,10 +37,10 @@ export type AgentDetail = {
 	/** Why that folder cannot be listed. */
 	problem?: string;
 	definition?: KnownDefinition;
-	tools?: Tools;
+	tools?: AgentTools;
 	index?: FilePage;
-	notes: Array<Note & NoteUse & {writers: Writer[]}>;
-	layers: Layer[];
+	notes: Array<Note & NoteUse & {writers: NoteWriter[]}>;
+	layers: InstructionLayer[];
 	/** The directory for which the layers were worked out. */
 	layersFor?: string;
 	/** The latest few, each with the number of memory files that it wrote. */
@@ -49,7 +49,7 @@ export type AgentDetail = {
 
 const recentRuns = 10;
 
-export async function describeAgent(survey: Survey, agent: Agent, provenance = new Provenance(survey.sources)): Promise<AgentDetail> {
+export async function describeAgent(configReader: ConfigReader, agent: Agent, provenance = new Provenance(configReader.sources)): Promise<AgentDetail> {
 	const {memory, definition} = agent;
 	const saved = memory && provenance.savedByTranscript(memory);
 	const place = {claudeDir: agent.place.claudeDir, cwd: agent.place.cwd ?? agent.runs[0]?.cwd};
@@ -61,17 +61,17 @@ export async function describeAgent(survey: Survey, agent: Agent, provenance = n
 		tools: definition && !definition.skipped ? effectiveTools(definition, agent.obstacle?.kind !== 'off') : undefined,
 		index: memory?.index && pageOf(memory, memory.index, provenance),
 		notes: memory ? notesWithWriters(memory, provenance) : [],
-		layers: definition?.skipped ? [] : await sharedLayers(survey, agent, place),
+		layers: definition?.skipped ? [] : await sharedLayers(configReader, agent, place),
 		layersFor: place.cwd,
 		runs: agent.runs.slice(0, recentRuns).map(run => ({...run, saved: saved?.get(run.path)?.size ?? 0})),
 	};
 }
 
 /** A file of the memory, or any other that the detail leads to. */
-export function describeFile(survey: Survey, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
-	const own = memory && filesOf(memory).find(candidate => candidate.path === file);
+export function describeFile(configReader: ConfigReader, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
+	const own = memory && memoryFiles(memory).find(candidate => candidate.path === file);
 	if (own) {
-		return pageOf(memory, own, new Provenance(survey.sources));
+		return pageOf(memory, own, new Provenance(configReader.sources));
 	}
 
 	const other = readMarkdown(file);
@@ -81,7 +81,7 @@ export function describeFile(survey: Survey, {memory}: Pick<Agent, 'memory'>, fi
 export function notesWithWriters(memory: Memory, provenance: Provenance): AgentDetail['notes'] {
 	const files = new Map(memory.notes.map(file => [file.path, file]));
 	return describeNotes(memory).map(note => ({
-		...note, ...provenance.useOf(memory, note.path), writers: provenance.writersOf(memory, files.get(note.path)!),
+		...note, ...provenance.findUse(memory, note.path), writers: provenance.findWriters(memory, files.get(note.path)!),
 	}));
 }
 
@@ -91,23 +91,23 @@ function pageOf(memory: Memory, file: MarkdownFile, provenance: Provenance): Fil
 		...file,
 		modifiedAt: modifiedAt(file),
 		links: resolveLinks(memory, file),
-		writers: provenance.writersOf(memory, file),
-		use: file === memory.index ? undefined : provenance.useOf(memory, file.path),
+		writers: provenance.findWriters(memory, file),
+		use: file === memory.index ? undefined : provenance.findUse(memory, file.path),
 	};
 }
 
 /** What the agent would be given today, besides its own index. */
-export async function sharedLayers(survey: Survey, {definition, scope}: Agent, place: Place): Promise<Layer[]> {
-	const layers = await instructionLayers(place.claudeDir, place.cwd, survey.settingsAt(place));
+export async function sharedLayers(configReader: ConfigReader, {definition, scope}: Agent, place: LaunchPlace): Promise<InstructionLayer[]> {
+	const layers = await readInstructionLayers(place.claudeDir, place.cwd, configReader.settingsAt(place));
 	if (definition?.omitsInstructions) {
 		return layers.filter(layer => layer.source === 'managed');
 	}
 
-	return scope === 'auto' || place.cwd === undefined || switchedOff(survey, place) ? layers : [...layers, ...autoIndex(survey, place, place.cwd)];
+	return scope === 'auto' || place.cwd === undefined || switchedOff(configReader, place) ? layers : [...layers, ...autoIndex(configReader, place, place.cwd)];
 }
 
-function autoIndex(survey: Survey, place: Place, cwd: string): Layer[] {
-	const file = readMarkdown(path.join(autoMemoryFolder(place.claudeDir, projectOf(cwd), survey.settingsAt(place)), indexName));
+function autoIndex(configReader: ConfigReader, place: LaunchPlace, cwd: string): InstructionLayer[] {
+	const file = readMarkdown(path.join(autoMemoryFolder(place.claudeDir, findProjectRoot(cwd), configReader.settingsAt(place)), memoryIndexName));
 	const {injected} = findCutOff(file.text, true);
 	return injected.characters === 0 ? [] : [{path: file.path, source: 'auto', depth: 0, ...injected}];
 }

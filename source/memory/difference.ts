@@ -7,7 +7,7 @@ export type Difference = {added: string[]; removed: string[]; hunks: string[][]}
 // Beyond this many changed lines the search for the shortest diff is slow, and the text counts as replaced.
 const editLimit = 2000;
 
-export function differenceOf(before: string, after: string): Difference {
+export function diffTexts(before: string, after: string): Difference {
 	const [old, next] = [linesOf(before), linesOf(after)];
 	const ended = (lines: string[]) => lines.map(text => `${text}\n`).join('');
 	const patch = structuredPatch('', '', ended(old), ended(next), '', '', {context: 1, maxEditLength: editLimit});
@@ -20,11 +20,11 @@ export function fromHunks(hunks: string[][]): Difference {
 }
 
 /** The form in which two texts are compared. */
-export function tidied(text: string): string {
+export function normalizeText(text: string): string {
 	return text.replaceAll('\r\n', '\n').trim();
 }
 
 function linesOf(text: string): string[] {
-	const whole = tidied(text);
+	const whole = normalizeText(text);
 	return whole === '' ? [] : whole.split('\n');
 }

@@ -1,7 +1,7 @@
 // Finds and reads every memory. `search` waits for this, so it parses no YAML and runs no program.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, realPath, statOf} from '../basics/files.js';
+import {listFolder, realPath, statIfExists} from '../basics/files.js';
 import {apparentName, type AgentScope} from '../claude/memory/agent-definition.js';
 import {hasClaudeFolder, hasProjectFolder} from '../claude/memory/agent-folders.js';
 import {isLink} from '../claude/memory/markdown.js';
@@ -9,57 +9,57 @@ import {
 	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, projectFolderNames, refusedLink,
 } from '../claude/memory/memory-folders.js';
 import {
-	mainAgent, readMemory, type Memory, type MemoryFolder, type Obstacle,
+	mainAgent, readMemory, type Memory, type MemoryFolder, type MemoryObstacle,
 } from './memory.js';
-import {findPlaces, type Place} from './places.js';
-import type {Survey} from './config-reader.js';
+import {findPlaces, type LaunchPlace} from './places.js';
+import type {ConfigReader} from './config-reader.js';
 
-export function findMemories(survey: Survey): Memory[] {
-	const places = survey.sources.profiles.flatMap(({claudeDir}) => {
+export function findMemories(configReader: ConfigReader): Memory[] {
+	const places = configReader.sources.profiles.flatMap(({claudeDir}) => {
 		// A directory with no `.claude` adds nothing, unless the user's settings give every project one auto memory.
-		const isShared = customAutoMemoryFolder(survey.settingsAt({claudeDir})) !== undefined;
-		return findPlaces(claudeDir, survey.directoriesOf(claudeDir), cwd => isShared || hasClaudeFolder(cwd));
+		const isShared = customAutoMemoryFolder(configReader.settingsAt({claudeDir})) !== undefined;
+		return findPlaces(claudeDir, configReader.listDirectories(claudeDir), cwd => isShared || hasClaudeFolder(cwd));
 	});
 	const folders = places.flatMap(place => place.cwd === undefined
-		? [...agentMemories(survey, place, 'user'), ...autoMemories(survey, place.claudeDir, places)]
-		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(survey, place, 'project'), ...agentMemories(survey, place, 'local')] : []));
+		? [...agentMemories(configReader, place, 'user'), ...autoMemories(configReader, place.claudeDir, places)]
+		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(configReader, place, 'project'), ...agentMemories(configReader, place, 'local')] : []));
 	return merged(folders).map(folder => readMemory(folder));
 }
 
-function agentMemories(survey: Survey, place: Place, scope: AgentScope): MemoryFolder[] {
+function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: AgentScope): MemoryFolder[] {
 	const {claudeDir, cwd, project} = place;
 	const root = memoryRoot(scope, cwd ?? claudeDir);
 	return foldersIn(root).map(directory => {
 		const link = cwd === undefined ? undefined : refusedLink(directory, cwd);
 		return {
-			agent: nameOfFolder(survey, place, path.basename(directory)),
+			agent: nameOfFolder(configReader, place, path.basename(directory)),
 			scope,
 			claudeDir,
 			directory,
 			aliases: [],
 			project,
 			cwds: cwd === undefined ? [] : [cwd],
-			obstacle: link === undefined ? switchedOff(survey, place) : {kind: 'symlink', link},
+			obstacle: link === undefined ? switchedOff(configReader, place) : {kind: 'symlink', link},
 		};
 	});
 }
 
-function autoMemories(survey: Survey, claudeDir: string, places: Place[]): MemoryFolder[] {
+function autoMemories(configReader: ConfigReader, claudeDir: string, places: LaunchPlace[]): MemoryFolder[] {
 	const projects = path.join(claudeDir, 'projects');
-	const started = survey.directoriesOf(claudeDir).flatMap(({cwd, project}) => project === undefined ? [] : [{cwd, project}]);
+	const started = configReader.listDirectories(claudeDir).flatMap(({cwd, project}) => project === undefined ? [] : [{cwd, project}]);
 	// Where several directories give one name, a project's root comes last, and wins.
 	const directories = [...started.map(({cwd}) => cwd), ...started.map(({project}) => project)];
 	const owners = new Map(directories.flatMap(directory => projectFolderNames(directory).map(name => [name, directory] as const)));
 	const candidates = [
 		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
 		...places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {
-			const directory = customAutoMemoryFolder(survey.settingsAt(place));
+			const directory = customAutoMemoryFolder(configReader.settingsAt(place));
 			return directory === undefined ? [] : [{directory, project: place.project}];
 		}),
 	];
 	return candidates.filter(({directory}) => isFolder(directory)).map(({directory, project}) => {
 		const place = {claudeDir, cwd: project};
-		const custom = customAutoMemoryFolder(survey.settingsAt(place));
+		const custom = customAutoMemoryFolder(configReader.settingsAt(place));
 		const isLeftBehind = custom !== undefined && realPath(custom) !== realPath(directory);
 		return {
 			agent: mainAgent,
@@ -69,7 +69,7 @@ function autoMemories(survey: Survey, claudeDir: string, places: Place[]): Memor
 			aliases: [],
 			project,
 			cwds: project === undefined ? [] : [project],
-			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : switchedOff(survey, place),
+			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : switchedOff(configReader, place),
 		};
 	});
 }
@@ -86,19 +86,19 @@ function foldersIn(root: string): string[] {
 
 /** A link that loops or leads nowhere counts, so that it is reported. */
 function isFolder(directory: string): boolean {
-	return statOf(directory)?.isDirectory() ?? isLink(directory);
+	return statIfExists(directory)?.isDirectory() ?? isLink(directory);
 }
 
-export function switchedOff(survey: Survey, place: Place): Obstacle | undefined {
-	const by = memorySwitch(survey.settingsAt(place));
+export function switchedOff(configReader: ConfigReader, place: LaunchPlace): MemoryObstacle | undefined {
+	const by = memorySwitch(configReader.settingsAt(place));
 	return by && {kind: 'off', by};
 }
 
 /** A hyphen in a folder's name may stand for any character in the agent's. */
-function nameOfFolder(survey: Survey, place: Place, folder: string): string {
-	for (const agents of folder.includes('-') ? survey.agentFoldersAt(place) : []) {
+function nameOfFolder(configReader: ConfigReader, place: LaunchPlace, folder: string): string {
+	for (const agents of folder.includes('-') ? configReader.agentFoldersAt(place) : []) {
 		const mayHold = agents.plugin === undefined || folder.startsWith(memoryFolderName(agents.plugin));
-		const name = mayHold ? survey.filesIn(agents).map(file => apparentName(file)).find(name => memoryFolderName(name) === folder) : undefined;
+		const name = mayHold ? configReader.filesIn(agents).map(file => apparentName(file)).find(name => memoryFolderName(name) === folder) : undefined;
 		if (name !== undefined) {
 			return name;
 		}

@@ -1,42 +1,42 @@
 // Every change that a transcript shows to any memory. Plain data, read from the transcripts when asked.
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
-import {statOf} from '../basics/files.js';
-import type {Edit} from '../catalog/catalog.js';
+import {statIfExists} from '../basics/files.js';
+import type {IndexedEdit} from '../catalog/catalog.js';
 import {readFirstContext, withoutWarning} from '../claude/records/run-context.js';
 import {readMarkdown} from '../claude/memory/markdown.js';
 import {noteCalls} from '../claude/records/note-calls.js';
-import {indexName} from '../claude/memory/notes.js';
+import {memoryIndexName} from '../claude/memory/notes.js';
 import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
 import {
-	mainAgent, subfolderOf, type MemoryFolder, type MemoryScope,
+	mainAgent, getSubfolder, type MemoryFolder, type MemoryScope,
 } from './memory.js';
-import {replay, type FileEvent, type Step} from './replay.js';
+import {replay, type FileEvent, type ReplayedChange} from './replay.js';
 import {subagentId} from './runs.js';
-import type {Survey} from './config-reader.js';
-import {Provenance, type TranscriptSpot} from './writers.js';
+import type {ConfigReader} from './config-reader.js';
+import {Provenance, type TranscriptLocation} from './writers.js';
 
 /** Whose memory it is. `key` is its folder, which is what `describeAgent` takes while the memory is there. */
 export type MemoryOwner = {key: string; agent: string; scope: MemoryScope; project?: string; cwd?: string};
 
-export type MemoryChange = MemoryOwner & Step & {
+export type MemoryChange = MemoryOwner & ReplayedChange & {
 	path: string;
 	time?: number;
 	/** The call that made it. */
-	spot: TranscriptSpot;
+	spot: TranscriptLocation;
 	/** The same place, as `show --around` takes it. */
 	at: string;
 	sessionTitle?: string;
 	isDeleted: boolean;
 };
 
-type WrittenFile = {owner: MemoryOwner; path: string; edits: Edit[]};
+type WrittenFile = {owner: MemoryOwner; path: string; edits: IndexedEdit[]};
 
 /** Newest first. No transcript is opened for a file unless `isWanted` accepts one of its writes. */
-export function findChanges(survey: Survey, isWanted: (write: MemoryOwner & {time?: number}) => boolean = () => true): MemoryChange[] {
-	const provenance = new Provenance(survey.sources);
-	return writtenFiles(findMemories(survey), provenance)
+export function findChanges(configReader: ConfigReader, isWanted: (write: MemoryOwner & {time?: number}) => boolean = () => true): MemoryChange[] {
+	const provenance = new Provenance(configReader.sources);
+	return writtenFiles(findMemories(configReader), provenance)
 		.filter(({owner, edits}) => edits.some(edit => isWanted({...owner, time: edit.timestamp})))
 		.flatMap(file => changesOf(file, provenance))
 		.filter(change => isWanted(change))
@@ -45,7 +45,7 @@ export function findChanges(survey: Survey, isWanted: (write: MemoryOwner & {tim
 
 function writtenFiles(memories: MemoryFolder[], provenance: Provenance): WrittenFile[] {
 	const files = memories.flatMap(memory => [...provenance.editsIn(memory)].map(([file, edits]): WrittenFile => ({
-		owner: {key: memory.directory, agent: memory.agent, scope: memory.scope, project: memory.project, cwd: subfolderOf(memory)}, path: file, edits,
+		owner: {key: memory.directory, agent: memory.agent, scope: memory.scope, project: memory.project, cwd: getSubfolder(memory)}, path: file, edits,
 	})));
 	const known = new Set(files.flatMap(({edits}) => edits));
 	const others = provenance.editsByFile().filter(([edit]) => !known.has(edit!)).flatMap(edits => {
@@ -57,14 +57,14 @@ function writtenFiles(memories: MemoryFolder[], provenance: Provenance): Written
 }
 
 /** A memory that has gone, as an isolated agent's does with its worktree, is known by the path alone. */
-function ownerByPath({path: file, claudeDir, sessionId}: Edit, provenance: Provenance): MemoryOwner | undefined {
+function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance: Provenance): MemoryOwner | undefined {
 	const pattern = /^(.*)\/(?:agent-memory(-local)?\/([\w-]+)|projects\/[^/]+\/memory)(?=\/)/s;
 	const [key, base = '', local, agent] = pattern.exec(file) ?? [];
 	if (key === undefined || (base !== claudeDir && path.basename(base) !== '.claude')) {
 		return undefined;
 	}
 
-	const {project, cwds = []} = provenance.sessionOf(sessionId) ?? {};
+	const {project, cwds = []} = provenance.loadSession(sessionId) ?? {};
 	if (agent === undefined) {
 		return {key, agent: mainAgent, scope: 'auto', project};
 	}
@@ -77,7 +77,7 @@ function ownerByPath({path: file, claudeDir, sessionId}: Edit, provenance: Prove
 function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {
 	const {owner, edits} = file;
 	const calls = new Map(edits.flatMap(edit => callAt(edit).map(call => [call, edit] as const)));
-	const isIndex = file.path === path.join(owner.key, indexName);
+	const isIndex = file.path === path.join(owner.key, memoryIndexName);
 	// A subagent's results do not hold the text that it changed, but it has read that text, or been given it.
 	const blind = new Set([...calls].filter(([call]) => call.found === undefined).map(([, edit]) => edit.transcript));
 	const looks = [
@@ -88,16 +88,16 @@ function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {
 	const events = [...looks, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
 	events.push({kind: 'look', found: today.problem === undefined ? today.text : undefined});
 	const steps = replay(events, owner.scope === 'auto' && !isIndex);
-	const isDeleted = !statOf(file.path);
+	const isDeleted = !statIfExists(file.path);
 	return [...calls].flatMap(([call, {sessionId, transcript, start, timestamp}]) => {
 		const step = steps.get(call);
 		const at = formatAddress({run: subagentId(transcript), start});
 		const place = {path: file.path, time: timestamp, spot: {sessionId, path: transcript, start}, at};
-		return step?.hunks.length ? [{...owner, ...step, ...place, sessionTitle: provenance.sessionOf(sessionId)?.title, isDeleted}] : [];
+		return step?.hunks.length ? [{...owner, ...step, ...place, sessionTitle: provenance.loadSession(sessionId)?.title, isDeleted}] : [];
 	});
 }
 
-function callAt({transcript, start, callId}: Edit): FileEvent[] {
+function callAt({transcript, start, callId}: IndexedEdit): FileEvent[] {
 	return unlessGone(() => {
 		for (const call of noteCalls(transcript, start)) {
 			if (call.callId === callId) {
@@ -110,7 +110,7 @@ function callAt({transcript, start, callId}: Edit): FileEvent[] {
 }
 
 /** An index that was cut off is not the whole file. */
-function givenIndex(transcript: string, edits: Edit[]): FileEvent[] {
+function givenIndex(transcript: string, edits: IndexedEdit[]): FileEvent[] {
 	return unlessGone(() => {
 		const {prompt, time} = readFirstContext(transcript) ?? {};
 		const {directory, index} = prompt?.memory ?? {};

@@ -1,17 +1,17 @@
 // One folder of notes, read live.
 import fs from 'node:fs';
 import path from 'node:path';
-import {statOf} from '../basics/files.js';
+import {statIfExists} from '../basics/files.js';
 import type {AgentScope} from '../claude/memory/agent-definition.js';
 import {findCutOff, isPastCutOff, type CutOff} from '../claude/memory/cut-off.js';
-import {problemWith, readMarkdown, readMarkdownTree, type MarkdownFile} from '../claude/memory/markdown.js';
+import {describeReadProblem, readMarkdown, readMarkdownTree, type MarkdownFile} from '../claude/memory/markdown.js';
 import type {MemorySwitch} from '../claude/memory/memory-folders.js';
-import {indexName} from '../claude/memory/notes.js';
+import {memoryIndexName} from '../claude/memory/notes.js';
 
 export type MemoryScope = AgentScope | 'auto';
 
 /** Why none of a memory is loaded. `moved` is an auto memory left behind by `autoMemoryDirectory`. */
-export type Obstacle = {kind: 'symlink'; link: string} | {kind: 'off'; by: MemorySwitch} | {kind: 'moved'; to: string};
+export type MemoryObstacle = {kind: 'symlink'; link: string} | {kind: 'off'; by: MemorySwitch} | {kind: 'moved'; to: string};
 
 export type MemoryFolder = {
 	/** `main` for auto memory. */
@@ -24,13 +24,13 @@ export type MemoryFolder = {
 	project?: string;
 	/** The directories in which an agent must start to get it. None for user scope. */
 	cwds: string[];
-	obstacle?: Obstacle;
+	obstacle?: MemoryObstacle;
 };
 
-export type Index = MarkdownFile & {cutOff: CutOff};
+export type MemoryIndex = MarkdownFile & {cutOff: CutOff};
 
 export type Memory = MemoryFolder & {
-	index?: Index;
+	index?: MemoryIndex;
 	notes: MarkdownFile[];
 	changedAt?: number;
 	/** Why the folder cannot be listed. */
@@ -43,11 +43,11 @@ export function readMemory(folder: MemoryFolder): Memory {
 	try {
 		fs.accessSync(folder.directory, fs.constants.R_OK | fs.constants.X_OK);
 	} catch (error) {
-		return {...folder, notes: [], problem: problemWith(folder.directory, error)};
+		return {...folder, notes: [], problem: describeReadProblem(folder.directory, error)};
 	}
 
 	const files = readMarkdownTree(folder.directory);
-	const index = indexAmong(files, path.join(folder.directory, indexName));
+	const index = indexAmong(files, path.join(folder.directory, memoryIndexName));
 	// A search needs these two only of the few memories that match.
 	let cutOff: CutOff | undefined;
 	let changedAt: number | undefined;
@@ -70,7 +70,7 @@ export function readMemory(folder: MemoryFolder): Memory {
 
 function indexAmong(files: MarkdownFile[], indexPath: string): MarkdownFile | undefined {
 	const exact = files.find(file => file.path === indexPath);
-	if (exact ?? !statOf(indexPath)) {
+	if (exact ?? !statIfExists(indexPath)) {
 		return exact;
 	}
 
@@ -79,16 +79,16 @@ function indexAmong(files: MarkdownFile[], indexPath: string): MarkdownFile | un
 }
 
 export function modifiedAt(file: MarkdownFile): number | undefined {
-	return statOf(file.path)?.mtimeMs;
+	return statIfExists(file.path)?.mtimeMs;
 }
 
 /** The subfolder or worktree that has this memory to itself. */
-export function subfolderOf({scope, project, cwds: [cwd]}: MemoryFolder): string | undefined {
+export function getSubfolder({scope, project, cwds: [cwd]}: MemoryFolder): string | undefined {
 	return cwd === project || scope === 'auto' ? undefined : cwd;
 }
 
 /** The index first. */
-export function filesOf({index, notes}: Memory): MarkdownFile[] {
+export function memoryFiles({index, notes}: Memory): MarkdownFile[] {
 	return index ? [index, ...notes] : notes;
 }
 

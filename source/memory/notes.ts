@@ -1,23 +1,23 @@
 // How the files of one memory lead to each other.
 import path from 'node:path';
-import {statOf} from '../basics/files.js';
+import {statIfExists} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import {isPastCutOff} from '../claude/memory/cut-off.js';
 import {numberLines, type MarkdownFile} from '../claude/memory/markdown.js';
-import {findLinks, noteFields, type Link} from '../claude/memory/notes.js';
-import {filesOf, modifiedAt, type Index, type Memory} from './memory.js';
+import {findLinks, noteFields, type NoteLink} from '../claude/memory/notes.js';
+import {memoryFiles, modifiedAt, type MemoryIndex, type Memory} from './memory.js';
 
 /** `target` is the file that it leads to, if there is one. */
-export type ResolvedLink = Link & {target?: string};
+export type ResolvedLink = NoteLink & {target?: string};
 
 /** Where the index mentions a note. The agent hears of a note only through a line that it sees. */
-export type Listing = 'listed' | 'past-cut-off' | 'unlisted';
+export type IndexMention = 'listed' | 'past-cut-off' | 'unlisted';
 
 export type Note = {
 	path: string;
 	title: string;
 	description?: string;
-	listing: Listing;
+	listing: IndexMention;
 	modifiedAt?: number;
 	problem?: string;
 };
@@ -61,20 +61,20 @@ export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): Re
 		// The agent works in the project, so it may cite a file from there.
 		const written = path.relative(path.dirname(file.path), link.path);
 		const readings = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
-		return {...link, target: readings.find(reading => targets?.byPath.get(reading) ?? statOf(reading))};
+		return {...link, target: readings.find(reading => targets?.byPath.get(reading) ?? statIfExists(reading))};
 	});
 }
 
 function targetsOf(memory: Memory): Targets {
 	const slugsOf = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => slugOf(name));
 	return getOrAdd(knownTargets, memory, () => ({
-		byPath: new Map(filesOf(memory).map(file => [file.path, file])),
-		bySlug: new Map(filesOf(memory).flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
+		byPath: new Map(memoryFiles(memory).map(file => [file.path, file])),
+		bySlug: new Map(memoryFiles(memory).flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
 	}));
 }
 
 /** For each note, the line of the index that leads to it: by itself if one does, else through other notes. */
-function listingLines(memory: Memory, index: Index, links: ResolvedLink[]): Map<string, number> {
+function listingLines(memory: Memory, index: MemoryIndex, links: ResolvedLink[]): Map<string, number> {
 	const linked = links.flatMap(({target, line}) => target === undefined ? [] : [[target, line] as const]);
 	const lines = new Map([...linked, ...mentionsIn(index, memory.notes)].reverse());
 	const {byPath} = targetsOf(memory);
@@ -95,7 +95,7 @@ function listingLines(memory: Memory, index: Index, links: ResolvedLink[]): Map<
 }
 
 /** An index written as prose names its notes without linking to them. */
-function mentionsIn(index: Index, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
+function mentionsIn(index: MemoryIndex, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
 	const byName = new Map<string, string[]>();
 	for (const note of notes) {
 		getOrAdd(byName, path.basename(note.path), () => []).push(note.path);

@@ -1,22 +1,22 @@
 // The directories that sessions ran in are the only map of the user's projects: the disk is never crawled.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, realPath, statOf} from '../basics/files.js';
+import {listFolder, realPath, statIfExists} from '../basics/files.js';
 import type {Profile} from '../basics/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {hasProjectFolder} from '../claude/memory/agent-folders.js';
-import {projectOf} from '../claude/paths.js';
+import {findProjectRoot} from '../claude/paths.js';
 
-export type Sources = {profiles: Profile[]; catalog: Pick<Catalog, 'directories' | 'withIds' | 'sessions' | 'runs' | 'edits' | 'reads'>};
+export type MemorySources = {profiles: Profile[]; catalog: Pick<Catalog, 'directories' | 'withIds' | 'sessions' | 'runs' | 'edits' | 'reads'>};
 
 /** Where a session may start. Without a directory, it stands for what applies everywhere. */
-export type Place = {claudeDir: string; cwd?: string; project?: string};
+export type LaunchPlace = {claudeDir: string; cwd?: string; project?: string};
 
 /** `project` is absent for a directory that sessions only passed through. */
-export type Directory = Place & {cwd: string};
+export type Directory = LaunchPlace & {cwd: string};
 
 /** A Claude directory by itself, then its projects, then their subfolders and worktrees. `isWanted` may leave some out. */
-export function findPlaces(claudeDir: string, directories: Directory[], isWanted: (cwd: string) => boolean = () => true): Place[] {
+export function findPlaces(claudeDir: string, directories: Directory[], isWanted: (cwd: string) => boolean = () => true): LaunchPlace[] {
 	const started = new Map<string, string>();
 	for (const {cwd, project} of directories) {
 		if (project !== undefined) {
@@ -29,11 +29,11 @@ export function findPlaces(claudeDir: string, directories: Directory[], isWanted
 		.flatMap(folder => fs.existsSync(folder) ? listFolder(folder).map(name => path.join(folder, name)) : []);
 	for (const directory of [...directories.map(({cwd}) => cwd), ...worktrees]) {
 		if (!started.has(directory) && hasProjectFolder(directory, claudeDir)) {
-			started.set(directory, projectOf(directory));
+			started.set(directory, findProjectRoot(directory));
 		}
 	}
 
-	const existing = [...started].filter(([cwd]) => path.isAbsolute(cwd) && isWanted(cwd) && statOf(cwd)?.isDirectory());
+	const existing = [...started].filter(([cwd]) => path.isAbsolute(cwd) && isWanted(cwd) && statIfExists(cwd)?.isDirectory());
 	const places = [...new Map(existing.map(([cwd, project]) => [realPath(cwd), project]))]
 		.map(([cwd, project]) => ({claudeDir, cwd, project}))
 		.sort((a, b) => Number(b.cwd === b.project) - Number(a.cwd === a.project) || (a.cwd < b.cwd ? -1 : 1));

@@ -4,13 +4,13 @@ import {splitFrontMatter} from '../claude/memory/front-matter.js';
 import type {NoteCall} from '../claude/records/note-calls.js';
 import {withReplacement} from '../claude/records/replacement.js';
 import {
-	differenceOf, fromHunks, tidied, type Difference,
+	diffTexts, fromHunks, normalizeText, type Difference,
 } from './difference.js';
 
 /** A call, or a look at the file's whole text. */
 export type FileEvent = NoteCall | {kind: 'look'; found: string | undefined; time?: number};
 
-export type Step = Difference & {
+export type ReplayedChange = Difference & {
 	/** It is `replaced` when a Write took the place of text that no transcript holds. */
 	kind: 'created' | 'edited' | 'replaced';
 	/** The file was later found to differ from what the recorded writes left. */
@@ -23,9 +23,9 @@ type Write = Exclude<NoteCall, {kind: 'read'}>;
 const overlapMilliseconds = 5 * second;
 
 /** Events are oldest first. `isStamped` is for notes of auto memory, whose front matter Claude Code rewrites as it saves. */
-export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, Step> {
-	const steps = new Map<FileEvent, Step>();
-	const compared = (text: string) => tidied(isStamped ? splitFrontMatter(text).body : text);
+export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, ReplayedChange> {
+	const steps = new Map<FileEvent, ReplayedChange>();
+	const compared = (text: string) => normalizeText(isStamped ? splitFrontMatter(text).body : text);
 	let text: string | undefined;
 	// While the whole text is unknown, all that can be checked is that the last edit is still there.
 	let piece = '';
@@ -35,7 +35,7 @@ export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, 
 	for (const event of events) {
 		const {found} = event;
 		if (found !== undefined && !isOvertaken(event)) {
-			const isChanged = text === undefined ? !tidied(found).includes(tidied(piece)) : compared(text) !== compared(found);
+			const isChanged = text === undefined ? !normalizeText(found).includes(normalizeText(piece)) : compared(text) !== compared(found);
 			for (const step of isChanged ? steps.values() : []) {
 				step.isChangedByHand = true;
 			}
@@ -70,14 +70,14 @@ function applied(text: string | undefined, call: Write): string | undefined {
 
 function changeOf(call: Write, before: string | undefined, after: string | undefined, isStamped: boolean): Difference {
 	if (call.kind === 'edit' && after === undefined) {
-		return fromHunks(call.replacements.flatMap(replacement => differenceOf(replacement.before, replacement.after).hunks));
+		return fromHunks(call.replacements.flatMap(replacement => diffTexts(replacement.before, replacement.after).hunks));
 	}
 
 	const shown = (text = '') => isStamped ? withoutStamps(text) : text;
-	return differenceOf(shown(before), shown(after));
+	return diffTexts(shown(before), shown(after));
 }
 
-function kindOf(call: Write, before: string | undefined): Step['kind'] {
+function kindOf(call: Write, before: string | undefined): ReplayedChange['kind'] {
 	if (call.found === '') {
 		return 'created';
 	}

@@ -1,7 +1,7 @@
 // What a list shows of an agent: small, since it crosses to the picker with every search.
 import path from 'node:path';
 import {isUndeclared, type Agent} from './agents.js';
-import {filesOf, subfolderOf, type Memory, type MemoryScope} from './memory.js';
+import {memoryFiles, getSubfolder, type Memory, type MemoryScope} from './memory.js';
 
 type Status = {text: string; isFault: boolean};
 
@@ -50,7 +50,7 @@ export function memoryRow(memory: Memory): AgentRow {
 		name: agent,
 		scope,
 		project,
-		cwd: subfolderOf(memory),
+		cwd: getSubfolder(memory),
 		notes: notes.length,
 		changedAt,
 		usage: index && index.problem === undefined ? index.cutOff.usage : undefined,
@@ -66,7 +66,7 @@ export function foldEmpty<Item>(items: Item[], rowOf: (item: Item) => AgentRow):
 
 function memoryStatus(memory: Memory): Status | undefined {
 	const {obstacle, problem, index} = memory;
-	const unreadable = filesOf(memory).find(file => file.problem !== undefined);
+	const unreadable = memoryFiles(memory).find(file => file.problem !== undefined);
 	if (problem !== undefined) {
 		return fault(`cannot be read: ${problem}`);
 	}

@@ -2,24 +2,24 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {isSystemError} from '../basics/errors.js';
-import {realPath, statOf} from '../basics/files.js';
+import {realPath, statIfExists} from '../basics/files.js';
 import type {Session} from '../catalog/session.js';
 import {findCutOff} from '../claude/memory/cut-off.js';
 import {
-	readGiven, withoutWarning, type Context, type Given, type InstructionFile,
+	readRunContexts, withoutWarning, type RunContext, type RunContexts, type InstructionFile,
 } from '../claude/records/run-context.js';
 import {readMarkdown, visibleLines} from '../claude/memory/markdown.js';
 import {noteCalls, type NoteCall} from '../claude/records/note-calls.js';
-import {indexName} from '../claude/memory/notes.js';
+import {memoryIndexName} from '../claude/memory/notes.js';
 import {comparablePath} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import {sharedLayers} from './detail.js';
-import {differenceOf, tidied, type Difference} from './difference.js';
+import {diffTexts, normalizeText, type Difference} from './difference.js';
 import {mainAgent} from './memory.js';
 import {agentRow, type AgentRow} from './row.js';
 import {subagentId, type AgentRun} from './runs.js';
-import type {Survey} from './config-reader.js';
-import type {TranscriptSpot} from './writers.js';
+import type {ConfigReader} from './config-reader.js';
+import type {TranscriptLocation} from './writers.js';
 
 /** A file beside what a run was given of it. `since` leads from that to what a run would be given today. */
 export type GivenFile = {
@@ -33,7 +33,7 @@ export type GivenFile = {
 };
 
 /** `name` is its path in the memory's folder, and `spot` the last such call. */
-export type UsedNote = {name: string; path: string; spot: TranscriptSpot; isGone: boolean};
+export type UsedNote = {name: string; path: string; spot: TranscriptLocation; isGone: boolean};
 
 /** `index` is empty for an empty memory, and absent if none was given or recorded. */
 type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
@@ -59,8 +59,8 @@ export type RunKnowledge = {
 	notesWritten: UsedNote[];
 };
 
-export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
-	const given = readGiven(run.path);
+export async function describeRun(configReader: ConfigReader, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
+	const given = readRunContexts(run.path);
 	const recorded = given && memoryGiven(given.latest, run)?.directory;
 	const agent = agentOfRun(agents, run, recorded);
 	const folders = [agent?.memory?.directory, recorded, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
@@ -91,19 +91,19 @@ export async function describeRun(survey: Survey, agents: Agent[], run: AgentRun
 		givenAtStart: isDeepStrictEqual(atStart, latest) ? undefined : atStart,
 		isIndexRecorded: isMain || given.latest.prompt !== undefined,
 		index,
-		instructions: [...files.map(file => comparedInstructions(file)), ...agent ? await newFiles(survey, agent, run, files) : []],
+		instructions: [...files.map(file => comparedInstructions(file)), ...agent ? await newFiles(configReader, agent, run, files) : []],
 		isIndexStale: keepsItsIndex(run, given) && hasOthersChanges(index?.since, calls),
 	};
 }
 
 /** Whether a resume would go on with an index that others have changed since. It reads only the transcript and that index. */
-export function hasOldIndex({agent, path: transcript}: Pick<Session, 'agent' | 'path'>): boolean {
+export function hasStaleMemory({agent, path: transcript}: Pick<Session, 'agent' | 'path'>): boolean {
 	if (agent === undefined || transcript === undefined) {
 		return false;
 	}
 
 	try {
-		const given = readGiven(transcript);
+		const given = readRunContexts(transcript);
 		const {directory, index} = given?.latest.prompt?.memory ?? {};
 		const since = given && keepsItsIndex({agent, path: transcript}, given) ? comparedIndex(directory, index, false)?.since : undefined;
 		return Boolean(since?.hunks.length) && hasOthersChanges(since, [...noteCalls(transcript)]);
@@ -123,7 +123,7 @@ function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefine
 	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
 }
 
-function memoryGiven({prompt, instructions}: Context, run: AgentRun): {directory: string; index: string} | undefined {
+function memoryGiven({prompt, instructions}: RunContext, run: AgentRun): {directory: string; index: string} | undefined {
 	if (run.agent !== undefined) {
 		return prompt?.memory;
 	}
@@ -132,7 +132,7 @@ function memoryGiven({prompt, instructions}: Context, run: AgentRun): {directory
 	return file && {directory: path.dirname(file.path), index: file.content};
 }
 
-function givenText(context: Context, run: AgentRun): GivenText {
+function givenText(context: RunContext, run: AgentRun): GivenText {
 	return {
 		// An empty auto memory leaves no mark.
 		index: memoryGiven(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
@@ -143,7 +143,7 @@ function givenText(context: Context, run: AgentRun): GivenText {
 function comparedIndex(directory: string | undefined, content: string | undefined, isAutoMemory: boolean): GivenFile | undefined {
 	return directory === undefined || content === undefined
 		? undefined
-		: compared({path: path.join(directory, indexName), content}, text => injectedIndex(text, isAutoMemory));
+		: compared({path: path.join(directory, memoryIndexName), content}, text => injectedIndex(text, isAutoMemory));
 }
 
 function comparedInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
@@ -152,9 +152,9 @@ function comparedInstructions({path, content, isNested, isAutoIndex}: Instructio
 
 function compared(file: Pick<GivenFile, 'path' | 'content' | 'isNested'>, asGiven: (text: string) => string): GivenFile {
 	const today = readMarkdown(file.path);
-	const isGone = !statOf(file.path);
+	const isGone = !statIfExists(file.path);
 	const isKnown = isGone || today.problem === undefined;
-	return {...file, isGone, since: isKnown ? differenceOf(withoutWarning(file.content ?? ''), asGiven(today.text)) : undefined};
+	return {...file, isGone, since: isKnown ? diffTexts(withoutWarning(file.content ?? ''), asGiven(today.text)) : undefined};
 }
 
 function injectedIndex(text: string, isAutoMemory: boolean): string {
@@ -166,9 +166,9 @@ function visibleText(text: string): string {
 }
 
 /** The files that the agent would get today in the same directory, and did not then. */
-async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
+async function newFiles(configReader: ConfigReader, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
 	const known = new Set(given.map(file => comparablePath(realPath(file.path))));
-	const layers = await sharedLayers(survey, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
+	const layers = await sharedLayers(configReader, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
 	return layers
 		.filter(({path, problem, onlyFor, characters}) => (problem ?? onlyFor) === undefined && characters > 0 && path.endsWith('.md'))
 		.filter(layer => !known.has(comparablePath(realPath(layer.path))))
@@ -176,19 +176,19 @@ async function newFiles(survey: Survey, agent: Agent, run: AgentRun, given: Inst
 }
 
 /** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
-function keepsItsIndex(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: Given): boolean {
+function keepsItsIndex(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: RunContexts): boolean {
 	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
 }
 
 /** What a session wrote to its index itself, it knows. */
 function hasOthersChanges(since: Difference | undefined, calls: NoteCall[]): boolean {
-	const writes = calls.filter(call => path.basename(call.path) === indexName);
+	const writes = calls.filter(call => path.basename(call.path) === memoryIndexName);
 	const replacements = writes.flatMap(call => call.kind === 'edit' ? call.replacements : []);
 	const rewritten = writes.findLast(call => call.kind === 'write')?.content;
 	// An edit may replace whole lines, or a part of one.
 	const overlaps = (piece: string, row: string) => piece.includes(row) || (piece !== '' && row.includes(piece));
-	const isOwnAddition = (row: string) => replacements.some(({after}) => overlaps(tidied(after), row)) || rewritten?.includes(row) === true;
-	const isOwnRemoval = (row: string) => replacements.some(({before}) => overlaps(tidied(before), row)) || rewritten?.includes(row) === false;
+	const isOwnAddition = (row: string) => replacements.some(({after}) => overlaps(normalizeText(after), row)) || rewritten?.includes(row) === true;
+	const isOwnRemoval = (row: string) => replacements.some(({before}) => overlaps(normalizeText(before), row)) || rewritten?.includes(row) === false;
 	const {added = [], removed = []} = since ?? {};
 	return added.some(row => row !== '' && !isOwnAddition(row)) || removed.some(row => row !== '' && !isOwnRemoval(row));
 }
@@ -202,7 +202,7 @@ function usedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNot
 		if (folder !== undefined) {
 			const name = file.slice(folder.length);
 			const today = path.join(folders[0]!, name);
-			notes.set(name, {name, path: today, spot: {sessionId: run.sessionId, path: run.path, start}, isGone: !statOf(today)});
+			notes.set(name, {name, path: today, spot: {sessionId: run.sessionId, path: run.path, start}, isGone: !statIfExists(today)});
 		}
 	}
 

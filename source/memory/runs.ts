@@ -1,6 +1,6 @@
 import {runId} from '../claude/layout.js';
 import type {Ending} from '../transcript/summary.js';
-import type {Sources} from './places.js';
+import type {MemorySources} from './places.js';
 
 /** A subagent's run, a session started with `--agent`, or any session as a run of the main thread. */
 export type AgentRun = {
@@ -25,7 +25,7 @@ export function subagentId(transcript: string): string | undefined {
 }
 
 /** Newest first. */
-export function findRuns({catalog}: Sources): AgentRun[] {
+export function findRuns({catalog}: MemorySources): AgentRun[] {
 	const ofSubagents = catalog.runs().flatMap(({agent, sessionId, claudeDir, path, cwds, description, lastActiveAt, ending}) => agent === undefined
 		? []
 		: [{agent, sessionId, claudeDir, path, cwd: cwds[0], startedIn: cwds[0], title: description, at: lastActiveAt, ending}]);

@@ -6,7 +6,7 @@ import process from 'node:process';
 import {errorCode} from '../basics/errors.js';
 import {second} from '../basics/time.js';
 
-export type ProcessMark = {pid: number; pidDomain?: string; procStart?: string; startedAt: number};
+export type ProcessIdentity = {pid: number; pidDomain?: string; procStart?: string; startedAt: number};
 
 /** `elsewhere` is another machine or container, whose processes cannot be seen from here. */
 export type Liveness = 'alive' | 'dead' | 'elsewhere';
@@ -40,12 +40,12 @@ export function isAlive(pid: number): boolean {
 }
 
 /** Identifies its controlling terminal. Nothing once that has been closed. */
-export function terminalOf(pid: number): string | undefined {
+export function readTerminal(pid: number): string | undefined {
 	return inspect(pid).terminal;
 }
 
 /** Nothing off Linux, where `ps` loses the boundaries between arguments. */
-export function argumentsOf(pid: number): string[] | undefined {
+export function readArguments(pid: number): string[] | undefined {
 	return attempt(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1));
 }
 
@@ -53,18 +53,18 @@ export function argumentsOf(pid: number): string[] | undefined {
 export function findTeammateProcesses(): Map<string, number> {
 	const pids = (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(pid => pid > 0);
 	return new Map(pids.flatMap(pid => {
-		const argv = argumentsOf(pid) ?? [];
+		const argv = readArguments(pid) ?? [];
 		return argv.includes('--agent-id') ? [[argv[argv.indexOf('--agent-id') + 1] ?? '', pid]] : [];
 	}));
 }
 
-export function markOf(pid: number): ProcessMark {
+export function identifyProcess(pid: number): ProcessIdentity {
 	return {
 		pid, pidDomain: pidDomain(), procStart: procStart(pid), startedAt: Date.now(),
 	};
 }
 
-export function livenessOf(mark: ProcessMark): Liveness {
+export function checkLiveness(mark: ProcessIdentity): Liveness {
 	const domain = mark.pidDomain ?? pidDomain();
 	const isEarlierBoot = mark.startedAt < bootTime() - clockSlack;
 	if (isLinux ? domain !== pidDomain() : !domain.startsWith(pidDomain())) {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {statOf} from '../basics/files.js';
+import {statIfExists} from '../basics/files.js';
 
 /** One word for a POSIX shell, whatever it holds. */
 export function shellWord(text: string): string {
@@ -24,7 +24,7 @@ export function shellWords(words: string[]): string {
 /** The absolute path of a program. Links are not followed: an update replaces what they point to. */
 export function findProgram(name: string): string | undefined {
 	const candidates = name.includes('/') ? [path.resolve(name)] : searchPath().map(folder => path.join(folder, name));
-	return candidates.find(file => statOf(file)?.isFile() && isExecutable(file));
+	return candidates.find(file => statIfExists(file)?.isFile() && isExecutable(file));
 }
 
 /** The folders of PATH that mean the same in any directory. */

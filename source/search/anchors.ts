@@ -7,7 +7,7 @@ import type {Postings} from '../catalog/read/postings.js';
 import type {Session} from '../catalog/session.js';
 import {toolTextWith} from './best-message.js';
 import {editsMatching} from './filters.js';
-import {termOf, type Filter, type Term} from './query.js';
+import {createTerm, type Filter, type Term} from './query.js';
 
 type Anchor = {excerpt: Excerpt; term: Term};
 
@@ -17,7 +17,7 @@ const printedLength = 7;
 export async function anchorsFor(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {
 	const filter = filters.find(({key, isNegated}) => (key === 'file' || key === 'commit') && !isNegated);
 	if (filter?.key === 'commit') {
-		const term = {...termOf(filter.value.slice(0, printedLength)), isPrefix: true};
+		const term = {...createTerm(filter.value.slice(0, printedLength)), isPrefix: true};
 		return card => {
 			const excerpt = toolTextWith(postings, term, card);
 			return excerpt && {excerpt, term};
@@ -35,6 +35,6 @@ export async function anchorsFor(catalog: Catalog, postings: Postings, filters: 
 		const edit = latest.get(session.id);
 		const role = edit?.transcript === session.path ? 'session' : 'run';
 		const isStaleCopy = role === 'run' && edit?.transcript.endsWith(`/${session.id}.jsonl`);
-		return edit && !isStaleCopy ? {excerpt: {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role}, term: termOf(filter.value)} : undefined;
+		return edit && !isStaleCopy ? {excerpt: {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role}, term: createTerm(filter.value)} : undefined;
 	};
 }

@@ -5,7 +5,7 @@ import type {Postings} from '../catalog/read/postings.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {rawTest} from './raw-test.js';
-import {bestStretch} from './snippet.js';
+import {bestRange} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 
 // A passage can be the best by the index and yet lack a term's punctuation. This many are tried for one that has it.
@@ -33,7 +33,7 @@ export function worthAmong(terms: TermHits[]): (term: Term) => number {
 
 /** The first call or result of a session that holds a term. */
 export function toolTextWith(postings: Postings, term: Term, card: Card): Excerpt | undefined {
-	const passages = term.words.length === 0 ? [] : postings.holding('tool', [term])[0]!;
+	const passages = term.words.length === 0 ? [] : postings.findPassages('tool', [term])[0]!;
 	return passages
 		.filter(passage => postings.owners[passage] === card.index)
 		.sort(postings.inReadingOrder)
@@ -49,7 +49,7 @@ function bestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Exc
 	const worthOf = worthAmong(hits);
 	let best: {excerpt?: Excerpt; worth: number} = {worth: 0};
 	for (const excerpt of postings.read(passage, rarest && postings.isTool(passage) ? rawTest(rarest.term) : undefined)) {
-		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? bestStretch(excerpt.text, terms, worthOf) : {worth: 0};
+		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? bestRange(excerpt.text, terms, worthOf) : {worth: 0};
 		best = worth > best.worth ? {excerpt, worth} : best;
 		if (best.excerpt && terms.length === 1) {
 			break;

@@ -3,11 +3,11 @@ import os from 'node:os';
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
 import type {Card} from '../catalog/card.js';
-import type {Catalog, Edit} from '../catalog/catalog.js';
+import type {Catalog, IndexedEdit} from '../catalog/catalog.js';
 import type {IndexReader} from '../catalog/read/index-reader.js';
 import type {FacetName} from '../catalog/write/session-rows.js';
 import {fold} from '../catalog/words/words.js';
-import {baseName, comparablePath, projectOf} from '../claude/paths.js';
+import {baseName, comparablePath, findProjectRoot} from '../claude/paths.js';
 import type {Fleet} from '../fleet/status/fleet.js';
 import type {Filter, flagValues} from './query.js';
 
@@ -23,7 +23,7 @@ export async function filterTest(filters: Filter[], sources: FilterSources): Pro
 }
 
 /** The edits of the files that a `file:` filter names. With `*`, `?` or braces it is a glob, which may match any end of a path. */
-export async function editsMatching(catalog: Catalog, value: string): Promise<Edit[]> {
+export async function editsMatching(catalog: Catalog, value: string): Promise<IndexedEdit[]> {
 	const wanted = pathForm(value);
 	const isGlob = /[*?{]/.test(wanted);
 	// The index is asked for the longest piece that every match must hold.
@@ -36,7 +36,7 @@ export async function editsMatching(catalog: Catalog, value: string): Promise<Ed
 /** A bare value is sought in the project's name, one with a slash in its path, and `.` is the current project. */
 export function projectTest(value: string): (project: string | undefined) => boolean {
 	if (value === '.') {
-		const current = comparablePath(projectOf(path.resolve()));
+		const current = comparablePath(findProjectRoot(path.resolve()));
 		return project => project !== undefined && comparablePath(project) === current;
 	}
 
@@ -63,7 +63,7 @@ async function testFor(filter: Filter, sources: FilterSources): Promise<CardTest
 
 		case 'project': {
 			const test = projectTest(filter.value);
-			return facetTest(catalog, 'cwd', (cwd, reader) => test(reader.projectOf(cwd)) || test(cwd));
+			return facetTest(catalog, 'cwd', (cwd, reader) => test(reader.findProject(cwd)) || test(cwd));
 		}
 
 		case 'branch':

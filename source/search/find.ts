@@ -11,16 +11,16 @@ import {isRewound} from '../transcript/summary.js';
 import {anchorsFor} from './anchors.js';
 import {bestMessage, toolTextWith, worthAmong} from './best-message.js';
 import {memoryCandidates, type MemoryResult} from './memory.js';
-import {termOf, type Query, type Term} from './query.js';
+import {createTerm, type Query, type Term} from './query.js';
 import {Scores} from './scores.js';
 import {rankSessions, type SessionCandidate} from './sessions.js';
-import {shortlist, type Verdict} from './shortlist.js';
-import {snippetOf, type Snippet} from './snippet.js';
+import {shortlist, type MatchVerdict} from './shortlist.js';
+import {createSnippet, type Snippet} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
 
 /** The record to open at. `path` is the session's transcript, or one of its runs. */
-export type MatchPlace = {path: string; start: number; isRun: boolean};
+export type MatchLocation = {path: string; start: number; isRun: boolean};
 
 export type SessionResult = {
 	type: 'session';
@@ -29,14 +29,14 @@ export type SessionResult = {
 	/** The words that it lacks, as typed. */
 	missing?: string[];
 	snippet?: Snippet;
-	place?: MatchPlace;
+	place?: MatchLocation;
 	/** The address of the best message. There is none for a match in the name alone. */
 	at?: string;
 	/** How many runs of the same job also match, this one included, when they are folded into it. */
 	runCount?: number;
 };
 
-export type Findings<Other> = {
+export type SearchResults<Other> = {
 	/** Best first. */
 	results: Array<SessionResult | Other>;
 	total: number;
@@ -46,7 +46,7 @@ export type Findings<Other> = {
 };
 
 /** `terms` are the query's, with the spellings that were found. */
-export type Found = Findings<MemoryResult> & {terms: Term[]};
+export type SearchOutcome = SearchResults<MemoryResult> & {terms: Term[]};
 
 export type FindOptions = {
 	limit: number;
@@ -61,7 +61,7 @@ export type FindOptions = {
 	isFolded?: (card: Card) => boolean;
 };
 
-export async function find(index: TextIndex, query: Query, options: FindOptions): Promise<Found> {
+export async function find(index: TextIndex, query: Query, options: FindOptions): Promise<SearchOutcome> {
 	const {limit, signal, cards, isLeftOut, describe, memories = [], isFolded = () => false} = options;
 	const hits = await index.lookUp(query.terms);
 	const wanted = hits.filter(({typed}) => !typed.isNegated);
@@ -85,7 +85,7 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 		const anchor = session && anchorOf(card, session);
 		const match = session && wanted.length > 0
 			? matchOf(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted)
-			: anchor && {snippet: snippetOf(anchor.excerpt.text, [anchor.term]), ...placeOf(anchor.excerpt)};
+			: anchor && {snippet: createSnippet(anchor.excerpt.text, [anchor.term]), ...placeOf(anchor.excerpt)};
 		return session ? [{type: 'session', session, isNear: verdict.isNear, runCount: runCounts.get(card), ...match}] : [];
 	});
 	const terms = hits.map(({term}) => term);
@@ -116,14 +116,14 @@ function folded(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): 
 	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: isQuick => judgeRun(run, isQuick)} : run), runCounts};
 }
 
-function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: Verdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
+function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
 	const {card, session, verdict, passages} = hit;
 	// A session's id is in the paths of its own files, which is not why it was sought.
 	const sought = wanted.filter(({typed}) => !labels.isIdOf(typed, card) && !verdict.missing.includes(typed));
 	const excerpt = sought.length > 0 ? bestMessage(postings, passages, sought) : undefined;
 	// Saved output is opened at its result, which names the file.
-	const shownAt = excerpt?.role === 'output' ? toolTextWith(postings, termOf(baseName(excerpt.path)), card) : excerpt;
-	const snippet = snippetOf(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), worthAmong(wanted));
+	const shownAt = excerpt?.role === 'output' ? toolTextWith(postings, createTerm(baseName(excerpt.path)), card) : excerpt;
+	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), worthAmong(wanted));
 	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && lossOf(shownAt, session)}, ...shownAt && placeOf(shownAt)};
 }
 

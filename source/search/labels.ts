@@ -2,7 +2,7 @@
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {fold, wordsOf} from '../catalog/words/words.js';
+import {fold, splitWords} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {looseClue, looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
@@ -47,7 +47,7 @@ export class Labels {
 
 	async holdingLoosely(term: Term): Promise<LabelHits> {
 		const clue = looseClue(term);
-		const candidates = (clue ? this.cardsWith(clue) : []).map(card => ({card, labels: this.labelsOf(card)}));
+		const candidates = (clue ? this.cardsWith(clue) : []).map(card => ({card, labels: this.getLabels(card)}));
 		const closeness = await looseMatches(term, candidates.flatMap(({labels}) => labels.map(({text}) => text)));
 		return new Map(candidates
 			.map(({card, labels}): [number, number] => [card.index, Math.max(...labels.map(({text, weight}) => weight * (closeness.get(text) ?? 0)))])
@@ -64,8 +64,8 @@ export class Labels {
 
 	/** Whether these words are the session's whole name, whatever stands between them. */
 	isNamed(card: Card, words: string): boolean {
-		const name = this.nameOf(card);
-		return name !== '' && wordsOf(fold(name)).join(' ') === words;
+		const name = this.getName(card);
+		return name !== '' && splitWords(fold(name)).join(' ') === words;
 	}
 
 	private matching(term: Term, clues: string[]): LabelHits {
@@ -76,7 +76,7 @@ export class Labels {
 		for (const card of this.cardsWith(new RegExp(clues.join('|')))) {
 			// Most clues lie inside a word, where only a part of a camelCase name, or a script without spaces, counts.
 			const mayHold = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
-			const label = mayHold && this.labelsOf(card).find(({text}) => text !== '' && hasTerm(term, text));
+			const label = mayHold && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
 			if (label) {
 				hits.set(card.index, label.weight);
 			}
@@ -96,24 +96,24 @@ export class Labels {
 	}
 
 	private joinedLabels(card: Card): string {
-		return `${this.nameOf(card)}\n${card.title}\n${this.projectOf(card)}\n${card.setting}`;
+		return `${this.getName(card)}\n${card.title}\n${this.getProject(card)}\n${card.branchAndAgent}`;
 	}
 
 	/** The weightiest first. */
-	private labelsOf(card: Card): Label[] {
+	private getLabels(card: Card): Label[] {
 		const {name, title, setting} = weights.place;
 		return [
-			{text: this.nameOf(card), weight: name},
+			{text: this.getName(card), weight: name},
 			{text: card.title, weight: title},
-			...[this.projectOf(card), ...card.setting.split('\n')].map(text => ({text, weight: setting})),
+			...[this.getProject(card), ...card.branchAndAgent.split('\n')].map(text => ({text, weight: setting})),
 		];
 	}
 
-	private nameOf({id, name}: Card): string {
+	private getName({id, name}: Card): string {
 		return this.names.get(id) ?? name;
 	}
 
-	private projectOf(card: Card): string {
-		return this.projects.get(card.cwd) ?? getOrAdd(this.projects, card.cwd, () => baseName(this.catalog.projectOf(card) ?? ''));
+	private getProject(card: Card): string {
+		return this.projects.get(card.cwd) ?? getOrAdd(this.projects, card.cwd, () => baseName(this.catalog.findProject(card) ?? ''));
 	}
 }

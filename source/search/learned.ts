@@ -3,13 +3,13 @@ import path from 'node:path';
 import {fold} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {findChanges, type MemoryChange, type MemoryOwner} from '../memory/learned.js';
-import type {Survey} from '../memory/config-reader.js';
+import type {ConfigReader} from '../memory/config-reader.js';
 import {projectTest} from './filters.js';
 import {hasTerm} from './matcher.js';
 import {nearWordsIn} from './memory-text.js';
 import type {Filter, Query, Term} from './query.js';
-import {verdictOf} from './shortlist.js';
-import {formsOf} from './spellings.js';
+import {judgeMatch} from './shortlist.js';
+import {wordForms} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
 /** `missing` are the words that it lacks, as typed. */
@@ -19,16 +19,16 @@ type Write = MemoryOwner & {time?: number};
 
 /**
 The changes that lack the fewest words, newest first, and the terms with the spellings that were sought.
-The picker, which keeps the whole feed between keys, passes it in place of a survey.
+The picker, which keeps the whole feed between keys, passes it in place of a configReader.
 */
-export function searchChanges(source: Survey | MemoryChange[], query: Query): {results: ChangeResult[]; terms: Term[]} {
+export function searchChanges(source: ConfigReader | MemoryChange[], query: Query): {results: ChangeResult[]; terms: Term[]} {
 	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
 	const isWanted = (write: Write) => tests.every(({test, isNegated}) => test(write) !== isNegated);
 	const changes = Array.isArray(source) ? source.filter(change => isWanted(change)) : findChanges(source, isWanted);
 	const texts = changes.map(change => textOf(change));
 	const found = query.terms.map(term => lookUp(term, texts));
 	const matches = changes.flatMap((change, index) => {
-		const verdict = verdictOf(query.terms, position => found[position]!.presences[index]!);
+		const verdict = judgeMatch(query.terms, position => found[position]!.presences[index]!);
 		return typeof verdict === 'object' ? {change, ...verdict, lacking: verdict.missing.filter(({isFiller}) => !isFiller).length} : [];
 	});
 	const fewest = Math.min(...new Set(matches.map(({lacking}) => lacking)));
@@ -49,7 +49,7 @@ function lookUp(typed: Term, texts: string[]): {term: Term; presences: Presence[
 		return {term, presences: texts.map((text): Presence => hasTerm(typed, text) ? 'as typed' : (hasTerm(term, text) ? 'near' : 'missing'))};
 	};
 
-	const inAnyForm = spelt(formsOf(typed));
+	const inAnyForm = spelt(wordForms(typed));
 	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : spelt(nearWordsIn(texts.map(text => fold(text)), typed));
 }
 

@@ -1,5 +1,5 @@
 // Matches a term loosely against short texts such as names and titles: abbreviated as in fzf, inside a word, or with errors.
-import {fold, wordsOf} from '../catalog/words/words.js';
+import {fold, splitWords} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
 import {mayBeMisspelt} from './spellings.js';
 
@@ -34,7 +34,7 @@ export async function looseMatches(term: Term, texts: Iterable<string>): Promise
 		{threshold, includeScore: true, ignoreLocation: true, ignoreFieldNorm: true, shouldSort: false},
 	).search(term.text).map(({refIndex, score = 0}): [string, number] => [among[refIndex]!, 1 - score]);
 	return new Map([
-		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, wordsOf(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
+		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, splitWords(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
 		...mayBeMisspelt(term) ? search(candidates.slice(0, mostWithErrors), 1 / lettersToAnError) : [],
 	]);
 }

@@ -1,6 +1,6 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
 import {getOrAdd} from '../basics/maps.js';
-import {fold, isAscii, isHump, startsWithLetter} from '../catalog/words/words.js';
+import {fold, isAscii, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isPlainWord, type Term} from './query.js';
 
 export type Range = [start: number, end: number];
@@ -59,7 +59,7 @@ function isBoundary(term: Edges, source: Folded, place: number): boolean {
 // A place inside a letter that folds to two, such as ß, is no place in the original.
 function isHumpAt(source: Folded, place: number): boolean {
 	const index = original(source, place);
-	return isHump(source.text, index) && original(source, place + 1) > index;
+	return isCamelCaseBoundary(source.text, index) && original(source, place + 1) > index;
 }
 
 // A phrase is remembered as it was rendered, so Markdown's emphasis marks may stand beside its spaces.

@@ -1,14 +1,14 @@
 // Finds a query's terms in the lines of a memory's files.
 import {getOrAdd} from '../basics/maps.js';
-import {fold, wordsOf} from '../catalog/words/words.js';
+import {fold, splitWords} from '../catalog/words/words.js';
 import {isPastCutOff} from '../claude/memory/cut-off.js';
 import {splitFrontMatter} from '../claude/memory/front-matter.js';
 import type {MarkdownFile} from '../claude/memory/markdown.js';
-import {filesOf, isInjected, type Memory} from '../memory/memory.js';
+import {memoryFiles, isInjected, type Memory} from '../memory/memory.js';
 import {findTerm, type Range} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
-import {snippetOf, type Snippet} from './snippet.js';
-import {correctionsOf, halvesOf, mayBeMisspelt} from './spellings.js';
+import {createSnippet, type Snippet} from './snippet.js';
+import {typoCorrections, splitInHalves, mayBeMisspelt} from './spellings.js';
 
 export type MemoryMatch = {
 	path: string;
@@ -31,11 +31,11 @@ const foldedFiles = new WeakMap<MarkdownFile, string>();
 const cluesByTerm = new WeakMap<Term, RegExp>();
 
 export function holdsTerm(memory: Memory, term: Term): boolean {
-	return filesOf(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
+	return memoryFiles(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
 }
 
 export function foldedTexts(memory: Memory): string[] {
-	return filesOf(memory).map(file => foldedText(file));
+	return memoryFiles(memory).map(file => foldedText(file));
 }
 
 /** The corrections of a term, and the longer words that it begins, among those in the texts. The texts must have no accents. */
@@ -44,17 +44,17 @@ export function nearWordsIn(texts: string[], term: Term): string[] {
 		return [];
 	}
 
-	const corrections = new Set(correctionsOf(term));
-	const half = new RegExp(halvesOf(term.text).join('|'), 'i');
+	const corrections = new Set(typoCorrections(term));
+	const half = new RegExp(splitInHalves(term.text).join('|'), 'i');
 	const rows = texts.filter(text => half.test(text)).flatMap(text => text.split('\n').filter(row => half.test(row)));
-	return rows.flatMap(row => wordsOf(fold(row))).filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
+	return rows.flatMap(row => splitWords(fold(row))).filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
 }
 
 /** Lines with more of the terms come first, and among equals those of the index. */
 export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
 	const terms = wanted.filter(({isFiller}) => !isFiller);
 	const lines: MatchingLine[] = [];
-	for (const file of filesOf(memory)) {
+	for (const file of memoryFiles(memory)) {
 		const possible = terms.filter(term => mayHold(file, term));
 		lines.push(...possible.length === 0 ? [] : linesIn(file, possible, terms.length === 1 ? limit : matchLimit));
 		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
@@ -65,7 +65,7 @@ export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit
 	return lines.sort((a, b) => b.terms.size - a.terms.size).slice(0, limit).map(({file, line, column, text}) => ({
 		path: file.path,
 		line,
-		snippet: snippetOf(text, terms),
+		snippet: createSnippet(text, terms),
 		injected: isInjected(memory, file.path, line, column),
 		isPastCutOff: file === memory.index && isPastCutOff(memory.index.cutOff, line, column),
 	}));
@@ -73,9 +73,9 @@ export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit
 
 /** What to show and open for a memory that matched only by its name. */
 export function firstLine(memory: Memory): MemoryMatch {
-	const [{path, text}] = filesOf(memory) as [MarkdownFile];
+	const [{path, text}] = memoryFiles(memory) as [MarkdownFile];
 	return {
-		path, line: 1, snippet: snippetOf(text.split('\n', 1)[0]!, []), injected: isInjected(memory, path, 1), isPastCutOff: false,
+		path, line: 1, snippet: createSnippet(text.split('\n', 1)[0]!, []), injected: isInjected(memory, path, 1), isPastCutOff: false,
 	};
 }
 

@@ -3,7 +3,7 @@ import {fold} from '../catalog/words/words.js';
 import {linkTitles} from '../claude/memory/notes.js';
 import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
-import {filesOf, type Memory} from '../memory/memory.js';
+import {memoryFiles, type Memory} from '../memory/memory.js';
 import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
 import {projectTest} from './filters.js';
 import {looseMatches} from './loose.js';
@@ -12,8 +12,8 @@ import {
 	firstLine, foldedTexts, holdsTerm, matchingLines, nearWordsIn, type MemoryMatch,
 } from './memory-text.js';
 import {wantedTerms, type Filter, type Query, type Term} from './query.js';
-import {shortlist, verdictOf, type Candidate, type Verdict} from './shortlist.js';
-import {fewResults, formsOf} from './spellings.js';
+import {shortlist, judgeMatch, type Candidate, type MatchVerdict} from './shortlist.js';
+import {fewResults, wordForms} from './spellings.js';
 import type {Presence} from './term-hits.js';
 import {rarity, weights} from './weights.js';
 
@@ -29,7 +29,7 @@ export type MemoryResult = {
 	terms: Term[];
 };
 
-type MemoryCandidate = Candidate & {toResult(verdict: Verdict): MemoryResult};
+type MemoryCandidate = Candidate & {toResult(verdict: MatchVerdict): MemoryResult};
 
 /** What the sessions say of a term, when memories are ranked among them. */
 type TermFacts = {rarity: number; isRare: boolean};
@@ -41,7 +41,7 @@ type Held = {presence: Presence; weight: number};
 
 /** For ranking among sessions. Each has a match to open, and without words there are none. */
 export async function memoryCandidates(memories: Memory[], query: Query, facts: TermFacts[]): Promise<MemoryCandidate[]> {
-	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => filesOf(memory).length > 0))
+	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => memoryFiles(memory).length > 0))
 		.map(memory => ({name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory)}));
 	return rankSubjects(subjects, query, facts);
 }
@@ -62,7 +62,7 @@ async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): 
 	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, facts?.[index])));
 	const wanted = found.filter(({term}) => !term.isNegated);
 	return subjects.flatMap((subject, index) => {
-		const verdict = verdictOf(query.terms, position => found[position]!.held[index]!.presence);
+		const verdict = judgeMatch(query.terms, position => found[position]!.held[index]!.presence);
 		if (!verdict) {
 			return [];
 		}
@@ -77,7 +77,7 @@ async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): 
 			score += worth * weight * (weights.anywhere + Number(isTogether));
 		}
 
-		const toResult = ({isNear, missing}: Verdict): MemoryResult => ({
+		const toResult = ({isNear, missing}: MatchVerdict): MemoryResult => ({
 			type: 'memory',
 			row: subject.toRow(),
 			isNear,
@@ -99,7 +99,7 @@ async function lookUp(typed: Term, subjects: Subject[], facts?: TermFacts): Prom
 		}
 	};
 
-	let term: Term = {...typed, spellings: new Set(formsOf(typed))};
+	let term: Term = {...typed, spellings: new Set(wordForms(typed))};
 	add('as typed', subject => weightIn(subject, typed));
 	add('near', subject => term.spellings!.size > 0 ? weightIn(subject, term) * weights.spelling.form : 0);
 	if (count() < fewResults && (facts?.isRare ?? true)) {

@@ -1,7 +1,7 @@
 // The query language. Nothing is a syntax error, since every half-typed query is run too.
 import {parseDuration} from '../basics/time.js';
 import type {Phrase} from '../catalog/read/postings.js';
-import {fold, wordsOf} from '../catalog/words/words.js';
+import {fold, splitWords} from '../catalog/words/words.js';
 import {isFiller} from './filler.js';
 
 export type Term = Phrase & {
@@ -76,7 +76,7 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 }
 
 function typedTerm(written: string, manner: {isPhrase: boolean; isNegated: boolean}, isExact: boolean): Term {
-	const term = termOf(isExact || manner.isPhrase || manner.isNegated ? written : withoutSentenceMarks(written), manner);
+	const term = createTerm(isExact || manner.isPhrase || manner.isNegated ? written : withoutSentenceMarks(written), manner);
 	return {...term, isPrefix: term.typed !== written && written.endsWith('*')};
 }
 
@@ -99,9 +99,9 @@ function settleTerms(query: Query): void {
 	}
 }
 
-export function termOf(raw: string, {isPhrase = false, isNegated = false} = {}): Term {
+export function createTerm(raw: string, {isPhrase = false, isNegated = false} = {}): Term {
 	const text = fold(raw.toWellFormed()).replaceAll(/[\s\0]+/g, ' ').trim();
-	return {typed: raw, text, words: wordsOf(text), isPhrase, isNegated, isPrefix: false};
+	return {typed: raw, text, words: splitWords(text), isPhrase, isNegated, isPrefix: false};
 }
 
 /** One bare word, for which the index is the whole truth. */

@@ -3,7 +3,7 @@ import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
-import {weightByMark, weightOfSession, weights} from './weights.js';
+import {weightByMark, sessionWeight, weights} from './weights.js';
 
 export class Scores {
 	/** By the index of each session's card. It is zero for one that holds no word but filler. */
@@ -41,7 +41,7 @@ export class Scores {
 
 		for (let card = 0; card < cards.length; card++) {
 			const together = Math.max(best[card]!, this.labels[card]!) + (weights.secondBest * Math.min(best[card]!, this.labels[card]!));
-			this.sessions[card] = this.hasContent[card] === 1 ? (this.sessions[card]! + together) * weightOfSession(saidCounts[card]!) : 0;
+			this.sessions[card] = this.hasContent[card] === 1 ? (this.sessions[card]! + together) * sessionWeight(saidCounts[card]!) : 0;
 		}
 	}
 

@@ -4,7 +4,7 @@ import type {Card} from '../catalog/card.js';
 import type {CardTest} from './filters.js';
 import {isPlainWord} from './query.js';
 import type {Scores} from './scores.js';
-import {verdictOf, type Candidate} from './shortlist.js';
+import {judgeMatch, type Candidate} from './shortlist.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
 import {weights} from './weights.js';
@@ -41,7 +41,7 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 			card,
 			score: (score * recency * standing) + (byId.has(card) ? headStart.id : 0) + (isNamed ? headStart.name : 0) + (card.isHousekeeping ? headStart.housekeeping : 0),
 			judge(isQuick) {
-				const verdict = verdictOf(typed, position => terms[position]!.presenceIn(card, isQuick));
+				const verdict = judgeMatch(typed, position => terms[position]!.presenceIn(card, isQuick));
 				return verdict && !isQuick && isLeftOut(card) ? undefined : verdict;
 			},
 		};

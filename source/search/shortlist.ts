@@ -5,13 +5,13 @@ import {fewResults} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
 /** `isNear` when any word is missing, or is there only in another spelling. */
-export type Verdict = {isNear: boolean; missing: Term[]};
+export type MatchVerdict = {isNear: boolean; missing: Term[]};
 
 /** `judge` gives nothing for one that is no match after all. When `isQuick`, it does nothing slow, and may be unsure. */
-export type Candidate = {score: number; judge: (isQuick: boolean) => Verdict | 'unsure' | undefined};
+export type Candidate = {score: number; judge: (isQuick: boolean) => MatchVerdict | 'unsure' | undefined};
 
 type Shortlist<Kind> = {
-	listed: Array<{candidate: Kind; verdict: Verdict}>;
+	listed: Array<{candidate: Kind; verdict: MatchVerdict}>;
 	total: number;
 	nearCount: number;
 	/** False when some past the limit would have been slow to judge, and are not counted. */
@@ -23,7 +23,7 @@ const partialPlaces = 10;
 
 const sliceMilliseconds = 15;
 
-export function verdictOf(terms: Term[], presenceOf: (index: number) => Presence): Verdict | 'unsure' | undefined {
+export function judgeMatch(terms: Term[], presenceOf: (index: number) => Presence): MatchVerdict | 'unsure' | undefined {
 	const missing: Term[] = [];
 	let [isNear, isUnsure] = [false, false];
 	for (let index = 0; index < terms.length; index++) {

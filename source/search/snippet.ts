@@ -13,7 +13,7 @@ const characters = {before: 40, after: 140};
 const matchesWeighed = 50;
 
 /** Where the most terms stand closest together. Its worth is that of its terms, and a little more the shorter it is. */
-export function bestStretch(text: string, terms: Term[], worthOf = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
+export function bestRange(text: string, terms: Term[], worthOf = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
 	const found = terms
 		.flatMap(term => findTerm(term, text, terms.length > 1 ? matchesWeighed : 1).map(range => ({term, range})))
 		.sort((a, b) => a.range[0] - b.range[0]);
@@ -35,12 +35,12 @@ export function bestStretch(text: string, terms: Term[], worthOf = (term: Term):
 	return best;
 }
 
-export function snippetOf(written: string, terms: Term[], worthOf?: (term: Term) => number): Snippet {
+export function createSnippet(written: string, terms: Term[], worthOf?: (term: Term) => number): Snippet {
 	const wanted = terms.filter(({isNegated}) => !isNegated);
 	const plain = withoutMarkdown(written);
 	// The match may be in what was taken out, such as the address of a link.
 	const text = plain !== written && wanted.some(term => !hasTerm(term, plain) && hasTerm(term, written)) ? written : plain;
-	const [anchor, anchorEnd] = bestStretch(text, wanted, worthOf).range;
+	const [anchor, anchorEnd] = bestRange(text, wanted, worthOf).range;
 	const lead = text.slice(Math.max(0, anchor - characters.before), anchor);
 	const tail = text.slice(anchorEnd, Math.max(anchorEnd, anchor + characters.after));
 	const isCutBefore = anchor > characters.before;

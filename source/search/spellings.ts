@@ -1,6 +1,6 @@
 // The other ways in which a term may have been written. Which of them were is for the index, or the text, to say.
 import {stemmer} from 'stemmer';
-import {fold, isHump, startsWithLetter} from '../catalog/words/words.js';
+import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
 
 /** A word that fewer results than this hold may be a typo. */
@@ -18,16 +18,16 @@ const endings = `
 const alphabets = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмнопрстуфхцчшщъыьэюяієґ', 'αβγδεζηθικλμνξοπρστυφχψω'];
 
 /** Other forms of an English word, the words without their punctuation, and a camelCase name in its parts or a hyphenated one joined. */
-export function formsOf(term: Term): string[] {
+export function wordForms(term: Term): string[] {
 	const {typed, text, words, isStrict, isFiller} = term;
 	if (isStrict === true || isFiller === true || isIdLike(term) || !words.every(word => startsWithLetter(word))) {
 		return [];
 	}
 
 	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.least;
-	const parts = isPlainWord(term) ? fold([...typed].map((letter, index) => index > 0 && isHump(typed, index) ? ` ${letter}` : letter).join('')) : '';
+	const parts = isPlainWord(term) ? fold([...typed].map((letter, index) => index > 0 && isCamelCaseBoundary(typed, index) ? ` ${letter}` : letter).join('')) : '';
 	return [...new Set([
-		...formsOfLast(text.endsWith('\'s') ? words.slice(0, -1) : words),
+		...formsOfLastWord(text.endsWith('\'s') ? words.slice(0, -1) : words),
 		...isPunctuated ? [words.join(' '), words.join('')] : [],
 		...text.endsWith('\'s') ? [words.slice(0, -1).join(' ')] : [],
 		...parts.replaceAll(' ', '') === text ? [parts] : [],
@@ -35,7 +35,7 @@ export function formsOf(term: Term): string[] {
 }
 
 /** With its last word in each of its other forms. */
-export function formsOfLast(words: string[]): string[] {
+export function formsOfLastWord(words: string[]): string[] {
 	const word = words.at(-1) ?? '';
 	if (!/^[a-z]{3,32}$/.test(word)) {
 		return [];
@@ -55,12 +55,12 @@ export function mayBeMisspelt(term: Term): boolean {
 }
 
 /** The term with one edit in any one of its words. */
-export function correctionsOf({words}: Term): string[] {
+export function typoCorrections({words}: Term): string[] {
 	return words.flatMap((word, index) => word.length < letters.least ? [] : [...oneEditFrom(word)].map(other => words.with(index, other).join(' ')));
 }
 
 /** A correction holds one of these, since no one edit reaches both sides of a letter. */
-export function halvesOf(word: string): string[] {
+export function splitInHalves(word: string): string[] {
 	const characters = [...word];
 	const middle = characters.length >> 1;
 	return [characters.slice(0, middle).join(''), characters.slice(middle + 1).join('')];

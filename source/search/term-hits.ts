@@ -6,7 +6,7 @@ import type {LabelHits, Labels} from './labels.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {rawTest} from './raw-test.js';
-import {correctionsOf, fewResults, formsOf, formsOfLast, mayBeMisspelt} from './spellings.js';
+import {typoCorrections, fewResults, wordForms, formsOfLastWord, mayBeMisspelt} from './spellings.js';
 import {rarity, weights} from './weights.js';
 
 /** `unsure` means that it would take reading a transcript, or searching tool text, to tell. */
@@ -49,7 +49,7 @@ export class TermHits {
 
 	constructor(readonly typed: Term, private readonly postings: Postings) {
 		this.term = typed;
-		this.forms = formsOf(typed);
+		this.forms = wordForms(typed);
 		this.holders = new Uint8Array(postings.cards.length);
 	}
 
@@ -57,14 +57,14 @@ export class TermHits {
 		const {typed, postings} = this;
 		const {spelling} = weights;
 		const asTyped = typed.words.length === 0 ? [] : [typed];
-		const said = postings.holding('said', asTyped);
+		const said = postings.findPassages('said', asTyped);
 		const common = typed.words.length > 1 || typed.isFiller ? commonCount.phrase : commonCount.word;
 		this.isScoredInTools = (said[0]?.length ?? 0) < common;
 		this.isToolTextSearched = this.isScoredInTools;
 
 		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.holding(typed)};
 		const forms = {passages: this.passagesWithAny(phrasesOf(this.forms), literal.passages.length), labels: labels.holdingSpellings(typed, this.forms)};
-		const known = this.countOf(literal, forms);
+		const known = this.count(literal, forms);
 		this.rarity = known.rarity;
 		this.isRare = known.sessions < fewResults;
 		if (typed.isPrefix) {
@@ -80,7 +80,7 @@ export class TermHits {
 
 		if (this.isRare) {
 			const isUnknown = !this.holders.some(Boolean);
-			const corrections = mayBeMisspelt(typed) ? correctionsOf(typed) : [];
+			const corrections = mayBeMisspelt(typed) ? typoCorrections(typed) : [];
 			const share = isUnknown ? spelling.correction : spelling.doubtfulCorrection;
 			const corrected = {passages: this.corrected(corrections, isUnknown), labels: labels.holdingSpellings(typed, corrections)};
 			this.addGuess([literal, forms], corrected, share);
@@ -146,7 +146,7 @@ export class TermHits {
 	/** What the user may have meant is worth no more than its own rarity, which is also the term's if nothing else was found. */
 	private addGuess(earlier: Places[], guess: Places, share: number): void {
 		if (guess.passages.length + guess.labels.size > 0) {
-			const {rarity} = this.countOf(...earlier, guess);
+			const {rarity} = this.count(...earlier, guess);
 			this.rarity = this.holders.some(Boolean) ? this.rarity : rarity;
 			this.add(guess, rarity * share, false);
 		}
@@ -160,7 +160,7 @@ export class TermHits {
 		const [likeliest] = corrections.filter(phrase => this.counts.has(phrase)).sort((a, b) => this.counts.get(b)! - this.counts.get(a)!);
 		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
 		const stems = isUnfinished && !likeliest ? corrections.map(({words}) => words[0]!) : [];
-		return [...passages, ...this.passagesWithAny(likeliest ? phrasesOf(formsOfLast(likeliest.words)) : this.completions(stems), passages.length)];
+		return [...passages, ...this.passagesWithAny(likeliest ? phrasesOf(formsOfLastWord(likeliest.words)) : this.completions(stems), passages.length)];
 	}
 
 	private completions(stems: string[]): Phrase[] {
@@ -170,14 +170,14 @@ export class TermHits {
 
 	/** Most guesses are no words at all. Once there are plenty of hits, only those that were said are sought in tool text. */
 	private passagesWithAny(guesses: Phrase[], hitsSoFar: number): number[] {
-		const said = this.postings.holding('said', guesses);
+		const said = this.postings.findPassages('said', guesses);
 		const isPlenty = hitsSoFar + joined(said).length >= commonCount.phrase;
 		const isKept = (_: unknown, index: number) => !isPlenty || said[index]!.length > 0;
 		return this.passagesWith(guesses.filter((guess, index) => isKept(guess, index)), said.filter((hits, index) => isKept(hits, index)));
 	}
 
-	private passagesWith(phrases: Phrase[], said = this.postings.holding('said', phrases)): number[] {
-		const tool = this.isToolTextSearched ? this.postings.holding('tool', phrases) : [];
+	private passagesWith(phrases: Phrase[], said = this.postings.findPassages('said', phrases)): number[] {
+		const tool = this.isToolTextSearched ? this.postings.findPassages('tool', phrases) : [];
 		for (const [index, phrase] of phrases.entries()) {
 			const count = said[index]!.length + ((tool[index]?.length ?? 0) * weights.toolTextInRarity);
 			if (count > 0) {
@@ -189,7 +189,7 @@ export class TermHits {
 	}
 
 	/** Rarity is the mean of that among messages and among sessions: one long talk about a thing does not make it common. */
-	private countOf(...places: Places[]): {rarity: number; sessions: number} {
+	private count(...places: Places[]): {rarity: number; sessions: number} {
 		const {postings} = this;
 		const shares = new Float32Array(postings.cards.length);
 		const counts = {messages: 0, sessions: 0, whole: 0};
@@ -232,8 +232,8 @@ export class TermHits {
 		this.isToolTextSearched = true;
 		this.typedByCard = undefined;
 		this.confirmed.clear();
-		this.add({passages: joined(this.postings.holding('tool', [this.typed])), labels: new Map()}, 0, true);
-		this.add({passages: joined(this.postings.holding('tool', phrasesOf(this.forms))), labels: new Map()}, 0, false);
+		this.add({passages: joined(this.postings.findPassages('tool', [this.typed])), labels: new Map()}, 0, true);
+		this.add({passages: joined(this.postings.findPassages('tool', phrasesOf(this.forms))), labels: new Map()}, 0, false);
 	}
 
 	private passagesAsTyped({index}: Card): number[] {

@@ -1,5 +1,5 @@
 // Every number in the ranking. `npm run bench -- --only relevance` measures a change to any of them.
-import {byMark} from '../catalog/words/passage-marks.js';
+import {tableByMark} from '../catalog/words/passage-marks.js';
 import type {Voice} from '../transcript/searchable.js';
 
 export const weights = {
@@ -36,12 +36,12 @@ export const nearDistance = 3;
 
 const usualLength: Record<Voice, number> = {user: 256, claude: 256, summary: 1024, tool: 32_768};
 
-export const weightByMark = byMark((voice, length) => weights.place[voice] / (1 + (weights.length * Math.max(0, Math.log(length / usualLength[voice])))));
+export const weightByMark = tableByMark((voice, length) => weights.place[voice] / (1 + (weights.length * Math.max(0, Math.log(length / usualLength[voice])))));
 
 const usualMessages = 30;
 
 /** It falls in steps, so that a fork a little longer than its parent still ties with it, and wins by being newer. */
-export function weightOfSession(messages: number): number {
+export function sessionWeight(messages: number): number {
 	return 1 / (1 + (weights.sessionLength * Math.floor(Math.log2(1 + (messages / usualMessages)))));
 }
 

@@ -1,5 +1,5 @@
 /** Adds to a list that is saved with the index, and so must stay short: the oldest item gives way. */
-export function remember<Item>(list: Item[], item: Item, limit: number): void {
+export function pushBounded<Item>(list: Item[], item: Item, limit: number): void {
 	if (list.push(item) > limit) {
 		list.shift();
 	}

@@ -92,7 +92,7 @@ export class Conversation {
 			}
 
 			if (entry.start <= offset) {
-				keys.unshift(entry.kind === 'result' ? (this.partnerOf(entry) ?? entry).key : entry.key);
+				keys.unshift(entry.kind === 'result' ? (this.findPartner(entry) ?? entry).key : entry.key);
 			}
 		}
 
@@ -131,7 +131,7 @@ export class Conversation {
 			return isShown(this.summary, entry) && !(next?.kind === 'notice' && next.notice === 'error');
 		}
 
-		return isShown(this.summary, entry) && (entry.kind !== 'result' || !this.partnerOf(entry));
+		return isShown(this.summary, entry) && (entry.kind !== 'result' || !this.findPartner(entry));
 	}
 
 	private itemFor(entry: Keyed): Item {
@@ -146,7 +146,7 @@ export class Conversation {
 			return {...entry, isRewound, ...this.summary.parallelTurns?.includes(entry.start) && {isParallel: true}};
 		}
 
-		const result = this.partnerOf(entry);
+		const result = this.findPartner(entry);
 		return {
 			...entry,
 			isRewound,
@@ -183,7 +183,7 @@ export class Conversation {
 	}
 
 	/** A call's result, or a result's call. Calls made at once are answered in any order. */
-	private partnerOf({kind, key, callId, isSidechain}: Keyed<Extract<Entry, {kind: 'call' | 'result'}>>): Keyed | undefined {
+	private findPartner({kind, key, callId, isSidechain}: Keyed<Extract<Entry, {kind: 'call' | 'result'}>>): Keyed | undefined {
 		let passed = 0;
 		for (const other of kind === 'call' ? this.pages.after(key) : this.pages.before(key)) {
 			if ((other.kind === 'call' || other.kind === 'result') && other.kind !== kind && other.callId === callId) {

@@ -1,6 +1,6 @@
 // The dollars that Claude Code recorded. Each figure is a running total, and a fork's starts from its parent's.
 import type {Message} from '../claude/records/message.js';
-import {remember} from './bounded-list.js';
+import {pushBounded} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** `costLimit` is the total at which the run under way has spent its `--max-budget-usd`. */
@@ -26,7 +26,7 @@ export function addCost(state: CostState, cost: number | undefined, since: numbe
 	summary.cost = cost;
 	summary.costSince = since;
 	summary.costs ??= [];
-	remember(summary.costs, [summary.lastActiveAt ?? 0, cost], costsRemembered);
+	pushBounded(summary.costs, [summary.lastActiveAt ?? 0, cost], costsRemembered);
 	if (cost >= costLimit && summary.ending === 'cut-off') {
 		summary.ending = 'failed';
 		summary.failure = 'budget';
@@ -34,7 +34,7 @@ export function addCost(state: CostState, cost: number | undefined, since: numbe
 }
 
 /** The part of a fork's cost that its parent spent, which only the parent's transcript records. Nothing where that is unknown. */
-export function inheritedCostOf(fork: Summary, parent: Summary | undefined): number | undefined {
+export function getInheritedCost(fork: Summary, parent: Summary | undefined): number | undefined {
 	const {forkOf, forkedAt, cost, costSince} = fork;
 	if (forkOf === undefined || cost === undefined || forkedAt === undefined) {
 		return forkOf === undefined ? undefined : cost;

@@ -2,7 +2,7 @@
 import {hashText} from '../basics/hash.js';
 import type {Content} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
-import {remember} from './bounded-list.js';
+import {pushBounded} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** A call that changed a file and did not fail. */
@@ -26,7 +26,7 @@ const nameLength = 60;
 export function trackEdit(state: EditState, content: Content, {timestamp, origin, sessionId}: Message, start: number): FileEdit | undefined {
 	const {pendingEdits} = state;
 	if (content.kind === 'call' && content.edit) {
-		remember(pendingEdits, {path: content.edit.path, callId: content.callId, start, timestamp, origin: origin ?? sessionId}, editsRemembered);
+		pushBounded(pendingEdits, {path: content.edit.path, callId: content.callId, start, timestamp, origin: origin ?? sessionId}, editsRemembered);
 	}
 
 	if (content.kind !== 'result') {

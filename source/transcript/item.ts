@@ -22,7 +22,7 @@ export function opensTurn(item: Item): boolean {
 }
 
 /** All of an item's text, to search or to copy. */
-export function textOf(item: Item): string {
+export function itemText(item: Item): string {
 	return withoutEscapes(partsOf(item).filter(Boolean).join('\n'));
 }
 

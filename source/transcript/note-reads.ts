@@ -2,7 +2,7 @@
 import type {Content} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
 import type {FileEdit} from './edits.js';
-import {remember} from './bounded-list.js';
+import {pushBounded} from './bounded-list.js';
 
 const readsRemembered = 32;
 
@@ -12,7 +12,7 @@ export function trackRead(state: {pendingReads?: FileEdit[]}, content: Content, 
 	if (content.kind === 'call' && path?.endsWith('.md')) {
 		state.pendingReads ??= [];
 		const {timestamp, origin = message.sessionId} = message;
-		remember(state.pendingReads, {path, callId: content.callId, start, timestamp, origin}, readsRemembered);
+		pushBounded(state.pendingReads, {path, callId: content.callId, start, timestamp, origin}, readsRemembered);
 	}
 
 	if (content.kind !== 'result') {

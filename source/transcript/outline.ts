@@ -14,7 +14,7 @@ export type OutlineRow = {key: number; at: string; text: string; from?: string; 
 const ruledOut = ['"role":"assistant"', '"toolUseResult":'];
 
 /** What began each turn, in one line. Built-in commands are left out. `run` is the id of a subagent's run, for the addresses. */
-export function outlineOf(path: string, summary: Summary, run?: string): OutlineRow[] {
+export function readOutline(path: string, summary: Summary, run?: string): OutlineRow[] {
 	const rows: OutlineRow[] = [];
 	withFile(path, (descriptor, size) => {
 		for (const {start, end, bytes} of readLines(descriptor, 0, size)) {

@@ -1,8 +1,8 @@
 // A transcript's entries, read a page at a time from any offset and in either direction.
 // A page holds the lines that start in it, so no page depends on another and any can be dropped.
 import path from 'node:path';
-import {reasonFor} from '../basics/errors.js';
-import {readBytes, statOf, withFile} from '../basics/files.js';
+import {describeError} from '../basics/errors.js';
+import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import type {Entry} from '../claude/records/entry.js';
 import {findTranscripts} from '../claude/layout.js';
 import {readTranscriptLines} from '../claude/records/record.js';
@@ -33,11 +33,11 @@ export class Pages {
 
 	/** Notices a file that grew, was cut or replaced, or moved to another project's folder. */
 	refresh(): boolean {
-		if (!statOf(this.path)) {
+		if (!statIfExists(this.path)) {
 			this.path = findTranscripts(path.dirname(path.dirname(this.path)), path.basename(this.path, '.jsonl'))[0] ?? this.path;
 		}
 
-		const {size = 0, ino} = statOf(this.path) ?? {};
+		const {size = 0, ino} = statIfExists(this.path) ?? {};
 		this.problem = ino === undefined ? 'it does not exist' : undefined;
 		if (size === this.size && ino === this.inode) {
 			return false;
@@ -92,7 +92,7 @@ export class Pages {
 				this.fill(page, descriptor, from);
 			});
 		} catch (error) {
-			this.problem = reasonFor(error);
+			this.problem = describeError(error);
 			page.isFinal = false;
 		}
 

@@ -3,7 +3,7 @@ import {UserError} from '../basics/errors.js';
 import {Conversation, type ConversationOptions} from './conversation.js';
 import type {Item} from './item.js';
 
-export type Shown = {
+export type ShownItems = {
 	next: (key: number) => Item | undefined;
 	previous: (key: number) => Item | undefined;
 	/** The item that shows the record at this offset, or else the nearest. */
@@ -22,7 +22,7 @@ type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 	wanted?: number;
 };
 
-export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: Showing): Shown {
+export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: Showing): ShownItems {
 	const isFolded = (key: number): boolean => !rewound && key !== conversation.labelOver(wanted);
 	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded, hidesThinking: ({start}) => !thinking && start !== wanted});
 	const step = (direction: 'next' | 'previous') => (key: number) => {
@@ -50,7 +50,7 @@ export function shownTranscript(path: string, {summary, abridge, thinking, rewou
 }
 
 /** What the history remembers of an expired session. A prompt's address is its position. */
-export function shownPrompts(prompts: Array<{text: string; timestamp: number}>): Shown {
+export function shownPrompts(prompts: Array<{text: string; timestamp: number}>): ShownItems {
 	const items = promptItems(prompts);
 	return {
 		next: key => items[Math.floor(key) + 1],

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {withFile} from '../basics/files.js';
 import type {Entry} from '../claude/records/entry.js';
-import {entriesOf, readRecord, readTranscriptLines} from '../claude/records/record.js';
+import {toEntries, readRecord, readTranscriptLines} from '../claude/records/record.js';
 import {lineLimitBytes} from '../jsonl/lines.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Summarizer} from './summarizer.js';
@@ -28,5 +28,5 @@ export function entriesIn({start, next, records, fault}: ParsedLine): Entry[] {
 		}];
 	}
 
-	return records.flatMap(({value, start, end}) => entriesOf(readRecord(value), start, end));
+	return records.flatMap(({value, start, end}) => toEntries(readRecord(value), start, end));
 }

@@ -13,7 +13,7 @@ import {emptySummary, type Summary} from './summary.js';
 import {addLeafSummary, trackLeaf, trackTitle, type TitleState} from './title.js';
 import {startsTurn, trackTurn, type TurnState} from './turns.js';
 import {addUsage, type Responses} from './usage.js';
-import {endShell, trackWork, workOf, type WorkState} from './work.js';
+import {endShell, trackWork, summarizeWork, type WorkState} from './work.js';
 
 export type {FileEdit} from './edits.js';
 
@@ -56,8 +56,8 @@ export class Summarizer {
 		const undelivered = undeliveredIn(queue);
 		return {
 			...summary,
-			...workOf(this.state),
-			strayTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
+			...summarizeWork(this.state),
+			foreignTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
 			prompts: summary.prompts + undelivered.length,
 			rewound: this.branches.rewound(),
 			parallelTurns: this.branches.state.parallelTurns,

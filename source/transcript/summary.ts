@@ -1,17 +1,17 @@
 import type {SessionKind, Tokens} from '../claude/records/message.js';
 import {encodesTo} from '../claude/paths.js';
-import type {Facts} from '../claude/records/record.js';
+import type {SessionFacts} from '../claude/records/record.js';
 import {asTitle, headline} from '../claude/records/user-text.js';
-import type {Entry, Failure} from '../claude/records/entry.js';
+import type {Entry, FailureKind} from '../claude/records/entry.js';
 import type {Todo} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 
 export type Ending = 'answered' | 'cut-off' | 'failed';
 
-export type {Failure} from '../claude/records/entry.js';
+export type {FailureKind as Failure} from '../claude/records/entry.js';
 
 /** A call with no result yet. It looks the same whether it is running or waits for permission. */
-export type Pending = {
+export type PendingCall = {
 	tool: string;
 	/** The command, the file or the question, in one line. */
 	text: string;
@@ -21,14 +21,14 @@ export type Pending = {
 export type Schedule = {cron: string; prompt: string; id?: string; expiresAt?: number};
 
 /** `leaf` is the hash of a record's id. */
-export type StrayTitle = {leaf: number; text: string};
+export type ForeignTitle = {leaf: number; text: string};
 
 /** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
-export type Summary = Facts & {
+export type Summary = SessionFacts & {
 	/** The text of a `summary` record whose leaf is in this file. */
 	leafSummary?: string;
 	/** The `summary` records whose leaf is in another file, to which the text belongs: see `claimTitle`. */
-	strayTitles?: StrayTitle[];
+	foreignTitles?: ForeignTitle[];
 	/** For a teammate, its brief. */
 	firstPrompt?: string;
 	/** What it is about, where the first prompt is only a greeting, a command or a link. */
@@ -71,8 +71,8 @@ export type Summary = Facts & {
 	recordedId?: string;
 	ending?: Ending;
 	/** Why the last turn failed. It is present exactly when `ending` is `failed`. */
-	failure?: Failure;
-	pending?: Pending;
+	failure?: FailureKind;
+	pending?: PendingCall;
 	/** How many calls were refused, by a person or by a permission rule. */
 	denied?: number;
 	/** Claude Code's last account of where the work stands, unless a prompt has followed it. */
@@ -128,7 +128,7 @@ export function emptySummary(): Summary {
 	};
 }
 
-export function titleOf({name, aiTitle, leafSummary, topic, firstPrompt, firstCommand}: Summary): string {
+export function getTitle({name, aiTitle, leafSummary, topic, firstPrompt, firstCommand}: Summary): string {
 	const typed = firstPrompt === undefined ? firstCommand : headline(firstPrompt);
 	return asTitle(name ?? aiTitle ?? leafSummary ?? topic ?? typed ?? 'Untitled session');
 }
@@ -139,7 +139,7 @@ export function firingSchedules({schedules = []}: Pick<Summary, 'schedules'>, no
 }
 
 /** Where to resume. `cwd` follows every Bash `cd`, so the last one says little. */
-export function directoryOf({relocatedCwd, cwds}: Summary, folder: string): string | undefined {
+export function getDirectory({relocatedCwd, cwds}: Summary, folder: string): string | undefined {
 	return relocatedCwd ?? (cwds.length > 1 ? cwds.find(cwd => encodesTo(cwd, folder)) : undefined) ?? cwds[0];
 }
 

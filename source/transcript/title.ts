@@ -4,14 +4,14 @@ import {hashText} from '../basics/hash.js';
 import type {Content} from '../claude/records/entry.js';
 import {asTitle, headline, saysSomething} from '../claude/records/user-text.js';
 import type {Branches, Chain} from './branches.js';
-import {remember} from './bounded-list.js';
-import type {StrayTitle, Summary} from './summary.js';
+import {pushBounded} from './bounded-list.js';
+import type {ForeignTitle, Summary} from './summary.js';
 
 export type TitleState = {
 	summary: Summary;
 	hasTopic?: boolean;
 	/** `summary` records whose leaf has not been seen. They are often written before it. */
-	pendingSummaries: StrayTitle[];
+	pendingSummaries: ForeignTitle[];
 };
 
 const summariesRemembered = 256;
@@ -63,7 +63,7 @@ export function addLeafSummary(state: TitleState, {leaf, text}: {leaf: string; t
 	if (text !== '' && branches.has(leaf)) {
 		state.summary.leafSummary = text;
 	} else if (text !== '') {
-		remember(state.pendingSummaries, {leaf: hashText(leaf), text: asTitle(text)}, summariesRemembered);
+		pushBounded(state.pendingSummaries, {leaf: hashText(leaf), text: asTitle(text)}, summariesRemembered);
 	}
 }
 
@@ -78,7 +78,7 @@ export function trackLeaf(state: TitleState, uuid: string | undefined): void {
 }
 
 /** Of the titles that other files hold, the one for the latest record in this transcript's chain. */
-export function claimTitle(chain: Chain, strays: StrayTitle[]): string | undefined {
+export function claimTitle(chain: Chain, strays: ForeignTitle[]): string | undefined {
 	const titles = new Map(strays.map(({leaf, text}) => [leaf, text]));
 	const id = chain.findLast((value, index) => index % 2 === 0 && titles.has(value));
 	return id === undefined ? undefined : titles.get(id);

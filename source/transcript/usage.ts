@@ -1,5 +1,5 @@
 import type {Message, Tokens} from '../claude/records/message.js';
-import {remember} from './bounded-list.js';
+import {pushBounded} from './bounded-list.js';
 import type {Summary} from './summary.js';
 
 /** The usage of the latest responses. */
@@ -24,6 +24,6 @@ export function addUsage(summary: Summary, responses: Responses, response: NonNu
 	if (counted) {
 		Object.assign(counted, {tokens, isPlaceholder});
 	} else if (id !== undefined) {
-		remember(responses, {id, tokens, isPlaceholder}, responsesRemembered);
+		pushBounded(responses, {id, tokens, isPlaceholder}, responsesRemembered);
 	}
 }

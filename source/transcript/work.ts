@@ -2,12 +2,12 @@
 import type {Effects} from '../claude/records/effects.js';
 import type {Content, ToolCall, ToolResult} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
-import {subjectText, todosOf} from '../claude/records/tools.js';
-import {remember} from './bounded-list.js';
-import type {Pending, Summary} from './summary.js';
+import {subjectText, getTodos} from '../claude/records/tools.js';
+import {pushBounded} from './bounded-list.js';
+import type {PendingCall, Summary} from './summary.js';
 
 /** `input` holds only what the call's result will need. */
-type OpenCall = Pending & {
+type OpenCall = PendingCall & {
 	callId: string;
 	isInherited: boolean;
 	input: {label: string; cron?: string; target?: string};
@@ -32,8 +32,8 @@ export function trackWork(state: WorkState, content: Content, message: Message, 
 	const {summary} = state;
 	if (content.kind === 'call') {
 		state.openCalls ??= [];
-		remember(state.openCalls, openCall(content, isInherited), remembered.calls);
-		summary.todos = todosOf(content)?.slice(0, remembered.todos).map(todo => ({...todo, subject: oneLine(todo.subject)})) ?? summary.todos;
+		pushBounded(state.openCalls, openCall(content, isInherited), remembered.calls);
+		summary.todos = getTodos(content)?.slice(0, remembered.todos).map(todo => ({...todo, subject: oneLine(todo.subject)})) ?? summary.todos;
 	} else if (content.kind === 'result') {
 		addResult(state, content, message);
 	} else if (content.kind === 'notice' && content.isRecap) {
@@ -53,7 +53,7 @@ export function endShell(state: WorkState, id: string | undefined): void {
 	state.shells &&= state.shells.filter(shell => shell.id !== id);
 }
 
-export function workOf({summary, openCalls = [], shells = []}: WorkState): Partial<Summary> {
+export function summarizeWork({summary, openCalls = [], shells = []}: WorkState): Partial<Summary> {
 	const [call] = openCalls;
 	return {
 		pending: call && {tool: call.tool, text: call.text},
@@ -121,7 +121,7 @@ function addHistory(summary: Summary, call: OpenCall | undefined, result: ToolRe
 function trackSchedules(summary: Summary, {tool, input}: OpenCall, {schedule}: Effects): void {
 	if (tool === 'CronCreate' && schedule) {
 		summary.schedules ??= [];
-		remember(summary.schedules, {cron: input.cron ?? '', prompt: input.label, ...schedule}, remembered.schedules);
+		pushBounded(summary.schedules, {cron: input.cron ?? '', prompt: input.label, ...schedule}, remembered.schedules);
 	} else if (tool === 'CronDelete') {
 		summary.schedules &&= summary.schedules.filter(({id}) => id !== input.target);
 	}
@@ -132,7 +132,7 @@ function trackShells(state: WorkState, call: OpenCall, {text}: ToolResult, {shel
 	const isReport = tool === 'TaskOutput' || tool === 'BashOutput';
 	if (shell !== undefined && !call.isInherited) {
 		state.shells ??= [];
-		remember(state.shells, {id: shell, description: input.label || call.text}, remembered.shells);
+		pushBounded(state.shells, {id: shell, description: input.label || call.text}, remembered.shells);
 	} else if (['TaskStop', 'KillShell', 'KillBash'].includes(tool) || (isReport && /^(?:completed|failed|killed|stopped)\b/.test(text))) {
 		endShell(state, input.target);
 	}

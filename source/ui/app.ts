@@ -3,8 +3,8 @@ import type {ComponentType} from 'react';
 import type {Profile} from '../basics/profile.js';
 import type {Progress} from '../catalog/catalog.js';
 import type {Ask} from '../engine/client.js';
-import {failureOf} from '../engine/failure.js';
-import type {Failure, News} from '../engine/protocol.js';
+import {serializeError} from '../engine/failure.js';
+import type {SerializedError, WorkerEvent} from '../engine/protocol.js';
 import type {ResumeRequest} from '../fleet/launch/launch.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Palette} from '../render/text/line.js';
@@ -15,7 +15,7 @@ import type {Size, Terminal} from './terminal/terminal.js';
 /** What each view is opened with, by its name. A view's own file adds its entry. */
 export interface Requests {}
 
-export type Destination = {[Name in keyof Requests]: {view: Name} & Requests[Name]}[keyof Requests];
+export type ViewRequest = {[Name in keyof Requests]: {view: Name} & Requests[Name]}[keyof Requests];
 
 export type View<Request, State> = {
 	/** Names it in the help and in docs/keys.md. */
@@ -51,7 +51,7 @@ export type Binding<State> = {
 };
 
 /** Resuming is a value that the picker returns. The caller acts on it once the terminal is restored. */
-export type Outcome
+export type PickerOutcome
 	= | {kind: 'quit' | 'demo'}
 		| {kind: 'resume'; request: ResumeRequest}
 		| {kind: 'open'; sessions: FleetSession[]; layout?: string}
@@ -69,7 +69,7 @@ export type Host = {
 	/** Extra arguments for Claude Code. */
 	passedOn: string[];
 	isDemo: boolean;
-	finish: (outcome: Outcome) => void;
+	finish: (outcome: PickerOutcome) => void;
 };
 
 type AppState = {
@@ -82,7 +82,7 @@ type AppState = {
 	/** Whether the index has caught up with the disk since we started. */
 	isIndexed: boolean;
 	progress?: Progress;
-	failure?: Failure;
+	failure?: SerializedError;
 	/** Each takes back a renaming or a hiding, and says what it did. The latest is last. */
 	undoSteps: Array<() => Promise<string>>;
 	/** Stands in for the key hints until the next key. */
@@ -97,13 +97,13 @@ export class App extends Store<AppState> {
 		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});
 	}
 
-	async open(destination: Destination): Promise<void> {
+	async open(destination: ViewRequest): Promise<void> {
 		const screen = await this.load(destination);
 		this.set({screens: [...this.state.screens, screen]});
 	}
 
 	/** Makes a screen without showing it. With a size, it is a preview of that size. */
-	async load(destination: Destination, previewSize?: Size): Promise<Screen> {
+	async load(destination: ViewRequest, previewSize?: Size): Promise<Screen> {
 		const view = this.host.views[destination.view];
 		const size = previewSize ?? {width: this.state.size.width - 2, height: this.state.size.height - 5};
 		const {revision} = this.state;
@@ -127,8 +127,8 @@ export class App extends Store<AppState> {
 		this.say(`${message} ${hint}`.trim(), true);
 	};
 
-	noteFailure(error: unknown): Failure {
-		const failure = failureOf(error);
+	noteFailure(error: unknown): SerializedError {
+		const failure = serializeError(error);
 		this.stacks.add(failure.stack ?? failure.message);
 		return failure;
 	}
@@ -139,7 +139,7 @@ export class App extends Store<AppState> {
 	}
 
 	/** Takes news from the indexer. Call it without any after changing something on disk, and every screen catches up. */
-	async refresh(news?: News): Promise<void> {
+	async refresh(news?: WorkerEvent): Promise<void> {
 		if (news?.kind === 'failed') {
 			this.set({failure: news.failure, progress: undefined});
 			return;

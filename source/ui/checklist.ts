@@ -1,17 +1,17 @@
 import process from 'node:process';
 import {readConfig} from '../basics/config.js';
-import type {Destination} from '../fleet/restore/destination.js';
+import type {RestoreDestination} from '../fleet/restore/destination.js';
 import type {ChecklistItem} from '../render/sessions/restore.js';
 import {paletteFor} from '../render/text/line.js';
 import {mount} from './ink/mount.js';
 import {withTerminal} from './terminal/terminal.js';
-import type {Answer} from './views/checklist.js';
+import type {ChecklistAnswer} from './views/checklist.js';
 
 /** The picker's checklist by itself. Gives nothing if the user cancels. */
-export async function chooseFromChecklist(items: ChecklistItem[], destination: Destination | undefined): Promise<Answer | undefined> {
+export async function chooseFromChecklist(items: ChecklistItem[], destination: RestoreDestination | undefined): Promise<ChecklistAnswer | undefined> {
 	const options = {keys: readConfig().keys, palette: paletteFor(process.stdout), profiles: [], ask: askNobody, passedOn: [], isDemo: false};
-	let chosen: Answer | undefined;
-	const onAnswer = (answer: Answer) => {
+	let chosen: ChecklistAnswer | undefined;
+	const onAnswer = (answer: ChecklistAnswer) => {
 		chosen = answer;
 	};
 

@@ -6,7 +6,7 @@ import {longestQuery} from '../search/query.js';
 /** `cursor` is a UTF-16 offset. */
 export type Field = {text: string; cursor: number};
 
-export function fieldOf(text: string): Field {
+export function createField(text: string): Field {
 	return insert({text: '', cursor: 0}, text);
 }
 

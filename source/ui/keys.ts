@@ -58,7 +58,7 @@ const globalKeys: Array<Binding<any>> = [
 ];
 
 /** A view's own keys and those that every view has, by their headings. */
-export function sectionsOf(view: View<any, any>): Array<[heading: string, bindings: Array<Binding<any>>]> {
+export function keySections(view: View<any, any>): Array<[heading: string, bindings: Array<Binding<any>>]> {
 	return Object.entries({...view.keys, ...view.takesText && {Typing: typingKeys}, Everywhere: globalKeys});
 }
 
@@ -104,7 +104,7 @@ function keyMapOf(app: App, view: View<any, any>): KeyMap {
 	return getOrAdd(getOrAdd(keyMaps, app, () => new Map<View<any, any>, KeyMap>()), view, () => {
 		const map: KeyMap = new Map();
 		for (const binding of [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys]) {
-			for (const key of keysOf(binding, view, app.host.keys)) {
+			for (const key of boundKeys(binding, view, app.host.keys)) {
 				getOrAdd(map, key, () => []).push(binding);
 			}
 		}
@@ -114,30 +114,30 @@ function keyMapOf(app: App, view: View<any, any>): KeyMap {
 }
 
 /** A key that the user gave to one action is taken from the others. Where text is typed, `?` is the only character that is a key. */
-export function keysOf({action, keys}: Binding<any>, view: View<any, any>, rebound: Host['keys']): string[] {
+export function boundKeys({action, keys}: Binding<any>, view: View<any, any>, rebound: Host['keys']): string[] {
 	const taken = new Set([...rebound.values()].flat());
 	const all = rebound.get(action) ?? keys.filter(key => !taken.has(key));
 	return view.takesText ? all.filter(key => key === '?' || ([...key].length > 1 && key !== 'space')) : all;
 }
 
 /** What the footer offers: each binding that has a hint, with a key that would reach it just now. */
-export function hintsOf(screen: Screen): Array<{action: string; key: string; text: string}> {
+export function footerHints(screen: Screen): Array<{action: string; key: string; text: string}> {
 	return [...Object.values(screen.view.keys).flat(), ...globalKeys].flatMap(binding => {
 		const text = typeof binding.hint === 'function' ? binding.hint(screen) : binding.hint;
-		const key = text && keysOf(binding, screen.view, screen.app.host.keys).find(key => bindingFor(screen, key) === binding);
+		const key = text && boundKeys(binding, screen.view, screen.app.host.keys).find(key => bindingFor(screen, key) === binding);
 		return text && key ? [{action: binding.action, key, text}] : [];
 	});
 }
 
 /** The first key of an action, for a message that names it. */
 export function keyFor({app, view}: Screen, action: string): string {
-	const binding = sectionsOf(view).flatMap(([, bindings]) => bindings).find(binding => binding.action === action)!;
-	return keysOf(binding, view, app.host.keys)[0] ?? `“${action}” in the help`;
+	const binding = keySections(view).flatMap(([, bindings]) => bindings).find(binding => binding.action === action)!;
+	return boundKeys(binding, view, app.host.keys)[0] ?? `“${action}” in the help`;
 }
 
 /** Checks the `keys` setting against the actions that exist. */
 export function reboundKeys(setting: Config['keys'], views: Host['views']): Host['keys'] {
-	const actions = new Set(Object.values(views).flatMap(view => sectionsOf(view).flatMap(([, bindings]) => bindings.map(({action}) => action))));
+	const actions = new Set(Object.values(views).flatMap(view => keySections(view).flatMap(([, bindings]) => bindings.map(({action}) => action))));
 	return new Map(Object.entries(setting).map(([action, given]) => {
 		const keys = [given].flat();
 		const wrong = keys.find(key => !isKeyName(key));

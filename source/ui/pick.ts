@@ -1,22 +1,22 @@
 // The picker from start to end. The order here is the order of what the user waits for.
 import process from 'node:process';
 import {readConfig} from '../basics/config.js';
-import type {News} from '../engine/protocol.js';
+import type {WorkerEvent} from '../engine/protocol.js';
 import {paletteFor} from '../render/text/line.js';
-import type {App, Outcome} from './app.js';
-import {openingState, type Opening} from './list/initial-state.js';
+import type {App, PickerOutcome} from './app.js';
+import {initialState, type PickerOptions} from './list/initial-state.js';
 import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
 
 // Without an indexer nothing says when a process ends or an age turns over.
 const unrefreshedPollMilliseconds = 30_000;
 
-export async function pick(options: Opening & {isDemo: boolean; shouldRefresh: boolean; passedOn: string[]}): Promise<Outcome> {
+export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefresh: boolean; passedOn: string[]}): Promise<PickerOutcome> {
 	const {profiles, isDemo, shouldRefresh, passedOn} = options;
 	const {keys} = readConfig();
 	const palette = paletteFor(process.stdout);
 	return withTerminal(async terminal => {
-		const state = openingState(options, terminalSize());
+		const state = initialState(options, terminalSize());
 		if (!isTooSmall(terminalSize())) {
 			terminal.paint(earlyFrame(state, terminalSize(), palette));
 		}
@@ -25,7 +25,7 @@ export async function pick(options: Opening & {isDemo: boolean; shouldRefresh: b
 		const started = new Promise<App>(resolve => {
 			start = resolve;
 		});
-		const tell = (news: News) => {
+		const tell = (news: WorkerEvent) => {
 			void started.then(async app => app.refresh(news));
 		};
 

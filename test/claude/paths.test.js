@@ -1,5 +1,5 @@
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {projectOf} from '../../source/claude/paths.js';
+import {findProjectRoot} from '../../source/claude/paths.js';
 import {createHome} from '../helpers/home.js';
 
 test.each([
@@ -17,9 +17,9 @@ test.each([
 	onTestFinished(() => vi.unstubAllEnvs());
 	home.write('.git/HEAD', '');
 	home.write('work/repo/.git/HEAD', '');
-	expect(projectOf(home.at(directory))).toBe(home.at(project));
+	expect(findProjectRoot(home.at(directory))).toBe(home.at(project));
 });
 
 test('a worktree that was recorded on Windows is known by its name', () => {
-	expect(projectOf(String.raw`C:\work\repo\.worktrees\2`)).toBe(String.raw`C:\work\repo`);
+	expect(findProjectRoot(String.raw`C:\work\repo\.worktrees\2`)).toBe(String.raw`C:\work\repo`);
 });

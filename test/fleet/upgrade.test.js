@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
-import {profileFor} from '../../source/basics/profile.js';
+import {resolveProfile} from '../../source/basics/profile.js';
 import {storeProblems} from '../../source/fleet/store-problems.js';
 import {fakeClaude, homeTmux} from '../helpers/fleet.js';
 import {fixtures} from '../helpers/home.js';
@@ -15,7 +15,7 @@ const read = file => fs.readFileSync(file, 'utf8');
 
 test('the data folder has the name that it had', () => {
 	const recorded = fs.readdirSync(path.join(fixtures, 'release-0.1.0/.local/share/ccmuster'));
-	expect([path.basename(profileFor('/home/dev/.claude').dataDir)]).toEqual(recorded);
+	expect([path.basename(resolveProfile('/home/dev/.claude').dataDir)]).toEqual(recorded);
 });
 
 test('every record opens, and all that its pins kept is found and read', async () => {

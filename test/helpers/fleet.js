@@ -5,7 +5,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
 import {pidDomain, procStart} from '../../source/platform/processes.js';
-import {readFleet, sourceOf} from '../../source/fleet/status/fleet.js';
+import {readFleet, inMemorySource} from '../../source/fleet/status/fleet.js';
 import {Transcript} from './transcript.js';
 
 // Endings are dated from the boot, so these tests and the programs that they run believe it was an hour ago.
@@ -78,7 +78,7 @@ export async function offered(home, options) {
 
 /** Describes them and records what was seen, as a refresh does. */
 export function describeFleet(profile, sessions, now) {
-	const fleet = readFleet([profile], sourceOf(sessions), now);
+	const fleet = readFleet([profile], inMemorySource(sessions), now);
 	fleet.record();
 	return sessions.map(session => fleet.describe(session));
 }

@@ -46,9 +46,9 @@ export class Home {
 
 	/** The same object that the program makes for this home's Claude directory. */
 	async profile() {
-		const {profileFor} = await import('../../source/basics/profile.js');
+		const {resolveProfile} = await import('../../source/basics/profile.js');
 		process.env.HOME = this.path;
-		return profileFor(this.claudeDir);
+		return resolveProfile(this.claudeDir);
 	}
 
 	at(...parts) {

@@ -9,7 +9,7 @@ import {Engine} from '../../source/engine/engine.js';
 import {App} from '../../source/ui/app.js';
 import {Root} from '../../source/ui/components/root.js';
 import {reboundKeys} from '../../source/ui/keys.js';
-import {openingState} from '../../source/ui/list/initial-state.js';
+import {initialState} from '../../source/ui/list/initial-state.js';
 import {views} from '../../source/ui/views/index.js';
 
 const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};
@@ -42,7 +42,7 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 			picker.outcome ??= outcome;
 		},
 	}, size);
-	const firstState = openingState({profiles, query, isExact: false}, size);
+	const firstState = initialState({profiles, query, isExact: false}, size);
 	await app.open({view: 'list', state: firstState});
 	const ink = render(createElement(Root, {app}));
 	let isPaused = false;

@@ -16,7 +16,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
 import {readObject} from '../../source/basics/files.js';
-import {livenessOf, procStart} from '../../source/platform/processes.js';
+import {checkLiveness, procStart} from '../../source/platform/processes.js';
 import {shellWords} from '../../source/platform/shell.js';
 import {openTerminal} from './terminal.js';
 
@@ -131,7 +131,7 @@ class Claude {
 		const folder = path.join(this.home.claudeDir, 'sessions');
 		return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).filter(name => /^\d+\.json$/.test(name))
 			.map(name => readObject(path.join(folder, name)))
-			.filter(file => file?.cwd?.startsWith(this.home.path) && livenessOf(file) === 'alive');
+			.filter(file => file?.cwd?.startsWith(this.home.path) && checkLiveness(file) === 'alive');
 	}
 
 	async waitUntilOpen(id) {

@@ -168,7 +168,7 @@ test('the commands leave every file as it was', async () => {
 
 test('the folders to watch cover each note, and where a new memory would appear', async () => {
 	const home = homeWith({[`${app}/agents/a.md`]: definition('a', 'memory: project'), [`${app}/agent-memory/a/deep/note.md`]: 'x'});
-	const folders = await withAgents(home, ({survey, agents}) => foldersToWatch(survey, agents));
+	const folders = await withAgents(home, ({configReader, agents}) => foldersToWatch(configReader, agents));
 	expect(folders).toEqual(['agent-memory/a', 'agent-memory/a/deep', 'agent-memory', '', 'agents'].map(name => home.at(app, name)));
 });
 

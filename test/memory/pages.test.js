@@ -17,9 +17,9 @@ import {homeWith, recordedHome, withAgents} from './setting.js';
 const look = {width: 80, now: Date.now()};
 
 function pagesOf(home) {
-	return withAgents(home, ({survey, agents}) => Promise.all(agents.map(async agent => {
-		const detail = await describeAgent(survey, agent);
-		const files = [detail.index, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(survey, agent, file.path));
+	return withAgents(home, ({configReader, agents}) => Promise.all(agents.map(async agent => {
+		const detail = await describeAgent(configReader, agent);
+		const files = [detail.index, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(configReader, agent, file.path));
 		// They cross to the picker by structured clone.
 		return structuredClone({detail, files});
 	})));
@@ -31,9 +31,9 @@ test('nothing is wider than the screen, from 38 to 250 columns', async () => {
 	home.write('.claude/agents/wide.md', `---\nname: ${'审查员'.repeat(20)}\ndescription: ${'😀 long '.repeat(90)}\n---\n\ttabbed`);
 	const pages = await pagesOf(home);
 	const findings = await home.json(['doctor']);
-	const {changes, runs} = await withAgents(home, async ({survey, agents}) => structuredClone({
-		changes: findChanges(survey),
-		runs: await Promise.all(agents.flatMap(agent => agent.runs.slice(0, 3)).map(run => describeRun(survey, agents, run))),
+	const {changes, runs} = await withAgents(home, async ({configReader, agents}) => structuredClone({
+		changes: findChanges(configReader),
+		runs: await Promise.all(agents.flatMap(agent => agent.runs.slice(0, 3)).map(run => describeRun(configReader, agents, run))),
 	}));
 	for (const width of [38, 49, 50, 60, 70, 80, 90, 160, 250]) {
 		const options = {...look, width};

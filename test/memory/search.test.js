@@ -62,7 +62,7 @@ test('the quick pass ranks a name above text, and gives every hit a line to open
 		'work/app/.claude/agent-memory/Caf--bot/MEMORY.md': 'first line',
 		'.claude/agent-memory/other/MEMORY.md': 'one\nask the cafe',
 	});
-	const hits = await withAgents(home, ({survey}) => memoryCandidates(findMemories(survey), parseQuery('cafe'), [{rarity: 1, isRare: true}]));
+	const hits = await withAgents(home, ({configReader}) => memoryCandidates(findMemories(configReader), parseQuery('cafe'), [{rarity: 1, isRare: true}]));
 	expect(hits.map(hit => hit.toResult(hit.judge())).map(result => [result.row.name, result.matches[0].line])).toEqual([['Café.bot', 1], ['other', 2]]);
 });
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import {execa} from 'execa';
 import {Catalog} from '../../source/catalog/catalog.js';
 import {listAgents} from '../../source/memory/agents.js';
-import {Survey} from '../../source/memory/config-reader.js';
+import {ConfigReader} from '../../source/memory/config-reader.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 
@@ -63,8 +63,8 @@ export async function withAgents(home, use) {
 	try {
 		return await catalog.use(async () => {
 			await catalog.refresh(() => undefined);
-			const survey = new Survey({profiles, catalog});
-			return use({survey, agents: await listAgents(survey)});
+			const configReader = new ConfigReader({profiles, catalog});
+			return use({configReader, agents: await listAgents(configReader)});
 		});
 	} finally {
 		catalog.close();

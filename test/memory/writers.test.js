@@ -34,7 +34,7 @@ test('each recorded note names the sessions that wrote it', async () => {
 
 test('a writer leads to the very record of its write', async () => {
 	const home = await recordedHome();
-	const details = await withAgents(home, ({survey, agents}) => Promise.all(agents.map(agent => describeAgent(survey, agent))));
+	const details = await withAgents(home, ({configReader, agents}) => Promise.all(agents.map(agent => describeAgent(configReader, agent))));
 	const writes = details.flatMap(detail => detail.notes).flatMap(({path, writers}) => writers.map(({spot}) => ({path, spot})));
 	expect(writes).toHaveLength(10);
 	for (const {path, spot} of writes) {

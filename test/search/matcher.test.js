@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Postings} from '../../source/catalog/read/postings.js';
-import {fold, wordsOf} from '../../source/catalog/words/words.js';
+import {fold, splitWords} from '../../source/catalog/words/words.js';
 import {findTerm, hasTerm} from '../../source/search/matcher.js';
-import {parseQuery, termOf} from '../../source/search/query.js';
-import {snippetOf} from '../../source/search/snippet.js';
+import {parseQuery, createTerm} from '../../source/search/query.js';
+import {createSnippet} from '../../source/search/snippet.js';
 import {refreshed} from '../catalog/helpers.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -16,11 +16,11 @@ test.for([
 	['ガス', 'ｶﾞｽ と ガス', ['ｶﾞｽ', 'ガス']],
 	['a b', 'a\n  b', ['a\n  b']],
 ])('%s is marked in %j', ([typed, text, marked]) => {
-	expect(findTerm(termOf(typed), text).map(range => text.slice(...range))).toEqual(marked);
+	expect(findTerm(createTerm(typed), text).map(range => text.slice(...range))).toEqual(marked);
 });
 
 test('a snippet is one line, from where the words stand together', () => {
-	const {text, ranges} = snippetOf(`retry ${'padding '.repeat(50)}the webhook\nwill retry ${'padding '.repeat(50)}`, parseQuery('retry webhook').terms);
+	const {text, ranges} = createSnippet(`retry ${'padding '.repeat(50)}the webhook\nwill retry ${'padding '.repeat(50)}`, parseQuery('retry webhook').terms);
 	expect(text).toMatch(/^…padding .*the webhook will retry .*padding…$/);
 	expect(ranges.map(range => text.slice(...range))).toEqual(['webhook', 'retry']);
 });
@@ -36,10 +36,10 @@ test.for(['said', 'tool'])('the index of %s text and the matcher agree on which 
 	}
 
 	const index = new Postings(await refreshed(await home.profile()));
-	const words = new Set([...texts, ...pieces].flatMap(text => wordsOf(fold(text))).flatMap(word => [word, ...[1, 2, 3, 4].map(length => [...word].slice(0, length).join(''))]));
+	const words = new Set([...texts, ...pieces].flatMap(text => splitWords(fold(text))).flatMap(word => [word, ...[1, 2, 3, 4].map(length => [...word].slice(0, length).join(''))]));
 	const disagreements = [];
-	for (const term of [...words].flatMap(word => [termOf(word), {...termOf(word), isPrefix: true}])) {
-		const holders = new Set(index.holding(kind, [term])[0].map(passage => index.owners[passage]));
+	for (const term of [...words].flatMap(word => [createTerm(word), {...createTerm(word), isPrefix: true}])) {
+		const holders = new Set(index.findPassages(kind, [term])[0].map(passage => index.owners[passage]));
 		disagreements.push(...index.cards
 			.filter(card => hasTerm(term, texts[card.id]) !== holders.has(card.index))
 			.map(card => `${term.text}${term.isPrefix ? '…' : ''} in ${texts[card.id]}: the index says ${holders.has(card.index)}`));

@@ -1,20 +1,20 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {hasTerm} from '../../source/search/matcher.js';
-import {termOf} from '../../source/search/query.js';
+import {createTerm} from '../../source/search/query.js';
 import {rawTest} from '../../source/search/raw-test.js';
-import {correctionsOf, formsOf, halvesOf} from '../../source/search/spellings.js';
+import {typoCorrections, wordForms, splitInHalves} from '../../source/search/spellings.js';
 import {createHome, recordedId} from '../helpers/home.js';
 
 test('every correction is found in text, whole or as a camelCase part, and passes the look at raw bytes', () => {
 	fc.assert(fc.property(fc.stringMatching(/^[g-z]{4,9}$/), word => {
 		const isFound = spelling => {
-			const term = {...termOf(word), spellings: new Set([spelling])};
+			const term = {...createTerm(word), spellings: new Set([spelling])};
 			const texts = [`a ${spelling}.`, `get${spelling[0].toUpperCase()}${spelling.slice(1)}Now`];
 			return texts.every(text => hasTerm(term, text) && rawTest(term)(Buffer.from(JSON.stringify(text)))) && !hasTerm(term, `00${spelling}00`);
 		};
 
-		expect(correctionsOf(termOf(word)).filter(spelling => !isFound(spelling) || !halvesOf(word).some(half => spelling.includes(half)))).toEqual([]);
+		expect(typoCorrections(createTerm(word)).filter(spelling => !isFound(spelling) || !splitInHalves(word).some(half => spelling.includes(half)))).toEqual([]);
 	}), {numRuns: 10});
 });
 
@@ -32,13 +32,13 @@ test.for([
 	['agent’s', 'agent'],
 	['re-export', 'reexport'],
 ])('a form of %s is “%s”', ([typed, form]) => {
-	expect(formsOf(termOf(typed))).toContain(form);
+	expect(wordForms(createTerm(typed))).toContain(form);
 });
 
 test('the look at raw bytes never rules out a record that holds the term', () => {
 	const pieces = ['red', 'Fox', 'n', 't', '7', 'é', '数', ' ', '\n', '\t', '\\', '"', '/', '+', '.', '_', '**', '\u001B[1m', '\u0001'];
 	fc.assert(fc.property(fc.array(fc.constantFrom(...pieces), {minLength: 1, maxLength: 10}), fc.nat(4), (parts, skipped) => {
-		const term = {...termOf(parts.slice(skipped).join('')), isAnywhere: true};
+		const term = {...createTerm(parts.slice(skipped).join('')), isAnywhere: true};
 		const text = parts.join('');
 		fc.pre(term.text !== '' && hasTerm(term, text));
 		expect(rawTest(term)(Buffer.from(JSON.stringify({text})))).toBe(true);

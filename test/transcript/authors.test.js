@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {isPrompt} from '../../source/claude/records/slash-commands.js';
-import {outlineOf} from '../../source/transcript/outline.js';
-import {titleOf} from '../../source/transcript/summary.js';
+import {readOutline} from '../../source/transcript/outline.js';
+import {getTitle} from '../../source/transcript/summary.js';
 import {itemsOf, newTranscript, outline, reported, summaryOf} from './helpers.js';
 
 const senders = transcript => itemsOf(transcript).filter(({from}) => from).map(({from, text}) => [from, text]);
@@ -18,7 +18,7 @@ test('messages from a session, a schedule and a channel have their senders, and 
 test('teammates are not the user, and a teammate goes by its brief', () => {
 	const [lead, teammate] = [1, 2].map(number => reported('teammate-messages', number));
 	expect(senders(lead)).toEqual([['picker', 'picker is idle'], ['picker', 'picker is idle'], ['picker', 'There are 41 crates.']]);
-	expect([lead, teammate].map(transcript => summaryOf(transcript)).map(summary => [titleOf(summary), summary.prompts, summary.teamName, summary.teamMember])).toEqual([
+	expect([lead, teammate].map(transcript => summaryOf(transcript)).map(summary => [getTitle(summary), summary.prompts, summary.teamName, summary.teamMember])).toEqual([
 		['Form a team to count the crates', 1, 'harvest', undefined],
 		['Count the crates in the north shed.', 0, 'harvest', 'picker'],
 	]);
@@ -76,7 +76,7 @@ test('the outline has what began each turn, at its address', () => {
 	const transcript = newTranscript().prompt('Plan\nthe row').reply('A', {uuid: 'a'}).prompt('Undone').prompt(command('/model', 'opus'), {parentUuid: 'a'})
 		.prompt('<bash-input>ls</bash-input>').tool('Bash', {}, 'The user doesn\'t want to, the user said: no', {isError: true})
 		.prompt('<teammate-message teammate_id="nell">Done</teammate-message>');
-	const rows = outlineOf(transcript.path, summaryOf(transcript));
+	const rows = readOutline(transcript.path, summaryOf(transcript));
 	expect(rows.map(({text, from, isRewound}) => [text, from, isRewound])).toEqual([
 		['Plan the row', undefined, false], ['Undone', undefined, true], ['! ls', undefined, false], ['Done', 'nell', false],
 	]);

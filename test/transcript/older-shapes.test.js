@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {isHousekeeping} from '../../source/claude/records/user-text.js';
 import {summarize} from '../../source/transcript/summarize.js';
-import {titleOf} from '../../source/transcript/summary.js';
+import {getTitle} from '../../source/transcript/summary.js';
 import {image, itemsOf, newTranscript, outline, summaryOf, text} from './helpers.js';
 
 describe('user text that nobody typed', () => {
@@ -28,7 +28,7 @@ describe('user text that nobody typed', () => {
 		const transcript = newTranscript().prompt(content, fields).prompt('Fix the build');
 		expect(outline(transcript)).toEqual([...shown, 'prompt: Fix the build']);
 		expect(summaryOf(transcript).prompts).toBe(1);
-		expect(titleOf(summaryOf(transcript))).toBe('Fix the build');
+		expect(getTitle(summaryOf(transcript))).toBe('Fix the build');
 	});
 
 	test.each(['ide_opened_file', 'ide_selection'])('the block after <%s> is the prompt', tag => {
@@ -42,7 +42,7 @@ describe('user text that nobody typed', () => {
 		['<command-name>/exit</command-name>', '/exit'],
 		['<bash-input>git status</bash-input>', '! git status'],
 	])('%j gives the title %j', (content, title) => {
-		expect(titleOf(summaryOf(newTranscript().prompt(content)))).toBe(title);
+		expect(getTitle(summaryOf(newTranscript().prompt(content)))).toBe(title);
 	});
 
 	test.each([['Warmup', true], ['Your task is to create a detailed summary of it', true], ['Warmup the cache', false]])('%s is housekeeping: %s', (prompt, expected) => {
@@ -119,7 +119,7 @@ describe('layouts', () => {
 		const transcript = newTranscript().prompt([image(1_000_000)]);
 		expect(itemsOf(transcript)).toMatchObject([{kind: 'image', bytes: 1_000_000}]);
 		expect(summaryOf(transcript).entries).toBe(1);
-		expect(titleOf(summaryOf(transcript))).toBe('Untitled session');
+		expect(getTitle(summaryOf(transcript))).toBe('Untitled session');
 	});
 
 	test('an inline sidechain is shown, but is none of the session’s prompts or its ending', () => {
@@ -135,11 +135,11 @@ describe('layouts', () => {
 
 	test('a summary titles the session only if its leaf is in the file', () => {
 		const transcript = newTranscript().record({type: 'summary', summary: 'Foreign', leafUuid: 'elsewhere'}).prompt('Go', {uuid: 'first'});
-		expect(titleOf(summaryOf(transcript))).toBe('Go');
+		expect(getTitle(summaryOf(transcript))).toBe('Go');
 		transcript.record({type: 'summary', summary: 'After its leaf', leafUuid: 'first'});
-		expect(titleOf(summaryOf(transcript))).toBe('After its leaf');
+		expect(getTitle(summaryOf(transcript))).toBe('After its leaf');
 		transcript.record({type: 'summary', summary: 'Before its leaf', leafUuid: 'second'}).reply('Done', {uuid: 'second'});
-		expect(titleOf(summaryOf(transcript))).toBe('Before its leaf');
+		expect(getTitle(summaryOf(transcript))).toBe('Before its leaf');
 	});
 
 	test('records with another session’s id are read like the rest', () => {
@@ -168,7 +168,7 @@ describe('layouts', () => {
 
 	test('the last name holds, however far it is from both ends', () => {
 		const padding = 'x'.repeat(100_000);
-		expect(titleOf(summaryOf(newTranscript().name('Old').prompt(padding).name('New').reply(padding).title('AI')))).toBe('New');
+		expect(getTitle(summaryOf(newTranscript().name('Old').prompt(padding).name('New').reply(padding).title('AI')))).toBe('New');
 	});
 
 	test('two records on one line are both read', () => {

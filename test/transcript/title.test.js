@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {titleOf} from '../../source/transcript/summary.js';
+import {getTitle} from '../../source/transcript/summary.js';
 import {claimTitle} from '../../source/transcript/title.js';
 import {newTranscript, reported, summarizeByLine, summaryOf} from './helpers.js';
 
@@ -10,7 +10,7 @@ test.each([
 	[2, 'The one that moves the grafting schedule to the database'],
 	[3, 'can you please have a look at orchard#88 and fix the ladder bug'],
 ])('a title is the first prompt that says something: %i', (number, title) => {
-	expect(titleOf(summaryOf(reported('title-weak-first-prompt', number)))).toBe(title);
+	expect(getTitle(summaryOf(reported('title-weak-first-prompt', number)))).toBe(title);
 });
 
 test.each([
@@ -27,15 +27,15 @@ test.each([
 	}
 
 	const summary = summaryOf(transcript);
-	expect([titleOf(summary), summary.firstPrompt]).toEqual([title, prompts[0]]);
+	expect([getTitle(summary), summary.firstPrompt]).toEqual([title, prompts[0]]);
 });
 
 test('a bare command goes by the heading of its report', () => {
-	expect(titleOf(summaryOf(newTranscript().prompt(review).reply('## Review: **frost alarm** timers').prompt('fix the second point first')))).toBe('Review: frost alarm timers');
+	expect(getTitle(summaryOf(newTranscript().prompt(review).reply('## Review: **frost alarm** timers').prompt('fix the second point first')))).toBe('Review: frost alarm timers');
 });
 
 test('a summary belongs to the session that holds its leaf', () => {
 	const [owner, holder] = [1, 2].map(number => reported('title-summary-in-other-file', number)).map(({path, id}) => summarizeByLine(path, id));
-	expect(titleOf(holder.summary)).toBe('Add a ladder icon');
-	expect([owner, holder].map(({chain}) => claimTitle(chain, holder.summary.strayTitles))).toEqual(['Unused imports in the sprayer module', undefined]);
+	expect(getTitle(holder.summary)).toBe('Add a ladder icon');
+	expect([owner, holder].map(({chain}) => claimTitle(chain, holder.summary.foreignTitles))).toEqual(['Unused imports in the sprayer module', undefined]);
 });

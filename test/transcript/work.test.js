@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {findTranscripts} from '../../source/claude/layout.js';
-import {inheritedCostOf} from '../../source/transcript/cost.js';
+import {getInheritedCost} from '../../source/transcript/cost.js';
 import {summarize} from '../../source/transcript/summarize.js';
 import {firingSchedules} from '../../source/transcript/summary.js';
 import {fixtures} from '../helpers/home.js';
@@ -34,20 +34,20 @@ test.each(fleet)('$scenario stands where it was left', expected => {
 	expect([summary.teamName, summary.teamMember]).toEqual([expected.team?.name ?? expected.teammate?.team, expected.teammate?.name]);
 	expect(summary.tag).toBe(expected.tag);
 	expect(summary.commits).toEqual(expected.commits?.filter(({quiet}) => !quiet).map(({sha}) => sha.slice(0, 7)));
-	expect(inheritedCostOf(summary, expected.forkOf && summarize(fileOf(expected.forkOf)))).toBe(expected.inheritedCostUSD);
+	expect(getInheritedCost(summary, expected.forkOf && summarize(fileOf(expected.forkOf)))).toBe(expected.inheritedCostUSD);
 	expect(summary.uncountedResponses).toBeUndefined();
 	expect(summarizeByLine(fileOf(expected.id), expected.id).summary).toEqual(summary);
 });
 
 test('what a fork inherited is unknown once its parent is gone', () => {
-	expect(inheritedCostOf(summarize(fileOf(fleet.find(({forkOf}) => forkOf).id)), undefined)).toBeUndefined();
+	expect(getInheritedCost(summarize(fileOf(fleet.find(({forkOf}) => forkOf).id)), undefined)).toBeUndefined();
 });
 
 test('a fork of a session that had recorded no cost inherits none', () => {
 	const parent = newTranscript().prompt('Go').reply('Done').record({type: 'cost-state', totalCostUSD: 1, startTime: 1});
 	const fork = newTranscript().prompt('Go').reply('Done', {requestSessionId: parent.id}).prompt('More').reply('Done')
 		.record({type: 'cost-state', totalCostUSD: 2, startTime: 2});
-	expect(inheritedCostOf(summaryOf(fork), summaryOf(parent))).toBe(0);
+	expect(getInheritedCost(summaryOf(fork), summaryOf(parent))).toBe(0);
 });
 
 test('the first open call is pending, until it is answered or the user moves on', () => {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {stripVTControlCharacters} from 'node:util';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
-import {journalOf} from '../../source/fleet/restore/journal.js';
+import {openJournal} from '../../source/fleet/restore/journal.js';
 import {earlyFrame} from '../../source/ui/terminal/early-frame.js';
 import {configure, endSession, pretendBoot, writePidFile} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
@@ -65,7 +65,7 @@ describe('needs you', () => {
 test('a closed session’s preview names a launch flag that a resume would lose, and is quiet about unknown ones', async () => {
 	const home = createHome();
 	const {dataDir} = await home.profile();
-	journalOf(dataDir).flags.write(named(home, 'restricted', 1).id, {kept: [], withheld: ['--system-prompt']});
+	openJournal(dataDir).flags.write(named(home, 'restricted', 1).id, {kept: [], withheld: ['--system-prompt']});
 	named(home, 'ordinary', 2);
 	const picker = await openPicker(home, {columns: 140, rows: 30});
 	await picker.waitFor('Not replayed: --system-prompt');

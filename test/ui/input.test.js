@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {edits, fieldOf, insert, visiblePart} from '../../source/ui/field.js';
+import {edits, createField, insert, visiblePart} from '../../source/ui/field.js';
 import {KeyDecoder} from '../../source/ui/terminal/decoder.js';
 
 const cases = [
@@ -52,7 +52,7 @@ test('a click says where it was', () => {
 });
 
 test('pasted text is one line of printable text', () => {
-	expect(insert(fieldOf('a'), 'b\r\nc\u001B[31md\u0007')).toEqual({text: 'ab cd', cursor: 5});
+	expect(insert(createField('a'), 'b\r\nc\u001B[31md\u0007')).toEqual({text: 'ab cd', cursor: 5});
 });
 
 test.each([
@@ -61,9 +61,9 @@ test.each([
 	['deleteToStart', 'one two', ''],
 	['deleteRight', 'one', 'one'],
 ])('%s turns %j into %j', (edit, before, after) => {
-	expect(edits[edit](fieldOf(before)).text).toBe(after);
+	expect(edits[edit](createField(before)).text).toBe(after);
 });
 
 test('a long query scrolls to keep the cursor in view', () => {
-	expect(visiblePart(fieldOf('一二三四五六'), 7)).toEqual({text: '四五六', column: 6});
+	expect(visiblePart(createField('一二三四五六'), 7)).toEqual({text: '四五六', column: 6});
 });

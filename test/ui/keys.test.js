@@ -1,16 +1,16 @@
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {keysOf, sectionsOf} from '../../source/ui/keys.js';
+import {boundKeys, keySections} from '../../source/ui/keys.js';
 import {isKeyName} from '../../source/ui/terminal/decoder.js';
 import {views} from '../../source/ui/views/index.js';
 import {root} from '../helpers/home.js';
 
-const defaultKeys = (binding, view) => keysOf(binding, view, new Map());
+const defaultKeys = (binding, view) => boundKeys(binding, view, new Map());
 
 test.each(Object.keys(views))('every binding of the %s has keys that a terminal sends and that no earlier one always takes', name => {
 	const view = views[name];
 	const taken = new Map();
-	const typingFirst = sectionsOf(view).toSorted(([a], [b]) => Number(b === 'Typing') - Number(a === 'Typing'));
+	const typingFirst = keySections(view).toSorted(([a], [b]) => Number(b === 'Typing') - Number(a === 'Typing'));
 	for (const binding of typingFirst.flatMap(([, bindings]) => bindings)) {
 		const keys = defaultKeys(binding, view);
 		expect(keys, binding.action).not.toEqual([]);
@@ -51,7 +51,7 @@ test('docs/keys.md lists the keys of every view', async () => {
 
 	const sections = [
 		...Object.values(views).flatMap(view => section(view.title, view, Object.entries(view.keys))),
-		...sectionsOf(views.list).filter(([heading]) => shared.has(heading)).flatMap(group => section(group[0], views.reader, [group])),
+		...keySections(views.list).filter(([heading]) => shared.has(heading)).flatMap(group => section(group[0], views.reader, [group])),
 	];
 	await expect(`${[introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(path.join(root, 'docs/keys.md'));
 });

@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {filePageRows} from '../../source/render/memory/file-page.js';
 import {styles} from '../../source/render/text/line.js';
 import {highlighterFor} from '../../source/search/matcher.js';
-import {termOf} from '../../source/search/query.js';
+import {createTerm} from '../../source/search/query.js';
 import {Page} from '../../source/ui/reader/page.js';
 import {createHome} from '../helpers/home.js';
 import {openPicker} from '../helpers/picker.js';
@@ -11,7 +11,7 @@ test('a search finds a number in the text of a note, and not among its line numb
 	const text = Array.from({length: 30}, (_, index) => index === 24 ? 'retry 12 times' : 'filler').join('\n');
 	const page = new Page(width => filePageRows({path: '/notes/a.md', text, links: []}, {width, now: 0}), {hasCursor: true});
 	page.view(80, 50);
-	page.search(highlighterFor([termOf('12')]));
+	page.search(highlighterFor([createTerm('12')]));
 	await page.findNext(1);
 	const {selected, lines} = page.view(80, 50);
 	expect(selected.sourceLine).toBe(25);

@@ -2,22 +2,22 @@
 import {getOrAdd} from '../../basics/maps.js';
 import {plural} from '../../basics/wording.js';
 import type {FileRole, Skipped} from '../../claude/layout.js';
-import {projectOf} from '../../claude/paths.js';
+import {findProjectRoot} from '../../claude/paths.js';
 import {isHousekeeping} from '../../claude/records/user-text.js';
 import {lineLimitBytes} from '../../jsonl/lines.js';
 import type {FileEdit} from '../../transcript/summarizer.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
-import {cardOf, type Card, type StoredCard} from '../card.js';
+import {fromStoredCard, type Card, type StoredCard} from '../card.js';
 import {expiredSession, type HistoryFacts} from '../history.js';
 import type {FacetName} from '../write/session-rows.js';
-import {sessionFrom, type LastSeen, type Session} from '../session.js';
-import {readMeta, type Store} from '../index-store.js';
+import {createSession, type SessionActivity, type Session} from '../session.js';
+import {readMeta, type IndexStore} from '../index-store.js';
 
 /** `isLoss` is false for what costs the user nothing, such as a record type that we do not know. */
-export type Skip = Skipped & {isLoss: boolean};
+export type SkippedFile = Skipped & {isLoss: boolean};
 
 /** A subagent's run. */
-export type Run = {
+export type SubagentRun = {
 	sessionId: string;
 	claudeDir: string;
 	path: string;
@@ -30,9 +30,9 @@ export type Run = {
 };
 
 /** `transcript` is the file that holds the call: the session's own, or one of its runs. */
-export type Edit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
+export type IndexedEdit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
 
-type StoredSession = [key: number, id: string, path: string | null, modified: number, stamp: number, lentTitle: string | null, summary: Summary | null, typed: HistoryFacts | null];
+type StoredSession = [key: number, id: string, path: string | null, modified: number, stamp: number, titleFromOtherFile: string | null, summary: Summary | null, typed: HistoryFacts | null];
 
 export class IndexReader {
 	/** The last commit that has been seen. */
@@ -40,7 +40,7 @@ export class IndexReader {
 	private readonly loaded = new Map<number, Session | undefined>();
 	private readonly projects = new Map<string, string>();
 
-	constructor(readonly store: Store) {}
+	constructor(readonly store: IndexStore) {}
 
 	/** Returns whether anything has changed. */
 	catchUp(): boolean {
@@ -53,25 +53,25 @@ export class IndexReader {
 		return this.revision !== earlier;
 	}
 
-	readonly projectOf = (directory: string): string => getOrAdd(this.projects, directory, () => projectOf(directory));
+	readonly findProject = (directory: string): string => getOrAdd(this.projects, directory, () => findProjectRoot(directory));
 
 	cards(): Card[] {
 		const {database, profile} = this.store;
-		return database.list<StoredCard>('SELECT card AS json FROM sessions WHERE card IS NOT NULL').map(stored => cardOf(stored, profile.claudeDir));
+		return database.list<StoredCard>('SELECT card AS json FROM sessions WHERE card IS NOT NULL').map(stored => fromStoredCard(stored, profile.claudeDir));
 	}
 
 	sessions(keys: number[]): Session[] {
 		const {database, profile} = this.store;
 		const missing = keys.filter(key => !this.loaded.has(key));
 		const sql = `
-			SELECT rtrim(json_array(sessions.key, sessions.id, files.path, files.modified, stamp, lentTitle), ']')
+			SELECT rtrim(json_array(sessions.key, sessions.id, files.path, files.modified, stamp, titleFromOtherFile), ']')
 				|| ',' || ifnull(summaries.json, 'null') || ',' || ifnull(history.json, 'null') || ']' AS json
 			FROM json_each(?) CROSS JOIN sessions ON sessions.key = value LEFT JOIN files ON files.id = sessions.file
 			LEFT JOIN summaries ON summaries.file = sessions.file LEFT JOIN history ON history.owner = sessions.key
 		`;
-		for (const [key, id, path, modifiedAt, stamp, lentTitle, summary, typed] of missing.length > 0 ? database.list<StoredSession>(sql, JSON.stringify(missing)) : []) {
-			const session = path !== null && summary ? sessionFrom(profile, {path, modifiedAt, isPartial: stamp === 0, lentTitle}, summary, this.projectOf) : undefined;
-			this.loaded.set(key, session ? Object.assign(session, {lastInput: typed?.lastInput}) : (typed ? expiredSession(profile, id, typed, this.projectOf) : undefined));
+		for (const [key, id, path, modifiedAt, stamp, titleFromOtherFile, summary, typed] of missing.length > 0 ? database.list<StoredSession>(sql, JSON.stringify(missing)) : []) {
+			const session = path !== null && summary ? createSession(profile, {path, modifiedAt, isPartial: stamp === 0, titleFromOtherFile}, summary, this.findProject) : undefined;
+			this.loaded.set(key, session ? Object.assign(session, {lastInput: typed?.lastInput}) : (typed ? expiredSession(profile, id, typed, this.findProject) : undefined));
 		}
 
 		return keys.flatMap(key => this.loaded.get(key) ?? []);
@@ -82,7 +82,7 @@ export class IndexReader {
 		return this.store.database.list('SELECT modified AS json FROM sessions WHERE modified IS NOT NULL ORDER BY modified DESC');
 	}
 
-	modifiedSince(time: number): LastSeen[] {
+	modifiedSince(time: number): SessionActivity[] {
 		return this.store.database.list('SELECT lastSeen AS json FROM sessions WHERE modified >= ? ORDER BY modified DESC, id', time);
 	}
 
@@ -96,14 +96,14 @@ export class IndexReader {
 	}
 
 	/** A session's transcript, runs and saved output, with how far each has been indexed. */
-	filesOf(key: number): Array<{path: string; role: FileRole; indexedTo: number}> {
+	loadFiles(key: number): Array<{path: string; role: FileRole; indexedTo: number}> {
 		return this.store.database.list(`
 			SELECT json_object('path', path, 'role', role, 'indexedTo', offset) AS json
 			FROM files JOIN sessions ON key = owner WHERE key = ? AND (role != 'session' OR files.id = file) ORDER BY path
 		`, key);
 	}
 
-	runs(): Run[] {
+	runs(): SubagentRun[] {
 		const {database, profile: {claudeDir}} = this.store;
 		const sql = `
 			SELECT json_patch('{}', json_object(
@@ -111,29 +111,29 @@ export class IndexReader {
 				'startedAt', json -> 'startedAt', 'lastActiveAt', json -> 'lastActiveAt', 'ending', json -> 'ending', 'firstPrompt', substr(json ->> 'firstPrompt', 1, 80)
 			)) AS json FROM files JOIN summaries ON summaries.file = files.id JOIN sessions ON key = owner WHERE role = 'run'
 		`;
-		return database.list<Run & {firstPrompt?: string}>(sql).flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
+		return database.list<SubagentRun & {firstPrompt?: string}>(sql).flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
 	}
 
 	/** `condition` is SQL of our own, about the table of edits. */
-	edits(condition: string, ...values: Array<string | number>): Edit[] {
+	edits(condition: string, ...values: Array<string | number>): IndexedEdit[] {
 		const {database, profile: {claudeDir}} = this.store;
-		return database.list<Edit>(`
+		return database.list<IndexedEdit>(`
 			SELECT json_patch('{}', json_object(
 				'path', edits.path, 'callId', call, 'start', start, 'timestamp', time, 'origin', origin, 'sessionId', sessions.id, 'transcript', files.path
 			)) AS json FROM edits CROSS JOIN files ON files.id = edits.file JOIN sessions ON key = owner WHERE ${condition}
 		`, ...values).map(edit => Object.assign(edit, {claudeDir}));
 	}
 
-	promptsOf(id: string): Array<{text: string; timestamp: number}> {
+	loadPrompts(id: string): Array<{text: string; timestamp: number}> {
 		const sql = 'SELECT json_object(\'text\', text, \'timestamp\', time) AS json FROM prompts JOIN sessions ON key = owner WHERE sessions.id = ? ORDER BY prompts.id';
 		return this.store.database.list(sql, id);
 	}
 
-	summaryOf(path: string): Summary | undefined {
+	loadSummary(path: string): Summary | undefined {
 		return this.store.database.json('SELECT json FROM files JOIN summaries ON file = id WHERE path = ?', path);
 	}
 
-	skipped(): Skip[] {
+	skipped(): SkippedFile[] {
 		const {database} = this.store;
 		const unlisted = database.list<Skipped[]>('SELECT skipped AS json FROM folders').flat().map(skip => ({...skip, isLoss: true}));
 		const files = database.list<[string, string, string | null, number, Partial<Summary['faults']> | null]>(`

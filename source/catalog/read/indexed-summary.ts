@@ -1,23 +1,23 @@
 // What the index already has of a few files, for callers that must neither build it nor wait for it.
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Database, DatabaseError} from '../database.js';
 import {indexFile} from '../index-file.js';
-import {marksOf} from '../write/plan.js';
+import {getFileIdentity} from '../write/plan.js';
 
 /** Nothing, unless the transcript was indexed to its end and has not changed since. */
 export function indexedSummary(profile: Profile, transcript: string): Summary | undefined {
 	const file = indexFile(profile);
-	const stats = statOf(transcript);
-	if (!stats || !statOf(file)) {
+	const stats = statIfExists(transcript);
+	if (!stats || !statIfExists(file)) {
 		return undefined;
 	}
 
 	let database: Database | undefined;
 	try {
 		database = new Database(file);
-		const {stamp, size} = marksOf(stats);
+		const {stamp, size} = getFileIdentity(stats);
 		return database.json('SELECT json FROM files JOIN summaries ON file = id WHERE path = ? AND stamp = ? AND size = ?', transcript, stamp, size);
 	} catch (error) {
 		if (error instanceof DatabaseError) {

@@ -5,15 +5,15 @@ import process from 'node:process';
 import {crc32} from 'node:zlib';
 import {readText} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
-import {version} from '../index-file.js';
-import {oneForEachId, type Session} from '../session.js';
+import {indexVersion} from '../index-file.js';
+import {deduplicateSessions, type Session} from '../session.js';
 
 type Newest = {sessions: Session[]; total: number};
 
-export const keptSessions = 120;
+export const newestSessionCount = 120;
 
 /** The file has three lines: the index's revision, a checksum, and the JSON. */
-const fileName = `newest-${version}.json`;
+const fileName = `newest-${indexVersion}.json`;
 
 export function writeNewest({cacheDir}: Profile, newest: Newest, revision: number): void {
 	const json = JSON.stringify(newest);
@@ -37,7 +37,7 @@ export function hasNewest(profile: Profile, revision: number): boolean {
 
 export function readNewest(profiles: Profile[]): Newest {
 	const parts = profiles.flatMap(profile => readStored(profile) ?? []).map(({json}) => JSON.parse(json) as Newest);
-	return {sessions: oneForEachId(parts.flatMap(({sessions}) => sessions)), total: parts.reduce((sum, {total}) => sum + total, 0)};
+	return {sessions: deduplicateSessions(parts.flatMap(({sessions}) => sessions)), total: parts.reduce((sum, {total}) => sum + total, 0)};
 }
 
 function readStored({cacheDir}: Profile): {revision: number; json: string} | undefined {

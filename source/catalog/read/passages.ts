@@ -4,16 +4,16 @@ import {withoutEscapes} from '../../basics/escapes.js';
 import {openFile, readBytes} from '../../basics/files.js';
 import {parseObject} from '../../basics/json.js';
 import type {FileRole} from '../../claude/layout.js';
-import {entriesOf, readRecord} from '../../claude/records/record.js';
+import {toEntries, readRecord} from '../../claude/records/record.js';
 import {searchableText} from '../../transcript/searchable.js';
 
-export type PassagePlace = {path: string; role: FileRole; spans: number[]; isTool: boolean};
+export type PassageLocation = {path: string; role: FileRole; spans: number[]; isTool: boolean};
 
 /** The searchable text of one entry. For a prompt that only the history has, `start` is its position among the session's. */
 export type Excerpt = {text: string; start: number; path: string; role: FileRole};
 
 /** Records whose raw bytes fail `mayHold` are passed over without being parsed. */
-export function * readPassage({path, role, spans, isTool}: PassagePlace, mayHold = (_bytes: Buffer) => true): Generator<Excerpt> {
+export function * readPassage({path, role, spans, isTool}: PassageLocation, mayHold = (_bytes: Buffer) => true): Generator<Excerpt> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;
@@ -32,7 +32,7 @@ export function * readPassage({path, role, spans, isTool}: PassagePlace, mayHold
 }
 
 function textsOf(record: Buffer, isTool: boolean): string[] {
-	return entriesOf(readRecord(parseObject(record.toString()) ?? {}), 0, record.length).flatMap(entry => {
+	return toEntries(readRecord(parseObject(record.toString()) ?? {}), 0, record.length).flatMap(entry => {
 		const searchable = searchableText(entry);
 		return searchable && searchable.text !== '' && (searchable.voice === 'tool') === isTool ? searchable.text : [];
 	});

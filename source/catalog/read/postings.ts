@@ -5,8 +5,8 @@ import type {FileRole} from '../../claude/layout.js';
 import type {Card} from '../card.js';
 import type {Catalog} from '../catalog.js';
 import type {Database} from '../database.js';
-import {byMark, markOf} from '../words/passage-marks.js';
-import {readPassage, type Excerpt, type PassagePlace} from './passages.js';
+import {tableByMark, encodeMark} from '../words/passage-marks.js';
+import {readPassage, type Excerpt, type PassageLocation} from './passages.js';
 import {readMeta} from '../index-store.js';
 import {isAscii, shortPrefixLength} from '../words/words.js';
 
@@ -24,7 +24,7 @@ type StoredRange = [first: number, file: number, owner: number, isSession: numbe
 // Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
 const mostUnsure = 8;
 
-const isToolMark = byMark(voice => Number(voice === 'tool'));
+const isToolMark = tableByMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
 
 /** A view of the index as it was when `catalog.cards()` was last loaded. */
@@ -70,7 +70,7 @@ export class Postings {
 	}
 
 	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
-	holding(kind: TextKind, phrases: Phrase[]): number[][] {
+	findPassages(kind: TextKind, phrases: Phrase[]): number[][] {
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
 		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
@@ -78,7 +78,7 @@ export class Postings {
 		}
 
 		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
-		const before = phrase!.words.length > 1 ? new Set(this.holding(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
+		const before = phrase!.words.length > 1 ? new Set(this.findPassages(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
 		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
 		return before && likely.length > mostUnsure ? this.match('tool', [expressionOf(phrase!)]) : [likely];
 	}
@@ -106,21 +106,21 @@ export class Postings {
 			return byKind || a - b;
 		}
 
-		const [[firstPath, firstRole], [secondPath, secondRole]] = [this.fileOf(a) ?? ['', 'history'], this.fileOf(b) ?? ['', 'history']];
+		const [[firstPath, firstRole], [secondPath, secondRole]] = [this.loadFile(a) ?? ['', 'history'], this.loadFile(b) ?? ['', 'history']];
 		return roleOrder.indexOf(firstRole) - roleOrder.indexOf(secondRole) || (firstPath < secondPath ? -1 : 1);
 	};
 
 	/** Nothing, for a prompt of the history. */
-	placeOf(passage: number): PassagePlace | undefined {
-		const {database, base} = this.partOf(passage);
-		const file = this.fileOf(passage);
+	locate(passage: number): PassageLocation | undefined {
+		const {database, base} = this.getPart(passage);
+		const file = this.loadFile(passage);
 		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
 	}
 
 	/** A file that has gone since it was indexed has no text. */
 	* read(passage: number, mayHold?: (bytes: Buffer) => boolean): Generator<Excerpt> {
-		const {database, base} = this.partOf(passage);
-		const place = this.placeOf(passage);
+		const {database, base} = this.getPart(passage);
+		const place = this.locate(passage);
 		const sql = `
 			SELECT json_object('text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)) AS json
 			FROM prompts AS own WHERE id = ?
@@ -191,17 +191,17 @@ export class Postings {
 		`, JSON.stringify(expressions));
 		for (const [index, id, owner, length] of rows.filter(row => row[1] < count && byKey[row[2]]?.file === 0)) {
 			this.owners[base + id] = byKey[owner]!.index;
-			this.marks[base + id] = markOf('user', length);
+			this.marks[base + id] = encodeMark('user', length);
 			found[index]!.push(base + id);
 		}
 	}
 
-	private partOf(passage: number): Part {
+	private getPart(passage: number): Part {
 		return this.parts.findLast(({base}) => base <= passage)!;
 	}
 
-	private fileOf(passage: number): [path: string, role: FileRole] | undefined {
-		const {database, base} = this.partOf(passage);
+	private loadFile(passage: number): [path: string, role: FileRole] | undefined {
+		const {database, base} = this.getPart(passage);
 		const file = this.files[passage]!;
 		return getOrAdd(this.paths, `${base} ${file}`, () => database.json('SELECT json_array(path, role) AS json FROM files WHERE id = ?', file));
 	}

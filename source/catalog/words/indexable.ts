@@ -1,7 +1,7 @@
 // Prepares a passage for FTS5's `ascii` tokenizer, which only splits and lowers. Every indexed byte passes
 // through here, so it works on bytes: with strings and sets it took as long as parsing the JSON.
 import {blankBlobs} from '../write/blobs.js';
-import {shortPrefixLength, spacedOut} from './words.js';
+import {shortPrefixLength, separateWords} from './words.js';
 
 // Beyond this a word is a hash, and nobody searches for its parts.
 const longestCamelWord = 128;
@@ -23,8 +23,8 @@ const scratch = Buffer.allocUnsafeSlow(256 * 1024);
 let passage = 0;
 
 /** `words` is the text followed by the parts of its camelCase words. */
-export function indexable(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
-	const spaced = `${spacedOut(text)}\n`;
+export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
+	const spaced = `${separateWords(text)}\n`;
 	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
 	blankBlobs(bytes);
 	const prefixes = new Output();

@@ -4,12 +4,12 @@ import {voices, type Voice} from '../../transcript/searchable.js';
 const firstMark = 0x30;
 const sizes = 16;
 
-export function markOf(voice: Voice, length: number): number {
+export function encodeMark(voice: Voice, length: number): number {
 	return firstMark + (voices.indexOf(voice) * sizes) + Math.min(sizes - 1, Math.round(Math.log2(length + 1)));
 }
 
 /** A table from each mark to what is made of its passages. */
-export function byMark(valueOf: (voice: Voice, length: number) => number): Float64Array {
+export function tableByMark(valueOf: (voice: Voice, length: number) => number): Float64Array {
 	const table = new Float64Array(firstMark + (voices.length * sizes));
 	table.set(voices.flatMap(voice => Array.from({length: sizes}, (_, size) => valueOf(voice, 2 ** size))), firstMark);
 	return table;

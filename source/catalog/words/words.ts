@@ -37,7 +37,7 @@ export function fold(text: string): string {
 			.replaceAll(/[ßæœøłđıς’‘“”]/g, character => lookalikes[character]!);
 }
 
-export function wordsOf(folded: string): string[] {
+export function splitWords(folded: string): string[] {
 	return folded.match(isAscii(folded) ? /[a-z\d]+/g : unicode().word) ?? [];
 }
 
@@ -47,7 +47,7 @@ export function startsWithLetter(text: string): boolean {
 }
 
 /** Whether a part of a camelCase word begins here: get|User, utf8|Decoder, HTTP|Server. */
-export function isHump(text: string, index: number): boolean {
+export function isCamelCaseBoundary(text: string, index: number): boolean {
 	const isUpper = (at: number) => text.charCodeAt(at) >= 0x41 && text.charCodeAt(at) <= 0x5A;
 	return isUpper(index) && (!isUpper(index - 1) || isLowerAt(text, index + 1));
 }
@@ -59,6 +59,6 @@ function isLowerAt(text: string, index: number): boolean {
 }
 
 /** Folds what is not ASCII and puts spaces between its words, so that splitting at ASCII punctuation gives the rest. */
-export function spacedOut(text: string): string {
+export function separateWords(text: string): string {
 	return text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run).replaceAll(unicode().other, (_, single?: string) => single ? ` ${single} ` : ' '));
 }

@@ -2,34 +2,34 @@
 import path from 'node:path';
 import {hashText} from '../../basics/hash.js';
 import {
-	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, type FoundFile, type Listing, type Skipped,
+	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, type FoundFile, type FileListing, type Skipped,
 } from '../../claude/layout.js';
 import {readPidFiles} from '../../claude/state/pid-files.js';
 import {withKeptFiles} from '../kept.js';
-import type {Store} from '../index-store.js';
+import type {IndexStore} from '../index-store.js';
 
 /** A folder that has gone has no digest. */
-export type Folder = {path: string; digest?: number; skipped: Skipped[]};
+export type FolderDigest = {path: string; digest?: number; skipped: Skipped[]};
 
 type Comparison = {
 	/** The paths at and beneath which the index must be compared with `files`. */
 	compared: string[];
 	files: FoundFile[];
-	changed: Folder[];
+	changed: FolderDigest[];
 };
 
 /** `unlisted` names the sessions whose own folders have not been looked into. */
-type Look = {path: string; listing: Listing; unlisted: string[]};
+type Look = {path: string; listing: FileListing; unlisted: string[]};
 
 // Runs and saved output change only while their session is open, so those of the latest sessions are always looked at.
 const latestSessions = 20;
 
 const digestLimit = (2 ** 45) - 55;
 
-export function changedFolders({profile, database}: Store, isThorough: boolean): Comparison {
+export function changedFolders({profile, database}: IndexStore, isThorough: boolean): Comparison {
 	const {claudeDir, keptDir} = profile;
 	const history = path.join(claudeDir, 'history.jsonl');
-	const top: Listing = {files: [], skipped: []};
+	const top: FileListing = {files: [], skipped: []};
 	const projects = listProjectFolders(path.join(claudeDir, 'projects'), top).map(folder => lookAt(folder));
 	addFile(history, 'history', undefined, top);
 
@@ -47,7 +47,7 @@ export function changedFolders({profile, database}: Store, isThorough: boolean):
 	const present = new Set(folders.map(({path}) => path));
 	const indexed = isThorough || folders.some(({path, digest}) => stored.get(path) !== digest) ? indexedFolders({profile, database}) : [];
 	const gone = [...new Set([...stored.keys(), ...indexed])].filter(folder => !present.has(folder));
-	const changed: Folder[] = [...folders.filter(({path, digest}) => stored.get(path) !== digest), ...gone.map(path => ({path, skipped: []}))];
+	const changed: FolderDigest[] = [...folders.filter(({path, digest}) => stored.get(path) !== digest), ...gone.map(path => ({path, skipped: []}))];
 
 	// A file that could not be read is tried again, though it has not changed.
 	const unread = database.list<string>('SELECT json_quote(path) AS json FROM files WHERE problem IS NOT NULL');
@@ -69,7 +69,7 @@ export function changedFolders({profile, database}: Store, isThorough: boolean):
 }
 
 function lookAt(folder: string): Look {
-	const listing: Listing = {files: [], skipped: []};
+	const listing: FileListing = {files: [], skipped: []};
 	return {path: folder, listing, unlisted: listProject(folder, listing)};
 }
 
@@ -94,7 +94,7 @@ function latestIds(projects: Look[]): Array<string | undefined> {
 }
 
 /** The project folders that have files in the index. After a kill, one may have files and no digest. */
-function indexedFolders({profile, database}: Pick<Store, 'profile' | 'database'>): string[] {
+function indexedFolders({profile, database}: Pick<IndexStore, 'profile' | 'database'>): string[] {
 	const projects = `${path.join(profile.claudeDir, 'projects')}/`;
 	const folders: string[] = [];
 	const next = (after: string) => database.json<string>('SELECT json_quote(path) AS json FROM files WHERE path > ? ORDER BY path LIMIT 1', after);
@@ -106,7 +106,7 @@ function indexedFolders({profile, database}: Pick<Store, 'profile' | 'database'>
 }
 
 // Any change to a file, a new name included, moves its ctime. The result is a whole number, which SQLite hands back exactly.
-function digestOf({files, skipped}: Listing): number {
+function digestOf({files, skipped}: FileListing): number {
 	let digest = hashText(JSON.stringify(skipped)) % digestLimit;
 	for (let index = 0; index < files.length; index++) {
 		const {ino, size, ctimeMs} = files[index]!.stats;

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import type {Summary} from '../../transcript/summary.js';
 import {claimTitle} from '../../transcript/title.js';
-import {loadChain, type Store} from '../index-store.js';
+import {loadChain, type IndexStore} from '../index-store.js';
 
 /** Replaces the titles that a file holds for other sessions. Returns the folder to look through again, if they differ from before. */
-export function writeStrayTitles({database}: Store, file: number, transcript: string, titles: Summary['strayTitles'] = []): string | undefined {
+export function writeForeignTitles({database}: IndexStore, file: number, transcript: string, titles: Summary['foreignTitles'] = []): string | undefined {
 	const [folder, json] = [path.dirname(transcript), JSON.stringify(titles)];
 	const [earlierFolder, earlier] = database.json<[string, string]>('SELECT json_array(folder, json) AS json FROM strays WHERE file = ?', file) ?? [folder, '[]'];
 	if (earlier === json && earlierFolder === folder) {
@@ -18,16 +18,16 @@ export function writeStrayTitles({database}: Store, file: number, transcript: st
 }
 
 /** Gives each session's transcript its title from the others in its folder. Returns the ids of the sessions whose title has changed. */
-export function lendTitles({database}: Store, folder: string, only?: Set<number>): string[] {
-	const strays = database.list<NonNullable<Summary['strayTitles']>>('SELECT json FROM strays JOIN files ON id = file WHERE folder = ? ORDER BY path', folder);
+export function applyForeignTitles({database}: IndexStore, folder: string, only?: Set<number>): string[] {
+	const strays = database.list<NonNullable<Summary['foreignTitles']>>('SELECT json FROM strays JOIN files ON id = file WHERE folder = ? ORDER BY path', folder);
 	const files = database.list<[file: number, id: string, title: string | null]>(
-		'SELECT json_array(id, session, lentTitle) AS json FROM files WHERE path > ?1 || \'/\' AND path < ?1 || \'0\' AND role = \'session\' AND (?2 OR lentTitle IS NOT NULL)',
+		'SELECT json_array(id, session, titleFromOtherFile) AS json FROM files WHERE path > ?1 || \'/\' AND path < ?1 || \'0\' AND role = \'session\' AND (?2 OR titleFromOtherFile IS NOT NULL)',
 		folder,
 		strays.length,
 	);
 	return files.filter(([file]) => only?.has(file) ?? true).flatMap(([file, id, earlier]) => {
 		const title = claimTitle(loadChain({database}, file), strays.flat());
-		database.run('UPDATE files SET lentTitle = ? WHERE id = ?', title, file);
+		database.run('UPDATE files SET titleFromOtherFile = ? WHERE id = ?', title, file);
 		return title === (earlier ?? undefined) ? [] : id;
 	});
 }

@@ -3,15 +3,15 @@ import {isSystemError} from '../../basics/errors.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {isPrompt} from '../../claude/records/slash-commands.js';
 import type {HistoryRow} from '../../claude/state/history.js';
-import {historyPages, withNewText, withRow, type HistoryFacts} from '../history.js';
-import {indexable} from '../words/indexable.js';
-import {lostPastes} from './plan.js';
-import {fingerprintOf, unreadable, type Piece, type Source} from './scan.js';
-import {readMeta, writeMeta, type Store} from '../index-store.js';
-import type {Writer} from './writer.js';
+import {historyPages, withNewText, addHistoryRow, type HistoryFacts} from '../history.js';
+import {toIndexedWords} from '../words/indexable.js';
+import {findLostPastes} from './plan.js';
+import {readFingerprint, unreadableChunk, type ScannedChunk, type SourceFile} from './scan.js';
+import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
+import type {IndexWriter} from './writer.js';
 
 /** `write` records how far the file has been read, and may end the batch. */
-export async function indexHistory(store: Store, writer: Writer, {source, from}: {source: Source; from: number}, write: (piece: Piece) => Promise<void>): Promise<void> {
+export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: {source: SourceFile; from: number}, write: (piece: ScannedChunk) => Promise<void>): Promise<void> {
 	if (from === 0) {
 		forgetHistory(store, writer);
 	}
@@ -20,7 +20,7 @@ export async function indexHistory(store: Store, writer: Writer, {source, from}:
 		for await (const {rows, next, damaged, descriptor, isLast} of historyPages(store.profile, {from, to: source.size})) {
 			addRows(store, writer, rows);
 			writeMeta(store, 'damagedHistory', (readMeta<number>(store, 'damagedHistory') ?? 0) + damaged);
-			await write({source, offset: next, fingerprint: fingerprintOf(descriptor, next), isLast, passages: []});
+			await write({source, offset: next, fingerprint: readFingerprint(descriptor, next), isLast, passages: []});
 		}
 	} catch (error) {
 		if (!isSystemError(error)) {
@@ -28,11 +28,11 @@ export async function indexHistory(store: Store, writer: Writer, {source, from}:
 		}
 
 		forgetHistory(store, writer);
-		await write(unreadable(source, error));
+		await write(unreadableChunk(source, error));
 	}
 }
 
-export function forgetHistory(store: Store, writer: Writer): void {
+export function forgetHistory(store: IndexStore, writer: IndexWriter): void {
 	for (const id of store.database.list<string>('SELECT json_quote(id) AS json FROM history JOIN sessions ON key = owner')) {
 		writer.change(id);
 	}
@@ -42,9 +42,9 @@ export function forgetHistory(store: Store, writer: Writer): void {
 }
 
 /** Reads again only the prompts that held a paste which has been swept. */
-export async function forgetPastes(store: Store, writer: Writer, pause: () => Promise<void>): Promise<void> {
+export async function forgetPastes(store: IndexStore, writer: IndexWriter, pause: () => Promise<void>): Promise<void> {
 	const {database, profile} = store;
-	for (const name of lostPastes(store)) {
+	for (const name of findLostPastes(store)) {
 		for (const {prompt, start, end} of database.rows<{prompt: number; start: number; end: number}>('SELECT prompt, start, end FROM pastes WHERE name = ?', name)) {
 			for await (const {rows: [row]} of historyPages(profile, {from: start, to: end})) {
 				if (row) {
@@ -58,14 +58,14 @@ export async function forgetPastes(store: Store, writer: Writer, pause: () => Pr
 	}
 }
 
-function addRows(store: Store, writer: Writer, rows: HistoryRow[]): void {
+function addRows(store: IndexStore, writer: IndexWriter, rows: HistoryRow[]): void {
 	const sessions = new Map<string, {owner: number; facts?: HistoryFacts}>();
 	for (const row of rows) {
 		const session = getOrAdd(sessions, row.sessionId, () => {
 			const owner = writer.change(row.sessionId);
 			return {owner, facts: factsOf(store, owner)};
 		});
-		session.facts = withRow(session.facts, row);
+		session.facts = addHistoryRow(session.facts, row);
 		if (isPrompt(row.text)) {
 			writePrompt(store, session.owner, writer.newPassageId(), row);
 		}
@@ -76,26 +76,26 @@ function addRows(store: Store, writer: Writer, rows: HistoryRow[]): void {
 	}
 }
 
-function replacePrompt(store: Store, owner: number, id: number, row: HistoryRow): void {
+function replacePrompt(store: IndexStore, owner: number, id: number, row: HistoryRow): void {
 	store.database.run('DELETE FROM typed WHERE rowid = CAST(? AS INTEGER)', id);
 	writePrompt(store, owner, id, row);
 	const prompts = store.database.list<string>('SELECT json_quote(text) AS json FROM prompts WHERE owner = ? ORDER BY id', owner);
-	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? withRow(undefined, row), row, prompts));
+	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? addHistoryRow(undefined, row), row, prompts));
 }
 
-function writePrompt({database}: Store, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
+function writePrompt({database}: IndexStore, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
 	// SQLite's text functions stop at a NUL.
 	database.run('INSERT OR REPLACE INTO prompts VALUES (?, ?, ?, ?)', id, owner, timestamp, text.toWellFormed().replaceAll('\0', ' '));
-	database.run('INSERT INTO typed (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(indexable(text).words.buffer));
+	database.run('INSERT INTO typed (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(toIndexedWords(text).words.buffer));
 	for (const name of pastes) {
 		database.run('INSERT OR REPLACE INTO pastes VALUES (?, ?, ?, ?)', name, id, start, end);
 	}
 }
 
-function factsOf({database}: Store, owner: number): HistoryFacts | undefined {
+function factsOf({database}: IndexStore, owner: number): HistoryFacts | undefined {
 	return database.json('SELECT json FROM history WHERE owner = ?', owner);
 }
 
-function writeFacts({database}: Store, owner: number, facts: HistoryFacts): void {
+function writeFacts({database}: IndexStore, owner: number, facts: HistoryFacts): void {
 	database.run('INSERT OR REPLACE INTO history VALUES (?, ?)', owner, JSON.stringify(facts));
 }

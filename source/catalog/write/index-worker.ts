@@ -1,13 +1,13 @@
 // Parses transcripts while the thread that started it feeds SQLite. See scan-ahead.ts.
 import {parentPort, workerData} from 'node:worker_threads';
-import {backlogLimit, weightOf, type WorkerInput} from './scan-ahead.js';
+import {backlogLimit, chunkSize, type WorkerInput} from './scan-ahead.js';
 import {scanFile} from './scan.js';
 
 export function run(): void {
 	const {sources, backlog} = workerData as WorkerInput;
 	for (const source of sources) {
 		for (const piece of scanFile(source)) {
-			Atomics.add(backlog, 0, weightOf(piece));
+			Atomics.add(backlog, 0, chunkSize(piece));
 			parentPort!.postMessage(piece, piece.passages.flatMap(({voice, words}) => voice === 'tool' ? words.buffer : []));
 			for (let waiting = Atomics.load(backlog, 0); waiting > backlogLimit; waiting = Atomics.load(backlog, 0)) {
 				Atomics.wait(backlog, 0, waiting);

@@ -1,7 +1,7 @@
 // A passage is one row of a full-text table: a message, or a run of records of tool text.
 // Its text is not stored, only where its records lie.
 import type {Voice} from '../../transcript/searchable.js';
-import {indexable} from '../words/indexable.js';
+import {toIndexedWords} from '../words/indexable.js';
 import {readPassage} from '../read/passages.js';
 
 /** `spans` alternates the gap before a record with its length. */
@@ -13,8 +13,8 @@ export const toolPassageLength = 32 * 1024;
 // A long message is cut up, so that words in one passage are near each other. The overlap keeps any phrase whole.
 const message = {step: 2000, overlap: 500};
 
-export function passageOf(voice: Voice, text: string, spans: number[]): Passage {
-	return {voice, spans, ...indexable(text)};
+export function createPassage(voice: Voice, text: string, spans: number[]): Passage {
+	return {voice, spans, ...toIndexedWords(text)};
 }
 
 /** The passages come out the same wherever reading stops and goes on, so that an index ranks alike however it was built. */
@@ -34,7 +34,7 @@ export class PassageBuilder {
 		if (voice === 'tool') {
 			this.addToolText(text, start, end);
 		} else {
-			this.said.push(...partsOf(text).map(part => passageOf(voice, part, [start, end - start])));
+			this.said.push(...partsOf(text).map(part => createPassage(voice, part, [start, end - start])));
 		}
 	}
 
@@ -77,7 +77,7 @@ export class PassageBuilder {
 	}
 
 	private close(): void {
-		this.tool.push(passageOf('tool', this.texts.join('\n'), this.spans));
+		this.tool.push(createPassage('tool', this.texts.join('\n'), this.spans));
 		[this.texts, this.spans, this.length, this.end] = [[], [], 0, 0];
 	}
 }

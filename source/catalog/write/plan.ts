@@ -2,28 +2,28 @@
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../../basics/files.js';
 import type {FileStats, FoundFile} from '../../claude/layout.js';
-import {changedFolders, type Folder} from './changed-folders.js';
-import type {Source} from './scan.js';
-import type {Store} from '../index-store.js';
+import {changedFolders, type FolderDigest} from './changed-folders.js';
+import type {SourceFile} from './scan.js';
+import type {IndexStore} from '../index-store.js';
 
-export type FileRow = Source & {id: number; offset: number; fingerprint: number; problem?: string};
+export type FileRow = SourceFile & {id: number; offset: number; fingerprint: number; problem?: string};
 
-export type Change = {source: Source; row?: FileRow};
+export type FileChange = {source: SourceFile; row?: FileRow};
 
-export type Plan = {
+export type RefreshPlan = {
 	/** Newest first. */
-	changes: Change[];
+	changes: FileChange[];
 	removed: FileRow[];
 	/** Those whose digests differ from the index's. */
-	folders: Folder[];
+	folders: FolderDigest[];
 };
 
 /** A thorough plan looks at every session's runs and saved output, even where nothing suggests that they have changed. */
-export function makePlan(store: Store, isThorough: boolean): Plan {
+export function makePlan(store: IndexStore, isThorough: boolean): RefreshPlan {
 	const {files, compared, changed} = changedFolders(store, isThorough);
 	const rows = compared.flatMap(folder => rowsIn(store, folder));
 	const unclaimed = new Map(rows.map(row => [row.path, row]));
-	const changes: Change[] = [];
+	const changes: FileChange[] = [];
 	for (const source of files.map(file => sourceOf(file))) {
 		const row = unclaimed.get(source.path);
 		unclaimed.delete(source.path);
@@ -33,7 +33,7 @@ export function makePlan(store: Store, isThorough: boolean): Plan {
 	}
 
 	// A transcript moves on /cd, and a pinned one becomes its kept link when swept. Neither is read again.
-	const identity = (file: Source) => `${file.inode} ${file.session} ${path.basename(file.path)}`;
+	const identity = (file: SourceFile) => `${file.inode} ${file.session} ${path.basename(file.path)}`;
 	const vanished = new Map([...unclaimed.values()].map(row => [identity(row), row]));
 	for (const change of changes.filter(({row}) => !row)) {
 		change.row = vanished.get(identity(change.source));
@@ -48,23 +48,23 @@ export function makePlan(store: Store, isThorough: boolean): Plan {
 	};
 }
 
-export function isEmpty({changes, removed, folders}: Plan): boolean {
+export function isEmpty({changes, removed, folders}: RefreshPlan): boolean {
 	return changes.length === 0 && removed.length === 0 && folders.length === 0;
 }
 
 /** Pasted text leaves the index when Claude Code sweeps it, like any other. */
-export function lostPastes({database, profile}: Store): string[] {
+export function findLostPastes({database, profile}: IndexStore): string[] {
 	const indexed = database.list<string>('SELECT DISTINCT json_quote(name) AS json FROM pastes');
 	const present = new Set(indexed.length > 0 ? listFolder(path.join(profile.claudeDir, 'paste-cache')) : []);
 	return indexed.filter(name => !present.has(name));
 }
 
 /** Whole numbers, which SQLite hands back exactly. The ctime, in microseconds, differs after any change to a file. */
-export function marksOf({ino, size, mtimeMs, ctimeMs}: FileStats): Pick<Source, 'inode' | 'stamp' | 'size' | 'modified'> {
+export function getFileIdentity({ino, size, mtimeMs, ctimeMs}: FileStats): Pick<SourceFile, 'inode' | 'stamp' | 'size' | 'modified'> {
 	return {inode: ino % (2 ** 52), stamp: Math.round(ctimeMs * 1000) + 1, size, modified: Math.floor(mtimeMs)};
 }
 
-function isUnchanged(row: FileRow, {inode, stamp, size, modified}: Source): boolean {
+function isUnchanged(row: FileRow, {inode, stamp, size, modified}: SourceFile): boolean {
 	return row.stamp === stamp && row.size === size && row.modified === modified && row.inode === inode;
 }
 
@@ -79,7 +79,7 @@ function isReadable(file: string): boolean {
 }
 
 /** The row of that very path, and those beneath it. A zero is the character after a slash. */
-function rowsIn({database}: Store, place: string): FileRow[] {
+function rowsIn({database}: IndexStore, place: string): FileRow[] {
 	return database.list(`
 		SELECT json_patch('{}', json_object(
 			'id', id, 'path', path, 'role', role, 'session', session, 'inode', inode, 'stamp', stamp, 'size', size, 'modified', modified,
@@ -88,6 +88,6 @@ function rowsIn({database}: Store, place: string): FileRow[] {
 	`, place);
 }
 
-function sourceOf({path, role, sessionId, stats}: FoundFile): Source {
-	return {path, role, session: sessionId, ...marksOf(stats)};
+function sourceOf({path, role, sessionId, stats}: FoundFile): SourceFile {
+	return {path, role, session: sessionId, ...getFileIdentity(stats)};
 }

@@ -1,13 +1,13 @@
 // Brings one index up to date, reading only what was appended wherever it can.
 import {withFile} from '../../basics/files.js';
 import {forgetHistory, forgetPastes, indexHistory} from './history-writer.js';
-import type {Change, Plan} from './plan.js';
+import type {FileChange, RefreshPlan} from './plan.js';
 import {scanAhead} from './scan-ahead.js';
-import {fingerprintOf, scanFile, type Piece, type ScanState} from './scan.js';
-import {loadChain, type Store} from '../index-store.js';
-import type {Writer} from './writer.js';
+import {readFingerprint, scanFile, type ScannedChunk, type ScanState} from './scan.js';
+import {loadChain, type IndexStore} from '../index-store.js';
+import type {IndexWriter} from './writer.js';
 
-export {OvertakenError, Writer} from './writer.js';
+export {ConcurrentWriteError, IndexWriter} from './writer.js';
 
 // A file that was written without growing was touched, or edited in place. Only reading it tells which.
 const rereadLimitBytes = 16 * 1024 * 1024;
@@ -16,7 +16,7 @@ const rereadLimitBytes = 16 * 1024 * 1024;
 const mergeAfterBytes = 256 * 1024 * 1024;
 
 /** The writer must hold the lock. `onProgress` follows each commit but the last, which is the caller's. */
-export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProgress: (done: number, total: number) => void): Promise<void> {
+export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: RefreshPlan, onProgress: (done: number, total: number) => void): Promise<void> {
 	// A folder's digest stands only while all of it is indexed, so a kill part of the way leaves none.
 	for (const {path} of plan.folders) {
 		store.database.run('DELETE FROM folders WHERE path = ?', path);
@@ -39,7 +39,7 @@ export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProg
 		await pause();
 	}
 
-	const write = async (piece: Piece) => {
+	const write = async (piece: ScannedChunk) => {
 		const state = reached.get(piece.source.path)!;
 		if (state.file !== undefined && (!state.isStarted || piece.problem !== undefined)) {
 			writer.clearFile(state.file);
@@ -80,7 +80,7 @@ export async function applyPlan(store: Store, writer: Writer, plan: Plan, onProg
 	}
 }
 
-function resumeOffset({source, row}: Change): number {
+function resumeOffset({source, row}: FileChange): number {
 	if (row?.inode !== source.inode || source.role === 'output' || source.size < row.offset) {
 		return 0;
 	}
@@ -90,7 +90,7 @@ function resumeOffset({source, row}: Change): number {
 	}
 
 	try {
-		return withFile(source.path, descriptor => fingerprintOf(descriptor, row.offset)) === row.fingerprint ? row.offset : 0;
+		return withFile(source.path, descriptor => readFingerprint(descriptor, row.offset)) === row.fingerprint ? row.offset : 0;
 	} catch {
 		return 0;
 	}

@@ -1,9 +1,9 @@
 // Parsing and FTS5 take about as long as each other, so a first index does them on two threads.
 import {on} from 'node:events';
 import {programPath} from '../../basics/programs.js';
-import {scanFile, type Piece, type Source} from './scan.js';
+import {scanFile, type ScannedChunk, type SourceFile} from './scan.js';
 
-export type WorkerInput = {sources: Source[]; backlog: Int32Array};
+export type WorkerInput = {sources: SourceFile[]; backlog: Int32Array};
 
 /** How many characters the worker may be ahead of the writer. */
 export const backlogLimit = 8 * 1024 * 1024;
@@ -14,12 +14,12 @@ const leastBytesForWorker = 16 * 1024 * 1024;
 // V8 lets a heap grow in step with its limit, which by default follows the machine's memory. The longest line fits in this.
 const resourceLimits = {maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 900};
 
-export function weightOf({passages}: Piece): number {
+export function chunkSize({passages}: ScannedChunk): number {
 	return passages.reduce((sum, {words}) => sum + words.length, 4096);
 }
 
 /** The pieces of whole files, in order. */
-export async function * scanAhead(sources: Source[]): AsyncGenerator<Piece> {
+export async function * scanAhead(sources: SourceFile[]): AsyncGenerator<ScannedChunk> {
 	if (sources.reduce((sum, {size}) => sum + size, 0) < leastBytesForWorker) {
 		for (const source of sources) {
 			yield * scanFile(source);
@@ -33,8 +33,8 @@ export async function * scanAhead(sources: Source[]): AsyncGenerator<Piece> {
 	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput, resourceLimits});
 	try {
 		let unfinished = sources.length;
-		for await (const [piece] of on(worker, 'message') as AsyncIterable<[Piece]>) {
-			Atomics.sub(backlog, 0, weightOf(piece));
+		for await (const [piece] of on(worker, 'message') as AsyncIterable<[ScannedChunk]>) {
+			Atomics.sub(backlog, 0, chunkSize(piece));
 			Atomics.notify(backlog, 0);
 			yield piece;
 			if (piece.isLast && --unfinished === 0) {

@@ -1,6 +1,6 @@
 // Turns a file, or what was appended to it, into pieces for the writer. It never touches the database.
 import fs from 'node:fs';
-import {isSystemError, reasonFor} from '../../basics/errors.js';
+import {isSystemError, describeError} from '../../basics/errors.js';
 import {withoutEscapes} from '../../basics/escapes.js';
 import {openFile, readBytes} from '../../basics/files.js';
 import {hashText} from '../../basics/hash.js';
@@ -12,16 +12,16 @@ import type {Chain} from '../../transcript/branches.js';
 import {searchableText} from '../../transcript/searchable.js';
 import {Summarizer, type FileEdit, type SummarizerState} from '../../transcript/summarizer.js';
 import type {Summary} from '../../transcript/summary.js';
-import {PassageBuilder, passageOf, toolPassageLength, type Passage} from './passage-builder.js';
+import {PassageBuilder, createPassage, toolPassageLength, type Passage} from './passage-builder.js';
 
 /** A file as it was when listed. */
-export type Source = {path: string; role: FileRole; session?: string; inode: number; stamp: number; size: number; modified: number};
+export type SourceFile = {path: string; role: FileRole; session?: string; inode: number; stamp: number; size: number; modified: number};
 
 export type StoredSummary = Summary & {description?: string};
 
 /** A stretch of a file. The index is whole after each, so a kill costs one piece at most. */
-export type Piece = {
-	source: Source;
+export type ScannedChunk = {
+	source: SourceFile;
 	/** How far the file has now been read. */
 	offset: number;
 	fingerprint: number;
@@ -43,12 +43,12 @@ const outputPassagesToAPiece = 128;
 const fingerprintBytes = 4096;
 
 /** Tells a file that was appended to from one that was cut short and has regrown. */
-export function fingerprintOf(descriptor: number, offset: number): number {
+export function readFingerprint(descriptor: number, offset: number): number {
 	const length = Math.min(offset, fingerprintBytes);
 	return hashText(readBytes(descriptor, 0, length).toString('latin1') + readBytes(descriptor, offset - length, length).toString('latin1'));
 }
 
-export function * scanFile(source: Source, earlier?: Earlier): Generator<Piece> {
+export function * scanFile(source: SourceFile, earlier?: Earlier): Generator<ScannedChunk> {
 	let descriptor: number | undefined;
 	try {
 		descriptor = openFile(source.path).descriptor;
@@ -58,7 +58,7 @@ export function * scanFile(source: Source, earlier?: Earlier): Generator<Piece> 
 			throw error;
 		}
 
-		yield unreadable(source, error);
+		yield unreadableChunk(source, error);
 	} finally {
 		if (descriptor !== undefined) {
 			fs.closeSync(descriptor);
@@ -66,18 +66,18 @@ export function * scanFile(source: Source, earlier?: Earlier): Generator<Piece> 
 	}
 }
 
-export function unreadable(source: Source, error: unknown): Piece {
-	return {source, offset: 0, fingerprint: 0, isLast: true, passages: [], problem: reasonFor(error)};
+export function unreadableChunk(source: SourceFile, error: unknown): ScannedChunk {
+	return {source, offset: 0, fingerprint: 0, isLast: true, passages: [], problem: describeError(error)};
 }
 
-function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier): Generator<Piece> {
+function * scanTranscript(source: SourceFile, descriptor: number, earlier?: Earlier): Generator<ScannedChunk> {
 	const isRun = source.role === 'run';
 	const summarizer = new Summarizer(isRun ? undefined : source.session, earlier);
 	const builder = new PassageBuilder(source.path, earlier?.state.openSpans);
 	let offset = earlier?.offset ?? 0;
 	let pieceStart = offset;
 
-	const piece = (isLast: boolean): Piece => {
+	const piece = (isLast: boolean): ScannedChunk => {
 		const summary: StoredSummary = summarizer.summary();
 		const {passages, isContinued, openSpans} = builder.take();
 		const {state, ...checkpoint} = summarizer.checkpoint();
@@ -90,7 +90,7 @@ function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier)
 		return {
 			source,
 			offset,
-			fingerprint: fingerprintOf(descriptor, offset),
+			fingerprint: readFingerprint(descriptor, offset),
 			isLast,
 			passages: isRun && isHousekeeping(summary.firstPrompt ?? '') ? [] : passages,
 			isContinued,
@@ -119,12 +119,12 @@ function * scanTranscript(source: Source, descriptor: number, earlier?: Earlier)
 }
 
 // Saved output is written once, so it is always read from its start. One line of it may be of any length.
-function * scanOutput(source: Source, descriptor: number): Generator<Piece> {
+function * scanOutput(source: SourceFile, descriptor: number): Generator<ScannedChunk> {
 	const passages: Passage[] = [];
 	for (let start = 0; start < source.size;) {
 		const bytes = readBytes(descriptor, start, Math.min(toolPassageLength, source.size - start));
 		const length = bytes.length < toolPassageLength ? bytes.length : cutOf(bytes);
-		passages.push(passageOf('tool', withoutEscapes(bytes.toString('utf8', 0, length)), [start, length]));
+		passages.push(createPassage('tool', withoutEscapes(bytes.toString('utf8', 0, length)), [start, length]));
 		start = length === 0 ? source.size : start + length;
 		if (passages.length >= outputPassagesToAPiece) {
 			yield {source, offset: start, fingerprint: 0, isLast: false, passages: passages.splice(0)};

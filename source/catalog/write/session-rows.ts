@@ -1,33 +1,33 @@
 // Keeps the sessions and facets tables in step with the files and the history, so that a query need not load every session.
 import {isHousekeeping} from '../../claude/records/user-text.js';
 import type {Summary} from '../../transcript/summary.js';
-import {storedCard} from '../card.js';
+import {toStoredCard} from '../card.js';
 import {expiredSession, type HistoryFacts} from '../history.js';
-import {lastSeenFields, oneForEachId, sessionFrom, type Session} from '../session.js';
-import type {Store} from '../index-store.js';
+import {activityFields, deduplicateSessions, createSession, type Session} from '../session.js';
+import type {IndexStore} from '../index-store.js';
 
 export type FacetName = 'is' | 'cwd' | 'visited' | 'branch' | 'agent' | 'pr' | 'tag' | 'team' | 'commit';
 
-type Copy = {file: number; path: string; modifiedAt: number; isPartial: number; lentTitle: string | null; summary: Summary};
+type Copy = {file: number; path: string; modifiedAt: number; isPartial: number; titleFromOtherFile: string | null; summary: Summary};
 
 type RunFacts = [agent: string | null, commits: string[] | null, firstPrompt: string | null];
 
 // A project depends on what is on disk at the time of asking, so it is never stored.
 const noProject = (directory: string) => directory;
 
-export function rewriteSession({database, profile}: Store, key: number): void {
+export function rewriteSession({database, profile}: IndexStore, key: number): void {
 	const copies = database.list<Copy>(`
-		SELECT json_object('file', id, 'path', path, 'modifiedAt', modified, 'isPartial', stamp = 0, 'lentTitle', lentTitle, 'summary', json(json)) AS json
+		SELECT json_object('file', id, 'path', path, 'modifiedAt', modified, 'isPartial', stamp = 0, 'titleFromOtherFile', titleFromOtherFile, 'summary', json(json)) AS json
 		FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'session'
 	`, key);
-	const [chosen] = oneForEachId(copies.flatMap(copy => sessionFrom(profile, {...copy, isPartial: copy.isPartial === 1}, copy.summary, noProject) ?? []));
+	const [chosen] = deduplicateSessions(copies.flatMap(copy => createSession(profile, {...copy, isPartial: copy.isPartial === 1}, copy.summary, noProject) ?? []));
 	const typed = database.json<[string, HistoryFacts]>('SELECT json_array(id, json(json)) AS json FROM history JOIN sessions ON key = owner WHERE key = ?', key);
 	const session = chosen ?? (typed && expiredSession(profile, ...typed, noProject));
 	const file = copies.find(({path}) => path === session?.path)?.file;
 
 	database.run('DELETE FROM facets WHERE session = ?', key);
-	const card = session && JSON.stringify(storedCard(session, key, file));
-	const lastSeen = chosen && JSON.stringify({...Object.fromEntries(lastSeenFields.map(field => [field, chosen[field]])), lastInput: typed?.[1].lastInput});
+	const card = session && JSON.stringify(toStoredCard(session, key, file));
+	const lastSeen = chosen && JSON.stringify({...Object.fromEntries(activityFields.map(field => [field, chosen[field]])), lastInput: typed?.[1].lastInput});
 	database.run('UPDATE sessions SET file = ?, modified = ?, card = ?, lastSeen = ? WHERE key = ?', file, chosen?.isKept ? undefined : chosen?.modifiedAt, card, lastSeen, key);
 	if (session) {
 		const runs = database.list<RunFacts>(`

@@ -3,21 +3,21 @@ import path from 'node:path';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {getOrAdd} from '../../basics/maps.js';
 import type {Summary} from '../../transcript/summary.js';
-import {lendTitles, writeStrayTitles} from './foreign-titles.js';
-import {markOf} from '../words/passage-marks.js';
-import type {Piece, Source} from './scan.js';
+import {applyForeignTitles, writeForeignTitles} from './foreign-titles.js';
+import {encodeMark} from '../words/passage-marks.js';
+import type {ScannedChunk, SourceFile} from './scan.js';
 import {rewriteSession} from './session-rows.js';
-import {dataVersion, lock, readMeta, writeMeta, type Store} from '../index-store.js';
+import {dataVersion, lock, readMeta, writeMeta, type IndexStore} from '../index-store.js';
 
 /** Another process wrote between two batches, so the plan is out of date. */
-export class OvertakenError extends Error {
+export class ConcurrentWriteError extends Error {
 	override name = 'OvertakenError';
 }
 
 // The first batches are short, so that the newest sessions show at once. Long ones make fewer segments to merge.
 const batchMilliseconds = {first: 40, longest: 1500};
 
-export class Writer {
+export class IndexWriter {
 	private revision = 0;
 	private nextPassage = 1;
 	private version = 0;
@@ -28,7 +28,7 @@ export class Writer {
 	/** By folder, the files that may have a new title from another file. Without a set, any of them may. */
 	private readonly titled = new Map<string, Set<number> | undefined>();
 
-	constructor(private readonly store: Store, private readonly onWait: () => void) {}
+	constructor(private readonly store: IndexStore, private readonly onWait: () => void) {}
 
 	async begin(): Promise<void> {
 		await lock(this.store, this.onWait);
@@ -40,7 +40,7 @@ export class Writer {
 	}
 
 	commit(): void {
-		for (const id of [...this.titled].flatMap(([folder, files]) => lendTitles(this.store, folder, files))) {
+		for (const id of [...this.titled].flatMap(([folder, files]) => applyForeignTitles(this.store, folder, files))) {
 			this.change(id);
 		}
 
@@ -73,7 +73,7 @@ export class Writer {
 		await yieldToEvents();
 		await this.begin();
 		if (this.version !== version) {
-			throw new OvertakenError();
+			throw new ConcurrentWriteError();
 		}
 	}
 
@@ -89,7 +89,7 @@ export class Writer {
 		return this.nextPassage++;
 	}
 
-	addFile({path, role, session}: Source): number {
+	addFile({path, role, session}: SourceFile): number {
 		return this.store.database.run('INSERT INTO files (path, role, session) VALUES (?, ?, ?)', path, role, session);
 	}
 
@@ -112,11 +112,11 @@ export class Writer {
 			this.change(id);
 		}
 
-		this.setStrayTitles(file, '', []);
+		this.setForeignTitles(file, '', []);
 		database.run('UPDATE files SET owner = NULL, lastTool = NULL WHERE id = ?', file);
 	}
 
-	addPiece(file: number, piece: Piece): void {
+	addPiece(file: number, piece: ScannedChunk): void {
 		const {source, offset, fingerprint, isLast, transcript, problem} = piece;
 		// An old run that lies beside the sessions names its session only in its records.
 		const id = source.session ?? transcript?.summary.recordedId;
@@ -143,13 +143,13 @@ export class Writer {
 		}
 
 		if (source.role === 'session') {
-			this.setStrayTitles(file, source.path, transcript?.summary.strayTitles);
+			this.setForeignTitles(file, source.path, transcript?.summary.foreignTitles);
 			getOrAdd(this.titled, path.dirname(source.path), () => new Set())?.add(file);
 		}
 	}
 
-	private setStrayTitles(file: number, transcript: string, titles: Summary['strayTitles']): void {
-		const folder = writeStrayTitles(this.store, file, transcript, titles);
+	private setForeignTitles(file: number, transcript: string, titles: Summary['foreignTitles']): void {
+		const folder = writeForeignTitles(this.store, file, transcript, titles);
 		if (folder !== undefined) {
 			this.titled.set(folder, undefined);
 		}
@@ -162,7 +162,7 @@ export class Writer {
 		}
 	}
 
-	private addPassages(file: number, owner: number, {source, passages, isContinued}: Piece): void {
+	private addPassages(file: number, owner: number, {source, passages, isContinued}: ScannedChunk): void {
 		const {database} = this.store;
 		if (isContinued) {
 			this.removePassages(database.json<number>('SELECT lastTool AS json FROM files WHERE id = ?', file) ?? 0, 1);
@@ -179,7 +179,7 @@ export class Writer {
 			}
 		}
 
-		const marks = passages.map(({voice, words}) => String.fromCodePoint(markOf(voice, words.length))).join('');
+		const marks = passages.map(({voice, words}) => String.fromCodePoint(encodeMark(voice, words.length))).join('');
 		const said = passages.filter(({voice}) => voice !== 'tool').length;
 		database.run('INSERT INTO ranges VALUES (?, ?, ?, ?, ?, ?)', first, file, owner, Number(source.role === 'session'), marks, said);
 		const lastTool = passages.findLastIndex(({voice}) => voice === 'tool');
@@ -188,7 +188,7 @@ export class Writer {
 		}
 	}
 
-	private addTranscript(file: number, {summary, state, edits, reads, chain}: NonNullable<Piece['transcript']>): void {
+	private addTranscript(file: number, {summary, state, edits, reads, chain}: NonNullable<ScannedChunk['transcript']>): void {
 		const {database} = this.store;
 		database.run('INSERT OR REPLACE INTO summaries VALUES (?, ?)', file, JSON.stringify(summary));
 		database.run('INSERT OR REPLACE INTO states VALUES (?, ?)', file, JSON.stringify(state));

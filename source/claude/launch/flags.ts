@@ -1,6 +1,6 @@
 // Claude Code's command line: how to resume, and which flags a resume forgets.
 import path from 'node:path';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {jobId} from '../state/jobs.js';
 
 export type LaunchFlags = {
@@ -15,7 +15,7 @@ type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word
 export const bypassFlag = '--dangerously-skip-permissions';
 
 /** Set by Claude Code for what it runs. A `claude` that inherits them writes no history. */
-export const childMarkers = [
+export const childSessionVariables = [
 	'CLAUDECODE',
 	'CLAUDE_CODE_CHILD_NOTES_DIR',
 	'CLAUDE_CODE_CHILD_SESSION',
@@ -91,7 +91,7 @@ export function resumeArguments(sessionId: string, {fork, name}: {fork?: boolean
 }
 
 /** Starts a background session's process again. After a power cut, `attach` alone may fail the first time. */
-export function reviveArguments(sessionId: string): string[] {
+export function respawnArguments(sessionId: string): string[] {
 	return ['respawn', jobId(sessionId)];
 }
 
@@ -132,7 +132,7 @@ function valueCount({takes}: Rule, rest: string[]): number {
 function safeValue(rule: Rule, value: string, cwd: string): string | undefined {
 	if (rule.value === 'path') {
 		const file = path.resolve(cwd, value);
-		return value !== '' && statOf(file) ? file : undefined;
+		return value !== '' && statIfExists(file) ? file : undefined;
 	}
 
 	if (rule.value === 'beta') {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {asText, type JsonObject} from '../../basics/json.js';
 import {looseField, parseFrontMatter, splitFrontMatter} from './front-matter.js';
-import {fixFor, type MarkdownFile} from './markdown.js';
+import {suggestReadFix, type MarkdownFile} from './markdown.js';
 
 export type AgentScope = 'user' | 'project' | 'local';
 
@@ -12,9 +12,9 @@ export type DefinitionFile = MarkdownFile & {
 	prefix?: string;
 };
 
-export type Fault = {reason: string; fix: string};
+export type DefinitionFault = {reason: string; fix: string};
 
-export type Definition = Pick<DefinitionFile, 'path' | 'source'> & {
+export type AgentDefinition = Pick<DefinitionFile, 'path' | 'source'> & {
 	name: string;
 	description?: string;
 	model?: string;
@@ -27,12 +27,12 @@ export type Definition = Pick<DefinitionFile, 'path' | 'source'> & {
 	isIsolated: boolean;
 	mentionsMemory: boolean;
 	/** Why Claude Code does not load it. */
-	skipped?: Fault;
+	skipped?: DefinitionFault;
 	/** Why it loads without the memory that it asks for. */
-	ignoredMemory?: Fault & {isDeliberate: boolean};
+	ignoredMemory?: DefinitionFault & {isDeliberate: boolean};
 };
 
-export type Tools = {
+export type AgentTools = {
 	/** Absent when it has every tool but those denied. */
 	listed?: string[];
 	/** What `memory:` adds to the list. */
@@ -43,7 +43,7 @@ export type Tools = {
 const scopes: AgentScope[] = ['user', 'project', 'local'];
 const memoryTools = ['Read', 'Write', 'Edit'];
 
-export async function parseDefinition(file: DefinitionFile): Promise<Definition> {
+export async function parseDefinition(file: DefinitionFile): Promise<AgentDefinition> {
 	const {frontMatter, body} = splitFrontMatter(file.text);
 	const {fields, error} = frontMatter === undefined ? {fields: {}} : await parseFrontMatter(frontMatter);
 	const skipped = unreadable(file) ?? (file.source === 'plugin' ? undefined : malformed(file.text, frontMatter, error) ?? incomplete(fields));
@@ -71,7 +71,7 @@ export function apparentName(file: DefinitionFile): string {
 	return `${file.prefix ?? ''}${looseField(frontMatter, 'name') ?? path.basename(file.path, '.md')}`;
 }
 
-export function effectiveTools({tools, disallowedTools, scope}: Definition, isMemoryOn = true): Tools {
+export function effectiveTools({tools, disallowedTools, scope}: AgentDefinition, isMemoryOn = true): AgentTools {
 	const isAllowed = (tool: string) => !disallowedTools.includes(tool);
 	return {
 		listed: tools?.filter(tool => isAllowed(tool)),
@@ -90,11 +90,11 @@ function toolList(value: unknown): string[] | undefined {
 	return tools.includes('*') ? undefined : tools;
 }
 
-function unreadable(file: DefinitionFile): Fault | undefined {
-	return file.problem === undefined ? undefined : {reason: file.problem, fix: fixFor(file.path)};
+function unreadable(file: DefinitionFile): DefinitionFault | undefined {
+	return file.problem === undefined ? undefined : {reason: file.problem, fix: suggestReadFix(file.path)};
 }
 
-function malformed(text: string, frontMatter: string | undefined, error: string | undefined): Fault | undefined {
+function malformed(text: string, frontMatter: string | undefined, error: string | undefined): DefinitionFault | undefined {
 	if (frontMatter !== undefined) {
 		return error === undefined
 			? undefined
@@ -118,7 +118,7 @@ function malformed(text: string, frontMatter: string | undefined, error: string 
 		: {reason: 'it has no front matter', fix: 'Start it with `name:` and `description:` between two `---` lines, or move it out of the agents folder.'};
 }
 
-function incomplete(fields: JsonObject): Fault | undefined {
+function incomplete(fields: JsonObject): DefinitionFault | undefined {
 	const key = ['name', 'description'].find(key => asText(fields[key]) === undefined);
 	if (key) {
 		return (fields[key] ?? '') === ''
@@ -129,7 +129,7 @@ function incomplete(fields: JsonObject): Fault | undefined {
 	return /^-|:/.test(String(fields.name)) ? {reason: 'its name starts with a hyphen or holds a colon', fix: 'Use letters, digits and inner hyphens in `name:`.'} : undefined;
 }
 
-function ignoredMemory(fields: JsonObject, body: string, error: string | undefined): Definition['ignoredMemory'] {
+function ignoredMemory(fields: JsonObject, body: string, error: string | undefined): AgentDefinition['ignoredMemory'] {
 	const key = Object.keys(fields).find(key => key.toLowerCase() === 'memory');
 	if (key !== undefined) {
 		const value = typeof fields[key] === 'string' && /^\S+$/.test(fields[key]) ? fields[key] : JSON.stringify(fields[key]);

@@ -1,10 +1,10 @@
 // Where Claude Code looks for agent definitions, and in which order.
 import fs from 'node:fs';
 import path from 'node:path';
-import {realPath, statOf} from '../../basics/files.js';
+import {realPath, statIfExists} from '../../basics/files.js';
 import type {DefinitionFile} from './agent-definition.js';
 import {readMarkdown, readMarkdownTree} from './markdown.js';
-import {checkoutOf} from '../paths.js';
+import {findCheckout} from '../paths.js';
 import type {Plugin} from './plugins.js';
 import {managedDirectory} from '../state/settings.js';
 
@@ -54,8 +54,8 @@ export function hasClaudeFolder(directory: string): boolean {
 }
 
 function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {
-	const checkout = checkoutOf(cwd);
-	const borrows = checkout !== undefined && checkout.root !== checkout.mainRoot && !statOf(path.join(checkout.root, '.claude/agents'));
+	const checkout = findCheckout(cwd);
+	const borrows = checkout !== undefined && checkout.root !== checkout.mainRoot && !statIfExists(path.join(checkout.root, '.claude/agents'));
 	return [...ancestors(cwd, checkout?.root), ...borrows ? [checkout.mainRoot] : []]
 		.filter(directory => hasProjectFolder(directory, claudeDir))
 		.map(directory => ({path: path.join(directory, '.claude/agents'), source: 'project', directory}));

@@ -7,7 +7,7 @@ export const characterLimit = 25_000;
 /** The share of the budget from which Claude Code tells the model to shorten its index. */
 export const nearlyFull = 0.8;
 
-export type Size = {lines: number; characters: number};
+export type TextSize = {lines: number; characters: number};
 
 /** Line numbers are those of the file on disk. */
 export type CutOff = {
@@ -18,8 +18,8 @@ export type CutOff = {
 	/** Set when the cut falls inside that line: how many of its characters are injected. */
 	cutAtColumn?: number;
 	/** What counts against the two limits. */
-	counted: Size;
-	injected: Size;
+	counted: TextSize;
+	injected: TextSize;
 	/** The larger share of the two limits: over 1 when it is truncated. */
 	usage: number;
 	/** Lines of front matter and comments, which are removed from auto memory before it is counted. */

@@ -1,5 +1,5 @@
 // The block between `---` lines at the top of an agent, a rule or a note. It is data: no tag is ever evaluated.
-import {reasonFor} from '../../basics/errors.js';
+import {describeError} from '../../basics/errors.js';
 import {asObject, type JsonObject} from '../../basics/json.js';
 
 type Document = {
@@ -39,7 +39,7 @@ async function parseYaml(source: string): Promise<Parsed> {
 	} catch (error) {
 		// The opening `---` is line 1 of the file.
 		const line = error instanceof yaml.YAMLError ? error.linePos?.[0].line : undefined;
-		const reason = reasonFor(error).replace(/ at line \d+, column \d+.*|\n.*/s, '');
+		const reason = describeError(error).replace(/ at line \d+, column \d+.*|\n.*/s, '');
 		return {fields: {}, error: line === undefined ? reason : `${reason}, near line ${line + 1}`};
 	}
 }

@@ -1,17 +1,17 @@
 // The CLAUDE.md files, rules and imports that go into a prompt, in the order in which they do.
 import os from 'node:os';
 import path from 'node:path';
-import {realPath, statOf} from '../../basics/files.js';
+import {realPath, statIfExists} from '../../basics/files.js';
 import {asArray, asText} from '../../basics/json.js';
 import {ancestors, hasProjectFolder} from './agent-folders.js';
 import {parseFrontMatter, splitFrontMatter} from './front-matter.js';
 import {
 	proseLines, readMarkdown, readMarkdownTree, visibleLines, type MarkdownFile,
 } from './markdown.js';
-import {checkoutOf} from '../paths.js';
+import {findCheckout} from '../paths.js';
 import {managedDirectory, type SettingsLayer} from '../state/settings.js';
 
-export type Layer = {
+export type InstructionLayer = {
 	path: string;
 	source: 'managed' | 'user' | 'project' | 'local' | 'auto';
 	/** How many imports lead to it. */
@@ -25,14 +25,14 @@ export type Layer = {
 	problem?: string;
 };
 
-type Candidate = {file: MarkdownFile; source: Layer['source']; isRule?: boolean};
+type Candidate = {file: MarkdownFile; source: InstructionLayer['source']; isRule?: boolean};
 
 type Walk = {cwd?: string; seen: Set<string>; isExcluded: (file: string) => boolean};
 
 const importDepthLimit = 4;
 
 /** Without a directory, only the layers that apply everywhere. */
-export async function instructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<Layer[]> {
+export async function readInstructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<InstructionLayer[]> {
 	const candidates = [
 		...existing('managed', path.join(managedDirectory, 'CLAUDE.md')),
 		...managedSetting(settings),
@@ -42,7 +42,7 @@ export async function instructionLayers(claudeDir: string, cwd: string | undefin
 		...cwd === undefined ? [] : projectCandidates(claudeDir, cwd),
 	];
 	const walk: Walk = {cwd, seen: new Set(), isExcluded: await exclusions(settings)};
-	const layers: Layer[] = [];
+	const layers: InstructionLayer[] = [];
 	for (const candidate of candidates) {
 		const onlyFor = candidate.isRule ? await rulePaths(candidate.file) : undefined;
 		layers.push(...withImports(candidate, 0, walk).map(layer => ({...layer, onlyFor})));
@@ -52,7 +52,7 @@ export async function instructionLayers(claudeDir: string, cwd: string | undefin
 }
 
 function projectCandidates(claudeDir: string, cwd: string): Candidate[] {
-	const checkout = checkoutOf(cwd);
+	const checkout = findCheckout(cwd);
 	const directories = ancestors(cwd).reverse();
 	const found = directories.flatMap(directory => {
 		// A worktree inside the main checkout has its own copy of whatever is committed.
@@ -65,7 +65,7 @@ function projectCandidates(claudeDir: string, cwd: string): Candidate[] {
 		: [...found, ...directories.flatMap(directory => ['AGENTS.md', '.claude/AGENTS.md'].flatMap(name => existing('project', path.join(directory, name))))];
 }
 
-function withImports({file, source}: Candidate, depth: number, walk: Walk): Layer[] {
+function withImports({file, source}: Candidate, depth: number, walk: Walk): InstructionLayer[] {
 	const real = realPath(file.path);
 	if (walk.seen.has(real)) {
 		return [];
@@ -89,7 +89,7 @@ function withImports({file, source}: Candidate, depth: number, walk: Walk): Laye
 function importsIn(text: string, importer: string): string[] {
 	return [...text.replaceAll(/<!--.{0,2000}?-->/g, '').matchAll(/(?:^|\s)@((?:\\ |\S)+)/g)].flatMap(match => {
 		const written = match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' ').replace(/^~(?=\/)/, () => os.homedir());
-		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statOf(name)?.isFile());
+		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statIfExists(name)?.isFile());
 		return target === undefined || /\.(?:png|jpe?g|gif|webp|pdf|zip)$/i.test(target) ? [] : [target];
 	});
 }
@@ -123,10 +123,10 @@ function managedSetting(settings: SettingsLayer[]): Candidate[] {
 	});
 }
 
-function existing(source: Layer['source'], file: string): Candidate[] {
-	return statOf(file) ? [{file: readMarkdown(file), source}] : [];
+function existing(source: InstructionLayer['source'], file: string): Candidate[] {
+	return statIfExists(file) ? [{file: readMarkdown(file), source}] : [];
 }
 
-function rules(source: Layer['source'], folder: string): Candidate[] {
+function rules(source: InstructionLayer['source'], folder: string): Candidate[] {
 	return readMarkdownTree(folder).map(file => ({file, source, isRule: true}));
 }

@@ -1,7 +1,7 @@
 // What Claude Code makes of the Markdown files that it loads, and how it finds them.
 import fs from 'node:fs';
-import {isMissing, reasonFor} from '../../basics/errors.js';
-import {readText, statOf} from '../../basics/files.js';
+import {isMissing, describeError} from '../../basics/errors.js';
+import {readText, statIfExists} from '../../basics/files.js';
 import {splitFrontMatter} from './front-matter.js';
 
 export type NumberedLine = {number: number; text: string};
@@ -27,21 +27,21 @@ export function readMarkdown(file: string, read = readAnyFile): MarkdownFile {
 		const text = read(file);
 		return isBinary(text) ? {path: file, text: '', problem: 'it is binary or UTF-16, not UTF-8 text'} : {path: file, text};
 	} catch (error) {
-		return {path: file, text: '', problem: problemWith(file, error)};
+		return {path: file, text: '', problem: describeReadProblem(file, error)};
 	}
 }
 
-export function problemWith(file: string, error: unknown): string {
-	return isMissing(error) && isLink(file) ? `it links to ${fs.readlinkSync(file)}, which does not exist` : reasonFor(error);
+export function describeReadProblem(file: string, error: unknown): string {
+	return isMissing(error) && isLink(file) ? `it links to ${fs.readlinkSync(file)}, which does not exist` : describeError(error);
 }
 
 /** What to do about a file or folder that cannot be read. */
-export function fixFor(file: string): string {
+export function suggestReadFix(file: string): string {
 	if (isLink(file) && !fs.existsSync(file)) {
 		return 'Put back what the link leads to, point it at something that exists, or remove the link.';
 	}
 
-	return statOf(file)?.isDirectory() && !file.endsWith('.md')
+	return statIfExists(file)?.isDirectory() && !file.endsWith('.md')
 		? 'Give yourself permission to list it, or remove it.'
 		: 'Make it a readable UTF-8 text file of at most 4 MiB, or remove it.';
 }
@@ -83,7 +83,7 @@ export function readMarkdownTree(root: string): MarkdownFile[] {
 			}
 		} catch (error) {
 			if (!isMissing(error)) {
-				files.push({path: folder, text: '', problem: reasonFor(error)});
+				files.push({path: folder, text: '', problem: describeError(error)});
 			}
 		}
 	}

@@ -2,12 +2,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {realPath, statOf} from '../../basics/files.js';
+import {realPath, statIfExists} from '../../basics/files.js';
 import {asObject, asText} from '../../basics/json.js';
 import type {AgentScope} from './agent-definition.js';
 import {isLink} from './markdown.js';
-import {indexName} from './notes.js';
-import {checkoutOf, projectFolderName} from '../paths.js';
+import {memoryIndexName} from './notes.js';
+import {findCheckout, projectFolderName} from '../paths.js';
 import type {SettingsLayer} from '../state/settings.js';
 
 /** What turned memory off. */
@@ -31,7 +31,7 @@ export function memoryRoot(scope: AgentScope, base: string): string {
 
 export function autoMemoryFolder(claudeDir: string, project: string, layers: SettingsLayer[]): string {
 	const folders = projectFolderNames(project).map(name => path.join(claudeDir, 'projects', name, 'memory'));
-	return customAutoMemoryFolder(layers) ?? folders.find(folder => statOf(folder)) ?? folders[0]!;
+	return customAutoMemoryFolder(layers) ?? folders.find(folder => statIfExists(folder)) ?? folders[0]!;
 }
 
 /** On a Mac, Claude Code composes the accents that the disk keeps apart, and the two forms give different names. */
@@ -59,12 +59,12 @@ export function memorySwitch(layers: SettingsLayer[]): MemorySwitch | undefined 
 
 /** The symlink for which Claude Code refuses a project or local memory, if there is one. */
 export function refusedLink(folder: string, cwd: string): string | undefined {
-	const index = path.join(folder, indexName);
+	const index = path.join(folder, memoryIndexName);
 	if (isLink(index)) {
 		return index;
 	}
 
 	const real = realPath(folder);
-	const isOutside = real !== folder && !real.startsWith(path.join(checkoutOf(cwd)?.root ?? cwd, path.sep));
+	const isOutside = real !== folder && !real.startsWith(path.join(findCheckout(cwd)?.root ?? cwd, path.sep));
 	return isOutside ? [folder, path.dirname(folder), path.join(cwd, '.claude')].find(part => isLink(part)) : undefined;
 }

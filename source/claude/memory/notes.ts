@@ -3,7 +3,7 @@ import path from 'node:path';
 import {looseField, splitFrontMatter} from './front-matter.js';
 import {numberLines, proseLines, type MarkdownFile, type NumberedLine} from './markdown.js';
 
-export const indexName = 'MEMORY.md';
+export const memoryIndexName = 'MEMORY.md';
 
 type NoteFields = {
 	/** The slug by which `[[name]]` links to it. */
@@ -15,7 +15,7 @@ type NoteFields = {
 };
 
 /** `[text](file.md)` gives a path, and `[[slug]]` a slug. */
-export type Link = {line: number; text: string; path?: string; slug?: string};
+export type NoteLink = {line: number; text: string; path?: string; slug?: string};
 
 export function noteFields(text: string): NoteFields {
 	const {frontMatter, body} = splitFrontMatter(text);
@@ -31,9 +31,9 @@ export function noteFields(text: string): NoteFields {
 const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?]]|\[((?:[^[\]]|\[[^[\]]{0,100}]){0,300})]\((<[^<>]{1,500}>|(?:[^()]|\([^()]{0,100}\)){1,500})\)/g;
 
 /** Links to other files, in order. Web addresses and anchors are left out. */
-export function findLinks(file: MarkdownFile): Link[] {
+export function findLinks(file: MarkdownFile): NoteLink[] {
 	const lines = numberLines(file.text);
-	return withoutComments(proseLines(lines)).flatMap(({number, text}) => [...text.matchAll(linkPattern)].flatMap((match): Link[] => {
+	return withoutComments(proseLines(lines)).flatMap(({number, text}) => [...text.matchAll(linkPattern)].flatMap((match): NoteLink[] => {
 		const [, slug, label = '', address = ''] = match;
 		if (slug !== undefined) {
 			return [{line: number, text: slug.trim(), slug: slug.trim()}];

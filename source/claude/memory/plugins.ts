@@ -1,6 +1,6 @@
 // Installed plugins, and where their agents are.
 import path from 'node:path';
-import {listFolder, readObject, statOf} from '../../basics/files.js';
+import {listFolder, readObject, statIfExists} from '../../basics/files.js';
 import {asArray, asObject, asText, type JsonObject} from '../../basics/json.js';
 import type {SettingsLayer} from '../state/settings.js';
 
@@ -40,7 +40,7 @@ function installedPlugins(claudeDir: string): Plugin[] {
 		const [name = id, marketplace = ''] = id.split('@');
 		// Older releases kept one install, not a list.
 		const copies = [installs].flat().map(install => asText(asObject(install).installPath));
-		const root = [sourceFolder(name, marketplaces[marketplace]), ...copies].find(folder => folder !== undefined && statOf(folder)?.isDirectory());
+		const root = [sourceFolder(name, marketplaces[marketplace]), ...copies].find(folder => folder !== undefined && statIfExists(folder)?.isDirectory());
 		return root === undefined ? [] : [describePlugin(id, name, root)];
 	});
 }

@@ -24,7 +24,7 @@ const farewell = /^(?:Bye|Goodbye|See ya|Catch you later)!$/;
 const mistypedCommand = /^(?:Unknown (?:slash command|skill|command): \S+(?: Did you mean \S+)?|Commands are in the form `\/command \[args]`)$/;
 
 /** Takes a `user` record, or the attachment that stands for one sent mid-turn. */
-export function authorOf({origin, promptSource, turnOrigin = 'scheduled', isMeta, isCompactSummary}: JsonObject): Author {
+export function getAuthor({origin, promptSource, turnOrigin = 'scheduled', isMeta, isCompactSummary}: JsonObject): Author {
 	const {kind, name, server} = asObject(origin);
 	if (isCompactSummary === true) {
 		return {is: 'compaction'};

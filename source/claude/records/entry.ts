@@ -14,15 +14,15 @@ export type Content
 		| {kind: 'output'; text: string; of: 'command' | 'shell'}
 		| {kind: 'reply'; text: string; isAborted: boolean}
 		| {kind: 'thinking'; text: string}
-		| ({kind: 'image'} & Attached)
+		| ({kind: 'image'} & Media)
 		| ToolCall
 		| ToolResult
 		| Notice;
 
 /** An image or a document. */
-export type Attached = {mediaType: string; bytes: number; name?: string};
+export type Media = {mediaType: string; bytes: number; name?: string};
 
-export type Failure = 'api-error' | 'rate-limit' | 'max-turns' | 'budget';
+export type FailureKind = 'api-error' | 'rate-limit' | 'max-turns' | 'budget';
 
 export type ToolCall = {
 	kind: 'call';
@@ -45,7 +45,7 @@ export type ToolResult = {
 	isError: boolean;
 	/** The user turned the call down. What they said of it follows as a prompt. */
 	isDeclined?: boolean;
-	images: Attached[];
+	images: Media[];
 	/** The diff that Claude Code recorded, with the file's line numbers. */
 	patch?: Hunk[];
 	/** The name of the file in the session's `tool-results/` that holds the whole output. */
@@ -65,7 +65,7 @@ export type Notice = {
 	from?: string;
 	/** It is Claude Code's account of where the work stands. */
 	isRecap?: boolean;
-	failure?: Failure;
+	failure?: FailureKind;
 	/** For an error that Claude Code answered by trying again, how many times it has now done so. */
 	retries?: number;
 	/** The id of the background task whose end this reports. */

@@ -3,12 +3,12 @@ import {
 	asNumber, asObject, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
 import {withAnswer} from './answers.js';
-import {authorOf, readUserText, type Author} from './author.js';
+import {getAuthor, readUserText, type Author} from './author.js';
 import {readEffects, type Effects} from './effects.js';
 import type {Content} from './entry.js';
 import {isHeadlessEntrypoint} from '../state/pid-files.js';
 import {readApiError, readSystem, readTurnLimit} from './system.js';
-import {blocksOf, readAttached, readToolCall, readToolResult} from './tool-blocks.js';
+import {toBlocks, readMedia, readToolCall, readToolResult} from './tool-blocks.js';
 
 export type SessionKind = 'interactive' | 'headless' | 'background';
 
@@ -69,7 +69,7 @@ export function readMessage(record: JsonObject): Message {
 }
 
 const contentReaders = new Map<unknown, (record: JsonObject) => Content[]>([
-	['user', record => readUserContent(asObject(record.message).content, authorOf(record), record.toolUseResult)],
+	['user', record => readUserContent(asObject(record.message).content, getAuthor(record), record.toolUseResult)],
 	['assistant', readAssistant],
 	['system', readSystem],
 	['attachment', readAttachment],
@@ -109,7 +109,7 @@ function lengthOf(content: Content): number {
 /** One message's text blocks are one prompt, however they were split. `details` is the record's `toolUseResult`. */
 export function readUserContent(content: unknown, author: Author, details?: unknown): Content[] {
 	const contents: Content[] = [];
-	for (const next of blocksOf(content).flatMap(block => readUserBlock(block, author, details))) {
+	for (const next of toBlocks(content).flatMap(block => readUserBlock(block, author, details))) {
 		const prompt = next.kind === 'prompt' && !next.isAnswer ? contents.find(content => content.kind === 'prompt' && !content.isAnswer) : undefined;
 		if (prompt?.kind === 'prompt' && next.kind === 'prompt') {
 			prompt.text += `\n\n${next.text}`;
@@ -134,7 +134,7 @@ function readUserBlock(block: JsonObject, author: Author, details: unknown): Con
 		return withAnswer(readToolResult(block, details), details);
 	}
 
-	return block.type === 'image' || block.type === 'document' ? [{kind: 'image', ...readAttached(block)}] : unknownBlock(block);
+	return block.type === 'image' || block.type === 'document' ? [{kind: 'image', ...readMedia(block)}] : unknownBlock(block);
 }
 
 function unknownBlock({type}: JsonObject): Content[] {
@@ -143,7 +143,7 @@ function unknownBlock({type}: JsonObject): Content[] {
 
 function readAssistant(record: JsonObject): Content[] {
 	const message = asObject(record.message);
-	return blocksOf(message.content).flatMap((block): Content[] => {
+	return toBlocks(message.content).flatMap((block): Content[] => {
 		const type = asText(block.type) ?? '';
 		if (type.endsWith('tool_use')) {
 			return [readToolCall(block)];
@@ -189,7 +189,7 @@ function readAttachment(record: JsonObject): Content[] {
 		return attachment.type === 'max_turns_reached' ? [readTurnLimit(attachment)] : [];
 	}
 
-	const contents = readUserContent(attachment.prompt, authorOf(attachment));
+	const contents = readUserContent(attachment.prompt, getAuthor(attachment));
 	return (attachment.commandMode ?? 'prompt') === 'prompt'
 		? contents.map(content => content.kind === 'prompt' ? {...content, isMidTurn: true} : content)
 		: contents.filter(({kind}) => kind === 'notice');

@@ -4,7 +4,7 @@ import {
 } from '../../basics/json.js';
 import type {Replacement} from './replacement.js';
 import {skim} from './skim.js';
-import {blocksOf} from './tool-blocks.js';
+import {toBlocks} from './tool-blocks.js';
 
 export type NoteCall = {
 	callId: string;
@@ -27,7 +27,7 @@ export function * noteCalls(transcript: string, from = 0): Generator<NoteCall> {
 	const pending = new Map<string, Pending>();
 	const mayMatter = (line: string) => line.includes('.md"') || [...pending.keys()].some(id => line.includes(id));
 	for (const {value: record, start} of skim(transcript, from, mayMatter)) {
-		for (const block of blocksOf(asObject(record.message).content)) {
+		for (const block of toBlocks(asObject(record.message).content)) {
 			if (block.type === 'tool_use' && asText(asObject(block.input).file_path)?.endsWith('.md')) {
 				pending.set(String(block.id), {block, start});
 			}
@@ -45,7 +45,7 @@ export function * noteCalls(transcript: string, from = 0): Generator<NoteCall> {
 function finish({block, start}: Pending, result: JsonObject, record: JsonObject): NoteCall | undefined {
 	const input = asObject(block.input);
 	const call = {callId: String(block.id), path: String(input.file_path), start, time: asTime(record.timestamp)};
-	const output = blocksOf(result.content).map(({text}) => asText(text) ?? '').join('\n');
+	const output = toBlocks(result.content).map(({text}) => asText(text) ?? '').join('\n');
 	// A subagent's results have no details, and those of a long file lack its text.
 	const {originalFile, type} = asObject(record.toolUseResult);
 	const found = typeof originalFile === 'string' ? originalFile : undefined;

@@ -9,7 +9,7 @@ import {readMessage, readUserContent, type Message} from './message.js';
 export type PullRequest = {number?: number; url?: string};
 
 /** Things a record states about its session. The last statement of each holds. */
-export type Facts = {
+export type SessionFacts = {
 	name?: string;
 	aiTitle?: string;
 	agent?: string;
@@ -34,7 +34,7 @@ export type QueueOperation = {
 
 export type TranscriptRecord
 	= | Message
-		| {type: 'facts'; facts: Facts}
+		| {type: 'facts'; facts: SessionFacts}
 		| {type: 'summary'; text: string; leaf: string}
 		| QueueOperation
 	/** Written on leaving a session, by any way out but a kill. */
@@ -62,7 +62,7 @@ const bookkeepingTypes = new Set<unknown>([
 	'worktree-state',
 ]);
 
-const factReaders = new Map<unknown, (record: JsonObject) => Facts>([
+const factReaders = new Map<unknown, (record: JsonObject) => SessionFacts>([
 	['custom-title', record => ({name: asText(record.customTitle)})],
 	['ai-title', record => ({aiTitle: asText(record.aiTitle)})],
 	['agent-setting', record => ({agent: asText(record.agentSetting)})],
@@ -128,7 +128,7 @@ function readQueueOperation(record: JsonObject): QueueOperation {
 	};
 }
 
-export function entriesOf(record: TranscriptRecord, start: number, end: number): Entry[] {
+export function toEntries(record: TranscriptRecord, start: number, end: number): Entry[] {
 	if (!('contents' in record)) {
 		return [];
 	}

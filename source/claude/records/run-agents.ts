@@ -1,11 +1,11 @@
 // Older releases wrote no `.meta.json` beside a subagent's run, so only the call that started it names the agent.
 import path from 'node:path';
 import {isSystemError} from '../../basics/errors.js';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {asObject, asText} from '../../basics/json.js';
 import {isSessionId, runId} from '../layout.js';
 import {skim} from './skim.js';
-import {blocksOf} from './tool-blocks.js';
+import {toBlocks} from './tool-blocks.js';
 
 type RunName = {agent?: string; description?: string};
 
@@ -16,12 +16,12 @@ let last: {key: string; names: Map<string, RunName>} | undefined;
 export function namedByParent(run: string, sessionId: string | undefined): RunName {
 	const folder = /^(.*)\/subagents\//s.exec(run)?.[1];
 	const beside = sessionId !== undefined && isSessionId(sessionId) ? path.join(path.dirname(run), sessionId) : undefined;
-	const parent = [folder, beside].filter(name => name !== undefined).map(name => `${name}.jsonl`).find(file => statOf(file));
+	const parent = [folder, beside].filter(name => name !== undefined).map(name => `${name}.jsonl`).find(file => statIfExists(file));
 	if (parent === undefined) {
 		return {};
 	}
 
-	const key = `${statOf(parent)?.size} ${parent}`;
+	const key = `${statIfExists(parent)?.size} ${parent}`;
 	try {
 		last = last?.key === key ? last : {key, names: namesOfRuns(parent)};
 		return last.names.get(runId(run)) ?? {};
@@ -41,7 +41,7 @@ function namesOfRuns(parent: string): Map<string, RunName> {
 	// A text that begins with a capital is found many times sooner than one that begins with a quote.
 	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || (byCall.size > 0 && line.includes('agentId"'));
 	for (const {value: record} of skim(parent, 0, mayMatter)) {
-		const blocks = blocksOf(asObject(record.message).content);
+		const blocks = toBlocks(asObject(record.message).content);
 		for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
 			const {subagent_type: agent, description} = asObject(input);
 			byCall.set(id, {agent: asText(agent) ?? 'general-purpose', description: asText(description)});

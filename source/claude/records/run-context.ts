@@ -14,18 +14,18 @@ export type InstructionFile = {
 };
 
 /** What was in a run's context from one moment on. */
-export type Context = {
+export type RunContext = {
 	time?: number;
 	/** Absent with `--system-prompt-snapshot off`. `memory` is absent for an agent that was given none. */
 	prompt?: {memory?: {directory: string; index: string}};
 	instructions: InstructionFile[];
 };
 
-export type Given = {
+export type RunContexts = {
 	/** As of its first reply. */
-	first: Context;
+	first: RunContext;
 	/** After every resume and compaction. */
-	latest: Context;
+	latest: RunContext;
 	/** It has been compacted since, so its next turn will be given everything afresh. */
 	isCompacted: boolean;
 };
@@ -34,8 +34,8 @@ const indexHeading = '\n## MEMORY.md\n\n';
 const emptyIndex = 'Your MEMORY.md is currently empty.';
 const cutOffWarning = /\n\n> WARNING: MEMORY\.md is [^\n]*$/;
 
-export function readGiven(transcript: string): Given | undefined {
-	let given: Given | undefined;
+export function readRunContexts(transcript: string): RunContexts | undefined {
+	let given: RunContexts | undefined;
 	for (const context of contextsIn(transcript)) {
 		if (context === 'compacted') {
 			given &&= {...given, isCompacted: true};
@@ -48,7 +48,7 @@ export function readGiven(transcript: string): Given | undefined {
 }
 
 /** Reads no further than the first reply. */
-export function readFirstContext(transcript: string): Context | undefined {
+export function readFirstContext(transcript: string): RunContext | undefined {
 	const [first] = contextsIn(transcript);
 	return first === 'compacted' ? undefined : first;
 }
@@ -59,8 +59,8 @@ export function withoutWarning(index: string): string {
 }
 
 /** The attachments before one reply make one context. */
-function * contextsIn(transcript: string): Generator<Context | 'compacted'> {
-	let context: Context = {instructions: []};
+function * contextsIn(transcript: string): Generator<RunContext | 'compacted'> {
+	let context: RunContext = {instructions: []};
 	let isNew = false;
 	const mayMatter = (line: string) => /"(?:instructions|prompt_snapshot|nested_memory|compact_boundary)"/.test(line)
 		|| (isNew && line.includes('"assistant"'));
@@ -82,7 +82,7 @@ function * contextsIn(transcript: string): Generator<Context | 'compacted'> {
 	yield * isNew ? [context] : [];
 }
 
-function withAttachment(context: Context, attachment: JsonObject): Context | undefined {
+function withAttachment(context: RunContext, attachment: JsonObject): RunContext | undefined {
 	switch (attachment.type) {
 		case 'prompt_snapshot': {
 			return {...context, prompt: {memory: asArray(attachment.systemPrompt).map(part => memoryIn(asText(part) ?? '')).find(Boolean)}};
@@ -105,7 +105,7 @@ function withAttachment(context: Context, attachment: JsonObject): Context | und
 	}
 }
 
-function memoryIn(prompt: string): NonNullable<Context['prompt']>['memory'] {
+function memoryIn(prompt: string): NonNullable<RunContext['prompt']>['memory'] {
 	// The agent's own instructions come first, and may have such a heading too.
 	const section = /# Persistent Agent Memory\n[^`]*`([^`]+)`/.exec(prompt);
 	const start = section ? prompt.indexOf(indexHeading, section.index) : -1;

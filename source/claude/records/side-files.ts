@@ -1,6 +1,6 @@
 // What a transcript refers to but does not hold: subagent runs and oversized tool output.
 import path from 'node:path';
-import {readText, statOf} from '../../basics/files.js';
+import {readText, statIfExists} from '../../basics/files.js';
 import {lineLimitBytes} from '../../jsonl/lines.js';
 import {isSessionId, listRuns, readRunDetails, runId, sessionFolder} from '../layout.js';
 
@@ -19,7 +19,7 @@ export function findRun(transcript: string, callId: string, agentId: string | un
 	const beside = agentId !== undefined && isSessionId(agentId) ? path.join(path.dirname(transcript), `agent-${agentId}.jsonl`) : undefined;
 	return runs.find(run => runId(run) === agentId)
 		?? runs.find(run => readRunDetails(run).callId === callId)
-		?? (beside !== undefined && statOf(beside) ? beside : undefined);
+		?? (beside !== undefined && statIfExists(beside) ? beside : undefined);
 }
 
 // A run keeps its side files in the folder of the session that started it.

@@ -24,13 +24,13 @@ export function carriesTask(typed: string): boolean {
 }
 
 /** Whether it ends the session or switches to another. */
-export function isLeaving(typed: string): boolean {
+export function isExitCommand(typed: string): boolean {
 	const text = typed.trim();
 	return bareExits.has(text) || ['exit', 'quit', 'clear', 'new', 'reset', 'branch', 'fork', 'resume', 'background'].includes(commandName(text) ?? '');
 }
 
 /** The name that a `/rename` gives. */
-export function nameGiven(typed: string): string | undefined {
+export function parseRenameCommand(typed: string): string | undefined {
 	return /^\/rename\s+(\S.*)/.exec(typed.trim())?.[1];
 }
 

@@ -1,7 +1,7 @@
 import {
 	asArray, asNumber, asObject, asText, isObject, type JsonObject,
 } from '../../basics/json.js';
-import type {Attached, Hunk, ToolCall, ToolResult} from './entry.js';
+import type {Media, Hunk, ToolCall, ToolResult} from './entry.js';
 import {tagText, withoutInjectedTags} from './tags.js';
 import {checklistText, questionsText} from './tools.js';
 
@@ -37,7 +37,7 @@ function listText(tool: string, key: string, value: unknown): string | undefined
 
 /** Without the wrapping that is meant for the model. `details` is the record's `toolUseResult`: an object, a string or an array. */
 export function readToolResult(block: JsonObject, details: unknown): ToolResult {
-	const blocks = blocksOf(block.content);
+	const blocks = toBlocks(block.content);
 	const whole = withoutInjectedTags(blocks.map(block => blockText(block)).filter(Boolean).join('\n'));
 	const trailer = whole.includes('agentId: ', whole.length - trailerLength) ? runTrailer.exec(whole.slice(-trailerLength)) : undefined;
 	const text = trailer ? whole.slice(0, -trailer[0].length) : whole;
@@ -49,7 +49,7 @@ export function readToolResult(block: JsonObject, details: unknown): ToolResult 
 		callId: asText(block.tool_use_id) ?? '',
 		text: text.startsWith('<') ? unwrapped(text) : text,
 		isError: block.is_error === true,
-		images: blocks.filter(({type}) => type === 'image' || type === 'document').map(block => readAttached(block)),
+		images: blocks.filter(({type}) => type === 'image' || type === 'document').map(block => readMedia(block)),
 		patch: patch.length > 0 ? patch : undefined,
 		// Only the name is kept: the folder may have moved, and a recorded path is not to be followed.
 		savedAs: savedPath?.trim().split(/[\\/]/).at(-1),
@@ -79,11 +79,11 @@ function unwrapped(text: string): string {
 }
 
 /** Message content is a string or a list of blocks. */
-export function blocksOf(content: unknown): JsonObject[] {
+export function toBlocks(content: unknown): JsonObject[] {
 	return typeof content === 'string' ? [{type: 'text', text: content}] : asArray(content).filter(block => isObject(block));
 }
 
-export function readAttached(block: JsonObject): Attached {
+export function readMedia(block: JsonObject): Media {
 	const source = asObject(block.source);
 	return {
 		mediaType: asText(source.media_type) ?? asText(block.type) ?? 'image',

@@ -14,7 +14,7 @@ const subjects = new Map<string, (call: ToolCall) => string | undefined>([
 	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
 	['TaskUpdate', taskUpdateText],
 	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
-	['TodoWrite', call => progressOf(todosOf(call) ?? [])],
+	['TodoWrite', call => progressOf(getTodos(call) ?? [])],
 ]);
 
 const checkboxes = {pending: '[ ]', in_progress: '[~]', completed: '[x]'};
@@ -77,7 +77,7 @@ export function checklistText(todos: unknown[]): string {
 		.join('\n');
 }
 
-export function todosOf({tool, input}: ToolCall): Todo[] | undefined {
+export function getTodos({tool, input}: ToolCall): Todo[] | undefined {
 	const rows = tool === 'TodoWrite' ? input.todos?.split('\n').filter(row => row.startsWith('- [')) : undefined;
 	return rows?.map(row => ({subject: row.slice(6), status: statuses.find(status => row.startsWith(checkboxes[status], 2)) ?? 'pending'}));
 }

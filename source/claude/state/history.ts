@@ -5,7 +5,7 @@ import {readText} from '../../basics/files.js';
 import {
 	asObject, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
-import {readRecords, type Placed} from '../../jsonl/records.js';
+import {readRecords, type PositionedRecord} from '../../jsonl/records.js';
 import {isSessionId} from '../layout.js';
 
 export type HistoryRow = {
@@ -54,7 +54,7 @@ export function readHistoryPage(claudeDir: string, descriptor: number, {from, to
 	return page;
 }
 
-function readRow(claudeDir: string, {value: row, start, end}: Placed): HistoryRow | undefined {
+function readRow(claudeDir: string, {value: row, start, end}: PositionedRecord): HistoryRow | undefined {
 	const sessionId = asText(row.sessionId) ?? '';
 	const display = asText(row.display);
 	const timestamp = asTime(row.timestamp);

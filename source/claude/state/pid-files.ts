@@ -47,7 +47,7 @@ export function isTerminalEntrypoint(entrypoint = 'cli'): boolean {
 }
 
 /** The name of the tmux session in a pid file's `session:@window.%pane`. */
-export function tmuxSessionOf(place: string | undefined): string | undefined {
+export function parseTmuxSession(place: string | undefined): string | undefined {
 	return /^(.+):@\d+\.%\d+$/s.exec(place ?? '')?.[1];
 }
 

@@ -1,10 +1,10 @@
 // `settings.json` and its kin. For a single value, the first layer that sets it wins.
 import path from 'node:path';
 import process from 'node:process';
-import {reasonFor} from '../../basics/errors.js';
-import {readObject, listFolder, readText, statOf} from '../../basics/files.js';
+import {describeError} from '../../basics/errors.js';
+import {readObject, listFolder, readText, statIfExists} from '../../basics/files.js';
 import {asObject, asNumber, isObject, type JsonObject} from '../../basics/json.js';
-import {checkoutOf} from '../paths.js';
+import {findCheckout} from '../paths.js';
 
 export type SettingsScope = 'managed' | 'local' | 'project' | 'user';
 
@@ -27,7 +27,7 @@ const defaultRetentionDays = 30;
 /** The settings files that exist, strongest first. Without a working directory, only those that hold everywhere. */
 export function readSettings(claudeDir: string, cwd?: string): SettingsLayer[] {
 	const userFile = userSettingsPath(claudeDir);
-	const roots = cwd === undefined ? [] : [...new Set([checkoutOf(cwd)?.mainRoot ?? cwd, cwd])];
+	const roots = cwd === undefined ? [] : [...new Set([findCheckout(cwd)?.mainRoot ?? cwd, cwd])];
 	const project = cwd === undefined ? [] : [path.join(cwd, '.claude/settings.json')];
 	return [
 		...managedLayers(claudeDir),
@@ -51,7 +51,7 @@ export function parseSettings(text: string): JsonObject {
 	return values;
 }
 
-export function retentionOf(layers: SettingsLayer[]): Retention {
+export function getRetention(layers: SettingsLayer[]): Retention {
 	const layer = layers.find(({values}) => (asNumber(values.cleanupPeriodDays) ?? 0) >= 1);
 	return {days: asNumber(layer?.values.cleanupPeriodDays) ?? defaultRetentionDays, path: layer?.path, setting: 'cleanupPeriodDays'};
 }
@@ -60,8 +60,8 @@ export function retentionOf(layers: SettingsLayer[]): Retention {
 A session of Claude Desktop is kept at any age unless it has a limit of its own, and never for less than the others.
 A managed `cleanupPeriodDays` holds for it too.
 */
-export function desktopRetentionOf(layers: SettingsLayer[]): Retention {
-	const usual = retentionOf(layers);
+export function getDesktopRetention(layers: SettingsLayer[]): Retention {
+	const usual = getRetention(layers);
 	if (layers.some(layer => layer.scope === 'managed' && layer.path === usual.path)) {
 		return usual;
 	}
@@ -90,12 +90,12 @@ function managedLayers(claudeDir: string): SettingsLayer[] {
 }
 
 function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {
-	return files.filter(file => statOf(file)).map(file => {
+	return files.filter(file => statIfExists(file)).map(file => {
 		try {
 			return {scope, path: file, values: parseSettings(readText(file))};
 		} catch (error) {
 			return {
-				scope, path: file, values: {}, problem: reasonFor(error),
+				scope, path: file, values: {}, problem: describeError(error),
 			};
 		}
 	});

@@ -4,11 +4,11 @@ import {listFolder, readObject, readText} from '../../basics/files.js';
 import {asArray, asObject, asText} from '../../basics/json.js';
 import {isSessionId, listRuns, readRunMeta} from '../layout.js';
 
-export type Member = {name: string; agent?: string; pane?: string; isActive?: boolean};
+export type TeamMember = {name: string; agent?: string; pane?: string; isActive?: boolean};
 
 export type TeamMessage = {from: string; to: string; text: string};
 
-export type TeamConfig = {name: string; lead?: string; members: Member[]};
+export type TeamConfig = {name: string; lead?: string; members: TeamMember[]};
 
 /** The team that a session leads from its launch, whether or not it ever starts a teammate. */
 export function ownTeamName(sessionId: string): string {
@@ -35,7 +35,7 @@ export function readTeamConfigs(claudeDir: string): TeamConfig[] {
 }
 
 /** The teammates that ran inside the lead's process, each with the transcript of its run. */
-export function readInProcessMembers(leadTranscript: string): Array<Member & {run: string}> {
+export function readInProcessMembers(leadTranscript: string): Array<TeamMember & {run: string}> {
 	return listRuns(leadTranscript).flatMap(run => {
 		const meta = readRunMeta(run);
 		const name = asText(meta.name);

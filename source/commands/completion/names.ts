@@ -1,22 +1,22 @@
 // The names of sessions and agents, from the index as it is.
 import os from 'node:os';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {Catalog} from '../../catalog/catalog.js';
 import type {Session} from '../../catalog/session.js';
 import {indexFile} from '../../catalog/index-store.js';
 import {baseName} from '../../claude/paths.js';
-import {labelsOf, withOurName} from '../../fleet/status/labels.js';
+import {openLabels, withOurName} from '../../fleet/status/labels.js';
 import {listAgents} from '../../memory/agents.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import type {Arguments} from '../command.js';
-import {profilesOf} from '../profiles.js';
-import type {Candidate} from './offer.js';
+import {resolveProfiles} from '../profiles.js';
+import type {CompletionCandidate} from './offer.js';
 
-export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, current: string): Promise<Candidate[]> {
+export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, current: string): Promise<CompletionCandidate[]> {
 	const isDemo = flags.has('demo');
-	const named = await profilesOf((flags.get('claude-dir') ?? []).map(folder => folder.replace(/^~(?=\/|$)/, () => os.homedir())), isDemo);
-	const profiles = named.filter(profile => isDemo || statOf(indexFile(profile)));
+	const named = await resolveProfiles((flags.get('claude-dir') ?? []).map(folder => folder.replace(/^~(?=\/|$)/, () => os.homedir())), isDemo);
+	const profiles = named.filter(profile => isDemo || statIfExists(indexFile(profile)));
 	const catalog = new Catalog(profiles);
 	try {
 		return await catalog.use(async () => {
@@ -29,7 +29,7 @@ export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, cur
 				return sessionNames(withOurNames(catalog.sessions(), profiles), current);
 			}
 
-			const agents = await listAgents(new Survey({profiles, catalog}));
+			const agents = await listAgents(new ConfigReader({profiles, catalog}));
 			return agents.map(({name, definition}) => ({value: name, description: definition?.description}));
 		});
 	} finally {
@@ -39,12 +39,12 @@ export async function namesOf(kind: 'session' | 'agent', {flags}: Arguments, cur
 
 /** A name that `rename` gave is not in the index. */
 function withOurNames(sessions: Session[], profiles: Profile[]): Session[] {
-	const renamedIn = new Map(profiles.flatMap(profile => labelsOf(profile).names.keys().map(id => [id, profile])));
+	const renamedIn = new Map(profiles.flatMap(profile => openLabels(profile).names.keys().map(id => [id, profile])));
 	return sessions.map(session => renamedIn.has(session.id) ? withOurName(renamedIn.get(session.id)!, session) : session);
 }
 
 /** Ids would drown the names, so they are offered only once one has been begun. */
-function sessionNames(sessions: Session[], current: string): Candidate[] {
+function sessionNames(sessions: Session[], current: string): CompletionCandidate[] {
 	return [
 		...sessions.flatMap(({name, project}) => name === undefined ? [] : {value: name, description: project && baseName(project)}),
 		...sessions.filter(({id}) => current.length >= 2 && id.startsWith(current)).map(({id, title}) => ({value: id, description: title})),

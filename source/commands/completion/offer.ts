@@ -3,10 +3,10 @@ import {parseArguments} from '../arguments.js';
 import type {Arguments, CommandTable, Completion, Flag} from '../command.js';
 import type {TypedLine} from './typed-line.js';
 
-export type Candidate = {value: string; description?: string};
+export type CompletionCandidate = {value: string; description?: string};
 
 /** Fixed `candidates`, or a kind of thing to look up. */
-type Offer = {parsed: Arguments; candidates?: Candidate[]; completes?: Completion};
+type Offer = {parsed: Arguments; candidates?: CompletionCandidate[]; completes?: Completion};
 
 export function offerFor({before, current}: TypedLine, table: CommandTable): Offer {
 	if (before.includes('--')) {

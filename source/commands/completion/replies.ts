@@ -1,13 +1,13 @@
 // Candidates as each shell wants them. zsh and fish filter and quote for themselves, and bash does neither.
 import {span} from '../../render/text/line.js';
-import type {Candidate} from './offer.js';
+import type {CompletionCandidate} from './offer.js';
 import type {Shell} from './scripts.js';
 import {readTypedLine} from './typed-line.js';
 
 const descriptionLength = 80;
 
 /** `word` is the end of `line` that bash will replace. */
-export function repliesFor(shell: Shell, candidates: Candidate[], line: string, word: string): string[] {
+export function repliesFor(shell: Shell, candidates: CompletionCandidate[], line: string, word: string): string[] {
 	// A name that holds a control character cannot be typed, and must not reach the terminal.
 	const typeable = candidates.filter(({value}) => span(value).text === value);
 	const distinct = [...new Map(typeable.toReversed().map(({value, description = ''}) => [value, span(description.slice(0, descriptionLength)).text]))];

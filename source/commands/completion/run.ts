@@ -26,8 +26,8 @@ async function complete(invocation: Invocation, shell: Shell, line: string): Pro
 	}
 
 	if (completes) {
-		const {namesOf} = await import('./names.js');
-		candidates.push(...await namesOf(completes, parsed, typed.current));
+		const {listNames} = await import('./names.js');
+		candidates.push(...await listNames(completes, parsed, typed.current));
 	}
 
 	return ['words', ...repliesFor(shell, candidates, line, flagValue(invocation, 'word') ?? '')];

@@ -4,7 +4,7 @@ import {usageError, type Invocation} from '../command.js';
 import {ask, printJson, printLines} from '../output.js';
 
 /** Says what a command did: as a row under `--json`, else in words. */
-export async function answer({flags}: Invocation, row: Record<string, unknown>, ...sentences: Array<string | Line | false>): Promise<number> {
+export async function printOutcome({flags}: Invocation, row: Record<string, unknown>, ...sentences: Array<string | Line | false>): Promise<number> {
 	await (flags.has('json') ? printJson([row]) : printLines(sentences.filter(sentence => sentence !== false).map(sentence => line(sentence))));
 	return exitCodes.done;
 }
@@ -14,7 +14,7 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 /** The first word, which must be one of the command's subcommands. */
-export function subcommandOf(invocation: Invocation): string {
+export function getSubcommand(invocation: Invocation): string {
 	const names = Object.keys(invocation.command.subcommands ?? {});
 	const [word = ''] = invocation.words;
 	if (!names.includes(word)) {

@@ -1,14 +1,14 @@
 import {exitCodes} from '../../basics/errors.js';
-import {statOf} from '../../basics/files.js';
-import {bookmark, journalOf, settle} from '../../fleet/restore/journal.js';
+import {statIfExists} from '../../basics/files.js';
+import {snapshotRecords, openJournal, markHandled} from '../../fleet/restore/journal.js';
 import {
-	findClaude, launchFor, shellCommand, type Launch, type ResumeRequest,
+	findClaude, planLaunch, shellCommand, type Launch, type ResumeRequest,
 } from '../../fleet/launch/launch.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
-import {runClaude, type Outcome} from '../../fleet/launch/run-claude.js';
-import {ifPossible} from '../../fleet/record-store.js';
-import {profileOf} from '../../fleet/status/fleet.js';
-import {withIndexCheck} from '../../memory/stale-memory.js';
+import {runClaude, type ClaudeExit} from '../../fleet/launch/run-claude.js';
+import {ignoreErrors} from '../../fleet/record-store.js';
+import {findProfile} from '../../fleet/status/fleet.js';
+import {withStaleMemoryCheck} from '../../memory/stale-memory.js';
 import {resumeWarningLines} from '../../render/sessions/briefing.js';
 import {replayLines} from '../../render/sessions/launch.js';
 import {line} from '../../render/text/line.js';
@@ -20,7 +20,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	const {profiles, isDemo} = invocation;
 	const {session, fork} = request;
 	const launch = launchIn(invocation, request);
-	note(...resumeWarningLines(await withIndexCheck(session)), ...replayLines(launch));
+	note(...resumeWarningLines(await withStaleMemoryCheck(session)), ...replayLines(launch));
 	if (isDemo) {
 		note('In the demo nothing is launched. This would run:');
 		await printLines([line(shellCommand(launch))]);
@@ -29,19 +29,19 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 
 	// Before a swept session is put back for nothing.
 	findClaude();
-	const profile = profileOf(profiles, session);
+	const profile = findProfile(profiles, session);
 	putBack(profile, session);
-	const journal = journalOf(profile.dataDir);
-	const unsettle = bookmark(journal, session.id);
-	const sizeNow = () => session.path && statOf(session.path)?.size;
+	const journal = openJournal(profile.dataDir);
+	const unsettle = snapshotRecords(journal, session.id);
+	const sizeNow = () => session.path && statIfExists(session.path)?.size;
 	const size = sizeNow();
 	if (!fork) {
-		ifPossible(() => {
-			settle(journal, session.id);
+		ignoreErrors(() => {
+			markHandled(journal, session.id);
 		});
 	}
 
-	let outcome: Outcome | undefined;
+	let outcome: ClaudeExit | undefined;
 	try {
 		outcome = await runInTurn(launch);
 		return outcome.exitCode;
@@ -50,12 +50,12 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 		syncPins([profile]);
 		// One that never got going, as with a mistyped flag, has not been resumed.
 		if (!fork && outcome?.exitCode !== exitCodes.done && !outcome?.wasSignalled && sizeNow() === size) {
-			ifPossible(unsettle);
+			ignoreErrors(unsettle);
 		}
 	}
 }
 
-async function runInTurn(launch: Launch): Promise<Outcome> {
+async function runInTurn(launch: Launch): Promise<ClaudeExit> {
 	const first = launch.before && await runClaude({...launch, args: launch.before});
 	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
 }
@@ -63,12 +63,12 @@ async function runInTurn(launch: Launch): Promise<Outcome> {
 /** The command for a person to run. A swept session is put back first, or the command would not find it. */
 export function commandToPaste(invocation: Invocation, request: ResumeRequest): string {
 	if (!invocation.isDemo) {
-		putBack(profileOf(invocation.profiles, request.session), request.session);
+		putBack(findProfile(invocation.profiles, request.session), request.session);
 	}
 
 	return shellCommand(launchIn(invocation, request));
 }
 
 export function launchIn({profiles}: Invocation, request: ResumeRequest): Launch {
-	return launchFor({...request, claudeDir: profileOf(profiles, request.session).spelling});
+	return planLaunch({...request, claudeDir: findProfile(profiles, request.session).spelling});
 }

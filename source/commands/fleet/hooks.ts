@@ -3,14 +3,14 @@ import type {Profile} from '../../basics/profile.js';
 import {hooksDisabledBy, userSettingsPath} from '../../claude/state/settings.js';
 import {hookCommand} from '../../fleet/hooks/command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks/install.js';
-import {passingPaths} from '../../fleet/launch/stable-paths.js';
+import {unstablePaths} from '../../fleet/launch/stable-paths.js';
 import {formatPath} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {warn} from '../output.js';
-import {answer, subcommandOf} from './answer.js';
+import {printOutcome, getSubcommand} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-	const isInstall = subcommandOf(invocation) === 'install';
+	const isInstall = getSubcommand(invocation) === 'install';
 	if (invocation.words.length > 1) {
 		throw usageError(invocation, `hooks ${invocation.words[0]} takes no more words.`);
 	}
@@ -21,14 +21,14 @@ export async function run(invocation: Invocation): Promise<number> {
 		const sentence = invocation.isDemo
 			? `In the demo no settings are changed. The hook is: ${hookCommand(profile)}`
 			: describeChange(isInstall, changed, formatPath(path));
-		await answer(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
+		await printOutcome(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
 		if (isInstall) {
 			warnIfHooksAreOff(profile);
 		}
 	}
 
 	if (isInstall && !invocation.isDemo) {
-		warnOfPassingPaths('hook');
+		warnOfUnstablePaths('hook');
 	}
 
 	return exitCodes.done;
@@ -41,8 +41,8 @@ export function warnIfHooksAreOff({claudeDir}: Profile): void {
 	}
 }
 
-export function warnOfPassingPaths(script: 'cli' | 'hook'): void {
-	for (const file of passingPaths(script)) {
+export function warnOfUnstablePaths(script: 'cli' | 'hook'): void {
+	for (const file of unstablePaths(script)) {
 		warn(`this runs ${formatPath(file)}, which an upgrade or a cleared cache may remove. If so, run this again: \`ccmuster doctor\` says when.`);
 	}
 }

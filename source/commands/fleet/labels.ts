@@ -3,12 +3,12 @@ import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
 import {rename, setHidden, tidyName, withOurName} from '../../fleet/status/labels.js';
 import {shellWord} from '../../platform/shell.js';
-import {profileOf} from '../../fleet/status/fleet.js';
+import {findProfile} from '../../fleet/status/fleet.js';
 import {shortId} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {note} from '../output.js';
-import {answer} from './answer.js';
+import {printOutcome} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	return invocation.command.name === 'rename' ? renameOne(invocation) : hideSome(invocation, invocation.command.name === 'hide');
@@ -22,14 +22,14 @@ async function renameOne(invocation: Invocation): Promise<number> {
 	}
 
 	const session = await findNamed(invocation, reference);
-	const earlier = rename(profileOf(profiles, session), session, name);
+	const earlier = rename(findProfile(profiles, session), session, name);
 	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${earlier === undefined ? '--clear' : `-- ${shellWord(earlier)}`}\`.`;
 	const row = {id: session.id, name: name || undefined, previous: session.name};
 	if (name === '') {
-		return answer(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${earlier}”. ${undo}`);
+		return printOutcome(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${earlier}”. ${undo}`);
 	}
 
-	return answer(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);
+	return printOutcome(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);
 }
 
 async function hideSome(invocation: Invocation, isHidden: boolean): Promise<number> {
@@ -43,9 +43,9 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 
 	const changed: string[] = [];
 	for (const session of sessions.values()) {
-		const isChanged = setHidden(profileOf(profiles, session), session.id, isHidden) !== isHidden;
+		const isChanged = setHidden(findProfile(profiles, session), session.id, isHidden) !== isHidden;
 		const [done, needless] = isHidden ? ['is now hidden', 'was already hidden'] : ['is no longer hidden', 'was not hidden by `ccmuster hide`'];
-		await answer(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : needless}.`);
+		await printOutcome(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : needless}.`);
 		changed.push(...isChanged ? [shortId(session.id)] : []);
 	}
 
@@ -58,5 +58,5 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 
 async function findNamed(invocation: Invocation, reference: string): Promise<Session> {
 	const session = await findSession(invocation, reference);
-	return withOurName(profileOf(invocation.profiles, session), session);
+	return withOurName(findProfile(invocation.profiles, session), session);
 }

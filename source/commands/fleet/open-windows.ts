@@ -1,11 +1,11 @@
 import process from 'node:process';
 import {exitCodes} from '../../basics/errors.js';
-import {destinationFor, type Destination} from '../../fleet/restore/destination.js';
-import {obstacleTo} from '../../fleet/launch/launch.js';
+import {chooseDestination, type RestoreDestination} from '../../fleet/restore/destination.js';
+import {findResumeObstacle} from '../../fleet/launch/launch.js';
 import {reopen} from '../../fleet/restore/reopen.js';
-import {withForecast} from '../../fleet/restore/candidates.js';
+import {withResumePlan} from '../../fleet/restore/candidates.js';
 import {shellWord} from '../../platform/shell.js';
-import {jumpToPane, tmuxSessionsOf} from '../../fleet/tmux.js';
+import {jumpToPane, findTmuxSessions} from '../../fleet/tmux.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {candidateJson, candidateLines, reopeningLines} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
@@ -20,9 +20,9 @@ const obstacleWords = {expired: 'has expired', 'already-open': 'is already open'
 /** Briefs each session, opens it in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
 export async function openWindows(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
 	const isJson = invocation.flags.has('json');
-	const sessions = chosen.map(session => withForecast(session, passedOn));
+	const sessions = chosen.map(session => withResumePlan(session, passedOn));
 	const briefings = candidateLines(sessions, Date.now(), outputWidth());
-	const destination = invocation.isDemo ? undefined : destinationOf(invocation, layout);
+	const destination = invocation.isDemo ? undefined : getDestination(invocation, layout);
 	if (!destination) {
 		note(...briefings);
 		return printCommands(invocation, sessions, passedOn);
@@ -36,14 +36,14 @@ export async function openWindows(invocation: Invocation, chosen: FleetSession[]
 	const panes = [...reopenings.filter(({outcome}) => outcome === 'opened'), ...reopenings].flatMap(({pane}) => pane ?? []);
 	const canJump = process.stdin.isTTY && process.stdout.isTTY && !isJson;
 	if (panes.length > 0 && !(canJump && jumpToPane(panes[0]!) === exitCodes.done)) {
-		note(`To see them, run ${tmuxSessionsOf(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``).join(' or ')}.`);
+		note(`To see them, run ${findTmuxSessions(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``).join(' or ')}.`);
 	}
 
 	return reopenings.some(({outcome}) => outcome === 'failed') ? exitCodes.failed : exitCodes.done;
 }
 
-export function destinationOf(invocation: Invocation, layout = flagValue(invocation, 'layout')): Destination | undefined {
-	return destinationFor({layout, withoutTmux: invocation.flags.has('no-tmux')});
+export function getDestination(invocation: Invocation, layout = flagValue(invocation, 'layout')): RestoreDestination | undefined {
+	return chooseDestination({layout, withoutTmux: invocation.flags.has('no-tmux')});
 }
 
 async function printCommands(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
@@ -53,7 +53,7 @@ async function printCommands(invocation: Invocation, sessions: FleetSession[], p
 		: `${invocation.flags.has('no-tmux') ? '' : 'There is no tmux on PATH. '}${advice}`);
 	for (const session of sessions) {
 		const request = {session, passedOn};
-		const obstacle = obstacleTo(request);
+		const obstacle = findResumeObstacle(request);
 		if (obstacle) {
 			note(`“${session.title}” ${obstacleWords[obstacle.kind]}. See \`ccmuster resume ${session.id}\`.`);
 		} else {

@@ -1,33 +1,33 @@
-import {resumeTargetOf} from '../../catalog/kept.js';
-import {pin, pinsOf} from '../../fleet/pins/pins.js';
+import {findResumeTarget} from '../../catalog/kept.js';
+import {pin, pinStore} from '../../fleet/pins/pins.js';
 import {whyNeverRestored} from '../../fleet/restore/candidates.js';
-import {servicesOf} from '../../fleet/services/services.js';
-import {peekAtFleet, profileOf} from '../../fleet/status/fleet.js';
+import {serviceStore} from '../../fleet/services/services.js';
+import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
 import {formatPath} from '../../render/text/format.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {warn} from '../output.js';
-import {answer} from './answer.js';
+import {printOutcome} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags} = invocation;
 	const session = await findSession(invocation, invocation.words.join(' '));
-	const profile = profileOf(invocation.profiles, session);
-	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinsOf(profile).read(session.id)?.isAlwaysRestored ?? false));
+	const profile = findProfile(invocation.profiles, session);
+	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinStore(profile).read(session.id)?.isAlwaysRestored ?? false));
 	const {keptPath, isCopy, wasIncomplete} = pin(profile, session, isAlwaysRestored);
-	const service = servicesOf(profile).read(session.id);
+	const service = serviceStore(profile).read(session.id);
 	// The pin is now the user's own, and must outlast the service that made it.
 	if (service?.ownsPin) {
-		servicesOf(profile).write(session.id, {...service, ownsPin: false});
+		serviceStore(profile).write(session.id, {...service, ownsPin: false});
 	}
 
 	if (wasIncomplete) {
 		warn('Claude Code’s clean-up took a part of this session before it could be kept, so some of it may be missing.');
 	}
 
-	const objection = isAlwaysRestored ? whyNeverRestored(peekAtFleet([profile], [session])[0]!) : undefined;
-	const isJoined = resumeTargetOf({...session, path: keptPath, isKept: true}) !== session.id;
-	return answer(
+	const objection = isAlwaysRestored ? whyNeverRestored(describeSessions([profile], [session])[0]!) : undefined;
+	const isJoined = findResumeTarget({...session, path: keptPath, isKept: true}) !== session.id;
+	return printOutcome(
 		invocation,
 		{
 			id: session.id, pinned: true, restore: isAlwaysRestored, path: keptPath, copied: isCopy,

@@ -1,17 +1,17 @@
 import process from 'node:process';
 import {readConfig} from '../../basics/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {sessionsCalled} from '../../catalog/load-session.js';
+import {matchSessionReference} from '../../catalog/load-session.js';
 import {syncPins} from '../../fleet/pins/pins.js';
 import {storeProblems} from '../../fleet/store-problems.js';
-import {certainOnes, dismiss} from '../../fleet/restore/candidates.js';
-import {surveyCandidates} from '../../fleet/restore/scan-without-index.js';
+import {certainCandidates, dismiss} from '../../fleet/restore/candidates.js';
+import {scanRestoreCandidates} from '../../fleet/restore/scan-without-index.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/text/format.js';
 import {candidateJson, candidateLines, checklistItems} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
-import {destinationOf, openWindows} from './open-windows.js';
+import {getDestination, openWindows} from './open-windows.js';
 import {
 	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		warn(`${path} was passed over: ${reason}.`);
 	}
 
-	const candidates = await withoutHiddenByQuery(invocation, await surveyCandidates(profiles, invocation.passedOn));
+	const candidates = await withoutHiddenByQuery(invocation, await scanRestoreCandidates(profiles, invocation.passedOn));
 	if (flags.has('dismiss')) {
 		return dismissSome(invocation, candidates.filter(session => session.interruption));
 	}
@@ -59,7 +59,7 @@ async function withoutHiddenByQuery(invocation: Invocation, candidates: FleetSes
 }
 
 function takeCertain(candidates: FleetSession[], limit: number | undefined): FleetSession[] {
-	const chosen = certainOnes(candidates, limit);
+	const chosen = certainCandidates(candidates, limit);
 	const rest = candidates.filter(session => !chosen.includes(session));
 	if (rest.length > 0) {
 		note(`Leaving ${plural(rest.length, 'session')} closed: not certain, without a directory, or past the limit. Run \`ccmuster restore\` to choose, or raise --limit.`);
@@ -76,7 +76,7 @@ async function askWhich(invocation: Invocation, candidates: FleetSession[], limi
 	}
 
 	const {chooseFromChecklist} = await import('../../ui/checklist.js');
-	const answer = await chooseFromChecklist(checklistItems(candidates, Date.now(), limit), destinationOf(invocation));
+	const answer = await chooseFromChecklist(checklistItems(candidates, Date.now(), limit), getDestination(invocation));
 	if (!answer) {
 		throw new UserError('Cancelled.', '', exitCodes.cancelled);
 	}
@@ -101,7 +101,7 @@ async function dismissSome(invocation: Invocation, interrupted: FleetSession[]):
 }
 
 function theOneCalled(interrupted: FleetSession[], reference: string): FleetSession {
-	const [session, ...others] = sessionsCalled(interrupted, reference);
+	const [session, ...others] = matchSessionReference(interrupted, reference);
 	if (!session) {
 		throw new UserError(`No interrupted session has the id or name “${reference}”.`, 'List them with `ccmuster restore --dry-run`.', exitCodes.nothingFound);
 	}

@@ -2,12 +2,12 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {isSwept} from '../../catalog/kept.js';
-import {obstacleTo, type Obstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
-import {surveyForResume} from '../../fleet/restore/scan-without-index.js';
+import {findResumeObstacle, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {scanForResume} from '../../fleet/restore/scan-without-index.js';
 import {jumpToPane} from '../../fleet/tmux.js';
-import {withIndexCheck} from '../../memory/stale-memory.js';
+import {withStaleMemoryCheck} from '../../memory/stale-memory.js';
 import {resumeWarningLines} from '../../render/sessions/briefing.js';
 import {formatPath} from '../../render/text/format.js';
 import {replayLines} from '../../render/sessions/launch.js';
@@ -19,7 +19,7 @@ import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';
 
-type Kind<Name> = Extract<Obstacle, {kind: Name}>;
+type Kind<Name> = Extract<ResumeObstacle, {kind: Name}>;
 
 const cancelled = new UserError('Cancelled.', '', exitCodes.cancelled);
 
@@ -27,10 +27,10 @@ export async function run(invocation: Invocation): Promise<number> {
 	const {flags, profiles, passedOn} = invocation;
 	const isPrinted = flags.has('print') || flags.has('json');
 	const choices = readChoices(invocation);
-	const session = await surveyForResume(profiles, await findSession(invocation, invocation.words.join(' ')));
+	const session = await scanForResume(profiles, await findSession(invocation, invocation.words.join(' ')));
 	let request: ResumeRequest = {session, passedOn, ...choices};
 
-	const open = obstacleTo(request);
+	const open = findResumeObstacle(request);
 	if (open?.kind === 'already-open' && (flags.has('force') || isPrinted)) {
 		warn(alreadyOpen(request, open));
 	} else if (open?.kind === 'already-open') {
@@ -42,7 +42,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	// A fork is never in the way of an open session, so asking about one shows what else is wrong.
-	const obstacle = obstacleTo(open?.kind === 'already-open' ? {...request, fork: true} : request);
+	const obstacle = findResumeObstacle(open?.kind === 'already-open' ? {...request, fork: true} : request);
 	if (obstacle?.kind === 'expired') {
 		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`;
 		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, hint);
@@ -68,7 +68,7 @@ function readChoices(invocation: Invocation): Partial<ResumeRequest> {
 }
 
 function existingDirectory(given: string): string {
-	if (!statOf(given)?.isDirectory()) {
+	if (!statIfExists(given)?.isDirectory()) {
 		throw new UserError(`${given} is not a directory that can be reached.`, 'Give the directory that the session should work in.');
 	}
 
@@ -113,7 +113,7 @@ async function print(invocation: Invocation, request: ResumeRequest): Promise<nu
 	const wasSwept = isSwept(request.session);
 	const command = commandToPaste(invocation, request);
 	note(...wasSwept ? ['Its kept transcript was put back, so that this command finds it.'] : []);
-	note(...resumeWarningLines(await withIndexCheck(request.session)), ...replayLines(launch));
+	note(...resumeWarningLines(await withStaleMemoryCheck(request.session)), ...replayLines(launch));
 	await (invocation.flags.has('json') ? printJson([{id: request.session.id, command, ...launch}]) : printLines([line(command)]));
 	return exitCodes.done;
 }

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import process from 'node:process';
 import {parseDuration} from '../../basics/time.js';
-import type {Platform, Supervision} from '../../fleet/services/services.js';
+import type {ServiceManagerName, Supervision} from '../../fleet/services/services.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 
-export function platformOf(invocation: Invocation): Platform {
-	return flagValue(invocation, 'platform') as Platform | undefined ?? (process.platform === 'darwin' ? 'launchd' : 'systemd');
+export function getServiceManager(invocation: Invocation): ServiceManagerName {
+	return flagValue(invocation, 'platform') as ServiceManagerName | undefined ?? (process.platform === 'darwin' ? 'launchd' : 'systemd');
 }
 
-export function supervisionOf(invocation: Invocation): Supervision {
+export function getSupervision(invocation: Invocation): Supervision {
 	const prompt = flagValue(invocation, 'prompt') ?? '';
 	const envFile = flagValue(invocation, 'env-file');
 	// XML has no way to write the other control characters.

@@ -1,16 +1,16 @@
 // `service install` and `service add`.
 import {readConfig} from '../../basics/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {readSettings, userSettingsPath} from '../../claude/state/settings.js';
 import {ourHooks} from '../../fleet/hooks/command.js';
 import {installHooks} from '../../fleet/hooks/install.js';
-import {claudeProgram, obstacleTo, replayFor, type ResumeRequest} from '../../fleet/launch/launch.js';
-import {pin, pinsOf} from '../../fleet/pins/pins.js';
-import {restoreKey, servicesOf, type Supervision} from '../../fleet/services/services.js';
+import {claudeProgram, findResumeObstacle, planReplay, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {pin, pinStore} from '../../fleet/pins/pins.js';
+import {restoreKey, serviceStore, type Supervision} from '../../fleet/services/services.js';
 import {findProgram} from '../../platform/shell.js';
-import {peekAtFleet, profileOf} from '../../fleet/status/fleet.js';
+import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
 import {readEnvFile, requestFor} from '../../fleet/services/supervise.js';
 import {installUnit, managers, type Installation} from '../../fleet/services/install.js';
 import {restoreUnit, sessionUnit} from '../../fleet/services/unit-plans.js';
@@ -24,9 +24,9 @@ import {findSession} from '../find-session.js';
 import {
 	canAsk, note, printJson, printText, warn,
 } from '../output.js';
-import {answer, confirm} from './answer.js';
-import {describeChange, warnIfHooksAreOff, warnOfPassingPaths} from './hooks.js';
-import {flagDuration, platformOf, supervisionOf} from './service-flags.js';
+import {printOutcome, confirm} from './answer.js';
+import {describeChange, warnIfHooksAreOff, warnOfUnstablePaths} from './hooks.js';
+import {flagDuration, getServiceManager, getSupervision} from './service-flags.js';
 
 export async function install(invocation: Invocation): Promise<number> {
 	const {profiles} = invocation;
@@ -36,8 +36,8 @@ export async function install(invocation: Invocation): Promise<number> {
 	}
 
 	warnOfMissing(claudeProgram(), ...readConfig().openCommand ? [] : ['tmux']);
-	warnOfPassingPaths('cli');
-	const installation = await installUnit(profiles[0]!, restoreKey, unit, {platform: platformOf(invocation), title: 'Restore at login', needs: []});
+	warnOfUnstablePaths('cli');
+	const installation = await installUnit(profiles[0]!, restoreKey, unit, {platform: getServiceManager(invocation), title: 'Restore at login', needs: []});
 	await report(invocation, unit, installation);
 	for (const profile of profiles) {
 		await offerHooks(invocation, profile);
@@ -47,30 +47,30 @@ export async function install(invocation: Invocation): Promise<number> {
 }
 
 export async function add(invocation: Invocation, reference: string): Promise<number> {
-	const supervision = supervisionOf(invocation);
+	const supervision = getSupervision(invocation);
 	const every = flagDuration(invocation, 'every', '1m');
 	const session = await findSession(invocation, reference);
-	const profile = profileOf(invocation.profiles, session);
+	const profile = findProfile(invocation.profiles, session);
 	if (session.path === undefined) {
 		throw new UserError(`“${session.title}” has expired, so it cannot be resumed.`, 'Start a new session for this job, and supervise that.');
 	}
 
 	const unit = sessionUnit(profile, session, supervision, flagValue(invocation, 'every'));
-	explain(requestFor(profile, peekAtFleet([profile], [session])[0]!, supervision), every);
+	explain(requestFor(profile, describeSessions([profile], [session])[0]!, supervision), every);
 	if (isOnlyPrinted(invocation)) {
 		return printUnit(invocation, unit);
 	}
 
 	warnOfMissing(claudeProgram());
-	warnOfPassingPaths('cli');
+	warnOfUnstablePaths('cli');
 	checkEnvFile(supervision);
-	servicesOf(profile).protect(session.id);
-	const earlierPin = pinsOf(profile).read(session.id);
-	const ownsPin = servicesOf(profile).read(session.id)?.ownsPin ?? !earlierPin;
+	serviceStore(profile).protect(session.id);
+	const earlierPin = pinStore(profile).read(session.id);
+	const ownsPin = serviceStore(profile).read(session.id)?.ownsPin ?? !earlierPin;
 	pin(profile, session, earlierPin?.isAlwaysRestored);
 	const needs = [session.cwd, supervision.envFile].filter(file => file !== undefined);
 	const installation = await installUnit(profile, session.id, unit, {
-		platform: platformOf(invocation), title: session.title, needs, every, supervision, ownsPin,
+		platform: getServiceManager(invocation), title: session.title, needs, every, supervision, ownsPin,
 	});
 	note(`“${session.title}” is pinned, and \`restore\` leaves it alone.`);
 	return report(invocation, unit, installation);
@@ -79,10 +79,10 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 /** The first run starts as soon as the unit is installed, and tells only its log. */
 function explain(request: ResumeRequest, every: number | undefined): void {
 	const when = every === undefined ? 'at each login' : `every ${formatDuration(every)}`;
-	note(`The prompt is sent now, then ${when}, and again on a retry. Each run costs tokens.`, ...replayLines(replayFor(request)));
+	note(`The prompt is sent now, then ${when}, and again on a retry. Each run costs tokens.`, ...replayLines(planReplay(request)));
 	if (request.session.process) {
 		warn('The session is open, and nothing is sent while it is.');
-	} else if (obstacleTo(request)) {
+	} else if (findResumeObstacle(request)) {
 		warn('Its directory is gone, and nothing is sent until it is back.');
 	}
 
@@ -94,7 +94,7 @@ function explain(request: ResumeRequest, every: number | undefined): void {
 function checkEnvFile({envFile}: Supervision): void {
 	if (envFile !== undefined) {
 		readEnvFile(envFile);
-		if ((statOf(envFile)!.mode & 0o044) !== 0) {
+		if ((statIfExists(envFile)!.mode & 0o044) !== 0) {
 			warn(`Other users can read ${envFile}. Give it mode 600.`);
 		}
 	}
@@ -112,7 +112,7 @@ function isOnlyPrinted({flags, isDemo}: Invocation): boolean {
 
 /** Only the text goes to stdout, so that it can be saved. */
 async function printUnit(invocation: Invocation, unit: Unit): Promise<number> {
-	const files = managers[platformOf(invocation)].filesFor(unit);
+	const files = managers[getServiceManager(invocation)].filesFor(unit);
 	if (invocation.flags.has('json')) {
 		await printJson(files);
 	} else {
@@ -127,13 +127,13 @@ async function printUnit(invocation: Invocation, unit: Unit): Promise<number> {
 
 async function report(invocation: Invocation, {name}: Unit, installation: Installation): Promise<number> {
 	const {files, log, pending} = installation;
-	return answer(
+	return printOutcome(
 		invocation,
 		{
 			unit: name, files, log, enabled: !pending, pending: pending?.commands,
 		},
 		...installationLines(installation),
-		platformOf(invocation) === 'systemd' && 'It starts at login. To start it at boot instead, run `loginctl enable-linger`.',
+		getServiceManager(invocation) === 'systemd' && 'It starts at login. To start it at boot instead, run `loginctl enable-linger`.',
 	);
 }
 

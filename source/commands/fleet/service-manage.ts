@@ -3,8 +3,8 @@ import {UserError, exitCodes} from '../../basics/errors.js';
 import type {Profile} from '../../basics/profile.js';
 import {holdsOnlyCopy, unpin} from '../../fleet/pins/pins.js';
 import {scheduleOfOlderUnit} from '../../fleet/services/schedule.js';
-import {restoreKey, servicesOf} from '../../fleet/services/services.js';
-import {profileOf} from '../../fleet/status/fleet.js';
+import {restoreKey, serviceStore} from '../../fleet/services/services.js';
+import {findProfile} from '../../fleet/status/fleet.js';
 import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/services/supervise.js';
 import {listUnits, removeUnit} from '../../fleet/services/install.js';
 import {unitName} from '../../fleet/services/unit-plans.js';
@@ -16,17 +16,17 @@ import {findSession} from '../find-session.js';
 import {
 	note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
-import {answer} from './answer.js';
-import {flagDuration, supervisionOf} from './service-flags.js';
+import {printOutcome} from './answer.js';
+import {flagDuration, getSupervision} from './service-flags.js';
 
 export async function runSupervised(invocation: Invocation, reference: string): Promise<number> {
 	const firstDelay = flagDuration(invocation, 'retry-delay', '0s') ?? defaultRetryDelay;
 	const every = flagDuration(invocation, 'every', '1m');
 	const {profile, key} = await findService(invocation, reference);
-	const recorded = invocation.flags.has('prompt') ? undefined : servicesOf(profile).read(key)?.supervision;
-	const supervision = recorded ?? supervisionOf(invocation);
+	const recorded = invocation.flags.has('prompt') ? undefined : serviceStore(profile).read(key)?.supervision;
+	const supervision = recorded ?? getSupervision(invocation);
 	if (invocation.isDemo) {
-		return answer(invocation, {id: key, prompt: supervision.prompt}, `In the demo nothing is launched. This would send “${supervision.prompt}” to ${key}.`);
+		return printOutcome(invocation, {id: key, prompt: supervision.prompt}, `In the demo nothing is launched. This would send “${supervision.prompt}” to ${key}.`);
 	}
 
 	return supervise(profile, key, supervision, {
@@ -42,7 +42,7 @@ export async function runSupervised(invocation: Invocation, reference: string): 
 }
 
 export async function list({profiles, flags}: Invocation): Promise<number> {
-	for (const {path, reason} of profiles.flatMap(profile => servicesOf(profile).problems())) {
+	for (const {path, reason} of profiles.flatMap(profile => serviceStore(profile).problems())) {
 		warn(`${path} was passed over: ${reason}.`);
 	}
 
@@ -69,7 +69,7 @@ export async function remove(invocation: Invocation, reference: string): Promise
 		unpin(profile, key);
 	}
 
-	return answer(
+	return printOutcome(
 		invocation,
 		{id: service.supervision && key, files: service.files, unpinned: isUnpinned},
 		...service.files.map(file => `Removed ${formatPath(file)}`),
@@ -86,9 +86,9 @@ async function findService(invocation: Invocation, reference: string): Promise<{
 	}
 
 	const session = await findSession(invocation, reference);
-	return {profile: profileOf(invocation.profiles, session), key: session.id};
+	return {profile: findProfile(invocation.profiles, session), key: session.id};
 }
 
 function ownerOf({profiles}: Invocation, key: string): Profile | undefined {
-	return profiles.find(profile => servicesOf(profile).keys().includes(key));
+	return profiles.find(profile => serviceStore(profile).keys().includes(key));
 }

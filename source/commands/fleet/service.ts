@@ -1,5 +1,5 @@
 import {usageError, type Invocation} from '../command.js';
-import {subcommandOf} from './answer.js';
+import {getSubcommand} from './answer.js';
 import {add, install} from './service-install.js';
 import {list, remove, runSupervised} from './service-manage.js';
 
@@ -14,7 +14,7 @@ const subcommands: Record<string, {run: (invocation: Invocation, reference: stri
 };
 
 export async function run(invocation: Invocation): Promise<number> {
-	const name = subcommandOf(invocation);
+	const name = getSubcommand(invocation);
 	const subcommand = subcommands[name]!;
 	const reference = invocation.words.slice(1).join(' ');
 	// Passing over one would do harm: `service remove --print` must not remove anything.

@@ -1,16 +1,16 @@
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {isSwept} from '../../catalog/kept.js';
-import {holdsOnlyCopy, pinsOf, unpin} from '../../fleet/pins/pins.js';
-import {profileOf} from '../../fleet/status/fleet.js';
+import {holdsOnlyCopy, pinStore, unpin} from '../../fleet/pins/pins.js';
+import {findProfile} from '../../fleet/status/fleet.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {canAsk} from '../output.js';
-import {answer, confirm} from './answer.js';
+import {printOutcome, confirm} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const session = await findSession(invocation, invocation.words.join(' '));
-	const profile = profileOf(invocation.profiles, session);
-	if (!pinsOf(profile).keys().includes(session.id) && !session.isKept) {
+	const profile = findProfile(invocation.profiles, session);
+	if (!pinStore(profile).keys().includes(session.id) && !session.isKept) {
 		throw new UserError(`“${session.title}” is not pinned.`, 'List the pins with `ccmuster list is:pinned`.', exitCodes.nothingFound);
 	}
 
@@ -27,5 +27,5 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	unpin(profile, session.id);
-	return answer(invocation, {id: session.id, pinned: false, deleted: isOnlyCopy}, `Unpinned “${session.title}”${isOnlyCopy ? ', and deleted what was kept' : ''}.`);
+	return printOutcome(invocation, {id: session.id, pinned: false, deleted: isOnlyCopy}, `Unpinned “${session.title}”${isOnlyCopy ? ', and deleted what was kept' : ''}.`);
 }

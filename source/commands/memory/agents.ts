@@ -2,7 +2,7 @@ import {exitCodes} from '../../basics/errors.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
 import {notesWithWriters} from '../../memory/detail.js';
 import {foldEmpty, type AgentRow} from '../../memory/row.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import {Provenance} from '../../memory/writers.js';
 import {plural} from '../../render/text/format.js';
 import {agentMatchLines, foldedLine} from '../../render/memory/agent-row.js';
@@ -17,14 +17,14 @@ import type {Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
-import {queryOf} from '../query.js';
+import {getQuery} from '../query.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
-	const query = queryOf(invocation);
+	const query = getQuery(invocation);
 	const hasWords = wantedTerms(query).length > 0;
 	const {agents, results, json} = await withCatalog(invocation, async catalog => {
-		const agents = await listAgents(new Survey({profiles, catalog}));
+		const agents = await listAgents(new ConfigReader({profiles, catalog}));
 		const results = await searchAgents(agents, query);
 		return {agents, results, json: flags.has('json') && jsonRows(results, agents, new Provenance({profiles, catalog}), hasWords)};
 	});

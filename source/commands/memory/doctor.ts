@@ -1,6 +1,6 @@
 import {exitCodes} from '../../basics/errors.js';
-import {examine} from '../../doctor/run-checks.js';
-import {peekAtFleet} from '../../fleet/status/fleet.js';
+import {runChecks} from '../../doctor/run-checks.js';
+import {describeSessions} from '../../fleet/status/fleet.js';
 import {findingPageRows, findingsSummary} from '../../render/memory/findings.js';
 import {widestPage} from '../../render/memory/page.js';
 import {withCatalog} from '../catalog.js';
@@ -13,7 +13,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'doctor takes no words.');
 	}
 
-	const findings = await withCatalog(invocation, async catalog => examine({profiles, catalog, sessions: peekAtFleet(profiles, catalog.sessions())}));
+	const findings = await withCatalog(invocation, async catalog => runChecks({profiles, catalog, sessions: describeSessions(profiles, catalog.sessions())}));
 	if (flags.has('json')) {
 		await printJson(findings.map(({check, severity, path, line, message, fix}) => ({
 			check, severity, path, line, message, fix,

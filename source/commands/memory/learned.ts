@@ -1,5 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import {plural} from '../../render/text/format.js';
 import {changePageRows} from '../../render/memory/change.js';
 import {changeJson} from '../../render/json/memory.js';
@@ -12,15 +12,15 @@ import {flagCount, type Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
-import {queryOf} from '../query.js';
+import {getQuery} from '../query.js';
 
 const defaultLimit = 50;
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
-	const query = queryOf(invocation);
+	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? (flags.has('json') ? Number.POSITIVE_INFINITY : defaultLimit);
-	const {results: changes, terms} = await withCatalog(invocation, catalog => searchChanges(new Survey({profiles, catalog}), query));
+	const {results: changes, terms} = await withCatalog(invocation, catalog => searchChanges(new ConfigReader({profiles, catalog}), query));
 	const shown = changes.slice(0, limit);
 	if (flags.has('json')) {
 		await printJson(shown.map(change => ({...changeJson(change), ...wantedTerms(query).length > 0 && {match: change.isNear ? 'near' : 'exact', missing: change.missing}})));

@@ -1,11 +1,11 @@
 // `memory <agent> --at <session>`.
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {listAgents} from '../../memory/agents.js';
-import {agentsInProject, runsCalled} from '../../memory/choose.js';
+import {agentsInProject, runsNamed} from '../../memory/choose.js';
 import {describeRun, type RunKnowledge} from '../../memory/run-knowledge.js';
 import {mainAgent} from '../../memory/memory.js';
 import {findRuns, subagentId, type AgentRun} from '../../memory/runs.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import {shortId} from '../../render/text/format.js';
 import {runKnowledgeJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
@@ -27,10 +27,10 @@ export async function printRuns(invocation: Invocation, reference: string): Prom
 
 	const [project, scope] = [flagValue(invocation, 'project'), flagValue(invocation, 'scope')];
 	const found = await withCatalog(invocation, async catalog => {
-		const survey = new Survey({profiles, catalog});
-		const agents = await listAgents(survey);
-		const runs = choose(findRuns(survey.sources).filter(run => run.sessionId === session.id).reverse(), invocation, session.id);
-		const described = await Promise.all(runs.map(async run => describeRun(survey, agents, run)));
+		const configReader = new ConfigReader({profiles, catalog});
+		const agents = await listAgents(configReader);
+		const runs = choose(findRuns(configReader.sources).filter(run => run.sessionId === session.id).reverse(), invocation, session.id);
+		const described = await Promise.all(runs.map(async run => describeRun(configReader, agents, run)));
 		const isInProject = ({agent}: RunKnowledge) => project === undefined || agentsInProject(agents, project).some(({key}) => key === agent?.key);
 		return described.filter(run => isInProject(run) && (scope === undefined || run.agent?.scope === scope));
 	});
@@ -54,7 +54,7 @@ export async function printRuns(invocation: Invocation, reference: string): Prom
 
 function choose(runs: AgentRun[], invocation: Invocation, sessionId: string): AgentRun[] {
 	const [name, id] = [invocation.words.join(' '), flagValue(invocation, 'run')];
-	const chosen = runsCalled(runs, name).filter(run => id === undefined || subagentId(run.path)?.startsWith(id));
+	const chosen = runsNamed(runs, name).filter(run => id === undefined || subagentId(run.path)?.startsWith(id));
 	if (chosen.length === 0) {
 		const others = runs.map(({agent = mainAgent, path}) => `  ${agent}${subagentId(path) === undefined ? '' : `  --run ${subagentId(path)}`}`);
 		const message = `${name} has no run${id === undefined ? '' : ` “${id}”`} in session ${shortId(sessionId)}.`;

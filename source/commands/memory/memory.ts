@@ -1,12 +1,12 @@
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
-import {agentsCalled, agentsInProject} from '../../memory/choose.js';
+import {agentsNamed, agentsInProject} from '../../memory/choose.js';
 import {describeAgent} from '../../memory/detail.js';
 import {agentRow} from '../../memory/row.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import {Provenance} from '../../memory/writers.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
-import {placeOf} from '../../render/memory/agent-row.js';
+import {placeLabel} from '../../render/memory/agent-row.js';
 import {agentDetailJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
 import {closest} from '../arguments.js';
@@ -33,9 +33,9 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const found = await withCatalog(invocation, async catalog => {
-		const survey = new Survey({profiles, catalog});
-		const provenance = new Provenance(survey.sources);
-		return Promise.all(choose(await listAgents(survey), invocation).map(async agent => ({agent, detail: await describeAgent(survey, agent, provenance)})));
+		const configReader = new ConfigReader({profiles, catalog});
+		const provenance = new Provenance(configReader.sources);
+		return Promise.all(choose(await listAgents(configReader), invocation).map(async agent => ({agent, detail: await describeAgent(configReader, agent, provenance)})));
 	});
 
 	if (flags.has('json')) {
@@ -54,7 +54,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 function choose(agents: Agent[], invocation: Invocation): Agent[] {
 	const name = invocation.words.join(' ');
-	const namesakes = agentsCalled(agents, name);
+	const namesakes = agentsNamed(agents, name);
 	if (namesakes.length === 0) {
 		const suggestion = closest(name, agents.map(agent => agent.name));
 		const hint = suggestion === undefined ? '`ccmuster agents` lists them. To search for words, run `ccmuster --query \'memory …\'`.' : `Did you mean ${suggestion}?`;
@@ -65,7 +65,7 @@ function choose(agents: Agent[], invocation: Invocation): Agent[] {
 	const inScope = namesakes.filter(agent => scope === undefined || agent.scope === scope);
 	const chosen = project === undefined ? inScope : agentsInProject(inScope, project);
 	if (chosen.length === 0) {
-		const existing = namesakes.map(agent => `  ${agent.scope ?? 'no memory'} · ${placeOf(agentRow(agent))}`);
+		const existing = namesakes.map(agent => `  ${agent.scope ?? 'no memory'} · ${placeLabel(agentRow(agent))}`);
 		const sought = [scope, 'memory', project && `in “${project}”`].filter(Boolean).join(' ');
 		throw new UserError(`${name} has no ${sought}.`, ['It has:', ...existing].join('\n'), exitCodes.nothingFound);
 	}

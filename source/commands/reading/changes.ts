@@ -6,7 +6,7 @@ import {changesJson, changesLines} from '../../render/conversation/changes.js';
 import {withLibraries} from '../../render/conversation/libraries.js';
 import type {Invocation} from '../command.js';
 import {note, printJson, printLines} from '../output.js';
-import {SecretWatch, outputLook, sessionOrFile} from './output.js';
+import {SecretWatch, outputRenderOptions, sessionOrFile} from './output.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {words: [reference = '', ...paths], flags} = invocation;
@@ -24,7 +24,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		await printJson(changesJson(changes, isStat));
 		note(shellNote);
 	} else {
-		const lines = await withLibraries(() => changesLines(changes, outputLook(session), isStat));
+		const lines = await withLibraries(() => changesLines(changes, outputRenderOptions(session), isStat));
 		await printLines(lines.map(({line}) => line));
 	}
 

@@ -2,7 +2,7 @@ import process from 'node:process';
 import manifest from '../../../package.json' with {type: 'json'};
 import {exitCodes} from '../../basics/errors.js';
 import {realPath} from '../../basics/files.js';
-import {Scope} from '../../mcp/scope.js';
+import {ProjectScope} from '../../mcp/scope.js';
 import {serve} from '../../mcp/server.js';
 import {usageError, type Invocation} from '../command.js';
 import {note} from '../output.js';
@@ -19,6 +19,6 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const {CLAUDE_PROJECT_DIR: directory = '', CLAUDE_CODE_SESSION_ID: startedBy} = process.env;
 	const caller = {directory: realPath(directory === '' ? process.cwd() : directory), startedBy, seesAllProjects: flags.has('all-projects')};
-	await serve(new Scope({profiles, shouldRefresh: !flags.has('no-refresh')}, caller), manifest.version);
+	await serve(new ProjectScope({profiles, shouldRefresh: !flags.has('no-refresh')}, caller), manifest.version);
 	return exitCodes.done;
 }

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, exitCodes, isSystemError, reasonFor} from '../../basics/errors.js';
-import {sessionFrom, type Session} from '../../catalog/session.js';
+import {UserError, exitCodes, isSystemError, describeError} from '../../basics/errors.js';
+import {createSession, type Session} from '../../catalog/session.js';
 import type {Redact} from '../../redaction/redact.js';
-import type {Look} from '../../render/conversation/render-options.js';
+import type {RenderOptions} from '../../render/conversation/render-options.js';
 import {paletteFor} from '../../render/text/line.js';
 import {summarize} from '../../transcript/summarize.js';
 import type {Invocation} from '../command.js';
@@ -26,19 +26,19 @@ export async function sessionOrFile(invocation: Invocation, reference: string): 
 	const {profiles} = invocation;
 	const profile = profiles.find(({claudeDir}) => file.startsWith(claudeDir + path.sep)) ?? profiles[0]!;
 	try {
-		const session = sessionFrom(profile, {path: file, modifiedAt: fs.statSync(file).mtimeMs, isPartial: false}, summarize(file));
+		const session = createSession(profile, {path: file, modifiedAt: fs.statSync(file).mtimeMs, isPartial: false}, summarize(file));
 		if (session) {
 			return session;
 		}
 	} catch (error) {
-		throw isSystemError(error) ? new UserError(`${reference} cannot be read: ${reasonFor(error)}.`, 'Give the path of a transcript, or a session’s id or name.') : error;
+		throw isSystemError(error) ? new UserError(`${reference} cannot be read: ${describeError(error)}.`, 'Give the path of a transcript, or a session’s id or name.') : error;
 	}
 
 	const hint = 'A transcript is UTF-8, with one of Claude Code’s records on each line, like the files in ~/.claude/projects/.';
 	throw new UserError(`${reference} holds no conversation.`, hint, exitCodes.nothingFound);
 }
 
-export function outputLook({cwd}: Session): Look {
+export function outputRenderOptions({cwd}: Session): RenderOptions {
 	// Nothing is wrapped in a pipe, so that grep finds a phrase whole.
 	const width = process.stdout.isTTY ? outputWidth() : Number.POSITIVE_INFINITY;
 	return {width, hasColour: paletteFor(process.stdout) === 'colour', now: Date.now(), cwd};

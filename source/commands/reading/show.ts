@@ -1,6 +1,6 @@
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {openReading, type PartRequest, type Reading} from '../../engine/reading.js';
+import {openTranscript, type PartRequest, type OpenTranscript} from '../../engine/reading.js';
 import {shellWords} from '../../platform/shell.js';
 import {loadRedact} from '../../redaction/redact.js';
 import {asJson} from '../../render/json/conversation.js';
@@ -13,7 +13,7 @@ import type {Item} from '../../transcript/item.js';
 import {withCatalog} from '../catalog.js';
 import {flagCount, flagValue, usageError, type Invocation} from '../command.js';
 import {note, printJson, printLines, printText} from '../output.js';
-import {SecretWatch, isTranscriptPath, outputLook, sessionOrFile} from './output.js';
+import {SecretWatch, isTranscriptPath, outputRenderOptions, sessionOrFile} from './output.js';
 
 // The command in a mark repeats these, so that it prints the rest in the same way.
 const repeatedSwitches = ['json', 'tools', 'thinking', 'rewound', 'redact'];
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const request = requestOf(invocation);
 	const reference = words.join(' ');
 	const [session, redact] = await Promise.all([sessionOrFile(invocation, reference), loadRedact()]);
-	const reading = openReading(session, request, {
+	const reading = openTranscript(session, request, {
 		prompts: session.path === undefined ? await rememberedPrompts(invocation, session) : undefined,
 		redact: flags.has('redact') ? redact : undefined,
 		thinking: flags.has('thinking'),
@@ -56,7 +56,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	} else if (format === 'markdown') {
 		await printText(pieces(asMarkdown(subject, run?.agent, runNote)));
 	} else {
-		const text = asText(subject, {...outputLook(subject), agent: run?.agent}, runNote);
+		const text = asText(subject, {...outputRenderOptions(subject), agent: run?.agent}, runNote);
 		await printLines(flattened(pieces(text, lines => lines.map(row => plainText(row)))));
 	}
 
@@ -71,7 +71,7 @@ function requestOf(invocation: Invocation): PartRequest {
 
 async function rememberedPrompts(invocation: Invocation, session: Session) {
 	note('This session has expired: its transcript is gone. Only what you typed is left, from Claude Code’s history.');
-	return withCatalog(invocation, catalog => catalog.promptsOf(session));
+	return withCatalog(invocation, catalog => catalog.loadPrompts(session));
 }
 
 function commandLine({flags, isDemo}: Invocation, reference: string, more: string[]): string {
@@ -80,7 +80,7 @@ function commandLine({flags, isDemo}: Invocation, reference: string, more: strin
 	return shellWords(['ccmuster', 'show', reference, ...more, ...switches, ...valued]);
 }
 
-function flagsFor({maxChars, ...starts}: Part, {run}: Reading): string[] {
+function flagsFor({maxChars, ...starts}: Part, {run}: OpenTranscript): string[] {
 	const addresses = Object.entries(starts).flatMap(([name, start]) => [`--${name}`, formatAddress({run: run?.id, start})]);
 	return maxChars === undefined ? addresses : [...addresses, '--max-chars', String(maxChars)];
 }

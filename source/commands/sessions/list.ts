@@ -10,12 +10,12 @@ import {line} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
 import {flagCount, type Invocation} from '../command.js';
 import {note, outputWidth, printJson, printLines} from '../output.js';
-import {queryOf} from '../query.js';
+import {getQuery} from '../query.js';
 import {withSearcher} from '../searcher.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
-	const query = queryOf(invocation);
+	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
 	const {isEmpty, ...found} = await withSearcher(invocation, async searcher => ({...await searcher.search(query, {limit}), isEmpty: searcher.catalog.cards().length === 0}));
 	const results = found.results.filter(result => result.type === 'session');

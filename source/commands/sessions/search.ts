@@ -1,6 +1,6 @@
 import {exitCodes} from '../../basics/errors.js';
 import {findMemories} from '../../memory/find.js';
-import {Survey} from '../../memory/config-reader.js';
+import {ConfigReader} from '../../memory/config-reader.js';
 import {formatPath, shortId} from '../../render/text/format.js';
 import {fit, indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
@@ -12,7 +12,7 @@ import {line, span, styles} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
 import {note, outputWidth, printJson, printLines} from '../output.js';
-import {queryOf} from '../query.js';
+import {getQuery} from '../query.js';
 import {withSearcher} from '../searcher.js';
 
 const defaultLimit = 50;
@@ -20,13 +20,13 @@ const idWidth = 10;
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
-	const query = queryOf(invocation);
+	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? defaultLimit;
 	if (query.terms.length === 0 && query.filters.length === 0) {
 		throw usageError({...invocation, words: []}, 'Say what to search for.');
 	}
 
-	const found = await withSearcher(invocation, async searcher => searcher.search(query, {limit, memories: findMemories(new Survey({profiles, catalog: searcher.catalog}))}));
+	const found = await withSearcher(invocation, async searcher => searcher.search(query, {limit, memories: findMemories(new ConfigReader({profiles, catalog: searcher.catalog}))}));
 	if (flags.has('json')) {
 		await printJson(found.results.map(result => result.type === 'session' ? sessionJson(result) : memoryResultJson(result)));
 	} else {

@@ -4,7 +4,7 @@ import {day} from '../../basics/time.js';
 import {projectFolderName} from '../../claude/paths.js';
 import {idFor} from '../ids.js';
 import type {HomeFile} from './agents.js';
-import {folders, indexLine, noteText, notes, type Note} from './notes.js';
+import {folders, indexLine, noteText, notes, type DemoNote} from './notes.js';
 
 const modules = 'cart checkout orders refunds invoices coupons catalogue search stock shipping tax accounts sessions reviews gift-cards exports emails'.split(' ');
 const testingHabits = [
@@ -57,7 +57,7 @@ const laterLines: Record<string, string[]> = {
 	[folders.accessibility]: eachWithEach(components, accessibilityChecks).slice(1),
 };
 
-const freeze: Omit<Note, 'folder'> = {
+const freeze: Omit<DemoNote, 'folder'> = {
 	slug: 'deploy-freeze',
 	title: 'Deploy freeze',
 	hook: 'no schema changes from Friday noon to Monday',
@@ -68,14 +68,14 @@ const freeze: Omit<Note, 'folder'> = {
 
 export function memoryFiles(home: string): HomeFile[] {
 	const autoFolder = `.claude/projects/${projectFolderName(path.join(home, 'work/shop-api'))}/memory`;
-	const all: Note[] = [...Object.values(notes), {...freeze, folder: autoFolder}];
+	const all: DemoNote[] = [...Object.values(notes), {...freeze, folder: autoFolder}];
 	return [
 		...all.map(note => ({file: `${note.folder}/${note.slug}.md`, content: noteText(note), age: note.age})),
 		...[...Object.values(folders), autoFolder].map(folder => indexOf(folder, all.filter(note => note.folder === folder))),
 	];
 }
 
-export function indexOf(folder: string, held: Note[]): HomeFile {
+export function indexOf(folder: string, held: DemoNote[]): HomeFile {
 	const lines = [...held.map(note => indexLine(note)), ...laterLines[folder] ?? []];
 	return {file: `${folder}/MEMORY.md`, content: `${lines.join('\n')}\n`, age: Math.min(...held.map(note => note.age))};
 }

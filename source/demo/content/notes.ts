@@ -2,7 +2,7 @@
 import {day, hour, minute} from '../../basics/time.js';
 import {read, write, type Step} from '../script.js';
 
-export type Note = {folder: string; slug: string; title: string; hook: string; type: string; body: string; age: number};
+export type DemoNote = {folder: string; slug: string; title: string; hook: string; type: string; body: string; age: number};
 
 export const folders = {
 	reviewer: 'work/shop-api/.claude/agent-memory/code-reviewer',
@@ -89,20 +89,20 @@ export const notes = {
 		body: 'Each endpoint opens with a curl sample that works when pasted.\n\n**Why:** most support tickets quoted a sample with a placeholder left in.',
 		age: 6 * day,
 	},
-} satisfies Record<string, Note>;
+} satisfies Record<string, DemoNote>;
 
-export function noteText({slug, hook, type, body}: Omit<Note, 'folder'>): string {
+export function noteText({slug, hook, type, body}: Omit<DemoNote, 'folder'>): string {
 	return `---\nname: ${slug}\ndescription: ${hook}\nmetadata:\n  type: ${type}\n---\n\n${body}\n`;
 }
 
-export function indexLine({title, slug, hook}: Note): string {
+export function indexLine({title, slug, hook}: DemoNote): string {
 	return `- [${title}](${slug}.md) — ${hook}`;
 }
 
-export function save(note: Note): Step {
+export function save(note: DemoNote): Step {
 	return write(`~/${note.folder}/${note.slug}.md`, noteText(note));
 }
 
-export function recall(note: Note): Step {
+export function recall(note: DemoNote): Step {
 	return read(`~/${note.folder}/${note.slug}.md`, noteText(note));
 }

@@ -2,13 +2,13 @@
 import {formatPath} from '../../basics/wording.js';
 import {effectiveTools} from '../../claude/memory/agent-definition.js';
 import type {KnownDefinition} from '../../memory/definitions.js';
-import type {Evidence} from '../check.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
-import {some} from '../wording.js';
+import {listSome} from '../wording.js';
 
 type Verdict = Omit<Finding, 'path'> | undefined;
 
-export function checkDefinitions({agents}: Evidence): Finding[] {
+export function checkDefinitions({agents}: CheckContext): Finding[] {
 	const definitions = [...new Set(agents.flatMap(agent => [agent.definition ?? [], agent.sharedWith].flat()))];
 	return definitions.flatMap(definition => {
 		const verdicts = definition.isUsed
@@ -29,7 +29,7 @@ function overridden({name, folder, overriddenBy}: KnownDefinition, definitions: 
 	return {
 		check: twin ? 'definition-duplicate' : 'definition-overridden',
 		severity: twin ? 'warning' : 'note',
-		message: `This definition of ${name} is never used: ${some(overriddenBy.map(file => formatPath(file)))} has the same name, and wins.`,
+		message: `This definition of ${name} is never used: ${listSome(overriddenBy.map(file => formatPath(file)))} has the same name, and wins.`,
 		fix: 'Give one of them another `name:`, or delete this one.',
 	};
 }
@@ -49,8 +49,8 @@ function cannotSave({name, scope, disallowedTools}: KnownDefinition): Verdict {
 		? {
 			check: 'cannot-save',
 			severity: 'error',
-			message: `${name} cannot save ${denied.length === 2 ? 'anything' : 'a new note'}: \`disallowedTools\` takes away ${some(denied)}. It is still told to keep notes, and each attempt fails.`,
-			fix: `Remove ${some(denied)} from \`disallowedTools\`, or remove \`memory:\`.`,
+			message: `${name} cannot save ${denied.length === 2 ? 'anything' : 'a new note'}: \`disallowedTools\` takes away ${listSome(denied)}. It is still told to keep notes, and each attempt fails.`,
+			fix: `Remove ${listSome(denied)} from \`disallowedTools\`, or remove \`memory:\`.`,
 		}
 		: undefined;
 }
@@ -61,7 +61,7 @@ function widenedTools(definition: KnownDefinition): Verdict {
 		? {
 			check: 'memory-adds-write',
 			severity: 'warning',
-			message: `${definition.name} looks read-only, but \`memory:\` adds ${some(added)} to its \`tools\`. That reaches beyond its notes: it can change any file that your permissions allow.`,
+			message: `${definition.name} looks read-only, but \`memory:\` adds ${listSome(added)} to its \`tools\`. That reaches beyond its notes: it can change any file that your permissions allow.`,
 			fix: 'If that is fine, list Write and Edit in `tools` to say so. If not, remove `memory:`, or add a PreToolUse hook that refuses writes outside the memory folder.',
 		}
 		: undefined;

@@ -1,28 +1,28 @@
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {day} from '../../basics/time.js';
-import {resumeTargetOf} from '../../catalog/kept.js';
+import {findResumeTarget} from '../../catalog/kept.js';
 import {hooksDisabledBy, readSettings, userSettingsPath} from '../../claude/state/settings.js';
-import {expiryWarning, retentionIn} from '../../fleet/pins/expiry.js';
+import {expiryWarning, createRetentionReader} from '../../fleet/pins/expiry.js';
 import {ourHooks, programsIn} from '../../fleet/hooks/command.js';
-import {pinsOf} from '../../fleet/pins/pins.js';
+import {pinStore} from '../../fleet/pins/pins.js';
 import {storeProblems} from '../../fleet/store-problems.js';
-import {restoreKey, servicesOf} from '../../fleet/services/services.js';
-import {profileOf} from '../../fleet/status/fleet.js';
-import {fixFor} from '../../fleet/record-store.js';
+import {restoreKey, serviceStore} from '../../fleet/services/services.js';
+import {findProfile} from '../../fleet/status/fleet.js';
+import {suggestStoreFix} from '../../fleet/record-store.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {Finding} from '../finding.js';
 
 export function checkFleet(profiles: Profile[], sessions: FleetSession[], now = Date.now()): Finding[] {
 	return [
 		...profiles.flatMap(profile => [...brokenHooks(profile), ...disabledHooks(profile), ...brokenUnits(profile), ...unreadableRecords(profile)]),
-		...sessions.flatMap(session => session.isPinned ? failingPin(profileOf(profiles, session), session) : atRisk(session, now)),
+		...sessions.flatMap(session => session.isPinned ? failingPin(findProfile(profiles, session), session) : atRisk(session, now)),
 	];
 }
 
 function brokenHooks({claudeDir}: Profile): Finding[] {
 	return readSettings(claudeDir).flatMap(({path, values}) => {
-		const missing = new Set(ourHooks(values).flatMap(({command}) => programsIn(command)).filter(program => !statOf(program)));
+		const missing = new Set(ourHooks(values).flatMap(({command}) => programsIn(command)).filter(program => !statIfExists(program)));
 		return [...missing].map(program => ({
 			check: 'hook-path-missing',
 			severity: 'warning',
@@ -47,10 +47,10 @@ function disabledHooks({claudeDir}: Profile): Finding[] {
 }
 
 function brokenUnits(profile: Profile): Finding[] {
-	const services = servicesOf(profile);
+	const services = serviceStore(profile);
 	return services.keys().flatMap(key => {
 		const {title, files = [], needs = []} = services.read(key) ?? {};
-		return [...files, ...needs].filter(file => !statOf(file)).map(file => ({
+		return [...files, ...needs].filter(file => !statIfExists(file)).map(file => ({
 			check: 'unit-path-missing',
 			severity: 'error',
 			path: files[0] ?? services.pathOf(key),
@@ -68,12 +68,12 @@ function unreadableRecords(profile: Profile): Finding[] {
 		severity: 'error',
 		path: problem.path,
 		message: `This file is passed over and left untouched: ${problem.reason}.`,
-		fix: fixFor(problem),
+		fix: suggestStoreFix(problem),
 	}));
 }
 
 function failingPin(profile: Profile, session: FleetSession): Finding[] {
-	const {id, title, path = pinsOf(profile).pathOf(id)} = session;
+	const {id, title, path = pinStore(profile).pathOf(id)} = session;
 	const trouble = session.pinTrouble;
 	if (trouble === 'incomplete') {
 		return [{
@@ -97,7 +97,7 @@ function failingPin(profile: Profile, session: FleetSession): Finding[] {
 		}];
 	}
 
-	return resumeTargetOf(session) === id
+	return findResumeTarget(session) === id
 		? []
 		: [{
 			check: 'pin-diverged',
@@ -114,7 +114,7 @@ function atRisk(session: FleetSession, now: number): Finding[] {
 		return [];
 	}
 
-	const retention = retentionIn(claudeDir)(session);
+	const retention = createRetentionReader(claudeDir)(session);
 	const daysLeft = Math.floor((expiresAt - now) / day);
 	return [{
 		check: 'session-expiring',

@@ -1,15 +1,15 @@
 // Memory that is where its agent will not find it, or that has no agent to itself.
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
 import {memoryFolderName} from '../../claude/memory/memory-folders.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
-import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../check.js';
+import {memoryFiles, type Memory} from '../../memory/memory.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
-import {some} from '../wording.js';
+import {listSome} from '../wording.js';
 
-export function checkFolders({agents}: Evidence): Finding[] {
+export function checkFolders({agents}: CheckContext): Finding[] {
 	const ofMemories = agents.flatMap(agent => {
 		const {memory} = agent;
 		return memory ? [...symlinked(memory), ...undeclared(agent, memory), ...orphaned(agent, memory), ...stranded(memory)] : [];
@@ -31,7 +31,7 @@ function symlinked({agent, obstacle, directory}: Memory): Finding[] {
 
 function undeclared(agent: Agent, memory: Memory): Finding[] {
 	const {name, definition} = agent;
-	return definition && isUndeclared(agent) && filesOf(memory).length > 0
+	return definition && isUndeclared(agent) && memoryFiles(memory).length > 0
 		? [{
 			check: 'memory-undeclared',
 			severity: 'error',
@@ -56,7 +56,7 @@ function orphaned({name, definition}: Agent, {scope, directory, problem}: Memory
 
 function stranded(memory: Memory): Finding[] {
 	const {scope, obstacle, project, directory} = memory;
-	if (scope !== 'auto' || filesOf(memory).length === 0) {
+	if (scope !== 'auto' || memoryFiles(memory).length === 0) {
 		return [];
 	}
 
@@ -70,7 +70,7 @@ function stranded(memory: Memory): Finding[] {
 		}];
 	}
 
-	return project === undefined || statOf(project)
+	return project === undefined || statIfExists(project)
 		? []
 		: [{
 			check: 'memory-stranded',
@@ -96,7 +96,7 @@ function sharedFolders(agents: Agent[]): Finding[] {
 		check: 'memory-shared',
 		severity: 'warning',
 		path: file,
-		message: `${some(names)} share one memory, since each name gives the folder “${memoryFolderName(names[0]!)}”. Each reads and overwrites the other’s notes.`,
+		message: `${listSome(names)} share one memory, since each name gives the folder “${memoryFolderName(names[0]!)}”. Each reads and overwrites the other’s notes.`,
 		fix: 'Rename one, so that they differ in ASCII letters, digits, `_` or `-`.',
 	}));
 }

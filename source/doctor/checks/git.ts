@@ -3,19 +3,19 @@ import path from 'node:path';
 import {realPath} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath, plural} from '../../basics/wording.js';
-import {indexName} from '../../claude/memory/notes.js';
-import {checkoutOf} from '../../claude/paths.js';
+import {memoryIndexName} from '../../claude/memory/notes.js';
+import {findCheckout} from '../../claude/paths.js';
 import {shellWord} from '../../platform/shell.js';
 import {askGit, type GitState} from '../../memory/git.js';
-import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../check.js';
+import {memoryFiles, type Memory} from '../../memory/memory.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
-export async function checkGit({agents}: Evidence): Promise<Finding[]> {
+export async function checkGit({agents}: CheckContext): Promise<Finding[]> {
 	const byCheckout = new Map<string, Memory[]>();
 	for (const {memory} of agents) {
 		const isInProject = (memory?.scope === 'project' || memory?.scope === 'local') && memory.problem === undefined && memory.obstacle?.kind !== 'symlink';
-		const root = isInProject ? checkoutOf(realPath(memory.directory))?.root : undefined;
+		const root = isInProject ? findCheckout(realPath(memory.directory))?.root : undefined;
 		if (memory && root !== undefined) {
 			getOrAdd(byCheckout, root, () => []).push(memory);
 		}
@@ -46,11 +46,11 @@ async function checkCheckout(root: string, memories: Memory[]): Promise<Finding[
 /** An empty local memory is judged by the index that it will get. Git does not look beyond a symlink. */
 function pathsOf(memory: Memory): string[] {
 	const folder = realPath(memory.directory);
-	const files = filesOf(memory)
+	const files = memoryFiles(memory)
 		.filter(file => file.problem === undefined)
 		.map(file => path.join(realPath(path.dirname(file.path)), path.basename(file.path)))
 		.filter(file => file.startsWith(folder + path.sep));
-	return files.length === 0 && memory.scope === 'local' ? [path.join(folder, indexName)] : files;
+	return files.length === 0 && memory.scope === 'local' ? [path.join(folder, memoryIndexName)] : files;
 }
 
 function localFindings(root: string, {agent, directory}: Memory, states: GitState[]): Finding[] {

@@ -3,19 +3,19 @@ import path from 'node:path';
 import {setImmediate} from 'node:timers/promises';
 import {formatCount, plural} from '../../basics/wording.js';
 import {characterLimit, lineLimit, nearlyFull} from '../../claude/memory/cut-off.js';
-import {fixFor, numberLines} from '../../claude/memory/markdown.js';
-import {indexName} from '../../claude/memory/notes.js';
-import {filesOf, type Index, type Memory} from '../../memory/memory.js';
+import {suggestReadFix, numberLines} from '../../claude/memory/markdown.js';
+import {memoryIndexName} from '../../claude/memory/notes.js';
+import {memoryFiles, type MemoryIndex, type Memory} from '../../memory/memory.js';
 import {describeNotes, resolveLinks} from '../../memory/notes.js';
-import type {Evidence} from '../check.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
-import {some, subject} from '../wording.js';
+import {listSome, agentLabel} from '../wording.js';
 
-export async function checkNotes({agents}: Evidence): Promise<Finding[]> {
+export async function checkNotes({agents}: CheckContext): Promise<Finding[]> {
 	const findings: Finding[][] = [];
 	for (const agent of agents) {
 		for (const check of [unreadable, budget, deadLinks, unlisted]) {
-			findings.push(agent.memory ? check(agent.memory, subject(agent)) : []);
+			findings.push(agent.memory ? check(agent.memory, agentLabel(agent)) : []);
 			// The picker's searches share this thread, and get a turn.
 			await setImmediate();
 		}
@@ -25,14 +25,14 @@ export async function checkNotes({agents}: Evidence): Promise<Finding[]> {
 }
 
 function unreadable(memory: Memory, who: string): Finding[] {
-	return [{path: memory.directory, problem: memory.problem}, ...filesOf(memory)].filter(file => file.problem !== undefined).map(file => {
+	return [{path: memory.directory, problem: memory.problem}, ...memoryFiles(memory)].filter(file => file.problem !== undefined).map(file => {
 		const isWhole = file.path === memory.directory || file.path === memory.index?.path;
 		return {
 			check: 'memory-unreadable',
 			severity: isWhole ? 'error' : 'warning',
 			path: file.path,
 			message: `${isWhole ? 'The memory' : 'A note'} of ${who} cannot be read: ${file.problem}. What it holds is likely to be lost on the agent too.`,
-			fix: fixFor(file.path),
+			fix: suggestReadFix(file.path),
 		};
 	});
 }
@@ -47,7 +47,7 @@ function budget(memory: Memory, who: string): Finding[] {
 	const firstLost = cutAtColumn === undefined ? lastInjectedLine + 1 : lastInjectedLine;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
 	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
-	const fix = `Keep one short line per entry in ${indexName}: move detail into topic notes, and remove what is stale.`;
+	const fix = `Keep one short line per entry in ${memoryIndexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
 			check: 'index-cut-off', severity: 'error', path: index.path, line: firstLost, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
@@ -61,7 +61,7 @@ function budget(memory: Memory, who: string): Finding[] {
 		}];
 }
 
-function loss(memory: Memory, index: Index): string {
+function loss(memory: Memory, index: MemoryIndex): string {
 	const {lastInjectedLine, cutAtColumn, removedLines} = index.cutOff;
 	const titles = new Map(resolveLinks(memory, index).toReversed().map(link => [link.line, link.text]));
 	const removed = new Set(removedLines);
@@ -71,12 +71,12 @@ function loss(memory: Memory, index: Index): string {
 		return `“${entry.length > 60 ? `${entry.slice(0, 59).replace(/\p{Surrogate}$/u, '')}…` : entry}”`;
 	});
 	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${plural(lost.length, 'line')}`].filter(Boolean);
-	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${some(entries, 5)}` : ''}.`;
+	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${listSome(entries, 5)}` : ''}.`;
 }
 
 // A [[slug]] may dangle on purpose, to mark a note worth writing.
 function deadLinks(memory: Memory, who: string): Finding[] {
-	const files = filesOf(memory);
+	const files = memoryFiles(memory);
 	return files.flatMap(file => {
 		// A note may cite the project's own files, relative to somewhere else.
 		const dead = resolveLinks(memory, file).filter(link => link.path?.endsWith('.md') && link.target === undefined && (file === memory.index || path.dirname(link.path) === memory.directory));
@@ -88,8 +88,8 @@ function deadLinks(memory: Memory, who: string): Finding[] {
 				severity: 'warning',
 				path: file.path,
 				line: dead[0]!.line,
-				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${some(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
-				fix: `Put the note back, or remove the link on line ${some([...new Set(dead.map(link => String(link.line)))], 10)}.`,
+				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${listSome(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
+				fix: `Put the note back, or remove the link on line ${listSome([...new Set(dead.map(link => String(link.line)))], 10)}.`,
 			}];
 	});
 }
@@ -101,20 +101,20 @@ function unlisted(memory: Memory, who: string): Finding[] {
 
 	return describeNotes(memory).filter(note => note.listing === 'unlisted' && note.problem === undefined).map(note => {
 		const name = path.relative(memory.directory, note.path);
-		return !memory.index && name.toLowerCase() === indexName.toLowerCase()
+		return !memory.index && name.toLowerCase() === memoryIndexName.toLowerCase()
 			? {
 				check: 'index-misnamed',
 				severity: 'error',
 				path: note.path,
-				message: `${who} has no index: this file system tells ${name} from ${indexName}, and only the latter is loaded.`,
-				fix: `Rename it to ${indexName}.`,
+				message: `${who} has no index: this file system tells ${name} from ${memoryIndexName}, and only the latter is loaded.`,
+				fix: `Rename it to ${memoryIndexName}.`,
 			}
 			: {
 				check: 'note-unlisted',
 				severity: 'warning',
 				path: note.path,
 				message: `The index of ${who} does not mention ${name}, so the agent is never told that this note exists.`,
-				fix: `Add \`- [${note.title}](${name.replaceAll(' ', '%20')})\` to ${indexName}, or delete the note.`,
+				fix: `Add \`- [${note.title}](${name.replaceAll(' ', '%20')})\` to ${memoryIndexName}, or delete the note.`,
 			};
 	});
 }

@@ -1,9 +1,9 @@
 import {plural} from '../../basics/wording.js';
-import type {Evidence} from '../check.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
 /** What the index passed over. A new release of Claude Code can add a record to every file, so what is harmless is one note. */
-export function checkSkipped({catalog}: Evidence): Finding[] {
+export function checkSkipped({catalog}: CheckContext): Finding[] {
 	const skipped = catalog.skipped();
 	const losses = skipped.filter(skip => skip.isLoss).map(({path, reason}): Finding => ({
 		check: 'transcript-skipped',

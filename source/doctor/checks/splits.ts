@@ -2,17 +2,17 @@
 import path from 'node:path';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
-import {checkoutOf} from '../../claude/paths.js';
-import {filesOf, type Memory} from '../../memory/memory.js';
-import type {Evidence} from '../check.js';
+import {findCheckout} from '../../claude/paths.js';
+import {memoryFiles, type Memory} from '../../memory/memory.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
-export function checkSplits({agents}: Evidence): Finding[] {
+export function checkSplits({agents}: CheckContext): Finding[] {
 	const groups = new Map<string, Memory[]>();
 	for (const {memory, definition} of agents) {
 		if (memory?.scope === 'project' || memory?.scope === 'local') {
 			// A package with a definition of its own has an agent of its own.
-			const owner = definition?.place.cwd !== undefined && definition.place.cwd !== checkoutOf(definition.place.cwd)?.root ? definition.place.cwd : memory.project;
+			const owner = definition?.place.cwd !== undefined && definition.place.cwd !== findCheckout(definition.place.cwd)?.root ? definition.place.cwd : memory.project;
 			getOrAdd(groups, [owner, memory.scope, path.basename(memory.directory)].join('\0'), () => []).push(memory);
 		}
 	}
@@ -31,8 +31,8 @@ export function checkSplits({agents}: Evidence): Finding[] {
 
 /** A worktree starts with whatever is committed, which is no split until it adds something. */
 function isCheckedOutCopy(memory: Memory, home: Memory): boolean {
-	const checkout = checkoutOf(memory.cwds[0]!);
-	const known = new Set(filesOf(home).flatMap(file => file.text.split('\n')));
-	const files = filesOf(memory);
+	const checkout = findCheckout(memory.cwds[0]!);
+	const known = new Set(memoryFiles(home).flatMap(file => file.text.split('\n')));
+	const files = memoryFiles(memory);
 	return checkout?.root !== checkout?.mainRoot && files.length > 0 && files.every(file => file.text.split('\n').every(row => known.has(row)));
 }

@@ -2,17 +2,17 @@ import {isSystemError} from '../../basics/errors.js';
 import {plural} from '../../basics/wording.js';
 import {describeRun, type RunKnowledge} from '../../memory/run-knowledge.js';
 import {subagentId} from '../../memory/runs.js';
-import type {Evidence} from '../check.js';
+import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
 /** Only open sessions: nearly every closed one has an old index, and most are never resumed. */
-export async function checkStaleIndexes({sessions, survey, agents}: Evidence): Promise<Finding[]> {
+export async function checkStaleIndexes({sessions, configReader, agents}: CheckContext): Promise<Finding[]> {
 	const open = new Set(sessions.filter(({state, agent}) => state === 'running' && agent !== undefined).map(({id}) => id));
 	const runs = agents.flatMap(agent => agent.runs)
 		.filter(run => open.has(run.sessionId) && run.agent !== undefined && subagentId(run.path) === undefined);
 	const findings = await Promise.all(runs.map(async run => {
 		try {
-			return staleIndex(await describeRun(survey, agents, run));
+			return staleIndex(await describeRun(configReader, agents, run));
 		} catch (error) {
 			// A transcript that cannot be read has a finding of its own.
 			if (isSystemError(error)) {

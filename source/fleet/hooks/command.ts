@@ -2,14 +2,14 @@
 import type {JsonObject} from '../../basics/json.js';
 import type {Profile} from '../../basics/profile.js';
 import {sessionHooks, type HookEntry} from '../../claude/launch/hook-settings.js';
-import {lastingNode, lastingScript} from '../launch/stable-paths.js';
+import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {quoted} from '../../platform/shell.js';
 
 // Silent and successful even when its paths have gone, as after an upgrade of Node.
 const ending = ' >/dev/null 2>&1 || true # ccmuster';
 
 export function hookCommand({dataDir}: Profile): string {
-	return [lastingNode(), lastingScript('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
+	return [stableNodePath(), stableScriptPath('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
 }
 
 export function ourHooks(settings: JsonObject): HookEntry[] {

@@ -1,11 +1,11 @@
 import type {HookEvent} from '../../claude/launch/hook-input.js';
 import {
-	runKey, sessionOfKey, settle, type Journal,
+	runKey, sessionOfKey, markHandled, type Journal,
 } from '../restore/journal.js';
 import {recordLaunch} from '../launch/launch-records.js';
-import {livenessOf, markOf, terminalOf} from '../../platform/processes.js';
-import {ifPossible} from '../record-store.js';
-import {tmuxSessionsOf} from '../tmux.js';
+import {checkLiveness, identifyProcess, readTerminal} from '../../platform/processes.js';
+import {ignoreErrors} from '../record-store.js';
+import {findTmuxSessions} from '../tmux.js';
 
 export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	// Claude Code's daemon keeps a background session's flags, and ends idle ones by itself.
@@ -16,8 +16,8 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	if (event.type === 'start') {
 		// A script that sends a session one prompt does not change how it is resumed.
 		if (!event.isHeadless || event.isNew) {
-			ifPossible(() => {
-				const [tmuxSession] = event.pane === undefined || event.isHeadless ? [] : tmuxSessionsOf([event.pane]);
+			ignoreErrors(() => {
+				const [tmuxSession] = event.pane === undefined || event.isHeadless ? [] : findTmuxSessions([event.pane]);
 				recordLaunch(journal, {...event, directory: event.launchDirectory, tmuxSession});
 			});
 		}
@@ -40,13 +40,13 @@ function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void 
 }
 
 function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
-	const mark = markOf(pid);
+	const mark = identifyProcess(pid);
 	journal.runs.write(runKey(sessionId, pid), mark);
 	// Up to just before this run, whose start is its only sign of life if it is killed while idle.
-	settle(journal, sessionId, {at: mark.startedAt - 1});
+	markHandled(journal, sessionId, {at: mark.startedAt - 1});
 	for (const key of journal.runs.keys().filter(key => sessionOfKey(key) === sessionId)) {
 		const run = journal.runs.read(key);
-		if (run && livenessOf(run) === 'dead') {
+		if (run && checkLiveness(run) === 'dead') {
 			journal.runs.remove(key);
 		}
 	}
@@ -55,9 +55,9 @@ function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
 function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: boolean): void {
 	const key = runKey(sessionId, pid);
 	if (isDeliberate) {
-		settle(journal, sessionId, {isQuit: true});
+		markHandled(journal, sessionId, {isQuit: true});
 		journal.runs.remove(key);
 	} else {
-		journal.runs.write(key, {...journal.runs.read(key) ?? markOf(pid), endedAt: Date.now(), isHungUp: terminalOf(pid) === undefined});
+		journal.runs.write(key, {...journal.runs.read(key) ?? identifyProcess(pid), endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
 	}
 }

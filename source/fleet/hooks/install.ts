@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, isMissing, reasonFor} from '../../basics/errors.js';
+import {UserError, isMissing, describeError} from '../../basics/errors.js';
 import {
-	readBytes, realPath, statOf, withFile, writeAtomically,
+	readBytes, realPath, statIfExists, withFile, writeAtomically,
 } from '../../basics/files.js';
 import {isObject} from '../../basics/json.js';
 import type {Profile} from '../../basics/profile.js';
@@ -13,14 +13,14 @@ import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
 import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';
 import {parseSettings, userSettingsPath} from '../../claude/state/settings.js';
 import {hookCommand, ourHooks} from './command.js';
-import {Store, ifPossible} from '../record-store.js';
+import {RecordStore, ignoreErrors} from '../record-store.js';
 
 const recordKey = 'settings';
 
 /** The containers that were there, and empty, before our hooks went in. Nothing else tells them from those that we made. */
-export function emptyContainersOf({dataDir}: Profile): Store<{empty: Record<string, string>}> {
+export function emptyContainerStore({dataDir}: Profile): RecordStore<{empty: Record<string, string>}> {
 	const isBlank = (inside: unknown) => typeof inside === 'string' && /^[\t\n\r ]*$/.test(inside);
-	return new Store(dataDir, 'hooks', ({empty}) => isObject(empty) && Object.values(empty).every(inside => isBlank(inside)));
+	return new RecordStore(dataDir, 'hooks', ({empty}) => isObject(empty) && Object.values(empty).every(inside => isBlank(inside)));
 }
 
 /** Gives whether the file changed. */
@@ -48,20 +48,20 @@ export function installHooks(profile: Profile): boolean {
 			throw new Error('it has “hooks” or an event twice');
 		}
 
-		ifPossible(() => emptyContainersOf(profile).write(recordKey, {empty}));
+		ignoreErrors(() => emptyContainerStore(profile).write(recordKey, {empty}));
 		return edited;
 	});
 }
 
 export function removeHooks(profile: Profile): boolean {
 	const isChanged = editSettings(profile, text => withoutOurHooks(profile, text));
-	ifPossible(() => emptyContainersOf(profile).remove(recordKey));
+	ignoreErrors(() => emptyContainerStore(profile).remove(recordKey));
 	return isChanged;
 }
 
 function withoutOurHooks(profile: Profile, text: string): string {
 	const [hook] = ourHooks(parseSettings(text));
-	return hook ? withoutOurHooks(profile, removeAt(text, hook.path, emptyContainersOf(profile).read(recordKey)?.empty ?? {})) : text;
+	return hook ? withoutOurHooks(profile, removeAt(text, hook.path, emptyContainerStore(profile).read(recordKey)?.empty ?? {})) : text;
 }
 
 function emptyContainersIn(text: string): Record<string, string> {
@@ -84,13 +84,13 @@ function editSettings({claudeDir}: Profile, edit: (text: string) => string): boo
 
 		return edited !== text;
 	} catch (error) {
-		throw new UserError(`${named} was left as it is: ${reasonFor(error)}.`, 'Mend the file, then run this again.');
+		throw new UserError(`${named} was left as it is: ${describeError(error)}.`, 'Mend the file, then run this again.');
 	}
 }
 
 /** A rename is safe from a kill, but makes a new file, which would lose the old one's other names and its owner. */
 function rewrite(file: string, text: string): void {
-	const stats = statOf(file);
+	const stats = statIfExists(file);
 	if (stats && (stats.nlink > 1 || stats.uid !== process.geteuid!() || stats.gid !== process.getegid!())) {
 		const bytes = Buffer.from(text);
 		// The room is claimed first, with spaces, so that a full disk leaves the settings as they were.
@@ -105,7 +105,7 @@ function rewrite(file: string, text: string): void {
 }
 
 function targetOf(file: string): string {
-	const isDangling = !statOf(file) && fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink();
+	const isDangling = !statIfExists(file) && fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink();
 	return isDangling ? path.resolve(path.dirname(file), fs.readlinkSync(file)) : realPath(file);
 }
 

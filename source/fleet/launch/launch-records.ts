@@ -2,10 +2,10 @@
 import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {readLaunchFlags} from '../../claude/launch/flags.js';
-import {readPidFiles, tmuxSessionOf} from '../../claude/state/pid-files.js';
-import {journalOf, type Journal, type LaunchRecord} from '../restore/journal.js';
-import {argumentsOf} from '../../platform/processes.js';
-import {ifPossible} from '../record-store.js';
+import {readPidFiles, parseTmuxSession} from '../../claude/state/pid-files.js';
+import {openJournal, type Journal, type LaunchRecord} from '../restore/journal.js';
+import {readArguments} from '../../platform/processes.js';
+import {ignoreErrors} from '../record-store.js';
 import type {KnownProcess} from '../restore/evidence.js';
 
 type Launched = {sessionId: string; pid: number; directory: string; tmuxSession?: string};
@@ -14,7 +14,7 @@ type Launched = {sessionId: string; pid: number; directory: string; tmuxSession?
 const hookSlack = 5 * second;
 
 export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxSession}: Launched): void {
-	const argv = argumentsOf(pid);
+	const argv = readArguments(pid);
 	journal.flags.write(sessionId, {
 		...readLaunchFlags(argv ?? [], directory), areFlagsUnknown: argv === undefined, pid, seenAt: Date.now(), tmuxSession,
 	});
@@ -22,15 +22,15 @@ export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxS
 
 /** The hooks do not run under `--restricted` or without the user's settings, and may not be installed at all. */
 export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): void {
-	const journal = journalOf(dataDir);
+	const journal = openJournal(dataDir);
 	for (const {liveness, isHeadless, isBackground, sessionId, pid, cwd = '/', startedAt, tmux} of processes) {
 		if (liveness !== 'alive' || isHeadless || isBackground) {
 			continue;
 		}
 
 		const known = journal.flags.read(sessionId);
-		const tmuxSession = tmuxSessionOf(tmux);
-		ifPossible(() => {
+		const tmuxSession = parseTmuxSession(tmux);
+		ignoreErrors(() => {
 			if (known?.pid !== pid || known.seenAt! + hookSlack < startedAt) {
 				recordLaunch(journal, {sessionId, pid, directory: cwd, tmuxSession});
 			} else if (tmuxSession !== undefined && known.tmuxSession !== tmuxSession) {

@@ -4,13 +4,13 @@ import path from 'node:path';
 import process from 'node:process';
 import {readConfig} from '../../basics/config.js';
 import {UserError} from '../../basics/errors.js';
-import {realPath, statOf} from '../../basics/files.js';
-import {defaultClaudeDir, profileFor} from '../../basics/profile.js';
-import {resumeTargetOf} from '../../catalog/kept.js';
+import {realPath, statIfExists} from '../../basics/files.js';
+import {defaultClaudeDir, resolveProfile} from '../../basics/profile.js';
+import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
-import {attachArguments, childMarkers, resumeArguments, reviveArguments, withoutBypass} from '../../claude/launch/flags.js';
+import {attachArguments, childSessionVariables, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
 import {bypassesPermissions} from '../../claude/state/settings.js';
-import {journalOf} from '../restore/journal.js';
+import {openJournal} from '../restore/journal.js';
 import {isLatestLaunch} from './launch-records.js';
 import {findProgram, shellWord, shellWords} from '../../platform/shell.js';
 import {locatePane} from '../tmux.js';
@@ -32,7 +32,7 @@ export type ResumeRequest = {
 };
 
 /** Claude Code itself would let the last two through. */
-export type Obstacle
+export type ResumeObstacle
 	= | {kind: 'expired'}
 		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
 		| {kind: 'already-open'; process: LiveProcess; pane?: string};
@@ -48,7 +48,7 @@ export type Launch = Replay & {
 };
 
 /** Ask again after changing the request: a session may meet more than one. */
-export function obstacleTo(request: ResumeRequest): Obstacle | undefined {
+export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | undefined {
 	const {session, fork, cwd = session.cwd} = request;
 	if (session.process && !fork && !isAttach(request)) {
 		return {kind: 'already-open', process: session.process, pane: locatePane(session.process)};
@@ -61,13 +61,13 @@ export function obstacleTo(request: ResumeRequest): Obstacle | undefined {
 	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativesTo(session)};
 }
 
-export function launchFor(request: ResumeRequest): Launch {
+export function planLaunch(request: ResumeRequest): Launch {
 	const {session, passedOn, cwd = session.cwd ?? process.cwd()} = request;
-	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir, request.claudeDir), ...replayFor(request)};
+	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir, request.claudeDir), ...planReplay(request)};
 	if (isAttach(request)) {
 		return {
 			...base,
-			before: session.process ? undefined : reviveArguments(session.id),
+			before: session.process ? undefined : respawnArguments(session.id),
 			args: attachArguments(session.id),
 			cwd: isDirectory(cwd) ? cwd : os.homedir(),
 		};
@@ -75,11 +75,11 @@ export function launchFor(request: ResumeRequest): Launch {
 
 	const name = request.name ?? (session.isRenamed ? session.name : undefined);
 	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
-	const args = [...base.replayed, ...configuredArguments(request), ...resumeArguments(resumeTargetOf(session), {fork: request.fork, name}), ...passedOn];
+	const args = [...base.replayed, ...configuredArguments(request), ...resumeArguments(findResumeTarget(session), {fork: request.fork, name}), ...passedOn];
 	return {...base, args, cwd};
 }
 
-export function replayFor(request: ResumeRequest): Replay {
+export function planReplay(request: ResumeRequest): Replay {
 	const {session, passedOn, withoutReplay} = request;
 	// Claude Code's daemon keeps a background session's flags.
 	if (isAttach(request)) {
@@ -87,7 +87,7 @@ export function replayFor(request: ResumeRequest): Replay {
 	}
 
 	const claudeArguments = configuredArguments(request);
-	const record = journalOf(profileFor(session.claudeDir).dataDir).flags.read(session.id);
+	const record = openJournal(resolveProfile(session.claudeDir).dataDir).flags.read(session.id);
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
 	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
 	const {replayed, withheld} = withoutReplay ? {replayed: [], withheld: kept.map(([name]) => name!)} : usableFlags(kept);
@@ -149,7 +149,7 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
 function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
-	const environment: Launch['environment'] = Object.fromEntries(childMarkers.map(name => [name, undefined]));
+	const environment: Launch['environment'] = Object.fromEntries(childSessionVariables.map(name => [name, undefined]));
 	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
 		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;
 	}
@@ -158,7 +158,7 @@ function environmentFor(claudeDir: string, spelling = claudeDir): Launch['enviro
 }
 
 function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
-	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statOf(value) || (name === '--settings' && bypassesPermissions(value)));
+	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statIfExists(value) || (name === '--settings' && bypassesPermissions(value)));
 	const usable = kept.map(flag => flag.filter(value => !isRefused(flag[0], value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
 	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
 	return {replayed: usable.flat(), withheld: refused};
@@ -175,5 +175,5 @@ function alternativesTo({cwd, project, cwds}: FleetSession): string[] {
 }
 
 function isDirectory(directory: string | undefined): directory is string {
-	return directory !== undefined && path.isAbsolute(directory) && (statOf(directory)?.isDirectory() ?? false);
+	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
 }

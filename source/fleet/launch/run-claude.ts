@@ -4,10 +4,10 @@ import {setImmediate} from 'node:timers/promises';
 import {UserError} from '../../basics/errors.js';
 import {findClaude, type Launch} from './launch.js';
 
-export type Outcome = {exitCode: number; wasSignalled: boolean};
+export type ClaudeExit = {exitCode: number; wasSignalled: boolean};
 
 /** Runs Claude Code on our own streams until it ends. `wasSignalled` says that we were told to stop meanwhile. */
-export async function runClaude({args, cwd, environment}: Launch, stdin: 'inherit' | 'ignore' = 'inherit'): Promise<Outcome> {
+export async function runClaude({args, cwd, environment}: Launch, stdin: 'inherit' | 'ignore' = 'inherit'): Promise<ClaudeExit> {
 	const program = findClaude();
 	const {execa} = await import('execa');
 	// Until its reader has stopped, this process would steal a keystroke.

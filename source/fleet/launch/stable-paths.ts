@@ -8,7 +8,7 @@ import {searchPath} from '../../platform/shell.js';
 // A version in a folder's name, a snap's revision, or a folder that npx, pnpm dlx, fnm or Yarn makes for the moment.
 const passingFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx|fnm_multishells|yarn--[^/]+|xfs-[^/]+)\//;
 
-export function lastingNode(): string {
+export function stableNodePath(): string {
 	const own = process.execPath;
 	return firstLasting(own, [
 		...searchPath().map(folder => path.join(folder, 'node')),
@@ -17,15 +17,15 @@ export function lastingNode(): string {
 	]);
 }
 
-export function lastingScript(name: 'cli' | 'hook'): string {
+export function stableScriptPath(name: 'cli' | 'hook'): string {
 	const own = programPath(name);
 	// A package of pnpm's lies in a folder for its version, and is linked from the `node_modules` above.
 	return firstLasting(own, [own.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')]);
 }
 
 /** Those of the two that an upgrade or a cleared cache will take away. */
-export function passingPaths(name: 'cli' | 'hook'): string[] {
-	return [lastingNode(), lastingScript(name)].filter(file => passingFolder.test(file));
+export function unstablePaths(name: 'cli' | 'hook'): string[] {
+	return [stableNodePath(), stableScriptPath(name)].filter(file => passingFolder.test(file));
 }
 
 function firstLasting(own: string, candidates: string[]): string {

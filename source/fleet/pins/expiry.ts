@@ -1,8 +1,8 @@
 import path from 'node:path';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {day} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
-import {desktopRetentionOf, readSettings, retentionOf, type Retention, type SettingsLayer} from '../../claude/state/settings.js';
+import {getDesktopRetention, readSettings, getRetention, type Retention, type SettingsLayer} from '../../claude/state/settings.js';
 
 /** Rows and the doctor speak of expiry from this long before it. */
 export const expiryWarning = 7 * day;
@@ -11,8 +11,8 @@ export const expiryWarning = 7 * day;
 export const lastDate = 100_000_000 * day;
 
 /** Gives the moment from which the sweep may delete a transcript. */
-export function expiryIn(claudeDir: string): (session: Session) => number | undefined {
-	const retention = retentionIn(claudeDir);
+export function createExpiryReader(claudeDir: string): (session: Session) => number | undefined {
+	const retention = createRetentionReader(claudeDir);
 	return session => {
 		const expiresAt = session.modifiedAt === undefined ? undefined : session.modifiedAt + (retention(session).days * day);
 		return expiresAt === undefined || expiresAt > lastDate ? undefined : expiresAt;
@@ -20,18 +20,18 @@ export function expiryIn(claudeDir: string): (session: Session) => number | unde
 }
 
 /** A launch in any directory sweeps every project, so a project's settings can shorten its sessions' lives but not lengthen them. */
-export function retentionIn(claudeDir: string): (session: Session) => Retention {
+export function createRetentionReader(claudeDir: string): (session: Session) => Retention {
 	const everywhere = readSettings(claudeDir);
 	const layersByProject = new Map<string | undefined, SettingsLayer[]>();
 	return ({project, isDesktop}) => {
 		let layers = layersByProject.get(project);
 		if (layers === undefined) {
-			const hasSettings = project !== undefined && statOf(path.join(project, '.claude')) !== undefined;
+			const hasSettings = project !== undefined && statIfExists(path.join(project, '.claude')) !== undefined;
 			layers = hasSettings ? readSettings(claudeDir, project) : everywhere;
 			layersByProject.set(project, layers);
 		}
 
-		const read = isDesktop ? desktopRetentionOf : retentionOf;
+		const read = isDesktop ? getDesktopRetention : getRetention;
 		const [usual, own] = [read(everywhere), read(layers)];
 		return own.days < usual.days ? own : usual;
 	};

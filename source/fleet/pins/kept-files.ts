@@ -4,21 +4,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {errorCode} from '../../basics/errors.js';
-import {listFolder, makePrivateFolder, readBytes, statOf, withFile} from '../../basics/files.js';
-import {beginsWith, compareKept, isCurrent, isSameFile, overlapOf, withFiles, type OpenFile} from '../../catalog/overlap.js';
+import {listFolder, makePrivateFolder, readBytes, statIfExists, withFile} from '../../basics/files.js';
+import {beginsWith, compareKept, isCurrent, isSameFile, findOverlap, withFiles, type OpenFile} from '../../catalog/overlap.js';
 
 const chunkBytes = 1024 * 1024;
 const linkRefusals = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
 
 /** A link, or a copy from another file system that needs nothing. This is the usual case, and takes two stats. */
 export function isUpToDate(source: string, kept: string): boolean {
-	const [ours, theirs] = [statOf(kept), statOf(source)];
+	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
 	return isSameFile(ours, theirs) || (ours !== undefined && theirs !== undefined && ours.dev !== theirs.dev && isCurrent(ours, theirs));
 }
 
 /** Makes the kept file hold all of the source, and all that it held before. */
 export function keepFile(source: string, kept: string): void {
-	const [ours, theirs] = [statOf(kept), statOf(source)];
+	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
 	if (!theirs || isSameFile(ours, theirs)) {
 		return;
 	}
@@ -35,8 +35,8 @@ Gives the source a second name beside the kept file, where that is not itself a 
 This takes no space, and sees what is written between our last look and the sweep.
 */
 export function holdPart(source: string, kept: string): void {
-	const [ours, theirs] = [statOf(kept), statOf(source)];
-	if (ours && ours.dev === theirs?.dev && !isSameFile(ours, theirs) && isJoinable(kept) && !statOf(partPath(kept, theirs))) {
+	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
+	if (ours && ours.dev === theirs?.dev && !isSameFile(ours, theirs) && isJoinable(kept) && !statIfExists(partPath(kept, theirs))) {
 		link(source, partPath(kept, theirs));
 	}
 }
@@ -109,7 +109,7 @@ function relink(source: string, kept: string): boolean {
 
 function extend(source: string, kept: string): void {
 	withFiles(kept, source, (ours, theirs) => {
-		const start = overlapOf(ours, theirs);
+		const start = findOverlap(ours, theirs);
 		if (start !== undefined && start + theirs.size <= ours.size) {
 			return;
 		}

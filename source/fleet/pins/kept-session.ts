@@ -1,22 +1,22 @@
 // Keeping all the files of one session, wherever Claude Code has moved them and whichever of them it has swept.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, makePrivateFolder, statOf} from '../../basics/files.js';
+import {listFolder, makePrivateFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
-import {counterpartOf, filesUnder, liveTranscripts} from '../../catalog/kept.js';
+import {counterpartPath, listFilesUnder, liveTranscripts} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {sessionFolder} from '../../claude/layout.js';
 import {holdPart, isJoinable, isTemporary, isUpToDate, keepFile, ownerOfPart, putFileBack, removeLeftovers} from './kept-files.js';
-import {ifPossible} from '../record-store.js';
+import {ignoreErrors} from '../record-store.js';
 
 /** What lies under a session's id in the projects' folders, on each side: transcripts, `<id>/` folders and parts. */
-export type Entries = {live: string[]; kept: string[]};
+export type SessionFiles = {live: string[]; kept: string[]};
 
 type Pair = [source: string, kept: string];
 
 /** Lists each folder once, however many sessions are asked about. */
-export function findEntries(profile: Profile, ids: string[]): Map<string, Entries> {
-	const found = new Map<string, Entries>(ids.map(id => [id, {live: [], kept: []}]));
+export function findSessionFiles(profile: Profile, ids: string[]): Map<string, SessionFiles> {
+	const found = new Map<string, SessionFiles>(ids.map(id => [id, {live: [], kept: []}]));
 	for (const [side, root] of [['live', projectsOf(profile)], ['kept', profile.keptDir]] as const) {
 		for (const entry of entriesUnder(root)) {
 			found.get(idOf(entry))?.[side].push(entry);
@@ -27,7 +27,7 @@ export function findEntries(profile: Profile, ids: string[]): Map<string, Entrie
 }
 
 /** Looks for the transcript only where it last was, if it is still there. That is cheap enough to do for each row. */
-export function usualEntries(profile: Profile, id: string): Entries {
+export function findSessionFilesQuickly(profile: Profile, id: string): SessionFiles {
 	const kept = entriesUnder(profile.keptDir).filter(entry => idOf(entry) === id);
 	const usual = transcriptsAmong(transcriptsAmong(kept).map(transcript => inFolder(projectsOf(profile), transcript)));
 	return {kept, live: usual.length > 0 ? usual : liveTranscripts(profile.claudeDir, id)};
@@ -39,7 +39,7 @@ export function removeKilledCopies({keptDir}: Profile): void {
 }
 
 /** Gives the kept transcript. It keeps as much as it can before it throws. */
-export function keepSession(profile: Profile, entries: Entries): string | undefined {
+export function keepSession(profile: Profile, entries: SessionFiles): string | undefined {
 	const transcript = gather(profile, entries);
 	if (transcript === undefined) {
 		return undefined;
@@ -50,7 +50,7 @@ export function keepSession(profile: Profile, entries: Entries): string | undefi
 	removeLeftovers(ours);
 	const changed = pairs.filter(([source, kept]) => !isUpToDate(source, kept));
 	for (const [source, kept] of changed) {
-		ifPossible(() => holdPart(source, kept));
+		ignoreErrors(() => holdPart(source, kept));
 	}
 
 	// What was written to a swept file comes before whatever has taken its name. Once that is taken in, its part can go.
@@ -78,7 +78,7 @@ export function keepSession(profile: Profile, entries: Entries): string | undefi
 }
 
 /** The files, of Claude Code's or parts of ours, that hold something which the kept ones lack. */
-export function unkeptFiles(entries: Entries): string[] {
+export function unkeptFiles(entries: SessionFiles): string[] {
 	const transcript = transcriptsAmong(entries.kept)[0] ?? '';
 	return [...partsAmong(keptFilesOf(entries.kept)), ...pairsOf(entries, transcript)]
 		.filter(([source, kept]) => transcript === '' || !compareKept(kept, source).isWhole)
@@ -86,26 +86,26 @@ export function unkeptFiles(entries: Entries): string[] {
 }
 
 /** Whether the file has a second name among ours, as the kept file or as a part. */
-export function isLinked(file: string, {kept}: Entries): boolean {
-	const stats = statOf(file);
-	return keptFilesOf(kept).some(ours => isSameFile(statOf(ours), stats));
+export function isLinked(file: string, {kept}: SessionFiles): boolean {
+	const stats = statIfExists(file);
+	return keptFilesOf(kept).some(ours => isSameFile(statIfExists(ours), stats));
 }
 
 /** Whether any kept byte is in none of Claude Code's files. */
-export function holdsMore({live, kept}: Entries): boolean {
+export function holdsMore({live, kept}: SessionFiles): boolean {
 	return kept.some(entry => keptFilesOf([entry]).filter(file => !isTemporary(file)).some(file => {
 		const name = path.relative(path.dirname(entry), ownerOfPart(file) ?? file);
 		const theirs = live.map(other => path.join(path.dirname(other), name));
-		return !theirs.some(other => statOf(other) && beginsWith(other, file));
+		return !theirs.some(other => statIfExists(other) && beginsWith(other, file));
 	}));
 }
 
 /** Returns whatever was swept to where Claude Code looks for it. The transcript comes last, so a kill is mended by the next try. */
-export function putSessionBack(profile: Profile, {live}: Entries, transcript: string): void {
+export function putSessionBack(profile: Profile, {live}: SessionFiles, transcript: string): void {
 	const destination = transcriptsAmong(live).at(-1) ?? inFolder(projectsOf(profile), transcript);
 	for (const file of filesOf(transcript).filter(file => !isTemporary(file) && ownerOfPart(file) === undefined)) {
-		const place = counterpartOf(file, transcript, destination);
-		if (!statOf(place)) {
+		const place = counterpartPath(file, transcript, destination);
+		if (!statIfExists(place)) {
 			putFileBack(file, place);
 		}
 	}
@@ -113,20 +113,20 @@ export function putSessionBack(profile: Profile, {live}: Entries, transcript: st
 
 /** Oldest first. */
 export function transcriptsAmong(entries: string[]): string[] {
-	return oldestFirst(entries.filter(entry => entry.endsWith('.jsonl') && statOf(entry)?.isFile()));
+	return oldestFirst(entries.filter(entry => entry.endsWith('.jsonl') && statIfExists(entry)?.isFile()));
 }
 
-export function liveFilesOf({live}: Entries): string[] {
+export function listLiveFiles({live}: SessionFiles): string[] {
 	return placesAmong(live).flatMap(transcript => filesOf(transcript));
 }
 
 /** Moves what is kept to the folder that the session is now in, which also finishes a move that was cut short. */
-function gather(profile: Profile, {live, kept}: Entries): string | undefined {
+function gather(profile: Profile, {live, kept}: SessionFiles): string | undefined {
 	const newest = transcriptsAmong(live).at(-1) ?? transcriptsAmong(kept).at(-1);
 	const transcript = newest && inFolder(profile.keptDir, newest);
 	for (const entry of transcript === undefined ? [] : kept) {
 		const place = path.join(path.dirname(transcript!), path.basename(entry));
-		if (place !== entry && !statOf(place)) {
+		if (place !== entry && !statIfExists(place)) {
 			makePrivateFolder(path.dirname(place));
 			fs.renameSync(entry, place);
 		}
@@ -142,10 +142,10 @@ function placesAmong(entries: string[]): string[] {
 	return [...folders.map(folder => `${folder}.jsonl`).filter(place => !transcripts.includes(place)), ...transcripts];
 }
 
-function pairsOf({live}: Entries, kept: string): Pair[] {
+function pairsOf({live}: SessionFiles, kept: string): Pair[] {
 	const pairs = placesAmong(live).flatMap(transcript => filesOf(transcript)
 		.filter(file => !isTemporary(file))
-		.map((file): Pair => [file, counterpartOf(file, transcript, kept)]));
+		.map((file): Pair => [file, counterpartPath(file, transcript, kept)]));
 	// A session may lie in two folders. Of two files that cannot be joined, the newer session's is kept.
 	const newest = new Map(pairs.map(([source, destination]) => [destination, source]));
 	return pairs.filter(([source, destination]) => isJoinable(destination) || newest.get(destination) === source);
@@ -156,15 +156,15 @@ function partsAmong(files: string[]): Pair[] {
 }
 
 function hasSource(part: string, pairs: Pair[]): boolean {
-	return pairs.some(([source]) => isSameFile(statOf(source), statOf(part)));
+	return pairs.some(([source]) => isSameFile(statIfExists(source), statIfExists(part)));
 }
 
 function keptFilesOf(entries: string[]): string[] {
-	return entries.flatMap(entry => isFolder(entry) ? filesUnder(entry) : entry);
+	return entries.flatMap(entry => isFolder(entry) ? listFilesUnder(entry) : entry);
 }
 
 function filesOf(transcript: string): string[] {
-	return [...filesUnder(sessionFolder(transcript)), ...statOf(transcript) ? [transcript] : []];
+	return [...listFilesUnder(sessionFolder(transcript)), ...statIfExists(transcript) ? [transcript] : []];
 }
 
 function entriesUnder(root: string): string[] {
@@ -183,7 +183,7 @@ function isFolder(entry: string): boolean {
 }
 
 function oldestFirst(files: string[]): string[] {
-	return files.sort((a, b) => (statOf(a)?.mtimeMs ?? 0) - (statOf(b)?.mtimeMs ?? 0));
+	return files.sort((a, b) => (statIfExists(a)?.mtimeMs ?? 0) - (statIfExists(b)?.mtimeMs ?? 0));
 }
 
 /** The transcript's `<folder>/<id>.jsonl` under another root. */

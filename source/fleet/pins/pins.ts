@@ -1,22 +1,22 @@
 // A pin keeps a session's transcript and folder outside Claude Code's sweep.
 import fs from 'node:fs';
 import path from 'node:path';
-import {UserError, isSystemError, reasonFor} from '../../basics/errors.js';
-import {listFolder, statOf} from '../../basics/files.js';
+import {UserError, isSystemError, describeError} from '../../basics/errors.js';
+import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {
-	findEntries, holdsMore, isLinked, keepSession, liveFilesOf, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, usualEntries,
-	type Entries,
+	findSessionFiles, holdsMore, isLinked, keepSession, listLiveFiles, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, findSessionFilesQuickly,
+	type SessionFiles,
 } from './kept-session.js';
-import {servicesOf} from '../services/services.js';
-import {Store, ifPossible} from '../record-store.js';
-import type {PinTrouble} from '../types.js';
+import {serviceStore} from '../services/services.js';
+import {RecordStore, ignoreErrors} from '../record-store.js';
+import type {PinProblem} from '../types.js';
 
 type Pin = {isAlwaysRestored: boolean};
 
-export function pinsOf({dataDir}: Profile): Store<Pin> {
-	return new Store(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
+export function pinStore({dataDir}: Profile): RecordStore<Pin> {
+	return new RecordStore(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
 }
 
 /**
@@ -24,7 +24,7 @@ export function pinsOf({dataDir}: Profile): Store<Pin> {
 `wasIncomplete` is the last report of a loss, since pinning again accepts it.
 */
 export function pin(profile: Profile, session: Session, isAlwaysRestored = false): {keptPath: string; isCopy: boolean; wasIncomplete: boolean} {
-	const pins = pinsOf(profile);
+	const pins = pinStore(profile);
 	pins.protect(session.id);
 	const keptPath = keepOrExplain(profile, session);
 	if (keptPath === undefined) {
@@ -40,11 +40,11 @@ export function pin(profile: Profile, session: Session, isAlwaysRestored = false
 
 /** Deletes what was kept. Ask `holdsOnlyCopy` first. */
 export function unpin(profile: Profile, id: string): void {
-	if (servicesOf(profile).keys().includes(id)) {
+	if (serviceStore(profile).keys().includes(id)) {
 		throw new UserError('A service supervises this session, and needs it pinned.', `Run \`ccmuster service remove ${id}\` first.`);
 	}
 
-	pinsOf(profile).remove(id);
+	pinStore(profile).remove(id);
 	removeKept(profile, id);
 }
 
@@ -56,19 +56,19 @@ export function holdsOnlyCopy(profile: Profile, id: string): boolean {
 /** Takes in new files, moves and, for copies, new lines. What cannot be done now shows as trouble, and is tried again next time. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
-		ifPossible(() => removeKilledCopies(profile));
-		const ids = pinsOf(profile).keys();
-		for (const [id, entries] of ids.length > 0 ? findEntries(profile, ids) : []) {
-			ifPossible(() => keep(profile, id, entries));
+		ignoreErrors(() => removeKilledCopies(profile));
+		const ids = pinStore(profile).keys();
+		for (const [id, entries] of ids.length > 0 ? findSessionFiles(profile, ids) : []) {
+			ignoreErrors(() => keep(profile, id, entries));
 		}
 	}
 }
 
-export function pinTroubleOf(profile: Profile, id: string): PinTrouble | undefined {
+export function findPinProblem(profile: Profile, id: string): PinProblem | undefined {
 	try {
 		const marks = marksOf(profile, id);
-		const entries = marks.length > 0 ? entriesOf(profile, id) : usualEntries(profile, id);
-		const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+		const entries = marks.length > 0 ? entriesOf(profile, id) : findSessionFilesQuickly(profile, id);
+		const present = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
 		if (marks.some(mark => !present.includes(mark)) || transcriptsAmong([...entries.live, ...entries.kept]).length === 0) {
 			return 'incomplete';
 		}
@@ -93,14 +93,14 @@ export function putBack(profile: Profile, session: Session): void {
 
 	// Saved output that cannot be put back is no reason not to resume.
 	if (transcriptsAmong(entries.live).length > 0) {
-		ifPossible(put);
+		ignoreErrors(put);
 	} else {
 		put();
 	}
 }
 
 /** A file that could be neither copied nor linked is marked, so that its loss is known once it is swept. */
-function keep(profile: Profile, id: string, entries: Entries): string | undefined {
+function keep(profile: Profile, id: string, entries: SessionFiles): string | undefined {
 	let unkept: string[] = [];
 	try {
 		return keepSession(profile, entries);
@@ -113,32 +113,32 @@ function keep(profile: Profile, id: string, entries: Entries): string | undefine
 	}
 }
 
-function updateMarks(profile: Profile, id: string, entries: Entries, unkept: string[]): void {
+function updateMarks(profile: Profile, id: string, entries: SessionFiles, unkept: string[]): void {
 	const marks = marksOf(profile, id);
 	const wanted = unkept.map(file => markPath(profile, id, file));
 	for (const mark of wanted.filter(mark => !marks.includes(mark))) {
 		// It is empty, so that even a full disk has room for it.
-		ifPossible(() => fs.writeFileSync(mark, '', {mode: 0o600}));
+		ignoreErrors(() => fs.writeFileSync(mark, '', {mode: 0o600}));
 	}
 
-	const present = marks.length > 0 ? liveFilesOf(entries).map(file => markPath(profile, id, file)) : [];
+	const present = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
 	removeAll(present.filter(mark => !wanted.includes(mark)));
 }
 
 // A move leaves both as they were. The time tells the file from a later one that is given its inode.
 function markPath(profile: Profile, id: string, file: string): string {
-	const {ino = 0, birthtimeMs = 0} = statOf(file) ?? {};
-	return path.join(pinsOf(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
+	const {ino = 0, birthtimeMs = 0} = statIfExists(file) ?? {};
+	return path.join(pinStore(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
 }
 
 function marksOf(profile: Profile, id: string): string[] {
-	const {folder} = pinsOf(profile);
+	const {folder} = pinStore(profile);
 	return listFolder(folder).filter(name => name.startsWith(`${id}.`) && name.endsWith('.behind')).map(name => path.join(folder, name));
 }
 
 function keepOrExplain(profile: Profile, {id, title}: Session): string | undefined {
 	const entries = entriesOf(profile, id);
-	const isNew = !pinsOf(profile).read(id) && entries.kept.length === 0;
+	const isNew = !pinStore(profile).read(id) && entries.kept.length === 0;
 	try {
 		return keep(profile, id, entries);
 	} catch (error) {
@@ -147,7 +147,7 @@ function keepOrExplain(profile: Profile, {id, title}: Session): string | undefin
 		}
 
 		throw isSystemError(error)
-			? new UserError(`“${title}” could not be kept whole in ${profile.keptDir}: ${reasonFor(error)}.`, 'Mend that, then pin it again.')
+			? new UserError(`“${title}” could not be kept whole in ${profile.keptDir}: ${describeError(error)}.`, 'Mend that, then pin it again.')
 			: error;
 	}
 }
@@ -156,8 +156,8 @@ function removeKept(profile: Profile, id: string): void {
 	removeAll([...entriesOf(profile, id).kept, ...marksOf(profile, id)]);
 }
 
-function entriesOf(profile: Profile, id: string): Entries {
-	return findEntries(profile, [id]).get(id)!;
+function entriesOf(profile: Profile, id: string): SessionFiles {
+	return findSessionFiles(profile, [id]).get(id)!;
 }
 
 function removeAll(files: string[]): void {

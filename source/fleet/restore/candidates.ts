@@ -1,8 +1,8 @@
 // Which sessions a restore offers, and which it takes unasked.
 import type {Profile} from '../../basics/profile.js';
-import {journalOf, settle} from './journal.js';
-import {obstacleTo, replayFor} from '../launch/launch.js';
-import {profileOf} from '../status/fleet.js';
+import {openJournal, markHandled} from './journal.js';
+import {findResumeObstacle, planReplay} from '../launch/launch.js';
+import {findProfile} from '../status/fleet.js';
 import type {FleetSession} from '../types.js';
 
 type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
@@ -10,14 +10,14 @@ type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boole
 /** An idle Claude Code takes about 155 MB. */
 const defaultRestoreLimit = 12;
 
-/** The interrupted and the always-restored, each with its `forecast`: certain ones first, then the latest to end. */
+/** The interrupted and the always-restored, each with its `resumePlan`: certain ones first, then the latest to end. */
 export function restoreCandidates(sessions: FleetSession[], passedOn: string[] = []): FleetSession[] {
 	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
 	return sessions
 		.filter(session => session.state === 'interrupted' || (session.state === 'closed' && session.isAlwaysRestored))
 		.filter(session => whyNeverRestored(session) === undefined)
 		.sort((a, b) => Number(restoreReason(b).isCertain) - Number(restoreReason(a).isCertain) || endedAt(b) - endedAt(a))
-		.map(session => withForecast(session, passedOn));
+		.map(session => withResumePlan(session, passedOn));
 }
 
 /** In words that fit after “it”. */
@@ -30,10 +30,10 @@ export function whyNeverRestored({isHidden, isSupervised, team}: FleetSession): 
 }
 
 /** Adds what resuming it would do. */
-export function withForecast(session: FleetSession, passedOn: string[] = []): FleetSession {
+export function withResumePlan(session: FleetSession, passedOn: string[] = []): FleetSession {
 	const request = {session, passedOn};
-	const isDirectoryGone = session.state !== 'running' && obstacleTo(request)?.kind === 'directory-gone';
-	return {...session, forecast: {...replayFor(request), isDirectoryGone}};
+	const isDirectoryGone = session.state !== 'running' && findResumeObstacle(request)?.kind === 'directory-gone';
+	return {...session, resumePlan: {...planReplay(request), isDirectoryGone}};
 }
 
 export function restoreReason({interruption, isAlwaysRestored}: FleetSession): RestoreReason {
@@ -41,12 +41,12 @@ export function restoreReason({interruption, isAlwaysRestored}: FleetSession): R
 }
 
 /** Those that `--yes` takes, and that a checklist ticks. */
-export function certainOnes(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
-	return candidates.filter(session => restoreReason(session).isCertain && !session.forecast?.isDirectoryGone).slice(0, limit);
+export function certainCandidates(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
+	return candidates.filter(session => restoreReason(session).isCertain && !session.resumePlan?.isDirectoryGone).slice(0, limit);
 }
 
 /** Stops offering it, until it is interrupted again. */
 export function dismiss(profiles: Profile[], session: FleetSession): void {
 	// A folder synced from a machine whose clock is ahead may hold endings in our future.
-	settle(journalOf(profileOf(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});
+	markHandled(openJournal(findProfile(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});
 }

@@ -1,10 +1,10 @@
 import {readConfig} from '../../basics/config.js';
 import {findProgram} from '../../platform/shell.js';
 
-export type Destination = {layout: 'single' | 'original'} | {openCommand: string[]};
+export type RestoreDestination = {layout: 'single' | 'original'} | {openCommand: string[]};
 
 /** Where sessions will open. Without tmux or `openCommand` there is nowhere, and their commands are printed. */
-export function destinationFor({layout, withoutTmux = false}: {layout?: string; withoutTmux?: boolean} = {}): Destination | undefined {
+export function chooseDestination({layout, withoutTmux = false}: {layout?: string; withoutTmux?: boolean} = {}): RestoreDestination | undefined {
 	const {restoreLayout, openCommand} = readConfig();
 	if (withoutTmux || findProgram('tmux') === undefined) {
 		return openCommand && {openCommand};

@@ -1,18 +1,18 @@
 // Gathers what the interruption rule needs from pid files, jobs and the hook's records.
 import {hour} from '../../basics/time.js';
-import type {LastSeen} from '../../catalog/session.js';
+import type {SessionActivity} from '../../catalog/session.js';
 import {jobId, listJobIds, readJob} from '../../claude/state/jobs.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../../claude/state/pid-files.js';
-import type {Trace} from './interruption-rule.js';
+import type {SessionEvidence} from './interruption-rule.js';
 import {sessionOfKey, type Journal} from './journal.js';
-import {livenessOf, type Liveness} from '../../platform/processes.js';
+import {checkLiveness, type Liveness} from '../../platform/processes.js';
 import type {LiveProcess} from '../types.js';
 
 export type KnownProcess = PidFile & {liveness: Liveness};
 
 export function readProcesses(claudeDir: string): KnownProcess[] {
-	return readPidFiles(claudeDir).map(file => ({...file, liveness: livenessOf(file)}));
+	return readPidFiles(claudeDir).map(file => ({...file, liveness: checkLiveness(file)}));
 }
 
 /** By session id. Of several processes on one session, one with a terminal is the one to show. */
@@ -25,9 +25,9 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 		}]));
 }
 
-export function gatherTraces(claudeDir: string, sessions: LastSeen[], processes: KnownProcess[], journal: Journal): Trace[] {
+export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], processes: KnownProcess[], journal: Journal): SessionEvidence[] {
 	const jobs = listJobIds(claudeDir);
-	const traces = new Map<string, Trace>();
+	const traces = new Map<string, SessionEvidence>();
 	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} of sessions) {
 		const job = jobs.size > 0 && jobs.has(jobId(id)) ? readJob(claudeDir, id) : undefined;
 		traces.set(id, {
@@ -53,7 +53,7 @@ export function gatherTraces(claudeDir: string, sessions: LastSeen[], processes:
 		const trace = traces.get(sessionOfKey(key));
 		const run = trace && journal.runs.read(key);
 		if (run && run.endedAt === undefined) {
-			addProcess(trace, livenessOf(run), run.startedAt);
+			addProcess(trace, checkLiveness(run), run.startedAt);
 		} else if (run?.endedAt !== undefined && run.endedAt > (trace!.signal?.at ?? 0)) {
 			trace!.signal = {at: run.endedAt, isHungUp: run.isHungUp ?? false};
 		}
@@ -63,7 +63,7 @@ export function gatherTraces(claudeDir: string, sessions: LastSeen[], processes:
 }
 
 /** Adds what only the transcript's last records can tell. */
-export function addLastRecords(trace: Trace, transcript: string, journal: Journal): void {
+export function addLastRecords(trace: SessionEvidence, transcript: string, journal: Journal): void {
 	const last = readLastRecords(transcript);
 	if (!last) {
 		return;
@@ -77,7 +77,7 @@ export function addLastRecords(trace: Trace, transcript: string, journal: Journa
 	trace.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 
-function addProcess(trace: Trace | undefined, liveness: Liveness, lastSeenAt: number): void {
+function addProcess(trace: SessionEvidence | undefined, liveness: Liveness, lastSeenAt: number): void {
 	if (trace && liveness === 'alive') {
 		trace.isLive = true;
 	} else if (trace) {

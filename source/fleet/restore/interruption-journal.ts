@@ -1,23 +1,23 @@
 // Joins what the rule finds today with what the journal saw before the traces were erased.
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {isSwept} from '../../catalog/kept.js';
-import type {LastSeen} from '../../catalog/session.js';
+import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
-import {tmuxSessionOf} from '../../claude/state/pid-files.js';
+import {parseTmuxSession} from '../../claude/state/pid-files.js';
 import {
-	evidenceStart, exitWindow, findInterruptions, type Clock, type Trace, type Verdict,
+	evidenceStart, exitWindow, findInterruptions, type Clock, type SessionEvidence, type InterruptionVerdict,
 } from './interruption-rule.js';
 import {
-	journalOf, landmarksKey, settle, type Journal, type Sighting,
+	openJournal, shutdownTimesKey, markHandled, type Journal, type RecordedInterruption,
 } from './journal.js';
-import {ifPossible} from '../record-store.js';
-import {addLastRecords, gatherTraces, type KnownProcess} from './evidence.js';
+import {ignoreErrors} from '../record-store.js';
+import {addLastRecords, gatherEvidence, type KnownProcess} from './evidence.js';
 import type {Interruption, SessionSource} from '../types.js';
 
 type Interruptions = {
 	/** The sessions that the rule looked at. */
-	recent: LastSeen[];
+	recent: SessionActivity[];
 	/** By session id. */
 	interruptions: Map<string, Interruption>;
 	/** Writes what is new into the journal. */
@@ -26,10 +26,10 @@ type Interruptions = {
 
 export function readInterruptions(profile: Profile, source: SessionSource, processes: KnownProcess[], clock: Clock): Interruptions {
 	const {claudeDir} = profile;
-	const journal = journalOf(profile.dataDir);
-	const landmarks = journal.landmarks.read(landmarksKey);
+	const journal = openJournal(profile.dataDir);
+	const landmarks = journal.landmarks.read(shutdownTimesKey);
 	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, landmarks));
-	const traces = gatherTraces(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
+	const traces = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
 	const verdict = judge(traces, recent, journal, clock);
 	const signalled = new Set(traces.filter(trace => trace.signal).map(trace => trace.id));
 	const openByHand = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));
@@ -45,13 +45,13 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		const earlier = journal.interrupted.read(id);
 		const fresh = freshSighting(session, verdict, earlier, processes);
 		const sighting = fresh ?? earlier;
-		if (!sighting || isSettled(journal, id, sighting.endedAt, signalled.has(id))) {
+		if (!sighting || isHandled(journal, id, sighting.endedAt, signalled.has(id))) {
 			continue;
 		}
 
 		if (openByHand.has(id)) {
 			writes.push(() => {
-				settle(journal, id, {at: clock.now});
+				markHandled(journal, id, {at: clock.now});
 			});
 		} else if (!verdict.interruptions.has(id) && isOvertaken(session, sighting, verdict)) {
 			writes.push(() => {
@@ -73,7 +73,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	// Even with nothing interrupted: once the previous boot's last session is resumed, older endings would seem to close it.
 	if (hasNews || verdict.landmarks.previousBootEndedAt > (landmarks?.previousBootEndedAt ?? 0)) {
 		writes.push(() => {
-			journal.landmarks.write(landmarksKey, verdict.landmarks);
+			journal.landmarks.write(shutdownTimesKey, verdict.landmarks);
 		});
 	}
 
@@ -82,21 +82,21 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		interruptions,
 		record() {
 			for (const write of writes.splice(0)) {
-				ifPossible(write);
+				ignoreErrors(write);
 			}
 		},
 	};
 }
 
 /** A quit's last write may follow its hook, unless the hook also saw another process on the session signalled. */
-export function isSettled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
+export function isHandled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
 	const settlement = journal.settled.read(id);
 	return settlement !== undefined && endedAt <= settlement.at + (settlement.isQuit && !wasSignalled ? exitWindow : 0);
 }
 
 /** Only the transcripts that the rule picks are opened to check their last records. Each check may change what it picks. */
-function judge(traces: Trace[], sessions: LastSeen[], journal: Journal, clock: Clock): Verdict {
-	const landmarks = journal.landmarks.read(landmarksKey);
+function judge(traces: SessionEvidence[], sessions: SessionActivity[], journal: Journal, clock: Clock): InterruptionVerdict {
+	const landmarks = journal.landmarks.read(shutdownTimesKey);
 	const unchecked = new Map(sessions.map(session => [session.id, session.path!]));
 	for (;;) {
 		const verdict = findInterruptions(traces, clock, landmarks);
@@ -113,13 +113,13 @@ function judge(traces: Trace[], sessions: LastSeen[], journal: Journal, clock: C
 }
 
 /** What the rule found, if it is news. Facts from an index that lags behind the file prove nothing. */
-function freshSighting(session: LastSeen, verdict: Verdict, earlier: Sighting | undefined, processes: KnownProcess[]): Sighting | undefined {
+function freshSighting(session: SessionActivity, verdict: InterruptionVerdict, earlier: RecordedInterruption | undefined, processes: KnownProcess[]): RecordedInterruption | undefined {
 	const found = verdict.interruptions.get(session.id);
 	if (!found || (earlier && found.endedAt <= earlier.endedAt && (earlier.isCertain || !found.isCertain))) {
 		return undefined;
 	}
 
-	const stats = statOf(session.path!);
+	const stats = statIfExists(session.path!);
 	if (!stats || Math.floor(stats.mtimeMs) !== session.modifiedAt) {
 		return undefined;
 	}
@@ -128,16 +128,16 @@ function freshSighting(session: LastSeen, verdict: Verdict, earlier: Sighting | 
 	const [last] = processes
 		.filter(({sessionId, isHeadless}) => found.reason === 'killed' && sessionId === session.id && !isHeadless)
 		.sort((a, b) => b.updatedAt - a.updatedAt);
-	return {...found, waitingFor: last?.waitingFor, tmuxSession: tmuxSessionOf(last?.tmux), modifiedAt: session.modifiedAt, size: stats.size};
+	return {...found, waitingFor: last?.waitingFor, tmuxSession: parseTmuxSession(last?.tmux), modifiedAt: session.modifiedAt, size: stats.size};
 }
 
 /** Whether it was since resumed by hand, or was first seen on evidence that turned out to be incomplete. */
-function isOvertaken(session: LastSeen, sighting: Sighting, verdict: Verdict): boolean {
+function isOvertaken(session: SessionActivity, sighting: RecordedInterruption, verdict: InterruptionVerdict): boolean {
 	if (session.modifiedAt === sighting.modifiedAt) {
 		return sighting.reason === 'shutdown' && verdict.explained.has(session.id);
 	}
 
-	if (session.isPartial || session.isLastRunHeadless || statOf(session.path!)?.size === sighting.size) {
+	if (session.isPartial || session.isLastRunHeadless || statIfExists(session.path!)?.size === sighting.size) {
 		return false;
 	}
 

@@ -1,7 +1,7 @@
 // The rule for which sessions were cut off, as a pure function. docs/restoring.md words it for users.
 import {day, hour, second} from '../../basics/time.js';
-import {isLeaving} from '../../claude/records/slash-commands.js';
-import type {Landmarks} from './journal.js';
+import {isExitCommand} from '../../claude/records/slash-commands.js';
+import type {LastShutdownTimes} from './journal.js';
 import type {Interruption} from '../types.js';
 
 /** Older endings are ignored. The time that the machine was off does not count. */
@@ -22,10 +22,10 @@ const hangUpLifetime = hour;
 const copyMinimum = 10;
 const copyShare = 0.8;
 /** However old, this many of the newest transcripts show what a release writes and whether the folder was copied. */
-export const witnessCount = 100;
+export const recentSampleSize = 100;
 
 /** What the disk says of one session's last run. */
-export type Trace = {
+export type SessionEvidence = {
 	id: string;
 	/** The transcript's mtime. */
 	modifiedAt: number;
@@ -54,24 +54,24 @@ export type Trace = {
 
 export type Clock = {now: number; bootedAt: number};
 
-export type Verdict = {
+export type InterruptionVerdict = {
 	interruptions: Map<string, Interruption>;
 	/** Sessions whose mtime is shown to be no shutdown: left on purpose, or copied. */
 	explained: Set<string>;
-	landmarks: Landmarks;
+	landmarks: LastShutdownTimes;
 };
 
-const noLandmarks: Landmarks = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
+const noLandmarks: LastShutdownTimes = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
 
 /** `traces` are those from `evidenceStart` on. */
-export function findInterruptions(traces: Trace[], clock: Clock, known = noLandmarks): Verdict {
+export function findInterruptions(traces: SessionEvidence[], clock: Clock, known = noLandmarks): InterruptionVerdict {
 	const sorted = traces.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
 	const previousBootEndedAt = previousBootEnd(sorted.map(trace => trace.modifiedAt), clock, known);
 	const oldest = oldestEnding(clock, previousBootEndedAt);
 	const copied = copiedTraces(sorted);
 	const versionsThatLeave = new Set(traces.filter(trace => trace.wasLeft).map(trace => trace.version));
-	const verdict: Verdict = {interruptions: new Map(), explained: new Set(), landmarks: {...known, previousBootEndedAt}};
-	const endings: Trace[] = [];
+	const verdict: InterruptionVerdict = {interruptions: new Map(), explained: new Set(), landmarks: {...known, previousBootEndedAt}};
+	const endings: SessionEvidence[] = [];
 	for (const trace of sorted.filter(trace => !trace.isLive && !trace.isLastRunHeadless && !trace.isTeammate)) {
 		const isMtimeFalse = copied.has(trace) || (trace.isTouched === true && !lastSignal(trace));
 		const endedAt = Math.max(isMtimeFalse ? trace.lastActiveAt ?? 0 : trace.modifiedAt, trace.abandonedAt ?? 0);
@@ -93,13 +93,13 @@ export function findInterruptions(traces: Trace[], clock: Clock, known = noLandm
 
 /** Transcripts modified before this play no part in the rule, so nobody need read them. */
 export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noLandmarks): number {
-	const lastWitness = Float64Array.from(modifiedTimes).sort().at(-witnessCount) ?? 0;
+	const lastWitness = Float64Array.from(modifiedTimes).sort().at(-recentSampleSize) ?? 0;
 	return Math.min(lastWitness, oldestEnding(clock, previousBootEnd(modifiedTimes, clock, known)));
 }
 
-function addShutdowns({interruptions, landmarks}: Verdict, endings: Trace[], {now, bootedAt}: Clock): void {
-	const isClosing = ({modifiedAt}: Trace) => modifiedAt < bootedAt && landmarks.previousBootEndedAt - modifiedAt <= shutdownWindow;
-	const isBelieved = (trace: Trace) => !trace.isInApp && (!trace.isExitTooLate || lastSignal(trace) !== undefined);
+function addShutdowns({interruptions, landmarks}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
+	const isClosing = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && landmarks.previousBootEndedAt - modifiedAt <= shutdownWindow;
+	const isBelieved = (trace: SessionEvidence) => !trace.isInApp && (!trace.isExitTooLate || lastSignal(trace) !== undefined);
 	const believed = endings.filter(trace => isBelieved(trace));
 	const lastBeforeBoot = groupsOf(believed.filter(trace => trace.modifiedAt < bootedAt)).at(-1) ?? [];
 	const latestSinceBoot = groupsOf(believed.filter(trace => trace.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
@@ -119,32 +119,32 @@ function addShutdowns({interruptions, landmarks}: Verdict, endings: Trace[], {no
 	}
 }
 
-function wasKilled(trace: Trace, versionsThatLeave: Set<string | undefined>): boolean {
+function wasKilled(trace: SessionEvidence, versionsThatLeave: Set<string | undefined>): boolean {
 	return !wasStopped(trace) && (wasAbandoned(trace) || (!trace.wasLeft && trace.version !== undefined && versionsThatLeave.has(trace.version)));
 }
 
 // A pid file outlives a later run, which shows as an orderly exit after the file's last update.
-function wasAbandoned({abandonedAt, wasLeft, modifiedAt, lastInput}: Trace): boolean {
+function wasAbandoned({abandonedAt, wasLeft, modifiedAt, lastInput}: SessionEvidence): boolean {
 	return abandonedAt !== undefined && !(wasLeft && (modifiedAt > abandonedAt + touchSlack || (lastInput?.timestamp ?? 0) > abandonedAt));
 }
 
-function wasStopped({stoppedAt, modifiedAt}: Trace): boolean {
+function wasStopped({stoppedAt, modifiedAt}: SessionEvidence): boolean {
 	return stoppedAt !== undefined && modifiedAt <= stoppedAt + exitWindow;
 }
 
-function wasLeftOnPurpose(trace: Trace): boolean {
+function wasLeftOnPurpose(trace: SessionEvidence): boolean {
 	const {lastInput, modifiedAt} = trace;
-	const isExit = lastInput !== undefined && Math.abs(modifiedAt - lastInput.timestamp) <= exitWindow && isLeaving(lastInput.text);
+	const isExit = lastInput !== undefined && Math.abs(modifiedAt - lastInput.timestamp) <= exitWindow && isExitCommand(lastInput.text);
 	return wasStopped(trace) || (isExit && !lastSignal(trace));
 }
 
-function lastSignal({signal, modifiedAt}: Trace): Trace['signal'] {
+function lastSignal({signal, modifiedAt}: SessionEvidence): SessionEvidence['signal'] {
 	return signal && modifiedAt <= signal.at + exitWindow ? signal : undefined;
 }
 
 /** A large file may pause a copy, so a burst also counts those that were found to be copied before it. */
-function copiedTraces(sorted: Trace[]): Set<Trace> {
-	const copied = new Set<Trace>();
+function copiedTraces(sorted: SessionEvidence[]): Set<SessionEvidence> {
+	const copied = new Set<SessionEvidence>();
 	let seen = 0;
 	for (const burst of groupsOf(sorted)) {
 		seen += burst.length;
@@ -160,8 +160,8 @@ function copiedTraces(sorted: Trace[]): Set<Trace> {
 	return copied;
 }
 
-function groupsOf(sorted: Trace[]): Trace[][] {
-	const groups: Trace[][] = [];
+function groupsOf(sorted: SessionEvidence[]): SessionEvidence[][] {
+	const groups: SessionEvidence[][] = [];
 	let previous = Number.NEGATIVE_INFINITY;
 	for (const trace of sorted) {
 		if (trace.modifiedAt - previous > groupGap) {
@@ -176,7 +176,7 @@ function groupsOf(sorted: Trace[]): Trace[][] {
 }
 
 /** Nothing records when the machine went down, so the last write before boot stands for it. */
-function previousBootEnd(modifiedTimes: number[], {bootedAt}: Clock, known: Landmarks): number {
+function previousBootEnd(modifiedTimes: number[], {bootedAt}: Clock, known: LastShutdownTimes): number {
 	let latest = 0;
 	for (const time of [known.previousBootEndedAt, known.latestGroupEndedAt, ...modifiedTimes]) {
 		latest = time < bootedAt && time > latest ? time : latest;

@@ -1,17 +1,17 @@
 // What we know of sessions' endings after Claude Code's own traces are gone. docs/files.md has the formats.
 import type {LaunchFlags} from '../../claude/launch/flags.js';
-import type {ProcessMark} from '../../platform/processes.js';
-import {Store} from '../record-store.js';
+import type {ProcessIdentity} from '../../platform/processes.js';
+import {RecordStore} from '../record-store.js';
 import type {Interruption} from '../types.js';
 
 /** An interruption as first seen, with the transcript's mtime and size at that moment. */
-export type Sighting = Interruption & {modifiedAt: number; size: number};
+export type RecordedInterruption = Interruption & {modifiedAt: number; size: number};
 
 /** Whatever ended up to this moment needs no restoring. `isQuit` marks the hook's word that the user left. */
-type Settlement = {at: number; isQuit: boolean};
+type HandledEnding = {at: number; isQuit: boolean};
 
 /** A process that the hook saw open a session, and not leave it on purpose. */
-type Run = ProcessMark & {endedAt?: number; isHungUp?: boolean};
+type Run = ProcessIdentity & {endedAt?: number; isHungUp?: boolean};
 
 /** A session's latest launch. The first release stored only the flags. */
 export type LaunchRecord = LaunchFlags & {
@@ -25,23 +25,23 @@ export type LaunchRecord = LaunchFlags & {
 };
 
 /** Moments that resuming would erase, after which older endings would pass for the latest. */
-export type Landmarks = {previousBootEndedAt: number; latestGroupEndedAt: number};
+export type LastShutdownTimes = {previousBootEndedAt: number; latestGroupEndedAt: number};
 
-export type Journal = ReturnType<typeof journalOf>;
+export type Journal = ReturnType<typeof openJournal>;
 
-export const landmarksKey = 'latest';
+export const shutdownTimesKey = 'latest';
 
 /** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
-export function journalOf(dataDir: string) {
+export function openJournal(dataDir: string) {
 	return {
-		interrupted: new Store<Sighting>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
+		interrupted: new RecordStore<RecordedInterruption>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
 			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
 			&& areNumbers(endedAt, modifiedAt, size)),
-		settled: new Store<Settlement>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
-		runs: new Store<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
-		flags: new Store<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
+		settled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		runs: new RecordStore<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
 			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
-		landmarks: new Store<Landmarks>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+		landmarks: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
 	};
 }
 
@@ -54,13 +54,13 @@ export function sessionOfKey(key: string): string {
 }
 
 /** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
-export function settle(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<Settlement> = {}): void {
+export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<HandledEnding> = {}): void {
 	journal.settled.write(sessionId, {at, isQuit});
 	journal.interrupted.remove(sessionId);
 }
 
 /** Gives a function that puts the session's records back as they are now. */
-export function bookmark({settled, interrupted}: Journal, sessionId: string): () => void {
+export function snapshotRecords({settled, interrupted}: Journal, sessionId: string): () => void {
 	const [settlement, sighting] = [settled.read(sessionId), interrupted.read(sessionId)];
 	return () => {
 		if (sighting) {

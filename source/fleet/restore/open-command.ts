@@ -1,21 +1,21 @@
 // Opens a window through the `openCommand` of the configuration, for people who do not use tmux.
 import process from 'node:process';
-import {reasonFor} from '../../basics/errors.js';
+import {describeError} from '../../basics/errors.js';
 import {shellCommand, type Launch} from '../launch/launch.js';
 
 /** `problem` is set once the command has failed. Some end as soon as the window is open, and some only when it closes. */
-export type Opener = {problem?: string};
+export type OpenCommandRun = {problem?: string};
 
-export async function runOpenCommand(template: string[], launch: Launch): Promise<Opener> {
+export async function runOpenCommand(template: string[], launch: Launch): Promise<OpenCommandRun> {
 	const {execa} = await import('execa');
 	const [program, ...args] = template.flatMap(word => expand(word, launch));
-	const opener: Opener = {};
+	const opener: OpenCommandRun = {};
 	const child = execa(program!, args, {
 		cwd: launch.cwd, env: {...launch.environment, PWD: launch.cwd}, stdio: 'ignore', detached: true, cleanup: false, reject: false,
 	});
 	child.unref();
 	child.once('error', error => {
-		opener.problem = `openCommand could not start ${program}: ${reasonFor(error)}`;
+		opener.problem = `openCommand could not start ${program}: ${describeError(error)}`;
 	});
 	child.once('exit', exitCode => {
 		opener.problem = exitCode === 0 ? undefined : `openCommand failed: ${program} ended with ${exitCode === null ? 'a signal' : `exit code ${exitCode}`}`;

@@ -1,23 +1,23 @@
 // Opens sessions in windows, each at most once however many restores are running.
 import {setTimeout} from 'node:timers/promises';
-import {UserError, reasonFor} from '../../basics/errors.js';
+import {UserError, describeError} from '../../basics/errors.js';
 import type {Profile} from '../../basics/profile.js';
 import {minute, second} from '../../basics/time.js';
-import type {Destination} from './destination.js';
-import {isSettled} from './interruption-journal.js';
-import {journalOf, settle, type Journal} from './journal.js';
+import type {RestoreDestination} from './destination.js';
+import {isHandled} from './interruption-journal.js';
+import {openJournal, markHandled, type Journal} from './journal.js';
 import {
-	findClaude, launchFor, obstacleTo, type Obstacle,
+	findClaude, planLaunch, findResumeObstacle, type ResumeObstacle,
 } from '../launch/launch.js';
 import {takeLock} from '../lock.js';
-import {runOpenCommand, type Opener} from './open-command.js';
+import {runOpenCommand, type OpenCommandRun} from './open-command.js';
 import {putBack} from '../pins/pins.js';
-import {profileOf} from '../status/fleet.js';
-import {ifPossible} from '../record-store.js';
+import {findProfile} from '../status/fleet.js';
+import {ignoreErrors} from '../record-store.js';
 import {liveProcesses, readProcesses} from './evidence.js';
 import type {FleetSession, LiveProcess} from '../types.js';
 import {
-	closeWindow, defaultTmuxSession, giveUpOn, listWindows, openWindow, type Window,
+	closeWindow, defaultTmuxSession, giveUpOn, listWindows, openWindow, type TmuxWindow,
 } from './tmux-windows.js';
 
 export type Reopening = {
@@ -28,7 +28,7 @@ export type Reopening = {
 	problem?: string;
 };
 
-type Attempt = Reopening & {opener?: Opener; startedAt?: number};
+type Attempt = Reopening & {opener?: OpenCommandRun; startedAt?: number};
 
 // One that fails within this long stays interrupted. A slower failure still shows in its window.
 const startUpTime = 3 * second;
@@ -36,21 +36,21 @@ const startUpTime = 3 * second;
 const shellTime = 30 * second;
 const startUpPoll = 100;
 
-export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: Destination): Promise<Reopening[]> {
+export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: RestoreDestination): Promise<Reopening[]> {
 	const program = findClaude();
 	const release = await lockOutOthers(profiles[0]!);
 	try {
 		const launchedAt = Date.now();
 		const attempts: Attempt[] = [];
 		for (const session of sessions) {
-			attempts.push(await openOne(profileOf(profiles, session), session, {program, passedOn, destination})
-				.catch((error: unknown) => ({session, outcome: 'failed', problem: reasonFor(error)})));
+			attempts.push(await openOne(findProfile(profiles, session), session, {program, passedOn, destination})
+				.catch((error: unknown) => ({session, outcome: 'failed', problem: describeError(error)})));
 		}
 
 		await watchStartUp(attempts);
 		for (const {session} of attempts.filter(({outcome}) => outcome === 'opened')) {
-			ifPossible(() => {
-				settle(journalOf(profileOf(profiles, session).dataDir), session.id, {at: Math.max(launchedAt, session.interruption?.endedAt ?? 0)});
+			ignoreErrors(() => {
+				markHandled(openJournal(findProfile(profiles, session).dataDir), session.id, {at: Math.max(launchedAt, session.interruption?.endedAt ?? 0)});
 			});
 		}
 
@@ -74,9 +74,9 @@ async function lockOutOthers(profile: Profile): Promise<() => void> {
 async function openOne(
 	profile: Profile,
 	known: FleetSession,
-	{program, passedOn, destination}: {program: string; passedOn: string[]; destination: Destination},
+	{program, passedOn, destination}: {program: string; passedOn: string[]; destination: RestoreDestination},
 ): Promise<Attempt> {
-	const journal = journalOf(profile.dataDir);
+	const journal = openJournal(profile.dataDir);
 	const live = liveProcesses(readProcesses(profile.claudeDir));
 	// A teammate has no pid file.
 	const session = {...known, process: live.get(known.id) ?? (known.team?.member === undefined ? undefined : known.process)};
@@ -84,12 +84,12 @@ async function openOne(
 	// A restore that was stopped while it waited may have left a window in which nothing started.
 	const unstarted = new Set(windows.filter(window => !window.hasEnded && window.pid === undefined && giveUpOn(window)));
 	const open = windows.find(window => !window.hasEnded && !unstarted.has(window) && !hasMovedOn(window, live));
-	const obstacle = obstacleTo({session, passedOn});
+	const obstacle = findResumeObstacle({session, passedOn});
 	if (obstacle?.kind === 'already-open') {
 		return {session, outcome: 'already-open', pane: open?.pane ?? obstacle.pane};
 	}
 
-	if (open ?? (session.interruption && isSettled(journal, session.id, session.interruption.endedAt))) {
+	if (open ?? (session.interruption && isHandled(journal, session.id, session.interruption.endedAt))) {
 		return {session, outcome: 'already-open', pane: open?.pane};
 	}
 
@@ -98,7 +98,7 @@ async function openOne(
 	}
 
 	putBack(profile, session);
-	const launch = {...launchFor({session, passedOn, claudeDir: profile.spelling}), program};
+	const launch = {...planLaunch({session, passedOn, claudeDir: profile.spelling}), program};
 	if ('openCommand' in destination) {
 		return {session, outcome: 'opened', opener: await runOpenCommand(destination.openCommand, launch)};
 	}
@@ -115,14 +115,14 @@ function originalTmuxSession(journal: Journal, {id, interruption}: FleetSession)
 	return interruption?.tmuxSession ?? journal.flags.read(id)?.tmuxSession ?? defaultTmuxSession;
 }
 
-function problemWith({id, cwd}: FleetSession, obstacle: Obstacle): string {
+function problemWith({id, cwd}: FleetSession, obstacle: ResumeObstacle): string {
 	return obstacle.kind === 'expired'
 		? 'its transcript has expired'
 		: `its directory is ${cwd === undefined ? 'not known' : 'gone'}. Try \`ccmuster resume ${id} --cwd DIR\``;
 }
 
 /** After `/clear` or `/resume`, a window holds another session than the one it was opened for. */
-function hasMovedOn({pane, sessionId, pid}: Window, live: Map<string, LiveProcess>): boolean {
+function hasMovedOn({pane, sessionId, pid}: TmuxWindow, live: Map<string, LiveProcess>): boolean {
 	return !live.has(sessionId) && [...live.values()].some(other => !other.isHeadless && (other.pid === pid || other.tmux?.endsWith(`.${pane}`)));
 }
 
@@ -136,7 +136,7 @@ async function watchStartUp(attempts: Attempt[]): Promise<void> {
 }
 
 /** Marks the attempt as failed if it has. */
-function isStillStarting(attempt: Attempt, window: Window | undefined, deadline: number): boolean {
+function isStillStarting(attempt: Attempt, window: TmuxWindow | undefined, deadline: number): boolean {
 	const {session, opener} = attempt;
 	if (opener ?? window?.pid) {
 		attempt.startedAt ??= Date.now();

@@ -1,28 +1,28 @@
 // The fleet straight from the files, for commands that must not wait for the index.
 import path from 'node:path';
-import {listFolder, statOf} from '../../basics/files.js';
+import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {day} from '../../basics/time.js';
 import {historyPages} from '../../catalog/history.js';
 import {
-	oneForEachId, readSession, sessionFrom, type Session,
+	deduplicateSessions, readSession, createSession, type Session,
 } from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {
-	addFile, isSessionId, sessionFolder, type FoundFile, type Listing,
+	addFile, isSessionId, sessionFolder, type FoundFile, type FileListing,
 } from '../../claude/layout.js';
-import {isSettled} from './interruption-journal.js';
+import {isHandled} from './interruption-journal.js';
 import {
-	evidenceStart, groupGap, maximumAge, witnessCount,
+	evidenceStart, groupGap, maximumAge, recentSampleSize,
 } from './interruption-rule.js';
-import {journalOf, landmarksKey, sessionOfKey} from './journal.js';
-import {pinsOf} from '../pins/pins.js';
+import {openJournal, shutdownTimesKey, sessionOfKey} from './journal.js';
+import {pinStore} from '../pins/pins.js';
 import {bootTime} from '../../platform/processes.js';
 import {restoreCandidates} from './candidates.js';
 import {
-	peekAtFleet, profileOf, readFleet, sourceOf,
+	describeSessions, findProfile, readFleet, inMemorySource,
 } from '../status/fleet.js';
-import {ifPossible} from '../record-store.js';
+import {ignoreErrors} from '../record-store.js';
 import {summarizeTail} from './transcript-tail.js';
 import {readProcesses} from './evidence.js';
 import type {FleetSession} from '../types.js';
@@ -34,57 +34,57 @@ const witnessesSought = 20;
 const orphanLifetime = 30 * day;
 
 /** What `restore` would offer. It reads only the transcripts that the rule looks at, and agrees with the index. */
-export async function surveyCandidates(profiles: Profile[], passedOn: string[] = []): Promise<FleetSession[]> {
+export async function scanRestoreCandidates(profiles: Profile[], passedOn: string[] = []): Promise<FleetSession[]> {
 	const sketches = await sketchFleet(profiles);
-	const fleet = readFleet(profiles, sourceOf(sketches));
+	const fleet = readFleet(profiles, inMemorySource(sketches));
 	fleet.record();
 	const wanted = new Set([...fleet.idsThatAre('interrupted'), ...fleet.idsThatAre('pinned')]);
 	const candidates = restoreCandidates(sketches.filter(({id}) => wanted.has(id)).map(sketch => fleet.describe(sketch)));
 	// Names, schedules and teams show only in the whole transcript.
 	const whole = new Map(candidates.map(({id}) => [id, readSession(profiles, id)]));
-	const informed = readFleet(profiles, sourceOf(sketches.map(sketch => whole.get(sketch.id) ?? sketch)));
+	const informed = readFleet(profiles, inMemorySource(sketches.map(sketch => whole.get(sketch.id) ?? sketch)));
 	return restoreCandidates(candidates.map(sketch =>
 		({...informed.describe(whole.get(sketch.id) ?? sketch), state: sketch.state, interruption: sketch.interruption})), passedOn);
 }
 
 /** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */
-export async function surveyForResume(profiles: Profile[], session: Session): Promise<FleetSession> {
+export async function scanForResume(profiles: Profile[], session: Session): Promise<FleetSession> {
 	// Only the whole rule can say whether a background session needs starting again.
-	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseTraces(profileOf(profiles, session), session);
-	return isNeeded ? surveySession(profiles, session) : peekAtFleet(profiles, [session])[0]!;
+	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseTraces(findProfile(profiles, session), session);
+	return isNeeded ? scanSession(profiles, session) : describeSessions(profiles, [session])[0]!;
 }
 
 /** One session's state. The others' interruptions are recorded on the way, since a launch erases their traces. */
-export async function surveySession(profiles: Profile[], session: Session): Promise<FleetSession> {
+export async function scanSession(profiles: Profile[], session: Session): Promise<FleetSession> {
 	const sketches = await sketchFleet(profiles);
 	const {lastInput} = sketches.find(({id}) => id === session.id) ?? session;
-	const fleet = readFleet(profiles, sourceOf([{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)]));
+	const fleet = readFleet(profiles, inMemorySource([{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)]));
 	fleet.record();
 	return fleet.describe(session);
 }
 
 /** A launch clears dead pid files, and changes its own transcript's mtime and ending. */
 function wouldEraseTraces(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
-	const journal = journalOf(profile.dataDir);
+	const journal = openJournal(profile.dataDir);
 	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
 	const neighbours = transcriptsIn(path.join(profile.claudeDir, 'projects')).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
-	const hasUnsettledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isSettled(journal, sessionId, updatedAt));
-	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.landmarks.read(landmarksKey)?.previousBootEndedAt ?? 0);
+	const hasUnsettledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
+	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.landmarks.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
-	const isWitness = (file: FoundFile) => sketch(profile, file).some(other => other.wasLeft && other.version === version);
+	const isWitness = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
 	return hasUnsettledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, witnessesSought).some(file => isWitness(file)));
 }
 
 async function sketchFleet(profiles: Profile[]): Promise<Session[]> {
 	const sketches = await Promise.all(profiles.map(async profile => withLastInputs(profile, sketchProfile(profile))));
-	return oneForEachId(sketches.flat());
+	return deduplicateSessions(sketches.flat());
 }
 
 function sketchProfile(profile: Profile): Session[] {
-	const journal = journalOf(profile.dataDir);
-	const landmarks = journal.landmarks.read(landmarksKey);
+	const journal = openJournal(profile.dataDir);
+	const landmarks = journal.landmarks.read(shutdownTimesKey);
 	const clock = {now: Date.now(), bootedAt: bootTime()};
-	const named = new Set([...journal.interrupted.keys(), ...pinsOf(profile).keys()]);
+	const named = new Set([...journal.interrupted.keys(), ...pinStore(profile).keys()]);
 	const allKept = transcriptsIn(profile.keptDir);
 	const keptById = new Map(allKept.map(file => [file.sessionId, file]));
 	// A session that was resumed from its kept transcript goes on in that file, and ends there.
@@ -99,22 +99,22 @@ function sketchProfile(profile: Profile): Session[] {
 	let start: number | undefined;
 	for (const file of live) {
 		if (file.stats.mtimeMs >= (start ?? 0) || named.has(file.sessionId!)) {
-			sketches.push(...sketch(profile, file));
+			sketches.push(...readSessionTail(profile, file));
 		}
 
-		if (start === undefined && sketches.length >= witnessCount && sketches.at(-1)!.modifiedAt! < Math.max(clock.bootedAt, clock.now - maximumAge)) {
+		if (start === undefined && sketches.length >= recentSampleSize && sketches.at(-1)!.modifiedAt! < Math.max(clock.bootedAt, clock.now - maximumAge)) {
 			start = evidenceStart(sketches.map(({modifiedAt}) => modifiedAt!), clock, landmarks);
 		}
 	}
 
 	forgetOrphans(profile, new Set([...live, ...kept].map(({sessionId}) => sessionId)));
-	return [...sketches, ...kept.flatMap(file => sketch(profile, file))];
+	return [...sketches, ...kept.flatMap(file => readSessionTail(profile, file))];
 }
 
-function sketch(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
+function readSessionTail(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
 	const summary = summarizeTail(path, sessionId);
 	const file = {path, modifiedAt: Math.floor(stats.mtimeMs), isPartial: false};
-	return [(summary && sessionFrom(profile, file, summary, directory => directory)) ?? []].flat();
+	return [(summary && createSession(profile, file, summary, directory => directory)) ?? []].flat();
 }
 
 async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Session[]> {
@@ -129,12 +129,12 @@ async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Se
 }
 
 function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
-	const {interrupted, settled, runs, flags} = journalOf(dataDir);
+	const {interrupted, settled, runs, flags} = openJournal(dataDir);
 	// No transcripts at all more likely means a folder that is not mounted.
 	for (const store of ids.size > 0 ? [interrupted, settled, runs, flags] : []) {
 		for (const key of store.keys().filter(key => !ids.has(sessionOfKey(key)))) {
-			if (Date.now() - (statOf(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
-				ifPossible(() => {
+			if (Date.now() - (statIfExists(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
+				ignoreErrors(() => {
 					store.remove(key);
 				});
 			}
@@ -144,7 +144,7 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 
 /** Unlike `listTranscripts`, it does not walk every session's own folder. */
 function transcriptsIn(projects: string): FoundFile[] {
-	const listing: Listing = {files: [], skipped: []};
+	const listing: FileListing = {files: [], skipped: []};
 	for (const folder of listFolder(projects)) {
 		for (const name of listFolder(path.join(projects, folder))) {
 			const id = sessionFolder(name);

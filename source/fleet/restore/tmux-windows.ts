@@ -8,7 +8,7 @@ import {isAlive} from '../../platform/processes.js';
 import {findProgram, quoted, shellWord, shellWords} from '../../platform/shell.js';
 import {listPanes, loadBuffer, tmux} from '../tmux.js';
 
-export type Window = {
+export type TmuxWindow = {
 	pane: string;
 	sessionId: string;
 	/** That of Claude Code, once the shell has started it. */
@@ -35,7 +35,7 @@ const shellsThatReadIt = 'bash|zsh|fish|dash|ksh|mksh|ash';
 const terminalVariable = /^(?:TMUX|TMUX_PANE|TERM|TERM_PROGRAM\w*|STY|WINDOW|\w+_TTY|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/;
 
 /** The windows that we opened and that are still there, known by the end of their command. */
-export function listWindows(): Window[] {
+export function listWindows(): TmuxWindow[] {
 	return listPanes(`#{pane_id} #{${pidOption}} #{${failedOption}} #{window_activity} #{pane_start_command}`).flatMap(row => {
 		const [, pane, pid, failedAt, activeAt, sessionId] = /^(%\d+) (\d*) (\d*) (\d*) .* ccmuster ([\w-]+)$/s.exec(row) ?? [];
 		if (sessionId === undefined) {
@@ -68,7 +68,7 @@ export function openWindow(session: Session, launch: Launch, tmuxSession: string
 Takes back the command that a window's shell has not run, and the caller's variables with it.
 False if the shell has just run it: both delete the buffer, and only one can.
 */
-export function giveUpOn({pane}: Window): boolean {
+export function giveUpOn({pane}: TmuxWindow): boolean {
 	try {
 		tmux('delete-buffer', '-b', bufferOf(pane));
 	} catch {
@@ -80,7 +80,7 @@ export function giveUpOn({pane}: Window): boolean {
 	return true;
 }
 
-export function closeWindow({pane}: Window): void {
+export function closeWindow({pane}: TmuxWindow): void {
 	tmux('kill-pane', '-t', pane);
 }
 

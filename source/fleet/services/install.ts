@@ -1,10 +1,10 @@
 // Writing units, telling the service manager, and undoing both.
 import fs from 'node:fs';
-import {statOf, writeAtomically} from '../../basics/files.js';
+import {statIfExists, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {second} from '../../basics/time.js';
-import {lastRunsOf, type LastRun} from './schedule.js';
-import {servicesOf, type Platform, type Service} from './services.js';
+import {lastRunStore, type LastRun} from './schedule.js';
+import {serviceStore, type ServiceManagerName, type Service} from './services.js';
 import {launchd} from './launchd.js';
 import {programsNeeded, unitName} from './unit-plans.js';
 import {systemd} from './systemd.js';
@@ -19,7 +19,7 @@ export type Installation = {
 
 export type ServiceStatus = Service & {key: string; name: string; state?: string; log: string; lastRun?: LastRun};
 
-export const managers: Record<Platform, ServiceManager> = {systemd, launchd};
+export const managers: Record<ServiceManagerName, ServiceManager> = {systemd, launchd};
 
 const patience = 30 * second;
 
@@ -30,7 +30,7 @@ export async function installUnit(profile: Profile, key: string, unit: Unit, det
 	const files = manager.filesFor(unit);
 	const paths = files.map(({path}) => path);
 	// The record goes first, so that `service remove` can undo an installation that was cut short.
-	servicesOf(profile).write(key, {
+	serviceStore(profile).write(key, {
 		...details, files: paths, needs: [...programsNeeded(unit), ...details.needs],
 	});
 	for (const folder of manager.folders()) {
@@ -55,7 +55,7 @@ export async function installUnit(profile: Profile, key: string, unit: Unit, det
 
 /** Gives the record of what was removed, if there was anything. The files go even if the manager is not reached. */
 export async function removeUnit(profile: Profile, key: string): Promise<Service | undefined> {
-	const services = servicesOf(profile);
+	const services = serviceStore(profile);
 	services.protect(key);
 	const service = services.read(key);
 	if (service) {
@@ -68,21 +68,21 @@ export async function removeUnit(profile: Profile, key: string): Promise<Service
 
 		await runAll(after);
 		services.remove(key);
-		fs.rmSync(lastRunsOf(profile).pathOf(key), {force: true});
+		fs.rmSync(lastRunStore(profile).pathOf(key), {force: true});
 	}
 
 	return service;
 }
 
 export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
-	const services = servicesOf(profile);
+	const services = serviceStore(profile);
 	const records = services.keys().flatMap(key => services.read(key) ? {...services.read(key)!, key} : []);
 	return Promise.all(records.map(async record => {
 		const manager = managers[record.platform];
 		const name = unitName(profile, record.key);
-		const state = record.files.every(file => statOf(file)) ? manager.readState(await run(manager.askState(name, record.files))) : 'missing';
+		const state = record.files.every(file => statIfExists(file)) ? manager.readState(await run(manager.askState(name, record.files))) : 'missing';
 		return {
-			...record, name, state, log: manager.logOf(name), lastRun: lastRunsOf(profile).read(record.key),
+			...record, name, state, log: manager.logOf(name), lastRun: lastRunStore(profile).read(record.key),
 		};
 	}));
 }

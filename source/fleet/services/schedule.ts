@@ -1,21 +1,21 @@
 // When a repeating job is due. Service managers start a unit more often than that: at each login, at each look at the clock and,
 // in systemd, at every reload (systemd#31914). So the run itself keeps the time.
 import process from 'node:process';
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {minute} from '../../basics/time.js';
-import {transcriptsOf} from '../../catalog/kept.js';
-import {servicesOf} from './services.js';
-import {Store} from '../record-store.js';
+import {findSessionTranscripts} from '../../catalog/kept.js';
+import {serviceStore} from './services.js';
+import {RecordStore} from '../record-store.js';
 
 /** `countsFrom` is when the run was due, if it was only as late as the next look at the clock. Otherwise the runs would drift. */
 export type LastRun = {startedAt: number; countsFrom: number; exitCode?: number};
 
 /** `since` stands in for the last run of a unit that was installed before runs were recorded. */
-export type Schedule = {every: number; since?: number};
+export type JobSchedule = {every: number; since?: number};
 
-export function lastRunsOf({dataDir}: Profile): Store<LastRun> {
-	return new Store(dataDir, 'last-runs', ({startedAt, countsFrom, exitCode = 0}) => [startedAt, countsFrom, exitCode].every(value => typeof value === 'number'));
+export function lastRunStore({dataDir}: Profile): RecordStore<LastRun> {
+	return new RecordStore(dataDir, 'last-runs', ({startedAt, countsFrom, exitCode = 0}) => [startedAt, countsFrom, exitCode].every(value => typeof value === 'number'));
 }
 
 /** How many minutes apart the service manager asks whether the job is due. Each divides an hour. */
@@ -24,33 +24,33 @@ export function minutesBetweenChecks(every: number): number {
 }
 
 /** Nothing if it has never run. A damaged record throws, since passing over it would send the prompt at every check. */
-export function nextRunAt(profile: Profile, id: string, {every, since}: Schedule): number | undefined {
-	const runs = lastRunsOf(profile);
+export function nextRunAt(profile: Profile, id: string, {every, since}: JobSchedule): number | undefined {
+	const runs = lastRunStore(profile);
 	runs.protect(id);
 	const from = runs.read(id)?.countsFrom ?? since;
 	return from === undefined ? undefined : from + every;
 }
 
-export function recordStart(profile: Profile, id: string, schedule: Schedule, now = Date.now()): LastRun {
+export function recordStart(profile: Profile, id: string, schedule: JobSchedule, now = Date.now()): LastRun {
 	const dueAt = nextRunAt(profile, id, schedule) ?? now;
 	const isOnTime = now - dueAt <= Math.min((minutesBetweenChecks(schedule.every) + 1) * minute, schedule.every);
 	const run = {startedAt: now, countsFrom: isOnTime ? dueAt : now};
-	lastRunsOf(profile).write(id, run);
+	lastRunStore(profile).write(id, run);
 	return run;
 }
 
 /** The units of release 0.1.0 do not pass `--every`, so only the service manager's variables tell their runs from one by hand. */
-export function scheduleOfOlderUnit(profile: Profile, id: string, unitName: string): Schedule | undefined {
+export function scheduleOfOlderUnit(profile: Profile, id: string, unitName: string): JobSchedule | undefined {
 	const {INVOCATION_ID, SYSTEMD_EXEC_PID, XPC_SERVICE_NAME} = process.env;
 	// A desktop's terminals inherit INVOCATION_ID too. The pid, which systemd sets from version 248, settles it.
 	const isFromSystemd = SYSTEMD_EXEC_PID === undefined ? INVOCATION_ID !== undefined && !process.stdin.isTTY : Number(SYSTEMD_EXEC_PID) === process.pid;
-	const services = servicesOf(profile);
+	const services = serviceStore(profile);
 	if (!isFromSystemd && XPC_SERVICE_NAME !== unitName) {
 		return undefined;
 	}
 
 	services.protect(id);
 	const every = services.read(id)?.every;
-	const writtenAt = Math.max(...transcriptsOf(profile, id).map(file => statOf(file)?.mtimeMs ?? 0));
-	return every === undefined ? undefined : {every, since: writtenAt > statOf(services.pathOf(id))!.mtimeMs ? Math.floor(writtenAt) : undefined};
+	const writtenAt = Math.max(...findSessionTranscripts(profile, id).map(file => statIfExists(file)?.mtimeMs ?? 0));
+	return every === undefined ? undefined : {every, since: writtenAt > statIfExists(services.pathOf(id))!.mtimeMs ? Math.floor(writtenAt) : undefined};
 }

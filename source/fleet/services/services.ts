@@ -2,9 +2,9 @@
 import {asObject} from '../../basics/json.js';
 import type {Profile} from '../../basics/profile.js';
 import {isTextList} from '../restore/journal.js';
-import {Store} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 
-export type Platform = 'systemd' | 'launchd';
+export type ServiceManagerName = 'systemd' | 'launchd';
 
 /** How a supervised session is run. */
 export type Supervision = {
@@ -15,7 +15,7 @@ export type Supervision = {
 };
 
 export type Service = {
-	platform: Platform;
+	platform: ServiceManagerName;
 	title: string;
 	/** The unit files that were written. */
 	files: string[];
@@ -31,8 +31,8 @@ export type Service = {
 /** The key of the unit that restores at login. Every other key is a session id. */
 export const restoreKey = 'restore';
 
-export function servicesOf({dataDir}: Profile): Store<Service> {
-	return new Store(dataDir, 'services', ({platform, title, files, needs, supervision}) =>
+export function serviceStore({dataDir}: Profile): RecordStore<Service> {
+	return new RecordStore(dataDir, 'services', ({platform, title, files, needs, supervision}) =>
 		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string' && isTextList(files) && isTextList(needs) && (supervision === undefined || isSupervision(supervision)));
 }
 

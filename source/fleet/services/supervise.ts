@@ -1,27 +1,27 @@
 // One supervised run of a session: what a unit calls.
 import {setTimeout} from 'node:timers/promises';
 import {parseEnv} from 'node:util';
-import {UserError, exitCodes, reasonFor} from '../../basics/errors.js';
+import {UserError, exitCodes, describeError} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import {second} from '../../basics/time.js';
 import {readSession} from '../../catalog/session.js';
 import {bypassFlag, withPrompt} from '../../claude/launch/flags.js';
-import {findClaude, launchFor, obstacleTo, type Launch, type ResumeRequest} from '../launch/launch.js';
+import {findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeRequest} from '../launch/launch.js';
 import {takeLock} from '../lock.js';
 import {putBack, syncPins} from '../pins/pins.js';
 import {runClaude} from '../launch/run-claude.js';
-import {lastRunsOf, nextRunAt, recordStart, type LastRun, type Schedule} from './schedule.js';
+import {lastRunStore, nextRunAt, recordStart, type LastRun, type JobSchedule} from './schedule.js';
 import type {Supervision} from './services.js';
-import {ifPossible} from '../record-store.js';
-import {surveySession} from '../restore/scan-without-index.js';
+import {ignoreErrors} from '../record-store.js';
+import {scanSession} from '../restore/scan-without-index.js';
 import type {FleetSession} from '../types.js';
 
 type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */
 	firstDelay: number;
 	/** With one, nothing is sent unless it is due. A run by hand has none. */
-	schedule?: Schedule;
+	schedule?: JobSchedule;
 	onLaunch: (launch: Launch) => void;
 	onRetry: (exitCode: number, delay: number, retry: number) => void;
 };
@@ -73,7 +73,7 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 
 function recordEnd(profile: Profile, id: string, run: LastRun | undefined): void {
 	if (run) {
-		ifPossible(() => lastRunsOf(profile).write(id, run));
+		ignoreErrors(() => lastRunStore(profile).write(id, run));
 	}
 }
 
@@ -81,7 +81,7 @@ export function readEnvFile(file: string): Record<string, string> {
 	try {
 		return parseEnv(readText(file)) as Record<string, string>;
 	} catch (error) {
-		throw new UserError(`The env file ${file} cannot be read: ${reasonFor(error)}.`, 'It should hold lines such as ANTHROPIC_API_KEY=….');
+		throw new UserError(`The env file ${file} cannot be read: ${describeError(error)}.`, 'It should hold lines such as ANTHROPIC_API_KEY=….');
 	}
 }
 
@@ -98,17 +98,17 @@ async function prepare(profile: Profile, id: string, supervision: Supervision): 
 		throw new UserError(`The transcript of ${id} is gone.`, `Run \`ccmuster service remove ${id}\`.`);
 	}
 
-	const session = await surveySession([profile], found);
+	const session = await scanSession([profile], found);
 	if (session.process) {
 		throw new UserError(`“${session.title}” is open in process ${session.process.pid}, and with two writers a turn is lost.`, 'Close it there, then start this again.');
 	}
 
 	const request = requestFor(profile, session, supervision);
-	if (obstacleTo(request)) {
+	if (findResumeObstacle(request)) {
 		throw new UserError(`The directory of “${session.title}” is gone: ${session.cwd}`, `Bring it back, or run \`ccmuster service remove ${id}\`.`);
 	}
 
-	const launch = launchFor(request);
+	const launch = planLaunch(request);
 	const credentials = envFile === undefined ? {} : readEnvFile(envFile);
 	findClaude();
 	putBack(profile, session);

@@ -7,7 +7,7 @@ import type {Profile} from '../../basics/profile.js';
 import {parseDuration} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {bypassFlag} from '../../claude/launch/flags.js';
-import {lastingNode, lastingScript} from '../launch/stable-paths.js';
+import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {claudeProgram} from '../launch/launch.js';
 import {minutesBetweenChecks} from './schedule.js';
 import {restoreKey, type Supervision} from './services.js';
@@ -53,19 +53,19 @@ export function unitName(profile: Profile, key: string): string {
 
 /** The programs that a unit cannot work without. */
 export function programsNeeded({role}: Unit): string[] {
-	return [lastingNode(), lastingScript('cli'), findProgram(claudeProgram()), role === 'restore' ? findProgram('tmux') : undefined].filter(file => file !== undefined);
+	return [stableNodePath(), stableScriptPath('cli'), findProgram(claudeProgram()), role === 'restore' ? findProgram('tmux') : undefined].filter(file => file !== undefined);
 }
 
 function ourCommand(profiles: Profile[], ...args: string[]): string[] {
 	const isImplied = profiles.length === 1 && isUsual(profiles[0]!) && !process.env.CLAUDE_CONFIG_DIR;
 	// Without the `--`, Node would take `--env-file` for its own flag, even after the script.
-	return [lastingNode(), '--', lastingScript('cli'), ...args, ...isImplied ? [] : profiles.flatMap(({spelling}) => ['--claude-dir', spelling])];
+	return [stableNodePath(), '--', stableScriptPath('cli'), ...args, ...isImplied ? [] : profiles.flatMap(({spelling}) => ['--claude-dir', spelling])];
 }
 
 function unitEnvironment(): Record<string, string> {
 	const {env} = process;
 	return {
-		PATH: [...new Set([...searchPath(), path.dirname(lastingNode()), '/usr/bin', '/bin'])].join(path.delimiter),
+		PATH: [...new Set([...searchPath(), path.dirname(stableNodePath()), '/usr/bin', '/bin'])].join(path.delimiter),
 		...env.LANG && {LANG: env.LANG},
 		...env.CCMUSTER_CLAUDE && {CCMUSTER_CLAUDE: claudeProgram()},
 		...Object.fromEntries(carriedPaths.filter(name => path.isAbsolute(env[name] ?? '')).map(name => [name, env[name]!])),

@@ -5,16 +5,16 @@ import type {Session} from '../../catalog/session.js';
 import type {ProcessStatus} from '../../claude/state/pid-files.js';
 import {listTaskLists, readTasks, type Task} from '../../claude/state/tasks.js';
 import {ownTeamName} from '../../claude/state/teams.js';
-import {inheritedCostOf} from '../../transcript/cost.js';
+import {getInheritedCost} from '../../transcript/cost.js';
 import {firingSchedules} from '../../transcript/summary.js';
-import {expiryIn} from '../pins/expiry.js';
+import {createExpiryReader} from '../pins/expiry.js';
 import {readInterruptions} from '../restore/interruption-journal.js';
-import {isArchived, labelsOf, ourName} from './labels.js';
+import {isArchived, openLabels, ourName} from './labels.js';
 import {recordLiveLaunches} from '../launch/launch-records.js';
-import {pinTroubleOf, pinsOf} from '../pins/pins.js';
+import {findPinProblem, pinStore} from '../pins/pins.js';
 import {bootTime} from '../../platform/processes.js';
-import {servicesOf} from '../services/services.js';
-import {ifPossible} from '../record-store.js';
+import {serviceStore} from '../services/services.js';
+import {ignoreErrors} from '../record-store.js';
 import {Teams} from './teams.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
 import type {
@@ -49,7 +49,7 @@ export function readFleet(profiles: Profile[], source: SessionSource, now = Date
 }
 
 /** A source for sessions that are all in memory. */
-export function sourceOf(sessions: Session[]): SessionSource {
+export function inMemorySource(sessions: Session[]): SessionSource {
 	const onDisk = (claudeDir: string) => sessions.filter(session =>
 		session.claudeDir === claudeDir && session.modifiedAt !== undefined && !isSwept(session));
 	return {
@@ -63,12 +63,12 @@ export function sourceOf(sessions: Session[]): SessionSource {
 }
 
 /** Describes sessions that are all in memory, in the same order. */
-export function peekAtFleet(profiles: Profile[], sessions: Session[], now = Date.now()): FleetSession[] {
-	const fleet = readFleet(profiles, sourceOf(sessions), now);
+export function describeSessions(profiles: Profile[], sessions: Session[], now = Date.now()): FleetSession[] {
+	const fleet = readFleet(profiles, inMemorySource(sessions), now);
 	return sessions.map(session => fleet.describe(session));
 }
 
-export function profileOf(profiles: Profile[], {claudeDir}: Session): Profile {
+export function findProfile(profiles: Profile[], {claudeDir}: Session): Profile {
 	return profiles.find(profile => profile.claudeDir === claudeDir)!;
 }
 
@@ -79,14 +79,14 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const withPidFiles = liveProcesses(processes);
 	const teams = new Teams(claudeDir, recent, withPidFiles);
 	const live = new Map([...teams.running(), ...withPidFiles]);
-	const pins = pinsOf(profile);
+	const pins = pinStore(profile);
 	const pinned = new Set(pins.keys());
-	const supervised = new Set(servicesOf(profile).keys());
-	const labels = labelsOf(profile);
+	const supervised = new Set(serviceStore(profile).keys());
+	const labels = openLabels(profile);
 	const hidden = new Set(labels.hidden.keys());
 	const {names, lapsed} = readNames(profile, source);
 	const taskLists = listTaskLists(claudeDir);
-	const expiryOf = expiryIn(claudeDir);
+	const expiryOf = createExpiryReader(claudeDir);
 	const interruptionOf = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
 
 	function describe(session: Session): FleetSession {
@@ -94,7 +94,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 		const process = live.get(id);
 		const interruption = interruptionOf(id);
 		const atRest: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
-		const team = teams.teamOf(session);
+		const team = teams.findTeam(session);
 		return {
 			// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
 			path: undefined,
@@ -106,14 +106,14 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			interruption,
 			pending: (process ?? interruption)?.waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending,
 			schedules: session.schedules && firingSchedules(session, now),
-			inheritedCost: session.forkOf === undefined ? undefined : inheritedCostOf(session, source.withIds([session.forkOf])[0]),
+			inheritedCost: session.forkOf === undefined ? undefined : getInheritedCost(session, source.withIds([session.forkOf])[0]),
 			tasks: tasksOf(session, team, taskLists),
 			team,
 			isRenamed: names.has(id),
 			isHidden: hidden.has(id),
 			isArchived: isArchived(session),
 			isPinned: pinned.has(id),
-			pinTrouble: pinned.has(id) ? pinTroubleOf(profile, id) : undefined,
+			pinTrouble: pinned.has(id) ? findPinProblem(profile, id) : undefined,
 			isAlwaysRestored: pinned.has(id) && (pins.read(id)?.isAlwaysRestored ?? false),
 			isSupervised: supervised.has(id),
 			expiresAt: pinned.has(id) || session.isKept ? undefined : expiryOf(session),
@@ -136,7 +136,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			record();
 			recordLiveLaunches(profile.dataDir, processes);
 			for (const id of lapsed) {
-				ifPossible(() => {
+				ignoreErrors(() => {
 					labels.names.remove(id);
 				});
 			}
@@ -153,7 +153,7 @@ function tasksOf({id, claudeDir, todos = []}: Session, team: Team | undefined, t
 
 /** Our names that still hold, and the ids of those that Claude Code has since taken over or replaced. */
 function readNames(profile: Profile, source: SessionSource): {names: Map<string, string>; lapsed: string[]} {
-	const store = labelsOf(profile).names;
+	const store = openLabels(profile).names;
 	const ids = store.keys();
 	const names = new Map<string, string>();
 	const lapsed: string[] = [];

@@ -1,21 +1,21 @@
 // Names and hiding are records of our own, since a write to a transcript would reset its expiry and look like an exit.
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
-import {readObject, statOf} from '../../basics/files.js';
+import {readObject, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../basics/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {sessionFolder} from '../../claude/layout.js';
-import {Store} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 
 const longestName = 200;
 
 /** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
 type Rename = {name: string; replaces?: string};
 
-export function labelsOf({dataDir}: Profile) {
+export function openLabels({dataDir}: Profile) {
 	return {
-		names: new Store<Rename>(dataDir, 'names', ({name, replaces = ''}) => typeof name === 'string' && typeof replaces === 'string'),
-		hidden: new Store<{at: number}>(dataDir, 'hidden', ({at}) => Number.isFinite(at)),
+		names: new RecordStore<Rename>(dataDir, 'names', ({name, replaces = ''}) => typeof name === 'string' && typeof replaces === 'string'),
+		hidden: new RecordStore<{at: number}>(dataDir, 'hidden', ({at}) => Number.isFinite(at)),
 	};
 }
 
@@ -28,7 +28,7 @@ export function ourName(rename: Rename | undefined, {name, isRenamed = false}: N
 }
 
 export function withOurName(profile: Profile, session: Named): Named {
-	const name = ourName(labelsOf(profile).names.read(session.id), session);
+	const name = ourName(openLabels(profile).names.read(session.id), session);
 	return name === undefined ? session : {...session, name, title: name, isRenamed: true};
 }
 
@@ -44,7 +44,7 @@ export function tidyName(typed: string): string {
 
 /** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
 export function rename(profile: Profile, session: Named, name = ''): string | undefined {
-	const {names} = labelsOf(profile);
+	const {names} = openLabels(profile);
 	const earlier = names.read(session.id);
 	const recordedName = earlier && session.isRenamed ? earlier.replaces : session.name;
 	if (name === '' || name === recordedName) {
@@ -58,7 +58,7 @@ export function rename(profile: Profile, session: Named, name = ''): string | un
 
 /** Gives whether it was hidden before, which undoes this when passed back. */
 export function setHidden(profile: Profile, id: string, isHidden: boolean): boolean {
-	const {hidden} = labelsOf(profile);
+	const {hidden} = openLabels(profile);
 	const wasHidden = hidden.read(id) !== undefined;
 	if (!isHidden) {
 		hidden.remove(id);
@@ -72,5 +72,5 @@ export function setHidden(profile: Profile, id: string, isHidden: boolean): bool
 /** Whether it was archived through Claude Code's SDK. */
 export function isArchived({path: transcript}: Session): boolean {
 	const file = transcript === undefined ? undefined : sessionFolder(transcript) + path.sep + 'archived.json';
-	return file !== undefined && statOf(file) !== undefined && readObject(file)?.archived === true;
+	return file !== undefined && statIfExists(file) !== undefined && readObject(file)?.archived === true;
 }

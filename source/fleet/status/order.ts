@@ -12,7 +12,7 @@ const sections: Section[] = ['waiting', 'interrupted', 'rest'];
 Those that have waited longest come first, then the interrupted, then the rest. Otherwise the given order is kept.
 Hidden and archived sessions are left out. A teammate whose lead is not shown stands by itself.
 */
-export function openingOrder(sessions: FleetSession[]): SessionGroup[] {
+export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
 	const shown = sessions.filter(({isHidden, isArchived}) => !isHidden && !isArchived);
 	const leads = new Map(shown.filter(({id, team}) => team?.lead === id).map(session => [session.id, session]));
 	const groups = new Map<string, SessionGroup>();

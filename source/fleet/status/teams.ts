@@ -1,7 +1,7 @@
 // Agent teams. A teammate has no pid file and the lead's records name no teammate's session, so they are joined by the team's name.
 import path from 'node:path';
-import {listFolder, statOf} from '../../basics/files.js';
-import type {LastSeen, Session} from '../../catalog/session.js';
+import {listFolder, statIfExists} from '../../basics/files.js';
+import type {SessionActivity, Session} from '../../catalog/session.js';
 import {listRuns, sessionFolder} from '../../claude/layout.js';
 import {
 	leadPrefix, readInProcessMembers, readTeamConfigs, readUnreadMessages, type TeamConfig,
@@ -16,11 +16,11 @@ const isDelegation = (tool: string) => tool === 'Agent' || tool === 'Task';
 
 export class Teams {
 	readonly #configs: TeamConfig[];
-	readonly #teammates = new Map<string, LastSeen[]>();
+	readonly #teammates = new Map<string, SessionActivity[]>();
 	#processes: Map<string, number> | undefined;
 
 	/** `live` holds the processes that have pid files. Only the teammates among `recent` can be running or waiting. */
-	constructor(private readonly claudeDir: string, recent: LastSeen[], private readonly live: Map<string, LiveProcess>) {
+	constructor(private readonly claudeDir: string, recent: SessionActivity[], private readonly live: Map<string, LiveProcess>) {
 		this.#configs = readTeamConfigs(claudeDir);
 		for (const session of recent) {
 			if (session.teamName !== undefined && session.teamMember !== undefined) {
@@ -29,7 +29,7 @@ export class Teams {
 		}
 	}
 
-	teamOf(session: Session): Team | undefined {
+	findTeam(session: Session): Team | undefined {
 		const name = session.teamName ?? this.#configs.find(({lead, members}) => lead === session.id && members.length > 0)?.name;
 		if (name === undefined) {
 			return undefined;
@@ -60,7 +60,7 @@ export class Teams {
 		}
 
 		const names = new Map(readInProcessMembers(transcript).map(({run, name}) => [run, name]));
-		const runs = listRuns(transcript).map(run => ({run, modifiedAt: statOf(run)?.mtimeMs ?? 0})).sort((a, b) => b.modifiedAt - a.modifiedAt);
+		const runs = listRuns(transcript).map(run => ({run, modifiedAt: statIfExists(run)?.mtimeMs ?? 0})).sort((a, b) => b.modifiedAt - a.modifiedAt);
 		const others = [
 			...this.#teammates.get(teamName)?.filter(({wasLeft}) => !wasLeft) ?? [],
 			...runs.slice(0, runsLookedAt).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
@@ -77,7 +77,7 @@ export class Teams {
 		});
 	}
 
-	#processOf({teamName, teamMember, pending}: LastSeen): LiveProcess | undefined {
+	#processOf({teamName, teamMember, pending}: SessionActivity): LiveProcess | undefined {
 		const config = this.#configOf(teamName!);
 		const member = config?.members.find(({name}) => name === teamMember);
 		const lead = member && this.live.get(config?.lead ?? '');

@@ -4,12 +4,12 @@ import {presentedText, toolName} from '../../claude/records/tools.js';
 import type {CallItem, Item} from '../../transcript/item.js';
 import {formatTime} from '../text/format.js';
 import {plainText, printable} from '../text/line.js';
-import {diffOf} from './diff.js';
-import {glanceLines} from './session-facts.js';
+import {getDiff} from './diff.js';
+import {sessionFactLines} from './session-facts.js';
 import {newSpeaker} from './speaker.js';
-import {gist} from './render-options.js';
+import {firstWords} from './render-options.js';
 import type {Format} from './part.js';
-import {imageLine, outcomeOf, subjectOf, withoutRepeats} from './tool-call.js';
+import {imageLine, outcomeLine, callSubject, withoutRepeats} from './tool-call.js';
 
 const glanceWidth = 400;
 
@@ -18,7 +18,7 @@ const roomToClose = 30;
 
 /** `runNote` says how to read the run that a call started. */
 export function asMarkdown(session: Session, agent: string | undefined, runNote: (item: Item) => string | undefined): Format<string> {
-	const facts = glanceLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
+	const facts = sessionFactLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
 	const mark = (text: string) => `\n*\\[${escaped(text)}]*\n`;
 	return {
 		head: `# ${escaped(session.title)}\n\n${facts.join('')}`,
@@ -82,8 +82,8 @@ function blocksOf(item: Item, cwd: string | undefined, showsTools: boolean): str
 
 function callBlocks(call: CallItem, cwd: string | undefined, showsTools: boolean): string[] {
 	const {result} = call;
-	const subject = subjectOf(call, cwd);
-	const headline = [`**${escaped(toolName(call))}**`, subject && codeSpan(subject), escaped(plainText(outcomeOf(call)))].filter(Boolean).join(' ');
+	const subject = callSubject(call, cwd);
+	const headline = [`**${escaped(toolName(call))}**`, subject && codeSpan(subject), escaped(plainText(outcomeLine(call)))].filter(Boolean).join(' ');
 	const presented = presentedText(showsTools ? call : withoutRepeats(call));
 	if (presented !== undefined && (!showsTools || !result?.isError || result.isDeclined)) {
 		return [headline, quoted(presented)];
@@ -93,7 +93,7 @@ function callBlocks(call: CallItem, cwd: string | undefined, showsTools: boolean
 		return [headline];
 	}
 
-	const diff = diffOf(call);
+	const diff = getDiff(call);
 	const given = diff
 		? fenced(diff.hunks.map(({lines}) => lines.join('\n')).join('\n@@\n'), 'diff')
 		: fenced(Object.entries(call.input).map(([key, value]) => `${key}: ${value}`).join('\n'));
@@ -157,5 +157,5 @@ function quoted(text: string): string {
 }
 
 function escaped(text: string): string {
-	return gist(text).replaceAll(/[\\`*_<[]/g, String.raw`\$&`);
+	return firstWords(text).replaceAll(/[\\`*_<[]/g, String.raw`\$&`);
 }

@@ -3,21 +3,21 @@ import type {Session} from '../../catalog/session.js';
 import type {Item} from '../../transcript/item.js';
 import {sliceLine, wrapText} from '../text/layout.js';
 import {plainText, span, styles, type Line} from '../text/line.js';
-import {glanceLines} from './session-facts.js';
-import {drawItem} from './item.js';
+import {sessionFactLines} from './session-facts.js';
+import {renderItem} from './item.js';
 import {withLibraries} from './libraries.js';
-import type {Look} from './render-options.js';
+import type {RenderOptions} from './render-options.js';
 import type {Format} from './part.js';
 
 const glanceWidth = 400;
 
 /** `runNote` says how to read the run that a call started. */
-export function asText(session: Session, look: Look, runNote: (item: Item) => string | undefined): Format<Line[]> {
+export function asText(session: Session, look: RenderOptions, runNote: (item: Item) => string | undefined): Format<Line[]> {
 	const width = Math.min(look.width, glanceWidth);
 	return {
-		head: [...wrapText(session.title, width, styles.strong), ...glanceLines(session, width, look.now), []],
+		head: [...wrapText(session.title, width, styles.strong), ...sessionFactLines(session, width, look.now), []],
 		async item(item, previous, isOpen) {
-			const {lines} = await withLibraries(() => drawItem(item, previous, isOpen || item.kind === 'thinking', look));
+			const {lines} = await withLibraries(() => renderItem(item, previous, isOpen || item.kind === 'thinking', look));
 			const note = runNote(item);
 			return note === undefined ? lines : [...lines, [span(`  [${note}]`, styles.faint)]];
 		},

@@ -1,10 +1,10 @@
 // What a session changed, as styled lines for the picker and the terminal, and as JSON.
-import {shellNote, type ChangedFile, type Changes, type FileDiff, type FileEdit} from '../../changes/changes.js';
+import {shellNote, type ChangedFile, type Changes, type FileDiff, type EditSummary} from '../../changes/changes.js';
 import type {Commit} from '../../changes/commits.js';
 import {countLines} from '../../changes/net.js';
 import type {Hunk} from '../../claude/records/entry.js';
 import {diffLines, lineTotals} from './diff.js';
-import {flow, flowText, type Look} from './render-options.js';
+import {flow, flowText, type RenderOptions} from './render-options.js';
 import {formatPath, formatTime, isoTime, plural} from '../text/format.js';
 import {textWidth} from '../text/layout.js';
 import {dotted, line, span, styles, type Line} from '../text/line.js';
@@ -15,11 +15,11 @@ export type ChangeLine = {line: Line; target?: {path: string} | {at: string}; at
 const widestName = 60;
 
 /** The files and the commits, and then each file's diff unless `isStat`. Draw it inside `withLibraries` for syntax colours. */
-export function changesLines(changes: Changes, look: Look, isStat = false): ChangeLine[] {
+export function changesLines(changes: Changes, look: RenderOptions, isStat = false): ChangeLine[] {
 	return [...summaryLines(changes, look), ...isStat ? [] : changes.files.flatMap(file => [{line: []}, ...fileLines(file, look)])];
 }
 
-function summaryLines({files, unchanged, commits}: Changes, look: Look): ChangeLine[] {
+function summaryLines({files, unchanged, commits}: Changes, look: RenderOptions): ChangeLine[] {
 	const sum = (key: 'added' | 'removed') => files.reduce((total, file) => total + file[key], 0);
 	const column = Math.min(widestName, Math.max(0, ...files.map(({name}) => textWidth(formatPath(name)))));
 	const totals = dotted(
@@ -45,7 +45,7 @@ function leadingTo(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
 }
 
 // In the picker a key leads there, so the address would be noise.
-function addressOf(at: string, {canExpand}: Look): string | false {
+function addressOf(at: string, {canExpand}: RenderOptions): string | false {
 	return !canExpand && `at ${at}`;
 }
 
@@ -53,14 +53,14 @@ function fileFacts({added, removed, isNew, isNet}: ChangedFile): Line {
 	return dotted(lineTotals(added, removed), isNew && span('new', styles.faint), !isNet && span('in separate edits', styles.faint));
 }
 
-function commitLine({sha, subject, isAmend, at}: Commit, look: Look): Line {
+function commitLine({sha, subject, isAmend, at}: Commit, look: RenderOptions): Line {
 	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.warning);
 	const remarks = [isAmend && 'amended', addressOf(at, look)].map(text => text && span(text, styles.faint));
 	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, ...remarks));
 }
 
 /** One file: its name, then each diff under the edits that add up to it. */
-export function fileLines(file: ChangedFile, look: Look): ChangeLine[] {
+export function fileLines(file: ChangedFile, look: RenderOptions): ChangeLine[] {
 	const {path, name, diffs} = file;
 	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', look, styles.faint);
 	return [
@@ -72,7 +72,7 @@ export function fileLines(file: ChangedFile, look: Look): ChangeLine[] {
 	];
 }
 
-function editLine({tool, agent, timestamp, at, isRewound}: FileEdit, look: Look): Line {
+function editLine({tool, agent, timestamp, at, isRewound}: EditSummary, look: RenderOptions): Line {
 	const time = timestamp !== undefined && formatTime(timestamp, look.now);
 	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressOf(at, look)];
 	return [span(`▸ ${facts.filter(Boolean).join(' · ')}`, styles.faint)];

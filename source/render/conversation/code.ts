@@ -1,7 +1,7 @@
 import {span, styles, type Line, type Style} from '../text/line.js';
 import {findLanguage} from './languages.js';
 import {library} from './libraries.js';
-import {rowsOf, type Look} from './render-options.js';
+import {splitRows, type RenderOptions} from './render-options.js';
 
 const loadCore = async () => import('highlight.js/lib/core');
 
@@ -22,8 +22,8 @@ const scopes: Array<[string[], Style]> = [
 const entities: Record<string, string> = {'&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#x27;': '\''};
 
 /** One line for each row of the code, not yet wrapped. */
-export function codeRows(code: string, languageName: string, {hasColour}: Look): Line[] {
-	const rows = rowsOf(code);
+export function codeRows(code: string, languageName: string, {hasColour}: RenderOptions): Line[] {
+	const rows = splitRows(code);
 	const language = hasColour && code.length <= highlightLimit ? findLanguage(languageName) : undefined;
 	const core = language && library(loadCore)?.default;
 	const grammar = language && library(language.load)?.default;

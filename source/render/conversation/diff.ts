@@ -1,11 +1,11 @@
 import {diffWordsWithSpace} from 'diff';
-import {countLines, hunksOfPiece} from '../../changes/net.js';
+import {countLines, diffFragment} from '../../changes/net.js';
 import type {Hunk} from '../../claude/records/entry.js';
 import type {CallItem} from '../../transcript/item.js';
 import {indent} from '../text/layout.js';
 import {highlight, line, plainText, printable, restyle, span, styles, type Line, type Style} from '../text/line.js';
 import {codeRows} from './code.js';
-import {flow, narrower, type Look} from './render-options.js';
+import {flow, narrower, type RenderOptions} from './render-options.js';
 
 /** Line numbers are known only where Claude Code recorded the diff, or the whole file is. With a `path`, the code is in syntax colours. */
 export type Diff = {hunks: Hunk[]; isNumbered: boolean; path?: string};
@@ -18,12 +18,12 @@ const mostChangedLines = 500;
 // Code is coloured this many rows at a time, since a long text is not coloured at all.
 const rowsColoured = 150;
 
-export function diffOf({tool, edit, result}: CallItem): Diff | undefined {
+export function getDiff({tool, edit, result}: CallItem): Diff | undefined {
 	if (!edit) {
 		return undefined;
 	}
 
-	const hunks = result?.patch ?? edit.changes.flatMap(piece => hunksOfPiece(piece, mostChangedLines));
+	const hunks = result?.patch ?? edit.changes.flatMap(piece => diffFragment(piece, mostChangedLines));
 	return {hunks: hunks.map(hunk => withoutRemarks(hunk)), isNumbered: result?.patch !== undefined || tool === 'Write'};
 }
 
@@ -36,7 +36,7 @@ export function lineTotals(added: number, removed: number): Line {
 	return line(hasAdded && span(`+${added}`, styles.good), removed > 0 && span(`${hasAdded ? ' ' : ''}-${removed}`, styles.bad));
 }
 
-export function diffLines({hunks, isNumbered, path}: Diff, look: Look): Line[] {
+export function diffLines({hunks, isNumbered, path}: Diff, look: RenderOptions): Line[] {
 	const digits = String(Math.max(0, ...hunks.map(({oldStart, newStart, lines}) => Math.max(oldStart, newStart) + lines.length - 1))).length;
 	return hunks.map(hunk => withoutRemarks(hunk)).flatMap(({oldStart, newStart, lines}, hunkIndex) => {
 		const coloured = path === undefined || !look.hasColour ? undefined : inSyntaxColours(lines, path, look);
@@ -60,7 +60,7 @@ function withoutRemarks(hunk: Hunk): Hunk {
 }
 
 /** The code as it is afterwards, with its context faint. A removed row stays red, and has no entry. */
-function inSyntaxColours(rows: string[], path: string, look: Look): Array<Line | undefined> {
+function inSyntaxColours(rows: string[], path: string, look: RenderOptions): Array<Line | undefined> {
 	const language = path.split(/[./\\]/).at(-1)!;
 	const kept = rows.map((row, index) => ({index, code: printable(row.slice(1))})).filter(({index}) => !rows[index]!.startsWith('-'));
 	const coloured: Array<Line | undefined> = [];

@@ -1,13 +1,13 @@
 import type {MarkedToken, Token} from 'marked';
 import {span, styles, type Line, type Style} from '../text/line.js';
-import type {Look} from './render-options.js';
+import type {RenderOptions} from './render-options.js';
 
 type Piece = {text: string; style?: Style};
 
 const emphasis = {strong: {bold: true}, em: {italic: true}, del: {strike: true}};
 
 /** A paragraph's rows. Its own line breaks are kept, as Claude Code keeps them. */
-export function inlineRows(tokens: Token[], look: Look, style?: Style): Line[] {
+export function inlineRows(tokens: Token[], look: RenderOptions, style?: Style): Line[] {
 	const rows: Line[] = [[]];
 	for (const piece of piecesOf(tokens, look, style)) {
 		for (const [index, text] of piece.text.split('\n').entries()) {
@@ -22,7 +22,7 @@ export function inlineRows(tokens: Token[], look: Look, style?: Style): Line[] {
 	return rows;
 }
 
-function piecesOf(tokens: Token[], look: Look, style: Style | undefined): Piece[] {
+function piecesOf(tokens: Token[], look: RenderOptions, style: Style | undefined): Piece[] {
 	return (tokens as MarkedToken[]).flatMap((token): Piece[] => {
 		if (token.type === 'strong' || token.type === 'em' || token.type === 'del') {
 			return isCode(token.raw) ? [{text: token.raw, style}] : piecesOf(token.tokens, look, {...style, ...emphasis[token.type]});

@@ -1,10 +1,10 @@
 // An item as plain text, for the reader's find and for copying.
 import {presentedText} from '../../claude/records/tools.js';
-import {textOf, type Item} from '../../transcript/item.js';
+import {itemText, type Item} from '../../transcript/item.js';
 import {plainText, printable} from '../text/line.js';
-import {diffOf} from './diff.js';
-import {speakerOf} from './speaker.js';
-import {gist} from './render-options.js';
+import {getDiff} from './diff.js';
+import {getSpeaker} from './speaker.js';
+import {firstWords} from './render-options.js';
 import {callHeadline, imageLine} from './tool-call.js';
 
 /** `what` completes the sentence "Copied …". */
@@ -12,7 +12,7 @@ type Copy = {what: string; text: string};
 
 /** All that the item can show: its text, and the headline, labels and file lines that the reader draws around it. */
 export function findableText(item: Item, cwd?: string): string {
-	return [...drawnText(item, cwd), textOf(item)].filter(Boolean).join('\n');
+	return [...drawnText(item, cwd), itemText(item)].filter(Boolean).join('\n');
 }
 
 function drawnText(item: Item, cwd: string | undefined): Array<string | undefined> {
@@ -20,12 +20,12 @@ function drawnText(item: Item, cwd: string | undefined): Array<string | undefine
 		const headline = callHeadline(item, {
 			width: Number.POSITIVE_INFINITY, hasColour: false, now: 0, cwd,
 		});
-		const details = diffOf(item)?.hunks.flatMap(({lines}) => lines) ?? Object.entries(item.input).map(([key, value]) => `${key}: ${gist(value)}`);
+		const details = getDiff(item)?.hunks.flatMap(({lines}) => lines) ?? Object.entries(item.input).map(([key, value]) => `${key}: ${firstWords(value)}`);
 		return [plainText(headline), ...details];
 	}
 
 	if (item.kind === 'notice') {
-		return [speakerOf(item), item.notice === 'summary' ? 'Summary of the conversation so far' : undefined, item.isRecap ? 'Recap' : undefined];
+		return [getSpeaker(item), item.notice === 'summary' ? 'Summary of the conversation so far' : undefined, item.isRecap ? 'Recap' : undefined];
 	}
 
 	return item.kind === 'image' ? [plainText(imageLine(item))] : [];
@@ -47,7 +47,7 @@ export function copyPart(item: Item): Copy | undefined {
 }
 
 export function copyWhole(item: Item): Copy | undefined {
-	const text = printable(textOf(item));
+	const text = printable(itemText(item));
 	return text === '' ? undefined : {what: item.kind === 'call' ? 'the call and its output' : 'the message', text};
 }
 

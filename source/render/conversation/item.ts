@@ -3,13 +3,13 @@ import type {CallItem, Item} from '../../transcript/item.js';
 import {plural} from '../text/format.js';
 import {indent, lineWidth, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line, type Style} from '../text/line.js';
-import {leadLines} from './speaker.js';
-import {flowText, gist, hasMatch, narrower, type Look} from './render-options.js';
+import {speakerLines} from './speaker.js';
+import {flowText, firstWords, hasMatch, narrower, type RenderOptions} from './render-options.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
 import {callDetails, callHeadline, imageLine, presentedLines, resultLines, withoutRepeats} from './tool-call.js';
 
 /** `lead` is how many of the lines are the gap and the speaker's name before the item itself. */
-export type Drawn = {lines: Line[]; lead: number; isFoldable: boolean};
+export type RenderedItem = {lines: Line[]; lead: number; isFoldable: boolean};
 
 type Body = {lines: Line[]; isFoldable: boolean};
 
@@ -27,16 +27,16 @@ const noticeMarks: Record<Notice['notice'], [string, Style]> = {
 	info: ['● ', styles.faint],
 };
 
-export function drawItem(item: Item, previous: Item | undefined, isOpen: boolean, look: Look): Drawn {
+export function renderItem(item: Item, previous: Item | undefined, isOpen: boolean, look: RenderOptions): RenderedItem {
 	const inner = item.isRewound ? narrower(look, 2) : look;
-	const lead = leadLines(item, previous, inner);
+	const lead = speakerLines(item, previous, inner);
 	const {lines, isFoldable} = bodyOf(item, isOpen, inner);
 	const all = [...lead, ...lines];
 	const bar = [span('┆ ', styles.warning)];
 	return {lines: item.isRewound ? indent(all, bar, bar) : all, lead: lead.length, isFoldable};
 }
 
-function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
+function bodyOf(item: Item, isOpen: boolean, look: RenderOptions): Body {
 	switch (item.kind) {
 		case 'prompt':
 		case 'queued': {
@@ -62,7 +62,7 @@ function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
 		}
 
 		case 'thinking': {
-			const title = [span(isOpen ? 'Thinking' : `Thinking: ${gist(item.text)}`, {dim: true, italic: true})];
+			const title = [span(isOpen ? 'Thinking' : `Thinking: ${firstWords(item.text)}`, {dim: true, italic: true})];
 			return fold(title, isOpen, look, inner => flowText(item.text, inner, styles.faint));
 		}
 
@@ -79,16 +79,16 @@ function bodyOf(item: Item, isOpen: boolean, look: Look): Body {
 		}
 
 		case 'rewound': {
-			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${gist(item.text)}”`, styles.faint)), isOpen, look, () => []);
+			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${firstWords(item.text)}”`, styles.faint)), isOpen, look, () => []);
 		}
 	}
 }
 
-function messageBody(text: string, isOpen: boolean, look: Look): Body {
+function messageBody(text: string, isOpen: boolean, look: RenderOptions): Body {
 	return clamp(looksLikeMarkdown(text) ? markdownLines(text, look) : flowText(text, look), isOpen, look);
 }
 
-function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
+function callBody(call: CallItem, isOpen: boolean, look: RenderOptions): Body {
 	const inner = narrower(look, 2);
 	const {lines} = fold(callHeadline(call, inner), isOpen, look, inner => callDetails(call, inner));
 	// A plan, a question or a checklist is meant for the user, so it shows while the call is folded too.
@@ -96,7 +96,7 @@ function callBody(call: CallItem, isOpen: boolean, look: Look): Body {
 	return {lines: [...lines, ...indent(presented, line('  '))], isFoldable: true};
 }
 
-function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, look: Look): Body {
+function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, look: RenderOptions): Body {
 	const [mark, style] = noticeMarks[notice];
 	if (notice === 'message') {
 		return messageBody(text, isOpen, look);
@@ -110,7 +110,7 @@ function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, lo
 	return clamp(indent(flowText(isRecap ? `Recap: ${text}` : text, narrower(look, 2), style), [span(mark, style)]), isOpen, look);
 }
 
-function fold(title: Line, isOpen: boolean, look: Look, details: (look: Look) => Line[]): Body {
+function fold(title: Line, isOpen: boolean, look: RenderOptions, details: (look: RenderOptions) => Line[]): Body {
 	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), hasMatch(title) ? title : highlight(title, look.highlighter));
 	const bar = [span('│ ', styles.faint)];
 	return {
@@ -119,7 +119,7 @@ function fold(title: Line, isOpen: boolean, look: Look, details: (look: Look) =>
 	};
 }
 
-function clamp(lines: Line[], isOpen: boolean, {canExpand}: Look): Body {
+function clamp(lines: Line[], isOpen: boolean, {canExpand}: RenderOptions): Body {
 	const isFoldable = canExpand === true && lines.length > clampedLines + 3;
 	const more = [span(`▸ ${plural(lines.length - clampedLines, 'more line')}`, styles.faint)];
 	return {lines: isFoldable && !isOpen ? [...lines.slice(0, clampedLines), more] : lines, isFoldable};

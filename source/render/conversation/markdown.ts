@@ -4,7 +4,7 @@ import {printable, span, styles, type Line} from '../text/line.js';
 import {codeRows} from './code.js';
 import {inlineRows} from './inline.js';
 import {library} from './libraries.js';
-import {flow, flowText, narrower, type Look} from './render-options.js';
+import {flow, flowText, narrower, type RenderOptions} from './render-options.js';
 import {tableLines} from './table.js';
 
 const loadMarked = async () => import('marked');
@@ -13,7 +13,7 @@ const loadMarked = async () => import('marked');
 const markdownLimit = 32_000;
 const deepNesting = /^(?: {0,3}(?:>|[-*+] |\d+[.)] )){16}/m;
 
-export function markdownLines(text: string, look: Look): Line[] {
+export function markdownLines(text: string, look: RenderOptions): Line[] {
 	const marked = text.length <= markdownLimit && !deepNesting.test(text) ? library(loadMarked) : undefined;
 	const lines = marked ? blockLines(marked.Lexer.lex(printable(text)), look) : [];
 	return lines.length > 0 ? lines : flowText(text, look);
@@ -24,12 +24,12 @@ export function looksLikeMarkdown(text: string): boolean {
 	return /^(?:#{1,6} |```|\|.*\|$|[-*] )|`[^`\n]+`|\*\*\w/m.test(text.slice(0, markdownLimit));
 }
 
-function blockLines(tokens: Token[], look: Look, isTight = false): Line[] {
+function blockLines(tokens: Token[], look: RenderOptions, isTight = false): Line[] {
 	const blocks = (tokens as MarkedToken[]).filter(({type}) => type !== 'space' && type !== 'checkbox').map(token => linesOf(token, look));
 	return blocks.flatMap((block, index) => index === 0 || isTight ? block : [[], ...block]);
 }
 
-function linesOf(token: MarkedToken, look: Look): Line[] {
+function linesOf(token: MarkedToken, look: RenderOptions): Line[] {
 	if (token.type === 'paragraph' || token.type === 'text') {
 		return inlineRows(token.tokens?.filter(({type}) => type !== 'checkbox') ?? [token], look).flatMap(row => flow(row, look));
 	}
@@ -59,7 +59,7 @@ function linesOf(token: MarkedToken, look: Look): Line[] {
 	return token.type === 'table' ? tableLines(token, look) : flowText(token.raw, look);
 }
 
-function listLines({items, ordered, start, loose}: Tokens.List, look: Look): Line[] {
+function listLines({items, ordered, start, loose}: Tokens.List, look: RenderOptions): Line[] {
 	const digits = String(Number(start) + items.length - 1).length;
 	return items.flatMap(({tokens, task, checked}, index) => {
 		const bullet = ordered ? `${String(Number(start) + index).padStart(digits)}. ` : '• ';

@@ -1,6 +1,6 @@
 // Chooses the part of a conversation that was asked for, and marks what is left out with how to get it.
 import {opensTurn, type Item} from '../../transcript/item.js';
-import type {Shown} from '../../transcript/shown-items.js';
+import type {ShownItems} from '../../transcript/shown-items.js';
 import {formatCount} from '../text/format.js';
 
 /** Offsets in one transcript. At most one of the first four is given, and with none the part begins at the start. */
@@ -19,7 +19,7 @@ export type Format<Piece> = {
 };
 
 type Printing<Piece> = {
-	shown: Shown;
+	shown: ShownItems;
 	format: Format<Piece>;
 	part: Part;
 	showsTools: boolean;
@@ -78,7 +78,7 @@ export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenera
 }
 
 // The offsets reach just past an item's key, and past the label of turns that were rewound there.
-function anchorOf(shown: Shown, {around, from = 0, until, tail}: Part): Item | undefined {
+function anchorOf(shown: ShownItems, {around, from = 0, until, tail}: Part): Item | undefined {
 	if (around !== undefined) {
 		return shown.at(around);
 	}

@@ -2,7 +2,7 @@ import {wrap} from '../text/layout.js';
 import {highlight, printable, span, styles, type Highlighter, type Line, type Style} from '../text/line.js';
 
 /** How a conversation is to be drawn. */
-export type Look = {
+export type RenderOptions = {
 	/** Infinite for a pipe, where nothing is wrapped. */
 	width: number;
 	hasColour: boolean;
@@ -16,27 +16,27 @@ export type Look = {
 	canExpand?: boolean;
 };
 
-export function narrower(look: Look, columns: number): Look {
+export function narrower(look: RenderOptions, columns: number): RenderOptions {
 	return {...look, width: Math.max(4, look.width - columns)};
 }
 
 /** Matches are marked before wrapping, which may part the words of a phrase. */
-export function flow(row: Line, {width, highlighter}: Look): Line[] {
+export function flow(row: Line, {width, highlighter}: RenderOptions): Line[] {
 	const marked = highlight(row, highlighter);
 	return Number.isFinite(width) ? wrap(marked, width) : [marked];
 }
 
-export function flowText(text: string, look: Look, style?: Style): Line[] {
-	return rowsOf(text).flatMap(row => flow([span(row, style)], look));
+export function flowText(text: string, look: RenderOptions, style?: Style): Line[] {
+	return splitRows(text).flatMap(row => flow([span(row, style)], look));
 }
 
 /** Without the blank rows at either end. Each redrawing of a progress line is a row. */
-export function rowsOf(text: string): string[] {
+export function splitRows(text: string): string[] {
 	return printable(text.replaceAll(/\r(?![\r\n])/g, '\n')).replace(/^\n+/, '').trimEnd().split('\n');
 }
 
 /** The start of a text, on one line. */
-export function gist(text: string): string {
+export function firstWords(text: string): string {
 	return printable(text.slice(0, 1000)).replaceAll(/\s+/g, ' ').trim();
 }
 

@@ -7,7 +7,7 @@ import {dotted, line, span, styles, type Line, type Span} from '../text/line.js'
 
 type Fact = string | Span | Line | undefined | false;
 
-type GlanceOptions = {
+type FactOptions = {
 	/** An unfinished turn of a running session is under way, not cut off. */
 	isRunning?: boolean;
 	/** It is running, but stopped for the user. */
@@ -23,7 +23,7 @@ const endings: Record<Ending, Span> = {
 };
 
 /** Where it ran, then how it went. The title is the caller's to draw. */
-export function glanceLines(session: Session & {process?: {status: string}}, width: number, now: number, options: GlanceOptions = {}): Line[] {
+export function sessionFactLines(session: Session & {process?: {status: string}}, width: number, now: number, options: FactOptions = {}): Line[] {
 	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
 	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
 	const links = [
@@ -43,12 +43,12 @@ export function glanceLines(session: Session & {process?: {status: string}}, wid
 }
 
 /** The same for a subagent's run. */
-export function runGlanceLines(summary: Summary, width: number, now: number, options: GlanceOptions = {}): Line[] {
+export function runFactLines(summary: Summary, width: number, now: number, options: FactOptions = {}): Line[] {
 	const cwd = summary.cwds[0];
 	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelOf(summary)], totalsOf({...summary, prompts: 0}, now, options)], width, summary);
 }
 
-function totalsOf(summary: Summary, now: number, {isRunning, isWaiting}: GlanceOptions): Fact[] {
+function totalsOf(summary: Summary, now: number, {isRunning, isWaiting}: FactOptions): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);

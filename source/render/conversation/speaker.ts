@@ -3,7 +3,7 @@ import type {Item} from '../../transcript/item.js';
 import {formatTime} from '../text/format.js';
 import {lineWidth, truncate} from '../text/layout.js';
 import {line, span, styles, type Line} from '../text/line.js';
-import {gist, type Look} from './render-options.js';
+import {firstWords, type RenderOptions} from './render-options.js';
 
 const userKinds = new Set<Item['kind']>(['prompt', 'queued', 'command', 'shell', 'image']);
 const assistantKinds = new Set<Item['kind']>(['reply', 'thinking', 'call', 'result']);
@@ -11,7 +11,7 @@ const oneLineKinds = new Set<Item['kind']>(['thinking', 'call', 'result']);
 
 const senderLength = 60;
 
-export function leadLines(item: Item, previous: Item | undefined, look: Look): Line[] {
+export function speakerLines(item: Item, previous: Item | undefined, look: RenderOptions): Line[] {
 	const speaker = newSpeaker(item, previous, look.agent);
 	if (speaker !== undefined) {
 		return [...previous ? [[]] : [], heading(speaker, item, look)];
@@ -23,8 +23,8 @@ export function leadLines(item: Item, previous: Item | undefined, look: Look): L
 
 /** Who speaks, unless they were speaking already. Each message to Claude is named. */
 export function newSpeaker(item: Item, previous: Item | undefined, agent: string | undefined): string | undefined {
-	const speaker = speakerOf(item, agent);
-	if (!previous || speaker !== speakerOf(previous, agent)) {
+	const speaker = getSpeaker(item, agent);
+	if (!previous || speaker !== getSpeaker(previous, agent)) {
 		return speaker;
 	}
 
@@ -35,11 +35,11 @@ function senderOf(item: Item): string | undefined {
 	return item.kind === 'notice' && item.notice === 'message' ? item.from : undefined;
 }
 
-export function speakerOf(item: Item, agent = 'Subagent'): string | undefined {
+export function getSpeaker(item: Item, agent = 'Subagent'): string | undefined {
 	const {kind, isSidechain} = item;
 	const sender = senderOf(item);
 	if (sender !== undefined) {
-		return `From ${gist(sender).slice(0, senderLength)}`;
+		return `From ${firstWords(sender).slice(0, senderLength)}`;
 	}
 
 	if (userKinds.has(kind)) {
@@ -49,7 +49,7 @@ export function speakerOf(item: Item, agent = 'Subagent'): string | undefined {
 	return assistantKinds.has(kind) ? (isSidechain ? agent : 'Claude') : undefined;
 }
 
-function heading(speaker: string, item: Item, {width, now}: Look): Line {
+function heading(speaker: string, item: Item, {width, now}: RenderOptions): Line {
 	const isUser = userKinds.has(item.kind);
 	const isSender = senderOf(item) !== undefined;
 	const isMidTurn = item.kind === 'queued' || (item.kind === 'prompt' && item.isMidTurn);

@@ -2,13 +2,13 @@ import type {Tokens} from 'marked';
 import {blank, lineWidth} from '../text/layout.js';
 import {line, span, styles, type Line} from '../text/line.js';
 import {inlineRows} from './inline.js';
-import {flow, type Look} from './render-options.js';
+import {flow, type RenderOptions} from './render-options.js';
 
 const divider = span(' │ ', styles.faint);
 const narrowestColumn = 10;
 
 /** Columns give way from the widest down. Where even that cannot fit, each row becomes a list. */
-export function tableLines({header, rows, align}: Tokens.Table, look: Look): Line[] {
+export function tableLines({header, rows, align}: Tokens.Table, look: RenderOptions): Line[] {
 	const head = header.map(cell => inlineRows(cell.tokens, look, styles.strong).flat());
 	const body = rows.map(row => row.map(cell => inlineRows(cell.tokens, look).flat()));
 	const natural = head.map((cell, column) => Math.max(2, lineWidth(cell), ...body.map(row => lineWidth(row[column] ?? []))));

@@ -1,14 +1,14 @@
-import type {Attached, ToolResult} from '../../claude/records/entry.js';
+import type {Media, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
-import {presentedText, startsRun, subjectKey, subjectText, todosOf, toolName} from '../../claude/records/tools.js';
+import {presentedText, startsRun, subjectKey, subjectText, getTodos, toolName} from '../../claude/records/tools.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../text/format.js';
 import {indent, lineWidth, sliceLine, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line} from '../text/line.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
-import {diffLines, diffOf, diffTotals, type Diff} from './diff.js';
-import {flow, flowText, gist, narrower, rowsOf, type Look} from './render-options.js';
+import {diffLines, getDiff, diffTotals, type Diff} from './diff.js';
+import {flow, flowText, firstWords, narrower, splitRows, type RenderOptions} from './render-options.js';
 import {markdownLines} from './markdown.js';
 
 // So much of a failed call's output is looked through for its reason.
@@ -22,12 +22,12 @@ const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMes
 const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
-export function callHeadline(call: CallItem, look: Look): Line {
+export function callHeadline(call: CallItem, look: RenderOptions): Line {
 	// A plan or a question is drawn under the headline, which would only repeat its start.
-	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : subjectOf(call, look.cwd);
+	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : callSubject(call, look.cwd);
 	const name = line(highlight([span(toolName(call), styles.strong)], look.highlighter), about !== '' && (startsRun(call) ? ': ' : ' '));
 	const subject = highlight(line(about), look.highlighter);
-	const outcome = highlight(outcomeOf(call), look.highlighter);
+	const outcome = highlight(outcomeLine(call), look.highlighter);
 	if (!Number.isFinite(look.width)) {
 		return line(name, subject, '  ', outcome);
 	}
@@ -48,9 +48,9 @@ function withoutFirstFolders(path: Line, text: string, width: number): Line {
 	return rest;
 }
 
-export function subjectOf(call: CallItem, cwd: string | undefined): string {
+export function callSubject(call: CallItem, cwd: string | undefined): string {
 	const key = subjectKey(call) ?? '';
-	const subject = gist(key === 'command' ? withoutShellNoise(subjectText(call)) : subjectText(call));
+	const subject = firstWords(key === 'command' ? withoutShellNoise(subjectText(call)) : subjectText(call));
 	if (!key.endsWith('path')) {
 		return cwd === undefined ? subject : subject.replace(`cd ${cwd} && `, '');
 	}
@@ -64,9 +64,9 @@ function withoutShellNoise(command: string): string {
 }
 
 /** What the call was given and what it gave back. */
-export function callDetails(call: CallItem, look: Look): Line[] {
+export function callDetails(call: CallItem, look: RenderOptions): Line[] {
 	const {result} = call;
-	const diff = diffOf(call);
+	const diff = getDiff(call);
 	const presented = presentedLines(call, look);
 	const given = diff ? diffLines(diff, look) : presented ?? inputLines(call, look);
 	const returned = !result || ((diff ?? presented) && !result.isError) ? [] : resultLines(result, look, startsRun(call));
@@ -80,9 +80,9 @@ export function withoutRepeats(call: CallItem): CallItem {
 }
 
 /** A checklist, a plan or questions. */
-export function presentedLines(call: CallItem, look: Look): Line[] | undefined {
+export function presentedLines(call: CallItem, look: RenderOptions): Line[] | undefined {
 	const text = presentedText(call);
-	const checklist = todosOf(call)?.flatMap(({subject, status}) =>
+	const checklist = getTodos(call)?.flatMap(({subject, status}) =>
 		indent(flowText(subject, narrower(look, 2), status === 'completed' ? styles.faint : undefined), [todoMarks[status]]));
 	if (text === undefined || checklist?.length) {
 		return checklist;
@@ -91,7 +91,7 @@ export function presentedLines(call: CallItem, look: Look): Line[] | undefined {
 	return markdownLines(text, look);
 }
 
-export function resultLines({text, images, isError, isBackground}: ToolResult, look: Look, isRun = false): Line[] {
+export function resultLines({text, images, isError, isBackground}: ToolResult, look: RenderOptions, isRun = false): Line[] {
 	// What starts a background run is answered with instructions for the model.
 	if (isRun && isBackground && !look.highlighter?.(text).length) {
 		return [];
@@ -101,11 +101,11 @@ export function resultLines({text, images, isError, isBackground}: ToolResult, l
 	return [...text.trim() === '' ? [] : body, ...images.map(image => imageLine(image))];
 }
 
-export function imageLine({mediaType, bytes, name}: Attached): Line {
-	return [span(`[${[name && gist(name), mediaType, formatBytes(bytes)].filter(Boolean).join(', ')}]`, styles.faint)];
+export function imageLine({mediaType, bytes, name}: Media): Line {
+	return [span(`[${[name && firstWords(name), mediaType, formatBytes(bytes)].filter(Boolean).join(', ')}]`, styles.faint)];
 }
 
-function inputLines(call: CallItem, look: Look): Line[] {
+function inputLines(call: CallItem, look: RenderOptions): Line[] {
 	return Object.entries(call.input).flatMap(([key, value]) => {
 		if (key === 'command' && call.tool === 'Bash') {
 			return indent(codeRows(value, 'bash', look).flatMap(row => flow(row, narrower(look, 2))), [span('$ ', styles.faint)]);
@@ -116,7 +116,7 @@ function inputLines(call: CallItem, look: Look): Line[] {
 	});
 }
 
-export function outcomeOf(call: CallItem): Line {
+export function outcomeLine(call: CallItem): Line {
 	const {result} = call;
 	if (!result) {
 		return [span('○ no result', styles.warning)];
@@ -136,16 +136,16 @@ export function outcomeOf(call: CallItem): Line {
 	}
 
 	if (call.tool === 'TaskOutput' || call.tool === 'BashOutput') {
-		const status = gist(result.text.split('\n', 1)[0]!);
+		const status = firstWords(result.text.split('\n', 1)[0]!);
 		return status.startsWith('failed') ? [span(`✗ ${status}`, styles.bad)] : line(span('✓ ', styles.good), span(status, styles.faint));
 	}
 
-	return line(span('✓ ', styles.good), filesFound(call.tool, result) ?? successOf(result, diffOf(call)));
+	return line(span('✓ ', styles.good), filesFound(call.tool, result) ?? successOf(result, getDiff(call)));
 }
 
 /** A command's exit code, and the first line of its output that speaks of an error. Other tools begin with their reason. */
 function reasonIn(text: string): string {
-	const rows = rowsOf(text.slice(0, reasonLimit)).map(row => gist(row)).filter(Boolean);
+	const rows = splitRows(text.slice(0, reasonLimit)).map(row => firstWords(row)).filter(Boolean);
 	const exit = /^Exit code \d+$/.test(rows[0] ?? '') ? rows.shift() : undefined;
 	const telling = rows.find(row => exit && /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
 	return [exit, telling].filter(Boolean).join(': ') || 'failed';

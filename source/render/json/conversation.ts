@@ -5,7 +5,7 @@ import {withoutEscapes} from '../../basics/escapes.js';
 import {isoTime} from '../text/format.js';
 import {plainText} from '../text/line.js';
 import type {Format} from '../conversation/part.js';
-import {imageLine, subjectOf} from '../conversation/tool-call.js';
+import {imageLine, callSubject} from '../conversation/tool-call.js';
 
 const roles: Record<Item['kind'], string> = {
 	prompt: 'user',
@@ -68,7 +68,7 @@ function shortened(row: Row, room: number): Row[] {
 // A call's first line says what it was. The rest is its output.
 function textFor(item: Item, showsTools: boolean): string {
 	if (item.kind === 'call') {
-		const headline = `${toolName(item)} ${subjectOf(item, undefined)}`.trim();
+		const headline = `${toolName(item)} ${callSubject(item, undefined)}`.trim();
 		return showsTools && item.result ? `${headline}\n${item.result.text}` : headline;
 	}
 

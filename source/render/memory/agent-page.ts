@@ -1,10 +1,10 @@
 // One agent on a page: its definition, what it remembers, what else it is told, and its runs.
 import path from 'node:path';
-import type {Tools} from '../../claude/memory/agent-definition.js';
-import type {Layer} from '../../claude/memory/instructions.js';
-import {indexName} from '../../claude/memory/notes.js';
+import type {AgentTools} from '../../claude/memory/agent-definition.js';
+import type {InstructionLayer} from '../../claude/memory/instructions.js';
+import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {AgentDetail} from '../../memory/detail.js';
-import {lastWriter, type Writer} from '../../memory/writers.js';
+import {lastWriter, type NoteWriter} from '../../memory/writers.js';
 import {
 	formatCompact, formatPath, plural, shortId,
 } from '../text/format.js';
@@ -12,7 +12,7 @@ import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text/line.js';
-import {age, gauge, placeOf} from './agent-row.js';
+import {age, gauge, placeLabel} from './agent-row.js';
 import {
 	budgetLine, useLine, whyUnknown, writerLine,
 } from './file-page.js';
@@ -35,7 +35,7 @@ export function agentPageRows(detail: AgentDetail, options: Options): PageRow[] 
 }
 
 function titleRows({row, directory}: AgentDetail, {width}: Options): PageRow[] {
-	const kind = dotted(span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, row.scope === undefined ? styles.faint : styles.accent), span(placeOf(row), styles.faint));
+	const kind = dotted(span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, row.scope === undefined ? styles.faint : styles.accent), span(placeLabel(row), styles.faint));
 	const name = line(span(row.name, styles.selected));
 	const fits = lineWidth(name) + lineWidth(kind) + 14 <= width;
 	return [
@@ -68,7 +68,7 @@ function definitionRows({row, definition, tools}: AgentDetail, {width, highlight
 	];
 }
 
-function toolsLine({listed, added, denied}: Tools): Line {
+function toolsLine({listed, added, denied}: AgentTools): Line {
 	return dotted(
 		listed === undefined ? 'all' : (listed.length + added.length === 0 ? 'none' : listed.join(', ')),
 		added.length > 0 && line(span(added.join(', '), styles.warning), span(' (added by memory)', styles.faint)),
@@ -81,13 +81,13 @@ function indexRows({row, index, directory, notes, problem}: AgentDetail, options
 	if (!index) {
 		const empty = directory === undefined ? 'None yet. Its folder is made when the agent first runs.' : 'Nothing has been saved here.';
 		const text = notes.length > 0 ? 'There is none, so the agent is told of no note.' : empty;
-		return row.scope === undefined || problem !== undefined ? [] : [{line: heading(indexName, [], width)}, ...remark(text, width)];
+		return row.scope === undefined || problem !== undefined ? [] : [{line: heading(memoryIndexName, [], width)}, ...remark(text, width)];
 	}
 
 	const isReadable = index.problem === undefined;
 	return [
 		{
-			line: heading(indexName, isReadable && index.cutOff ? budgetLine(index.cutOff, width - 14) : [], width),
+			line: heading(memoryIndexName, isReadable && index.cutOff ? budgetLine(index.cutOff, width - 14) : [], width),
 			target: fileTarget(index.path),
 			write: transcriptTarget(lastWriter(index.writers ?? [])?.spot),
 		},
@@ -119,7 +119,7 @@ function unknownWriterRows({index, notes}: AgentDetail, {width}: Options): PageR
 	return files.some(file => file.writers?.length === 0) ? remark(`A writer is unknown when ${whyUnknown}`, width) : [];
 }
 
-function bylineRows(writers: Writer[], start: Line, width: number): PageRow[] {
+function bylineRows(writers: NoteWriter[], start: Line, width: number): PageRow[] {
 	const earlier = writers.length - writersShown;
 	const rows: PageRow[] = [
 		...writers.length === 0 ? [{line: line(span('writer unknown', styles.faint))}] : [],
@@ -139,7 +139,7 @@ function layerRows({layers, layersFor, definition}: AgentDetail, {width}: Option
 	return [{line: heading('Also receives', line(span(`${where}${formatCompact(total)} characters`, styles.faint)), width)}, ...layers.flatMap(layer => oneLayer(layer, width))];
 }
 
-function oneLayer({path: file, source, depth, lines, characters, onlyFor, problem}: Layer, width: number): PageRow[] {
+function oneLayer({path: file, source, depth, lines, characters, onlyFor, problem}: InstructionLayer, width: number): PageRow[] {
 	const length = width >= 90 ? `${plural(lines, 'line')}${lines === 1 ? ' ' : ''}` : '';
 	const size = line(span(`${length}${formatCompact(characters).padStart(length === '' ? 0 : 7)} chars`, styles.faint));
 	const start = line(margin, width >= 60 && span(source.padEnd(9), styles.faint), depth > 0 && span(`${'  '.repeat(depth - 1)}└ `, styles.faint));

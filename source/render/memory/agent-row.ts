@@ -41,13 +41,13 @@ export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] 
 
 /** Many projects have an agent of one name, and every project has a `main`, so the two go together. */
 export function nameAndPlace(row: Named, {highlighter, isSelected}: RowOptions): Line {
-	const place = span(placeOf(row), row.project === undefined ? styles.faint : styles.accent);
+	const place = span(placeLabel(row), row.project === undefined ? styles.faint : styles.accent);
 	return highlight(dotted(span(row.name, isSelected ? styles.selected : styles.strong), place), highlighter);
 }
 
 /** The one line that stands for the memories that `foldEmpty` put away. */
 export function foldedLine(rows: AgentRow[], width: number): Line {
-	const names = rows.map(row => row.project === undefined ? row.name : `${row.name} (${placeOf(row)})`);
+	const names = rows.map(row => row.project === undefined ? row.name : `${row.name} (${placeLabel(row)})`);
 	return truncate(line(span(`${plural(rows.length, 'empty memory', 'empty memories')}: ${names.join(', ')}`, styles.faint)), width);
 }
 
@@ -90,7 +90,7 @@ export function age(time: number | undefined, now: number): Line {
 	return line(span((time === undefined ? '' : formatAge(now - time)).padStart(5), styles.faint));
 }
 
-export function placeOf({project, cwd, scope, source}: Named): string {
+export function placeLabel({project, cwd, scope, source}: Named): string {
 	if (project === undefined) {
 		return scope === 'auto' ? 'no one project' : (source === 'plugin' || source === 'managed' ? source : 'all projects');
 	}

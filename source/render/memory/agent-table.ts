@@ -7,7 +7,7 @@ import {
 import {
 	line, restyle, span, styles, type Line,
 } from '../text/line.js';
-import {agentRowLines, gauge, placeOf} from './agent-row.js';
+import {agentRowLines, gauge, placeLabel} from './agent-row.js';
 import type {PageOptions} from './page.js';
 
 const titles = ['agent', 'project', 'scope', 'notes', 'runs', 'index', 'changed'];
@@ -36,7 +36,7 @@ function cells({name, scope, notes, runs = 0, usage, changedAt, ...row}: AgentRo
 	const none = span('–', styles.faint);
 	return [
 		line(span(name, styles.strong)),
-		line(span(placeOf({...row, name, scope}), row.project === undefined ? styles.faint : styles.accent)),
+		line(span(placeLabel({...row, name, scope}), row.project === undefined ? styles.faint : styles.accent)),
 		line(scope ?? none),
 		line(notes === undefined ? none : formatCount(notes)),
 		line(formatCount(runs)),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {characterLimit, lineLimit, type CutOff} from '../../claude/memory/cut-off.js';
 import type {FilePage} from '../../memory/detail.js';
-import type {NoteUse, Writer} from '../../memory/writers.js';
+import type {NoteUse, NoteWriter} from '../../memory/writers.js';
 import {
 	formatAgo, formatCount, plural, shortId,
 } from '../text/format.js';
@@ -41,7 +41,7 @@ export function budgetLine({counted}: CutOff, width: number): Line {
 	return lineWidth(both) <= width ? both : line(span(counted.lines / lineLimit >= counted.characters / characterLimit ? lines : characters, styles.faint));
 }
 
-export function writerLine({sessionId, title, spot}: Writer, style?: Style): Line {
+export function writerLine({sessionId, title, spot}: NoteWriter, style?: Style): Line {
 	return line(span(shortId(sessionId), spot && styles.accent), title !== undefined && span(` ${title}`, style), !spot && span(' (transcript deleted)', styles.faint));
 }
 
@@ -50,7 +50,7 @@ export function useLine({reads, lastReadAt}: NoteUse, now: number): Line {
 	return line(span(reads === 0 ? 'never read' : `read ${reads === 1 ? 'once' : plural(reads, 'time')}${when}`, styles.faint));
 }
 
-function writerRows(writers: Writer[], {width, now}: PageOptions): PageRow[] {
+function writerRows(writers: NoteWriter[], {width, now}: PageOptions): PageRow[] {
 	if (writers.length === 0) {
 		return paragraph(line('  '), line('Unknown: ', span(whyUnknown, styles.faint)), width);
 	}

@@ -1,6 +1,6 @@
 // Pages are rows that may lead somewhere, so that one screen can move through any of them.
 import type {AgentRun} from '../../memory/runs.js';
-import type {TranscriptSpot} from '../../memory/writers.js';
+import type {TranscriptLocation} from '../../memory/writers.js';
 import {formatPath} from '../text/format.js';
 import {
 	graphemes, indent, lineWidth, textWidth, truncate, wrap,
@@ -9,7 +9,7 @@ import {
 	line, printable, span, styles, type Highlighter, type Line, type Style,
 } from '../text/line.js';
 
-export type Target = {kind: 'file'; path: string; line?: number} | ({kind: 'transcript'} & TranscriptSpot);
+export type Target = {kind: 'file'; path: string; line?: number} | ({kind: 'transcript'} & TranscriptLocation);
 
 export type PageRow = {
 	line: Line;
@@ -35,7 +35,7 @@ export function fileTarget(path: string, line?: number): Target {
 	return {kind: 'file', path, line};
 }
 
-export function transcriptTarget(spot: TranscriptSpot | undefined): Target | undefined {
+export function transcriptTarget(spot: TranscriptLocation | undefined): Target | undefined {
 	return spot && {kind: 'transcript', ...spot};
 }
 

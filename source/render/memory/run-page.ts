@@ -1,5 +1,5 @@
 // What one run knew: the index and files that it was given, how each has changed since, and the notes that it used.
-import {indexName} from '../../claude/memory/notes.js';
+import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/run-knowledge.js';
 import {formatTime, plural, shortId} from '../text/format.js';
 import {lineWidth, spread, truncate} from '../text/layout.js';
@@ -46,7 +46,7 @@ function titleRows({name, agent, run, runId, isIndexStale, givenAtStart}: RunKno
 
 function indexRows({given, index, isIndexRecorded}: RunKnowledge, options: PageOptions): PageRow[] {
 	const {width} = options;
-	const title = `${indexName} as given`;
+	const title = `${memoryIndexName} as given`;
 	if (!given?.index) {
 		const absence = isIndexRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
 		return [{line: heading(title, [], width)}, ...remark(given?.index === '' ? 'It was empty.' : absence, width)];
@@ -62,7 +62,7 @@ function sinceRows({index}: RunKnowledge, options: PageOptions): PageRow[] {
 		return [];
 	}
 
-	const title = {line: heading(`${indexName} since then`, index.since ? totals(index.since) : [], width)};
+	const title = {line: heading(`${memoryIndexName} since then`, index.since ? totals(index.since) : [], width)};
 	if (!index.since?.hunks.length) {
 		return [title, ...remark(index.since ? 'A run would be given the same today.' : 'It cannot be read today.', width)];
 	}

@@ -51,7 +51,7 @@ export function resumeWarningLines(session: FleetSession): Line[] {
 }
 
 function entriesOf(session: FleetSession, now: number): Entry[] {
-	return [...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...memoryOf(session), ...contextOf(session), ...forecastOf(session)];
+	return [...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...memoryOf(session), ...contextOf(session), ...resumePlanEntries(session)];
 }
 
 function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
@@ -131,20 +131,20 @@ function consequencesOf({process, state, backgroundShells = [], schedules = []}:
 	];
 }
 
-function memoryOf({hasOldIndex, agent}: FleetSession): Entry[] {
+function memoryOf({hasStaleMemory, agent}: FleetSession): Entry[] {
 	const text = line(`works from an old index of ${agent}’s memory. Run /compact in it to load today’s`);
-	return hasOldIndex ? [{label: 'Memory', text, isWarning: true}] : [];
+	return hasStaleMemory ? [{label: 'Memory', text, isWarning: true}] : [];
 }
 
 function contextOf({contextTokens, process}: FleetSession): Entry[] {
 	return contextTokens ? [{label: 'Context', text: line(`${formatCompact(contextTokens)} tokens${process ? '' : ' to reload'}`)}] : [];
 }
 
-function forecastOf({id, forecast}: FleetSession): Entry[] {
+function resumePlanEntries({id, resumePlan}: FleetSession): Entry[] {
 	const wayOut = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
 	return [
-		...forecast?.isDirectoryGone ? [{label: 'Directory', text: line(wayOut), isWarning: true}] : [],
-		...(forecast ? replayLines(forecast) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),
+		...resumePlan?.isDirectoryGone ? [{label: 'Directory', text: line(wayOut), isWarning: true}] : [],
+		...(resumePlan ? replayLines(resumePlan) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),
 	];
 }
 

@@ -1,8 +1,8 @@
-import type {Findings} from '../../search/find.js';
+import type {SearchResults} from '../../search/find.js';
 import {formatCount, plural} from '../text/format.js';
 
 /** How many there are. Where none is exact, it says what was found instead: `4 near matches for “webhook”`. */
-export function matchesText({total, isTotalKnown, near}: Omit<Findings<unknown>, 'results'>): string {
+export function matchesText({total, isTotalKnown, near}: Omit<SearchResults<unknown>, 'results'>): string {
 	const count = (number: number, what: string) => isTotalKnown ? plural(number, what, `${what}es`) : `${formatCount(number)}+ ${what}es`;
 	if (!near) {
 		return total === 0 ? 'no matches' : count(total, 'match');

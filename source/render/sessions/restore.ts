@@ -1,5 +1,5 @@
 import type {Reopening} from '../../fleet/restore/reopen.js';
-import {certainOnes, restoreReason} from '../../fleet/restore/candidates.js';
+import {certainCandidates, restoreReason} from '../../fleet/restore/candidates.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {briefingLines} from './briefing.js';
 import {
@@ -17,7 +17,7 @@ const idWidth = 10;
 
 /** Keyed by session id. The uncertain ones, those without a directory and those past the limit are unticked. */
 export function checklistItems(candidates: FleetSession[], now: number, limit?: number): ChecklistItem[] {
-	const ticked = new Set(certainOnes(candidates, limit));
+	const ticked = new Set(certainCandidates(candidates, limit));
 	return candidates.map(session => ({
 		key: session.id,
 		label: line(session.title),
@@ -36,7 +36,7 @@ export function candidateLines(candidates: FleetSession[], now: number, width: n
 }
 
 export function candidateJson(session: FleetSession) {
-	const {id, name, title, cwd, interruption, forecast} = session;
+	const {id, name, title, cwd, interruption, resumePlan} = session;
 	const {reason, isCertain} = restoreReason(session);
 	return {
 		id,
@@ -47,10 +47,10 @@ export function candidateJson(session: FleetSession) {
 		certain: isCertain,
 		endedAt: isoTime(interruption?.endedAt),
 		...workJson(session),
-		directoryGone: forecast?.isDirectoryGone,
-		launchKnown: forecast?.isLaunchKnown,
-		replayed: forecast?.replayed,
-		withheld: forecast?.withheld,
+		directoryGone: resumePlan?.isDirectoryGone,
+		launchKnown: resumePlan?.isLaunchKnown,
+		replayed: resumePlan?.replayed,
+		withheld: resumePlan?.withheld,
 	};
 }
 
@@ -76,11 +76,11 @@ function reasonLine(session: FleetSession, now: number): Line {
 }
 
 /** What the briefing warns of, short enough to be seen on every item at once. */
-function cautions({schedules = [], forecast}: FleetSession): Line {
+function cautions({schedules = [], resumePlan}: FleetSession): Line {
 	return dotted(...[
-		forecast?.isDirectoryGone && 'directory is gone',
+		resumePlan?.isDirectoryGone && 'directory is gone',
 		schedules.length > 0 && `${plural(schedules.length, 'schedule')} will fire`,
-		forecast?.withheld.length && `without ${forecast.withheld.join(', ')}`,
+		resumePlan?.withheld.length && `without ${resumePlan.withheld.join(', ')}`,
 	].map(text => typeof text === 'string' && span(text, styles.warning)));
 }
 

@@ -9,7 +9,7 @@ import {formatAge, formatCount, plural, shortId} from '../text/format.js';
 import {blank, fit, lineWidth, spread, truncate} from '../text/layout.js';
 import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
-import {badgesOf, pendingText} from './status-words.js';
+import {sessionBadges, pendingText} from './status-words.js';
 import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span, type Style} from '../text/line.js';
 
 export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'> & {
@@ -23,7 +23,7 @@ export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'
 	team?: {teammates: FleetSession[]; isOpen: boolean};
 };
 
-type RowLook = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
+type SessionRowOptions = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
 
 type Label = Span | Line | false | undefined;
 
@@ -31,9 +31,9 @@ const ageWidth = 5;
 const costWidth = 8;
 
 /** The title has the first line, with as many badges as leave it room. The rest go below. */
-export function sessionRowLines(row: SessionRowData, {width, now, highlighter, titleStyle}: RowLook): [Line, Line] {
+export function sessionRowLines(row: SessionRowData, {width, now, highlighter, titleStyle}: SessionRowOptions): [Line, Line] {
 	const {session, snippet, place, missing, hasNamesake, fold, team} = row;
-	const badges = fold ? [span('headless', styles.faint)] : badgesOf(team ? {...session, team: undefined} : session, now);
+	const badges = fold ? [span('headless', styles.faint)] : sessionBadges(team ? {...session, team: undefined} : session, now);
 	const shown = badges.filter((_, index) => index === 0 || lineWidth(dotted(...badges.slice(0, index + 1))) <= width * 0.3);
 	const title = line(
 		fold && span(`${fold.isOpen ? '▾' : '▸'} ${formatCount(fold.count)} runs  `, styles.accent),
@@ -52,7 +52,7 @@ export function sessionRowLines(row: SessionRowData, {width, now, highlighter, t
 }
 
 /** What fits beside the title when a session has only one line. A label that would be cut short is left out. */
-export function briefDetails({session, snippet, missing, hasNamesake}: SessionRowData, {width, highlighter}: RowLook): Line {
+export function briefDetails({session, snippet, missing, hasNamesake}: SessionRowData, {width, highlighter}: SessionRowOptions): Line {
 	const [project, branch] = labelsOf(session, highlighter);
 	return snippet
 		? withSnippet([missingWords(missing) ?? (!snippet.lost && project)], snippet, width)
@@ -60,10 +60,10 @@ export function briefDetails({session, snippet, missing, hasNamesake}: SessionRo
 }
 
 /** Columns for `list`: id, age, cost if wanted, project, title and badges. */
-export function sessionTableLine({session, missing, hasNamesake}: SessionRowData, {width, now, highlighter, hasCost}: RowLook): Line {
+export function sessionTableLine({session, missing, hasNamesake}: SessionRowData, {width, now, highlighter, hasCost}: SessionRowOptions): Line {
 	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.accent)], Math.min(20, Math.floor(width / 6)));
 	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageOf(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
-	const badges = dotted(...badgesOf(session, now), missingWords(missing), request(session), hasNamesake && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
+	const badges = dotted(...sessionBadges(session, now), missingWords(missing), request(session), hasNamesake && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
 	const title = highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter);
 	const room = width - lineWidth(start);
 	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * 0.6)) : [], room));

@@ -20,7 +20,7 @@ export function pendingText({pending}: FleetSession): string | undefined {
 }
 
 /** The marks on a row, the most pressing first. */
-export function badgesOf(session: FleetSession, now: number): Span[] {
+export function sessionBadges(session: FleetSession, now: number): Span[] {
 	const {state, process, interruption, isPinned, pinTrouble, expiresAt, kind, tag, isHidden, isArchived} = session;
 	const isExpiring = expiresAt !== undefined && expiresAt - now < expiryWarning && state !== 'running';
 	return [

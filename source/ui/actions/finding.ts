@@ -1,28 +1,28 @@
 // A search from a transcript takes in the whole session, so the next match may be on another screen.
 import type {Binding, Screen} from '../app.js';
 import {keyFor} from '../keys.js';
-import type {Sought} from '../reader/pane.js';
-import type {Match} from '../reader/scan.js';
-import type {Reading} from '../reader/state.js';
-import {haystacksOf, type Haystack} from '../reader/search-ranges.js';
+import type {FindQuery} from '../reader/pane.js';
+import type {TranscriptMatch} from '../reader/scan.js';
+import type {ReaderState} from '../reader/state.js';
+import {listSearchedFiles, type SearchedFile} from '../reader/search-ranges.js';
 import {findingKeys, findNext, move, type Scrolling} from './scrolling.js';
 
-const actions: Record<string, Binding<Reading>['run']> = {
+const actions: Record<string, Binding<ReaderState>['run']> = {
 	nextMatch: screen => findInSession(screen, 1),
 	previousMatch: screen => findInSession(screen, -1),
 	search: async screen => screen.app.open({view: 'find', within: screen as Screen as Screen<Scrolling>, onAccept: () => search(screen)}),
 };
 
-export const sessionFindingKeys: Array<Binding<Reading>> = findingKeys.map(binding => ({...binding, run: actions[binding.action]!}));
+export const sessionFindingKeys: Array<Binding<ReaderState>> = findingKeys.map(binding => ({...binding, run: actions[binding.action]!}));
 
 /** The same text again asks for what the index passed over. */
-function search(screen: Screen<Reading>): void {
+function search(screen: Screen<ReaderState>): void {
 	const {sought, indexed} = screen.state;
 	screen.set({indexed: indexed && indexed.words === sought?.words ? {...indexed, isThorough: true} : undefined});
 	findInSession(screen, 1);
 }
 
-function findInSession(screen: Screen<Reading>, direction: 1 | -1): void {
+function findInSession(screen: Screen<ReaderState>, direction: 1 | -1): void {
 	const {sought, indexed} = screen.state;
 	if (!sought) {
 		findNext(screen, direction);
@@ -30,7 +30,7 @@ function findInSession(screen: Screen<Reading>, direction: 1 | -1): void {
 	}
 
 	const {words} = sought;
-	let haystacks: Haystack[] = [];
+	let haystacks: SearchedFile[] = [];
 	move(screen, async pane => {
 		const outcome = await pane.findNext(direction, async () => {
 			haystacks = await haystacksFor(screen, sought, indexed?.isThorough ?? false);
@@ -54,19 +54,19 @@ function findInSession(screen: Screen<Reading>, direction: 1 | -1): void {
 	});
 }
 
-async function haystacksFor({app, state: {session, run, pane}}: Screen<Reading>, sought: Sought, isThorough: boolean): Promise<Haystack[]> {
+async function haystacksFor({app, state: {session, run, pane}}: Screen<ReaderState>, sought: FindQuery, isThorough: boolean): Promise<SearchedFile[]> {
 	const texts = sought.isPhrase ? [sought.words] : sought.words.split(' ');
 	// Where the index cannot be asked, reading everything still gives the answer.
-	const answers = await Promise.all(texts.map(async text => app.host.ask('stretchesHolding', session, text).catch(() => undefined)));
-	return haystacksOf(run ? session.path! : pane.path, pane.path, answers, isThorough)
+	const answers = await Promise.all(texts.map(async text => app.host.ask('findMatchRanges', session, text).catch(() => undefined)));
+	return listSearchedFiles(run ? session.path! : pane.path, pane.path, answers, isThorough)
 		.map(haystack => haystack.path === session.path ? {...haystack, summary: session} : haystack);
 }
 
 /** However many runs a search passes through, one step back leads to where it began. */
-async function goTo(screen: Screen<Reading>, {path, key}: Match): Promise<void> {
+async function goTo(screen: Screen<ReaderState>, {path, key}: TranscriptMatch): Promise<void> {
 	const {app, state: {session, sought, indexed, foundFrom: origin = screen}} = screen;
 	const isBack = origin.state.pane.path === path;
-	const found: Screen<Reading> = isBack ? origin : await app.load({view: 'reader', session, path, start: key, sought});
+	const found: Screen<ReaderState> = isBack ? origin : await app.load({view: 'reader', session, path, start: key, sought});
 	const {screens} = app.state;
 	if (screens.at(-1) !== screen) {
 		return;

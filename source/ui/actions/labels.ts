@@ -4,7 +4,7 @@ import {tidyName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
-import {hintsOf} from '../keys.js';
+import {footerHints} from '../keys.js';
 
 /** Asks for each one's name in turn. Esc leaves the rest as they are, and `onEnd` is then not called. */
 export async function rename(app: App, sessions: FleetSession[], onEnd?: () => void, index = 0): Promise<void> {
@@ -67,7 +67,7 @@ export async function undo({app}: Screen): Promise<void> {
 
 async function done(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
 	app.set({undoSteps: [...app.state.undoSteps, undoStep]});
-	const key = hintsOf(app.state.screens.at(-1)!).find(({action}) => action === 'undo')?.key;
+	const key = footerHints(app.state.screens.at(-1)!).find(({action}) => action === 'undo')?.key;
 	app.say(key === undefined ? report : `${report} ${key} undoes that.`);
 	await app.refresh();
 }

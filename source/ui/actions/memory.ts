@@ -1,6 +1,6 @@
 // The ways between a memory and the runs that used it.
 import {UserError} from '../../basics/errors.js';
-import type {TranscriptSpot} from '../../memory/writers.js';
+import type {TranscriptLocation} from '../../memory/writers.js';
 import type {App, Binding} from '../app.js';
 
 /** A run's transcript. One that was started with `--agent` is that agent's run, unless `isMainThread` says otherwise. */
@@ -18,7 +18,7 @@ export function knewKey<State>(runOf: (state: State) => Run | undefined): Bindin
 	};
 }
 
-export async function openTurn(app: App, {sessionId, path, start = 0}: TranscriptSpot): Promise<void> {
+export async function openTurn(app: App, {sessionId, path, start = 0}: TranscriptLocation): Promise<void> {
 	const session = await app.host.ask('session', sessionId);
 	if (session?.path === undefined) {
 		throw new UserError('That session’s transcript has been deleted.', '');

@@ -1,16 +1,16 @@
 // Transcripts and pages move and search with the same keys.
 import {UserError} from '../../basics/errors.js';
 import type {Binding, Screen} from '../app.js';
-import type {Pane, Sought} from '../reader/pane.js';
+import type {Pane, FindQuery} from '../reader/pane.js';
 import type {Key} from '../terminal/decoder.js';
 import type {Size} from '../terminal/terminal.js';
 
 /** The part of a screen's state that `<Scroller>` draws. */
-export type Scrolling<Content extends Pane = Pane> = {pane: Content; size: Size; shown: ReturnType<Content['view']>; sought?: Sought};
+export type Scrolling<Content extends Pane = Pane> = {pane: Content; size: Size; shown: ReturnType<Content['view']>; sought?: FindQuery};
 
 const wheelLines = 3;
 
-export function scrolling<Content extends Pane>(pane: Content, size: Size, sought?: Sought): Scrolling<Content> {
+export function scrolling<Content extends Pane>(pane: Content, size: Size, sought?: FindQuery): Scrolling<Content> {
 	return {pane, size, sought, shown: pane.view(size.width, size.height) as ReturnType<Content['view']>};
 }
 

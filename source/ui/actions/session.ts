@@ -2,10 +2,10 @@
 import os from 'node:os';
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
-import {statOf} from '../../basics/files.js';
-import {findClaude, launchFor, obstacleTo, shellCommand, type Obstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {statIfExists} from '../../basics/files.js';
+import {findClaude, planLaunch, findResumeObstacle, shellCommand, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {shellWords} from '../../platform/shell.js';
-import {profileOf} from '../../fleet/status/fleet.js';
+import {findProfile} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {formatPath} from '../../render/text/format.js';
 import type {App, Binding, Screen} from '../app.js';
@@ -13,7 +13,7 @@ import {rename} from './labels.js';
 
 type Action = (app: App, session: FleetSession) => Promise<void>;
 
-type Wish = Omit<ResumeRequest, 'passedOn'>;
+type ResumeOptions = Omit<ResumeRequest, 'passedOn'>;
 
 /** `sessionOf` finds the session that a view's keys act on. */
 export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | undefined): Array<Binding<State>> {
@@ -51,7 +51,7 @@ export async function withFreshSession(app: App, shown: FleetSession | undefined
 
 	await app.askAfresh();
 	const known = await app.host.ask('session', shown.id);
-	if (!known && shown.path !== undefined && !statOf(shown.path)) {
+	if (!known && shown.path !== undefined && !statIfExists(shown.path)) {
 		throw new UserError('This session is gone: its transcript was deleted.', '');
 	}
 
@@ -71,9 +71,9 @@ export function resumeHint({process}: FleetSession): string {
 	return process.tmux === undefined ? 'fork or resume…' : (process.status === 'waiting' ? 'go to its pane' : 'switch to it…');
 }
 
-export async function resume(app: App, wish: Wish): Promise<void> {
+export async function resume(app: App, wish: ResumeOptions): Promise<void> {
 	const request = {...wish, passedOn: app.host.passedOn};
-	const obstacle = obstacleTo(request);
+	const obstacle = findResumeObstacle(request);
 	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined && obstacle.process.status === 'waiting') {
 		app.host.finish({kind: 'jump', pane: obstacle.pane});
 	} else if (obstacle?.kind === 'already-open') {
@@ -90,7 +90,7 @@ export async function resume(app: App, wish: Wish): Promise<void> {
 	}
 }
 
-async function fork(app: App, wish: Wish): Promise<void> {
+async function fork(app: App, wish: ResumeOptions): Promise<void> {
 	const {title, name} = wish.session;
 	await app.open({
 		view: 'prompt',
@@ -102,7 +102,7 @@ async function fork(app: App, wish: Wish): Promise<void> {
 	});
 }
 
-async function askAboutOpen(app: App, wish: Wish, {process, pane}: Extract<Obstacle, {kind: 'already-open'}>): Promise<void> {
+async function askAboutOpen(app: App, wish: ResumeOptions, {process, pane}: Extract<ResumeObstacle, {kind: 'already-open'}>): Promise<void> {
 	await app.open({
 		view: 'choice',
 		title: `“${wish.session.title}” is already open`,
@@ -115,7 +115,7 @@ async function askAboutOpen(app: App, wish: Wish, {process, pane}: Extract<Obsta
 	});
 }
 
-async function askAboutDirectory(app: App, wish: Wish, {directory, alternatives}: Extract<Obstacle, {kind: 'directory-gone'}>): Promise<void> {
+async function askAboutDirectory(app: App, wish: ResumeOptions, {directory, alternatives}: Extract<ResumeObstacle, {kind: 'directory-gone'}>): Promise<void> {
 	const resumeIn = async (typed: string) =>
 		typed === '' ? undefined : resume(app, {...wish, cwd: path.resolve(typed.replace(/^~(?=\/|$)/, () => os.homedir()))});
 	const askForPath = async () =>
@@ -129,11 +129,11 @@ async function askAboutDirectory(app: App, wish: Wish, {directory, alternatives}
 }
 
 async function copyCommand(app: App, session: FleetSession): Promise<void> {
-	const claudeDir = profileOf(app.host.profiles, session).spelling;
+	const claudeDir = findProfile(app.host.profiles, session).spelling;
 	// A kept transcript has to be put back first, which only we can do.
 	const command = session.isKept
 		? shellWords(['ccmuster', 'resume', session.id, '--claude-dir', claudeDir])
-		: shellCommand(launchFor({session, claudeDir, passedOn: app.host.passedOn}));
+		: shellCommand(planLaunch({session, claudeDir, passedOn: app.host.passedOn}));
 	app.say(`${await app.host.terminal.copy(command, 'the command')} ${command}`);
 }
 

@@ -5,9 +5,9 @@ import {runId} from '../../claude/layout.js';
 import {copyPart, copyWhole} from '../../render/conversation/item-text.js';
 import {formatPath} from '../../render/text/format.js';
 import type {Binding, Screen} from '../app.js';
-import type {Reading} from '../reader/state.js';
+import type {ReaderState} from '../reader/state.js';
 
-export const sharingKeys: Array<Binding<Reading>> = [
+export const sharingKeys: Array<Binding<ReaderState>> = [
 	{
 		action: 'copyMessage',
 		keys: ['y'],
@@ -25,7 +25,7 @@ export const sharingKeys: Array<Binding<Reading>> = [
 	},
 ];
 
-async function copy({app, state: {pane}}: Screen<Reading>, take: typeof copyPart): Promise<void> {
+async function copy({app, state: {pane}}: Screen<ReaderState>, take: typeof copyPart): Promise<void> {
 	const item = pane.selectedItem();
 	const copied = item && take(item);
 	if (!copied) {
@@ -36,7 +36,7 @@ async function copy({app, state: {pane}}: Screen<Reading>, take: typeof copyPart
 }
 
 // A huge transcript takes a while, in which keys must still work.
-function save({app, state: {session, run}}: Screen<Reading>): void {
+function save({app, state: {session, run}}: Screen<ReaderState>): void {
 	app.say('Exporting…');
 	app.host.ask('exportSession', session, {directory: process.cwd(), run: run && runId(run.path)})
 		.then(file => app.say(`Saved ${formatPath(file)}. Masking secrets is a best effort, so read it before you share it.`))

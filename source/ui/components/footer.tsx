@@ -2,7 +2,7 @@ import {lineWidth, truncate} from '../../render/text/layout.js';
 import {line, span, styles} from '../../render/text/line.js';
 import type {ScreenProps} from '../app.js';
 import {useStore} from '../hooks/use-store.js';
-import {hintsOf} from '../keys.js';
+import {footerHints} from '../keys.js';
 import {Styled} from './text.js';
 
 // These stay when the hints do not all fit. The others give way from the right.
@@ -18,7 +18,7 @@ export function Footer({screen}: ScreenProps<unknown>) {
 	}
 
 	const gap = size.width < 100 ? '  ' : '   ';
-	const hints = hintsOf(screen).map(({action, key, text}) => ({
+	const hints = footerHints(screen).map(({action, key, text}) => ({
 		rank: action === 'back' ? 2 : Number(action === 'help'),
 		isEssential: essential.has(action),
 		line: line(span(key, styles.key), span(` ${text}`, styles.faint)),

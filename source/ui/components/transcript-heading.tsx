@@ -1,17 +1,17 @@
 import {useMemo} from 'react';
 import type {FleetSession} from '../../fleet/types.js';
-import {glanceLines, runGlanceLines} from '../../render/conversation/session-facts.js';
+import {sessionFactLines, runFactLines} from '../../render/conversation/session-facts.js';
 import {truncate} from '../../render/text/layout.js';
 import {dotted, line, span, styles, type Line} from '../../render/text/line.js';
 import type {Summary} from '../../transcript/summary.js';
 import {useBriefing} from '../hooks/use-briefing.js';
 import {useApp, useStore} from '../hooks/use-store.js';
-import type {Run} from '../reader/run.js';
+import type {RunReference} from '../reader/run.js';
 import {Lines} from './text.js';
 
 type Props = {
 	readonly session: FleetSession;
-	readonly run?: Run & {summary?: Summary};
+	readonly run?: RunReference & {summary?: Summary};
 	readonly width: number;
 	/** Where lines are few it has only one: the title, or how the session ended. */
 	readonly only?: 'title' | 'ending';
@@ -35,11 +35,11 @@ function headingLines({session, run, width, only}: Props, now: number): Line[] {
 		: line(span(session.title, styles.strong));
 	let lines: Line[] = [title];
 	if (only === 'ending' && !run) {
-		lines = faint(glanceLines(session, unlimitedWidth, now, options).slice(-1));
+		lines = faint(sessionFactLines(session, unlimitedWidth, now, options).slice(-1));
 	} else if (!only && !run) {
-		lines.push(...faint(glanceLines(session, width, now, options)));
+		lines.push(...faint(sessionFactLines(session, width, now, options)));
 	} else if (!only && run?.summary) {
-		lines.push(...faint(runGlanceLines(run.summary, width, now, options)));
+		lines.push(...faint(runFactLines(run.summary, width, now, options)));
 	}
 
 	return lines.map(text => truncate(text, width));

@@ -17,15 +17,15 @@ export function useBriefing(session: FleetSession, width: number): Line[] {
 	// What a resume would do takes reading files, so the engine is asked.
 	const isAsked = height > 0 && session.state !== 'expired';
 	useLoad(isAsked && session.id, async signal => {
-		const answer = isAsked ? await app.host.ask('briefed', session, app.host.passedOn).catch(() => undefined) : undefined;
+		const answer = isAsked ? await app.host.ask('withResumeDetails', session, app.host.passedOn).catch(() => undefined) : undefined;
 		if (!signal.aborted) {
 			// Most have nothing to add, and are not worth another frame.
-			setBriefed(answer?.forecast ?? answer?.hasOldIndex ? answer : undefined);
+			setBriefed(answer?.resumePlan ?? answer?.hasStaleMemory ? answer : undefined);
 		}
 	});
 	return useMemo(() => {
-		const {forecast, hasOldIndex} = briefed?.id === session.id ? briefed : session;
-		const {lines, isCut} = height > 0 ? fittedBriefing({...session, forecast, hasOldIndex}, {now, width, height}) : {lines: [], isCut: false};
+		const {resumePlan, hasStaleMemory} = briefed?.id === session.id ? briefed : session;
+		const {lines, isCut} = height > 0 ? fittedBriefing({...session, resumePlan, hasStaleMemory}, {now, width, height}) : {lines: [], isCut: false};
 		const more = line(' ', span(wholeKey, styles.key), span(' more', styles.faint));
 		return isCut ? lines.with(-1, spread(lines.at(-1)!, more, width)) : lines;
 	}, [session, briefed, now, width, height, wholeKey]);

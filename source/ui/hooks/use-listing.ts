@@ -1,5 +1,5 @@
 import type {Screen} from '../app.js';
-import {isAnswered, listingOf, questionOf, selectedIndex, withListing, type ListState} from '../list/state.js';
+import {hasCurrentResults, currentListing, getListRequest, selectedIndex, withListing, type ListState} from '../list/state.js';
 import {useLoad} from './use-load.js';
 import {useStore} from './use-store.js';
 
@@ -7,8 +7,8 @@ import {useStore} from './use-store.js';
 export function useListing(screen: Screen<ListState>, screenful: number): void {
 	const {app} = screen;
 	const state = useStore(screen);
-	const question = questionOf(state);
-	const [selected, fetched] = isAnswered(state) ? [selectedIndex(state), listingOf(state)!.rows.length] : [0, 0];
+	const question = getListRequest(state);
+	const [selected, fetched] = hasCurrentResults(state) ? [selectedIndex(state), currentListing(state)!.rows.length] : [0, 0];
 	let limit = screenful + 2;
 	while (limit < Math.max(selected + screenful + 2, fetched)) {
 		limit *= 2;

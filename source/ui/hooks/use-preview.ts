@@ -1,8 +1,8 @@
 import {useEffect} from 'react';
 import type {Scrolling} from '../actions/scrolling.js';
 import type {Screen} from '../app.js';
-import {destinationOf} from '../list/rows.js';
-import {listingOf, selectedRow, type ListState} from '../list/state.js';
+import {viewRequestFor} from '../list/rows.js';
+import {currentListing, selectedRow, type ListState} from '../list/state.js';
 import type {Size} from '../terminal/terminal.js';
 import {useStore} from './use-store.js';
 
@@ -10,7 +10,7 @@ import {useStore} from './use-store.js';
 export function usePreview(list: Screen<ListState>, size: Size): Screen | undefined {
 	const state = useStore(list);
 	const row = selectedRow(state)!;
-	const terms = listingOf(state)!.terms.map(({text, isPrefix, spellings}) => [text, isPrefix, spellings?.size]);
+	const terms = currentListing(state)!.terms.map(({text, isPrefix, spellings}) => [text, isPrefix, spellings?.size]);
 	const place = row.type === 'session' ? [row.session.id, row.session.path, row.place] : (row.type === 'change' ? row.change : row.type === 'agent' && row.match);
 	const subject = JSON.stringify([row.key, place, terms]);
 	useEffect(() => {
@@ -19,7 +19,7 @@ export function usePreview(list: Screen<ListState>, size: Size): Screen | undefi
 		const room = (state.preview?.screen?.state as Partial<Scrolling> | undefined)?.size ?? size;
 		// Loading reads files, so it waits until this frame is on screen. What cannot be previewed says why when it is opened.
 		setImmediate(async () => {
-			const screen = isWanted ? await list.app.load(destinationOf(row, state), room).catch(() => undefined) : undefined;
+			const screen = isWanted ? await list.app.load(viewRequestFor(row, state), room).catch(() => undefined) : undefined;
 			if (isWanted) {
 				list.set({preview: {subject, screen}});
 			}

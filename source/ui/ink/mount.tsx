@@ -5,7 +5,7 @@ import {Writable} from 'node:stream';
 import {render} from 'ink';
 import type {Config} from '../../basics/config.js';
 import {printable} from '../../render/text/line.js';
-import {App, type Destination, type Host, type Outcome} from '../app.js';
+import {App, type ViewRequest, type Host, type PickerOutcome} from '../app.js';
 import {Root} from '../components/root.js';
 import {reboundKeys} from '../keys.js';
 import {terminalSize, type Terminal} from '../terminal/terminal.js';
@@ -20,12 +20,12 @@ type Options = Pick<Host, 'profiles' | 'ask' | 'palette' | 'passedOn' | 'isDemo'
 };
 
 /** Shows a screen, and answers keys until there is an outcome. */
-export async function mount(first: Destination, {terminal, keys, onStart, ...host}: Options): Promise<Outcome> {
-	let settle: (outcome: Outcome) => void;
-	const outcome = new Promise<Outcome>(resolve => {
+export async function mount(first: ViewRequest, {terminal, keys, onStart, ...host}: Options): Promise<PickerOutcome> {
+	let settle: (outcome: PickerOutcome) => void;
+	const outcome = new Promise<PickerOutcome>(resolve => {
 		settle = resolve;
 	});
-	const finish = (result: Outcome) => {
+	const finish = (result: PickerOutcome) => {
 		// At once, so that not one more key is taken from whatever runs next.
 		terminal.release();
 		settle(result);

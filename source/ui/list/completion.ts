@@ -1,7 +1,7 @@
 // Completes the filter at the end of the query: first its name, then its value.
 import {filterKeys} from '../../search/query.js';
 import type {Screen} from '../app.js';
-import {fieldOf} from '../field.js';
+import {createField} from '../field.js';
 import type {ListState} from './state.js';
 
 /** The last word, without a leading minus. There is none inside a phrase, or away from the end. */
@@ -11,7 +11,7 @@ function lastWord({field: {text, cursor}, tab}: ListState): string | undefined {
 }
 
 /** The words that could take the last one's place, best first. */
-export async function completionsOf({app, state}: Screen<ListState>): Promise<string[]> {
+export async function loadCompletions({app, state}: Screen<ListState>): Promise<string[]> {
 	const word = lastWord(state) ?? '';
 	const [, name = '', prefix] = /^([^:]*)(?::(.*))?$/.exec(word.toLowerCase())!;
 	if (prefix === undefined) {
@@ -25,10 +25,10 @@ export async function completionsOf({app, state}: Screen<ListState>): Promise<st
 
 /** Gives false if there was nothing to complete. */
 export async function complete(screen: Screen<ListState>): Promise<boolean> {
-	const [word] = await completionsOf(screen);
+	const [word] = await loadCompletions(screen);
 	if (word !== undefined) {
 		const start = screen.state.field.text.slice(0, -lastWord(screen.state)!.length);
-		screen.set({field: fieldOf(start + word + (word.endsWith(':') ? '' : ' '))});
+		screen.set({field: createField(start + word + (word.endsWith(':') ? '' : ' '))});
 	}
 
 	return word !== undefined;

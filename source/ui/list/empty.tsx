@@ -7,7 +7,7 @@ import type {Screen, ScreenProps} from '../app.js';
 import {Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';
 import {keyFor} from '../keys.js';
-import {hasNoSessions, listingOf, type ListState} from './state.js';
+import {hasNoSessions, currentListing, type ListState} from './state.js';
 import {tabs} from './tabs.js';
 
 /** Stands in for the rows when there are none. */
@@ -31,8 +31,8 @@ export function Empty({screen}: ScreenProps<ListState>) {
 function emptyText(screen: Screen<ListState>): string[] {
 	const {app, state} = screen;
 	const failure = state.failure ?? app.state.failure;
-	const listing = listingOf(state);
-	const query = listing?.question.text.trim() ?? '';
+	const listing = currentListing(state);
+	const query = listing?.request.text.trim() ?? '';
 	const widen = `Press ${keyFor(screen, 'toggleProject')} to include every project.`;
 	if (failure) {
 		return [failure.message, failure.hint];

@@ -1,11 +1,11 @@
 // Rows that stand for others: a job's runs, a team, and the empty memories.
 import type {Screen} from '../app.js';
-import {listingOf, selectedIndex, withSelection, type ListState} from './state.js';
+import {currentListing, selectedIndex, withSelection, type ListState} from './state.js';
 
 /** Acts on the selected group, or on the one that the selected row is in. */
 export function setFold(list: Screen<ListState>, isOpen: boolean): void {
 	const {state} = list;
-	const rows = listingOf(state)?.rows ?? [];
+	const rows = currentListing(state)?.rows ?? [];
 	const index = rows.slice(0, selectedIndex(state) + 1).findLastIndex(({isInFold}) => !isInFold);
 	const row = rows[index];
 	if (row && (('fold' in row && row.fold !== undefined) || ('team' in row && row.team !== undefined))) {

@@ -10,9 +10,9 @@ import {Styled} from '../components/text.js';
 import {useLoad} from '../hooks/use-load.js';
 import {useStore} from '../hooks/use-store.js';
 import {keyFor} from '../keys.js';
-import {completionsOf, shownCompletions} from './completion.js';
+import {loadCompletions, shownCompletions} from './completion.js';
 import {interruptedText} from './rows.js';
-import {isAnswered, listingOf, type ListState} from './state.js';
+import {hasCurrentResults, currentListing, type ListState} from './state.js';
 import {tabGap, tabNames, tabs} from './tabs.js';
 
 export function TabBar({screen}: ScreenProps<ListState>) {
@@ -42,9 +42,9 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 export function Query({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
 	const {field, tab} = state;
-	const listing = isAnswered(state) ? listingOf(state) : undefined;
+	const listing = hasCurrentResults(state) ? currentListing(state) : undefined;
 	useLoad(field, async signal => {
-		const words = await completionsOf(screen).catch(() => []);
+		const words = await loadCompletions(screen).catch(() => []);
 		if (!signal.aborted && (words.length > 0 || state.completions)) {
 			screen.set({completions: words.length > 0 ? {text: field.text, words} : undefined});
 		}
@@ -61,7 +61,7 @@ export function Query({screen}: ScreenProps<ListState>) {
 export function Banner({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
 	const app = useStore(screen.app);
-	const listing = listingOf(state);
+	const listing = currentListing(state);
 	const failure = listing?.rows.length ? state.failure ?? app.failure : undefined;
 	const values = shownCompletions(state).words.map(word => word.slice(word.indexOf(':') + 1)).filter(Boolean);
 	const interrupted = interruptedText(state, app.size.width);

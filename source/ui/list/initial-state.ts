@@ -1,25 +1,25 @@
 import process from 'node:process';
 import type {Profile} from '../../basics/profile.js';
 import {readNewest} from '../../catalog/read/newest-sessions.js';
-import {projectOf} from '../../claude/paths.js';
-import {openingListing} from '../../engine/initial-listing.js';
-import {peekAtFleet} from '../../fleet/status/fleet.js';
-import {fieldOf} from '../field.js';
+import {findProjectRoot} from '../../claude/paths.js';
+import {initialListing} from '../../engine/initial-listing.js';
+import {describeSessions} from '../../fleet/status/fleet.js';
+import {createField} from '../field.js';
 import type {Size} from '../terminal/terminal.js';
-import {questionOf, withListing, type ListState} from './state.js';
+import {getListRequest, withListing, type ListState} from './state.js';
 
-export type Opening = {profiles: Profile[]; query: string; isExact: boolean};
+export type PickerOptions = {profiles: Profile[]; query: string; isExact: boolean};
 
 /** From a small file that the last refresh left, so that no database is opened before the first frame. */
-export function openingState({profiles, query, isExact}: Opening, size: Size): ListState {
+export function initialState({profiles, query, isExact}: PickerOptions, size: Size): ListState {
 	const state: ListState = {
 		tab: 'sessions',
-		field: fieldOf(query),
-		otherField: fieldOf(''),
+		field: createField(query),
+		otherField: createField(''),
 		results: {},
 		isFinal: false,
 		isExact,
-		project: projectOf(process.cwd()),
+		project: findProjectRoot(process.cwd()),
 		isProjectOnly: false,
 		openFolds: [],
 		marked: [],
@@ -30,6 +30,6 @@ export function openingState({profiles, query, isExact}: Opening, size: Size): L
 		return state;
 	}
 
-	const listing = openingListing(peekAtFleet(profiles, sessions), questionOf(state), size.height);
+	const listing = initialListing(describeSessions(profiles, sessions), getListRequest(state), size.height);
 	return {...state, ...query === '' && withListing(state, listing, false), fleet: {...listing.fleet, sessions: total}};
 }

@@ -1,6 +1,6 @@
 import {UserError} from '../../basics/errors.js';
-import type {Row} from '../../engine/protocol.js';
-import {destinationFor} from '../../fleet/restore/destination.js';
+import type {ListRow} from '../../engine/protocol.js';
+import {chooseDestination} from '../../fleet/restore/destination.js';
 import {checklistItems} from '../../render/sessions/restore.js';
 import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
@@ -8,22 +8,22 @@ import {openTurn} from '../actions/memory.js';
 import {scrollBy} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
-import {fieldOf} from '../field.js';
+import {createField} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
-import {onceAnswered} from './wait-for-results.js';
+import {afterResults} from './wait-for-results.js';
 import {complete, shownCompletions} from './completion.js';
 import {setFold} from './folds.js';
-import {layoutOf} from './layout.js';
-import {destinationOf} from './rows.js';
+import {computeLayout} from './layout.js';
+import {viewRequestFor} from './rows.js';
 import {
 	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
 import {tabBeside, tabs} from './tabs.js';
-import {tidyingKeys} from './rename-hide-keys.js';
+import {renameHideKeys} from './rename-hide-keys.js';
 
 type List = Screen<ListState>;
 
-export const rowKeys = onceAnswered([
+export const rowKeys = afterResults([
 	{
 		action: 'accept',
 		keys: ['enter'],
@@ -72,11 +72,11 @@ export const rowKeys = onceAnswered([
 		when: ({state}) => state.marked.length === 0 && selectedSession(state)?.state === 'interrupted' && !selectedSession(state)!.isHidden,
 		run: dismiss,
 	},
-	...tidyingKeys,
+	...renameHideKeys,
 ]);
 
 // The list has its own `rename`, which takes the marked sessions too.
-export const moreSessionKeys = onceAnswered(sessionKeys(selectedSession).filter(({action}) => action !== 'rename'));
+export const moreSessionKeys = afterResults(sessionKeys(selectedSession).filter(({action}) => action !== 'rename'));
 
 export const searchKeys: Array<Binding<ListState>> = [
 	{
@@ -124,7 +124,7 @@ export const searchKeys: Array<Binding<ListState>> = [
 		hint: ({state}) => state.field.text === '' ? (state.marked.length > 0 ? 'unmark' : 'quit') : 'clear',
 		run(list) {
 			if (list.state.field.text !== '') {
-				list.set({field: fieldOf('')});
+				list.set({field: createField('')});
 			} else if (list.state.marked.length > 0) {
 				list.set({marked: []});
 			} else {
@@ -134,7 +134,7 @@ export const searchKeys: Array<Binding<ListState>> = [
 	},
 ];
 
-export const movingKeys = onceAnswered([
+export const movingKeys = afterResults([
 	{action: 'down', keys: ['down', 'ctrl+n', 'ctrl+j'], description: 'Move down', run: list => step(list, 1)},
 	{action: 'up', keys: ['up', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: list => step(list, -1)},
 	{action: 'pageDown', keys: ['pagedown'], description: 'Move a page down', run: list => step(list, layout(list).screenful)},
@@ -195,10 +195,10 @@ function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | 
 
 async function read({app, state}: List): Promise<void> {
 	const row = selectedRow(state);
-	await (row && app.open(destinationOf(row, state)));
+	await (row && app.open(viewRequestFor(row, state)));
 }
 
-async function fileOf(app: List['app'], row: Row | undefined): Promise<{path: string} | undefined> {
+async function fileOf(app: List['app'], row: ListRow | undefined): Promise<{path: string} | undefined> {
 	if (row?.type !== 'agent') {
 		return row?.type === 'finding' ? row.finding : (row?.type === 'change' ? row.change : undefined);
 	}
@@ -220,7 +220,7 @@ async function restore({app}: List): Promise<void> {
 
 	await app.open({
 		view: 'checklist',
-		destination: app.host.isDemo ? {layout: 'single'} : destinationFor(),
+		destination: app.host.isDemo ? {layout: 'single'} : chooseDestination(),
 		items: checklistItems(candidates, Date.now()),
 		onAnswer: ({keys, layout}) => keys.length > 0 && app.host.finish({kind: 'open', sessions: candidates.filter(({id}) => keys.includes(id)), layout}),
 	});
@@ -267,5 +267,5 @@ function rowUnder({state}: List, {row = -1, column = 0}: Key): number | undefine
 }
 
 function layout({app, state}: List) {
-	return layoutOf(state, app.state.size);
+	return computeLayout(state, app.state.size);
 }

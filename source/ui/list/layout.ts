@@ -1,6 +1,6 @@
 // Which arrangement suits the terminal. Ink does the layout: the sizes here are for what has to be known before it has.
 import type {Size} from '../terminal/terminal.js';
-import {listingOf, type ListState} from './state.js';
+import {currentListing, type ListState} from './state.js';
 
 export type Layout = {
 	list: Size;
@@ -23,9 +23,9 @@ export function isWide({width}: Size): boolean {
 	return width >= least.widthBeside;
 }
 
-export function layoutOf(state: ListState, terminal: Size): Layout {
+export function computeLayout(state: ListState, terminal: Size): Layout {
 	const whole = {width: terminal.width - frame.width, height: terminal.height - frame.height};
-	const hasPreview = (state.hasPreview ?? (isWide(terminal) || terminal.height >= least.heightBelow)) && listingOf(state)?.rows.length !== 0;
+	const hasPreview = (state.hasPreview ?? (isWide(terminal) || terminal.height >= least.heightBelow)) && currentListing(state)?.rows.length !== 0;
 	let list = whole;
 	let preview: Layout['preview'];
 	if (hasPreview && isWide(terminal)) {

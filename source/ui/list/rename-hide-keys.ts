@@ -6,7 +6,7 @@ import {withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
 import {selectedRow, selectedSession, type ListState} from './state.js';
 
-export const tidyingKeys: Array<Binding<ListState>> = [
+export const renameHideKeys: Array<Binding<ListState>> = [
 	{
 		action: 'hide',
 		keys: ['ctrl+d'],

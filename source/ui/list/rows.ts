@@ -1,6 +1,6 @@
 // What each kind of row looks like, and where it leads.
 import {fold} from '../../catalog/words/words.js';
-import type {Row} from '../../engine/protocol.js';
+import type {ListRow} from '../../engine/protocol.js';
 import {findingRowLines} from '../../render/memory/findings.js';
 import {plural} from '../../render/text/format.js';
 import {lineWidth} from '../../render/text/layout.js';
@@ -9,14 +9,14 @@ import {changeRowLines} from '../../render/memory/change.js';
 import {briefDetails, sessionRowLines} from '../../render/sessions/session-row.js';
 import {line, span, styles, type Line} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
-import type {Destination} from '../app.js';
-import type {Sought} from '../reader/pane.js';
-import {listingOf, type ListState} from './state.js';
+import type {ViewRequest} from '../app.js';
+import type {FindQuery} from '../reader/pane.js';
+import {currentListing, type ListState} from './state.js';
 
-type Look = {width: number; now: number; isCompact: boolean};
+type RowDrawingOptions = {width: number; now: number; isCompact: boolean};
 
-export function rowDrawer(state: ListState, {width, now, isCompact}: Look): (row: Row, isSelected: boolean) => Line[] {
-	const terms = listingOf(state)?.terms ?? [];
+export function rowDrawer(state: ListState, {width, now, isCompact}: RowDrawingOptions): (row: ListRow, isSelected: boolean) => Line[] {
+	const terms = currentListing(state)?.terms ?? [];
 	const highlighter = terms.length > 0 ? highlighterFor(terms) : undefined;
 	return (row, isSelected) => {
 		const isMarked = row.type === 'session' && !row.fold && state.marked.some(({id}) => id === row.key);
@@ -41,7 +41,7 @@ function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[]
 	return section === 'waiting' ? [line(span('Needs you', {...styles.warning, bold: true}))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
 }
 
-function rowLines(row: Row, look: RowOptions): [Line, Line?] {
+function rowLines(row: ListRow, look: RowOptions): [Line, Line?] {
 	if (row.type === 'session') {
 		return sessionRowLines(row, {...look, titleStyle: look.isSelected ? styles.selected : undefined});
 	}
@@ -55,7 +55,7 @@ function rowLines(row: Row, look: RowOptions): [Line, Line?] {
 }
 
 /** What a row stands for, at its match. The preview shows it, and a key opens it. */
-export function destinationOf(row: Row, state: ListState): Destination {
+export function viewRequestFor(row: ListRow, state: ListState): ViewRequest {
 	const sought = soughtBy(row, state);
 	if (row.type === 'finding') {
 		return {view: 'page', subject: {kind: 'finding', finding: row.finding}, sought};
@@ -77,8 +77,8 @@ export function destinationOf(row: Row, state: ListState): Destination {
 }
 
 /** The words of the query without its filters and exclusions, a misspelt one as this row spells it. */
-function soughtBy(row: Row, state: ListState): Sought | undefined {
-	const {terms: all = [], near} = listingOf(state) ?? {};
+function soughtBy(row: ListRow, state: ListState): FindQuery | undefined {
+	const {terms: all = [], near} = currentListing(state) ?? {};
 	const terms = all.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	const snippet = row.type === 'session' ? row.snippet : (row.type === 'agent' ? row.match?.snippet : undefined);
 	const seen = [...snippet?.ranges.map(range => fold(snippet.text.slice(...range))) ?? [], ...near?.spellings ?? []];

@@ -1,5 +1,5 @@
 // The state of the list, and the pure changes to it. The early frame uses these too, so nothing here loads React.
-import type {Counts, Failure, Listing, Question, Row, View as Tab} from '../../engine/protocol.js';
+import type {TabCounts, SerializedError, Listing, ListRequest, ListRow, Tab} from '../../engine/protocol.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {Screen} from '../app.js';
 import type {RowsShown} from '../components/rows.js';
@@ -14,7 +14,7 @@ export type ListState = {
 	results: Partial<Record<Tab, {listing: Listing; selectedKey?: string}>>;
 	/** Whether the rows were asked for after the index had caught up. */
 	isFinal: boolean;
-	failure?: Failure;
+	failure?: SerializedError;
 	isExact: boolean;
 	/** The project of the directory that we were started in. */
 	project: string;
@@ -22,7 +22,7 @@ export type ListState = {
 	openFolds: string[];
 	marked: FleetSession[];
 	fleet?: Listing['fleet'];
-	counts?: Counts;
+	counts?: TabCounts;
 	/** What could end the filter that is being typed. */
 	completions?: {text: string; words: string[]};
 	/** Until the user chooses, these two go by the terminal's size. */
@@ -32,17 +32,17 @@ export type ListState = {
 	shownRef: {current?: RowsShown};
 };
 
-export function questionOf({tab, field, isExact, isProjectOnly, project, openFolds}: ListState): Question {
+export function getListRequest({tab, field, isExact, isProjectOnly, project, openFolds}: ListState): ListRequest {
 	return {view: tab, text: field.text, isExact, project: isProjectOnly ? project : undefined, openFolds};
 }
 
-export function listingOf({results, tab}: ListState): Listing | undefined {
+export function currentListing({results, tab}: ListState): Listing | undefined {
 	return results[tab]?.listing;
 }
 
 /** Whether the rows on screen belong to what is typed. */
-export function isAnswered(state: ListState): boolean {
-	return JSON.stringify(listingOf(state)?.question) === JSON.stringify(questionOf(state));
+export function hasCurrentResults(state: ListState): boolean {
+	return JSON.stringify(currentListing(state)?.request) === JSON.stringify(getListRequest(state));
 }
 
 export function selectedIndex({results, tab}: Pick<ListState, 'results' | 'tab'>): number {
@@ -50,8 +50,8 @@ export function selectedIndex({results, tab}: Pick<ListState, 'results' | 'tab'>
 	return Math.max(0, result?.listing.rows.findIndex(({key}) => key === result.selectedKey) ?? 0);
 }
 
-export function selectedRow(state: ListState): Row | undefined {
-	return listingOf(state)?.rows[selectedIndex(state)];
+export function selectedRow(state: ListState): ListRow | undefined {
+	return currentListing(state)?.rows[selectedIndex(state)];
 }
 
 export function selectedSession(state: ListState): FleetSession | undefined {
@@ -67,9 +67,9 @@ export function withSelection({results, tab}: ListState, index: number): Partial
 
 /** A new query selects its best row. A change on disk leaves the selection on the same thing. */
 export function withListing({results, isFinal: wasFinal}: ListState, listing: Listing, isFinal: boolean): Partial<ListState> {
-	const {view: tab, text, project} = listing.question;
+	const {view: tab, text, project} = listing.request;
 	const earlier = results[tab];
-	const isSameQuery = earlier?.listing.question.text === text && earlier.listing.question.project === project;
+	const isSameQuery = earlier?.listing.request.text === text && earlier.listing.request.project === project;
 	const found = listing.rows.findIndex(({key}) => key === earlier?.selectedKey);
 	const kept = found === -1 ? Math.min(selectedIndex({results, tab}), listing.rows.length - 1) : found;
 	// Until the index has caught up, a selection that nobody has moved stays on the first row.

@@ -1,7 +1,7 @@
-import type {View as Tab} from '../../engine/protocol.js';
+import type {Tab} from '../../engine/protocol.js';
 import type {ListState} from './state.js';
 
-type TabLook = {
+type TabDefinition = {
 	title: string;
 	placeholder: string;
 	count: (state: ListState) => number | undefined;
@@ -9,7 +9,7 @@ type TabLook = {
 	empty: string[];
 };
 
-export const tabs: Record<Tab, TabLook> = {
+export const tabs: Record<Tab, TabDefinition> = {
 	sessions: {
 		title: 'Sessions',
 		placeholder: 'Type any words that you remember',

@@ -2,18 +2,18 @@
 import {UserError} from '../../basics/errors.js';
 import type {Binding, Screen} from '../app.js';
 import type {Key} from '../terminal/decoder.js';
-import {layoutOf} from './layout.js';
-import {isAnswered, listingOf, selectedIndex, type ListState} from './state.js';
+import {computeLayout} from './layout.js';
+import {hasCurrentResults, currentListing, selectedIndex, type ListState} from './state.js';
 
 type List = Screen<ListState>;
 
 const searchPatienceMilliseconds = 10_000;
 
 /** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
-export function onceAnswered(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
+export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
 	const wait = async (list: List) => {
 		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchPatienceMilliseconds));
-		if (!isAnswered(list.state)) {
+		if (!hasCurrentResults(list.state)) {
 			throw new UserError('The search has not finished, so that key did nothing.', '');
 		}
 	};
@@ -35,6 +35,6 @@ async function runIfApt(binding: Binding<ListState>, list: List, key: Key): Prom
 }
 
 function isReady(list: List): boolean {
-	const listing = listingOf(list.state);
-	return isAnswered(list.state) && (!listing!.hasMore || selectedIndex(list.state) + layoutOf(list.state, list.app.state.size).screenful < listing!.rows.length);
+	const listing = currentListing(list.state);
+	return hasCurrentResults(list.state) && (!listing!.hasMore || selectedIndex(list.state) + computeLayout(list.state, list.app.state.size).screenful < listing!.rows.length);
 }

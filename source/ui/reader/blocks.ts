@@ -3,15 +3,15 @@ import process from 'node:process';
 import {isDeepStrictEqual} from 'node:util';
 import {readRunDetails} from '../../claude/layout.js';
 import {abridge} from '../../render/conversation/abridge.js';
-import {drawItem, type Drawn} from '../../render/conversation/item.js';
+import {renderItem, type RenderedItem} from '../../render/conversation/item.js';
 import {librariesLoaded} from '../../render/conversation/libraries.js';
-import type {Look} from '../../render/conversation/render-options.js';
+import type {RenderOptions} from '../../render/conversation/render-options.js';
 import {paletteFor, type Highlighter} from '../../render/text/line.js';
 import {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
 
-export type Source = {
+export type BlockSource = {
 	path: string;
 	/** Absent until the file is indexed. */
 	summary?: Summary;
@@ -23,7 +23,7 @@ export type Source = {
 	hasCursor?: boolean;
 };
 
-export type Block = Drawn & {key: number; item: Item};
+export type Block = RenderedItem & {key: number; item: Item};
 
 /** The kinds of item that open all at once. */
 export type Group = 'call' | 'thinking';
@@ -38,9 +38,9 @@ export class Blocks {
 	private readonly cache = new Map<number, Block>();
 	private lineCount = 0;
 	private libraries = librariesLoaded();
-	private readonly look: Look;
+	private readonly look: RenderOptions;
 
-	constructor({path, summary, cwd, highlighter, hasColour, hasCursor}: Source) {
+	constructor({path, summary, cwd, highlighter, hasColour, hasCursor}: BlockSource) {
 		this.look = {
 			width: 80,
 			now: Date.now(),
@@ -163,7 +163,7 @@ export class Blocks {
 		if (!block) {
 			const isOpen = this.isOpen(item);
 			const shown = isOpen ? this.conversation.withSavedOutput(item) : item;
-			block = {...drawItem(shown, this.conversation.previous(item.key), isOpen, this.look), key: item.key, item};
+			block = {...renderItem(shown, this.conversation.previous(item.key), isOpen, this.look), key: item.key, item};
 			if (this.cache.size > cachedBlocks || this.lineCount > cachedLines) {
 				this.clear();
 			}

@@ -1,15 +1,15 @@
-import {speakerOf} from '../../render/conversation/speaker.js';
-import {gist} from '../../render/conversation/render-options.js';
+import {getSpeaker} from '../../render/conversation/speaker.js';
+import {firstWords} from '../../render/conversation/render-options.js';
 import {line, span, styles, type Line} from '../../render/text/line.js';
 import type {Conversation} from '../../transcript/conversation.js';
-import {opensTurn, textOf} from '../../transcript/item.js';
-import type {Row} from './viewport.js';
+import {opensTurn, itemText} from '../../transcript/item.js';
+import type {ViewportRow} from './viewport.js';
 
 // A headless run may have one prompt, a gigabyte back.
 const reachBytes = 1024 * 1024;
 
 /** The prompt that these rows answer, on one line, when no prompt is among them. */
-export function promptAbove(conversation: Conversation, rows: Row[]): Line | undefined {
+export function promptAbove(conversation: Conversation, rows: ViewportRow[]): Line | undefined {
 	const top = rows[0]?.block.key;
 	if (top === undefined || rows.some(({block}) => opensTurn(block.item))) {
 		return undefined;
@@ -17,7 +17,7 @@ export function promptAbove(conversation: Conversation, rows: Row[]): Line | und
 
 	for (let item = conversation.previous(top); item && top - item.key < reachBytes; item = conversation.previous(item.key)) {
 		if (opensTurn(item)) {
-			return line(span(`↑ ${speakerOf(item)}  `, styles.selected), span(gist(textOf(item)), styles.faint));
+			return line(span(`↑ ${getSpeaker(item)}  `, styles.selected), span(firstWords(itemText(item)), styles.faint));
 		}
 	}
 

@@ -1,6 +1,6 @@
 // The current item. It is always on screen: moving it scrolls the view, and scrolling drags it along.
 import type {Block, Blocks} from './blocks.js';
-import type {Row, Viewport} from './viewport.js';
+import type {ViewportRow, Viewport} from './viewport.js';
 
 export class Cursor {
 	/** Absent while it rests on the last item, whichever that is. */
@@ -19,7 +19,7 @@ export class Cursor {
 		return block;
 	}
 
-	firstRowAmong(rows: Row[]): Row | undefined {
+	firstRowAmong(rows: ViewportRow[]): ViewportRow | undefined {
 		const block = this.current(rows);
 		return rows.find(row => row.block.key === block?.key && row.index >= block.lead);
 	}
@@ -92,7 +92,7 @@ export class Cursor {
 	/** Scrolls just far enough to show the item's near end: all of a short one, and `most` rows of a long one. */
 	bringIn(block: Block, direction: number, most = Math.ceil(this.viewport.height / 3)): void {
 		const count = Math.min(block.lines.length, block.lead + most, this.viewport.height);
-		const row: Row = {block, index: direction > 0 ? count - 1 : block.lines.length - count};
+		const row: ViewportRow = {block, index: direction > 0 ? count - 1 : block.lines.length - count};
 		if (!this.viewport.shows(row)) {
 			this.viewport.put(row, direction > 0 ? this.viewport.height - 1 : 0);
 		}

@@ -5,10 +5,10 @@ import {Conversation} from '../../transcript/conversation.js';
 import {opensTurn, type Item} from '../../transcript/item.js';
 import type {Block, Blocks} from './blocks.js';
 import type {Cursor} from './cursor.js';
-import type {Outcome} from './pane.js';
+import type {FindOutcome} from './pane.js';
 import {scan, type Scan} from './scan.js';
-import {legsOf, type Haystack} from './search-ranges.js';
-import type {Row, Viewport} from './viewport.js';
+import {planSearchRanges, type SearchedFile} from './search-ranges.js';
+import type {ViewportRow, Viewport} from './viewport.js';
 
 export class Finder {
 	/** `ordinal` counts the item's matching rows, which outlasts a change of width better than a row's number. */
@@ -22,7 +22,7 @@ export class Finder {
 	}
 
 	/** The row of the match that was last gone to, if it is among these. */
-	hitAmong(rows: Row[]): Row | undefined {
+	hitAmong(rows: ViewportRow[]): ViewportRow | undefined {
 		const block = rows.find(({block}) => block.key === this.hit?.key)?.block;
 		const matching = block ? matchingRows(block) : [];
 		const index = matching[this.hit?.ordinal ?? 0] ?? matching.at(-1);
@@ -54,7 +54,7 @@ export class Finder {
 	}
 
 	/** `loadHaystacks` is called only if the current item has no further match. */
-	async nextMatch(direction: number, loadHaystacks?: () => Promise<Haystack[]>): Promise<Outcome> {
+	async nextMatch(direction: number, loadHaystacks?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
 		this.cancel();
 		const rows = this.viewport.rows();
 		const isFirst = this.hit === undefined;
@@ -79,18 +79,18 @@ export class Finder {
 		// What is folded in the current item has not been looked at yet.
 		const start = block.key - (isFolded ? direction / 4 : 0);
 		const plan = async (): Promise<Scan> => ({
-			legs: legsOf(this.whole(), await loadHaystacks?.() ?? [], {from: start, direction, isFirst}),
+			searchRanges: planSearchRanges(this.whole(), await loadHaystacks?.() ?? [], {from: start, direction, isFirst}),
 			direction,
 			isWanted: (item, conversation) => this.matches(item, conversation),
 		});
 		return this.seek(plan(), key => this.land(key, direction, false));
 	}
 
-	async nextPrompt(direction: number): Promise<Outcome> {
+	async nextPrompt(direction: number): Promise<FindOutcome> {
 		this.cancel();
 		const from = this.cursor.current()?.key;
 		const legs = from === undefined ? [] : [{conversation: this.blocks.conversation, from}];
-		return this.seek({legs, direction, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
+		return this.seek({searchRanges: legs, direction, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
 	}
 
 	/** The conversation with nothing folded or shortened. */
@@ -105,7 +105,7 @@ export class Finder {
 	}
 
 	/** A match in another file is for the caller to go to. */
-	private async seek(wanted: Scan | Promise<Scan>, goTo: (key: number) => void): Promise<Outcome> {
+	private async seek(wanted: Scan | Promise<Scan>, goTo: (key: number) => void): Promise<FindOutcome> {
 		const running = new AbortController();
 		this.running = running;
 		const match = await scan(wanted instanceof Promise ? await wanted : wanted, running.signal);

@@ -3,9 +3,9 @@ import {wrapText} from '../../render/text/layout.js';
 import {span, styles, type Line, type Span} from '../../render/text/line.js';
 import type {Conversation} from '../../transcript/conversation.js';
 import type {Block} from './blocks.js';
-import type {Row} from './viewport.js';
+import type {ViewportRow} from './viewport.js';
 
-export function gutterFor(row: Row, current: Block | undefined, hit: Row | undefined): Span {
+export function gutterFor(row: ViewportRow, current: Block | undefined, hit: ViewportRow | undefined): Span {
 	if (row === hit) {
 		return span('❯ ', styles.selected);
 	}
@@ -13,7 +13,7 @@ export function gutterFor(row: Row, current: Block | undefined, hit: Row | undef
 	return row.block.key === current?.key && row.index >= current.lead ? span('▌ ', styles.accent) : span('  ');
 }
 
-export function positionOf(conversation: Conversation, top: Row | undefined, isAtEnd: boolean): string {
+export function positionLabel(conversation: Conversation, top: ViewportRow | undefined, isAtEnd: boolean): string {
 	if (!top || (top.index === 0 && !conversation.previous(top.block.key))) {
 		return isAtEnd ? 'all' : 'top';
 	}

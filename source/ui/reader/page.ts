@@ -1,7 +1,7 @@
 // Rows, some of which lead elsewhere. The cursor stops only at those.
 import {truncate} from '../../render/text/layout.js';
 import {highlight, plainText, span, styles, type Highlighter, type Line} from '../../render/text/line.js';
-import type {Pane, Shown} from './pane.js';
+import type {Pane, PaneContent} from './pane.js';
 
 type AnyRow = {
 	line: Line;
@@ -47,7 +47,7 @@ export class Page<Row extends AnyRow> implements Pane {
 		this.layOut();
 	}
 
-	view(width: number, height: number): Shown & {rows: Row[]; top?: Row; selected?: Row} {
+	view(width: number, height: number): PaneContent & {rows: Row[]; top?: Row; selected?: Row} {
 		const {hasCursor} = this.options;
 		const inner = width - (hasCursor ? 2 : 0);
 		const isCursorCutOff = height < this.height && this.cursor !== undefined && this.cursor >= this.top + height;

@@ -1,23 +1,23 @@
 import type {Highlighter, Line} from '../../render/text/line.js';
-import type {Match} from './scan.js';
+import type {TranscriptMatch} from './scan.js';
 
 /** What a scroller moves through: a transcript or a page. */
 export type Pane<Extra = unknown> = {
 	/** Lays out what is in sight, which may read files. */
-	view: (width: number, height: number) => Shown & Extra;
+	view: (width: number, height: number) => PaneContent & Extra;
 	scroll: (lines: number) => void;
 	moveCursor: (direction: 1 | -1) => void;
 	toStart: () => void;
 	toEnd: () => void;
 	/** Marks matches without moving. */
 	search: (highlighter: Highlighter | undefined) => void;
-	findNext: (direction: 1 | -1) => Promise<Outcome>;
+	findNext: (direction: 1 | -1) => Promise<FindOutcome>;
 };
 
 /** A `Match` is in another transcript. */
-export type Outcome = 'found' | 'none' | 'cancelled' | Match;
+export type FindOutcome = 'found' | 'none' | 'cancelled' | TranscriptMatch;
 
-export type Shown = {
+export type PaneContent = {
 	/** At most as many as the height. */
 	lines: Line[];
 	/** `all`, `top`, `end`, or how far in: `42%`. */
@@ -28,4 +28,4 @@ export type Shown = {
 };
 
 /** What `n` looks for, and how the status line names it. Unless it is a phrase, each of the words is a match. */
-export type Sought = {words: string; highlighter: Highlighter; isPhrase?: boolean};
+export type FindQuery = {words: string; highlighter: Highlighter; isPhrase?: boolean};

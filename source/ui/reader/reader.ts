@@ -6,25 +6,25 @@ import {truncate} from '../../render/text/layout.js';
 import type {Highlighter} from '../../render/text/line.js';
 import type {Item} from '../../transcript/item.js';
 import type {Summary} from '../../transcript/summary.js';
-import {Blocks, type Source} from './blocks.js';
+import {Blocks, type BlockSource} from './blocks.js';
 import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
 import {Folds} from './folds.js';
-import {emptyLines, gutterFor, positionOf} from './marks.js';
-import type {Outcome, Pane, Shown} from './pane.js';
-import {runOf, type Run} from './run.js';
-import type {Haystack} from './search-ranges.js';
-import {Viewport, type Row} from './viewport.js';
+import {emptyLines, gutterFor, positionLabel} from './marks.js';
+import type {FindOutcome, Pane, PaneContent} from './pane.js';
+import {findItemRun, type RunReference} from './run.js';
+import type {SearchedFile} from './search-ranges.js';
+import {Viewport, type ViewportRow} from './viewport.js';
 
-type ReaderOptions = Source & {
+type ReaderOptions = BlockSource & {
 	/** The byte offset of a record to open at, unfolded. Otherwise it opens at the end. */
 	startAt?: number;
 	/** Whether a gutter of two columns marks the current item. Without one it is a preview, which keeps the last prompt in sight. */
 	hasCursor: boolean;
 };
 
-type ReaderView = Shown & {
+type ReaderView = PaneContent & {
 	showsThinking: boolean;
 	/** What can be done with the current item, for the line of hints. */
 	selected: {canExpand: boolean; canFold: boolean; isRun: boolean};
@@ -88,7 +88,7 @@ export class Reader implements Pane {
 		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
 		return {
 			lines: (rows.length > 0 ? lines : emptyLines(this.blocks.conversation, width)).slice(0, height),
-			position: positionOf(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
+			position: positionLabel(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
 			isSearching: this.isSearching,
 			loading: librariesLoading(),
 			showsThinking: this.blocks.openGroups.has('thinking'),
@@ -177,7 +177,7 @@ export class Reader implements Pane {
 	}
 
 	/** Goes to the next match in the file, round the end if need be, or gives one that is in another of the haystacks. */
-	async findNext(direction: 1 | -1, loadHaystacks?: () => Promise<Haystack[]>): Promise<Outcome> {
+	async findNext(direction: 1 | -1, loadHaystacks?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
 		// The search reads the file as it is now, so the screen must know of whatever it may find.
 		this.poll();
 		return this.finder.nextMatch(direction, loadHaystacks);
@@ -196,12 +196,12 @@ export class Reader implements Pane {
 	}
 
 	/** The subagent run that the current call started, or that the current notice reports on. */
-	selectedRun(): Run | undefined {
+	selectedRun(): RunReference | undefined {
 		const block = this.cursor.current();
-		return block && runOf(this.path, block.item);
+		return block && findItemRun(this.path, block.item);
 	}
 
-	private layOut(width: number, height: number): Row[] {
+	private layOut(width: number, height: number): ViewportRow[] {
 		const size = `${width}x${height}`;
 		const rows = size === this.size || this.cursor.isFollowing ? [] : this.viewport.rows();
 		const anchor = rows.length === 0 ? undefined : this.finder.hitAmong(rows) ?? this.cursor.firstRowAmong(rows);

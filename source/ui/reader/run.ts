@@ -3,10 +3,10 @@ import {findRun} from '../../claude/records/side-files.js';
 import {startsRun} from '../../claude/records/tools.js';
 import type {Item} from '../../transcript/item.js';
 
-export type Run = {path: string; agent: string; description?: string};
+export type RunReference = {path: string; agent: string; description?: string};
 
 /** The subagent run that a call started, or that a notice reports on. */
-export function runOf(transcript: string, item: Item): Run | undefined {
+export function findItemRun(transcript: string, item: Item): RunReference | undefined {
 	const call = item.kind === 'call' && startsRun(item) ? item : undefined;
 	const callId = item.kind === 'notice' ? item.callId : call?.callId;
 	const path = callId === undefined ? undefined : findRun(transcript, callId, call?.result?.agentId);

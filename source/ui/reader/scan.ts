@@ -4,17 +4,17 @@ import type {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
 
 /** The items after `from`, up to and including `to`: by default from one end to the other. With `ranges`, only those that show these records. */
-export type Leg = {conversation: Conversation; from?: number; to?: number; ranges?: ByteRange[]};
+export type SearchRange = {conversation: Conversation; from?: number; to?: number; ranges?: ByteRange[]};
 
-export type Scan = {legs: Iterable<Leg>; direction: number; isWanted: (item: Item, conversation: Conversation) => boolean};
+export type Scan = {searchRanges: Iterable<SearchRange>; direction: number; isWanted: (item: Item, conversation: Conversation) => boolean};
 
 /** An item of the transcript at `path`. */
-export type Match = {path: string; key: number};
+export type TranscriptMatch = {path: string; key: number};
 
 const sliceMilliseconds = 12;
 
 /** The next item that is wanted. It pauses often, so that keys are still answered in a huge file. */
-export async function scan({legs, direction, isWanted}: Scan, signal: AbortSignal): Promise<Match | undefined> {
+export async function scan({searchRanges: legs, direction, isWanted}: Scan, signal: AbortSignal): Promise<TranscriptMatch | undefined> {
 	let pauseAt = performance.now() + sliceMilliseconds;
 	for (const leg of legs) {
 		for (const item of itemsOf(leg, direction)) {
@@ -37,7 +37,7 @@ export async function scan({legs, direction, isWanted}: Scan, signal: AbortSigna
 }
 
 /** Gives nothing once for each range, as a chance to pause. */
-function * itemsOf({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...leg}: Leg, direction: number): Generator<Item | undefined> {
+function * itemsOf({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...leg}: SearchRange, direction: number): Generator<Item | undefined> {
 	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
 	const farEnd = direction * Number.POSITIVE_INFINITY;
 	const {from = -farEnd, to = farEnd} = leg;

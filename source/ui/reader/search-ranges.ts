@@ -1,14 +1,14 @@
 // Which bytes of a session's transcripts a search reads: all of them while that is quick, and otherwise those that the index points to.
-import {statOf} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {listRuns} from '../../claude/layout.js';
-import type {Stretches} from '../../engine/match-ranges.js';
+import type {MatchRanges} from '../../engine/match-ranges.js';
 import type {ByteRange} from '../../jsonl/salvage.js';
 import {Conversation} from '../../transcript/conversation.js';
 import type {Summary} from '../../transcript/summary.js';
-import type {Leg} from './scan.js';
+import type {SearchRange} from './scan.js';
 
 /** Without `ranges`, all of it is read. */
-export type Haystack = {path: string; ranges?: ByteRange[]; summary?: Summary};
+export type SearchedFile = {path: string; ranges?: ByteRange[]; summary?: Summary};
 
 // About half a second of reading.
 const mostBytesReadWhole = 12e6;
@@ -20,10 +20,10 @@ const nearbyBytes = 500_000;
 The session's transcript and then its runs, oldest first. `answers` are the index's, one for each thing that counts as a match.
 The file on screen is the first to be read whole.
 */
-export function haystacksOf(transcript: string, onScreen: string, answers: Array<Stretches[] | undefined>, isThorough: boolean): Haystack[] {
+export function listSearchedFiles(transcript: string, onScreen: string, answers: Array<MatchRanges[] | undefined>, isThorough: boolean): SearchedFile[] {
 	const known = answers.flatMap(answer => answer ?? []);
 	const runs = [...new Set([...listRuns(transcript), ...known.filter(({isRun}) => isRun).map(({path}) => path)])];
-	const files = [...new Set([transcript, ...runs, onScreen])].map(path => ({path, size: 0, birthtimeMs: 0, ...statOf(path)}));
+	const files = [...new Set([transcript, ...runs, onScreen])].map(path => ({path, size: 0, birthtimeMs: 0, ...statIfExists(path)}));
 	const hasIndex = !isThorough && answers.length > 0 && !answers.includes(undefined);
 	const ranges = new Map<string, ByteRange[]>();
 	let budget = mostBytesReadWhole;
@@ -41,7 +41,7 @@ export function haystacksOf(transcript: string, onScreen: string, answers: Array
 }
 
 /** Once round: the rest of this transcript, the others, and this one up to where it began. A first search tries all of this one first. */
-export function * legsOf(conversation: Conversation, haystacks: Haystack[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<Leg> {
+export function * planSearchRanges(conversation: Conversation, haystacks: SearchedFile[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<SearchRange> {
 	const inOrder = direction > 0 ? haystacks : haystacks.toReversed();
 	const index = inOrder.findIndex(({path}) => path === conversation.pages.path);
 	const known = inOrder[index]?.ranges;

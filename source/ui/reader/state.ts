@@ -3,14 +3,14 @@ import type {Summary} from '../../transcript/summary.js';
 import type {Scrolling} from '../actions/scrolling.js';
 import type {Screen} from '../app.js';
 import type {Reader} from './reader.js';
-import type {Run} from './run.js';
+import type {RunReference} from './run.js';
 
 /** The state of a screen that shows a transcript. */
-export type Reading = Scrolling<Reader> & {
+export type ReaderState = Scrolling<Reader> & {
 	session: FleetSession;
-	run?: Run & {summary?: Summary};
+	run?: RunReference & {summary?: Summary};
 	/** The screen below, if a search led here from it. */
-	foundFrom?: Screen<Reading>;
+	foundFrom?: Screen<ReaderState>;
 	/** The words that were last looked for with the index. `isThorough` is set once that is not enough, and every byte is then read. */
 	indexed?: {words: string; isThorough?: true};
 };

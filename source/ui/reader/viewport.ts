@@ -1,7 +1,7 @@
 // Which rows are on screen. A place is an item and a row in it, never a count from the start of the file.
 import type {Block, Blocks} from './blocks.js';
 
-export type Row = {block: Block; index: number};
+export type ViewportRow = {block: Block; index: number};
 
 /** `of` is how many rows the item had, so that the place can be found again at another width. */
 type Place = {key: number; index: number; of: number};
@@ -17,7 +17,7 @@ export class Viewport {
 		return this.top === undefined;
 	}
 
-	rows(): Row[] {
+	rows(): ViewportRow[] {
 		const top = this.top && this.rowAt(this.top);
 		const rows = top ? this.walk(top, this.height) : [];
 		if (rows.length > this.height) {
@@ -37,20 +37,20 @@ export class Viewport {
 	}
 
 	/** Scrolls until a row is this many rows from the top of the screen, or as near as the ends allow. */
-	put(row: Row, screenRow: number): void {
+	put(row: ViewportRow, screenRow: number): void {
 		const {block, index} = this.walk(row, -screenRow).at(-1)!;
 		this.top = {key: block.key, index, of: block.lines.length};
 	}
 
 	/** After a change of size, brings back a row of the old layout if it has gone off the screen. */
-	keep({block, index}: Row): void {
+	keep({block, index}: ViewportRow): void {
 		const row = this.rowAt({key: block.key, index, of: block.lines.length});
 		if (row && !this.shows(row)) {
 			this.put(row, Math.floor(this.height / 3));
 		}
 	}
 
-	shows({block, index}: Row): boolean {
+	shows({block, index}: ViewportRow): boolean {
 		return this.rows().some(row => row.block.key === block.key && row.index === index);
 	}
 
@@ -58,7 +58,7 @@ export class Viewport {
 		this.top = undefined;
 	}
 
-	private rowAt({key, index, of}: Place): Row | undefined {
+	private rowAt({key, index, of}: Place): ViewportRow | undefined {
 		const block = this.blocks.at(key);
 		if (block?.key !== key) {
 			return block && {block, index: 0};
@@ -68,7 +68,7 @@ export class Viewport {
 	}
 
 	/** The row and up to `count` more after it, or before it if negative. */
-	private walk(from: Row, count: number): Row[] {
+	private walk(from: ViewportRow, count: number): ViewportRow[] {
 		const rows = [from];
 		const step = Math.sign(count);
 		let {block, index} = from;

@@ -3,14 +3,14 @@
 import {formatCount} from '../../render/text/format.js';
 import {fit} from '../../render/text/layout.js';
 import {line, paint, span, styles, type Line, type Palette} from '../../render/text/line.js';
-import {layoutOf} from '../list/layout.js';
+import {computeLayout} from '../list/layout.js';
 import {interruptedText, rowDrawer} from '../list/rows.js';
-import {listingOf, type ListState} from '../list/state.js';
+import {currentListing, type ListState} from '../list/state.js';
 import {tabGap, tabs} from '../list/tabs.js';
 import type {Size} from './terminal.js';
 
 export function earlyFrame(state: ListState, size: Size, palette: Palette): string {
-	const {list, preview, isCompact} = layoutOf(state, size);
+	const {list, preview, isCompact} = computeLayout(state, size);
 	const faint = (text: string) => span(text, styles.faint);
 	const interrupted = interruptedText(state, size.width);
 	const [own, ...others] = Object.values(tabs).map(({title}) => title);
@@ -19,7 +19,7 @@ export function earlyFrame(state: ListState, size: Size, palette: Palette): stri
 		line(span('❯ ', styles.selected), state.field.text || faint(tabs.sessions.placeholder)),
 		...interrupted ? [line(span(interrupted, styles.warning))] : [],
 	];
-	const listing = listingOf(state);
+	const listing = currentListing(state);
 	const draw = rowDrawer(state, {width: list.width, isCompact, now: Date.now()});
 	const rows: Line[] = [];
 	for (const [index, row] of (listing?.rows ?? []).entries()) {

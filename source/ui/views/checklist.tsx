@@ -1,6 +1,6 @@
 // Sessions to choose among before they are restored.
 import {Box, Spacer} from 'ink';
-import type {Destination} from '../../fleet/restore/destination.js';
+import type {RestoreDestination} from '../../fleet/restore/destination.js';
 import {indent, lineWidth, truncate, wrap} from '../../render/text/layout.js';
 import type {ChecklistItem} from '../../render/sessions/restore.js';
 import {line, restyle, span, styles, type Line} from '../../render/text/line.js';
@@ -11,10 +11,10 @@ import {Rule, Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';
 
 /** The keys of the selected items, and how to lay them out in tmux. */
-export type Answer = {keys: string[]; layout?: string};
+export type ChecklistAnswer = {keys: string[]; layout?: string};
 
 /** `onAnswer` is not called if the user cancels. */
-type Request = {items: ChecklistItem[]; destination?: Destination; onAnswer: (answer: Answer) => void};
+type Request = {items: ChecklistItem[]; destination?: RestoreDestination; onAnswer: (answer: ChecklistAnswer) => void};
 
 type State = Request & {index: number};
 

@@ -1,13 +1,13 @@
 // The field of `/`, over a transcript or a page.
 import {useEffect} from 'react';
 import {highlighterFor} from '../../search/matcher.js';
-import {termOf} from '../../search/query.js';
+import {createTerm} from '../../search/query.js';
 import {findNext, move, type Scrolling} from '../actions/scrolling.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {TextField} from '../components/text-field.js';
-import {fieldOf, type Field} from '../field.js';
+import {createField, type Field} from '../field.js';
 import {useStore} from '../hooks/use-store.js';
-import type {Sought} from '../reader/pane.js';
+import type {FindQuery} from '../reader/pane.js';
 
 type Request = {within: Screen<Scrolling>; onAccept?: () => void};
 
@@ -42,7 +42,7 @@ export const find: View<Request, State> = {
 			},
 		],
 	},
-	open: request => ({...request, field: fieldOf('')}),
+	open: request => ({...request, field: createField('')}),
 	Component: Find,
 };
 
@@ -55,12 +55,12 @@ function Find({screen}: ScreenProps<State>) {
 }
 
 /** What is typed is sought as it stands, as in less, though without regard to case or accents. */
-function soughtAs(text: string): Sought | undefined {
-	const term = {...termOf(text), isAnywhere: true};
+function soughtAs(text: string): FindQuery | undefined {
+	const term = {...createTerm(text), isAnywhere: true};
 	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term]), isPhrase: true};
 }
 
-function close(within: Screen<Scrolling>, sought: Sought | undefined): void {
+function close(within: Screen<Scrolling>, sought: FindQuery | undefined): void {
 	within.app.back();
 	within.set({sought});
 	move(within, pane => pane.search(sought?.highlighter));

@@ -7,7 +7,7 @@ import {findingKeys, scrolling, scrollingKeys, type Scrolling} from '../actions/
 import type {Binding, Screen, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';
 import {Rule, Styled} from '../components/text.js';
-import {keysOf, sectionsOf} from '../keys.js';
+import {boundKeys, keySections} from '../keys.js';
 import {Page} from '../reader/page.js';
 
 /** `target` is the action's name. */
@@ -65,10 +65,10 @@ function Help({screen}: ScreenProps<State>) {
 }
 
 function helpRows({app, view}: Screen, width: number): Row[] {
-	const sections = sectionsOf(view).map(([title, bindings]) => ({
+	const sections = keySections(view).map(([title, bindings]) => ({
 		title,
 		rows: bindings.flatMap(binding => {
-			const keys = dotted(...keysOf(binding, view, app.host.keys).map(key => span(key, styles.accent)));
+			const keys = dotted(...boundKeys(binding, view, app.host.keys).map(key => span(key, styles.accent)));
 			return entry(keys, binding.description, width).map((line, index): Row => index === 0 ? {line, target: binding.action, binding} : {line});
 		}),
 	}));

@@ -13,9 +13,9 @@ import {keyFor} from '../keys.js';
 import {Empty} from '../list/empty.js';
 import {Banner, Query, TabBar} from '../list/header.js';
 import {moreSessionKeys, movingKeys, rowKeys, searchKeys} from '../list/keys.js';
-import {layoutOf, type Layout} from '../list/layout.js';
+import {computeLayout, type Layout} from '../list/layout.js';
 import {rowDrawer} from '../list/rows.js';
-import {listingOf, selectedIndex, type ListState} from '../list/state.js';
+import {currentListing, selectedIndex, type ListState} from '../list/state.js';
 
 declare module '../app.js' {
 	interface Requests {list: {state: ListState}}
@@ -34,8 +34,8 @@ const joined = {top: '─', bottom: '─', left: '│', right: '', topLeft: '┬
 
 function List({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
-	const layout = layoutOf(state, useStore(screen.app).size);
-	const hasRows = Boolean(listingOf(state)?.rows.length);
+	const layout = computeLayout(state, useStore(screen.app).size);
+	const hasRows = Boolean(currentListing(state)?.rows.length);
 	const preview = hasRows ? layout.preview : undefined;
 	const isBeside = preview?.place === 'beside';
 	useListing(screen, layout.screenful);
@@ -58,7 +58,7 @@ function List({screen}: ScreenProps<ListState>) {
 function ListRows({screen, area, isCompact}: ScreenProps<ListState> & {readonly area: Area; readonly isCompact: boolean}) {
 	const state = useStore(screen);
 	const {now} = useStore(screen.app);
-	const listing = listingOf(state)!;
+	const listing = currentListing(state)!;
 	// Typing changes none of these, so the echo of a key draws no row again.
 	const draw = useMemo(() => rowDrawer(state, {width: area.width, now, isCompact}), [listing, state.marked, area.width, now, isCompact]);
 	return <Rows items={listing.rows} selected={selectedIndex(state)} area={area} draw={draw} shownRef={state.shownRef}/>;
@@ -72,7 +72,7 @@ function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: No
 		? {borderStyle: joined, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
 		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
 	// In a search the match matters more than the briefing.
-	const height = Math.floor(layout.height * (listingOf(screen.state)?.terms.length ? 0.12 : 0.45));
+	const height = Math.floor(layout.height * (currentListing(screen.state)?.terms.length ? 0.12 : 0.45));
 	const briefing = useMemo(() => ({height, wholeKey: keyFor(screen, 'briefing')}), [screen, height]);
 	return (
 		<Box {...ruled} {...box} flexShrink={0} overflow='hidden'>

@@ -10,9 +10,9 @@ import {Rule} from '../components/text.js';
 import {TranscriptHeading} from '../components/transcript-heading.js';
 import {useStore} from '../hooks/use-store.js';
 import {notePage, Page} from '../reader/page.js';
-import type {Reading} from '../reader/state.js';
+import type {ReaderState} from '../reader/state.js';
 
-type Request = {within: Screen<Reading>};
+type Request = {within: Screen<ReaderState>};
 
 type State = Scrolling<Page<OutlineLine>> & Request & {count?: number};
 

@@ -18,11 +18,11 @@ import {Rule} from '../components/text.js';
 import {TranscriptHeading} from '../components/transcript-heading.js';
 import {useStore} from '../hooks/use-store.js';
 import {Page} from '../reader/page.js';
-import type {Sought} from '../reader/pane.js';
+import type {FindQuery} from '../reader/pane.js';
 
 type Subject = DetailRequest | Extract<Detail, {kind: 'finding' | 'change' | 'briefing'}>;
 
-type Request = {subject: Subject; startLine?: number; sought?: Sought};
+type Request = {subject: Subject; startLine?: number; sought?: FindQuery};
 
 type State = Scrolling<Page<PageRow>> & {subject: Subject; detail: Detail};
 
@@ -109,7 +109,7 @@ function Heading({screen}: ScreenProps<State>) {
 
 async function detailOf({host}: App, subject: Subject): Promise<Detail> {
 	if (subject.kind === 'briefing') {
-		return {...subject, session: await host.ask('briefed', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn)};
+		return {...subject, session: await host.ask('withResumeDetails', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn)};
 	}
 
 	return subject.kind === 'finding' || subject.kind === 'change' ? subject : host.ask('detail', subject);

@@ -2,7 +2,7 @@
 import type {ScreenProps, View} from '../app.js';
 import {Question} from '../components/question.js';
 import {TextField} from '../components/text-field.js';
-import {fieldOf, type Field} from '../field.js';
+import {createField, type Field} from '../field.js';
 import {useStore} from '../hooks/use-store.js';
 
 /** `verb` is what the footer says that Enter will do. */
@@ -30,7 +30,7 @@ export const prompt: View<Request, State> = {
 			},
 		}],
 	},
-	open: request => ({...request, field: fieldOf(request.initial ?? '')}),
+	open: request => ({...request, field: createField(request.initial ?? '')}),
 	Component: Prompt,
 };
 

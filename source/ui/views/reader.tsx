@@ -17,19 +17,19 @@ import {TranscriptHeading} from '../components/transcript-heading.js';
 import {useStore} from '../hooks/use-store.js';
 import {useTail} from '../hooks/use-tail.js';
 import {isWide} from '../list/layout.js';
-import type {Sought} from '../reader/pane.js';
+import type {FindQuery} from '../reader/pane.js';
 import {Reader} from '../reader/reader.js';
-import type {Run} from '../reader/run.js';
-import type {Reading} from '../reader/state.js';
+import type {RunReference} from '../reader/run.js';
+import type {ReaderState} from '../reader/state.js';
 
 /** A `path` other than the session's own is one of its runs. Without `start`, a byte offset, it opens at the end. */
-type Request = {session: FleetSession; path?: string; start?: number; run?: Run; sought?: Sought};
+type Request = {session: FleetSession; path?: string; start?: number; run?: RunReference; sought?: FindQuery};
 
 declare module '../app.js' {
 	interface Requests {reader: Request}
 }
 
-const readingKeys: Array<Binding<Reading>> = [
+const readingKeys: Array<Binding<ReaderState>> = [
 	{
 		action: 'accept',
 		keys: ['enter'],
@@ -108,9 +108,9 @@ const readingKeys: Array<Binding<Reading>> = [
 	},
 ];
 
-export const reader: View<Request, Reading> = {
+export const reader: View<Request, ReaderState> = {
 	title: 'A transcript',
-	keys: {Reading: readingKeys, 'The session': sessionKeys<Reading>(({session}) => session), Moving: scrollingKeys},
+	keys: {Reading: readingKeys, 'The session': sessionKeys<ReaderState>(({session}) => session), Moving: scrollingKeys},
 	async open({session, path = session.path!, start, run, sought}, {app, size, isPreview}) {
 		const isRun = path !== session.path;
 		const summary = isRun ? await app.host.ask('summary', path) : session;
@@ -138,7 +138,7 @@ export const reader: View<Request, Reading> = {
 // On a short terminal the conversation matters more than its totals.
 const leastHeightForFacts = 20;
 
-function Transcript({screen}: ScreenProps<Reading>) {
+function Transcript({screen}: ScreenProps<ReaderState>) {
 	const {session, run, shown, indexed} = useStore(screen);
 	const {size} = useStore(screen.app);
 	useTail(screen);
@@ -157,7 +157,7 @@ function Transcript({screen}: ScreenProps<Reading>) {
 	);
 }
 
-function TranscriptPreview({screen}: ScreenProps<Reading>) {
+function TranscriptPreview({screen}: ScreenProps<ReaderState>) {
 	const {session, run, size} = useStore(screen);
 	// Below the list lines are few, and the title is already in sight.
 	const isBeside = isWide(useStore(screen.app).size);
@@ -171,7 +171,7 @@ function TranscriptPreview({screen}: ScreenProps<Reading>) {
 	);
 }
 
-async function openRun({app, state: {pane, session}}: Screen<Reading>): Promise<void> {
+async function openRun({app, state: {pane, session}}: Screen<ReaderState>): Promise<void> {
 	const run = pane.selectedRun();
 	if (!run) {
 		throw new UserError('No subagent is selected.', 'Move to the tool call that started one.');

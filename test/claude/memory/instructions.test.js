@@ -1,14 +1,14 @@
 import path from 'node:path';
 import process from 'node:process';
 import {expect, test} from 'vitest';
-import {instructionLayers} from '../../../source/claude/memory/instructions.js';
+import {readInstructionLayers} from '../../../source/claude/memory/instructions.js';
 import {readSettings} from '../../../source/claude/state/settings.js';
 import {homeWith} from '../../memory/setting.js';
 
 async function layersOf(files, directory = 'work/app') {
 	const home = homeWith(files);
 	process.env.HOME = home.path;
-	const layers = await instructionLayers(home.claudeDir, home.at(directory), readSettings(home.claudeDir, home.at(directory)));
+	const layers = await readInstructionLayers(home.claudeDir, home.at(directory), readSettings(home.claudeDir, home.at(directory)));
 	return layers.map(layer => ({...layer, path: path.relative(home.path, layer.path)}));
 }
 

@@ -4,10 +4,10 @@ import os from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {resumeTargetOf, transcriptsOf, withKeptFiles} from '../../../source/catalog/kept.js';
+import {findResumeTarget, findSessionTranscripts, withKeptFiles} from '../../../source/catalog/kept.js';
 import {readSession} from '../../../source/catalog/session.js';
 import {listTranscripts} from '../../../source/claude/layout.js';
-import {holdsOnlyCopy, pin, pinTroubleOf, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
+import {holdsOnlyCopy, pin, findPinProblem, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
 import {createHome} from '../../helpers/home.js';
 
 const id = '00000001-0000-4000-8000-000000000000';
@@ -108,7 +108,7 @@ class World {
 		this.glimpsed = new Set([...this.glimpsed, ...words]);
 		this.sabotage(['writeSync', 'mkdirSync'], steps, 'ENOSPC');
 		const kept = wordsIn(listTranscripts(this.profile.keptDir).files.map(file => file.path));
-		expect(words.every(word => kept.includes(word)) || pinTroubleOf(this.profile, id) !== undefined).toBe(true);
+		expect(words.every(word => kept.includes(word)) || findPinProblem(this.profile, id) !== undefined).toBe(true);
 	}
 
 	sabotage(calls, steps, code) {
@@ -140,10 +140,10 @@ class World {
 		this.promised = new Set([...this.promised, ...wordsIn(this.liveFiles())]);
 		const searched = wordsIn(withKeptFiles(this.profile, listTranscripts(this.projects)).files.map(file => file.path));
 		expect(searched).toEqual(expect.arrayContaining([...this.promised]));
-		expect(transcriptsOf(this.profile, id)).toHaveLength(1);
-		this.expectWhole(transcriptsOf(this.profile, id)[0]);
+		expect(findSessionTranscripts(this.profile, id)).toHaveLength(1);
+		this.expectWhole(findSessionTranscripts(this.profile, id)[0]);
 
-		const trouble = pinTroubleOf(this.profile, id);
+		const trouble = findPinProblem(this.profile, id);
 		const isLost = [...this.glimpsed].some(word => !searched.includes(word));
 		expect(isLost ? ['incomplete'] : [undefined, this.glimpsed.size > 0 ? 'incomplete' : undefined]).toContain(trouble);
 		const live = wordsIn(this.liveFiles());
@@ -153,7 +153,7 @@ class World {
 	resume() {
 		this.look();
 		const session = readSession([this.profile], id);
-		const target = resumeTargetOf(session);
+		const target = findResumeTarget(session);
 		putBack(this.profile, session);
 		this.folder = path.basename(path.dirname(listTranscripts(this.projects).files.find(({role}) => role === 'session').path));
 		this.expectWhole(target === id ? this.at('.jsonl') : target);

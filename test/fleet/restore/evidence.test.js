@@ -4,8 +4,8 @@ import process from 'node:process';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {day, hour} from '../../../source/basics/time.js';
 import {readSession} from '../../../source/catalog/session.js';
-import {livenessOf, markOf} from '../../../source/platform/processes.js';
-import {readFleet, sourceOf} from '../../../source/fleet/status/fleet.js';
+import {checkLiveness, identifyProcess} from '../../../source/platform/processes.js';
+import {readFleet, inMemorySource} from '../../../source/fleet/status/fleet.js';
 import {bootedAt, endSession, offered, touch} from '../../helpers/fleet.js';
 import {createHome} from '../../helpers/home.js';
 
@@ -96,13 +96,13 @@ test('a kill is dated by the last activity, and says so', async () => {
 });
 
 test.runIf(process.platform === 'linux')('a process that exists but cannot be looked at is not dead', () => {
-	const mark = {...markOf(process.pid), procStart: '1'};
-	expect(livenessOf(mark)).toBe('dead');
+	const mark = {...identifyProcess(process.pid), procStart: '1'};
+	expect(checkLiveness(mark)).toBe('dead');
 	const read = vi.spyOn(fs, 'readFileSync').mockImplementation(() => {
 		throw new Error('EACCES');
 	});
 	onTestFinished(() => read.mockRestore());
-	expect([livenessOf(mark), livenessOf({...mark, pid: 4_194_305})]).toEqual(['alive', 'dead']);
+	expect([checkLiveness(mark), checkLiveness({...mark, pid: 4_194_305})]).toEqual(['alive', 'dead']);
 });
 
 test('reading the fleet loads only recent sessions, and writes nothing until it is told to', async () => {
@@ -112,7 +112,7 @@ test('reading the fleet loads only recent sessions, and writes nothing until it 
 	const past = Array.from({length: 10_000}, (_, index) => ({
 		...killed, id: `past-${index}`, wasLeft: true, modifiedAt: bootedAt - ((index + 1) * day), lastInput: {text: '/exit', timestamp: bootedAt - day},
 	}));
-	const source = sourceOf([killed, ...past]);
+	const source = inMemorySource([killed, ...past]);
 	const loads = vi.spyOn(source, 'modifiedSince');
 	const fleet = readFleet([profile], source);
 	expect(loads.mock.results.flatMap(({value}) => value)).toHaveLength(100);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {parse} from 'plist';
 import {expect, test} from 'vitest';
 import {day, hour, minute} from '../../../source/basics/time.js';
-import {lastRunsOf, minutesBetweenChecks, nextRunAt, recordStart} from '../../../source/fleet/services/schedule.js';
+import {lastRunStore, minutesBetweenChecks, nextRunAt, recordStart} from '../../../source/fleet/services/schedule.js';
 import {endSession, fakeClaude, writePidFile} from '../../helpers/fleet.js';
 import {createHome} from '../../helpers/home.js';
 import {runUnit} from '../../helpers/units.js';
@@ -17,7 +17,7 @@ async function scheduled(then, platform = 'systemd') {
 	const session = endSession(home, 'job');
 	const add = () => home.json(['service', 'add', session.id, '--prompt', 'Go', '--every', '3h', '--platform', platform]);
 	const [{files: [unit]}] = await add();
-	return {home, session, runs, unit, add, record: lastRunsOf(await home.profile()).pathOf(session.id)};
+	return {home, session, runs, unit, add, record: lastRunStore(await home.profile()).pathOf(session.id)};
 }
 
 test.each([minute, 90_000, hour, day, 7 * day])('a job that repeats every %i ms neither drifts nor catches up after sleep', async every => {

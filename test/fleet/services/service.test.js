@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {checkFleet} from '../../../source/doctor/checks/fleet.js';
-import {journalOf} from '../../../source/fleet/restore/journal.js';
+import {openJournal} from '../../../source/fleet/restore/journal.js';
 import {findProgram} from '../../../source/platform/shell.js';
 import {
 	configure, describeHome, endSession, fakeClaude, homeTmux, offered, writePidFile,
@@ -95,7 +95,7 @@ test('add says beforehand what a run will lack, and what will stop it', async ()
 	const add = async () => home.run(['service', 'add', session.id, '--prompt', 'Go', '--print']);
 	expect(await add()).toMatchObject({stderr: expect.stringMatching(/restrictions are not replayed\s*#/)});
 	const {dataDir} = await home.profile();
-	journalOf(dataDir).flags.write(session.id, {kept: [['--tools', 'Read']], withheld: ['--settings']});
+	openJournal(dataDir).flags.write(session.id, {kept: [['--tools', 'Read']], withheld: ['--settings']});
 	expect(await add()).toMatchObject({stderr: expect.stringMatching(/Replaying --tools Read.*Not replayed: --settings/s)});
 	fs.rmSync(session.cwd, {recursive: true});
 	expect(await add()).toMatchObject({stderr: expect.stringContaining('Its directory is gone')});

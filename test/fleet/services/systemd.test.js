@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {day} from '../../../source/basics/time.js';
-import {lastRunsOf} from '../../../source/fleet/services/schedule.js';
+import {lastRunStore} from '../../../source/fleet/services/schedule.js';
 import {endSession, fakeClaude, homeTmux} from '../../helpers/fleet.js';
 import {createHome} from '../../helpers/home.js';
 import {releasedIds, upgradedHome} from '../../helpers/release.js';
@@ -39,7 +39,7 @@ test('a weekly job runs once across three reloads and a login, and again when it
 	expect(await home.json(['service', 'list'])).toMatchObject([{state: 'waiting', lastExitCode: 0}]);
 
 	const aWeekAgo = Date.now() - (7 * day);
-	lastRunsOf(await home.profile()).write(session.id, {startedAt: aWeekAgo, countsFrom: aWeekAgo});
+	lastRunStore(await home.profile()).write(session.id, {startedAt: aWeekAgo, countsFrom: aWeekAgo});
 	await systemd.systemctl('start', service);
 	await systemd.waitForRun(service, endedAt);
 	expect(runs()).toHaveLength(2);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished, test} from 'vitest';
-import {openingOrder} from '../../../source/fleet/status/order.js';
+import {initialOrder} from '../../../source/fleet/status/order.js';
 import {pidDomain, procStart} from '../../../source/platform/processes.js';
 import {describeHome, pretendBoot} from '../../helpers/fleet.js';
 import {createHome, fixtures} from '../../helpers/home.js';
@@ -106,7 +106,7 @@ test('the opening list has the longest wait first, and a team under its lead', a
 	const home = stage();
 	adoptPidFiles(home, process.pid);
 	fs.rmSync(home.at('.claude/sessions/24424.json'));
-	const groups = openingOrder(Object.values(await describeHome(home)));
+	const groups = initialOrder(Object.values(await describeHome(home)));
 	expect(groups.slice(0, 5).map(({section}) => section)).toEqual(['waiting', 'waiting', 'waiting', 'interrupted', 'rest']);
 	expect(groups.slice(0, 4).map(({session}) => session.id))
 		.toEqual(['waiting-permission', 'waiting-question', 'team-tmux', 'left-work'].map(name => scenario(name).id));

@@ -5,7 +5,7 @@ import {describe, expect, test} from 'vitest';
 import {day} from '../../../source/basics/time.js';
 import {readSession} from '../../../source/catalog/session.js';
 import {checkFleet} from '../../../source/doctor/checks/fleet.js';
-import {peekAtFleet} from '../../../source/fleet/status/fleet.js';
+import {describeSessions} from '../../../source/fleet/status/fleet.js';
 import {
 	bootedAt, describeFleet, describeHome, endSession, offered, touch, writePidFile,
 } from '../../helpers/fleet.js';
@@ -80,7 +80,7 @@ describe('the journal', () => {
 		const witness = readSession([profile], endSession(home, 'witness', {typed: '/exit'}).id);
 		const session = endSession(home, 'open', {isKilled: true, at: Date.now() - 9000});
 		const stale = readSession([profile], session.id);
-		expect(peekAtFleet([profile], [stale, witness])[0].state).toBe('interrupted');
+		expect(describeSessions([profile], [stale, witness])[0].state).toBe('interrupted');
 		expect(describeFleet(profile, [{...stale, isPartial: true}, witness])[0].state).toBe('closed');
 		session.leave().save();
 		expect(describeFleet(profile, [stale, witness])[0].state).toBe('closed');

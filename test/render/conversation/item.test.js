@@ -1,8 +1,8 @@
 import {expect, test} from 'vitest';
 import {copyPart, copyWhole, findableText} from '../../../source/render/conversation/item-text.js';
-import {drawItem} from '../../../source/render/conversation/item.js';
+import {renderItem} from '../../../source/render/conversation/item.js';
 import {withLibraries} from '../../../source/render/conversation/libraries.js';
-import {glanceLines, runGlanceLines} from '../../../source/render/conversation/session-facts.js';
+import {sessionFactLines, runFactLines} from '../../../source/render/conversation/session-facts.js';
 import {plainText} from '../../../source/render/text/line.js';
 import {itemsOf, newTranscript, reported, summaryOf} from '../../transcript/helpers.js';
 
@@ -10,7 +10,7 @@ const look = {width: 100, hasColour: false, now: 0, cwd: '/app'};
 
 async function drawn(transcript, isOpen = false) {
 	const items = itemsOf(transcript);
-	const lines = await withLibraries(() => items.flatMap((item, index) => drawItem(item, items[index - 1], isOpen, look).lines));
+	const lines = await withLibraries(() => items.flatMap((item, index) => renderItem(item, items[index - 1], isOpen, look).lines));
 	return lines.map(line => plainText(line).replace(/ {2}\d{4}-\S+ \d\d:\d\d/, '').replace(/[ ─]+$/, '')).filter(Boolean);
 }
 
@@ -94,14 +94,14 @@ test('a progress line that was redrawn does not run together', async () => {
 });
 
 test('a count of output tokens that is only a placeholder is not shown', () => {
-	const totals = name => runGlanceLines(summaryOf(reported(name)), 200, 0).map(line => plainText(line)).at(-1);
+	const totals = name => runFactLines(summaryOf(reported(name)), 200, 0).map(line => plainText(line)).at(-1);
 	expect(totals('output-tokens-placeholder')).toMatch(/3\.6k tokens in$/);
 	expect(totals('two-writers-one-file')).toMatch(/3\.6k tokens in, 160 out$/);
 });
 
 test('a session that waits for the user is not said to be working', () => {
 	const session = {...summaryOf(newTranscript().prompt('Go')), path: '/a.jsonl', process: {status: 'waiting'}};
-	expect(plainText(glanceLines(session, 200, 0, {isRunning: true}).at(-1))).toMatch(/^▲ waiting/);
+	expect(plainText(sessionFactLines(session, 200, 0, {isRunning: true}).at(-1))).toMatch(/^▲ waiting/);
 });
 
 test('the command alone or the code is copied, and the rest on request', () => {

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {glanceLines, runGlanceLines} from '../../../source/render/conversation/session-facts.js';
+import {sessionFactLines, runFactLines} from '../../../source/render/conversation/session-facts.js';
 import {lineWidth} from '../../../source/render/text/layout.js';
 import {plainText} from '../../../source/render/text/line.js';
 import {emptySummary} from '../../../source/transcript/summary.js';
@@ -28,7 +28,7 @@ const now = 4_320_000;
 const text = lines => lines.map(line => plainText(line));
 
 test('a wide pane has every fact in two lines', () => {
-	expect(text(glanceLines(session, 160, now))).toEqual([
+	expect(text(sessionFactLines(session, 160, now))).toEqual([
 		'/srv/work/shop-api · main · agent auditor · opus-5-6 · headless · PR #12 · fork of 17cad2f1',
 		'! cut off mid-turn · 1h ago · 14 prompts in 12m · $1.20 · 51k tokens in, 300 out · 2 files edited: cart.js, tax.js',
 	]);
@@ -36,7 +36,7 @@ test('a wide pane has every fact in two lines', () => {
 
 test('at any width it fits in four lines, and says where the session ran and how it ended', () => {
 	for (let width = 38; width <= 250; width++) {
-		const lines = glanceLines({...session, cwd: `/srv/${'数据/'.repeat(30)}shop-api`, branch: 'feature/a-rather-long-name'}, width, now);
+		const lines = sessionFactLines({...session, cwd: `/srv/${'数据/'.repeat(30)}shop-api`, branch: 'feature/a-rather-long-name'}, width, now);
 		expect(lines.length).toBeLessThanOrEqual(4);
 		expect(Math.max(...lines.map(line => lineWidth(line)))).toBeLessThanOrEqual(width);
 		expect(text(lines).join('\n')).toMatch(/shop-api[^]*cut off mid-turn[^]*14 prompts/);
@@ -44,13 +44,13 @@ test('at any width it fits in four lines, and says where the session ran and how
 });
 
 test('totals wait until the whole transcript is indexed', () => {
-	expect(text(glanceLines({...session, isPartial: true}, 160, now))[1]).toBe('totals to come, still indexing');
+	expect(text(sessionFactLines({...session, isPartial: true}, 160, now))[1]).toBe('totals to come, still indexing');
 });
 
 test('a running session is working, not cut off', () => {
-	expect(text(glanceLines(session, 160, now, {isRunning: true}))[1]).toMatch(/^● working/);
+	expect(text(sessionFactLines(session, 160, now, {isRunning: true}))[1]).toMatch(/^● working/);
 });
 
 test('a run has no prompts of the user’s', () => {
-	expect(text(runGlanceLines(session, 160, now))[1]).toContain('1h ago · 12m ·');
+	expect(text(runFactLines(session, 160, now))[1]).toContain('1h ago · 12m ·');
 });

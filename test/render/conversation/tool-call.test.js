@@ -1,11 +1,11 @@
 import {expect, test} from 'vitest';
-import {drawItem} from '../../../source/render/conversation/item.js';
+import {renderItem} from '../../../source/render/conversation/item.js';
 import {plainText} from '../../../source/render/text/line.js';
 import {image, itemsOf, newTranscript} from '../../transcript/helpers.js';
 
 function draw(isOpen, ...call) {
 	const [item] = itemsOf(newTranscript().tool(...call));
-	const {lines, lead} = drawItem(item, undefined, isOpen, {width: 50, hasColour: false, now: 0, cwd: '/app'});
+	const {lines, lead} = renderItem(item, undefined, isOpen, {width: 50, hasColour: false, now: 0, cwd: '/app'});
 	return lines.slice(lead).map(line => plainText(line).trimEnd());
 }
 

@@ -2,9 +2,9 @@ import {expect, test} from 'vitest';
 import {snippetLine} from '../../../source/render/sessions/snippet.js';
 import {plainText} from '../../../source/render/text/line.js';
 import {parseQuery} from '../../../source/search/query.js';
-import {snippetOf} from '../../../source/search/snippet.js';
+import {createSnippet} from '../../../source/search/snippet.js';
 
-const shown = (text, query, width = 100) => plainText(snippetLine(snippetOf(text, parseQuery(query).terms), width));
+const shown = (text, query, width = 100) => plainText(snippetLine(createSnippet(text, parseQuery(query).terms), width));
 
 test.each([
 	['## Cause\nUse **integer `cents`** here', 'cents', 'Cause Use integer cents here'],
