@@ -9,6 +9,7 @@ import {root} from './helpers/home.js';
 const layers = [
 	'basics',
 	'platform',
+	'config',
 	'jsonl',
 	'claude',
 	'transcript',

@@ -1,7 +1,7 @@
 // The index of one or more Claude directories, as everything above sees it.
 import {UserError, errorCode, describeError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
-import {cacheHome, type Profile} from '../basics/profile.js';
+import {cacheHome, type Profile} from '../config/profile.js';
 import type {Summary} from '../transcript/summary.js';
 import type {Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, describeWriteFailure} from './database.js';

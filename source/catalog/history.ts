@@ -2,7 +2,7 @@
 import path from 'node:path';
 import fs from 'node:fs';
 import {openFile, statIfExists} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {day} from '../basics/time.js';
 import {isPrompt, parseRenameCommand} from '../claude/records/slash-commands.js';
 import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/state/history.js';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 
 /** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
 export const indexVersion = 2;

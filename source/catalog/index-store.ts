@@ -3,7 +3,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import {UserError} from '../basics/errors.js';
 import {makePrivateFolder, statIfExists} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import type {Chain} from '../transcript/branches.js';
 import {Database, isBusy, describeWriteFailure} from './database.js';
 import {indexFile, removeOlderIndexes, indexVersion} from './index-file.js';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {findTranscripts, listTranscripts, sessionFolder, type FoundFile, type FileListing} from '../claude/layout.js';
 import {compareKept} from './overlap.js';
 

@@ -1,6 +1,6 @@
 // Finds the one session that an id, an id prefix or a name stands for.
 import {isSystemError} from '../basics/errors.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {findProjectRoot} from '../claude/paths.js';
 import {expiredSession, historyPages, addHistoryRow, type HistoryFacts} from './history.js';
 import {deduplicateSessions, readSession, type KnownSummary, type Session} from './session.js';

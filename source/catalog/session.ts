@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/records/message.js';
 import {findProjectRoot} from '../claude/paths.js';

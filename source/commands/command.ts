@@ -1,5 +1,5 @@
 import {UserError} from '../basics/errors.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 
 /** What a shell should offer for a value. */
 export type Completion = 'session' | 'agent' | 'directory' | 'file';

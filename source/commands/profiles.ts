@@ -1,6 +1,6 @@
 import {UserError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
-import {defaultClaudeDir, resolveProfile, type Profile} from '../basics/profile.js';
+import {defaultClaudeDir, resolveProfile, type Profile} from '../config/profile.js';
 
 /** `named` are the values of --claude-dir. */
 export async function resolveProfiles(named: string[], isDemo: boolean): Promise<Profile[]> {

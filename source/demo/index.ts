@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {resolveProfile, type Profile} from '../basics/profile.js';
+import {resolveProfile, type Profile} from '../config/profile.js';
 import {agentFiles} from './content/agents.js';
 import {memoryFiles} from './content/memories.js';
 import {otherSessions} from './content/other-projects.js';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import type {JsonObject} from '../basics/json.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {minute, second} from '../basics/time.js';
 import {projectFolderName} from '../claude/paths.js';
 import {ownTeamName} from '../claude/state/teams.js';

@@ -1,4 +1,4 @@
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {listFolder, statIfExists} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {Catalog} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
 import {sessionFolder} from '../claude/layout.js';

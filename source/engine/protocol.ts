@@ -1,5 +1,5 @@
 // What passes between the process that draws and the three that work for it. All of it is plain data.
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import type {Progress} from '../catalog/catalog.js';
 import type {Finding} from '../doctor/finding.js';
 import type {FleetSession} from '../fleet/types.js';

@@ -1,5 +1,5 @@
 // Every question about sessions goes through here: from the picker, from a command and from the MCP server.
-import {readConfig} from '../basics/config.js';
+import {readConfig} from '../config/config.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {matchSessionReference} from '../catalog/load-session.js';

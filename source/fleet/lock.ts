@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {setTimeout} from 'node:timers/promises';
 import {listFolder, readObject, writeAtomically} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {checkLiveness, identifyProcess, type ProcessIdentity} from '../platform/processes.js';
 
 const longestPause = 100;

@@ -1,4 +1,4 @@
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import {emptyContainerStore} from './hooks/install.js';
 import {openJournal} from './restore/journal.js';
 import {openLabels} from './status/labels.js';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statIfExists} from '../basics/files.js';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {hasProjectFolder} from '../claude/memory/agent-folders.js';
 import {findProjectRoot} from '../claude/paths.js';

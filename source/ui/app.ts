@@ -1,6 +1,6 @@
 // The picker is a stack of screens. Each is an open view with a state of its own, and the top one gets the keys.
 import type {ComponentType} from 'react';
-import type {Profile} from '../basics/profile.js';
+import type {Profile} from '../config/profile.js';
 import type {Progress} from '../catalog/catalog.js';
 import type {Ask} from '../engine/client.js';
 import {serializeError} from '../engine/failure.js';

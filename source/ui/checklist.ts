@@ -1,5 +1,5 @@
 import process from 'node:process';
-import {readConfig} from '../basics/config.js';
+import {readConfig} from '../config/config.js';
 import type {RestoreDestination} from '../fleet/restore/destination.js';
 import type {ChecklistItem} from '../render/sessions/restore.js';
 import {paletteFor} from '../render/text/line.js';

@@ -1,5 +1,5 @@
 // From a key to the binding that takes it. The footer, the help and docs/keys.md read the same bindings.
-import {configError, type Config} from '../basics/config.js';
+import {configError, type Config} from '../config/config.js';
 import {getOrAdd} from '../basics/maps.js';
 import {longestQuery} from '../search/query.js';
 import type {App, Binding, Host, Screen, View} from './app.js';

@@ -1,6 +1,6 @@
 // The picker from start to end. The order here is the order of what the user waits for.
 import process from 'node:process';
-import {readConfig} from '../basics/config.js';
+import {readConfig} from '../config/config.js';
 import type {WorkerEvent} from '../engine/protocol.js';
 import {paletteFor} from '../render/text/line.js';
 import type {App, PickerOutcome} from './app.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
-import {resolveProfile} from '../../source/basics/profile.js';
+import {resolveProfile} from '../../source/config/profile.js';
 import {storeProblems} from '../../source/fleet/store-problems.js';
 import {fakeClaude, homeTmux} from '../helpers/fleet.js';
 import {fixtures} from '../helpers/home.js';

@@ -46,7 +46,7 @@ export class Home {
 
 	/** The same object that the program makes for this home's Claude directory. */
 	async profile() {
-		const {resolveProfile} = await import('../../source/basics/profile.js');
+		const {resolveProfile} = await import('../../source/config/profile.js');
 		process.env.HOME = this.path;
 		return resolveProfile(this.claudeDir);
 	}

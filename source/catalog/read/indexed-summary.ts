@@ -1,6 +1,6 @@
 // What the index already has of a few files, for callers that must neither build it nor wait for it.
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import type {Summary} from '../../transcript/summary.js';
 import {Database, DatabaseError} from '../database.js';
 import {indexFile} from '../index-file.js';

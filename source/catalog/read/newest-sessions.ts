@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {crc32} from 'node:zlib';
 import {readText} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {indexVersion} from '../index-file.js';
 import {deduplicateSessions, type Session} from '../session.js';
 

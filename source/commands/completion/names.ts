@@ -1,7 +1,7 @@
 // The names of sessions and agents, from the index as it is.
 import os from 'node:os';
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {Catalog} from '../../catalog/catalog.js';
 import type {Session} from '../../catalog/session.js';
 import {indexFile} from '../../catalog/index-store.js';

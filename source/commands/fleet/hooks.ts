@@ -1,5 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {hooksDisabledBy, userSettingsPath} from '../../claude/state/settings.js';
 import {hookCommand} from '../../fleet/hooks/command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks/install.js';

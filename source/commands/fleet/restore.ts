@@ -1,5 +1,5 @@
 import process from 'node:process';
-import {readConfig} from '../../basics/config.js';
+import {readConfig} from '../../config/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {matchSessionReference} from '../../catalog/load-session.js';
 import {syncPins} from '../../fleet/pins/pins.js';

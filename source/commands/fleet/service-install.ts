@@ -1,8 +1,8 @@
 // `service install` and `service add`.
-import {readConfig} from '../../basics/config.js';
+import {readConfig} from '../../config/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {readSettings, userSettingsPath} from '../../claude/state/settings.js';
 import {ourHooks} from '../../fleet/hooks/command.js';
 import {installHooks} from '../../fleet/hooks/install.js';

@@ -1,6 +1,6 @@
 // `service run`, `service list` and `service remove`.
 import {UserError, exitCodes} from '../../basics/errors.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {holdsOnlyCopy, unpin} from '../../fleet/pins/pins.js';
 import {scheduleOfOlderUnit} from '../../fleet/services/schedule.js';
 import {restoreKey, serviceStore} from '../../fleet/services/services.js';

@@ -1,5 +1,5 @@
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {day} from '../../basics/time.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {hooksDisabledBy, readSettings, userSettingsPath} from '../../claude/state/settings.js';

@@ -1,6 +1,6 @@
 // Our line in settings.json, and how to know it again.
 import type {JsonObject} from '../../basics/json.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {sessionHooks, type HookEntry} from '../../claude/launch/hook-settings.js';
 import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {quoted} from '../../platform/shell.js';

@@ -7,7 +7,7 @@ import {
 	readBytes, realPath, statIfExists, withFile, writeAtomically,
 } from '../../basics/files.js';
 import {isObject} from '../../basics/json.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {hookEventNames} from '../../claude/launch/hook-input.js';
 import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
 import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';

@@ -2,10 +2,10 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {readConfig} from '../../basics/config.js';
+import {readConfig} from '../../config/config.js';
 import {UserError} from '../../basics/errors.js';
 import {realPath, statIfExists} from '../../basics/files.js';
-import {defaultClaudeDir, resolveProfile} from '../../basics/profile.js';
+import {defaultClaudeDir, resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {attachArguments, childSessionVariables, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';

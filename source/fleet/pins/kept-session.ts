@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder, statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder, liveTranscripts} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {sessionFolder} from '../../claude/layout.js';

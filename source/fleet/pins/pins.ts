@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {UserError, isSystemError, describeError} from '../../basics/errors.js';
 import {listFolder, statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {
 	findSessionFiles, holdsMore, isLinked, keepSession, listLiveFiles, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, findSessionFilesQuickly,

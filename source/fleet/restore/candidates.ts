@@ -1,5 +1,5 @@
 // Which sessions a restore offers, and which it takes unasked.
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {openJournal, markHandled} from './journal.js';
 import {findResumeObstacle, planReplay} from '../launch/launch.js';
 import {findProfile} from '../status/fleet.js';

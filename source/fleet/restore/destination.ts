@@ -1,4 +1,4 @@
-import {readConfig} from '../../basics/config.js';
+import {readConfig} from '../../config/config.js';
 import {findProgram} from '../../platform/shell.js';
 
 export type RestoreDestination = {layout: 'single' | 'original'} | {openCommand: string[]};

@@ -1,6 +1,6 @@
 // Joins what the rule finds today with what the journal saw before the traces were erased.
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';

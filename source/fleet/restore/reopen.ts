@@ -1,7 +1,7 @@
 // Opens sessions in windows, each at most once however many restores are running.
 import {setTimeout} from 'node:timers/promises';
 import {UserError, describeError} from '../../basics/errors.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {minute, second} from '../../basics/time.js';
 import type {RestoreDestination} from './destination.js';
 import {isHandled} from './interruption-journal.js';

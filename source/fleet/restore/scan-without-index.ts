@@ -1,7 +1,7 @@
 // The fleet straight from the files, for commands that must not wait for the index.
 import path from 'node:path';
 import {listFolder, statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {day} from '../../basics/time.js';
 import {historyPages} from '../../catalog/history.js';
 import {

@@ -1,7 +1,7 @@
 // Writing units, telling the service manager, and undoing both.
 import fs from 'node:fs';
 import {statIfExists, writeAtomically} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
 import {lastRunStore, type LastRun} from './schedule.js';
 import {serviceStore, type ServiceManagerName, type Service} from './services.js';

@@ -2,7 +2,7 @@
 // in systemd, at every reload (systemd#31914). So the run itself keeps the time.
 import process from 'node:process';
 import {statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {minute} from '../../basics/time.js';
 import {findSessionTranscripts} from '../../catalog/kept.js';
 import {serviceStore} from './services.js';

@@ -1,6 +1,6 @@
 // The record of each unit that we installed: what it runs, and what must exist for it to work.
 import {asObject} from '../../basics/json.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {isTextList} from '../restore/journal.js';
 import {RecordStore} from '../record-store.js';
 

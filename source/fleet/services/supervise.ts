@@ -3,7 +3,7 @@ import {setTimeout} from 'node:timers/promises';
 import {parseEnv} from 'node:util';
 import {UserError, exitCodes, describeError} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
 import {readSession} from '../../catalog/session.js';
 import {bypassFlag, withPrompt} from '../../claude/launch/flags.js';

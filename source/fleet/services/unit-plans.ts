@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {realPath} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {parseDuration} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {bypassFlag} from '../../claude/launch/flags.js';

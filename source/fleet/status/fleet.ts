@@ -1,5 +1,5 @@
 // Where each session stands right now. Reading changes nothing; `record` writes what was learnt into the journal.
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
 import type {ProcessStatus} from '../../claude/state/pid-files.js';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {readObject, statIfExists} from '../../basics/files.js';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {sessionFolder} from '../../claude/layout.js';
 import {RecordStore} from '../record-store.js';

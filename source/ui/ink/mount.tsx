@@ -3,7 +3,7 @@
 import process from 'node:process';
 import {Writable} from 'node:stream';
 import {render} from 'ink';
-import type {Config} from '../../basics/config.js';
+import type {Config} from '../../config/config.js';
 import {printable} from '../../render/text/line.js';
 import {App, type ViewRequest, type Host, type PickerOutcome} from '../app.js';
 import {Root} from '../components/root.js';

@@ -1,5 +1,5 @@
 import process from 'node:process';
-import type {Profile} from '../../basics/profile.js';
+import type {Profile} from '../../config/profile.js';
 import {readNewest} from '../../catalog/read/newest-sessions.js';
 import {findProjectRoot} from '../../claude/paths.js';
 import {initialListing} from '../../engine/initial-listing.js';

@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {realPath} from './files.js';
-import {hashText} from './hash.js';
+import {realPath} from '../basics/files.js';
+import {hashText} from '../basics/hash.js';
 
 /** One Claude directory, with the folders of ours that belong to it. */
 export type Profile = {

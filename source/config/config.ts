@@ -2,10 +2,10 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, isMissing, describeError} from './errors.js';
-import {readText} from './files.js';
-import {isObject} from './json.js';
-import {formatPath} from './wording.js';
+import {UserError, isMissing, describeError} from '../basics/errors.js';
+import {readText} from '../basics/files.js';
+import {isObject} from '../basics/json.js';
+import {formatPath} from '../basics/wording.js';
 
 export type Config = {
 	/** Added to every resume. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {readConfig} from '../../source/basics/config.js';
+import {readConfig} from '../../source/config/config.js';
 import {createHome, root} from '../helpers/home.js';
 
 function read(text) {
