@@ -43,3 +43,12 @@ const reasons: Record<string, string> = {
 export function describeError(error: unknown): string {
 	return reasons[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
 }
+
+/** The value that `read` gives, or nothing if it throws. */
+export function attempt<Value>(read: () => Value): Value | undefined {
+	try {
+		return read();
+	} catch {
+		return undefined;
+	}
+}

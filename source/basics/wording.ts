@@ -1,5 +1,6 @@
 // Counts and paths, as both the screens and the doctor's messages write them.
 import os from 'node:os';
+import {isInside} from './paths.js';
 
 export function formatCount(count: number): string {
 	return String(Math.round(count)).replaceAll(/\B(?=(?:\d{3})+$)/g, ',');
@@ -12,5 +13,5 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function formatPath(file: string): string {
 	const home = os.homedir();
-	return file === home || file.startsWith(`${home}/`) ? `~${file.slice(home.length)}` : file;
+	return file === home || isInside(file, home) ? `~${file.slice(home.length)}` : file;
 }

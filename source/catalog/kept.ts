@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
+import {childPath} from '../basics/paths.js';
 import type {Profile} from '../config/profile.js';
-import {findTranscripts, listTranscripts, sessionFolder, type FoundFile, type FileListing} from '../claude/layout.js';
+import {findTranscripts, listTranscripts, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../claude/layout.js';
 import {compareKept} from './overlap.js';
 
 type SessionPlace = {id: string; claudeDir: string; path?: string; isKept: boolean};
@@ -49,14 +50,14 @@ export function findResumeTarget({id, claudeDir, path: transcript, isKept}: Sess
 }
 
 export function liveTranscripts(claudeDir: string, id: string): string[] {
-	return findTranscripts(path.join(claudeDir, 'projects'), id);
+	return findTranscripts(projectsFolder(claudeDir), id);
 }
 
 /** The paths of the files in a folder, at any depth. It asks about no file by itself, since this precedes every search. */
 export function listFilesUnder(folder: string): string[] {
 	const entries = statIfExists(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : [];
 	return entries.flatMap(entry => {
-		const file = `${folder}/${entry.name}`;
+		const file = childPath(folder, entry.name);
 		if (entry.isDirectory()) {
 			return listFilesUnder(file);
 		}
@@ -107,5 +108,5 @@ function transcriptsAmong(files: FoundFile[]): string[] {
 }
 
 function nameInSession({path: file, sessionId}: FoundFile): string {
-	return file.slice(file.lastIndexOf(`/${sessionId}`));
+	return file.slice(file.lastIndexOf(path.sep + sessionId));
 }

@@ -45,8 +45,8 @@ export function createSession(profile: Profile, file: SessionFile, summary: Summ
 	}
 
 	summary.leafSummary ??= file.titleFromOtherFile ?? undefined;
-	const slash = file.path.lastIndexOf('/');
-	const cwd = getDirectory(summary, file.path.slice(file.path.lastIndexOf('/', slash - 1) + 1, slash));
+	const slash = file.path.lastIndexOf(path.sep);
+	const cwd = getDirectory(summary, file.path.slice(file.path.lastIndexOf(path.sep, slash - 1) + 1, slash));
 	return {
 		// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
 		id: sessionFolder(file.path.slice(slash + 1)),

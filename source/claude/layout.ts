@@ -4,6 +4,7 @@ import path from 'node:path';
 import {isMissing, describeError} from '../basics/errors.js';
 import {listFolder, readObject, statIfExists} from '../basics/files.js';
 import {asText, type JsonObject} from '../basics/json.js';
+import {childPath} from '../basics/paths.js';
 
 /** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
 export type FileRole = 'session' | 'run' | 'output' | 'history';
@@ -26,12 +27,17 @@ export type FileListing = {files: FoundFile[]; skipped: Skipped[]};
 // Runs nest as `subagents/workflows/<id>/`.
 const runDepthLimit = 3;
 
+/** The folder in which Claude Code keeps a folder of transcripts for each project. */
+export function projectsFolder(claudeDir: string): string {
+	return path.join(claudeDir, 'projects');
+}
+
 /** Every transcript under a folder laid out like `projects/`, with its runs and saved output. */
 export function listTranscripts(projects: string): FileListing {
 	const listing: FileListing = {files: [], skipped: []};
 	for (const folder of listProjectFolders(projects, listing)) {
 		for (const id of listProject(folder, listing)) {
-			listSessionFolder(`${folder}/${id}`, id, listing);
+			listSessionFolder(childPath(folder, id), id, listing);
 		}
 	}
 
@@ -43,7 +49,7 @@ export function listProjectFolders(projects: string, listing: FileListing): stri
 	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());
 	const seen = new Set<string>();
 	return entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink())).flatMap(entry => {
-		const folder = `${projects}/${entry.name}`;
+		const folder = childPath(projects, entry.name);
 		const stats = statIfExists(folder);
 		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
 		const isNew = !seen.has(identity);
@@ -111,7 +117,7 @@ export function addFile(file: string, role: FileRole, sessionId: string | undefi
 export function listProject(folder: string, listing: FileListing): string[] {
 	const ids: string[] = [];
 	for (const entry of readFolder(folder, listing)) {
-		const file = `${folder}/${entry.name}`;
+		const file = childPath(folder, entry.name);
 		const id = sessionFolder(entry.name);
 		if (id === entry.name) {
 			if (!entry.isFile() && id !== 'memory') {
@@ -132,10 +138,10 @@ export function listProject(folder: string, listing: FileListing): string[] {
 export function listSessionFolder(folder: string, id: string, listing: FileListing): void {
 	for (const {name} of readFolder(folder, listing)) {
 		if (name === 'subagents') {
-			listRunFolder(`${folder}/${name}`, id, listing, 0);
+			listRunFolder(childPath(folder, name), id, listing, 0);
 		} else if (name === 'tool-results') {
-			for (const output of readFolder(`${folder}/${name}`, listing).filter(entry => /\.(?:txt|json)$/.test(entry.name))) {
-				addFile(`${folder}/${name}/${output.name}`, 'output', id, listing);
+			for (const output of readFolder(childPath(folder, name), listing).filter(entry => /\.(?:txt|json)$/.test(entry.name))) {
+				addFile(childPath(childPath(folder, name), output.name), 'output', id, listing);
 			}
 		}
 	}
@@ -144,9 +150,9 @@ export function listSessionFolder(folder: string, id: string, listing: FileListi
 function listRunFolder(folder: string, id: string, listing: FileListing, depth: number): void {
 	for (const entry of readFolder(folder, listing)) {
 		if (/^agent-.*\.jsonl$/.test(entry.name)) {
-			addFile(`${folder}/${entry.name}`, 'run', id, listing);
+			addFile(childPath(folder, entry.name), 'run', id, listing);
 		} else if (entry.isDirectory() && depth < runDepthLimit) {
-			listRunFolder(`${folder}/${entry.name}`, id, listing, depth + 1);
+			listRunFolder(childPath(folder, entry.name), id, listing, depth + 1);
 		}
 	}
 }

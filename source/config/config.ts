@@ -1,10 +1,9 @@
 // The optional configuration file. See docs/configuration.md.
-import os from 'node:os';
 import path from 'node:path';
-import process from 'node:process';
 import {UserError, isMissing, describeError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {isObject} from '../basics/json.js';
+import {xdgConfigFolder} from '../basics/paths.js';
 import {formatPath} from '../basics/wording.js';
 
 export type Config = {
@@ -61,9 +60,7 @@ export function configError(problem: string, hint: string): UserError {
 }
 
 function configPath(): string {
-	// The XDG specification says to ignore a relative path.
-	const configured = process.env.XDG_CONFIG_HOME ?? '';
-	return path.join(path.isAbsolute(configured) ? configured : path.join(os.homedir(), '.config'), 'ccmuster', 'config.json');
+	return path.join(xdgConfigFolder(), 'ccmuster', 'config.json');
 }
 
 function readSettings(): Record<string, unknown> {

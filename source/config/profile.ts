@@ -3,6 +3,8 @@ import path from 'node:path';
 import process from 'node:process';
 import {realPath} from '../basics/files.js';
 import {hashText} from '../basics/hash.js';
+import {xdgFolder} from '../basics/paths.js';
+import {system} from '../platform/current.js';
 
 /** One Claude directory, with the folders of ours that belong to it. */
 export type Profile = {
@@ -35,16 +37,9 @@ export function resolveProfile(directory: string): Profile {
 }
 
 export function cacheHome(): string {
-	return ownFolder('XDG_CACHE_HOME', '.cache', 'Library/Caches');
+	return path.join(xdgFolder('XDG_CACHE_HOME', system.cacheFolder), 'ccmuster');
 }
 
 function dataHome(): string {
-	return ownFolder('XDG_DATA_HOME', '.local/share', 'Library/Application Support');
-}
-
-function ownFolder(variable: string, onLinux: string, onMac: string): string {
-	// The XDG specification says to ignore a relative path.
-	const configured = process.env[variable] ?? '';
-	const base = path.isAbsolute(configured) ? configured : path.join(os.homedir(), process.platform === 'darwin' ? onMac : onLinux);
-	return path.join(base, 'ccmuster');
+	return path.join(xdgFolder('XDG_DATA_HOME', system.dataFolder), 'ccmuster');
 }

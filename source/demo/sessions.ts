@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import type {JsonObject} from '../basics/json.js';
+import {projectsFolder} from '../claude/layout.js';
 import type {Profile} from '../config/profile.js';
 import {minute, second} from '../basics/time.js';
 import {projectFolderName} from '../claude/paths.js';
@@ -67,7 +68,7 @@ function endingAge({state, age}: Script): number {
 
 function writeTranscript({claudeDir}: Profile, take: Take): string {
 	const {id, cwd, recorder, endedAt} = take;
-	const folder = path.join(claudeDir, 'projects', projectFolderName(cwd), id);
+	const folder = path.join(projectsFolder(claudeDir), projectFolderName(cwd), id);
 	fs.mkdirSync(cwd, {recursive: true});
 	writeRecords(`${folder}.jsonl`, [...recorder.records, ...factsOf(take).map(fact => ({...fact, sessionId: id}))], endedAt);
 	for (const {agentId, meta, records} of recorder.runs) {

@@ -8,7 +8,7 @@ import {listFolder, statIfExists} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 import {Catalog} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
-import {sessionFolder} from '../claude/layout.js';
+import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {serializeError} from './failure.js';
 import type {WorkerEvent, EngineOptions} from './protocol.js';
@@ -90,7 +90,7 @@ async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {
 
 function foldersToWatch(profiles: Profile[]): string[] {
 	const transcripts = readNewest(profiles).sessions.flatMap(session => session.path ?? []);
-	const projects = profiles.flatMap(({claudeDir}) => listFolder(path.join(claudeDir, 'projects')).map(name => path.join(claudeDir, 'projects', name)))
+	const projects = profiles.flatMap(({claudeDir}) => listFolder(projectsFolder(claudeDir)).map(name => path.join(projectsFolder(claudeDir), name)))
 		.map(folder => ({folder, modified: statIfExists(folder)?.mtimeMs ?? 0}))
 		.sort((a, b) => b.modified - a.modified);
 	return [

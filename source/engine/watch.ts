@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 
 /** Watches a few folders, none recursively: watchers are a scarce resource that editors need too. */
 export class FolderWatch {
@@ -21,7 +22,7 @@ export class FolderWatch {
 		try {
 			this.watchers.set(folder, fs.watch(folder, (_, name) => {
 				// A folder that is removed and made again needs a new watcher.
-				if (name === null || folder.endsWith(`/${name}`)) {
+				if (name === null || path.basename(folder) === name) {
 					this.forget(folder);
 				}
 

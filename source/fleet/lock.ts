@@ -5,7 +5,8 @@ import process from 'node:process';
 import {setTimeout} from 'node:timers/promises';
 import {listFolder, readObject, writeAtomically} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
-import {checkLiveness, identifyProcess, type ProcessIdentity} from '../platform/processes.js';
+import {checkLiveness, identifyProcess} from '../platform/processes.js';
+import type {ProcessIdentity} from '../platform/system.js';
 
 const longestPause = 100;
 

@@ -1,7 +1,7 @@
 // Finds the agents that a name on the command line stands for.
-import os from 'node:os';
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
+import {expandHome} from '../basics/paths.js';
 import {fold} from '../catalog/words/words.js';
 import {memoryFolderName} from '../claude/memory/memory-folders.js';
 import {baseName, findProjectRoot} from '../claude/paths.js';
@@ -22,7 +22,7 @@ export function runsNamed(runs: AgentRun[], wanted: string): AgentRun[] {
 
 /** By the very directory, then the project that holds it, then a project's name or part of it. */
 export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
-	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(wanted.replace(/^~(?=\/|$)/, () => os.homedir())) : undefined;
+	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(expandHome(wanted)) : undefined;
 	const project = directory && findProjectRoot(directory);
 	const nameOf = ({place}: Agent) => fold(baseName(place.project ?? ''));
 	return firstThatFits(agents, [

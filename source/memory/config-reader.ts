@@ -1,5 +1,6 @@
 // One look at the disk. Many places share settings and folders of agents, so each is read once, and only if asked for.
 import {getOrAdd} from '../basics/maps.js';
+import {childPath} from '../basics/paths.js';
 import type {DefinitionFile} from '../claude/memory/agent-definition.js';
 import {
 	agentFolders, hasClaudeFolder, hasProjectFolder, readDefinitionFiles, type AgentFolder,
@@ -40,7 +41,7 @@ export class ConfigReader {
 		const pluginsIn = (base: string, find: typeof userPlugins) => getOrAdd(this.plugins, base, () => find(base));
 		const plugins = [
 			// Unlike its agents, a project's plugins do not reach its subfolders.
-			...cwd !== undefined && hasProjectFolder(cwd, claudeDir) ? pluginsIn(`${cwd}/.claude`, skillsPlugins) : [],
+			...cwd !== undefined && hasProjectFolder(cwd, claudeDir) ? pluginsIn(childPath(cwd, '.claude'), skillsPlugins) : [],
 			...pluginsIn(claudeDir, userPlugins),
 		];
 		return agentFolders(claudeDir, plugins.filter(plugin => isPluginEnabled(plugin, this.settingsAt(place))), cwd);

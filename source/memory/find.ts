@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {projectsFolder} from '../claude/layout.js';
 import {apparentName, type AgentScope} from '../claude/memory/agent-definition.js';
 import {hasClaudeFolder, hasProjectFolder} from '../claude/memory/agent-folders.js';
 import {isLink} from '../claude/memory/markdown.js';
@@ -45,7 +46,7 @@ function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: Ag
 }
 
 function autoMemories(configReader: ConfigReader, claudeDir: string, places: LaunchPlace[]): MemoryFolder[] {
-	const projects = path.join(claudeDir, 'projects');
+	const projects = projectsFolder(claudeDir);
 	const started = configReader.listDirectories(claudeDir).flatMap(({cwd, project}) => project === undefined ? [] : [{cwd, project}]);
 	// Where several directories give one name, a project's root comes last, and wins.
 	const directories = [...started.map(({cwd}) => cwd), ...started.map(({project}) => project)];

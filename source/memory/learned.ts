@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
+import {isInside} from '../basics/paths.js';
 import type {IndexedEdit} from '../catalog/catalog.js';
 import {readFirstContext, withoutWarning} from '../claude/records/run-context.js';
 import {readMarkdown} from '../claude/memory/markdown.js';
@@ -70,7 +71,7 @@ function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance
 	}
 
 	// A `.claude` outside where the session worked is the user's own, from before it was moved.
-	const isInProject = base !== claudeDir && [project, ...cwds].some(directory => base.startsWith(`${directory}/`));
+	const isInProject = base !== claudeDir && [project, ...cwds].some(directory => directory !== undefined && isInside(base, directory));
 	return local !== undefined || isInProject ? {key, agent, scope: local ? 'local' : 'project', project} : {key, agent, scope: 'user'};
 }
 

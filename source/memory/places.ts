@@ -25,7 +25,7 @@ export function findPlaces(claudeDir: string, directories: Directory[], isWanted
 	}
 
 	// An isolated agent works in a worktree that no session started in.
-	const worktrees = [...new Set(started.values())].map(project => `${project}/.claude/worktrees`)
+	const worktrees = [...new Set(started.values())].map(project => path.join(project, '.claude', 'worktrees'))
 		.flatMap(folder => fs.existsSync(folder) ? listFolder(folder).map(name => path.join(folder, name)) : []);
 	for (const directory of [...directories.map(({cwd}) => cwd), ...worktrees]) {
 		if (!started.has(directory) && hasProjectFolder(directory, claudeDir)) {

@@ -1,36 +1,24 @@
-// Whether the process that a file names is still that process. Pids are reused, and folders are synced.
-import {execFileSync} from 'node:child_process';
-import fs from 'node:fs';
-import os from 'node:os';
+// Whether the process that a file names is still running. A pid alone does not tell, since pids are reused and folders are synced between machines.
 import process from 'node:process';
 import {errorCode} from '../basics/errors.js';
-import {second} from '../basics/time.js';
-
-export type ProcessIdentity = {pid: number; pidDomain?: string; procStart?: string; startedAt: number};
+import {bootTime, clockSlack} from './boot.js';
+import {system} from './current.js';
+import type {ProcessDetails, ProcessIdentity} from './system.js';
 
 /** `elsewhere` is another machine or container, whose processes cannot be seen from here. */
 export type Liveness = 'alive' | 'dead' | 'elsewhere';
 
-const isLinux = process.platform === 'linux';
-
-// `ps` and the uptime count whole seconds, and the clock is often corrected just after boot.
-const clockSlack = 5 * second;
+const {processes} = system;
 
 let ownDomain: string | undefined;
 
-export function bootTime(): number {
-	return Date.now() - (os.uptime() * second);
-}
-
-/** As Claude Code writes it into a pid file. */
+/** Names the set of processes that we can see, as Claude Code writes it into a pid file. */
 export function pidDomain(): string {
-	ownDomain ??= isLinux
-		? `linux:${attempt(() => fs.readFileSync('/etc/machine-id', 'utf8').trim()) ?? ''}:${attempt(() => fs.readlinkSync('/proc/self/ns/pid')) ?? ''}`
-		: process.platform;
+	ownDomain ??= processes.readDomain();
 	return ownDomain;
 }
 
-/** When a process began: in clock ticks since boot on Linux, else as `ps` words it. Nothing if it has ended. */
+/** When a process began, as Claude Code writes it into a pid file. Nothing if it has ended. */
 export function procStart(pid: number): string | undefined {
 	return inspect(pid).start;
 }
@@ -39,20 +27,19 @@ export function isAlive(pid: number): boolean {
 	return !inspect(pid).hasEnded;
 }
 
-/** Identifies its controlling terminal. Nothing once that has been closed. */
+/** Identifies a process's controlling terminal. Nothing once that has been closed. */
 export function readTerminal(pid: number): string | undefined {
 	return inspect(pid).terminal;
 }
 
-/** Nothing off Linux, where `ps` loses the boundaries between arguments. */
+/** A process's arguments, without the program. Nothing where the system does not show them. */
 export function readArguments(pid: number): string[] | undefined {
-	return attempt(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1));
+	return processes.readArguments(pid);
 }
 
-/** The pids of the teammates that run in processes of their own, by `name@team`. Only Linux shows them. */
+/** The pids of the teammates that run in processes of their own, by `name@team`. */
 export function findTeammateProcesses(): Map<string, number> {
-	const pids = (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(pid => pid > 0);
-	return new Map(pids.flatMap(pid => {
+	return new Map(processes.listPids().flatMap(pid => {
 		const argv = readArguments(pid) ?? [];
 		return argv.includes('--agent-id') ? [[argv[argv.indexOf('--agent-id') + 1] ?? '', pid]] : [];
 	}));
@@ -64,47 +51,30 @@ export function identifyProcess(pid: number): ProcessIdentity {
 	};
 }
 
-export function checkLiveness(mark: ProcessIdentity): Liveness {
-	const domain = mark.pidDomain ?? pidDomain();
-	const isEarlierBoot = mark.startedAt < bootTime() - clockSlack;
-	if (isLinux ? domain !== pidDomain() : !domain.startsWith(pidDomain())) {
-		// A container on this machine gets a new namespace at each start, and none outlives a reboot.
-		return isEarlierBoot && machineOf(domain) === machineOf(pidDomain()) ? 'dead' : 'elsewhere';
+export function checkLiveness(recorded: ProcessIdentity): Liveness {
+	const domain = recorded.pidDomain ?? pidDomain();
+	const isFromEarlierBoot = recorded.startedAt < bootTime() - clockSlack;
+	if (!processes.isOwnDomain(domain, pidDomain())) {
+		// A container on this machine gets a new pid namespace at each start, and no container outlives a reboot.
+		return isFromEarlierBoot && machinePart(domain) === machinePart(pidDomain()) ? 'dead' : 'elsewhere';
 	}
 
-	const {start, hasEnded} = inspect(mark.pid);
+	const {start, hasEnded} = inspect(recorded.pid);
 	if (start === undefined) {
-		// A process that cannot be looked at, as from a sandbox, is not dead for that.
-		return hasEnded || isEarlierBoot ? 'dead' : 'alive';
+		// A sandbox can keep us from inspecting a process that is running.
+		return hasEnded || isFromEarlierBoot ? 'dead' : 'alive';
 	}
 
-	if (isLinux) {
-		return (mark.procStart === undefined ? !isEarlierBoot : mark.procStart === start) ? 'alive' : 'dead';
-	}
-
-	// Whatever took the pid over began after the file was written.
-	return Date.parse(`${start} UTC`) <= mark.startedAt + clockSlack ? 'alive' : 'dead';
+	return processes.isSameProcess(recorded, start, isFromEarlierBoot) ? 'alive' : 'dead';
 }
 
-function machineOf(domain: string): string {
+/** `linux:<machine id>` out of `linux:<machine id>:<pid namespace>`. */
+function machinePart(domain: string): string {
 	return domain.split(':', 2).join(':');
 }
 
-function inspect(pid: number): {hasEnded: boolean; start?: string; terminal?: string} {
-	if (!exists(pid)) {
-		return {hasEnded: true};
-	}
-
-	if (isLinux) {
-		// The fields of proc_pid_stat(5) from the third on. The second is a name, which may hold anything.
-		const fields = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))?.replace(/^.*\) /s, '').split(' ') ?? [];
-		return fields[0] === 'Z' ? {hasEnded: true} : {hasEnded: false, start: fields[19], terminal: fields[4] === '0' ? undefined : fields[4]};
-	}
-
-	const row = attempt(() =>
-		execFileSync('/bin/ps', ['-o', 'tty=', '-o', 'lstart=', '-p', String(pid)], {encoding: 'utf8', env: {LC_ALL: 'C', TZ: 'UTC'}, stdio: 'pipe'}));
-	const [, terminal, start] = /^(\S+)\s+(.+)$/.exec(row?.trim() ?? '') ?? [];
-	return {hasEnded: false, start, terminal: terminal === '??' ? undefined : terminal};
+function inspect(pid: number): ProcessDetails {
+	return exists(pid) ? processes.inspect(pid) : {hasEnded: true};
 }
 
 function exists(pid: number): boolean {
@@ -112,13 +82,5 @@ function exists(pid: number): boolean {
 		return process.kill(pid, 0);
 	} catch (error) {
 		return errorCode(error) === 'EPERM';
-	}
-}
-
-function attempt<Value>(read: () => Value): Value | undefined {
-	try {
-		return read();
-	} catch {
-		return undefined;
 	}
 }

@@ -1,4 +1,5 @@
 // Where to open a session that was found by `file:` or `commit:`: at the last edit of that file, or at that commit.
+import path from 'node:path';
 import {formatPath} from '../basics/wording.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
@@ -34,7 +35,7 @@ export async function anchorsFor(catalog: Catalog, postings: Postings, filters: 
 	return (_, session) => {
 		const edit = latest.get(session.id);
 		const role = edit?.transcript === session.path ? 'session' : 'run';
-		const isStaleCopy = role === 'run' && edit?.transcript.endsWith(`/${session.id}.jsonl`);
+		const isStaleCopy = role === 'run' && edit?.transcript.endsWith(`${path.sep}${session.id}.jsonl`);
 		return edit && !isStaleCopy ? {excerpt: {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role}, term: createTerm(filter.value)} : undefined;
 	};
 }

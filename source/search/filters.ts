@@ -1,7 +1,7 @@
 // Which sessions a query's filters keep.
-import os from 'node:os';
 import path from 'node:path';
 import {realPath} from '../basics/files.js';
+import {expandHome} from '../basics/paths.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog, IndexedEdit} from '../catalog/catalog.js';
 import type {IndexReader} from '../catalog/read/index-reader.js';
@@ -41,7 +41,7 @@ export function projectTest(value: string): (project: string | undefined) => boo
 	}
 
 	// A project goes by its real path, and the one typed may lead through a symlink.
-	const expanded = withHome(value);
+	const expanded = expandHome(value);
 	const forms = /^(?:\/|\.\.?(?:\/|$))/.test(expanded) ? [value, realPath(expanded)] : [value];
 	const wanted = forms.map(form => pathForm(form).replace(/(?<=.)\/$/, ''));
 	return project => project !== undefined && wanted.some(form => pathForm(form.includes('/') ? project : baseName(project)).includes(form));
@@ -124,9 +124,5 @@ function idTest(ids: string[]): CardTest {
 }
 
 function pathForm(text: string): string {
-	return fold(withHome(text).replace(/^\.\//, '')).replaceAll('\\', '/');
-}
-
-function withHome(text: string): string {
-	return text.replace(/^~(?=\/)/, () => os.homedir());
+	return fold(expandHome(text).replace(/^\.\//, '')).replaceAll('\\', '/');
 }

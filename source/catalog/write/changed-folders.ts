@@ -1,9 +1,8 @@
 // Finds the folders in which anything has changed. An append does not touch a folder's mtime, so it takes one stat a transcript.
 import path from 'node:path';
 import {hashText} from '../../basics/hash.js';
-import {
-	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, type FoundFile, type FileListing, type Skipped,
-} from '../../claude/layout.js';
+import {childPath, isInside} from '../../basics/paths.js';
+import {addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, projectsFolder, type FileListing, type FoundFile, type Skipped} from '../../claude/layout.js';
 import {readPidFiles} from '../../claude/state/pid-files.js';
 import {withKeptFiles} from '../kept.js';
 import type {IndexStore} from '../index-store.js';
@@ -30,7 +29,7 @@ export function changedFolders({profile, database}: IndexStore, isThorough: bool
 	const {claudeDir, keptDir} = profile;
 	const history = path.join(claudeDir, 'history.jsonl');
 	const top: FileListing = {files: [], skipped: []};
-	const projects = listProjectFolders(path.join(claudeDir, 'projects'), top).map(folder => lookAt(folder));
+	const projects = listProjectFolders(projectsFolder(claudeDir), top).map(folder => lookAt(folder));
 	addFile(history, 'history', undefined, top);
 
 	const kept = listTranscripts(keptDir);
@@ -58,7 +57,7 @@ export function changedFolders({profile, database}: IndexStore, isThorough: bool
 	// Which kept files count depends on the live ones, so both are always compared together.
 	const chosen = projects.filter(look => isThorough
 		|| changed.some(({path}) => path === look.path)
-		|| unread.some(file => file.startsWith(`${look.path}/`))
+		|| unread.some(file => isInside(file, look.path))
 		|| look.listing.files.some(({sessionId}) => keptIds.has(sessionId)));
 	for (const look of chosen) {
 		lookInto(look, () => true);
@@ -75,7 +74,7 @@ function lookAt(folder: string): Look {
 
 function lookInto(look: Look, isWanted: (id: string) => boolean): void {
 	for (const id of look.unlisted.filter(id => isWanted(id))) {
-		listSessionFolder(`${look.path}/${id}`, id, look.listing);
+		listSessionFolder(childPath(look.path, id), id, look.listing);
 	}
 
 	look.unlisted = look.unlisted.filter(id => !isWanted(id));
@@ -95,7 +94,7 @@ function latestIds(projects: Look[]): Array<string | undefined> {
 
 /** The project folders that have files in the index. After a kill, one may have files and no digest. */
 function indexedFolders({profile, database}: Pick<IndexStore, 'profile' | 'database'>): string[] {
-	const projects = `${path.join(profile.claudeDir, 'projects')}/`;
+	const projects = projectsFolder(profile.claudeDir) + path.sep;
 	const folders: string[] = [];
 	const next = (after: string) => database.json<string>('SELECT json_quote(path) AS json FROM files WHERE path > ? ORDER BY path LIMIT 1', after);
 	for (let file = next(projects); file?.startsWith(projects); file = next(`${folders.at(-1)}0`)) {

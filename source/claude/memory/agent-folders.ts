@@ -2,11 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {realPath, statIfExists} from '../../basics/files.js';
+import {childPath} from '../../basics/paths.js';
+import {system} from '../../platform/current.js';
 import type {DefinitionFile} from './agent-definition.js';
 import {readMarkdown, readMarkdownTree} from './markdown.js';
 import {findCheckout} from '../paths.js';
 import type {Plugin} from './plugins.js';
-import {managedDirectory} from '../state/settings.js';
 
 export type AgentFolder = {
 	path: string;
@@ -19,7 +20,7 @@ export type AgentFolder = {
 /** Those that a session started in the directory reads. Of two agents with one name, the first wins. */
 export function agentFolders(claudeDir: string, plugins: Plugin[], cwd?: string): AgentFolder[] {
 	return [
-		{path: path.join(managedDirectory, '.claude/agents'), source: 'managed'},
+		{path: path.join(system.managedDirectory, '.claude/agents'), source: 'managed'},
 		...cwd === undefined ? [] : projectFolders(claudeDir, cwd),
 		{path: path.join(claudeDir, 'agents'), source: 'user'},
 		...plugins.flatMap(plugin => plugin.agentPaths.map((folder): AgentFolder => ({path: folder, source: 'plugin', plugin: plugin.name}))),
@@ -50,7 +51,7 @@ export function hasProjectFolder(directory: string, claudeDir: string): boolean 
 }
 
 export function hasClaudeFolder(directory: string): boolean {
-	return fs.existsSync(`${directory}/.claude`);
+	return fs.existsSync(childPath(directory, '.claude'));
 }
 
 function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {

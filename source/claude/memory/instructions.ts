@@ -1,15 +1,16 @@
 // The CLAUDE.md files, rules and imports that go into a prompt, in the order in which they do.
-import os from 'node:os';
 import path from 'node:path';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {asArray, asText} from '../../basics/json.js';
+import {expandHome} from '../../basics/paths.js';
+import {system} from '../../platform/current.js';
 import {ancestors, hasProjectFolder} from './agent-folders.js';
 import {parseFrontMatter, splitFrontMatter} from './front-matter.js';
 import {
 	proseLines, readMarkdown, readMarkdownTree, visibleLines, type MarkdownFile,
 } from './markdown.js';
 import {findCheckout} from '../paths.js';
-import {managedDirectory, type SettingsLayer} from '../state/settings.js';
+import type {SettingsLayer} from '../state/settings.js';
 
 export type InstructionLayer = {
 	path: string;
@@ -34,9 +35,9 @@ const importDepthLimit = 4;
 /** Without a directory, only the layers that apply everywhere. */
 export async function readInstructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<InstructionLayer[]> {
 	const candidates = [
-		...existing('managed', path.join(managedDirectory, 'CLAUDE.md')),
+		...existing('managed', path.join(system.managedDirectory, 'CLAUDE.md')),
 		...managedSetting(settings),
-		...rules('managed', path.join(managedDirectory, '.claude/rules')),
+		...rules('managed', path.join(system.managedDirectory, '.claude/rules')),
 		...existing('user', path.join(claudeDir, 'CLAUDE.md')),
 		...rules('user', path.join(claudeDir, 'rules')),
 		...cwd === undefined ? [] : projectCandidates(claudeDir, cwd),
@@ -88,7 +89,7 @@ function withImports({file, source}: Candidate, depth: number, walk: Walk): Inst
 
 function importsIn(text: string, importer: string): string[] {
 	return [...text.replaceAll(/<!--.{0,2000}?-->/g, '').matchAll(/(?:^|\s)@((?:\\ |\S)+)/g)].flatMap(match => {
-		const written = match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' ').replace(/^~(?=\/)/, () => os.homedir());
+		const written = expandHome(match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' '));
 		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statIfExists(name)?.isFile());
 		return target === undefined || /\.(?:png|jpe?g|gif|webp|pdf|zip)$/i.test(target) ? [] : [target];
 	});

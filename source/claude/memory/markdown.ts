@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import {isMissing, describeError} from '../../basics/errors.js';
 import {readText, statIfExists} from '../../basics/files.js';
+import {childPath} from '../../basics/paths.js';
 import {splitFrontMatter} from './front-matter.js';
 
 export type NumberedLine = {number: number; text: string};
@@ -76,9 +77,9 @@ export function readMarkdownTree(root: string): MarkdownFile[] {
 			seen.add(`${stats.dev}:${stats.ino}`);
 			for (const entry of fs.readdirSync(folder, {withFileTypes: true})) {
 				if (entry.name.endsWith('.md') && !entry.isDirectory()) {
-					files.push(readMarkdown(`${folder}/${entry.name}`, entry.isFile() ? readRegularFile : readAnyFile));
+					files.push(readMarkdown(childPath(folder, entry.name), entry.isFile() ? readRegularFile : readAnyFile));
 				} else if (!entry.isFile() && entry.name !== '.git') {
-					folders.push(`${folder}/${entry.name}`);
+					folders.push(childPath(folder, entry.name));
 				}
 			}
 		} catch (error) {

@@ -1,9 +1,10 @@
 // Where memory is kept, and what stops Claude Code from loading it.
-import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {asObject, asText} from '../../basics/json.js';
+import {expandHome} from '../../basics/paths.js';
+import {projectsFolder} from '../layout.js';
 import type {AgentScope} from './agent-definition.js';
 import {isLink} from './markdown.js';
 import {memoryIndexName} from './notes.js';
@@ -30,7 +31,7 @@ export function memoryRoot(scope: AgentScope, base: string): string {
 }
 
 export function autoMemoryFolder(claudeDir: string, project: string, layers: SettingsLayer[]): string {
-	const folders = projectFolderNames(project).map(name => path.join(claudeDir, 'projects', name, 'memory'));
+	const folders = projectFolderNames(project).map(name => path.join(projectsFolder(claudeDir), name, 'memory'));
 	return customAutoMemoryFolder(layers) ?? folders.find(folder => statIfExists(folder)) ?? folders[0]!;
 }
 
@@ -41,8 +42,8 @@ export function projectFolderNames(project: string): string[] {
 
 /** A relative value means the default folder, and does not fall through to the next layer. */
 export function customAutoMemoryFolder(layers: SettingsLayer[]): string | undefined {
-	const folder = layers.map(layer => asText(layer.values.autoMemoryDirectory)).find(Boolean)?.replace(/^~(?=\/)/, () => os.homedir());
-	return folder !== undefined && path.isAbsolute(folder) ? path.resolve(folder) : undefined;
+	const folder = expandHome(layers.map(layer => asText(layer.values.autoMemoryDirectory)).find(Boolean) ?? '');
+	return path.isAbsolute(folder) ? path.resolve(folder) : undefined;
 }
 
 /** Nothing while memory is on. The one switch covers auto memory and every agent's. */

@@ -1,9 +1,9 @@
 // `settings.json` and its kin. For a single value, the first layer that sets it wins.
 import path from 'node:path';
-import process from 'node:process';
 import {describeError} from '../../basics/errors.js';
 import {readObject, listFolder, readText, statIfExists} from '../../basics/files.js';
 import {asObject, asNumber, isObject, type JsonObject} from '../../basics/json.js';
+import {system} from '../../platform/current.js';
 import {findCheckout} from '../paths.js';
 
 export type SettingsScope = 'managed' | 'local' | 'project' | 'user';
@@ -19,8 +19,6 @@ export type SettingsLayer = {
 
 /** How many days the sweep leaves a transcript alone, and the file and setting that say so. */
 export type Retention = {days: number; path?: string; setting: string};
-
-export const managedDirectory = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 const defaultRetentionDays = 30;
 
@@ -84,9 +82,9 @@ function managedLayers(claudeDir: string): SettingsLayer[] {
 	}
 
 	// Drop-ins are merged over the main file in the order of their names.
-	const dropIns = path.join(managedDirectory, 'managed-settings.d');
+	const dropIns = path.join(system.managedDirectory, 'managed-settings.d');
 	const names = listFolder(dropIns).filter(name => /^[^.].*\.json$/.test(name)).sort().reverse();
-	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), path.join(managedDirectory, 'managed-settings.json')]);
+	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), path.join(system.managedDirectory, 'managed-settings.json')]);
 }
 
 function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {

@@ -1,6 +1,6 @@
 // The names of sessions and agents, from the index as it is.
-import os from 'node:os';
 import {statIfExists} from '../../basics/files.js';
+import {expandHome} from '../../basics/paths.js';
 import type {Profile} from '../../config/profile.js';
 import {Catalog} from '../../catalog/catalog.js';
 import type {Session} from '../../catalog/session.js';
@@ -15,7 +15,7 @@ import type {CompletionCandidate} from './offer.js';
 
 export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, current: string): Promise<CompletionCandidate[]> {
 	const isDemo = flags.has('demo');
-	const named = await resolveProfiles((flags.get('claude-dir') ?? []).map(folder => folder.replace(/^~(?=\/|$)/, () => os.homedir())), isDemo);
+	const named = await resolveProfiles((flags.get('claude-dir') ?? []).map(folder => expandHome(folder)), isDemo);
 	const profiles = named.filter(profile => isDemo || statIfExists(indexFile(profile)));
 	const catalog = new Catalog(profiles);
 	try {

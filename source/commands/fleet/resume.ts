@@ -1,8 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
+import {expandHome} from '../../basics/paths.js';
 import {isSwept} from '../../catalog/kept.js';
 import {findResumeObstacle, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {scanForResume} from '../../fleet/restore/scan-without-index.js';
@@ -105,7 +105,7 @@ async function chooseDirectory({session}: ResumeRequest, {directory, alternative
 		throw cancelled;
 	}
 
-	return alternatives[Number(answer) - 1] ?? existingDirectory(answer.replace(/^~(?=\/|$)/, () => os.homedir()));
+	return alternatives[Number(answer) - 1] ?? existingDirectory(expandHome(answer));
 }
 
 async function print(invocation: Invocation, request: ResumeRequest): Promise<number> {

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import process from 'node:process';
 import {parseDuration} from '../../basics/time.js';
 import type {ServiceManagerName, Supervision} from '../../fleet/services/services.js';
+import {system} from '../../platform/current.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 
 export function getServiceManager(invocation: Invocation): ServiceManagerName {
-	return flagValue(invocation, 'platform') as ServiceManagerName | undefined ?? (process.platform === 'darwin' ? 'launchd' : 'systemd');
+	return flagValue(invocation, 'platform') as ServiceManagerName | undefined ?? system.serviceManager;
 }
 
 export function getSupervision(invocation: Invocation): Supervision {

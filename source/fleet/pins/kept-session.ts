@@ -2,10 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder, statIfExists} from '../../basics/files.js';
+import {childPath} from '../../basics/paths.js';
 import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder, liveTranscripts} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
-import {sessionFolder} from '../../claude/layout.js';
+import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {holdPart, isJoinable, isTemporary, isUpToDate, keepFile, ownerOfPart, putFileBack, removeLeftovers} from './kept-files.js';
 import {ignoreErrors} from '../record-store.js';
 
@@ -17,7 +18,7 @@ type Pair = [source: string, kept: string];
 /** Lists each folder once, however many sessions are asked about. */
 export function findSessionFiles(profile: Profile, ids: string[]): Map<string, SessionFiles> {
 	const found = new Map<string, SessionFiles>(ids.map(id => [id, {live: [], kept: []}]));
-	for (const [side, root] of [['live', projectsOf(profile)], ['kept', profile.keptDir]] as const) {
+	for (const [side, root] of [['live', projectsFolder(profile.claudeDir)], ['kept', profile.keptDir]] as const) {
 		for (const entry of entriesUnder(root)) {
 			found.get(idOf(entry))?.[side].push(entry);
 		}
@@ -29,7 +30,7 @@ export function findSessionFiles(profile: Profile, ids: string[]): Map<string, S
 /** Looks for the transcript only where it last was, if it is still there. That is cheap enough to do for each row. */
 export function findSessionFilesQuickly(profile: Profile, id: string): SessionFiles {
 	const kept = entriesUnder(profile.keptDir).filter(entry => idOf(entry) === id);
-	const usual = transcriptsAmong(transcriptsAmong(kept).map(transcript => inFolder(projectsOf(profile), transcript)));
+	const usual = transcriptsAmong(transcriptsAmong(kept).map(transcript => inFolder(projectsFolder(profile.claudeDir), transcript)));
 	return {kept, live: usual.length > 0 ? usual : liveTranscripts(profile.claudeDir, id)};
 }
 
@@ -102,7 +103,7 @@ export function holdsMore({live, kept}: SessionFiles): boolean {
 
 /** Returns whatever was swept to where Claude Code looks for it. The transcript comes last, so a kill is mended by the next try. */
 export function putSessionBack(profile: Profile, {live}: SessionFiles, transcript: string): void {
-	const destination = transcriptsAmong(live).at(-1) ?? inFolder(projectsOf(profile), transcript);
+	const destination = transcriptsAmong(live).at(-1) ?? inFolder(projectsFolder(profile.claudeDir), transcript);
 	for (const file of filesOf(transcript).filter(file => !isTemporary(file) && ownerOfPart(file) === undefined)) {
 		const place = counterpartPath(file, transcript, destination);
 		if (!statIfExists(place)) {
@@ -168,7 +169,7 @@ function filesOf(transcript: string): string[] {
 }
 
 function entriesUnder(root: string): string[] {
-	return listFolder(root).flatMap(folder => listFolder(`${root}/${folder}`).map(name => `${root}/${folder}/${name}`));
+	return listFolder(root).flatMap(folder => listFolder(childPath(root, folder)).map(name => childPath(childPath(root, folder), name)));
 }
 
 // An id holds no dot.
@@ -189,8 +190,4 @@ function oldestFirst(files: string[]): string[] {
 /** The transcript's `<folder>/<id>.jsonl` under another root. */
 function inFolder(root: string, transcript: string): string {
 	return path.join(root, path.basename(path.dirname(transcript)), path.basename(transcript));
-}
-
-function projectsOf({claudeDir}: Profile): string {
-	return path.join(claudeDir, 'projects');
 }

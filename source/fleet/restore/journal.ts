@@ -1,6 +1,6 @@
 // What we know of sessions' endings after Claude Code's own traces are gone. docs/files.md has the formats.
 import type {LaunchFlags} from '../../claude/launch/flags.js';
-import type {ProcessIdentity} from '../../platform/processes.js';
+import type {ProcessIdentity} from '../../platform/system.js';
 import {RecordStore} from '../record-store.js';
 import type {Interruption} from '../types.js';
 

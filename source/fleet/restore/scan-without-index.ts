@@ -8,16 +8,14 @@ import {
 	deduplicateSessions, readSession, createSession, type Session,
 } from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
-import {
-	addFile, isSessionId, sessionFolder, type FoundFile, type FileListing,
-} from '../../claude/layout.js';
+import {addFile, isSessionId, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../../claude/layout.js';
+import {bootTime} from '../../platform/boot.js';
 import {isHandled} from './interruption-journal.js';
 import {
 	evidenceStart, groupGap, maximumAge, recentSampleSize,
 } from './interruption-rule.js';
 import {openJournal, shutdownTimesKey, sessionOfKey} from './journal.js';
 import {pinStore} from '../pins/pins.js';
-import {bootTime} from '../../platform/processes.js';
 import {restoreCandidates} from './candidates.js';
 import {
 	describeSessions, findProfile, readFleet, inMemorySource,
@@ -67,7 +65,7 @@ export async function scanSession(profiles: Profile[], session: Session): Promis
 function wouldEraseTraces(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
 	const journal = openJournal(profile.dataDir);
 	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
-	const neighbours = transcriptsIn(path.join(profile.claudeDir, 'projects')).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
+	const neighbours = transcriptsIn(projectsFolder(profile.claudeDir)).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
 	const hasUnsettledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
 	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.landmarks.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
@@ -88,7 +86,7 @@ function sketchProfile(profile: Profile): Session[] {
 	const allKept = transcriptsIn(profile.keptDir);
 	const keptById = new Map(allKept.map(file => [file.sessionId, file]));
 	// A session that was resumed from its kept transcript goes on in that file, and ends there.
-	const live = transcriptsIn(path.join(profile.claudeDir, 'projects'))
+	const live = transcriptsIn(projectsFolder(profile.claudeDir))
 		.map(file => (keptById.get(file.sessionId)?.stats.mtimeMs ?? 0) > file.stats.mtimeMs + 1 ? keptById.get(file.sessionId)! : file)
 		.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
 	const liveIds = new Set(live.map(({sessionId}) => sessionId));

@@ -1,8 +1,7 @@
 // User units. The quoting rules are in systemd.syntax(7) and systemd.service(5).
-import os from 'node:os';
 import path from 'node:path';
-import process from 'node:process';
 import {exitCodes} from '../../basics/errors.js';
+import {xdgConfigFolder} from '../../basics/paths.js';
 import type {ServiceManager, Unit} from './unit.js';
 
 const systemctl = ['systemctl', '--user'];
@@ -73,6 +72,5 @@ function namesOf(files: string[]): string[] {
 }
 
 function unitFolder(): string {
-	const configured = process.env.XDG_CONFIG_HOME ?? '';
-	return path.join(path.isAbsolute(configured) ? configured : path.join(os.homedir(), '.config'), 'systemd/user');
+	return path.join(xdgConfigFolder(), 'systemd/user');
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {listFolder, statIfExists} from '../../basics/files.js';
 import type {SessionActivity, Session} from '../../catalog/session.js';
-import {listRuns, sessionFolder} from '../../claude/layout.js';
+import {listRuns, projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {
 	leadPrefix, readInProcessMembers, readTeamConfigs, readUnreadMessages, type TeamConfig,
 } from '../../claude/state/teams.js';
@@ -103,7 +103,7 @@ export class Teams {
 	/** The team's folder goes when the lead exits, which leaves the start of the lead's id in the team's name. */
 	#findLead(team: string, teammate: Session): string | undefined {
 		const prefix = leadPrefix(team);
-		const projects = path.join(this.claudeDir, 'projects');
+		const projects = projectsFolder(this.claudeDir);
 		const folders = [path.basename(path.dirname(teammate.path ?? '')), ...listFolder(projects)];
 		for (const folder of prefix === undefined ? [] : folders) {
 			const file = listFolder(path.join(projects, folder)).find(name => name.startsWith(prefix!) && name.endsWith('.jsonl'));

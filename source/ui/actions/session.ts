@@ -1,8 +1,8 @@
 // What can be done to a session, from the list and from the reader alike.
-import os from 'node:os';
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
+import {expandHome} from '../../basics/paths.js';
 import {findClaude, planLaunch, findResumeObstacle, shellCommand, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {shellWords} from '../../platform/shell.js';
 import {findProfile} from '../../fleet/status/fleet.js';
@@ -117,7 +117,7 @@ async function askAboutOpen(app: App, wish: ResumeOptions, {process, pane}: Extr
 
 async function askAboutDirectory(app: App, wish: ResumeOptions, {directory, alternatives}: Extract<ResumeObstacle, {kind: 'directory-gone'}>): Promise<void> {
 	const resumeIn = async (typed: string) =>
-		typed === '' ? undefined : resume(app, {...wish, cwd: path.resolve(typed.replace(/^~(?=\/|$)/, () => os.homedir()))});
+		typed === '' ? undefined : resume(app, {...wish, cwd: path.resolve(expandHome(typed))});
 	const askForPath = async () =>
 		app.open({view: 'prompt', title: 'Resume in which directory?', text: 'Type its path.', verb: 'resume', onAnswer: resumeIn});
 	await app.open({

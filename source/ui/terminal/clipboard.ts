@@ -1,6 +1,7 @@
 // OSC 52 reaches the user's own clipboard even over ssh, but Terminal.app and a default tmux ignore it without a word.
 import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
+import {system} from '../../platform/current.js';
 
 // Terminals drop a longer one.
 const longestSequenceBytes = 74_000;
@@ -12,10 +13,10 @@ export async function copy(text: string, what: string): Promise<string> {
 		process.stdout.write(`\u001B]52;c;${Buffer.from(text).toString('base64')}\u0007`);
 	}
 
-	const {DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, SSH_CONNECTION, TMUX} = process.env;
+	const {DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, TMUX} = process.env;
 	const [isInClipboard, isInTmux] = await Promise.all([
 		pipeToFirst(text, [
-			process.platform === 'darwin' && !SSH_CONNECTION && 'pbcopy',
+			...system.clipboardCommands(),
 			WAYLAND_DISPLAY && 'wl-copy',
 			DISPLAY && 'xclip -selection clipboard',
 			DISPLAY && 'xsel --clipboard --input',
