@@ -1,5 +1,5 @@
 import {wrap} from '../text/layout.js';
-import {highlight, printable, span, styles, type Highlighter, type Line, type Style} from '../text/line.js';
+import {highlight, printable, span, type Highlighter, type Line, type Style} from '../text/line.js';
 
 /** How a conversation is to be drawn. */
 export type RenderOptions = {
@@ -41,5 +41,5 @@ export function firstWords(text: string): string {
 }
 
 export function hasMatch(row: Line): boolean {
-	return row.some(({style}) => style?.colour === styles.match.colour && style.underline);
+	return row.some(({isMatch}) => isMatch);
 }

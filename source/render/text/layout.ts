@@ -38,7 +38,7 @@ export function truncate(line: Line, width: number): Line {
 	}
 
 	const [head, tail] = splitAt(line, width - 1);
-	return width < 1 ? [] : [...head, {text: '…', style: tail[0]?.style}];
+	return width < 1 ? [] : [...head, {...tail[0], text: '…'}];
 }
 
 /** Exactly this wide. */
@@ -96,7 +96,7 @@ export function sliceLine(line: Line, start: number, end: number): Line {
 	return line.flatMap(part => {
 		const text = part.text.slice(Math.max(0, start - offset), Math.max(0, end - offset));
 		offset += part.text.length;
-		return text === '' ? [] : [{text, style: part.style}];
+		return text === '' ? [] : [{...part, text}];
 	});
 }
 

@@ -9,7 +9,8 @@ export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
 export type Style = {colour?: Colour; bold?: boolean; dim?: boolean; italic?: boolean; underline?: boolean; inverse?: boolean; strike?: boolean};
 
-export type Span = {text: string; style?: Style};
+/** `isMatch` marks text that a search found, whatever style it is drawn in. */
+export type Span = {text: string; style?: Style; isMatch?: true};
 
 export type Line = Span[];
 
@@ -56,7 +57,7 @@ export function dotted(...parts: Array<string | Span | Line | undefined | false>
 }
 
 export function restyle(spans: Line, style: Style): Line {
-	return spans.map(part => ({text: part.text, style: {...style, ...part.style}}));
+	return spans.map(part => ({...part, style: {...style, ...part.style}}));
 }
 
 export function plainText(spans: Line): string {
@@ -66,8 +67,8 @@ export function plainText(spans: Line): string {
 /** Finds ranges to mark in a piece of text, in order and not overlapping. */
 export type Highlighter = (text: string) => Array<[start: number, end: number]>;
 
-/** Marks matches, which may cross spans. */
-export function highlight(spans: Line, find: Highlighter | undefined, style: Style = styles.match): Line {
+/** Marks matches, which may cross spans. With a `style`, the ranges are only restyled, and do not count as matches. */
+export function highlight(spans: Line, find: Highlighter | undefined, style?: Style): Line {
 	const ranges = find?.(plainText(spans)) ?? [];
 	if (ranges.length === 0) {
 		return spans;
@@ -80,8 +81,12 @@ export function highlight(spans: Line, find: Highlighter | undefined, style: Sty
 		const cuts = [start, ...ranges.flat().filter(cut => cut > start && cut < offset), offset];
 		return cuts.slice(1).map((end, index) => {
 			const from = cuts[index]!;
-			const isMatch = ranges.some(range => from >= range[0] && from < range[1]);
-			return {text: part.text.slice(from - start, end - start), style: isMatch ? {...part.style, ...style} : part.style};
+			const slice = {...part, text: part.text.slice(from - start, end - start)};
+			if (!ranges.some(range => from >= range[0] && from < range[1])) {
+				return slice;
+			}
+
+			return style ? {...slice, style: {...part.style, ...style}} : {...slice, style: {...part.style, ...styles.match}, isMatch: true};
 		});
 	});
 }
