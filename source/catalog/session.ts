@@ -1,12 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type {Profile} from '../config/profile.js';
 import {sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/records/message.js';
 import {findProjectRoot} from '../claude/paths.js';
-import {summarize} from '../transcript/summarize.js';
 import {getDirectory, getTitle, type Summary} from '../transcript/summary.js';
-import {findSessionTranscripts} from './kept.js';
 
 /** The plain facts of one session, from its transcript, the history or both. */
 export type Session = Summary & {
@@ -16,7 +13,7 @@ export type Session = Summary & {
 	path?: string;
 	/** `path` is the file that its pin keeps, since Claude Code's own is gone or holds less. */
 	isKept: boolean;
-	/** The transcript's mtime: the moment of exit, and what the sweep goes by. */
+	/** The transcript's mtime. It is the moment of exit, and Claude Code's clean-up counts from it. */
 	modifiedAt?: number;
 	/** Indexing has not reached the end of the transcript, so the totals are still short. */
 	isPartial: boolean;
@@ -32,13 +29,13 @@ export const activityFields = [
 	'id', 'claudeDir', 'path', 'isKept', 'isPartial', 'modifiedAt', 'lastActiveAt', 'version', 'wasLeft', 'isLastRunHeadless', 'lastInput', 'teamName', 'teamMember', 'pending',
 ] as const;
 
-/** What it takes to tell whether a session is running or was interrupted. Every command asks that of a week's sessions. */
+/** The few fields that tell whether a session is running or was interrupted. They load quickly, since most commands need them for a week's sessions. */
 export type SessionActivity = Pick<Session, typeof activityFields[number]>;
 
-/** `titleFromOtherFile` is one that another file holds for it. */
+/** `titleFromOtherFile` is a title that an old release of Claude Code wrote into another session's transcript. */
 type SessionFile = {path: string; modifiedAt: number; isPartial: boolean; titleFromOtherFile?: string | null};
 
-/** Nothing, for a file that holds only bookkeeping. */
+/** Makes every session that has a transcript, whether its summary comes from the index or from the file. Nothing, for a file with no conversation. */
 export function createSession(profile: Profile, file: SessionFile, summary: Summary, findProject = findProjectRoot): Session | undefined {
 	if (summary.entries === 0) {
 		return undefined;
@@ -64,18 +61,6 @@ export function createSession(profile: Profile, file: SessionFile, summary: Summ
 	};
 }
 
-/** A way to spare reading a transcript. */
-export type KnownSummary = (profile: Profile, transcript: string) => Summary | undefined;
-
-/** Reads one session straight from its transcript, for callers that must not wait for the index. */
-export function readSession(profiles: Profile[], id: string, known?: KnownSummary): Session | undefined {
-	const copies = profiles.flatMap(profile => findSessionTranscripts(profile, id).flatMap(file => {
-		const facts = {path: file, modifiedAt: Math.floor(fs.statSync(file).mtimeMs), isPartial: false};
-		return createSession(profile, facts, known?.(profile, file) ?? summarize(file)) ?? [];
-	}));
-	return deduplicateSessions(copies)[0];
-}
-
 /** Newest first. Of several copies with one id, the one with the newest message is the session. */
 export function deduplicateSessions(copies: Session[]): Session[] {
 	const chosen = new Map<string, Session>();
@@ -93,7 +78,7 @@ function newestFirst(a: Session, b: Session): number {
 	return activity(b) - activity(a) || (a.id < b.id ? -1 : 1);
 }
 
-// A tie must not go by the order in which the copies were indexed.
+// The path breaks a tie, so that the order in which the copies were indexed cannot matter.
 function isBetterCopy(copy: Session, rival: Session): boolean {
 	const lead = Number(copy.path !== undefined) - Number(rival.path !== undefined)
 		|| activity(copy) - activity(rival)

@@ -7,57 +7,56 @@ import {UserError} from '../basics/errors.js';
 import {programPath} from '../basics/programs.js';
 import type {Engine} from './engine.js';
 import type {EngineCall, SerializedError, WorkerEvent, EngineReply, EngineOptions} from './protocol.js';
+import {findRole, invalidatesMemory, type EngineRole} from './routes.js';
 
-/** The engine's methods, called from afar. */
+/** Calls a method of the engine, which runs in another process. */
 export type Ask = <Method extends keyof Engine>(
 	method: Method,
 	...parameters: Parameters<Engine[Method]>
 ) => Promise<Awaited<ReturnType<Engine[Method]>>>;
 
-/** One engine searches sessions. Whatever reads every agent or session goes to another, so that it is never in a query's way. */
-type Role = 'search' | 'agents';
-
 type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<EngineReply, 'id'>) => void>; progressCount: number};
 
-const patienceSeconds = 60;
-const agentsNiceness = 5;
+const timeoutSeconds = 60;
+const backgroundNiceness = 5;
 
 // Left to itself, V8 lets a heap grow with the machine's memory.
 const execArgv = ['--max-semi-space-size=8', '--max-old-space-size=1024'];
 
 export class Workers {
 	private readonly children: ChildProcess[] = [];
-	private readonly engines = new Map<Role, Connection>();
+	private readonly engines = new Map<EngineRole, Connection>();
 	private lastId = 0;
 	private isStopped = false;
 
-	constructor(private readonly setup: EngineOptions, private readonly onNews: (news: WorkerEvent) => void) {
-		// One that is busy would not notice that we have gone.
+	constructor(private readonly options: EngineOptions, private readonly onEvent: (event: WorkerEvent) => void) {
+		// A child ends by itself when we disconnect, but not while it is busy.
 		process.on('exit', this.kill);
 	}
 
 	/** An engine starts with its first call, and again with the next if it has died. */
 	readonly ask: Ask = async (method, ...parameters) => {
-		// Only the search is told that the index is whole, so that only one writes the journal.
+		// The background engine is never told that the index is up to date, so that only one process writes the journal.
 		if (method === 'noticeChange') {
-			this.tell('agents', method, false);
-		} else if (method === 'forgetMemory' || method === 'pin' || method === 'unpin') {
-			const result = await this.call('search', method, parameters);
-			this.tell('agents', 'forgetMemory');
-			return result as never;
+			this.tell('background', method, false);
 		}
 
-		return await this.call(roleFor(method, parameters[0]), method, parameters) as never;
+		const result = await this.call(findRole(method, parameters), method, parameters);
+		if (invalidatesMemory.has(method)) {
+			this.tell('background', 'forgetMemory');
+		}
+
+		return result as never;
 	};
 
 	startIndexer(): void {
 		if (!this.isStopped) {
 			const failure = {message: 'Indexing stopped unexpectedly.', hint: 'Run `ccmuster index` to see why.'};
-			this.start('indexer', this.onNews, () => this.onNews({kind: 'failed', failure}));
+			this.start('indexer', this.onEvent, () => this.onEvent({kind: 'failed', failure}));
 		}
 	}
 
-	/** A kill costs the indexer one batch at most, and frees its lock. */
+	/** Kills them all. The indexer loses one batch at most, and its lock dies with it. */
 	async stop(): Promise<void> {
 		process.off('exit', this.kill);
 		await Promise.all(this.kill().map(async child => once(child, 'exit')));
@@ -68,25 +67,26 @@ export class Workers {
 		return this.children.filter(child => child.kill('SIGKILL'));
 	};
 
-	private tell(role: Role, method: keyof Engine, ...parameters: unknown[]): void {
+	/** Calls an engine that is already running, and ignores the answer. */
+	private tell(role: EngineRole, method: keyof Engine, ...parameters: unknown[]): void {
 		if (this.engines.has(role)) {
 			void this.call(role, method, parameters).catch(() => undefined);
 		}
 	}
 
-	private async call(role: Role, method: string, parameters: unknown[]): Promise<unknown> {
+	private async call(role: EngineRole, method: string, parameters: unknown[]): Promise<unknown> {
 		if (this.isStopped) {
 			throw new UserError('ccmuster is closing.', '');
 		}
 
 		const engine = this.engines.get(role) ?? this.connect(role);
 		const id = ++this.lastId;
-		const timeout = {message: `The search gave no answer in ${patienceSeconds} seconds, so it was stopped.`, hint: 'Try again.'};
-		// Counting ticks leaves out the time that we spend suspended, in which no answer can be read.
+		const timeout = {message: `The search gave no answer in ${timeoutSeconds} seconds, so it was stopped.`, hint: 'Try again.'};
+		// The timeout counts ticks, not the clock, so that a minute under ctrl+z does not count. Progress starts it again.
 		let [seconds, {progressCount}] = [0, engine];
 		const clock = setInterval(() => {
 			[seconds, progressCount] = [progressCount === engine.progressCount ? seconds + 1 : 0, engine.progressCount];
-			if (seconds === patienceSeconds) {
+			if (seconds === timeoutSeconds) {
 				this.drop(role, engine, timeout);
 			}
 		}, 1000).unref();
@@ -103,7 +103,7 @@ export class Workers {
 		return result;
 	}
 
-	private connect(role: Role): Connection {
+	private connect(role: EngineRole): Connection {
 		const failure = {message: 'The search stopped unexpectedly.', hint: 'Run `ccmuster list` to see why.'};
 		const receive = (message: EngineReply | WorkerEvent) => {
 			if ('id' in message) {
@@ -111,25 +111,25 @@ export class Workers {
 				return;
 			}
 
-			// Only the engine that lists agents watches their memory.
+			// Only the background engine watches the memory folders, so the other must be told.
 			if (message.kind === 'memory') {
 				this.tell('search', 'forgetMemory');
 			}
 
 			engine.progressCount += Number(message.kind === 'progress');
-			this.onNews(message);
+			this.onEvent(message);
 		};
 
 		const engine: Connection = {child: this.start('engine', receive, () => this.drop(role, engine, failure)), waiting: new Map(), progressCount: 0};
 		this.engines.set(role, engine);
-		if (role === 'agents' && engine.child.pid !== undefined) {
-			os.setPriority(engine.child.pid, Math.max(agentsNiceness, os.getPriority()));
+		if (role === 'background' && engine.child.pid !== undefined) {
+			os.setPriority(engine.child.pid, Math.max(backgroundNiceness, os.getPriority()));
 		}
 
 		return engine;
 	}
 
-	private drop(role: Role, engine: Connection, failure: SerializedError): void {
+	private drop(role: EngineRole, engine: Connection, failure: SerializedError): void {
 		if (this.engines.get(role) === engine) {
 			this.engines.delete(role);
 			engine.child.kill('SIGKILL');
@@ -140,18 +140,12 @@ export class Workers {
 	}
 
 	private start<Message>(name: 'engine' | 'indexer', onMessage: (message: Message) => void, onEnd: () => void): ChildProcess {
-		// Detached, so that Ctrl-Z cannot stop one while it holds the lock.
+		// A child is detached, so that ctrl+z cannot stop it while it holds the index's lock.
 		const child = fork(programPath(name), {execArgv, serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true});
 		const ended = () => this.isStopped || onEnd();
 		child.on('exit', ended).on('error', ended).on('message', (message: Message) => this.isStopped || onMessage(message));
-		child.send(this.setup, () => undefined);
+		child.send(this.options, () => undefined);
 		this.children.push(child);
 		return child;
 	}
-}
-
-function roleFor(method: keyof Engine, request: unknown): Role {
-	const {view, kind} = (request ?? {}) as {view?: string; kind?: string};
-	const isSlow = ['counts', 'withResumeDetails', 'changes', 'outline', 'exportSession'].includes(method);
-	return isSlow || (method === 'list' && view !== 'sessions') || (method === 'detail' && kind !== 'prompts') ? 'agents' : 'search';
 }

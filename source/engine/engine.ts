@@ -1,11 +1,11 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import {Catalog} from '../catalog/catalog.js';
-import {sessionById} from '../catalog/load-session.js';
+import {loadSession} from '../catalog/load-session.js';
 import {indexedSummary} from '../catalog/read/indexed-summary.js';
 import type {Session} from '../catalog/session.js';
 import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
+import type {Profile} from '../config/profile.js';
 import {rename, setHidden} from '../fleet/status/labels.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins/pins.js';
 import {dismiss, restoreCandidates, withResumePlan} from '../fleet/restore/candidates.js';
@@ -13,6 +13,7 @@ import {findProfile} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {withStaleMemoryCheck} from '../memory/stale-memory.js';
 import type {OutlineRow} from '../transcript/outline.js';
+import {summarize} from '../transcript/summarize.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportOptions} from './export.js';
@@ -22,62 +23,57 @@ import {
 	agentListing, changeListing, findingListing, sessionListing,
 } from './listings.js';
 import type {TabCounts, Detail, DetailRequest, Listing, WorkerEvent, ListRequest, EngineOptions} from './protocol.js';
-import {refreshIfPossible} from './refresh.js';
-import {Searcher} from './searcher.js';
 import {findMatchRanges, type MatchRanges} from './match-ranges.js';
+import {Workspace} from './workspace.js';
 
+/** Each public method takes and returns plain data, and has a row in routes.ts. The picker calls it as `app.host.ask('name', …)`. */
 export class Engine {
-	readonly #catalog: Catalog;
-	readonly #knowledge: MemoryCache;
-	readonly #searcher: Searcher;
+	readonly #workspace: Workspace;
+	readonly #memory: MemoryCache;
 	#search = new AbortController();
-	#queue: Promise<unknown> = Promise.resolve();
 	#isIndexed = false;
 
-	constructor(private readonly setup: EngineOptions, private readonly onNews: (news: WorkerEvent) => void) {
-		this.#catalog = new Catalog(setup.profiles);
-		this.#searcher = new Searcher(this.#catalog);
-		this.#knowledge = new MemoryCache({profiles: setup.profiles, catalog: this.#catalog}, () => onNews({kind: 'memory'}));
+	constructor(private readonly options: EngineOptions, private readonly onEvent: (event: WorkerEvent) => void) {
+		this.#workspace = new Workspace(options.profiles);
+		this.#memory = new MemoryCache(this.#workspace, () => onEvent({kind: 'memory'}));
 	}
 
 	/** `isIndexed` says that the index agrees with the disk, which makes what it shows safe to record in the journal. */
 	async noticeChange(isIndexed: boolean): Promise<void> {
-		await this.#use(() => {
-			this.#isIndexed = isIndexed && this.setup.shouldRefresh;
-			this.#searcher.noticeChange();
+		await this.#use(({searcher}) => {
+			this.#isIndexed = isIndexed && this.options.shouldRefresh;
+			searcher.noticeChange();
 			if (this.#isIndexed) {
-				this.#searcher.fleet().record();
+				this.#workspace.recordInterruptions();
 			}
 		});
 	}
 
 	/** Loads what the first search will need, while the user has yet to type it. */
 	async warmUp(): Promise<void> {
-		await this.#use(() => [this.#searcher.index(), this.#knowledge.memories()]);
+		await this.#use(({searcher}) => [searcher.index(), this.#memory.memories()]);
 	}
 
-	/** The newest question wins: one that it overtakes gives nothing. */
-	async list(question: ListRequest, limit: number): Promise<Listing | undefined> {
+	/** The rows of a tab. A newer request cancels this one, which then gives nothing. */
+	async list(request: ListRequest, limit: number): Promise<Listing | undefined> {
 		this.#search.abort();
 		this.#search = new AbortController();
 		const {signal} = this.#search;
 		await yieldToEvents();
 		try {
-			return await this.#use(async () => {
-				signal.throwIfAborted();
-				const searcher = this.#searcher;
-				if (question.view === 'sessions') {
-					return sessionListing({searcher, memories: () => this.#knowledge.memories()}, question, limit, signal);
+			return await this.#use(async ({searcher}) => {
+				if (request.view === 'sessions') {
+					return sessionListing({searcher, memories: () => this.#memory.memories()}, request, limit, signal);
 				}
 
-				if (question.view === 'learned') {
-					return changeListing(searcher, await this.#knowledge.changes(), question, limit);
+				if (request.view === 'learned') {
+					return changeListing(searcher, await this.#memory.changes(), request, limit);
 				}
 
-				return question.view === 'agents'
-					? agentListing(searcher, await this.#knowledge.agents(), question, limit)
-					: findingListing(searcher, await this.#knowledge.findings(() => this.#describeAll()), question, limit);
-			});
+				return request.view === 'agents'
+					? agentListing(searcher, await this.#memory.agents(), request, limit)
+					: findingListing(searcher, await this.#memory.findings(() => this.#describeAll()), request, limit);
+			}, signal);
 		} catch (error) {
 			if (signal.aborted) {
 				return undefined;
@@ -87,49 +83,52 @@ export class Engine {
 		}
 	}
 
-	/** The doctor asks git, so searches are not made to wait for it. */
+	/** The numbers on the tabs. The doctor's checks wait for git, so they run outside the workspace's queue. */
 	async counts(): Promise<TabCounts> {
-		const agents = await this.#use(async () => this.#knowledge.agents());
-		const findings = await this.#knowledge.findings(() => this.#describeAll());
+		const agents = await this.#use(async () => this.#memory.agents());
+		const findings = await this.#memory.findings(() => this.#describeAll());
 		return {agents: agents.length, findings: findings.length, hasErrors: findings.some(({severity}) => severity === 'error')};
 	}
 
 	async detail(request: DetailRequest): Promise<Detail> {
-		return this.#use(async () => request.kind === 'prompts' ? {...request, prompts: this.#catalog.loadPrompts(request.session)} : this.#knowledge.detail(request));
+		return this.#use(async ({catalog}) => request.kind === 'prompts'
+			? {...request, prompts: catalog.loadPrompts(request.session)}
+			: this.#memory.detail(request));
 	}
 
 	async session(id: string): Promise<FleetSession | undefined> {
-		return this.#use(() => this.#searcher.describe([this.#catalog.findCard(id) ?? []].flat())[0]);
+		return this.#use(({searcher, catalog}) => searcher.describe([catalog.findCard(id) ?? []].flat())[0]);
 	}
 
-	/** For a command that has no indexer beside it. A full id needs only its own transcript, so it never waits for a first index. */
+	/** The sessions that a command's argument names. No indexer runs beside a command, so this refreshes. A full id needs only its own transcript. */
 	async findSessions(reference: string): Promise<Session[]> {
-		const {profiles, shouldRefresh} = this.setup;
+		const {profiles, shouldRefresh} = this.options;
 		if (isFullId(reference)) {
-			return [await sessionById(profiles, reference, indexedSummary) ?? []].flat();
+			const readSummary = (transcript: string, profile: Profile) => indexedSummary(profile, transcript) ?? summarize(transcript);
+			return [await loadSession(profiles, reference, {readSummary}) ?? []].flat();
 		}
 
-		return this.#use(async () => {
-			const obstacle = shouldRefresh && await refreshIfPossible(this.#catalog, progress => this.onNews({kind: 'progress', progress}));
-			if (obstacle) {
-				this.onNews({kind: 'failed', failure: serializeError(obstacle)});
+		return this.#use(async workspace => {
+			const writeError = shouldRefresh && await workspace.refresh({onProgress: progress => this.onEvent({kind: 'progress', progress})});
+			if (writeError) {
+				this.onEvent({kind: 'failed', failure: serializeError(writeError)});
 			}
 
-			return this.#searcher.findByReference(reference);
+			return workspace.searcher.findByReference(reference);
 		});
 	}
 
-	/** The values of a filter that begin so. */
+	/** The values of a filter that begin with `prefix`. */
 	async complete(filter: string, prefix: string): Promise<string[]> {
-		return this.#use(() => completeFilter(this.#catalog, filter, prefix));
+		return this.#use(({catalog}) => completeFilter(catalog, filter, prefix));
 	}
 
 	async summary(path: string): Promise<Summary | undefined> {
-		return this.#use(() => this.#catalog.loadSummary(path));
+		return this.#use(({catalog}) => catalog.loadSummary(path));
 	}
 
 	async findMatchRanges({id}: Session, text: string): Promise<MatchRanges[] | undefined> {
-		return this.#use(() => findMatchRanges(this.#searcher, id, text));
+		return this.#use(({searcher}) => findMatchRanges(searcher, id, text));
 	}
 
 	async changes(session: Session): Promise<Changes> {
@@ -144,72 +143,74 @@ export class Engine {
 
 	async exportSession(session: Session, options: ExportOptions): Promise<string> {
 		const {exportMarkdown} = await import('./export.js');
-		return exportMarkdown(session, {...options, prompts: await this.#use(() => this.#catalog.loadPrompts(session))});
+		return exportMarkdown(session, {...options, prompts: await this.#use(({catalog}) => catalog.loadPrompts(session))});
 	}
 
 	/** After a reboot the first index may still be running, and this must not wait for it. */
 	async restoreCandidates(passedOn: string[] = []): Promise<FleetSession[]> {
 		if (this.#isIndexed) {
-			return this.#use(async () => {
-				const ids = new Set((['interrupted', 'pinned'] as const).flatMap(state => this.#searcher.fleet().idsThatAre(state)));
-				const cards = this.#catalog.cards().filter(({id}) => ids.has(id));
-				return restoreCandidates(this.#searcher.describe(cards, await this.#searcher.hidden()), passedOn);
+			return this.#use(async ({searcher, catalog}) => {
+				const ids = new Set((['interrupted', 'pinned'] as const).flatMap(state => searcher.fleet().idsThatAre(state)));
+				const cards = catalog.cards().filter(({id}) => ids.has(id));
+				return restoreCandidates(searcher.describe(cards, await searcher.hidden()), passedOn);
 			});
 		}
 
 		const {scanRestoreCandidates} = await import('../fleet/restore/scan-without-index.js');
-		return scanRestoreCandidates(this.setup.profiles, passedOn);
+		return scanRestoreCandidates(this.options.profiles, passedOn);
 	}
 
 	pin(session: FleetSession): {isCopy: boolean} {
-		this.#knowledge.forget();
-		return pin(findProfile(this.setup.profiles, session), session);
+		this.#memory.forget();
+		return pin(this.#findProfile(session), session);
 	}
 
 	holdsOnlyCopy(session: FleetSession): boolean {
-		return holdsOnlyCopy(findProfile(this.setup.profiles, session), session.id);
+		return holdsOnlyCopy(this.#findProfile(session), session.id);
 	}
 
 	unpin(session: FleetSession): void {
-		this.#knowledge.forget();
-		unpin(findProfile(this.setup.profiles, session), session.id);
+		this.#memory.forget();
+		unpin(this.#findProfile(session), session.id);
 	}
 
-	/** Gives our earlier name for it, which undoes this when passed back. */
+	/** Returns the session's earlier name, which undoes this when passed back. */
 	rename(session: FleetSession, name: string | undefined): string | undefined {
-		return rename(findProfile(this.setup.profiles, session), session, name);
+		return rename(this.#findProfile(session), session, name);
 	}
 
-	/** Gives those that it changed. */
+	/** Returns the sessions that it changed. */
 	setHidden(sessions: FleetSession[], isHidden: boolean): FleetSession[] {
-		return sessions.filter(session => setHidden(findProfile(this.setup.profiles, session), session.id, isHidden) !== isHidden);
+		return sessions.filter(session => setHidden(this.#findProfile(session), session.id, isHidden) !== isHidden);
 	}
 
-	/** With what a resume would do, and whether it works from an old index. */
+	/** The session, with what a resume would do and whether its agent's memory has changed since it started. */
 	async withResumeDetails(session: FleetSession, passedOn: string[]): Promise<FleetSession> {
-		const foretold = withResumePlan(session, passedOn);
-		// Unknown flags are the rule for a closed session, so only what is known to be lost is said of one.
-		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && foretold.resumePlan!.withheld.length > 0);
-		return withStaleMemoryCheck(isWorthSaying ? foretold : session);
+		const planned = withResumePlan(session, passedOn);
+		// Most closed sessions have no recorded launch flags, so the plan is shown for one only when it is known to drop some.
+		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && planned.resumePlan!.withheld.length > 0);
+		return withStaleMemoryCheck(isWorthSaying ? planned : session);
 	}
 
 	dismiss(session: FleetSession): void {
-		dismiss(this.setup.profiles, session);
+		dismiss(this.options.profiles, session);
 	}
 
-	/** For after an editor has run, since it may have changed a file that no watcher covers. */
+	/** Reads memory afresh. An editor that has just run may have changed a file that no watcher covers. */
 	forgetMemory(): void {
-		this.#knowledge.forget();
+		this.#memory.forget();
 	}
 
-	// One at a time, so that the catalog is not reloaded under a search.
-	async #use<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-		const result = this.#queue.then(async () => this.#catalog.use(work));
-		this.#queue = result.catch(() => undefined);
-		return result;
+	async #use<Result>(work: (workspace: Workspace) => Result | Promise<Result>, signal?: AbortSignal): Promise<Result> {
+		return this.#workspace.use(async () => work(this.#workspace), {signal});
 	}
 
 	#describeAll(): FleetSession[] {
-		return this.#searcher.describe(this.#catalog.cards());
+		const {searcher, catalog} = this.#workspace;
+		return searcher.describe(catalog.cards());
+	}
+
+	#findProfile(session: Session): Profile {
+		return findProfile(this.options.profiles, session);
 	}
 }

@@ -6,14 +6,14 @@ import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {listFolder, statIfExists} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
-import {Catalog} from '../catalog/catalog.js';
+import type {Progress} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {serializeError} from './failure.js';
 import type {WorkerEvent, EngineOptions} from './protocol.js';
-import {refreshIfPossible} from './refresh.js';
 import {FolderWatch} from './watch.js';
+import {Workspace} from './workspace.js';
 
 const watched = {folders: 96, newestSessions: 8};
 const milliseconds = {settle: 100, longestRest: 3000, shortestPoll: 60_000, longestPoll: 300_000};
@@ -24,7 +24,7 @@ const factors = {rest: 8, poll: 500};
 export async function run(): Promise<void> {
 	process.once('disconnect', () => process.exit());
 	const [{profiles}] = await once(process, 'message') as [EngineOptions];
-	const catalog = new Catalog(profiles);
+	const workspace = new Workspace(profiles);
 
 	let changed = new AbortController();
 	let hurried = new AbortController();
@@ -52,7 +52,7 @@ export async function run(): Promise<void> {
 		changed = new AbortController();
 		hurried = new AbortController();
 		const startedAt = performance.now();
-		await refresh(catalog, isThorough);
+		await refresh(workspace, isThorough);
 		if (watch.follow(foldersToWatch(profiles))) {
 			changed.abort();
 		}
@@ -74,16 +74,18 @@ function waitingIn(profiles: Profile[]): string {
 	return JSON.stringify(files.map(({pid, statusSince}) => [pid, statusSince]));
 }
 
-async function refresh(catalog: Catalog, isThorough: boolean): Promise<void> {
+async function refresh(workspace: Workspace, isThorough: boolean): Promise<void> {
+	const onProgress = (progress: Progress) => {
+		tell({kind: 'progress', progress});
+		// The newest sessions are on screen after the first batch, and typing matters more than indexing the rest.
+		os.setPriority(os.constants.priority.PRIORITY_LOW);
+	};
+
 	try {
-		const obstacle = await catalog.use(async () => refreshIfPossible(catalog, progress => {
-			tell({kind: 'progress', progress});
-			// The newest sessions are on screen by now, and typing matters more than the rest.
-			os.setPriority(os.constants.priority.PRIORITY_LOW);
-		}, isThorough));
-		tell(obstacle ? {kind: 'failed', failure: serializeError(obstacle)} : {kind: 'refreshed'});
+		const writeError = await workspace.use(async () => workspace.refresh({onProgress, isThorough}));
+		tell(writeError ? {kind: 'failed', failure: serializeError(writeError)} : {kind: 'refreshed'});
 	} catch (error) {
-		catalog.close();
+		workspace.close();
 		tell({kind: 'failed', failure: serializeError(error)});
 	}
 }

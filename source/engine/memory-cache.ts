@@ -1,19 +1,18 @@
 // Agents, memory and findings for the picker, read once and again when they change.
 import {UserError} from '../basics/errors.js';
 import type {Card} from '../catalog/card.js';
-import type {Catalog} from '../catalog/catalog.js';
 import type {Finding} from '../doctor/finding.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
 import {findMemories} from '../memory/find.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
-import type {MemorySources} from '../memory/places.js';
 import {findRuns} from '../memory/runs.js';
-import {ConfigReader} from '../memory/config-reader.js';
+import type {ConfigReader} from '../memory/config-reader.js';
 import {foldersToWatch} from '../memory/watch.js';
 import type {Detail, DetailRequest} from './protocol.js';
 import {FolderWatch} from './watch.js';
+import type {Workspace} from './workspace.js';
 
 const watchedFolders = 160;
 const settleMilliseconds = 100;
@@ -40,7 +39,7 @@ export class MemoryCache {
 		}
 	});
 
-	constructor(private readonly sources: MemorySources & {catalog: Catalog}, private readonly onChange: () => void) {}
+	constructor(private readonly workspace: Workspace, private readonly onChange: () => void) {}
 
 	forget(): void {
 		this.look = undefined;
@@ -74,7 +73,7 @@ export class MemoryCache {
 		const {configReader} = this.current();
 		if (!this.examined || this.examinedPlaces !== configReader.places.length) {
 			this.examinedPlaces = configReader.places.length;
-			this.examined = runChecks({...this.sources, sessions: describeAll(), configReader, agents});
+			this.examined = runChecks({profiles: this.workspace.profiles, catalog: this.workspace.catalog, sessions: describeAll(), configReader, agents});
 		}
 
 		return this.examined;
@@ -84,7 +83,7 @@ export class MemoryCache {
 		const [{describeAgent, describeFile}, agents] = await Promise.all([import('../memory/detail.js'), this.agents()]);
 		const {configReader} = this.current();
 		if (request.kind === 'knew') {
-			const runs = findRuns(this.sources).filter(({path}) => path === request.path);
+			const runs = findRuns(this.workspace).filter(({path}) => path === request.path);
 			const run = runs.find(({agent}) => (agent === undefined) === Boolean(request.isMainThread)) ?? runs[0];
 			if (!run) {
 				throw new UserError('What this run knew cannot be shown.', 'It is not indexed yet, or nothing records which agent it was.');
@@ -111,9 +110,9 @@ export class MemoryCache {
 			this.forget();
 		}
 
-		const cards = this.sources.catalog.cards();
+		const cards = this.workspace.catalog.cards();
 		if (this.look?.cards !== cards) {
-			this.look = {configReader: new ConfigReader(this.sources), cards};
+			this.look = {configReader: this.workspace.configReader(), cards};
 		}
 
 		return this.look;

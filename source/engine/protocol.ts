@@ -22,7 +22,7 @@ export type ListRow = {key: string; isInFold?: boolean} & (
 	| {type: 'finding'; finding: Finding}
 );
 
-/** What a listing answers. Two that are equal give the same rows until something changes on disk. */
+/** What a listing answers. Two equal requests give the same rows until something changes on disk. */
 export type ListRequest = {view: Tab; text: string; isExact: boolean; project?: string; openFolds: string[]};
 
 export type Listing = Omit<SearchResults<ListRow>, 'results'> & {
@@ -33,7 +33,7 @@ export type Listing = Omit<SearchResults<ListRow>, 'results'> & {
 	/** To highlight: those of the query, with their near spellings if any were used. */
 	terms: Term[];
 	hints: string[];
-	/** Of the whole fleet, whatever the question. */
+	/** Of the whole fleet, whatever the request. */
 	fleet: {sessions: number; expired: number; interrupted: number; areAllShutDown: boolean};
 };
 

@@ -1,8 +1,8 @@
 // Every question about sessions goes through here: from the picker, from a command and from the MCP server.
+import {matchSessionReference} from '../catalog/session-reference.js';
 import {readConfig} from '../config/config.js';
 import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
-import {matchSessionReference} from '../catalog/load-session.js';
 import {fold} from '../catalog/words/words.js';
 import {comparablePath} from '../claude/paths.js';
 import {isArchived} from '../fleet/status/labels.js';
@@ -24,7 +24,7 @@ type SearchOptions = SessionScope & Pick<FindOptions, 'limit' | 'signal' | 'memo
 /** All of it holds until the index changes or `noticeChange` is called. */
 type Snapshot = {cards: Card[]; fleet: Fleet; hidden?: Promise<Set<string>>};
 
-/** Use it inside `catalog.use`. It only reads: whoever has refreshed the index may call `fleet().record()`. */
+/** Part of a `Workspace`. It only reads. */
 export class Searcher {
 	private snapshot: Snapshot | undefined;
 	private text: TextIndex | undefined;

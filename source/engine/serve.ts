@@ -1,4 +1,4 @@
-// The engine's process: searching stays off the thread that draws, and the database out of the process that hands over.
+// The engine's process: it keeps searches from delaying the screen, and the database from staying open while Claude Code runs.
 import process from 'node:process';
 import {Engine} from './engine.js';
 import {serializeError} from './failure.js';
@@ -8,8 +8,8 @@ const send = (message: EngineReply | WorkerEvent) => process.send!(message, () =
 
 export function run(): void {
 	process.once('disconnect', () => process.exit());
-	process.once('message', (setup: EngineOptions) => {
-		const engine = new Engine(setup, send);
+	process.once('message', (options: EngineOptions) => {
+		const engine = new Engine(options, send);
 		process.on('message', (call: EngineCall) => {
 			void answer(engine, call);
 		});

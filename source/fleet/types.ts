@@ -11,7 +11,7 @@ export type LiveProcess = Pick<PidFile, 'pid' | 'status' | 'waitingFor' | 'statu
 export type Interruption = {
 	reason: 'killed' | 'shutdown';
 	isCertain: boolean;
-	/** A kill leaves no record of its time, so for one this is the last sign of life. */
+	/** A kill leaves no record of its time, so a killed session has its last sign of life here. */
 	endedAt: number;
 	/** What it was waiting for when it was killed. */
 	waitingFor?: WaitingFor;
@@ -37,7 +37,7 @@ export type Replay = {
 	replayed: string[];
 	/** Flags that it leaves out: a permission bypass, inline JSON, a path that is gone, or one that we do not know. */
 	withheld: string[];
-	/** If not, the session may have had restrictions that we know nothing of. */
+	/** When the launch was not seen, the session may have had restrictions that we know nothing of. */
 	isLaunchKnown: boolean;
 };
 
@@ -61,9 +61,9 @@ export type FleetSession = Session & {
 	isAlwaysRestored: boolean;
 	/** A service runs it, so `restore` leaves it alone. */
 	isSupervised: boolean;
-	/** What resuming it would do. Only `withForecast` and `restoreCandidates` fill it in. */
+	/** What resuming it would do. Only `withResumePlan` and `restoreCandidates` fill it in. */
 	resumePlan?: Replay & {isDirectoryGone: boolean};
-	/** It was started with `--agent`, and keeps an index that has changed since. Only `withIndexCheck` fills it in. */
+	/** It was started with `--agent`, and that agent's MEMORY.md has changed since. Only `withStaleMemoryCheck` fills it in. */
 	hasStaleMemory?: boolean;
 	/** When Claude Code's sweep may delete it. Absent when it is pinned or already gone. */
 	expiresAt?: number;

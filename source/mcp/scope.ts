@@ -1,15 +1,13 @@
 // All that the server may see. Every tool reaches sessions and memory through this, so that none can pass its bounds.
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
-import {Catalog, toIndexWriteError} from '../catalog/catalog.js';
 import type {Session} from '../catalog/session.js';
 import {findProjectRoot} from '../claude/paths.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import type {EngineOptions} from '../engine/protocol.js';
-import type {Searcher} from '../engine/searcher.js';
+import {Workspace} from '../engine/workspace.js';
 import {listAgents} from '../memory/agents.js';
 import {findDefinitions, definitionsInEffect} from '../memory/definitions.js';
-import {ConfigReader} from '../memory/config-reader.js';
 import {formatPath, formatTime} from '../render/text/format.js';
 import type {SearchOutcome} from '../search/find.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
@@ -27,14 +25,11 @@ const listedCandidates = 10;
 export class ProjectScope {
 	/** Absent when it sees them all. */
 	readonly project: string | undefined;
-	readonly #catalog: Catalog;
-	readonly #searcher: Searcher;
-	#queue: Promise<unknown> = Promise.resolve();
+	readonly #workspace: Workspace;
 
 	constructor(private readonly setup: EngineOptions, private readonly caller: Caller) {
 		this.project = caller.seesAllProjects ? undefined : findProjectBoundary(caller.directory);
-		this.#catalog = new Catalog(setup.profiles);
-		this.#searcher = new ProjectSearcher(this.#catalog);
+		this.#workspace = new Workspace(setup.profiles, catalog => new ProjectSearcher(catalog));
 	}
 
 	/** Words for where it looks. */
@@ -43,14 +38,14 @@ export class ProjectScope {
 	}
 
 	async search(query: Query, limit: number): Promise<SearchOutcome> {
-		return this.#afterRefresh(async () => this.#searcher.search(query, {limit, project: this.project, withoutId: this.#callerId()}));
+		return this.#afterRefresh(async () => this.#workspace.searcher.search(query, {limit, project: this.project, withoutId: this.#callerId()}));
 	}
 
 	async agents(query: Query): Promise<AgentResult[]> {
 		const {profiles} = this.setup;
 		const {directory} = this.caller;
 		const {all, callable} = await this.#afterRefresh(async () => {
-			const configReader = new ConfigReader({profiles, catalog: this.#catalog});
+			const configReader = this.#workspace.configReader();
 			const definitions = await findDefinitions(configReader);
 			return {all: await listAgents(configReader, definitions), callable: definitionsInEffect(definitions, {claudeDir: profiles[0]!.claudeDir, cwd: directory})};
 		});
@@ -64,7 +59,7 @@ export class ProjectScope {
 
 	/** A session out of bounds gets the same answer as one that does not exist. */
 	async session(reference: string): Promise<Session> {
-		const named = await this.#afterRefresh(() => this.#searcher.findByReference(reference, {project: this.project}));
+		const named = await this.#afterRefresh(() => this.#workspace.searcher.findByReference(reference, {project: this.project}));
 		const caller = this.#callerId();
 		const [session, ...others] = named.filter(({id}) => id !== caller);
 		if (!session && named.length > 0) {
@@ -86,7 +81,7 @@ export class ProjectScope {
 
 	/** What the history holds of a session that has expired. */
 	async loadPrompts(session: Session): Promise<Array<{text: string; timestamp: number}> | undefined> {
-		return session.path === undefined ? this.#inTurn(() => this.#catalog.loadPrompts(session)) : undefined;
+		return session.path === undefined ? this.#workspace.use(() => this.#workspace.catalog.loadPrompts(session)) : undefined;
 	}
 
 	// `/clear` and `/resume` change the session under a running server, and only the parent's pid file follows them.
@@ -96,25 +91,15 @@ export class ProjectScope {
 	}
 
 	async #afterRefresh<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-		return this.#inTurn(async () => {
-			try {
-				await (this.setup.shouldRefresh && this.#catalog.refresh(() => undefined));
-			} catch (error) {
-				// An index that cannot be written just now still answers for the past, which is what is asked about.
-				if (!toIndexWriteError(error) || this.#catalog.cards().length === 0) {
-					throw error;
-				}
+		return this.#workspace.use(async () => {
+			if (this.setup.shouldRefresh) {
+				// An index that cannot be written just now still answers for the past, which is what the model asks about.
+				await this.#workspace.refresh();
+			} else {
+				this.#workspace.searcher.noticeChange();
 			}
 
-			this.#searcher.noticeChange();
 			return work();
 		});
-	}
-
-	// A model may make several calls at once, and the catalog must not be reloaded under one of them.
-	async #inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-		const result = this.#queue.then(async () => this.#catalog.use(work));
-		this.#queue = result.catch(() => undefined);
-		return result;
 	}
 }

@@ -34,5 +34,5 @@ test('a call that gets no answer in a minute fails, and the next starts a new en
 test('an error keeps the stack that it had in the engine, in source lines', async () => {
 	vi.stubEnv('CCMUSTER_DEBUG', '1');
 	const workers = await start();
-	await expect(workers.ask('detail', {kind: 'agent', key: 'absent'})).rejects.toHaveProperty('stack', expect.stringMatching(/source\/engine\/\w+\.ts:\d+/));
+	await expect(workers.ask('detail', {kind: 'agent', key: 'absent'})).rejects.toHaveProperty('stack', expect.stringMatching(/source\/engine\/[\w-]+\.ts:\d+/));
 });

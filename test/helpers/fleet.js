@@ -85,13 +85,13 @@ export function describeFleet(profile, sessions, now) {
 
 /** The fleet as the picker and `list` see it: through the index's way of reading, whole transcripts. */
 export async function describeHome(home, now) {
-	const [{sessionById}, {listTranscripts}] = await Promise.all([
+	const [{loadSession}, {listTranscripts}] = await Promise.all([
 		import('../../source/catalog/load-session.js'),
 		import('../../source/claude/layout.js'),
 	]);
 	const profile = await home.profile();
 	const ids = new Set([`${home.claudeDir}/projects`, profile.keptDir].flatMap(folder => listTranscripts(folder).files.map(({sessionId}) => sessionId)));
-	const sessions = await Promise.all([...ids].map(id => sessionById([profile], id)));
+	const sessions = await Promise.all([...ids].map(id => loadSession([profile], id)));
 	expect(sessions).not.toContain(undefined);
 	return Object.fromEntries(describeFleet(profile, sessions, now).map(session => [session.name ?? session.id, session]));
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {afterAll, expect, test} from 'vitest';
-import {readSession} from '../../source/catalog/session.js';
+import {readSession} from '../../source/catalog/load-session.js';
 import {exportMarkdown} from '../../source/engine/export.js';
 import {Home} from '../helpers/home.js';
 import {keyLines, privateKey, secrets} from '../helpers/secrets.js';

@@ -2,13 +2,12 @@
 import {statIfExists} from '../../basics/files.js';
 import {expandHome} from '../../basics/paths.js';
 import type {Profile} from '../../config/profile.js';
-import {Catalog} from '../../catalog/catalog.js';
 import type {Session} from '../../catalog/session.js';
 import {indexFile} from '../../catalog/index-store.js';
 import {baseName} from '../../claude/paths.js';
+import {Workspace} from '../../engine/workspace.js';
 import {openLabels, withOurName} from '../../fleet/status/labels.js';
 import {listAgents} from '../../memory/agents.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import type {Arguments} from '../command.js';
 import {resolveProfiles} from '../profiles.js';
 import type {CompletionCandidate} from './offer.js';
@@ -17,23 +16,23 @@ export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, c
 	const isDemo = flags.has('demo');
 	const named = await resolveProfiles((flags.get('claude-dir') ?? []).map(folder => expandHome(folder)), isDemo);
 	const profiles = named.filter(profile => isDemo || statIfExists(indexFile(profile)));
-	const catalog = new Catalog(profiles);
+	const workspace = new Workspace(profiles);
 	try {
-		return await catalog.use(async () => {
+		return await workspace.use(async () => {
 			// The demo is made anew each time, and is small.
 			if (isDemo) {
-				await catalog.refresh(() => undefined);
+				await workspace.refresh();
 			}
 
 			if (kind === 'session') {
-				return sessionNames(withOurNames(catalog.sessions(), profiles), current);
+				return sessionNames(withOurNames(workspace.catalog.sessions(), profiles), current);
 			}
 
-			const agents = await listAgents(new ConfigReader({profiles, catalog}));
+			const agents = await listAgents(workspace.configReader());
 			return agents.map(({name, definition}) => ({value: name, description: definition?.description}));
 		});
 	} finally {
-		catalog.close();
+		workspace.close();
 	}
 }
 

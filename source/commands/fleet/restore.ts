@@ -1,7 +1,7 @@
 import process from 'node:process';
 import {readConfig} from '../../config/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {matchSessionReference} from '../../catalog/load-session.js';
+import {matchSessionReference} from '../../catalog/session-reference.js';
 import {syncPins} from '../../fleet/pins/pins.js';
 import {storeProblems} from '../../fleet/store-problems.js';
 import {certainCandidates, dismiss} from '../../fleet/restore/candidates.js';
@@ -53,8 +53,8 @@ async function withoutHiddenByQuery(invocation: Invocation, candidates: FleetSes
 		return candidates;
 	}
 
-	const {withSearcher} = await import('../searcher.js');
-	const hidden = await withSearcher(invocation, async searcher => searcher.hidden());
+	const {withWorkspace} = await import('../with-workspace.js');
+	const hidden = await withWorkspace(invocation, async ({searcher}) => searcher.hidden(), {recordsInterruptions: true});
 	return candidates.filter(({id}) => !hidden.has(id));
 }
 

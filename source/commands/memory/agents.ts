@@ -2,7 +2,6 @@ import {exitCodes} from '../../basics/errors.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
 import {notesWithWriters} from '../../memory/detail.js';
 import {foldEmpty, type AgentRow} from '../../memory/row.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import {Provenance} from '../../memory/writers.js';
 import {plural} from '../../render/text/format.js';
 import {agentMatchLines, foldedLine} from '../../render/memory/agent-row.js';
@@ -12,7 +11,7 @@ import {widestPage} from '../../render/memory/page.js';
 import {highlighterFor} from '../../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../../search/memory.js';
 import {wantedTerms} from '../../search/query.js';
-import {withCatalog} from '../catalog.js';
+import {withWorkspace} from '../with-workspace.js';
 import type {Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
@@ -20,13 +19,13 @@ import {
 import {getQuery} from '../query.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-	const {profiles, flags} = invocation;
+	const {flags} = invocation;
 	const query = getQuery(invocation);
 	const hasWords = wantedTerms(query).length > 0;
-	const {agents, results, json} = await withCatalog(invocation, async catalog => {
-		const agents = await listAgents(new ConfigReader({profiles, catalog}));
+	const {agents, results, json} = await withWorkspace(invocation, async workspace => {
+		const agents = await listAgents(workspace.configReader());
 		const results = await searchAgents(agents, query);
-		return {agents, results, json: flags.has('json') && jsonRows(results, agents, new Provenance({profiles, catalog}), hasWords)};
+		return {agents, results, json: flags.has('json') && jsonRows(results, agents, new Provenance(workspace), hasWords)};
 	});
 	if (json) {
 		await printJson(json);

@@ -3,7 +3,7 @@ import {runChecks} from '../../doctor/run-checks.js';
 import {describeSessions} from '../../fleet/status/fleet.js';
 import {findingPageRows, findingsSummary} from '../../render/memory/findings.js';
 import {widestPage} from '../../render/memory/page.js';
-import {withCatalog} from '../catalog.js';
+import {withWorkspace} from '../with-workspace.js';
 import {usageError, type Invocation} from '../command.js';
 import {outputWidth, printJson, printLines} from '../output.js';
 
@@ -13,7 +13,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'doctor takes no words.');
 	}
 
-	const findings = await withCatalog(invocation, async catalog => runChecks({profiles, catalog, sessions: describeSessions(profiles, catalog.sessions())}));
+	const findings = await withWorkspace(invocation, async ({catalog}) => runChecks({profiles, catalog, sessions: describeSessions(profiles, catalog.sessions())}));
 	if (flags.has('json')) {
 		await printJson(findings.map(({check, severity, path, line, message, fix}) => ({
 			check, severity, path, line, message, fix,

@@ -1,5 +1,4 @@
 import {exitCodes} from '../../basics/errors.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import {plural} from '../../render/text/format.js';
 import {changePageRows} from '../../render/memory/change.js';
 import {changeJson} from '../../render/json/memory.js';
@@ -7,7 +6,7 @@ import {widestPage} from '../../render/memory/page.js';
 import {searchChanges} from '../../search/learned.js';
 import {highlighterFor} from '../../search/matcher.js';
 import {wantedTerms} from '../../search/query.js';
-import {withCatalog} from '../catalog.js';
+import {withWorkspace} from '../with-workspace.js';
 import {flagCount, type Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
@@ -17,10 +16,10 @@ import {getQuery} from '../query.js';
 const defaultLimit = 50;
 
 export async function run(invocation: Invocation): Promise<number> {
-	const {profiles, flags} = invocation;
+	const {flags} = invocation;
 	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? (flags.has('json') ? Number.POSITIVE_INFINITY : defaultLimit);
-	const {results: changes, terms} = await withCatalog(invocation, catalog => searchChanges(new ConfigReader({profiles, catalog}), query));
+	const {results: changes, terms} = await withWorkspace(invocation, workspace => searchChanges(workspace.configReader(), query));
 	const shown = changes.slice(0, limit);
 	if (flags.has('json')) {
 		await printJson(shown.map(change => ({...changeJson(change), ...wantedTerms(query).length > 0 && {match: change.isNear ? 'near' : 'exact', missing: change.missing}})));

@@ -5,12 +5,11 @@ import {agentsInProject, runsNamed} from '../../memory/choose.js';
 import {describeRun, type RunKnowledge} from '../../memory/run-knowledge.js';
 import {mainAgent} from '../../memory/memory.js';
 import {findRuns, subagentId, type AgentRun} from '../../memory/runs.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import {shortId} from '../../render/text/format.js';
 import {runKnowledgeJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
 import {runPageRows} from '../../render/memory/run-page.js';
-import {withCatalog} from '../catalog.js';
+import {withWorkspace} from '../with-workspace.js';
 import {flagValue, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {
@@ -18,7 +17,7 @@ import {
 } from '../output.js';
 
 export async function printRuns(invocation: Invocation, reference: string): Promise<number> {
-	const {profiles, flags} = invocation;
+	const {flags} = invocation;
 	const session = await findSession(invocation, reference);
 	if (session.path === undefined) {
 		const hint = '`ccmuster pin` keeps a session from Claude Code’s clean-up.';
@@ -26,10 +25,10 @@ export async function printRuns(invocation: Invocation, reference: string): Prom
 	}
 
 	const [project, scope] = [flagValue(invocation, 'project'), flagValue(invocation, 'scope')];
-	const found = await withCatalog(invocation, async catalog => {
-		const configReader = new ConfigReader({profiles, catalog});
+	const found = await withWorkspace(invocation, async workspace => {
+		const configReader = workspace.configReader();
 		const agents = await listAgents(configReader);
-		const runs = choose(findRuns(configReader.sources).filter(run => run.sessionId === session.id).reverse(), invocation, session.id);
+		const runs = choose(findRuns(workspace).filter(run => run.sessionId === session.id).reverse(), invocation, session.id);
 		const described = await Promise.all(runs.map(async run => describeRun(configReader, agents, run)));
 		const isInProject = ({agent}: RunKnowledge) => project === undefined || agentsInProject(agents, project).some(({key}) => key === agent?.key);
 		return described.filter(run => isInProject(run) && (scope === undefined || run.agent?.scope === scope));

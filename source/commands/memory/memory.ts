@@ -3,21 +3,20 @@ import {listAgents, type Agent} from '../../memory/agents.js';
 import {agentsNamed, agentsInProject} from '../../memory/choose.js';
 import {describeAgent} from '../../memory/detail.js';
 import {agentRow} from '../../memory/row.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import {Provenance} from '../../memory/writers.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
 import {placeLabel} from '../../render/memory/agent-row.js';
 import {agentDetailJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
 import {closest} from '../arguments.js';
-import {withCatalog} from '../catalog.js';
+import {withWorkspace} from '../with-workspace.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-	const {profiles, flags, words} = invocation;
+	const {flags, words} = invocation;
 	if (words.length === 0) {
 		throw usageError(invocation, 'Name an agent, or `main` for auto memory. `ccmuster agents` lists them.');
 	}
@@ -32,9 +31,9 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError({...invocation, words: []}, '--run needs --at, with the session that the run belongs to.');
 	}
 
-	const found = await withCatalog(invocation, async catalog => {
-		const configReader = new ConfigReader({profiles, catalog});
-		const provenance = new Provenance(configReader.sources);
+	const found = await withWorkspace(invocation, async workspace => {
+		const configReader = workspace.configReader();
+		const provenance = new Provenance(workspace);
 		return Promise.all(choose(await listAgents(configReader), invocation).map(async agent => ({agent, detail: await describeAgent(configReader, agent, provenance)})));
 	});
 

@@ -5,12 +5,13 @@ import {loadRedact} from '../../redaction/redact.js';
 import {changesJson, changesLines} from '../../render/conversation/changes.js';
 import {withLibraries} from '../../render/conversation/libraries.js';
 import type {Invocation} from '../command.js';
+import {findSession} from '../find-session.js';
 import {note, printJson, printLines} from '../output.js';
-import {SecretWatch, outputRenderOptions, sessionOrFile} from './output.js';
+import {SecretWatch, outputRenderOptions} from './output.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {words: [reference = '', ...paths], flags} = invocation;
-	const [session, redact] = await Promise.all([sessionOrFile(invocation, reference), loadRedact()]);
+	const [session, redact] = await Promise.all([findSession(invocation, reference, {acceptsPath: true}), loadRedact()]);
 	const found = await readChanges(session, paths.map(file => file.startsWith('..') ? path.resolve(file) : file));
 	const changes = flags.has('redact') ? redact(found) : found;
 	const isStat = flags.has('stat');

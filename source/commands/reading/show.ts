@@ -10,10 +10,11 @@ import {printPart, type Format, type Part} from '../../render/conversation/part.
 import {plainText} from '../../render/text/line.js';
 import {formatAddress} from '../../transcript/address.js';
 import type {Item} from '../../transcript/item.js';
-import {withCatalog} from '../catalog.js';
+import {findSession, isTranscriptPath} from '../find-session.js';
+import {withWorkspace} from '../with-workspace.js';
 import {flagCount, flagValue, usageError, type Invocation} from '../command.js';
 import {note, printJson, printLines, printText} from '../output.js';
-import {SecretWatch, isTranscriptPath, outputRenderOptions, sessionOrFile} from './output.js';
+import {SecretWatch, outputRenderOptions} from './output.js';
 
 // The command in a mark repeats these, so that it prints the rest in the same way.
 const repeatedSwitches = ['json', 'tools', 'thinking', 'rewound', 'redact'];
@@ -27,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const request = requestOf(invocation);
 	const reference = words.join(' ');
-	const [session, redact] = await Promise.all([sessionOrFile(invocation, reference), loadRedact()]);
+	const [session, redact] = await Promise.all([findSession(invocation, reference, {acceptsPath: true}), loadRedact()]);
 	const reading = openTranscript(session, request, {
 		prompts: session.path === undefined ? await rememberedPrompts(invocation, session) : undefined,
 		redact: flags.has('redact') ? redact : undefined,
@@ -71,7 +72,7 @@ function requestOf(invocation: Invocation): PartRequest {
 
 async function rememberedPrompts(invocation: Invocation, session: Session) {
 	note('This session has expired: its transcript is gone. Only what you typed is left, from Claude Code’s history.');
-	return withCatalog(invocation, catalog => catalog.loadPrompts(session));
+	return withWorkspace(invocation, ({catalog}) => catalog.loadPrompts(session));
 }
 
 function commandLine({flags, isDemo}: Invocation, reference: string, more: string[]): string {

@@ -1,10 +1,10 @@
 import {exitCodes} from '../../basics/errors.js';
-import type {Searcher} from '../../engine/searcher.js';
+import type {Workspace} from '../../engine/workspace.js';
 import {formatPath, plural} from '../../render/text/format.js';
 import {line} from '../../render/text/line.js';
 import {usageError, type Invocation} from '../command.js';
 import {printJson, printLines, warn} from '../output.js';
-import {withSearcher} from '../searcher.js';
+import {withWorkspace} from '../with-workspace.js';
 
 const listedSkips = 5;
 
@@ -13,8 +13,8 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'index takes no words.');
 	}
 
-	const count = ({catalog}: Searcher) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
-	const {sessions, runs, skipped} = await withSearcher(invocation, count, {isThorough: true});
+	const count = ({catalog}: Workspace) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
+	const {sessions, runs, skipped} = await withWorkspace(invocation, count, {isThorough: true, recordsInterruptions: true});
 	const expired = sessions.filter(({file}) => file === 0).length;
 	if (invocation.flags.has('json')) {
 		await printJson([{sessions: sessions.length, expired, runs, skipped}]);

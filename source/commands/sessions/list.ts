@@ -11,13 +11,16 @@ import {highlighterFor} from '../../search/matcher.js';
 import {flagCount, type Invocation} from '../command.js';
 import {note, outputWidth, printJson, printLines} from '../output.js';
 import {getQuery} from '../query.js';
-import {withSearcher} from '../searcher.js';
+import {withWorkspace} from '../with-workspace.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
 	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
-	const {isEmpty, ...found} = await withSearcher(invocation, async searcher => ({...await searcher.search(query, {limit}), isEmpty: searcher.catalog.cards().length === 0}));
+	const {isEmpty, ...found} = await withWorkspace(invocation, async ({searcher, catalog}) => ({
+		...await searcher.search(query, {limit}),
+		isEmpty: catalog.cards().length === 0,
+	}), {recordsInterruptions: true});
 	const results = found.results.filter(result => result.type === 'session');
 
 	if (flags.has('json')) {

@@ -1,6 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
 import {findMemories} from '../../memory/find.js';
-import {ConfigReader} from '../../memory/config-reader.js';
 import {formatPath, shortId} from '../../render/text/format.js';
 import {fit, indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
@@ -13,20 +12,23 @@ import {highlighterFor} from '../../search/matcher.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
 import {note, outputWidth, printJson, printLines} from '../output.js';
 import {getQuery} from '../query.js';
-import {withSearcher} from '../searcher.js';
+import {withWorkspace} from '../with-workspace.js';
 
 const defaultLimit = 50;
 const idWidth = 10;
 
 export async function run(invocation: Invocation): Promise<number> {
-	const {profiles, flags} = invocation;
+	const {flags} = invocation;
 	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? defaultLimit;
 	if (query.terms.length === 0 && query.filters.length === 0) {
 		throw usageError({...invocation, words: []}, 'Say what to search for.');
 	}
 
-	const found = await withSearcher(invocation, async searcher => searcher.search(query, {limit, memories: findMemories(new ConfigReader({profiles, catalog: searcher.catalog}))}));
+	const found = await withWorkspace(invocation, async workspace => {
+		const memories = findMemories(workspace.configReader());
+		return workspace.searcher.search(query, {limit, memories});
+	}, {recordsInterruptions: true});
 	if (flags.has('json')) {
 		await printJson(found.results.map(result => result.type === 'session' ? sessionJson(result) : memoryResultJson(result)));
 	} else {

@@ -1,12 +1,11 @@
 // The fleet straight from the files, for commands that must not wait for the index.
 import path from 'node:path';
 import {listFolder, statIfExists} from '../../basics/files.js';
+import {readSession, readSessionFile} from '../../catalog/load-session.js';
 import type {Profile} from '../../config/profile.js';
 import {day} from '../../basics/time.js';
 import {historyPages} from '../../catalog/history.js';
-import {
-	deduplicateSessions, readSession, createSession, type Session,
-} from '../../catalog/session.js';
+import {deduplicateSessions, type Session} from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {addFile, isSessionId, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../../claude/layout.js';
 import {bootTime} from '../../platform/boot.js';
@@ -110,9 +109,8 @@ function sketchProfile(profile: Profile): Session[] {
 }
 
 function readSessionTail(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
-	const summary = summarizeTail(path, sessionId);
-	const file = {path, modifiedAt: Math.floor(stats.mtimeMs), isPartial: false};
-	return [(summary && createSession(profile, file, summary, directory => directory)) ?? []].flat();
+	const readSummary = () => summarizeTail(path, sessionId);
+	return [readSessionFile(profile, path, {readSummary, findProject: directory => directory, mtimeMs: stats.mtimeMs}) ?? []].flat();
 }
 
 async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Session[]> {

@@ -5,7 +5,7 @@ import {UserError, exitCodes, describeError} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
-import {readSession} from '../../catalog/session.js';
+import {readSession} from '../../catalog/load-session.js';
 import {bypassFlag, withPrompt} from '../../claude/launch/flags.js';
 import {findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeRequest} from '../launch/launch.js';
 import {takeLock} from '../lock.js';

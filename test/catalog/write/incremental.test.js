@@ -73,7 +73,7 @@ async function answers(profile, catalog) {
 		sessions: catalog.sessions().map(session => ({...session, faults: undefined})),
 		runs: sorted(catalog.runs()),
 		edits: sorted(catalog.edits('')),
-		prompts: catalog.sessions().map(session => catalog.promptsOf(session)),
+		prompts: catalog.sessions().map(session => catalog.loadPrompts(session)),
 		results: results.map(found => found.map(({session, ...match}) => ({id: session.id, ...match}))),
 	};
 }

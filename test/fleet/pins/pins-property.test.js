@@ -5,7 +5,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {findResumeTarget, findSessionTranscripts, withKeptFiles} from '../../../source/catalog/kept.js';
-import {readSession} from '../../../source/catalog/session.js';
+import {readSession} from '../../../source/catalog/load-session.js';
 import {listTranscripts} from '../../../source/claude/layout.js';
 import {holdsOnlyCopy, pin, findPinProblem, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
 import {createHome} from '../../helpers/home.js';

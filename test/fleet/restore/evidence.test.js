@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {day, hour} from '../../../source/basics/time.js';
-import {readSession} from '../../../source/catalog/session.js';
+import {readSession} from '../../../source/catalog/load-session.js';
 import {checkLiveness, identifyProcess} from '../../../source/platform/processes.js';
 import {readFleet, inMemorySource} from '../../../source/fleet/status/fleet.js';
 import {bootedAt, endSession, offered, touch} from '../../helpers/fleet.js';

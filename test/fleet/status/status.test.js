@@ -3,7 +3,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {describe, expect, test} from 'vitest';
 import {day} from '../../../source/basics/time.js';
-import {readSession} from '../../../source/catalog/session.js';
+import {readSession} from '../../../source/catalog/load-session.js';
 import {checkFleet} from '../../../source/doctor/checks/fleet.js';
 import {describeSessions} from '../../../source/fleet/status/fleet.js';
 import {
