@@ -7,7 +7,7 @@ import {childSessionVariables} from '../claude/launch/flags.js';
 import {readTerminal} from '../platform/processes.js';
 import type {LiveProcess} from './types.js';
 
-const patience = 15 * second;
+const timeout = 15 * second;
 
 /** Runs one tmux command and gives its output. */
 export function tmux(...args: string[]): string {
@@ -24,7 +24,7 @@ function run(args: string[], input?: string): string {
 	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childSessionVariables.includes(name)));
 	// A semicolon at the end of an argument would end the command.
 	const escaped = args.map(argument => argument.replace(/;$/, String.raw`\;`));
-	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...escaped], {env, input, encoding: 'utf8', timeout: patience});
+	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...escaped], {env, input, encoding: 'utf8', timeout});
 	if (status !== 0) {
 		throw new UserError(`tmux ${args[0]} failed: ${error ? describeError(error) : stderr.trim()}`, 'Check that `tmux new-session` works here.');
 	}

@@ -9,7 +9,7 @@ import type {ChecklistAnswer} from './views/checklist.js';
 
 /** The picker's checklist by itself. Gives nothing if the user cancels. */
 export async function chooseFromChecklist(items: ChecklistItem[], destination: RestoreDestination | undefined): Promise<ChecklistAnswer | undefined> {
-	const options = {keys: readConfig().keys, palette: paletteFor(process.stdout), profiles: [], ask: askNobody, passedOn: [], isDemo: false};
+	const options = {keys: readConfig().keys, palette: paletteFor(process.stdout), profiles: [], ask: rejectEngineCall, passedOn: [], isDemo: false};
 	let chosen: ChecklistAnswer | undefined;
 	const onAnswer = (answer: ChecklistAnswer) => {
 		chosen = answer;
@@ -19,6 +19,6 @@ export async function chooseFromChecklist(items: ChecklistItem[], destination: R
 	return chosen;
 }
 
-async function askNobody(): Promise<never> {
+async function rejectEngineCall(): Promise<never> {
 	throw new Error('A checklist has no engine to ask.');
 }

@@ -10,7 +10,7 @@ export type LaunchFlags = {
 	withheld: string[];
 };
 
-type Rule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word' | 'beta'};
+type FlagRule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | 'word' | 'beta'};
 
 export const bypassFlag = '--dangerously-skip-permissions';
 
@@ -28,11 +28,11 @@ export const childSessionVariables = [
 	'CLAUDE_PROJECT_DIR',
 ];
 
-const toolList: Rule = {takes: 'many', value: 'tools'};
-const word: Rule = {takes: 'one', value: 'word'};
-const bare: Rule = {takes: 'nothing'};
+const toolList: FlagRule = {takes: 'many', value: 'tools'};
+const word: FlagRule = {takes: 'one', value: 'word'};
+const bare: FlagRule = {takes: 'nothing'};
 
-const allowList = new Map<string, Rule>([
+const replayableFlags = new Map<string, FlagRule>([
 	['--add-dir', {takes: 'many', value: 'path'}],
 	['--mcp-config', {takes: 'many', value: 'path'}],
 	['--plugin-dir', {takes: 'one', value: 'path'}],
@@ -45,7 +45,7 @@ const allowList = new Map<string, Rule>([
 ]);
 
 // A resume loses nothing by leaving these out: Claude Code restores them, or they only say how one launch begins or prints.
-const needless = new Set([
+const harmlessToOmit = new Set([
 	...'--model --agent --append-system-prompt --name -n --worktree -w --tmux'.split(' '),
 	...'--resume -r --continue -c --session-id --fork-session --from-pr --teleport'.split(' '),
 	...'--print -p --input-format --output-format --include-partial-messages --include-hook-events --replay-user-messages'.split(' '),
@@ -64,7 +64,7 @@ export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 	const rest = [...argv];
 	for (let argument = rest.shift(); argument !== undefined && argument !== '--'; argument = rest.shift()) {
 		const [, name = argument, inline] = /^(--[^=]+)=(.*)$/s.exec(argument) ?? [];
-		const rule = allowList.get(name);
+		const rule = replayableFlags.get(name);
 		if (rule) {
 			const given = inline === undefined ? rest.splice(0, valueCount(rule, rest)) : [inline];
 			const values = given.flatMap(value => safeValue(rule, value, cwd) ?? []);
@@ -116,10 +116,10 @@ function lostFlag(name: string, value: string | undefined, isHeadless: boolean):
 		return value === 'bypassPermissions' ? [bypassFlag] : (restoredModes.has(value ?? '') && !isHeadless ? [] : [name]);
 	}
 
-	return /^(?:-[a-z]|--[a-z][a-z\d-]{1,50})$/i.test(name) && !needless.has(name) ? [name] : [];
+	return /^(?:-[a-z]|--[a-z][a-z\d-]{1,50})$/i.test(name) && !harmlessToOmit.has(name) ? [name] : [];
 }
 
-function valueCount({takes}: Rule, rest: string[]): number {
+function valueCount({takes}: FlagRule, rest: string[]): number {
 	if (takes !== 'many') {
 		return takes === 'one' ? 1 : 0;
 	}
@@ -129,7 +129,7 @@ function valueCount({takes}: Rule, rest: string[]): number {
 }
 
 // A flag that takes many values also swallows a prompt that follows it, so each value must look its part.
-function safeValue(rule: Rule, value: string, cwd: string): string | undefined {
+function safeValue(rule: FlagRule, value: string, cwd: string): string | undefined {
 	if (rule.value === 'path') {
 		const file = path.resolve(cwd, value);
 		return value !== '' && statIfExists(file) ? file : undefined;

@@ -15,7 +15,7 @@ import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
 
-const obstacleWords = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
+const obstacleDescriptions = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 
 /** Briefs each session, opens it in its own window, then attaches or switches there if we have a terminal. Gives the exit code. */
 export async function openWindows(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
@@ -55,7 +55,7 @@ async function printCommands(invocation: Invocation, sessions: FleetSession[], p
 		const request = {session, passedOn};
 		const obstacle = findResumeObstacle(request);
 		if (obstacle) {
-			note(`“${session.title}” ${obstacleWords[obstacle.kind]}. See \`ccmuster resume ${session.id}\`.`);
+			note(`“${session.title}” ${obstacleDescriptions[obstacle.kind]}. See \`ccmuster resume ${session.id}\`.`);
 		} else {
 			const command = commandToPaste(invocation, request);
 			await (invocation.flags.has('json') ? printJson([{...candidateJson(session), outcome: 'printed', command}]) : printLines([line(command)]));

@@ -86,7 +86,7 @@ async function askWhich(invocation: Invocation, candidates: FleetSession[], limi
 
 async function dismissSome(invocation: Invocation, interrupted: FleetSession[]): Promise<number> {
 	const {flags, profiles, words} = invocation;
-	const chosen = words.length === 0 ? interrupted : [...new Set(words.map(word => theOneCalled(interrupted, word)))];
+	const chosen = words.length === 0 ? interrupted : [...new Set(words.map(word => findInterrupted(interrupted, word)))];
 	if (chosen.length === 0) {
 		note('Nothing to dismiss: no session is interrupted.');
 		return exitCodes.nothingFound;
@@ -100,7 +100,7 @@ async function dismissSome(invocation: Invocation, interrupted: FleetSession[]):
 	return exitCodes.done;
 }
 
-function theOneCalled(interrupted: FleetSession[], reference: string): FleetSession {
+function findInterrupted(interrupted: FleetSession[], reference: string): FleetSession {
 	const [session, ...others] = matchSessionReference(interrupted, reference);
 	if (!session) {
 		throw new UserError(`No interrupted session has the id or name “${reference}”.`, 'List them with `ccmuster restore --dry-run`.', exitCodes.nothingFound);

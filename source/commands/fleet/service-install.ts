@@ -11,7 +11,7 @@ import {pin, pinStore} from '../../fleet/pins/pins.js';
 import {restoreKey, serviceStore, type Supervision} from '../../fleet/services/services.js';
 import {findProgram} from '../../platform/shell.js';
 import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
-import {readEnvFile, requestFor} from '../../fleet/services/supervise.js';
+import {readEnvFile, supervisedRequest} from '../../fleet/services/supervise.js';
 import {installUnit, managers, type Installation} from '../../fleet/services/install.js';
 import {restoreUnit, sessionUnit} from '../../fleet/services/unit-plans.js';
 import type {Unit} from '../../fleet/services/unit.js';
@@ -56,7 +56,7 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 	}
 
 	const unit = sessionUnit(profile, session, supervision, flagValue(invocation, 'every'));
-	explain(requestFor(profile, describeSessions([profile], [session])[0]!, supervision), every);
+	explain(supervisedRequest(profile, describeSessions([profile], [session])[0]!, supervision), every);
 	if (isOnlyPrinted(invocation)) {
 		return printUnit(invocation, unit);
 	}

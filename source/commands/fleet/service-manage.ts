@@ -58,7 +58,7 @@ export async function list({profiles, flags}: Invocation): Promise<number> {
 }
 
 export async function remove(invocation: Invocation, reference: string): Promise<number> {
-	const {profile, key} = reference === '' ? {profile: ownerOf(invocation, restoreKey) ?? invocation.profiles[0]!, key: restoreKey} : await findService(invocation, reference);
+	const {profile, key} = reference === '' ? {profile: findOwningProfile(invocation, restoreKey) ?? invocation.profiles[0]!, key: restoreKey} : await findService(invocation, reference);
 	const service = await removeUnit(profile, key);
 	if (!service) {
 		throw new UserError(key === restoreKey ? 'No unit restores at login.' : 'No service supervises this session.', 'See `ccmuster service list`.', exitCodes.nothingFound);
@@ -80,7 +80,7 @@ export async function remove(invocation: Invocation, reference: string): Promise
 /** A service's own key comes first, so that one whose session has gone can still be named. */
 async function findService(invocation: Invocation, reference: string): Promise<{profile: Profile; key: string}> {
 	// A session may be named after the login unit's key.
-	const owner = reference === restoreKey ? undefined : ownerOf(invocation, reference);
+	const owner = reference === restoreKey ? undefined : findOwningProfile(invocation, reference);
 	if (owner) {
 		return {profile: owner, key: reference};
 	}
@@ -89,6 +89,6 @@ async function findService(invocation: Invocation, reference: string): Promise<{
 	return {profile: findProfile(invocation.profiles, session), key: session.id};
 }
 
-function ownerOf({profiles}: Invocation, key: string): Profile | undefined {
+function findOwningProfile({profiles}: Invocation, key: string): Profile | undefined {
 	return profiles.find(profile => serviceStore(profile).keys().includes(key));
 }

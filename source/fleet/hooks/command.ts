@@ -6,14 +6,14 @@ import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {quoted} from '../../platform/shell.js';
 
 // Silent and successful even when its paths have gone, as after an upgrade of Node.
-const ending = ' >/dev/null 2>&1 || true # ccmuster';
+const commandSuffix = ' >/dev/null 2>&1 || true # ccmuster';
 
 export function hookCommand({dataDir}: Profile): string {
-	return [stableNodePath(), stableScriptPath('hook'), dataDir].map(word => quoted(word)).join(' ') + ending;
+	return [stableNodePath(), stableScriptPath('hook'), dataDir].map(word => quoted(word)).join(' ') + commandSuffix;
 }
 
 export function ourHooks(settings: JsonObject): HookEntry[] {
-	return sessionHooks(settings).filter(({command}) => command.endsWith(ending));
+	return sessionHooks(settings).filter(({command}) => command.endsWith(commandSuffix));
 }
 
 /** The paths of Node and of the script. */

@@ -1,6 +1,6 @@
 import type {HookEvent} from '../../claude/launch/hook-input.js';
 import {
-	runKey, sessionOfKey, markHandled, type Journal,
+	runKey, parseSessionId, markHandled, type Journal,
 } from '../restore/journal.js';
 import {recordLaunch} from '../launch/launch-records.js';
 import {checkLiveness, identifyProcess, readTerminal} from '../../platform/processes.js';
@@ -40,11 +40,11 @@ function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void 
 }
 
 function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
-	const mark = identifyProcess(pid);
-	journal.runs.write(runKey(sessionId, pid), mark);
+	const identity = identifyProcess(pid);
+	journal.runs.write(runKey(sessionId, pid), identity);
 	// Up to just before this run, whose start is its only sign of life if it is killed while idle.
-	markHandled(journal, sessionId, {at: mark.startedAt - 1});
-	for (const key of journal.runs.keys().filter(key => sessionOfKey(key) === sessionId)) {
+	markHandled(journal, sessionId, {at: identity.startedAt - 1});
+	for (const key of journal.runs.keys().filter(key => parseSessionId(key) === sessionId)) {
 		const run = journal.runs.read(key);
 		if (run && checkLiveness(run) === 'dead') {
 			journal.runs.remove(key);

@@ -72,19 +72,19 @@ function emptyContainersIn(text: string): Record<string, string> {
 }
 
 function editSettings({claudeDir}: Profile, edit: (text: string) => string): boolean {
-	const named = userSettingsPath(claudeDir);
+	const settingsPath = userSettingsPath(claudeDir);
 	try {
 		// A rename would replace a symlink, so the file that it leads to is the one to write.
-		const file = targetOf(named);
-		const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readExactly(file))!;
+		const file = resolveLink(settingsPath);
+		const [, byteOrderMark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readExactly(file))!;
 		const edited = edit(text);
 		if (edited !== text) {
-			rewrite(file, mark + edited);
+			rewrite(file, byteOrderMark + edited);
 		}
 
 		return edited !== text;
 	} catch (error) {
-		throw new UserError(`${named} was left as it is: ${describeError(error)}.`, 'Mend the file, then run this again.');
+		throw new UserError(`${settingsPath} was left as it is: ${describeError(error)}.`, 'Mend the file, then run this again.');
 	}
 }
 
@@ -104,7 +104,7 @@ function rewrite(file: string, text: string): void {
 	}
 }
 
-function targetOf(file: string): string {
+function resolveLink(file: string): string {
 	const isDangling = !statIfExists(file) && fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink();
 	return isDangling ? path.resolve(path.dirname(file), fs.readlinkSync(file)) : realPath(file);
 }

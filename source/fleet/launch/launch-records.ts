@@ -8,12 +8,12 @@ import {readArguments} from '../../platform/processes.js';
 import {ignoreErrors} from '../record-store.js';
 import type {KnownProcess} from '../restore/evidence.js';
 
-type Launched = {sessionId: string; pid: number; directory: string; tmuxSession?: string};
+type ObservedLaunch = {sessionId: string; pid: number; directory: string; tmuxSession?: string};
 
 // The hook may run a little before the pid file is written, and the last message may follow the hook.
 const hookSlack = 5 * second;
 
-export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxSession}: Launched): void {
+export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxSession}: ObservedLaunch): void {
 	const argv = readArguments(pid);
 	journal.flags.write(sessionId, {
 		...readLaunchFlags(argv ?? [], directory), areFlagsUnknown: argv === undefined, pid, seenAt: Date.now(), tmuxSession,

@@ -58,7 +58,7 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 		return {kind: 'expired'};
 	}
 
-	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativesTo(session)};
+	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativeDirectories(session)};
 }
 
 export function planLaunch(request: ResumeRequest): Launch {
@@ -165,7 +165,7 @@ function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
 }
 
 /** Its project, the other places it worked in, the nearest parent that is left, and here. */
-function alternativesTo({cwd, project, cwds}: FleetSession): string[] {
+function alternativeDirectories({cwd, project, cwds}: FleetSession): string[] {
 	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
 	while (!isDirectory(parent)) {
 		parent = path.dirname(parent);

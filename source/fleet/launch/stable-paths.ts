@@ -6,11 +6,11 @@ import {programPath} from '../../basics/programs.js';
 import {searchPath} from '../../platform/shell.js';
 
 // A version in a folder's name, a snap's revision, or a folder that npx, pnpm dlx, fnm or Yarn makes for the moment.
-const passingFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx|fnm_multishells|yarn--[^/]+|xfs-[^/]+)\//;
+const unstableFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx|fnm_multishells|yarn--[^/]+|xfs-[^/]+)\//;
 
 export function stableNodePath(): string {
 	const own = process.execPath;
-	return firstLasting(own, [
+	return firstStable(own, [
 		...searchPath().map(folder => path.join(folder, 'node')),
 		own.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'),
 		own.replace(/^(\/snap\/[^/]+)\/\d+\//, '$1/current/'),
@@ -20,14 +20,14 @@ export function stableNodePath(): string {
 export function stableScriptPath(name: 'cli' | 'hook'): string {
 	const own = programPath(name);
 	// A package of pnpm's lies in a folder for its version, and is linked from the `node_modules` above.
-	return firstLasting(own, [own.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')]);
+	return firstStable(own, [own.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')]);
 }
 
 /** Those of the two that an upgrade or a cleared cache will take away. */
 export function unstablePaths(name: 'cli' | 'hook'): string[] {
-	return [stableNodePath(), stableScriptPath(name)].filter(file => passingFolder.test(file));
+	return [stableNodePath(), stableScriptPath(name)].filter(file => unstableFolder.test(file));
 }
 
-function firstLasting(own: string, candidates: string[]): string {
-	return candidates.find(file => !passingFolder.test(file) && realPath(file) === realPath(own)) ?? own;
+function firstStable(own: string, candidates: string[]): string {
+	return candidates.find(file => !unstableFolder.test(file) && realPath(file) === realPath(own)) ?? own;
 }

@@ -5,7 +5,7 @@ import {jobId, listJobIds, readJob} from '../../claude/state/jobs.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../../claude/state/pid-files.js';
 import type {SessionEvidence} from './interruption-rule.js';
-import {sessionOfKey, type Journal} from './journal.js';
+import {parseSessionId, type Journal} from './journal.js';
 import {checkLiveness, type Liveness} from '../../platform/processes.js';
 import type {LiveProcess} from '../types.js';
 
@@ -27,10 +27,10 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 
 export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], processes: KnownProcess[], journal: Journal): SessionEvidence[] {
 	const jobs = listJobIds(claudeDir);
-	const traces = new Map<string, SessionEvidence>();
+	const evidenceById = new Map<string, SessionEvidence>();
 	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} of sessions) {
 		const job = jobs.size > 0 && jobs.has(jobId(id)) ? readJob(claudeDir, id) : undefined;
-		traces.set(id, {
+		evidenceById.set(id, {
 			id,
 			modifiedAt,
 			lastActiveAt,
@@ -45,43 +45,43 @@ export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], p
 
 	for (const {sessionId, liveness, isHeadless, updatedAt} of processes) {
 		if (liveness === 'alive' || !isHeadless) {
-			addProcess(traces.get(sessionId), liveness, updatedAt);
+			addProcess(evidenceById.get(sessionId), liveness, updatedAt);
 		}
 	}
 
 	for (const key of journal.runs.keys()) {
-		const trace = traces.get(sessionOfKey(key));
-		const run = trace && journal.runs.read(key);
+		const evidence = evidenceById.get(parseSessionId(key));
+		const run = evidence && journal.runs.read(key);
 		if (run && run.endedAt === undefined) {
-			addProcess(trace, checkLiveness(run), run.startedAt);
-		} else if (run?.endedAt !== undefined && run.endedAt > (trace!.signal?.at ?? 0)) {
-			trace!.signal = {at: run.endedAt, isHungUp: run.isHungUp ?? false};
+			addProcess(evidence, checkLiveness(run), run.startedAt);
+		} else if (run?.endedAt !== undefined && run.endedAt > (evidence!.signal?.at ?? 0)) {
+			evidence!.signal = {at: run.endedAt, isHungUp: run.isHungUp ?? false};
 		}
 	}
 
-	return [...traces.values()];
+	return [...evidenceById.values()];
 }
 
 /** Adds what only the transcript's last records can tell. */
-export function addLastRecords(trace: SessionEvidence, transcript: string, journal: Journal): void {
+export function addLastRecords(evidence: SessionEvidence, transcript: string, journal: Journal): void {
 	const last = readLastRecords(transcript);
 	if (!last) {
 		return;
 	}
 
-	const isLongAfter = (time: number) => trace.modifiedAt - time > hour;
+	const isLongAfter = (time: number) => evidence.modifiedAt - time > hour;
 	// A run that is killed adds nothing to the recorded duration, so a resume that we saw counts as a start too.
-	const startedBy = Math.max(last.startedBy, trace.lastInput?.timestamp ?? 0, journal.settled.read(trace.id)?.at ?? 0);
-	trace.isInApp = !isTerminalEntrypoint(last.entrypoint);
-	trace.isTouched = last.isFreshCopy || (last.labelsStart !== undefined && (trace.wasLeft || isLongAfter(last.startedBy)));
-	trace.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
+	const startedBy = Math.max(last.startedBy, evidence.lastInput?.timestamp ?? 0, journal.handled.read(evidence.id)?.at ?? 0);
+	evidence.isInApp = !isTerminalEntrypoint(last.entrypoint);
+	evidence.isTouched = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.wasLeft || isLongAfter(last.startedBy)));
+	evidence.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 
-function addProcess(trace: SessionEvidence | undefined, liveness: Liveness, lastSeenAt: number): void {
-	if (trace && liveness === 'alive') {
-		trace.isLive = true;
-	} else if (trace) {
+function addProcess(evidence: SessionEvidence | undefined, liveness: Liveness, lastSeenAt: number): void {
+	if (evidence && liveness === 'alive') {
+		evidence.isLive = true;
+	} else if (evidence) {
 		const field = liveness === 'dead' ? 'abandonedAt' : 'seenElsewhereAt';
-		trace[field] = Math.max(trace[field] ?? 0, lastSeenAt);
+		evidence[field] = Math.max(evidence[field] ?? 0, lastSeenAt);
 	}
 }

@@ -27,42 +27,42 @@ type Interruptions = {
 export function readInterruptions(profile: Profile, source: SessionSource, processes: KnownProcess[], clock: Clock): Interruptions {
 	const {claudeDir} = profile;
 	const journal = openJournal(profile.dataDir);
-	const landmarks = journal.landmarks.read(shutdownTimesKey);
-	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, landmarks));
-	const traces = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
-	const verdict = judge(traces, recent, journal, clock);
-	const signalled = new Set(traces.filter(trace => trace.signal).map(trace => trace.id));
-	const openByHand = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));
+	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
+	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, shutdownTimes));
+	const evidence = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
+	const verdict = applyRule(evidence, recent, journal, clock);
+	const signalled = new Set(evidence.filter(item => item.signal).map(item => item.id));
+	const openInTerminal = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));
 	const recorded = journal.interrupted.keys().filter(id => !verdict.interruptions.has(id));
-	const suspects = [...recent.filter(({id}) => verdict.interruptions.has(id)), ...recorded.length > 0 ? source.withIds(recorded) : []];
+	const candidates = [...recent.filter(({id}) => verdict.interruptions.has(id)), ...recorded.length > 0 ? source.withIds(recorded) : []];
 
 	const interruptions = new Map<string, Interruption>();
 	const writes: Array<() => void> = [];
-	let hasNews = false;
+	let hasNewInterruption = false;
 	// A teammate cannot rejoin its team, so there is nothing to restore.
-	for (const session of suspects.filter(each => each.claudeDir === claudeDir && each.path !== undefined && each.teamMember === undefined)) {
+	for (const session of candidates.filter(each => each.claudeDir === claudeDir && each.path !== undefined && each.teamMember === undefined)) {
 		const {id} = session;
 		const earlier = journal.interrupted.read(id);
-		const fresh = freshSighting(session, verdict, earlier, processes);
-		const sighting = fresh ?? earlier;
-		if (!sighting || isHandled(journal, id, sighting.endedAt, signalled.has(id))) {
+		const fresh = findNewInterruption(session, verdict, earlier, processes);
+		const interruption = fresh ?? earlier;
+		if (!interruption || isHandled(journal, id, interruption.endedAt, signalled.has(id))) {
 			continue;
 		}
 
-		if (openByHand.has(id)) {
+		if (openInTerminal.has(id)) {
 			writes.push(() => {
 				markHandled(journal, id, {at: clock.now});
 			});
-		} else if (!verdict.interruptions.has(id) && isOvertaken(session, sighting, verdict)) {
+		} else if (!verdict.interruptions.has(id) && isSuperseded(session, interruption, verdict)) {
 			writes.push(() => {
 				journal.interrupted.remove(id);
 			});
 		} else {
-			const {reason, isCertain, endedAt, waitingFor, tmuxSession} = sighting;
+			const {reason, isCertain, endedAt, waitingFor, tmuxSession} = interruption;
 			interruptions.set(id, {reason, isCertain, endedAt, waitingFor, tmuxSession});
 			// A terminal closed by itself since boot is only offered for a while.
 			if (fresh && (fresh.isCertain || fresh.reason === 'killed' || fresh.endedAt < clock.bootedAt)) {
-				hasNews = true;
+				hasNewInterruption = true;
 				writes.push(() => {
 					journal.interrupted.write(id, fresh);
 				});
@@ -71,9 +71,9 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	}
 
 	// Even with nothing interrupted: once the previous boot's last session is resumed, older endings would seem to close it.
-	if (hasNews || verdict.landmarks.previousBootEndedAt > (landmarks?.previousBootEndedAt ?? 0)) {
+	if (hasNewInterruption || verdict.shutdownTimes.previousBootEndedAt > (shutdownTimes?.previousBootEndedAt ?? 0)) {
 		writes.push(() => {
-			journal.landmarks.write(shutdownTimesKey, verdict.landmarks);
+			journal.shutdownTimes.write(shutdownTimesKey, verdict.shutdownTimes);
 		});
 	}
 
@@ -90,30 +90,30 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 
 /** A quit's last write may follow its hook, unless the hook also saw another process on the session signalled. */
 export function isHandled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
-	const settlement = journal.settled.read(id);
-	return settlement !== undefined && endedAt <= settlement.at + (settlement.isQuit && !wasSignalled ? exitWindow : 0);
+	const handled = journal.handled.read(id);
+	return handled !== undefined && endedAt <= handled.at + (handled.isQuit && !wasSignalled ? exitWindow : 0);
 }
 
 /** Only the transcripts that the rule picks are opened to check their last records. Each check may change what it picks. */
-function judge(traces: SessionEvidence[], sessions: SessionActivity[], journal: Journal, clock: Clock): InterruptionVerdict {
-	const landmarks = journal.landmarks.read(shutdownTimesKey);
+function applyRule(evidence: SessionEvidence[], sessions: SessionActivity[], journal: Journal, clock: Clock): InterruptionVerdict {
+	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
 	const unchecked = new Map(sessions.map(session => [session.id, session.path!]));
 	for (;;) {
-		const verdict = findInterruptions(traces, clock, landmarks);
-		const picked = traces.filter(({id}) => verdict.interruptions.has(id) && unchecked.has(id));
+		const verdict = findInterruptions(evidence, clock, shutdownTimes);
+		const picked = evidence.filter(({id}) => verdict.interruptions.has(id) && unchecked.has(id));
 		if (picked.length === 0) {
 			return verdict;
 		}
 
-		for (const trace of picked) {
-			addLastRecords(trace, unchecked.get(trace.id)!, journal);
-			unchecked.delete(trace.id);
+		for (const item of picked) {
+			addLastRecords(item, unchecked.get(item.id)!, journal);
+			unchecked.delete(item.id);
 		}
 	}
 }
 
 /** What the rule found, if it is news. Facts from an index that lags behind the file prove nothing. */
-function freshSighting(session: SessionActivity, verdict: InterruptionVerdict, earlier: RecordedInterruption | undefined, processes: KnownProcess[]): RecordedInterruption | undefined {
+function findNewInterruption(session: SessionActivity, verdict: InterruptionVerdict, earlier: RecordedInterruption | undefined, processes: KnownProcess[]): RecordedInterruption | undefined {
 	const found = verdict.interruptions.get(session.id);
 	if (!found || (earlier && found.endedAt <= earlier.endedAt && (earlier.isCertain || !found.isCertain))) {
 		return undefined;
@@ -132,14 +132,14 @@ function freshSighting(session: SessionActivity, verdict: InterruptionVerdict, e
 }
 
 /** Whether it was since resumed by hand, or was first seen on evidence that turned out to be incomplete. */
-function isOvertaken(session: SessionActivity, sighting: RecordedInterruption, verdict: InterruptionVerdict): boolean {
-	if (session.modifiedAt === sighting.modifiedAt) {
-		return sighting.reason === 'shutdown' && verdict.explained.has(session.id);
+function isSuperseded(session: SessionActivity, interruption: RecordedInterruption, verdict: InterruptionVerdict): boolean {
+	if (session.modifiedAt === interruption.modifiedAt) {
+		return interruption.reason === 'shutdown' && verdict.explained.has(session.id);
 	}
 
-	if (session.isPartial || session.isLastRunHeadless || statIfExists(session.path!)?.size === sighting.size) {
+	if (session.isPartial || session.isLastRunHeadless || statIfExists(session.path!)?.size === interruption.size) {
 		return false;
 	}
 
-	return (readLastRecords(session.path!)?.labelsStart ?? Number.POSITIVE_INFINITY) > sighting.size;
+	return (readLastRecords(session.path!)?.labelsStart ?? Number.POSITIVE_INFINITY) > interruption.size;
 }

@@ -58,32 +58,32 @@ export type InterruptionVerdict = {
 	interruptions: Map<string, Interruption>;
 	/** Sessions whose mtime is shown to be no shutdown: left on purpose, or copied. */
 	explained: Set<string>;
-	landmarks: LastShutdownTimes;
+	shutdownTimes: LastShutdownTimes;
 };
 
-const noLandmarks: LastShutdownTimes = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
+const noShutdownTimes: LastShutdownTimes = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
 
 /** `traces` are those from `evidenceStart` on. */
-export function findInterruptions(traces: SessionEvidence[], clock: Clock, known = noLandmarks): InterruptionVerdict {
-	const sorted = traces.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
-	const previousBootEndedAt = previousBootEnd(sorted.map(trace => trace.modifiedAt), clock, known);
+export function findInterruptions(sessions: SessionEvidence[], clock: Clock, known = noShutdownTimes): InterruptionVerdict {
+	const sorted = sessions.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
+	const previousBootEndedAt = previousBootEnd(sorted.map(session => session.modifiedAt), clock, known);
 	const oldest = oldestEnding(clock, previousBootEndedAt);
-	const copied = copiedTraces(sorted);
-	const versionsThatLeave = new Set(traces.filter(trace => trace.wasLeft).map(trace => trace.version));
-	const verdict: InterruptionVerdict = {interruptions: new Map(), explained: new Set(), landmarks: {...known, previousBootEndedAt}};
+	const copied = findCopiedTranscripts(sorted);
+	const versionsWithExitRecord = new Set(sessions.filter(session => session.wasLeft).map(session => session.version));
+	const verdict: InterruptionVerdict = {interruptions: new Map(), explained: new Set(), shutdownTimes: {...known, previousBootEndedAt}};
 	const endings: SessionEvidence[] = [];
-	for (const trace of sorted.filter(trace => !trace.isLive && !trace.isLastRunHeadless && !trace.isTeammate)) {
-		const isMtimeFalse = copied.has(trace) || (trace.isTouched === true && !lastSignal(trace));
-		const endedAt = Math.max(isMtimeFalse ? trace.lastActiveAt ?? 0 : trace.modifiedAt, trace.abandonedAt ?? 0);
-		if (wasKilled(trace, versionsThatLeave)) {
+	for (const session of sorted.filter(session => !session.isLive && !session.isLastRunHeadless && !session.isTeammate)) {
+		const isMtimeMisleading = copied.has(session) || (session.isTouched === true && !lastSignal(session));
+		const endedAt = Math.max(isMtimeMisleading ? session.lastActiveAt ?? 0 : session.modifiedAt, session.abandonedAt ?? 0);
+		if (wasKilled(session, versionsWithExitRecord)) {
 			if (endedAt >= oldest) {
-				const isCertain = !trace.isInApp && (wasAbandoned(trace) || (trace.seenElsewhereAt ?? 0) < clock.bootedAt);
-				verdict.interruptions.set(trace.id, {reason: 'killed', isCertain, endedAt});
+				const isCertain = !session.isInApp && (wasAbandoned(session) || (session.seenElsewhereAt ?? 0) < clock.bootedAt);
+				verdict.interruptions.set(session.id, {reason: 'killed', isCertain, endedAt});
 			}
-		} else if (wasLeftOnPurpose(trace) || isMtimeFalse) {
-			verdict.explained.add(trace.id);
-		} else if (trace.modifiedAt >= oldest) {
-			endings.push(trace);
+		} else if (wasLeftOnPurpose(session) || isMtimeMisleading) {
+			verdict.explained.add(session.id);
+		} else if (session.modifiedAt >= oldest) {
+			endings.push(session);
 		}
 	}
 
@@ -92,35 +92,35 @@ export function findInterruptions(traces: SessionEvidence[], clock: Clock, known
 }
 
 /** Transcripts modified before this play no part in the rule, so nobody need read them. */
-export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noLandmarks): number {
-	const lastWitness = Float64Array.from(modifiedTimes).sort().at(-recentSampleSize) ?? 0;
-	return Math.min(lastWitness, oldestEnding(clock, previousBootEnd(modifiedTimes, clock, known)));
+export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noShutdownTimes): number {
+	const sampleStart = Float64Array.from(modifiedTimes).sort().at(-recentSampleSize) ?? 0;
+	return Math.min(sampleStart, oldestEnding(clock, previousBootEnd(modifiedTimes, clock, known)));
 }
 
-function addShutdowns({interruptions, landmarks}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
-	const isClosing = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && landmarks.previousBootEndedAt - modifiedAt <= shutdownWindow;
-	const isBelieved = (trace: SessionEvidence) => !trace.isInApp && (!trace.isExitTooLate || lastSignal(trace) !== undefined);
-	const believed = endings.filter(trace => isBelieved(trace));
-	const lastBeforeBoot = groupsOf(believed.filter(trace => trace.modifiedAt < bootedAt)).at(-1) ?? [];
-	const latestSinceBoot = groupsOf(believed.filter(trace => trace.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
+function addShutdowns({interruptions, shutdownTimes: shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
+	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
+	const isReliable = (session: SessionEvidence) => !session.isInApp && (!session.isExitTooLate || lastSignal(session) !== undefined);
+	const reliable = endings.filter(session => isReliable(session));
+	const lastBeforeBoot = groupByEndTime(reliable.filter(session => session.modifiedAt < bootedAt)).at(-1) ?? [];
+	const latestSinceBoot = groupByEndTime(reliable.filter(session => session.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
 	const latestEndedAt = latestSinceBoot.at(-1)?.modifiedAt ?? 0;
 	const together = new Set([
-		...lastBeforeBoot.length > 1 && isClosing(lastBeforeBoot.at(-1)!) ? lastBeforeBoot : [],
-		...latestEndedAt >= landmarks.latestGroupEndedAt ? latestSinceBoot : [],
+		...lastBeforeBoot.length > 1 && endsPreviousBoot(lastBeforeBoot.at(-1)!) ? lastBeforeBoot : [],
+		...latestEndedAt >= shutdownTimes.latestGroupEndedAt ? latestSinceBoot : [],
 	]);
-	landmarks.latestGroupEndedAt = Math.max(landmarks.latestGroupEndedAt, latestEndedAt);
-	for (const trace of endings) {
-		const signal = isBelieved(trace) ? lastSignal(trace) : undefined;
-		const isCertain = together.has(trace) || (signal !== undefined && (!signal.isHungUp || isClosing(trace)));
+	shutdownTimes.latestGroupEndedAt = Math.max(shutdownTimes.latestGroupEndedAt, latestEndedAt);
+	for (const session of endings) {
+		const signal = isReliable(session) ? lastSignal(session) : undefined;
+		const isCertain = together.has(session) || (signal !== undefined && (!signal.isHungUp || endsPreviousBoot(session)));
 		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(bootedAt, now - hangUpLifetime);
-		if (isCertain || isClosing(trace) || isRecentHangUp) {
-			interruptions.set(trace.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? trace.modifiedAt});
+		if (isCertain || endsPreviousBoot(session) || isRecentHangUp) {
+			interruptions.set(session.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? session.modifiedAt});
 		}
 	}
 }
 
-function wasKilled(trace: SessionEvidence, versionsThatLeave: Set<string | undefined>): boolean {
-	return !wasStopped(trace) && (wasAbandoned(trace) || (!trace.wasLeft && trace.version !== undefined && versionsThatLeave.has(trace.version)));
+function wasKilled(session: SessionEvidence, versionsWithExitRecord: Set<string | undefined>): boolean {
+	return !wasStopped(session) && (wasAbandoned(session) || (!session.wasLeft && session.version !== undefined && versionsWithExitRecord.has(session.version)));
 }
 
 // A pid file outlives a later run, which shows as an orderly exit after the file's last update.
@@ -132,10 +132,10 @@ function wasStopped({stoppedAt, modifiedAt}: SessionEvidence): boolean {
 	return stoppedAt !== undefined && modifiedAt <= stoppedAt + exitWindow;
 }
 
-function wasLeftOnPurpose(trace: SessionEvidence): boolean {
-	const {lastInput, modifiedAt} = trace;
+function wasLeftOnPurpose(session: SessionEvidence): boolean {
+	const {lastInput, modifiedAt} = session;
 	const isExit = lastInput !== undefined && Math.abs(modifiedAt - lastInput.timestamp) <= exitWindow && isExitCommand(lastInput.text);
-	return wasStopped(trace) || (isExit && !lastSignal(trace));
+	return wasStopped(session) || (isExit && !lastSignal(session));
 }
 
 function lastSignal({signal, modifiedAt}: SessionEvidence): SessionEvidence['signal'] {
@@ -143,16 +143,16 @@ function lastSignal({signal, modifiedAt}: SessionEvidence): SessionEvidence['sig
 }
 
 /** A large file may pause a copy, so a burst also counts those that were found to be copied before it. */
-function copiedTraces(sorted: SessionEvidence[]): Set<SessionEvidence> {
+function findCopiedTranscripts(sorted: SessionEvidence[]): Set<SessionEvidence> {
 	const copied = new Set<SessionEvidence>();
 	let seen = 0;
-	for (const burst of groupsOf(sorted)) {
+	for (const burst of groupByEndTime(sorted)) {
 		seen += burst.length;
 		// A headless run ends with its last message, so only a copy gives it a much later mtime.
-		const isSuspect = burst.length >= copyMinimum || burst.some(trace => trace.isLastRunHeadless && trace.modifiedAt - (trace.lastActiveAt ?? trace.modifiedAt) > hour);
+		const isSuspect = burst.length >= copyMinimum || burst.some(session => session.isLastRunHeadless && session.modifiedAt - (session.lastActiveAt ?? session.modifiedAt) > hour);
 		if (isSuspect && copied.size + burst.length >= seen * copyShare) {
-			for (const trace of burst) {
-				copied.add(trace);
+			for (const session of burst) {
+				copied.add(session);
 			}
 		}
 	}
@@ -160,16 +160,16 @@ function copiedTraces(sorted: SessionEvidence[]): Set<SessionEvidence> {
 	return copied;
 }
 
-function groupsOf(sorted: SessionEvidence[]): SessionEvidence[][] {
+function groupByEndTime(sorted: SessionEvidence[]): SessionEvidence[][] {
 	const groups: SessionEvidence[][] = [];
 	let previous = Number.NEGATIVE_INFINITY;
-	for (const trace of sorted) {
-		if (trace.modifiedAt - previous > groupGap) {
+	for (const session of sorted) {
+		if (session.modifiedAt - previous > groupGap) {
 			groups.push([]);
 		}
 
-		groups.at(-1)!.push(trace);
-		previous = trace.modifiedAt;
+		groups.at(-1)!.push(session);
+		previous = session.modifiedAt;
 	}
 
 	return groups;

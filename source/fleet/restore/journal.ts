@@ -11,7 +11,7 @@ export type RecordedInterruption = Interruption & {modifiedAt: number; size: num
 type HandledEnding = {at: number; isQuit: boolean};
 
 /** A process that the hook saw open a session, and not leave it on purpose. */
-type Run = ProcessIdentity & {endedAt?: number; isHungUp?: boolean};
+type HookedProcess = ProcessIdentity & {endedAt?: number; isHungUp?: boolean};
 
 /** A session's latest launch. The first release stored only the flags. */
 export type LaunchRecord = LaunchFlags & {
@@ -37,11 +37,11 @@ export function openJournal(dataDir: string) {
 		interrupted: new RecordStore<RecordedInterruption>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
 			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
 			&& areNumbers(endedAt, modifiedAt, size)),
-		settled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
-		runs: new RecordStore<Run>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		handled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		runs: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
 		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
 			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
-		landmarks: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+		shutdownTimes: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
 	};
 }
 
@@ -49,28 +49,28 @@ export function runKey(sessionId: string, pid: number): string {
 	return `${sessionId}.${pid}`;
 }
 
-export function sessionOfKey(key: string): string {
+export function parseSessionId(key: string): string {
 	return key.split('.', 1)[0]!;
 }
 
 /** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
 export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<HandledEnding> = {}): void {
-	journal.settled.write(sessionId, {at, isQuit});
+	journal.handled.write(sessionId, {at, isQuit});
 	journal.interrupted.remove(sessionId);
 }
 
 /** Gives a function that puts the session's records back as they are now. */
-export function snapshotRecords({settled, interrupted}: Journal, sessionId: string): () => void {
-	const [settlement, sighting] = [settled.read(sessionId), interrupted.read(sessionId)];
+export function snapshotRecords({handled, interrupted}: Journal, sessionId: string): () => void {
+	const [handledEnding, interruption] = [handled.read(sessionId), interrupted.read(sessionId)];
 	return () => {
-		if (sighting) {
-			interrupted.write(sessionId, sighting);
+		if (interruption) {
+			interrupted.write(sessionId, interruption);
 		}
 
-		if (settlement) {
-			settled.write(sessionId, settlement);
+		if (handledEnding) {
+			handled.write(sessionId, handledEnding);
 		} else {
-			settled.remove(sessionId);
+			handled.remove(sessionId);
 		}
 	};
 }

@@ -17,7 +17,7 @@ import {ignoreErrors} from '../record-store.js';
 import {liveProcesses, readProcesses} from './evidence.js';
 import type {FleetSession, LiveProcess} from '../types.js';
 import {
-	closeWindow, defaultTmuxSession, giveUpOn, listWindows, openWindow, type TmuxWindow,
+	closeWindow, defaultTmuxSession, cancelCommand, listWindows, openWindow, type TmuxWindow,
 } from './tmux-windows.js';
 
 export type Reopening = {
@@ -33,12 +33,12 @@ type Attempt = Reopening & {opener?: OpenCommandRun; startedAt?: number};
 // One that fails within this long stays interrupted. A slower failure still shows in its window.
 const startUpTime = 3 * second;
 // At login, a dozen shells may be reading their profiles at once.
-const shellTime = 30 * second;
-const startUpPoll = 100;
+const shellTimeout = 30 * second;
+const pollInterval = 100;
 
 export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: RestoreDestination): Promise<Reopening[]> {
 	const program = findClaude();
-	const release = await lockOutOthers(profiles[0]!);
+	const release = await takeRestoreLock(profiles[0]!);
 	try {
 		const launchedAt = Date.now();
 		const attempts: Attempt[] = [];
@@ -60,7 +60,7 @@ export async function reopen(profiles: Profile[], sessions: FleetSession[], pass
 	}
 }
 
-async function lockOutOthers(profile: Profile): Promise<() => void> {
+async function takeRestoreLock(profile: Profile): Promise<() => void> {
 	// With a full or read-only data folder the sessions should still come back, and tmux still knows which are open.
 	const release = await takeLock(profile, 'restore', minute).catch(() => () => undefined);
 	if (!release) {
@@ -82,8 +82,8 @@ async function openOne(
 	const session = {...known, process: live.get(known.id) ?? (known.team?.member === undefined ? undefined : known.process)};
 	const windows = 'layout' in destination ? listWindows().filter(({sessionId}) => sessionId === session.id) : [];
 	// A restore that was stopped while it waited may have left a window in which nothing started.
-	const unstarted = new Set(windows.filter(window => !window.hasEnded && window.pid === undefined && giveUpOn(window)));
-	const open = windows.find(window => !window.hasEnded && !unstarted.has(window) && !hasMovedOn(window, live));
+	const unstarted = new Set(windows.filter(window => !window.hasEnded && window.pid === undefined && cancelCommand(window)));
+	const open = windows.find(window => !window.hasEnded && !unstarted.has(window) && !holdsAnotherSession(window, live));
 	const obstacle = findResumeObstacle({session, passedOn});
 	if (obstacle?.kind === 'already-open') {
 		return {session, outcome: 'already-open', pane: open?.pane ?? obstacle.pane};
@@ -94,7 +94,7 @@ async function openOne(
 	}
 
 	if (obstacle) {
-		return {session, outcome: 'failed', problem: problemWith(session, obstacle)};
+		return {session, outcome: 'failed', problem: describeObstacle(session, obstacle)};
 	}
 
 	putBack(profile, session);
@@ -115,21 +115,21 @@ function originalTmuxSession(journal: Journal, {id, interruption}: FleetSession)
 	return interruption?.tmuxSession ?? journal.flags.read(id)?.tmuxSession ?? defaultTmuxSession;
 }
 
-function problemWith({id, cwd}: FleetSession, obstacle: ResumeObstacle): string {
+function describeObstacle({id, cwd}: FleetSession, obstacle: ResumeObstacle): string {
 	return obstacle.kind === 'expired'
 		? 'its transcript has expired'
 		: `its directory is ${cwd === undefined ? 'not known' : 'gone'}. Try \`ccmuster resume ${id} --cwd DIR\``;
 }
 
 /** After `/clear` or `/resume`, a window holds another session than the one it was opened for. */
-function hasMovedOn({pane, sessionId, pid}: TmuxWindow, live: Map<string, LiveProcess>): boolean {
+function holdsAnotherSession({pane, sessionId, pid}: TmuxWindow, live: Map<string, LiveProcess>): boolean {
 	return !live.has(sessionId) && [...live.values()].some(other => !other.isHeadless && (other.pid === pid || other.tmux?.endsWith(`.${pane}`)));
 }
 
 async function watchStartUp(attempts: Attempt[]): Promise<void> {
-	const deadline = Date.now() + shellTime;
+	const deadline = Date.now() + shellTimeout;
 	for (let starting = attempts.filter(({outcome}) => outcome === 'opened'); starting.length > 0;) {
-		await setTimeout(startUpPoll);
+		await setTimeout(pollInterval);
 		const windows = starting.some(({pane}) => pane !== undefined) ? listWindows() : [];
 		starting = starting.filter(attempt => isStillStarting(attempt, windows.find(({pane}) => pane === attempt.pane), deadline));
 	}
@@ -147,7 +147,7 @@ function isStillStarting(attempt: Attempt, window: TmuxWindow | undefined, deadl
 	} else if (window?.hasFailed ?? true) {
 		attempt.problem = window ? 'Claude Code ended at once. Its window shows why' : 'its window closed at once';
 	} else if (attempt.startedAt === undefined && Date.now() > deadline) {
-		giveUpOn(window!);
+		cancelCommand(window!);
 		attempt.problem = 'the shell in its window did not run the command. See whether it is asking something';
 	}
 

@@ -13,7 +13,7 @@ import {isHandled} from './interruption-journal.js';
 import {
 	evidenceStart, groupGap, maximumAge, recentSampleSize,
 } from './interruption-rule.js';
-import {openJournal, shutdownTimesKey, sessionOfKey} from './journal.js';
+import {openJournal, shutdownTimesKey, parseSessionId} from './journal.js';
 import {pinStore} from '../pins/pins.js';
 import {restoreCandidates} from './candidates.js';
 import {
@@ -25,87 +25,87 @@ import {readProcesses} from './evidence.js';
 import type {FleetSession} from '../types.js';
 
 // A kill shows only beside an orderly exit of the same release, which is sought among this many neighbours in time.
-const witnessesSought = 20;
+const sameReleaseSampleSize = 20;
 
 // The hook writes before a session has a transcript, so an orphaned record is given time.
 const orphanLifetime = 30 * day;
 
 /** What `restore` would offer. It reads only the transcripts that the rule looks at, and agrees with the index. */
 export async function scanRestoreCandidates(profiles: Profile[], passedOn: string[] = []): Promise<FleetSession[]> {
-	const sketches = await sketchFleet(profiles);
-	const fleet = readFleet(profiles, inMemorySource(sketches));
+	const tails = await readAllTails(profiles);
+	const fleet = readFleet(profiles, inMemorySource(tails));
 	fleet.record();
 	const wanted = new Set([...fleet.idsThatAre('interrupted'), ...fleet.idsThatAre('pinned')]);
-	const candidates = restoreCandidates(sketches.filter(({id}) => wanted.has(id)).map(sketch => fleet.describe(sketch)));
+	const candidates = restoreCandidates(tails.filter(({id}) => wanted.has(id)).map(tail => fleet.describe(tail)));
 	// Names, schedules and teams show only in the whole transcript.
 	const whole = new Map(candidates.map(({id}) => [id, readSession(profiles, id)]));
-	const informed = readFleet(profiles, inMemorySource(sketches.map(sketch => whole.get(sketch.id) ?? sketch)));
-	return restoreCandidates(candidates.map(sketch =>
-		({...informed.describe(whole.get(sketch.id) ?? sketch), state: sketch.state, interruption: sketch.interruption})), passedOn);
+	const informed = readFleet(profiles, inMemorySource(tails.map(tail => whole.get(tail.id) ?? tail)));
+	return restoreCandidates(candidates.map(tail =>
+		({...informed.describe(whole.get(tail.id) ?? tail), state: tail.state, interruption: tail.interruption})), passedOn);
 }
 
 /** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */
 export async function scanForResume(profiles: Profile[], session: Session): Promise<FleetSession> {
 	// Only the whole rule can say whether a background session needs starting again.
-	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseTraces(findProfile(profiles, session), session);
+	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseEvidence(findProfile(profiles, session), session);
 	return isNeeded ? scanSession(profiles, session) : describeSessions(profiles, [session])[0]!;
 }
 
 /** One session's state. The others' interruptions are recorded on the way, since a launch erases their traces. */
 export async function scanSession(profiles: Profile[], session: Session): Promise<FleetSession> {
-	const sketches = await sketchFleet(profiles);
-	const {lastInput} = sketches.find(({id}) => id === session.id) ?? session;
-	const fleet = readFleet(profiles, inMemorySource([{...session, lastInput}, ...sketches.filter(({id}) => id !== session.id)]));
+	const tails = await readAllTails(profiles);
+	const {lastInput} = tails.find(({id}) => id === session.id) ?? session;
+	const fleet = readFleet(profiles, inMemorySource([{...session, lastInput}, ...tails.filter(({id}) => id !== session.id)]));
 	fleet.record();
 	return fleet.describe(session);
 }
 
 /** A launch clears dead pid files, and changes its own transcript's mtime and ending. */
-function wouldEraseTraces(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
+function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
 	const journal = openJournal(profile.dataDir);
 	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
-	const neighbours = transcriptsIn(projectsFolder(profile.claudeDir)).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
-	const hasUnsettledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
-	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.landmarks.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
+	const neighbours = listSessionTranscripts(projectsFolder(profile.claudeDir)).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
+	const hasUnhandledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
+	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.shutdownTimes.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
-	const isWitness = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
-	return hasUnsettledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, witnessesSought).some(file => isWitness(file)));
+	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
+	return hasUnhandledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
 }
 
-async function sketchFleet(profiles: Profile[]): Promise<Session[]> {
-	const sketches = await Promise.all(profiles.map(async profile => withLastInputs(profile, sketchProfile(profile))));
-	return deduplicateSessions(sketches.flat());
+async function readAllTails(profiles: Profile[]): Promise<Session[]> {
+	const tails = await Promise.all(profiles.map(async profile => withLastInputs(profile, readProfileTails(profile))));
+	return deduplicateSessions(tails.flat());
 }
 
-function sketchProfile(profile: Profile): Session[] {
+function readProfileTails(profile: Profile): Session[] {
 	const journal = openJournal(profile.dataDir);
-	const landmarks = journal.landmarks.read(shutdownTimesKey);
+	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
 	const clock = {now: Date.now(), bootedAt: bootTime()};
 	const named = new Set([...journal.interrupted.keys(), ...pinStore(profile).keys()]);
-	const allKept = transcriptsIn(profile.keptDir);
+	const allKept = listSessionTranscripts(profile.keptDir);
 	const keptById = new Map(allKept.map(file => [file.sessionId, file]));
 	// A session that was resumed from its kept transcript goes on in that file, and ends there.
-	const live = transcriptsIn(projectsFolder(profile.claudeDir))
+	const live = listSessionTranscripts(projectsFolder(profile.claudeDir))
 		.map(file => (keptById.get(file.sessionId)?.stats.mtimeMs ?? 0) > file.stats.mtimeMs + 1 ? keptById.get(file.sessionId)! : file)
 		.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
 	const liveIds = new Set(live.map(({sessionId}) => sessionId));
 	const kept = allKept.filter(({sessionId}) => !liveIds.has(sessionId));
 
 	// Newest first. How far back the rule looks is known once the witnesses and the last session before boot are read.
-	const sketches: Session[] = [];
+	const tails: Session[] = [];
 	let start: number | undefined;
 	for (const file of live) {
 		if (file.stats.mtimeMs >= (start ?? 0) || named.has(file.sessionId!)) {
-			sketches.push(...readSessionTail(profile, file));
+			tails.push(...readSessionTail(profile, file));
 		}
 
-		if (start === undefined && sketches.length >= recentSampleSize && sketches.at(-1)!.modifiedAt! < Math.max(clock.bootedAt, clock.now - maximumAge)) {
-			start = evidenceStart(sketches.map(({modifiedAt}) => modifiedAt!), clock, landmarks);
+		if (start === undefined && tails.length >= recentSampleSize && tails.at(-1)!.modifiedAt! < Math.max(clock.bootedAt, clock.now - maximumAge)) {
+			start = evidenceStart(tails.map(({modifiedAt}) => modifiedAt!), clock, shutdownTimes);
 		}
 	}
 
 	forgetOrphans(profile, new Set([...live, ...kept].map(({sessionId}) => sessionId)));
-	return [...sketches, ...kept.flatMap(file => readSessionTail(profile, file))];
+	return [...tails, ...kept.flatMap(file => readSessionTail(profile, file))];
 }
 
 function readSessionTail(profile: Profile, {path, sessionId, stats}: FoundFile): Session[] {
@@ -113,7 +113,7 @@ function readSessionTail(profile: Profile, {path, sessionId, stats}: FoundFile):
 	return [readSessionFile(profile, path, {readSummary, findProject: directory => directory, mtimeMs: stats.mtimeMs}) ?? []].flat();
 }
 
-async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Session[]> {
+async function withLastInputs(profile: Profile, tails: Session[]): Promise<Session[]> {
 	const lastInputs = new Map<string, Session['lastInput']>();
 	for await (const {rows} of historyPages(profile)) {
 		for (const {sessionId, text, timestamp} of rows) {
@@ -121,14 +121,14 @@ async function withLastInputs(profile: Profile, sketches: Session[]): Promise<Se
 		}
 	}
 
-	return sketches.map(session => ({...session, lastInput: lastInputs.get(session.id)}));
+	return tails.map(session => ({...session, lastInput: lastInputs.get(session.id)}));
 }
 
 function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
-	const {interrupted, settled, runs, flags} = openJournal(dataDir);
+	const {interrupted, handled, runs, flags} = openJournal(dataDir);
 	// No transcripts at all more likely means a folder that is not mounted.
-	for (const store of ids.size > 0 ? [interrupted, settled, runs, flags] : []) {
-		for (const key of store.keys().filter(key => !ids.has(sessionOfKey(key)))) {
+	for (const store of ids.size > 0 ? [interrupted, handled, runs, flags] : []) {
+		for (const key of store.keys().filter(key => !ids.has(parseSessionId(key)))) {
 			if (Date.now() - (statIfExists(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
 				ignoreErrors(() => {
 					store.remove(key);
@@ -139,7 +139,7 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 }
 
 /** Unlike `listTranscripts`, it does not walk every session's own folder. */
-function transcriptsIn(projects: string): FoundFile[] {
+function listSessionTranscripts(projects: string): FoundFile[] {
 	const listing: FileListing = {files: [], skipped: []};
 	for (const folder of listFolder(projects)) {
 		for (const name of listFolder(path.join(projects, folder))) {

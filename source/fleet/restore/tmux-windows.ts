@@ -29,7 +29,7 @@ const promptTime = 2 * second;
 
 // Only this is typed into the shell, so none of the user's text is. The space keeps it out of most histories.
 const typedCommand = ' /bin/sh -c "$CCMUSTER_RESUME" || /bin/sh -c "$CCMUSTER_FAILED"';
-const shellsThatReadIt = 'bash|zsh|fish|dash|ksh|mksh|ash';
+const compatibleShells = 'bash|zsh|fish|dash|ksh|mksh|ash';
 
 // These describe the caller's terminal or shell, and the window has its own.
 const terminalVariable = /^(?:TMUX|TMUX_PANE|TERM|TERM_PROGRAM\w*|STY|WINDOW|\w+_TTY|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/;
@@ -59,7 +59,7 @@ export function openWindow(session: Session, launch: Launch, tmuxSession: string
 	const name = tmuxName(session.title, nameLength) || session.id.slice(0, 8);
 	// Given as several arguments, the command passes through no shell of the user's.
 	const pane = tmux(...place, '-d', '-P', '-F', '#{pane_id}', '-n', name, '/bin/sh', '-c', shellScript(launch.cwd), 'ccmuster', session.id);
-	loadBuffer(bufferOf(pane), jobScript(launch, pane));
+	loadBuffer(bufferName(pane), jobScript(launch, pane));
 	tmux('send-keys', '-t', pane, '-l', `${typedCommand}\r`);
 	return pane;
 }
@@ -68,9 +68,9 @@ export function openWindow(session: Session, launch: Launch, tmuxSession: string
 Takes back the command that a window's shell has not run, and the caller's variables with it.
 False if the shell has just run it: both delete the buffer, and only one can.
 */
-export function giveUpOn({pane}: TmuxWindow): boolean {
+export function cancelCommand({pane}: TmuxWindow): boolean {
 	try {
-		tmux('delete-buffer', '-b', bufferOf(pane));
+		tmux('delete-buffer', '-b', bufferName(pane));
 	} catch {
 		return false;
 	}
@@ -84,7 +84,7 @@ export function closeWindow({pane}: TmuxWindow): void {
 	tmux('kill-pane', '-t', pane);
 }
 
-function bufferOf(pane: string): string {
+function bufferName(pane: string): string {
 	return `ccmuster-${pane}`;
 }
 
@@ -103,9 +103,9 @@ function shellScript(cwd: string): string {
 	return [
 		`cd ${shellWord(cwd)}`,
 		'export CCMUSTER_TMUX="${TMUX%,*,*}"', // eslint-disable-line no-template-curly-in-string
-		`export CCMUSTER_RESUME=${quoted(`eval "$(${client} show-buffer -b "${bufferOf('$TMUX_PANE')}" || echo false)"`)}`,
+		`export CCMUSTER_RESUME=${quoted(`eval "$(${client} show-buffer -b "${bufferName('$TMUX_PANE')}" || echo false)"`)}`,
 		`export CCMUSTER_FAILED=${quoted(`${client} set-option -w -t "$TMUX_PANE" ${failedOption} "$(date +%s)"`)}`,
-		`case \${SHELL##*/} in ${shellsThatReadIt}) exec "$SHELL" -l;; esac`,
+		`case \${SHELL##*/} in ${compatibleShells}) exec "$SHELL" -l;; esac`,
 		'exec /bin/sh -l',
 	].join('; ');
 }
@@ -116,7 +116,7 @@ function jobScript({program, before, args, cwd, environment}: Launch, pane: stri
 	const variables = Object.entries<string | undefined>({CLAUDE_CONFIG_DIR: undefined, ...process.env, ...environment})
 		.filter(([name]) => /^[a-z_]\w*$/i.test(name) && !terminalVariable.test(name));
 	return [
-		`${client} delete-buffer -b ${bufferOf(pane)} || exit`,
+		`${client} delete-buffer -b ${bufferName(pane)} || exit`,
 		`${client} set-option -w -t ${pane} ${pidOption} $$`,
 		// Without `command`, a variable that the shell holds read-only would end the script.
 		...variables.map(([name, value]) => value === undefined ? `unset ${name}` : `command export ${name}=${quoted(value)} 2>/dev/null`),

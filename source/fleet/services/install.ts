@@ -21,7 +21,7 @@ export type ServiceStatus = Service & {key: string; name: string; state?: string
 
 export const managers: Record<ServiceManagerName, ServiceManager> = {systemd, launchd};
 
-const patience = 30 * second;
+const timeout = 30 * second;
 
 /** Replaces an earlier unit of the same key. */
 export async function installUnit(profile: Profile, key: string, unit: Unit, details: Omit<Service, 'files'>): Promise<Installation> {
@@ -41,7 +41,7 @@ export async function installUnit(profile: Profile, key: string, unit: Unit, det
 		writeAtomically(path, text, 0o644);
 	}
 
-	const installation = {files: paths, log: manager.logOf(unit.name)};
+	const installation = {files: paths, log: manager.logLocation(unit.name)};
 	const commands = manager.enable(unit);
 	for (const [index, command] of commands.entries()) {
 		const {failed, stderr} = await run(command);
@@ -80,9 +80,9 @@ export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
 	return Promise.all(records.map(async record => {
 		const manager = managers[record.platform];
 		const name = unitName(profile, record.key);
-		const state = record.files.every(file => statIfExists(file)) ? manager.readState(await run(manager.askState(name, record.files))) : 'missing';
+		const state = record.files.every(file => statIfExists(file)) ? manager.parseState(await run(manager.stateCommand(name, record.files))) : 'missing';
 		return {
-			...record, name, state, log: manager.logOf(name), lastRun: lastRunStore(profile).read(record.key),
+			...record, name, state, log: manager.logLocation(name), lastRun: lastRunStore(profile).read(record.key),
 		};
 	}));
 }
@@ -95,5 +95,5 @@ async function runAll(commands: string[][]): Promise<void> {
 
 async function run([program, ...args]: string[]): Promise<{failed: boolean; stdout: string; stderr: string}> {
 	const {execa} = await import('execa');
-	return execa(program!, args, {reject: false, stdin: 'ignore', timeout: patience});
+	return execa(program!, args, {reject: false, stdin: 'ignore', timeout});
 }

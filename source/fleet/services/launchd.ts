@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import type {ServiceManager, Unit} from './unit.js';
 
-type Value = string | number | true | Value[] | {[key: string]: Value};
+type PlistValue = string | number | true | PlistValue[] | {[key: string]: PlistValue};
 
 export const launchd: ServiceManager = {
 	filesFor: unit => [{path: agentPath(unit.name), text: plistText(unit)}],
@@ -16,19 +16,19 @@ export const launchd: ServiceManager = {
 	],
 	disable: name => ({before: [['launchctl', 'bootout', `${domain()}/${name}`]], after: []}),
 	links: () => [],
-	askState: name => ['launchctl', 'print', `${domain()}/${name}`],
-	readState({stdout, stderr}) {
+	stateCommand: name => ['launchctl', 'print', `${domain()}/${name}`],
+	parseState({stdout, stderr}) {
 		if (!stdout.includes('state = ')) {
 			return stderr.includes('Could not find service') ? 'not loaded' : undefined;
 		}
 
 		return stdout.includes('state = running') ? 'running' : `loaded, ${/last exit code = \d+/.exec(stdout)?.[0].replace(' =', '') ?? 'not yet run'}`;
 	},
-	logOf,
+	logLocation: logPath,
 };
 
 function plistText({name, command, environment, role, checkMinutes}: Unit): string {
-	const agent: Value = {
+	const agent: PlistValue = {
 		Label: name,
 		ProgramArguments: command,
 		EnvironmentVariables: environment,
@@ -39,8 +39,8 @@ function plistText({name, command, environment, role, checkMinutes}: Unit): stri
 		...checkMinutes !== undefined && {
 			StartCalendarInterval: Array.from({length: 60 / checkMinutes}, (_, index) => ({Minute: index * checkMinutes})),
 		},
-		StandardOutPath: logOf(name),
-		StandardErrorPath: logOf(name),
+		StandardOutPath: logPath(name),
+		StandardErrorPath: logPath(name),
 	};
 	return [
 		'<?xml version="1.0" encoding="UTF-8"?>',
@@ -51,7 +51,7 @@ function plistText({name, command, environment, role, checkMinutes}: Unit): stri
 	].join('\n');
 }
 
-function xmlLines(value: Value): string[] {
+function xmlLines(value: PlistValue): string[] {
 	if (typeof value === 'string') {
 		return [`<string>${value.replaceAll(/[&<>\r]/g, character => `&#${character.charCodeAt(0)};`)}</string>`];
 	}
@@ -74,7 +74,7 @@ function logFolder(): string {
 	return path.join(os.homedir(), 'Library/Logs/ccmuster');
 }
 
-function logOf(name: string): string {
+function logPath(name: string): string {
 	return path.join(logFolder(), `${name}.log`);
 }
 

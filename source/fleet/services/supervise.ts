@@ -32,8 +32,8 @@ export const defaultRetryDelay = 5 * second;
 /** Gives the exit code of the last attempt. */
 export async function supervise(profile: Profile, id: string, supervision: Supervision, supervisor: Supervisor): Promise<number> {
 	const {firstDelay, schedule, onLaunch, onRetry} = supervisor;
-	const isEarly = () => schedule !== undefined && (nextRunAt(profile, id, schedule) ?? 0) > Date.now();
-	if (isEarly()) {
+	const isNotDue = () => schedule !== undefined && (nextRunAt(profile, id, schedule) ?? 0) > Date.now();
+	if (isNotDue()) {
 		return exitCodes.done;
 	}
 
@@ -45,7 +45,7 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 
 	try {
 		// Another run may have come and gone while this one waited for the lock.
-		if (isEarly()) {
+		if (isNotDue()) {
 			return exitCodes.done;
 		}
 
@@ -85,7 +85,7 @@ export function readEnvFile(file: string): Record<string, string> {
 	}
 }
 
-export function requestFor(profile: Profile, session: FleetSession, {skipsPermissions, passedOn}: Supervision): ResumeRequest {
+export function supervisedRequest(profile: Profile, session: FleetSession, {skipsPermissions, passedOn}: Supervision): ResumeRequest {
 	return {session, cwd: session.cwd, claudeDir: profile.spelling, isUnwatched: true, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
 }
 
@@ -103,7 +103,7 @@ async function prepare(profile: Profile, id: string, supervision: Supervision): 
 		throw new UserError(`“${session.title}” is open in process ${session.process.pid}, and with two writers a turn is lost.`, 'Close it there, then start this again.');
 	}
 
-	const request = requestFor(profile, session, supervision);
+	const request = supervisedRequest(profile, session, supervision);
 	if (findResumeObstacle(request)) {
 		throw new UserError(`The directory of “${session.title}” is gone: ${session.cwd}`, `Bring it back, or run \`ccmuster service remove ${id}\`.`);
 	}

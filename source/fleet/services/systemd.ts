@@ -17,22 +17,22 @@ export const systemd: ServiceManager = {
 		[...systemctl, 'enable', ...role === 'session' ? ['--now'] : [], `${name}.${checkMinutes === undefined ? 'service' : 'timer'}`],
 	],
 	disable: (_name, files) => ({
-		before: [[...systemctl, 'disable', '--now', ...namesOf(files).reverse()]],
-		after: [[...systemctl, 'daemon-reload'], [...systemctl, 'reset-failed', ...namesOf(files)]],
+		before: [[...systemctl, 'disable', '--now', ...fileNames(files).reverse()]],
+		after: [[...systemctl, 'daemon-reload'], [...systemctl, 'reset-failed', ...fileNames(files)]],
 	}),
 	links: files => files.map(file => path.join(path.dirname(file), file.endsWith('.timer') ? 'timers.target.wants' : 'default.target.wants', path.basename(file))),
-	askState: (_name, files) => [...systemctl, 'show', '--property=ActiveState,SubState,UnitFileState', ...namesOf(files)],
-	readState({stdout}) {
+	stateCommand: (_name, files) => [...systemctl, 'show', '--property=ActiveState,SubState,UnitFileState', ...fileNames(files)],
+	parseState({stdout}) {
 		const has = (line: string) => stdout.split('\n').includes(line);
 		const states = [['failed', has('ActiveState=failed')], ['running', has('SubState=running')], ['waiting', has('SubState=waiting')], ['enabled', has('UnitFileState=enabled')]] as const;
 		return stdout.includes('ActiveState=') ? states.find(([, holds]) => holds)?.[0] ?? 'not enabled' : undefined;
 	},
-	logOf: name => `journalctl --user -u ${name}.service`,
+	logLocation: name => `journalctl --user -u ${name}.service`,
 };
 
 function serviceText({description, command, environment, role, checkMinutes}: Unit): string {
 	const [program, ...args] = command;
-	return section('Unit', [`Description=${plain(description)}`]) + section('Service', [
+	return section('Unit', [`Description=${descriptionText(description)}`]) + section('Service', [
 		...role === 'restore'
 			// Ending only the main process is what lets the tmux server outlive the unit.
 			? ['Type=oneshot', 'RemainAfterExit=yes', 'KillMode=process', `SuccessExitStatus=${exitCodes.nothingFound}`]
@@ -45,7 +45,7 @@ function serviceText({description, command, environment, role, checkMinutes}: Un
 
 // A calendar timer that passes during sleep fires on waking, where the other kinds stand still.
 function timerText({description, checkMinutes}: Unit): string {
-	return section('Unit', [`Description=${plain(description)}`])
+	return section('Unit', [`Description=${descriptionText(description)}`])
 		+ section('Timer', ['OnActiveSec=1s', `OnCalendar=${checkMinutes === 60 ? 'hourly' : `*:0/${checkMinutes}`}`, 'AccuracySec=1s'])
 		+ section('Install', ['WantedBy=timers.target']);
 }
@@ -63,11 +63,11 @@ function quote(text: string): string {
 }
 
 // A description takes no escapes, and a backslash at its end would join the next line to it.
-function plain(text: string): string {
+function descriptionText(text: string): string {
 	return text.replaceAll(/[\p{Cc}\\]/gu, ' ').replaceAll('%', '%%').trim();
 }
 
-function namesOf(files: string[]): string[] {
+function fileNames(files: string[]): string[] {
 	return files.map(file => path.basename(file));
 }
 

@@ -48,7 +48,7 @@ export function sessionUnit(profile: Profile, session: Session, {prompt, envFile
 
 /** Each Claude directory may have its own restore unit. */
 export function unitName(profile: Profile, key: string): string {
-	return key === restoreKey && !isUsual(profile) ? `ccmuster-${key}-${path.basename(profile.dataDir)}` : `ccmuster-${key}`;
+	return key === restoreKey && !isDefaultProfile(profile) ? `ccmuster-${key}-${path.basename(profile.dataDir)}` : `ccmuster-${key}`;
 }
 
 /** The programs that a unit cannot work without. */
@@ -57,7 +57,7 @@ export function programsNeeded({role}: Unit): string[] {
 }
 
 function ourCommand(profiles: Profile[], ...args: string[]): string[] {
-	const isImplied = profiles.length === 1 && isUsual(profiles[0]!) && !process.env.CLAUDE_CONFIG_DIR;
+	const isImplied = profiles.length === 1 && isDefaultProfile(profiles[0]!) && !process.env.CLAUDE_CONFIG_DIR;
 	// Without the `--`, Node would take `--env-file` for its own flag, even after the script.
 	return [stableNodePath(), '--', stableScriptPath('cli'), ...args, ...isImplied ? [] : profiles.flatMap(({spelling}) => ['--claude-dir', spelling])];
 }
@@ -72,6 +72,6 @@ function unitEnvironment(): Record<string, string> {
 	};
 }
 
-function isUsual({claudeDir}: Profile): boolean {
+function isDefaultProfile({claudeDir}: Profile): boolean {
 	return claudeDir === realPath(path.join(os.homedir(), '.claude'));
 }

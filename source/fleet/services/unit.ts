@@ -23,9 +23,9 @@ export type ServiceManager = {
 	disable: (name: string, files: string[]) => {before: string[][]; after: string[][]};
 	/** The links that enabling makes. */
 	links: (files: string[]) => string[];
-	askState: (name: string, files: string[]) => string[];
+	stateCommand: (name: string, files: string[]) => string[];
 	/** Nothing, if the answer shows that the manager was not reached. */
-	readState: (answer: {stdout: string; stderr: string}) => string | undefined;
+	parseState: (answer: {stdout: string; stderr: string}) => string | undefined;
 	/** A file, or the command that shows the log. */
-	logOf: (name: string) => string;
+	logLocation: (name: string) => string;
 };

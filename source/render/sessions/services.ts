@@ -20,7 +20,7 @@ export function installationLines({files, log, pending}: Installation): Line[] {
 
 export function serviceLines(service: ServiceStatus, width: number, now = Date.now()): Line[] {
 	const {title, name, state, every, supervision, log, lastRun} = service;
-	const nextAt = nextRunOf(service);
+	const nextAt = nextRunTime(service);
 	const style = state === 'failed' || state === 'missing' ? styles.bad : (state === 'running' ? styles.good : undefined);
 	return [
 		truncate(dotted(span(title, styles.strong), span(state ?? 'state unknown: no service manager was reached', style)), width),
@@ -55,10 +55,10 @@ export function serviceJson(service: ServiceStatus) {
 		log,
 		lastRunAt: isoTime(lastRun?.startedAt),
 		lastExitCode: lastRun?.exitCode,
-		nextRunAt: isoTime(nextRunOf(service)),
+		nextRunAt: isoTime(nextRunTime(service)),
 	};
 }
 
-function nextRunOf({every, lastRun}: ServiceStatus): number | undefined {
+function nextRunTime({every, lastRun}: ServiceStatus): number | undefined {
 	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
 }

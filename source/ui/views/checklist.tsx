@@ -24,7 +24,7 @@ declare module '../app.js' {
 
 const ticked = ({items}: State) => items.filter(({isTicked}) => isTicked);
 
-const layoutOf = ({destination}: State) => destination && 'layout' in destination ? destination.layout : undefined;
+const chosenLayout = ({destination}: State) => destination && 'layout' in destination ? destination.layout : undefined;
 
 const step = (by: number) => (screen: Screen<State>) =>
 	screen.set({index: Math.max(0, Math.min(screen.state.items.length - 1, screen.state.index + by))});
@@ -39,7 +39,7 @@ export const checklist: View<Request, State> = {
 				description: 'Reopen the selected sessions',
 				hint: ({state}) => ticked(state).length > 0 ? `reopen ${ticked(state).length}` : 'reopen none',
 				run({app, state}) {
-					state.onAnswer({keys: ticked(state).map(({key}) => key), layout: layoutOf(state)});
+					state.onAnswer({keys: ticked(state).map(({key}) => key), layout: chosenLayout(state)});
 					app.back();
 				},
 			},
@@ -57,9 +57,9 @@ export const checklist: View<Request, State> = {
 				action: 'toggleLayout',
 				keys: ['l'],
 				description: 'Reopen them in one tmux session, or each in the one that it was in',
-				hint: ({state}) => layoutOf(state) === 'original' ? 'one tmux session' : 'original tmux sessions',
-				when: ({state}) => layoutOf(state) !== undefined,
-				run: screen => screen.set({destination: {layout: layoutOf(screen.state) === 'original' ? 'single' : 'original'}}),
+				hint: ({state}) => chosenLayout(state) === 'original' ? 'one tmux session' : 'original tmux sessions',
+				when: ({state}) => chosenLayout(state) !== undefined,
+				run: screen => screen.set({destination: {layout: chosenLayout(screen.state) === 'original' ? 'single' : 'original'}}),
 			},
 			{
 				action: 'markAll',
@@ -84,7 +84,7 @@ function Checklist({screen}: ScreenProps<State>) {
 	return (
 		<>
 			<Box flexShrink={0} columnGap={1}>
-				<Styled style={styles.strong}>{titleOf(state)}</Styled>
+				<Styled style={styles.strong}>{checklistTitle(state)}</Styled>
 				<Spacer/>
 				<Styled style={styles.faint}>{`${ticked(state).length} of ${state.items.length} selected`}</Styled>
 			</Box>
@@ -97,7 +97,7 @@ function Checklist({screen}: ScreenProps<State>) {
 	);
 }
 
-function titleOf({destination}: State): string {
+function checklistTitle({destination}: State): string {
 	if (!destination || 'openCommand' in destination) {
 		return destination ? `Reopen these sessions with ${destination.openCommand[0]}` : 'Print the commands that reopen these sessions';
 	}

@@ -15,8 +15,8 @@ const ended = (id, modifiedAt, facts) => ({
 const exited = (id, at, text = '/exit', lead = 100) => ended(id, at, {lastInput: {text, timestamp: at - lead}});
 const burst = (count, at) => Array.from({length: count}, (_, index) => ended(`s${at}-${index}`, at + index));
 
-function verdict(traces, clock = usualClock, landmarks = undefined) {
-	const {interruptions} = findInterruptions(traces, clock, landmarks);
+function verdict(traces, clock = usualClock, shutdownTimes = undefined) {
+	const {interruptions} = findInterruptions(traces, clock, shutdownTimes);
 	return Object.fromEntries([...interruptions].map(([id, {reason, isCertain}]) => [id, isCertain ? reason : `${reason}?`]));
 }
 
