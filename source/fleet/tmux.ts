@@ -32,7 +32,7 @@ function run(args: string[], input?: string): string {
 	return stdout.trimEnd();
 }
 
-/** One row of this format for every pane. None when there is no server. */
+/** Expands a tmux format once for every pane. The list is empty when no server is running. */
 export function listPanes(format: string): string[] {
 	try {
 		return tmux('list-panes', '-a', '-F', format).split('\n');
@@ -47,11 +47,15 @@ export function findTmuxSessions(panes: string[]): string[] {
 	return [...new Set(rows.map(row => row.slice(row.indexOf(' ') + 1)))];
 }
 
-/** The pane of a process, if it is on the server that `tmux` reaches from here: another server has panes of the same ids. */
+/**
+The pane of a process, if it is on the server that `tmux` reaches from here.
+Every server has a pane `%0`, so the pane must also have the same terminal as the process.
+*/
 export function locatePane({pid, tmux: place}: LiveProcess): string | undefined {
 	const terminal = place === undefined ? undefined : readTerminal(pid);
 	const pane = /%\d+$/.exec(place ?? '')?.[0];
-	const [, panePid] = (terminal === undefined ? [] : listPanes('#{pane_id} #{pane_pid}')).map(row => row.split(' ')).find(([id]) => id === pane) ?? [];
+	const rows = terminal === undefined ? [] : listPanes('#{pane_id} #{pane_pid}');
+	const [, panePid] = rows.map(row => row.split(' ')).find(([id]) => id === pane) ?? [];
 	return panePid !== undefined && readTerminal(Number(panePid)) === terminal ? pane : undefined;
 }
 

@@ -24,7 +24,7 @@ function readDomain(): string {
 	return `linux:${machineId}:${pidNamespace}`;
 }
 
-/** The start is in clock ticks since boot. */
+/** Reads /proc. A process's start time is in clock ticks since boot. */
 function inspect(pid: number): ProcessDetails {
 	// These are the fields of proc_pid_stat(5) from the third on. The second is the program's name, which may hold spaces and brackets.
 	const fields = readIfPossible(`/proc/${pid}/stat`)?.replace(/^.*\) /s, '').split(' ') ?? [];

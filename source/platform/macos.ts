@@ -15,7 +15,7 @@ export const macos: System = {
 		readDomain: () => process.platform,
 		isOwnDomain: (domain, ownDomain) => domain.startsWith(ownDomain),
 		inspect,
-		// A process that took over the pid would have begun after the file was written.
+		// A later process that was given the same pid would have started after the pid file was written.
 		isSameProcess: ({startedAt}, start) => Date.parse(`${start} UTC`) <= startedAt + clockSlack,
 		// `ps` joins arguments with spaces, so it cannot tell where one ends.
 		readArguments: () => undefined,
@@ -23,7 +23,7 @@ export const macos: System = {
 	},
 };
 
-/** The start is a date in UTC, such as `Sun Sep  6 08:51:47 2026`. */
+/** Asks `ps`. A process's start time is a date in UTC, such as `Sun Sep  6 08:51:47 2026`. */
 function inspect(pid: number): ProcessDetails {
 	const flags = ['-o', 'tty=', '-o', 'lstart=', '-p', String(pid)];
 	const row = attempt(() => execFileSync('/bin/ps', flags, {encoding: 'utf8', env: {LC_ALL: 'C', TZ: 'UTC'}, stdio: 'pipe'}));

@@ -18,7 +18,7 @@ export function pidDomain(): string {
 	return ownDomain;
 }
 
-/** When a process began, as Claude Code writes it into a pid file. Nothing if it has ended. */
+/** A process's start time, as Claude Code writes it into a pid file. Undefined if the process has ended. */
 export function procStart(pid: number): string | undefined {
 	return inspect(pid).start;
 }
@@ -27,12 +27,12 @@ export function isAlive(pid: number): boolean {
 	return !inspect(pid).hasEnded;
 }
 
-/** Identifies a process's controlling terminal. Nothing once that has been closed. */
+/** Identifies a process's controlling terminal. Undefined once the terminal has been closed. */
 export function readTerminal(pid: number): string | undefined {
 	return inspect(pid).terminal;
 }
 
-/** A process's arguments, without the program. Nothing where the system does not show them. */
+/** A process's arguments, without the program. Undefined where the system does not show them. */
 export function readArguments(pid: number): string[] | undefined {
 	return processes.readArguments(pid);
 }

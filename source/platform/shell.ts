@@ -3,9 +3,10 @@ import path from 'node:path';
 import process from 'node:process';
 import {statIfExists} from '../basics/files.js';
 
-/** One word for a POSIX shell, whatever it holds. */
+/** Quotes text, if need be, so that a POSIX shell reads it as one word. */
 export function shellWord(text: string): string {
-	// A control character survives neither printing nor pasting, so it is spelt out. `$(…)` would drop a final newline.
+	// A control character survives neither printing nor pasting, so printf produces it from an escape.
+	// That cannot work for a final newline, which `$(…)` drops.
 	if (/\p{Cc}/u.test(text) && !text.endsWith('\n')) {
 		return `"$(printf %b ${quoted(text.replaceAll(/[\p{Cc}\\]/gu, character => octalBytes(character)))})"`;
 	}
@@ -27,7 +28,7 @@ export function findProgram(name: string): string | undefined {
 	return candidates.find(file => statIfExists(file)?.isFile() && isExecutable(file));
 }
 
-/** The folders of PATH that mean the same in any directory. */
+/** The absolute folders of PATH. Relative ones would mean something else in a session's directory. */
 export function searchPath(): string[] {
 	return (process.env.PATH ?? '').split(path.delimiter).filter(folder => path.isAbsolute(folder));
 }

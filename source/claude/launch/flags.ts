@@ -4,9 +4,9 @@ import {statIfExists} from '../../basics/files.js';
 import {jobId} from '../state/jobs.js';
 
 export type LaunchFlags = {
-	/** Each a flag followed by its values. */
+	/** The flags to replay, each followed by its values, such as `['--add-dir', '/work/shop']`. */
 	kept: string[][];
-	/** The names of flags that were given but are not ours to store or repeat. */
+	/** The names of flags that were given, but whose values are unsafe to store or to replay. */
 	withheld: string[];
 };
 
@@ -14,7 +14,7 @@ type FlagRule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | '
 
 export const bypassFlag = '--dangerously-skip-permissions';
 
-/** Set by Claude Code for what it runs. A `claude` that inherits them writes no history. */
+/** Variables that Claude Code sets for the commands it runs. A `claude` that inherits them writes no history. */
 export const childSessionVariables = [
 	'CLAUDECODE',
 	'CLAUDE_CODE_CHILD_NOTES_DIR',
@@ -51,13 +51,16 @@ const harmlessToOmit = new Set([
 	...'--print -p --input-format --output-format --include-partial-messages --include-hook-events --replay-user-messages'.split(' '),
 ]);
 
-// Only a terminal records its permission mode.
+// The permission modes that Claude Code restores by itself. It records the mode only for a session in a terminal.
 const restoredModes = new Set(['acceptEdits', 'plan', 'manual', 'default', 'dontAsk']);
 
-// Their value is free text, which may itself look like a flag.
+// These flags take free text, which may itself look like a flag.
 const takesText = new Set(['--system-prompt', '--append-system-prompt', '--agents', '--json-schema', '--name', '-n']);
 
-/** The flags worth repeating from a command line, with paths made absolute, and the names of the rest. No prompt or inline JSON gets through. */
+/**
+Sorts a command line's flags into those to replay, with their paths made absolute, and those that are only named.
+The result is stored, so it never holds a prompt or inline JSON.
+*/
 export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 	const kept = new Map<string, string[]>();
 	const withheld = new Set<string>();
@@ -100,7 +103,7 @@ export function attachArguments(sessionId: string): string[] {
 	return ['attach', jobId(sessionId)];
 }
 
-/** The prompt is no value of `-p`, so one that begins with a dash must follow `--`. */
+/** Adds a headless prompt. The prompt is an operand, not the value of `-p`, so one that begins with a dash must follow `--`. */
 export function withPrompt(args: string[], prompt: string): string[] {
 	return prompt.startsWith('-') ? [...args, '-p', '--', prompt] : ['-p', prompt, ...args];
 }
@@ -108,7 +111,8 @@ export function withPrompt(args: string[], prompt: string): string[] {
 /** Leaves out a permission bypass, in each of its spellings. */
 export function withoutBypass(args: string[]): string[] {
 	const startsPair = (index: number) => args[index] === '--permission-mode' && args[index + 1] === 'bypassPermissions';
-	return args.filter((argument, index) => argument !== bypassFlag && argument !== '--permission-mode=bypassPermissions' && !startsPair(index) && !startsPair(index - 1));
+	const isBypass = (argument: string) => argument === bypassFlag || argument === '--permission-mode=bypassPermissions';
+	return args.filter((argument, index) => !isBypass(argument) && !startsPair(index) && !startsPair(index - 1));
 }
 
 function lostFlag(name: string, value: string | undefined, isHeadless: boolean): string[] {
@@ -128,7 +132,10 @@ function valueCount({takes}: FlagRule, rest: string[]): number {
 	return nextFlag === -1 ? rest.length : nextFlag;
 }
 
-// A flag that takes many values also swallows a prompt that follows it, so each value must look its part.
+/**
+The value to store, or undefined if it is not of the flag's kind. A flag that takes many values also swallows a prompt after it:
+in `--add-dir docs "fix the tests"`, the prompt is dropped because it is no existing path.
+*/
 function safeValue(rule: FlagRule, value: string, cwd: string): string | undefined {
 	if (rule.value === 'path') {
 		const file = path.resolve(cwd, value);

@@ -13,17 +13,20 @@ export const hookEventNames = ['SessionStart', 'SessionEnd'];
 export function readHookEvent(text: string, environment: NodeJS.ProcessEnv): HookEvent | undefined {
 	const input = parseObject(text) ?? {};
 	const sessionId = asText(input.session_id) ?? '';
-	// The hook's parent is a shell, not Claude Code.
+	// The pid comes from a variable, because the hook's parent process is a shell and not Claude Code.
 	const pid = Number(environment.CLAUDE_PID);
 	if (!isSessionId(sessionId) || !Number.isInteger(pid) || pid < 1) {
 		return undefined;
 	}
 
 	const run = {
-		sessionId, pid, isHeadless: isHeadlessEntrypoint(environment.CLAUDE_CODE_ENTRYPOINT), isBackground: environment.CLAUDE_JOB_DIR !== undefined,
+		sessionId,
+		pid,
+		isHeadless: isHeadlessEntrypoint(environment.CLAUDE_CODE_ENTRYPOINT),
+		isBackground: environment.CLAUDE_JOB_DIR !== undefined,
 	};
 	if (input.hook_event_name === 'SessionStart') {
-		// `cwd` follows every Bash `cd`.
+		// The input's `cwd` follows every Bash `cd`, so it is only a fallback for the launch directory.
 		return {
 			...run,
 			type: 'start',

@@ -4,6 +4,7 @@ import {
 } from '../../basics/json.js';
 import {hookEventNames} from './hook-input.js';
 
+/** `path` leads to what must be deleted to remove the hook: its whole group, if it is alone there. */
 export type HookEntry = {event: string; command: string; path: Array<string | number>};
 
 /** The commands that run when a session starts or ends. */
@@ -11,7 +12,11 @@ export function sessionHooks(settings: JsonObject): HookEntry[] {
 	return hookEventNames.flatMap(event => asArray(asObject(settings.hooks)[event]).flatMap((group, groupIndex) => {
 		const hooks = asArray(asObject(group).hooks);
 		const groupPath = ['hooks', event, groupIndex];
-		return hooks.map((hook, index) => ({event, command: asText(asObject(hook).command) ?? '', path: hooks.length === 1 ? groupPath : [...groupPath, 'hooks', index]}));
+		return hooks.map((hook, index) => ({
+			event,
+			command: asText(asObject(hook).command) ?? '',
+			path: hooks.length === 1 ? groupPath : [...groupPath, 'hooks', index],
+		}));
 	}));
 }
 

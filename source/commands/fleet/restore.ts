@@ -7,8 +7,9 @@ import {storeProblems} from '../../fleet/store-problems.js';
 import {certainCandidates, dismiss} from '../../fleet/restore/candidates.js';
 import {scanRestoreCandidates} from '../../fleet/restore/scan-without-index.js';
 import type {FleetSession} from '../../fleet/types.js';
+import {candidateJson} from '../../render/json/restore.js';
 import {plural} from '../../render/text/format.js';
-import {candidateJson, candidateLines, checklistItems} from '../../render/sessions/restore.js';
+import {candidateLines, checklistItems} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
 import {getDestination, openWindows} from './open-windows.js';
@@ -107,7 +108,8 @@ function findInterrupted(interrupted: FleetSession[], reference: string): FleetS
 	}
 
 	if (others.length > 0) {
-		throw new UserError(`“${reference}” fits ${others.length + 1} sessions.`, [...[session, ...others].map(({id, title}) => `  ${id}  ${title}`), 'Give one of these ids.'].join('\n'));
+		const rows = [session, ...others].map(({id, title}) => `  ${id}  ${title}`);
+		throw new UserError(`“${reference}” fits ${rows.length} sessions.`, [...rows, 'Give one of these ids.'].join('\n'));
 	}
 
 	return interrupted.find(({id}) => id === session.id)!;

@@ -17,7 +17,10 @@ export function getSupervision(invocation: Invocation): Supervision {
 	}
 
 	return {
-		prompt, envFile: envFile === undefined ? undefined : path.resolve(envFile), skipsPermissions: invocation.flags.has('dangerously-skip-permissions'), passedOn: invocation.passedOn,
+		prompt,
+		envFile: envFile === undefined ? undefined : path.resolve(envFile),
+		skipsPermissions: invocation.flags.has('dangerously-skip-permissions'),
+		passedOn: invocation.passedOn,
 	};
 }
 

@@ -76,7 +76,7 @@ export async function add(invocation: Invocation, reference: string): Promise<nu
 	return report(invocation, unit, installation);
 }
 
-/** The first run starts as soon as the unit is installed, and tells only its log. */
+/** Says what the service will do and what would stop it. The first run starts at once, and reports problems only to its log. */
 function explain(request: ResumeRequest, every: number | undefined): void {
 	const when = every === undefined ? 'at each login' : `every ${formatDuration(every)}`;
 	note(`The prompt is sent now, then ${when}, and again on a retry. Each run costs tokens.`, ...replayLines(planReplay(request)));

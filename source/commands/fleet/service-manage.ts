@@ -8,9 +8,10 @@ import {findProfile} from '../../fleet/status/fleet.js';
 import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/services/supervise.js';
 import {listUnits, removeUnit} from '../../fleet/services/install.js';
 import {unitName} from '../../fleet/services/unit-plans.js';
+import {serviceJson} from '../../render/json/service.js';
 import {formatDuration, formatPath} from '../../render/text/format.js';
 import {replayLines} from '../../render/sessions/launch.js';
-import {serviceJson, serviceLines} from '../../render/sessions/services.js';
+import {serviceLines} from '../../render/sessions/services.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {
@@ -58,7 +59,9 @@ export async function list({profiles, flags}: Invocation): Promise<number> {
 }
 
 export async function remove(invocation: Invocation, reference: string): Promise<number> {
-	const {profile, key} = reference === '' ? {profile: findOwningProfile(invocation, restoreKey) ?? invocation.profiles[0]!, key: restoreKey} : await findService(invocation, reference);
+	const {profile, key} = reference === ''
+		? {profile: findOwningProfile(invocation, restoreKey) ?? invocation.profiles[0]!, key: restoreKey}
+		: await findService(invocation, reference);
 	const service = await removeUnit(profile, key);
 	if (!service) {
 		throw new UserError(key === restoreKey ? 'No unit restores at login.' : 'No service supervises this session.', 'See `ccmuster service list`.', exitCodes.nothingFound);
@@ -79,7 +82,7 @@ export async function remove(invocation: Invocation, reference: string): Promise
 
 /** A service's own key comes first, so that one whose session has gone can still be named. */
 async function findService(invocation: Invocation, reference: string): Promise<{profile: Profile; key: string}> {
-	// A session may be named after the login unit's key.
+	// A session may be called “restore”, which is also the key of the login unit.
 	const owner = reference === restoreKey ? undefined : findOwningProfile(invocation, reference);
 	if (owner) {
 		return {profile: owner, key: reference};

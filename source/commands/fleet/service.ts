@@ -17,7 +17,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const name = getSubcommand(invocation);
 	const subcommand = subcommands[name]!;
 	const reference = invocation.words.slice(1).join(' ');
-	// Passing over one would do harm: `service remove --print` must not remove anything.
+	// Ignoring another subcommand's flag would do harm: `service remove --print` must not remove anything.
 	const stray = Object.keys(invocation.command.flags).find(flag => invocation.flags.has(flag) && flag !== 'json' && !subcommand.flags.includes(flag));
 	if (stray !== undefined) {
 		throw usageError({...invocation, words: []}, `service ${name} does not take --${stray}.`);

@@ -1,11 +1,11 @@
-// Our line in settings.json, and how to know it again.
+// The hook command that we put into settings.json, and how to recognise it there.
 import type {JsonObject} from '../../basics/json.js';
 import type {Profile} from '../../config/profile.js';
 import {sessionHooks, type HookEntry} from '../../claude/launch/hook-settings.js';
 import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {quoted} from '../../platform/shell.js';
 
-// Silent and successful even when its paths have gone, as after an upgrade of Node.
+// This keeps the hook silent and successful even when its paths have gone, as after an upgrade of Node. The comment marks the hook as ours.
 const commandSuffix = ' >/dev/null 2>&1 || true # ccmuster';
 
 export function hookCommand({dataDir}: Profile): string {

@@ -31,7 +31,7 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	}
 }
 
-/** A message after this moment shows that there was another launch, which the hooks did not see. */
+/** Notes when a launch ended. A later message in the transcript then shows that the hooks missed another launch. */
 function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void {
 	const record = flags.read(sessionId);
 	if (record?.pid === pid) {
@@ -42,7 +42,7 @@ function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void 
 function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
 	const identity = identifyProcess(pid);
 	journal.runs.write(runKey(sessionId, pid), identity);
-	// Up to just before this run, whose start is its only sign of life if it is killed while idle.
+	// Earlier endings no longer count. This run's own start must still count: if the run is killed while idle, that is its only sign of life.
 	markHandled(journal, sessionId, {at: identity.startedAt - 1});
 	for (const key of journal.runs.keys().filter(key => parseSessionId(key) === sessionId)) {
 		const run = journal.runs.read(key);
@@ -58,6 +58,7 @@ function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: 
 		markHandled(journal, sessionId, {isQuit: true});
 		journal.runs.remove(key);
 	} else {
-		journal.runs.write(key, {...journal.runs.read(key) ?? identifyProcess(pid), endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
+		const identity = journal.runs.read(key) ?? identifyProcess(pid);
+		journal.runs.write(key, {...identity, endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
 	}
 }

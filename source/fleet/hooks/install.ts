@@ -17,7 +17,7 @@ import {RecordStore, ignoreErrors} from '../record-store.js';
 
 const recordKey = 'settings';
 
-/** The containers that were there, and empty, before our hooks went in. Nothing else tells them from those that we made. */
+/** Remembers which objects and lists, such as `"hooks": {}`, were already there and empty, so that removing our hooks leaves them. */
 export function emptyContainerStore({dataDir}: Profile): RecordStore<{empty: Record<string, string>}> {
 	const isBlank = (inside: unknown) => typeof inside === 'string' && /^[\t\n\r ]*$/.test(inside);
 	return new RecordStore(dataDir, 'hooks', ({empty}) => isObject(empty) && Object.values(empty).every(inside => isBlank(inside)));
@@ -33,7 +33,8 @@ export function installHooks(profile: Profile): boolean {
 		}
 
 		const present = ourHooks(settings);
-		if (present.length === hookEventNames.length && hookEventNames.every((event, index) => present[index]!.event === event && present[index]!.command === command)) {
+		const isInstalled = (event: string, index: number) => present[index]?.event === event && present[index].command === command;
+		if (present.length === hookEventNames.length && hookEventNames.every((event, index) => isInstalled(event, index))) {
 			return text;
 		}
 
@@ -88,12 +89,12 @@ function editSettings({claudeDir}: Profile, edit: (text: string) => string): boo
 	}
 }
 
-/** A rename is safe from a kill, but makes a new file, which would lose the old one's other names and its owner. */
+/** Replaces the file by a rename, which a kill cannot tear. A file with hard links or another owner would lose those, so it is written in place. */
 function rewrite(file: string, text: string): void {
 	const stats = statIfExists(file);
 	if (stats && (stats.nlink > 1 || stats.uid !== process.geteuid!() || stats.gid !== process.getegid!())) {
 		const bytes = Buffer.from(text);
-		// The room is claimed first, with spaces, so that a full disk leaves the settings as they were.
+		// The file is first grown with spaces, so that a full disk leaves the settings as they were.
 		fs.appendFileSync(file, ' '.repeat(Math.max(0, bytes.length - stats.size)));
 		fs.writeFileSync(file, Buffer.concat([bytes, Buffer.alloc(Math.max(0, stats.size - bytes.length), ' ')]), {flag: 'r+', flush: true});
 		fs.truncateSync(file, bytes.length);

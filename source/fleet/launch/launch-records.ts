@@ -20,7 +20,10 @@ export function recordLaunch(journal: Journal, {sessionId, pid, directory, tmuxS
 	});
 }
 
-/** The hooks do not run under `--restricted` or without the user's settings, and may not be installed at all. */
+/**
+Records the launches of the running sessions.
+The hooks alone are not enough: they do not run under `--restricted` or without the user's settings, and may not be installed.
+*/
 export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): void {
 	const journal = openJournal(dataDir);
 	for (const {liveness, isHeadless, isBackground, sessionId, pid, cwd = '/', startedAt, tmux} of processes) {
@@ -40,7 +43,7 @@ export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): 
 	}
 }
 
-/** False where no launch was seen, or a later one went unseen. */
+/** Whether the record describes the session's latest launch. It does not if the session has run since without our seeing it. */
 export function isLatestLaunch(record: LaunchRecord | undefined, session: Session): boolean {
 	if (!record || record.areFlagsUnknown) {
 		return false;

@@ -31,7 +31,7 @@ export type ResumeRequest = {
 	passedOn: string[];
 };
 
-/** Claude Code itself would let the last two through. */
+/** What stands in the way of a resume. Claude Code itself checks for neither a missing directory nor a second process. */
 export type ResumeObstacle
 	= | {kind: 'expired'}
 		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
@@ -47,7 +47,7 @@ export type Launch = Replay & {
 	environment: Record<string, string | undefined>;
 };
 
-/** Ask again after changing the request: a session may meet more than one. */
+/** The first obstacle. There may be more than one, so call this again after changing the request. */
 export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | undefined {
 	const {session, fork, cwd = session.cwd} = request;
 	if (session.process && !fork && !isAttach(request)) {
@@ -58,7 +58,11 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 		return {kind: 'expired'};
 	}
 
-	return isDirectory(cwd) || (session.process && isAttach(request)) ? undefined : {kind: 'directory-gone', directory: cwd, alternatives: alternativeDirectories(session)};
+	if (isDirectory(cwd) || (session.process && isAttach(request))) {
+		return undefined;
+	}
+
+	return {kind: 'directory-gone', directory: cwd, alternatives: alternativeDirectories(session)};
 }
 
 export function planLaunch(request: ResumeRequest): Launch {
@@ -74,8 +78,9 @@ export function planLaunch(request: ResumeRequest): Launch {
 	}
 
 	const name = request.name ?? (session.isRenamed ? session.name : undefined);
+	const resume = resumeArguments(findResumeTarget(session), {fork: request.fork, name});
 	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
-	const args = [...base.replayed, ...configuredArguments(request), ...resumeArguments(findResumeTarget(session), {fork: request.fork, name}), ...passedOn];
+	const args = [...base.replayed, ...configuredArguments(request), ...resume, ...passedOn];
 	return {...base, args, cwd};
 }
 
@@ -99,10 +104,15 @@ export function planReplay(request: ResumeRequest): Replay {
 	};
 }
 
-/** It removes only the variables that are set here, unless it is to run in an environment that we cannot see. */
+/**
+The launch as one line for a shell. To keep it short, it unsets only those variables that are set in our own environment.
+With `runsElsewhere` it unsets them all, since the environment that it will run in is not known.
+*/
 export function shellCommand({program, before, args, cwd, environment}: Launch, runsElsewhere = false): string {
 	const changes = Object.entries(environment);
-	const removed = changes.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env)).flatMap(([name]) => ['-u', name]);
+	const removed = changes
+		.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env))
+		.flatMap(([name]) => ['-u', name]);
 	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
 	const prefix = [...removed.length > 0 ? ['env', ...removed] : [], ...assigned];
 	const runs = (before ? [before, args] : [args]).map(words => [...prefix, shellWords([program, ...words])].join(' '));
@@ -133,7 +143,7 @@ function configuredArguments({isUnwatched}: ResumeRequest): string[] {
 	return isUnwatched ? withoutBypass(claudeArguments) : claudeArguments;
 }
 
-/** A background session belongs to Claude Code's daemon until it is stopped. */
+/** Whether to use `claude attach` in place of `--resume`. A background session belongs to Claude Code's daemon until it is stopped. */
 function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 	if (fork ?? false) {
 		return false;
@@ -157,21 +167,26 @@ function environmentFor(claudeDir: string, spelling = claudeDir): Launch['enviro
 	return environment;
 }
 
+/** Leaves out paths that have gone and settings files that bypass permissions. A flag that loses all its values is left out too. */
 function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
-	const isRefused = (name: string | undefined, value: string) => path.isAbsolute(value) && (!statIfExists(value) || (name === '--settings' && bypassesPermissions(value)));
-	const usable = kept.map(flag => flag.filter(value => !isRefused(flag[0], value))).filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
+	const isRefused = (name: string | undefined, value: string) =>
+		path.isAbsolute(value) && (!statIfExists(value) || (name === '--settings' && bypassesPermissions(value)));
+	const usable = kept
+		.map(flag => flag.filter(value => !isRefused(flag[0], value)))
+		.filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
 	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
 	return {replayed: usable.flat(), withheld: refused};
 }
 
-/** Its project, the other places it worked in, the nearest parent that is left, and here. */
+/** Where a session could run instead: its project, the other places it worked in, the nearest parent that is left, and our own directory. */
 function alternativeDirectories({cwd, project, cwds}: FleetSession): string[] {
 	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
 	while (!isDirectory(parent)) {
 		parent = path.dirname(parent);
 	}
 
-	return [...new Set([project, ...cwds.slice(0, 3), parent === '/' ? undefined : parent, process.cwd()])].filter(directory => isDirectory(directory));
+	const directories = [project, ...cwds.slice(0, 3), parent === '/' ? undefined : parent, process.cwd()];
+	return [...new Set(directories)].filter(directory => isDirectory(directory));
 }
 
 function isDirectory(directory: string | undefined): directory is string {

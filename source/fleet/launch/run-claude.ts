@@ -10,7 +10,7 @@ export type ClaudeExit = {exitCode: number; wasSignalled: boolean};
 export async function runClaude({args, cwd, environment}: Launch, stdin: 'inherit' | 'ignore' = 'inherit'): Promise<ClaudeExit> {
 	const program = findClaude();
 	const {execa} = await import('execa');
-	// Until its reader has stopped, this process would steal a keystroke.
+	// Node stops reading stdin only on the next turn of the event loop. Until then it could take a key meant for Claude Code.
 	if (stdin === 'inherit') {
 		process.stdin.pause();
 		await setImmediate();

@@ -5,7 +5,7 @@ import {realPath} from '../../basics/files.js';
 import {programPath} from '../../basics/programs.js';
 import {searchPath} from '../../platform/shell.js';
 
-// A version in a folder's name, a snap's revision, or a folder that npx, pnpm dlx, fnm or Yarn makes for the moment.
+// A version in a folder's name, a snap's revision, or a folder that npx, pnpm dlx, fnm or Yarn makes for one run.
 const unstableFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx|fnm_multishells|yarn--[^/]+|xfs-[^/]+)\//;
 
 export function stableNodePath(): string {
@@ -23,7 +23,7 @@ export function stableScriptPath(name: 'cli' | 'hook'): string {
 	return firstStable(own, [own.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')]);
 }
 
-/** Those of the two that an upgrade or a cleared cache will take away. */
+/** Which of the paths of Node and of the script an upgrade or a cleared cache will take away. */
 export function unstablePaths(name: 'cli' | 'hook'): string[] {
 	return [stableNodePath(), stableScriptPath(name)].filter(file => unstableFolder.test(file));
 }

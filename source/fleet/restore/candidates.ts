@@ -7,10 +7,10 @@ import type {FleetSession} from '../types.js';
 
 type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
 
-/** An idle Claude Code takes about 155 MB. */
+/** How many sessions are reopened without asking. Each idle Claude Code takes about 155 MB. */
 const defaultRestoreLimit = 12;
 
-/** The interrupted and the always-restored, each with its `resumePlan`: certain ones first, then the latest to end. */
+/** The sessions that were interrupted or are pinned with `--restore`, each with its `resumePlan`. Certain ones come first, then the latest to end. */
 export function restoreCandidates(sessions: FleetSession[], passedOn: string[] = []): FleetSession[] {
 	const endedAt = (session: FleetSession) => session.interruption?.endedAt ?? 0;
 	return sessions
@@ -20,7 +20,7 @@ export function restoreCandidates(sessions: FleetSession[], passedOn: string[] =
 		.map(session => withResumePlan(session, passedOn));
 }
 
-/** In words that fit after “it”. */
+/** Why a restore never offers this session, in words that fit after “it”. */
 export function whyNeverRestored({isHidden, isSupervised, team}: FleetSession): string | undefined {
 	if (team?.member !== undefined) {
 		return 'is a teammate, and cannot rejoin its team';
@@ -29,7 +29,7 @@ export function whyNeverRestored({isHidden, isSupervised, team}: FleetSession): 
 	return isSupervised ? 'is run by a service' : (isHidden ? 'is hidden' : undefined);
 }
 
-/** Adds what resuming it would do. */
+/** Adds to a session what resuming it would do. */
 export function withResumePlan(session: FleetSession, passedOn: string[] = []): FleetSession {
 	const request = {session, passedOn};
 	const isDirectoryGone = session.state !== 'running' && findResumeObstacle(request)?.kind === 'directory-gone';
@@ -40,12 +40,12 @@ export function restoreReason({interruption, isAlwaysRestored}: FleetSession): R
 	return interruption && (interruption.isCertain || !isAlwaysRestored) ? interruption : {reason: 'pinned', isCertain: true};
 }
 
-/** Those that `--yes` takes, and that a checklist ticks. */
+/** The candidates that `--yes` takes, and that a checklist ticks. */
 export function certainCandidates(candidates: FleetSession[], limit = defaultRestoreLimit): FleetSession[] {
 	return candidates.filter(session => restoreReason(session).isCertain && !session.resumePlan?.isDirectoryGone).slice(0, limit);
 }
 
-/** Stops offering it, until it is interrupted again. */
+/** Stops offering a session, until it is interrupted again. */
 export function dismiss(profiles: Profile[], session: FleetSession): void {
 	// A folder synced from a machine whose clock is ahead may hold endings in our future.
 	markHandled(openJournal(findProfile(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});

@@ -15,7 +15,7 @@ export function readProcesses(claudeDir: string): KnownProcess[] {
 	return readPidFiles(claudeDir).map(file => ({...file, liveness: checkLiveness(file)}));
 }
 
-/** By session id. Of several processes on one session, one with a terminal is the one to show. */
+/** The live process of each session, by session id. Of several processes on one session, one with a terminal is the one to show. */
 export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProcess> {
 	return new Map(processes
 		.filter(({liveness}) => liveness === 'alive')
@@ -62,7 +62,7 @@ export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], p
 	return [...evidenceById.values()];
 }
 
-/** Adds what only the transcript's last records can tell. */
+/** Adds the evidence that needs the transcript's last records, which the index does not hold. */
 export function addLastRecords(evidence: SessionEvidence, transcript: string, journal: Journal): void {
 	const last = readLastRecords(transcript);
 	if (!last) {
@@ -77,6 +77,7 @@ export function addLastRecords(evidence: SessionEvidence, transcript: string, jo
 	evidence.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 
+/** Adds what one process of the session shows: that it is live, that it died without cleaning up, or that it runs on another machine. */
 function addProcess(evidence: SessionEvidence | undefined, liveness: Liveness, lastSeenAt: number): void {
 	if (evidence && liveness === 'alive') {
 		evidence.isLive = true;

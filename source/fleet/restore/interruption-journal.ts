@@ -1,4 +1,4 @@
-// Joins what the rule finds today with what the journal saw before the traces were erased.
+// Joins the interruptions that the rule finds now with those in the journal, whose evidence using Claude Code may since have erased.
 import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
@@ -60,7 +60,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		} else {
 			const {reason, isCertain, endedAt, waitingFor, tmuxSession} = interruption;
 			interruptions.set(id, {reason, isCertain, endedAt, waitingFor, tmuxSession});
-			// A terminal closed by itself since boot is only offered for a while.
+			// A lone terminal that was closed since boot is offered for an hour only, so it stays out of the journal.
 			if (fresh && (fresh.isCertain || fresh.reason === 'killed' || fresh.endedAt < clock.bootedAt)) {
 				hasNewInterruption = true;
 				writes.push(() => {
@@ -70,7 +70,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		}
 	}
 
-	// Even with nothing interrupted: once the previous boot's last session is resumed, older endings would seem to close it.
+	// These times are stored even when nothing was interrupted. `LastShutdownTimes` says why.
 	if (hasNewInterruption || verdict.shutdownTimes.previousBootEndedAt > (shutdownTimes?.previousBootEndedAt ?? 0)) {
 		writes.push(() => {
 			journal.shutdownTimes.write(shutdownTimesKey, verdict.shutdownTimes);
@@ -88,13 +88,21 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	};
 }
 
-/** A quit's last write may follow its hook, unless the hook also saw another process on the session signalled. */
+/**
+Whether an ending at `endedAt` needs no restoring, because the session was resumed, dismissed or quit at or after it.
+
+On `/exit`, Claude Code runs our hook and writes to the transcript a moment later, so an ending just after a quit belongs to that quit.
+That allowance is dropped if the hook saw a signal too: the session was then open twice, and one process was quit while the other was cut off.
+*/
 export function isHandled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
 	const handled = journal.handled.read(id);
 	return handled !== undefined && endedAt <= handled.at + (handled.isQuit && !wasSignalled ? exitWindow : 0);
 }
 
-/** Only the transcripts that the rule picks are opened to check their last records. Each check may change what it picks. */
+/**
+Runs the rule, opening only the transcripts that it picks to check their last records. A check can change the verdict, so it repeats:
+if one of a pair turns out to be a copied file, the other no longer ended in a group, and an earlier group becomes the latest.
+*/
 function applyRule(evidence: SessionEvidence[], sessions: SessionActivity[], journal: Journal, clock: Clock): InterruptionVerdict {
 	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
 	const unchecked = new Map(sessions.map(session => [session.id, session.path!]));
@@ -112,26 +120,32 @@ function applyRule(evidence: SessionEvidence[], sessions: SessionActivity[], jou
 	}
 }
 
-/** What the rule found, if it is news. Facts from an index that lags behind the file prove nothing. */
-function findNewInterruption(session: SessionActivity, verdict: InterruptionVerdict, earlier: RecordedInterruption | undefined, processes: KnownProcess[]): RecordedInterruption | undefined {
+/** The interruption that the rule found, if it is later or more certain than the one in the journal. */
+function findNewInterruption(
+	session: SessionActivity,
+	verdict: InterruptionVerdict,
+	earlier: RecordedInterruption | undefined,
+	processes: KnownProcess[],
+): RecordedInterruption | undefined {
 	const found = verdict.interruptions.get(session.id);
 	if (!found || (earlier && found.endedAt <= earlier.endedAt && (earlier.isCertain || !found.isCertain))) {
 		return undefined;
 	}
 
+	// If the file has changed since it was indexed, the verdict rests on stale facts.
 	const stats = statIfExists(session.path!);
 	if (!stats || Math.floor(stats.mtimeMs) !== session.modifiedAt) {
 		return undefined;
 	}
 
-	// A kill freezes the pid file.
+	// A killed process leaves its pid file as it last was, which shows what it was waiting for and where.
 	const [last] = processes
 		.filter(({sessionId, isHeadless}) => found.reason === 'killed' && sessionId === session.id && !isHeadless)
 		.sort((a, b) => b.updatedAt - a.updatedAt);
 	return {...found, waitingFor: last?.waitingFor, tmuxSession: parseTmuxSession(last?.tmux), modifiedAt: session.modifiedAt, size: stats.size};
 }
 
-/** Whether it was since resumed by hand, or was first seen on evidence that turned out to be incomplete. */
+/** Whether a recorded interruption no longer holds: the session was since resumed by hand, or later evidence shows a deliberate exit. */
 function isSuperseded(session: SessionActivity, interruption: RecordedInterruption, verdict: InterruptionVerdict): boolean {
 	if (session.modifiedAt === interruption.modifiedAt) {
 		return interruption.reason === 'shutdown' && verdict.explained.has(session.id);

@@ -16,7 +16,7 @@ export const groupGap = 250;
 const shutdownWindow = 30 * second;
 /** A resume touches the transcript within this of its pid file's last update. */
 const touchSlack = second;
-/** A terminal closed by itself is usually meant, so it is offered only for this long. */
+/** Closing a single terminal is usually deliberate, so its session is offered only for this long. */
 const hangUpLifetime = hour;
 /** A burst of this many mtimes, with hardly a transcript older than it, is a copy of the folder. */
 const copyMinimum = 10;
@@ -48,7 +48,7 @@ export type SessionEvidence = {
 	abandonedAt?: number;
 	/** When `claude stop` ended it. */
 	stoppedAt?: number;
-	/** The hook's word that it was not quit: it was signalled, or its terminal closed. */
+	/** The hook saw it end without a quit: it was signalled, or its terminal closed. */
 	signal?: {at: number; isHungUp: boolean};
 };
 
@@ -63,7 +63,7 @@ export type InterruptionVerdict = {
 
 const noShutdownTimes: LastShutdownTimes = {previousBootEndedAt: 0, latestGroupEndedAt: 0};
 
-/** `traces` are those from `evidenceStart` on. */
+/** Decides which sessions were interrupted. Give it every session that was modified from `evidenceStart` on. */
 export function findInterruptions(sessions: SessionEvidence[], clock: Clock, known = noShutdownTimes): InterruptionVerdict {
 	const sorted = sessions.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
 	const previousBootEndedAt = previousBootEnd(sorted.map(session => session.modifiedAt), clock, known);
@@ -97,6 +97,7 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noS
 	return Math.min(sampleStart, oldestEnding(clock, previousBootEnd(modifiedTimes, clock, known)));
 }
 
+/** Picks, from the orderly endings that nothing explains, those that look like a shutdown: several at once, a signal, or the last before boot. */
 function addShutdowns({interruptions, shutdownTimes: shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
 	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
 	const isReliable = (session: SessionEvidence) => !session.isInApp && (!session.isExitTooLate || lastSignal(session) !== undefined);
@@ -123,7 +124,10 @@ function wasKilled(session: SessionEvidence, versionsWithExitRecord: Set<string 
 	return !wasStopped(session) && (wasAbandoned(session) || (!session.wasLeft && session.version !== undefined && versionsWithExitRecord.has(session.version)));
 }
 
-// A pid file outlives a later run, which shows as an orderly exit after the file's last update.
+/**
+Whether a dead process's pid file describes the session's last run. It may not: if a session is killed on Monday, and resumed and
+quit on Tuesday, Monday's pid file can still be there. The orderly exit after that file's last update gives this away.
+*/
 function wasAbandoned({abandonedAt, wasLeft, modifiedAt, lastInput}: SessionEvidence): boolean {
 	return abandonedAt !== undefined && !(wasLeft && (modifiedAt > abandonedAt + touchSlack || (lastInput?.timestamp ?? 0) > abandonedAt));
 }
@@ -138,18 +142,23 @@ function wasLeftOnPurpose(session: SessionEvidence): boolean {
 	return wasStopped(session) || (isExit && !lastSignal(session));
 }
 
+/** The signal that the hook saw, unless the session has run since. */
 function lastSignal({signal, modifiedAt}: SessionEvidence): SessionEvidence['signal'] {
 	return signal && modifiedAt <= signal.at + exitWindow ? signal : undefined;
 }
 
-/** A large file may pause a copy, so a burst also counts those that were found to be copied before it. */
+/**
+The transcripts whose mtime comes from a copy of the folder, such as `cp -r`: a burst of mtimes with hardly any older ones.
+A large file may split a copy into two bursts, so those already found to be copies do not count as older.
+*/
 function findCopiedTranscripts(sorted: SessionEvidence[]): Set<SessionEvidence> {
 	const copied = new Set<SessionEvidence>();
 	let seen = 0;
 	for (const burst of groupByEndTime(sorted)) {
 		seen += burst.length;
 		// A headless run ends with its last message, so only a copy gives it a much later mtime.
-		const isSuspect = burst.length >= copyMinimum || burst.some(session => session.isLastRunHeadless && session.modifiedAt - (session.lastActiveAt ?? session.modifiedAt) > hour);
+		const hasLateHeadlessRun = burst.some(({isLastRunHeadless, modifiedAt, lastActiveAt = modifiedAt}) => isLastRunHeadless && modifiedAt - lastActiveAt > hour);
+		const isSuspect = burst.length >= copyMinimum || hasLateHeadlessRun;
 		if (isSuspect && copied.size + burst.length >= seen * copyShare) {
 			for (const session of burst) {
 				copied.add(session);
@@ -185,6 +194,7 @@ function previousBootEnd(modifiedTimes: number[], {bootedAt}: Clock, known: Last
 	return latest;
 }
 
+/** The earliest ending that is still offered: `maximumAge` ago, not counting the time for which the machine was off. */
 function oldestEnding({now, bootedAt}: Clock, previousBootEndedAt: number): number {
 	const uptime = now - bootedAt;
 	return uptime >= maximumAge ? now - maximumAge : Math.max(previousBootEndedAt - (maximumAge - uptime), bootedAt - longestDowntime);

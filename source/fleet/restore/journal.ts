@@ -1,4 +1,4 @@
-// What we know of sessions' endings after Claude Code's own traces are gone. docs/files.md has the formats.
+// What we know of sessions' endings after Claude Code's own evidence is gone. docs/files.md has the formats.
 import type {LaunchFlags} from '../../claude/launch/flags.js';
 import type {ProcessIdentity} from '../../platform/system.js';
 import {RecordStore} from '../record-store.js';
@@ -7,7 +7,7 @@ import type {Interruption} from '../types.js';
 /** An interruption as first seen, with the transcript's mtime and size at that moment. */
 export type RecordedInterruption = Interruption & {modifiedAt: number; size: number};
 
-/** Whatever ended up to this moment needs no restoring. `isQuit` marks the hook's word that the user left. */
+/** Whatever ended up to this moment needs no restoring. `isQuit` says that the hook saw the user quit. */
 type HandledEnding = {at: number; isQuit: boolean};
 
 /** A process that the hook saw open a session, and not leave it on purpose. */
@@ -24,24 +24,30 @@ export type LaunchRecord = LaunchFlags & {
 	tmuxSession?: string;
 };
 
-/** Moments that resuming would erase, after which older endings would pass for the latest. */
+/**
+When the previous boot ended, and when a group of sessions last ended together. Both come from transcripts' mtimes, which a resume changes.
+Say A was quit at 17:00 and B was shut down at 18:00. Once B is resumed, A's is the last write before boot, and without these times A
+would seem to have ended with the shutdown.
+*/
 export type LastShutdownTimes = {previousBootEndedAt: number; latestGroupEndedAt: number};
 
 export type Journal = ReturnType<typeof openJournal>;
 
 export const shutdownTimesKey = 'latest';
 
-/** Keyed by session id, except `runs` (id and pid) and `landmarks`. */
+/** Keyed by session id, except `runs` (id and pid) and `shutdownTimes` (one record). */
 export function openJournal(dataDir: string) {
 	return {
 		interrupted: new RecordStore<RecordedInterruption>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
 			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
 			&& areNumbers(endedAt, modifiedAt, size)),
 		handled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
-		runs: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) => typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
+		runs: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) =>
+			typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
 		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
 			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
-		shutdownTimes: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) => areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+		shutdownTimes: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) =>
+			areNumbers(previousBootEndedAt, latestGroupEndedAt)),
 	};
 }
 
@@ -53,7 +59,7 @@ export function parseSessionId(key: string): string {
 	return key.split('.', 1)[0]!;
 }
 
-/** The session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
+/** Notes that the session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
 export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<HandledEnding> = {}): void {
 	journal.handled.write(sessionId, {at, isQuit});
 	journal.interrupted.remove(sessionId);

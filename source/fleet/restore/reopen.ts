@@ -30,9 +30,9 @@ export type Reopening = {
 
 type Attempt = Reopening & {opener?: OpenCommandRun; startedAt?: number};
 
-// One that fails within this long stays interrupted. A slower failure still shows in its window.
+// A session that fails within this long stays interrupted. A slower failure still shows in its window.
 const startUpTime = 3 * second;
-// At login, a dozen shells may be reading their profiles at once.
+// How long a window's shell gets to run the command. At login, a dozen shells may be reading their profiles at once.
 const shellTimeout = 30 * second;
 const pollInterval = 100;
 
@@ -70,7 +70,7 @@ async function takeRestoreLock(profile: Profile): Promise<() => void> {
 	return release;
 }
 
-// What the caller knew may be minutes old, so whether it is open is asked again under the lock.
+// The checklist may have been on screen for minutes, so this checks again, under the lock, whether the session is open.
 async function openOne(
 	profile: Profile,
 	known: FleetSession,

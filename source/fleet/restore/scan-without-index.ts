@@ -24,7 +24,7 @@ import {summarizeTail} from './transcript-tail.js';
 import {readProcesses} from './evidence.js';
 import type {FleetSession} from '../types.js';
 
-// A kill shows only beside an orderly exit of the same release, which is sought among this many neighbours in time.
+// A missing exit record means a kill only if that release of Claude Code writes one. This many transcripts are searched for an example.
 const sameReleaseSampleSize = 20;
 
 // The hook writes before a session has a transcript, so an orphaned record is given time.
@@ -44,14 +44,14 @@ export async function scanRestoreCandidates(profiles: Profile[], passedOn: strin
 		({...informed.describe(whole.get(tail.id) ?? tail), state: tail.state, interruption: tail.interruption})), passedOn);
 }
 
-/** What resuming one session must know. The rest of the fleet is read only if the launch could erase its traces. */
+/** What resuming one session must know. The other sessions are read only if the launch could erase evidence of their interruption. */
 export async function scanForResume(profiles: Profile[], session: Session): Promise<FleetSession> {
 	// Only the whole rule can say whether a background session needs starting again.
 	const isNeeded = readJob(session.claudeDir, session.id) !== undefined || wouldEraseEvidence(findProfile(profiles, session), session);
 	return isNeeded ? scanSession(profiles, session) : describeSessions(profiles, [session])[0]!;
 }
 
-/** One session's state. The others' interruptions are recorded on the way, since a launch erases their traces. */
+/** One session's state. The others' interruptions are recorded on the way, since a launch erases the evidence for them. */
 export async function scanSession(profiles: Profile[], session: Session): Promise<FleetSession> {
 	const tails = await readAllTails(profiles);
 	const {lastInput} = tails.find(({id}) => id === session.id) ?? session;
@@ -60,12 +60,18 @@ export async function scanSession(profiles: Profile[], session: Session): Promis
 	return fleet.describe(session);
 }
 
-/** A launch clears dead pid files, and changes its own transcript's mtime and ending. */
+/**
+Whether resuming this session could hide another's interruption. A launch clears dead pid files, and changes its own transcript's mtime
+and ending: if two sessions were shut down together and one is resumed, the other would seem to have ended alone.
+*/
 function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
 	const journal = openJournal(profile.dataDir);
 	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
-	const neighbours = listSessionTranscripts(projectsFolder(profile.claudeDir)).filter(({sessionId}) => sessionId !== id).sort((a, b) => distance(a) - distance(b));
-	const hasUnhandledKill = readProcesses(profile.claudeDir).some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
+	const neighbours = listSessionTranscripts(projectsFolder(profile.claudeDir))
+		.filter(({sessionId}) => sessionId !== id)
+		.sort((a, b) => distance(a) - distance(b));
+	const hasUnhandledKill = readProcesses(profile.claudeDir)
+		.some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
 	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.shutdownTimes.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
 	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
@@ -91,7 +97,7 @@ function readProfileTails(profile: Profile): Session[] {
 	const liveIds = new Set(live.map(({sessionId}) => sessionId));
 	const kept = allKept.filter(({sessionId}) => !liveIds.has(sessionId));
 
-	// Newest first. How far back the rule looks is known once the witnesses and the last session before boot are read.
+	// Newest first. How far back the rule looks is known once the recent sample and the last session before boot are read.
 	const tails: Session[] = [];
 	let start: number | undefined;
 	for (const file of live) {
@@ -124,6 +130,7 @@ async function withLastInputs(profile: Profile, tails: Session[]): Promise<Sessi
 	return tails.map(session => ({...session, lastInput: lastInputs.get(session.id)}));
 }
 
+/** Deletes old journal records of sessions whose transcripts have gone. */
 function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 	const {interrupted, handled, runs, flags} = openJournal(dataDir);
 	// No transcripts at all more likely means a folder that is not mounted.

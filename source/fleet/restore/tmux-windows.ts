@@ -1,5 +1,4 @@
 // One tmux window for each reopened session. It holds the user's shell, in which Claude Code is an ordinary job.
-import process from 'node:process';
 import {printable} from '../../basics/escapes.js';
 import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
@@ -11,7 +10,7 @@ import {listPanes, loadBuffer, tmux} from '../tmux.js';
 export type TmuxWindow = {
 	pane: string;
 	sessionId: string;
-	/** That of Claude Code, once the shell has started it. */
+	/** Claude Code's pid, once the shell has started it. */
 	pid?: number;
 	hasEnded: boolean;
 	/** Claude Code ended with an error, or never started. */
@@ -42,7 +41,7 @@ export function listWindows(): TmuxWindow[] {
 			return [];
 		}
 
-		// A shell takes ctrl+z for a failure too, so the process has the last word.
+		// After ctrl+z the shell reports a failure too, so what counts is whether the process is alive.
 		const hasEnded = pid === '' ? failedAt !== '' : !isAlive(Number(pid));
 		const hasFailed = hasEnded && failedAt !== '';
 		const isAbandoned = hasFailed && (Number(activeAt) - Number(failedAt)) * second <= promptTime;
@@ -50,7 +49,7 @@ export function listWindows(): TmuxWindow[] {
 	});
 }
 
-/** Gives its pane. The tmux session is made if need be. */
+/** Opens a window for the session, making the tmux session if need be, and gives its pane. */
 export function openWindow(session: Session, launch: Launch, tmuxSession: string): string {
 	const existing = listPanes('#{session_id} #{session_name}').find(row => row.slice(row.indexOf(' ') + 1) === tmuxSession);
 	const place = existing === undefined
@@ -98,6 +97,7 @@ function clientCommand(): string {
 	return `${shellWord(findProgram('tmux')!)} -S "$CCMUSTER_TMUX"`;
 }
 
+/** What the window runs first: it sets the variables that `typedCommand` uses, and becomes the user's login shell. */
 function shellScript(cwd: string): string {
 	const client = clientCommand();
 	return [
@@ -110,7 +110,7 @@ function shellScript(cwd: string): string {
 	].join('; ');
 }
 
-/** A window gets the server's environment. The caller's comes through a buffer, where `ps` cannot show it. */
+/** The script that starts Claude Code. A window inherits the server's environment, so ours is passed in this script, which `ps` cannot show. */
 function jobScript({program, before, args, cwd, environment}: Launch, pane: string): string {
 	const client = clientCommand();
 	const variables = Object.entries<string | undefined>({CLAUDE_CONFIG_DIR: undefined, ...process.env, ...environment})

@@ -6,7 +6,7 @@ import type {Summary} from '../../transcript/summary.js';
 
 const firstTailBytes = 8 * 1024;
 
-/** A transcript as its last lines tell it: right about how it ended, but not about its title, directory or totals. */
+/** Summarises only a transcript's last lines. The summary is right about how it ended, but not about its title, directory or totals. */
 export function summarizeTail(transcript: string, sessionId?: string): Summary | undefined {
 	try {
 		return withFile(transcript, (descriptor, size) => {

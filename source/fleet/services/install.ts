@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import {statIfExists, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
+import {lastDate} from '../pins/expiry.js';
 import {lastRunStore, type LastRun} from './schedule.js';
 import {serviceStore, type ServiceManagerName, type Service} from './services.js';
 import {launchd} from './launchd.js';
@@ -85,6 +86,11 @@ export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
 			...record, name, state, log: manager.logLocation(name), lastRun: lastRunStore(profile).read(record.key),
 		};
 	}));
+}
+
+/** When a repeating job that has run is next due. */
+export function nextRunTime({every, lastRun}: ServiceStatus): number | undefined {
+	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
 }
 
 async function runAll(commands: string[][]): Promise<void> {

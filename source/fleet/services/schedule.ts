@@ -1,4 +1,4 @@
-// When a repeating job is due. Service managers start a unit more often than that: at each login, at each look at the clock and,
+// When a repeating job is due. Service managers start a unit more often than that: at each login, at each periodic check and,
 // in systemd, at every reload (systemd#31914). So the run itself keeps the time.
 import process from 'node:process';
 import {statIfExists} from '../../basics/files.js';
@@ -8,14 +8,15 @@ import {findSessionTranscripts} from '../../catalog/kept.js';
 import {serviceStore} from './services.js';
 import {RecordStore} from '../record-store.js';
 
-/** `countsFrom` is when the run was due, if it was only as late as the next look at the clock. Otherwise the runs would drift. */
+/** The next run counts from `countsFrom`. For a run that was due at 9:00 and began at the 9:05 check, that is 9:00, so that runs do not drift. */
 export type LastRun = {startedAt: number; countsFrom: number; exitCode?: number};
 
 /** `since` stands in for the last run of a unit that was installed before runs were recorded. */
 export type JobSchedule = {every: number; since?: number};
 
 export function lastRunStore({dataDir}: Profile): RecordStore<LastRun> {
-	return new RecordStore(dataDir, 'last-runs', ({startedAt, countsFrom, exitCode = 0}) => [startedAt, countsFrom, exitCode].every(value => typeof value === 'number'));
+	return new RecordStore(dataDir, 'last-runs', ({startedAt, countsFrom, exitCode = 0}) =>
+		[startedAt, countsFrom, exitCode].every(value => typeof value === 'number'));
 }
 
 /** How many minutes apart the service manager asks whether the job is due. Each divides an hour. */
@@ -23,7 +24,7 @@ export function minutesBetweenChecks(every: number): number {
 	return [60, 15, 5].find(minutes => minutes * minute <= every / 12) ?? 1;
 }
 
-/** Nothing if it has never run. A damaged record throws, since passing over it would send the prompt at every check. */
+/** When the job is next due, or undefined if it has never run. A damaged record throws, since passing over it would send the prompt at every check. */
 export function nextRunAt(profile: Profile, id: string, {every, since}: JobSchedule): number | undefined {
 	const runs = lastRunStore(profile);
 	runs.protect(id);
@@ -42,7 +43,7 @@ export function recordStart(profile: Profile, id: string, schedule: JobSchedule,
 /** The units of release 0.1.0 do not pass `--every`, so only the service manager's variables tell their runs from one by hand. */
 export function scheduleOfOlderUnit(profile: Profile, id: string, unitName: string): JobSchedule | undefined {
 	const {INVOCATION_ID, SYSTEMD_EXEC_PID, XPC_SERVICE_NAME} = process.env;
-	// A desktop's terminals inherit INVOCATION_ID too. The pid, which systemd sets from version 248, settles it.
+	// A desktop's terminals inherit INVOCATION_ID too. The pid, which systemd sets from version 248, is exact.
 	const isFromSystemd = SYSTEMD_EXEC_PID === undefined ? INVOCATION_ID !== undefined && !process.stdin.isTTY : Number(SYSTEMD_EXEC_PID) === process.pid;
 	const services = serviceStore(profile);
 	if (!isFromSystemd && XPC_SERVICE_NAME !== unitName) {
@@ -52,5 +53,10 @@ export function scheduleOfOlderUnit(profile: Profile, id: string, unitName: stri
 	services.protect(id);
 	const every = services.read(id)?.every;
 	const writtenAt = Math.max(...findSessionTranscripts(profile, id).map(file => statIfExists(file)?.mtimeMs ?? 0));
-	return every === undefined ? undefined : {every, since: writtenAt > statIfExists(services.pathOf(id))!.mtimeMs ? Math.floor(writtenAt) : undefined};
+	if (every === undefined) {
+		return undefined;
+	}
+
+	const installedAt = statIfExists(services.pathOf(id))!.mtimeMs;
+	return {every, since: writtenAt > installedAt ? Math.floor(writtenAt) : undefined};
 }

@@ -33,7 +33,8 @@ export const restoreKey = 'restore';
 
 export function serviceStore({dataDir}: Profile): RecordStore<Service> {
 	return new RecordStore(dataDir, 'services', ({platform, title, files, needs, supervision}) =>
-		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string' && isTextList(files) && isTextList(needs) && (supervision === undefined || isSupervision(supervision)));
+		(platform === 'systemd' || platform === 'launchd') && typeof title === 'string'
+		&& isTextList(files) && isTextList(needs) && (supervision === undefined || isSupervision(supervision)));
 }
 
 function isSupervision(value: unknown): boolean {

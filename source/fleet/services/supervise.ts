@@ -20,7 +20,7 @@ import type {FleetSession} from '../types.js';
 type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */
 	firstDelay: number;
-	/** With one, nothing is sent unless it is due. A run by hand has none. */
+	/** With a schedule, nothing is sent unless the job is due. A run by hand has none. */
 	schedule?: JobSchedule;
 	onLaunch: (launch: Launch) => void;
 	onRetry: (exitCode: number, delay: number, retry: number) => void;
@@ -37,7 +37,7 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 		return exitCodes.done;
 	}
 
-	// Between attempts there is no pid file to show that the session is taken.
+	// A lock is needed because between attempts there is no pid file to show that the session is in use.
 	const release = await takeLock(profile, id, second);
 	if (!release) {
 		throw new UserError('This session is already being run by a service.', 'See `ccmuster service list`.');
@@ -52,7 +52,7 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 		let run: LastRun | undefined;
 		for (let retry = 1; ; retry++) {
 			const launch = await prepare(profile, id, supervision);
-			// Recorded first, so that neither a kill nor a full disk can make it send twice.
+			// The run is recorded before it starts, so that neither a kill nor a full disk can make the prompt be sent twice.
 			run ??= schedule && recordStart(profile, id, schedule);
 			onLaunch(launch);
 			const {exitCode, wasSignalled} = await runClaude(launch, 'ignore');
@@ -89,7 +89,7 @@ export function supervisedRequest(profile: Profile, session: FleetSession, {skip
 	return {session, cwd: session.cwd, claudeDir: profile.spelling, isUnwatched: true, passedOn: [...skipsPermissions ? [bypassFlag] : [], ...passedOn]};
 }
 
-// Before every attempt, since the user may open the session while we wait.
+/** Checks that the session can run, and plans the launch. It is called before every attempt, since the user may open the session meanwhile. */
 async function prepare(profile: Profile, id: string, supervision: Supervision): Promise<Launch> {
 	const {prompt, envFile} = supervision;
 	syncPins([profile]);

@@ -6,6 +6,14 @@ import type {ServiceManager, Unit} from './unit.js';
 
 const systemctl = ['systemctl', '--user'];
 
+/** Each state, with the line of `systemctl show` that means it. The first that is present wins. */
+const stateProperties = [
+	['failed', 'ActiveState=failed'],
+	['running', 'SubState=running'],
+	['waiting', 'SubState=waiting'],
+	['enabled', 'UnitFileState=enabled'],
+] as const;
+
 export const systemd: ServiceManager = {
 	filesFor: unit => [
 		{path: path.join(unitFolder(), `${unit.name}.service`), text: serviceText(unit)},
@@ -20,12 +28,14 @@ export const systemd: ServiceManager = {
 		before: [[...systemctl, 'disable', '--now', ...fileNames(files).reverse()]],
 		after: [[...systemctl, 'daemon-reload'], [...systemctl, 'reset-failed', ...fileNames(files)]],
 	}),
-	links: files => files.map(file => path.join(path.dirname(file), file.endsWith('.timer') ? 'timers.target.wants' : 'default.target.wants', path.basename(file))),
+	links: files => files.map(file => {
+		const wants = file.endsWith('.timer') ? 'timers.target.wants' : 'default.target.wants';
+		return path.join(path.dirname(file), wants, path.basename(file));
+	}),
 	stateCommand: (_name, files) => [...systemctl, 'show', '--property=ActiveState,SubState,UnitFileState', ...fileNames(files)],
 	parseState({stdout}) {
 		const has = (line: string) => stdout.split('\n').includes(line);
-		const states = [['failed', has('ActiveState=failed')], ['running', has('SubState=running')], ['waiting', has('SubState=waiting')], ['enabled', has('UnitFileState=enabled')]] as const;
-		return stdout.includes('ActiveState=') ? states.find(([, holds]) => holds)?.[0] ?? 'not enabled' : undefined;
+		return stdout.includes('ActiveState=') ? stateProperties.find(([, property]) => has(property))?.[0] ?? 'not enabled' : undefined;
 	},
 	logLocation: name => `journalctl --user -u ${name}.service`,
 };

@@ -14,7 +14,7 @@ import {restoreKey, type Supervision} from './services.js';
 import {findProgram, searchPath} from '../../platform/shell.js';
 import type {Unit} from './unit.js';
 
-// Only where things are. Credentials come from an env file, which is read at run time.
+// The variables that are copied into a unit. They hold only paths: credentials come from an env file, which is read at run time.
 const carriedPaths = ['CLAUDE_CONFIG_DIR', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_CACHE_HOME', 'TMUX_TMPDIR', 'SHELL'];
 
 export function restoreUnit(profiles: Profile[]): Unit {
@@ -53,7 +53,8 @@ export function unitName(profile: Profile, key: string): string {
 
 /** The programs that a unit cannot work without. */
 export function programsNeeded({role}: Unit): string[] {
-	return [stableNodePath(), stableScriptPath('cli'), findProgram(claudeProgram()), role === 'restore' ? findProgram('tmux') : undefined].filter(file => file !== undefined);
+	const tmux = role === 'restore' ? findProgram('tmux') : undefined;
+	return [stableNodePath(), stableScriptPath('cli'), findProgram(claudeProgram()), tmux].filter(file => file !== undefined);
 }
 
 function ourCommand(profiles: Profile[], ...args: string[]): string[] {

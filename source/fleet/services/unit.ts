@@ -19,12 +19,12 @@ export type ServiceManager = {
 	/** Folders that must exist before it runs. */
 	folders: () => string[];
 	enable: (unit: Unit) => string[][];
-	/** Before the files are deleted, and after. */
+	/** The commands to run before the unit's files are deleted, and after. */
 	disable: (name: string, files: string[]) => {before: string[][]; after: string[][]};
 	/** The links that enabling makes. */
 	links: (files: string[]) => string[];
 	stateCommand: (name: string, files: string[]) => string[];
-	/** Nothing, if the answer shows that the manager was not reached. */
+	/** Reads the output of `stateCommand`. Undefined if the manager was not reached. */
 	parseState: (answer: {stdout: string; stderr: string}) => string | undefined;
 	/** A file, or the command that shows the log. */
 	logLocation: (name: string) => string;

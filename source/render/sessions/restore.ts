@@ -2,11 +2,8 @@ import type {Reopening} from '../../fleet/restore/reopen.js';
 import {certainCandidates, restoreReason} from '../../fleet/restore/candidates.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {briefingLines} from './briefing.js';
-import {
-	formatAgo, formatPath, isoTime, plural, shortId,
-} from '../text/format.js';
+import {formatAgo, formatPath, plural, shortId} from '../text/format.js';
 import {indent, truncate, wrap} from '../text/layout.js';
-import {workJson} from '../json/session.js';
 import {
 	dotted, line, span, styles, type Line,
 } from '../text/line.js';
@@ -35,32 +32,14 @@ export function candidateLines(candidates: FleetSession[], now: number, width: n
 	], line(span(shortId(session.id).padEnd(idWidth), styles.faint))));
 }
 
-export function candidateJson(session: FleetSession) {
-	const {id, name, title, cwd, interruption, resumePlan} = session;
-	const {reason, isCertain} = restoreReason(session);
-	return {
-		id,
-		name,
-		title,
-		cwd,
-		reason,
-		certain: isCertain,
-		endedAt: isoTime(interruption?.endedAt),
-		...workJson(session),
-		directoryGone: resumePlan?.isDirectoryGone,
-		launchKnown: resumePlan?.isLaunchKnown,
-		replayed: resumePlan?.replayed,
-		withheld: resumePlan?.withheld,
-	};
-}
-
 export function reopeningLines({session, outcome, problem}: Reopening, width: number): Line[] {
 	const verdict = {
 		opened: span('✓ opened ', styles.good), 'already-open': span('○ already open ', styles.faint), failed: span('✗ failed ', styles.bad),
 	}[outcome];
+	const sentence = problem?.replace(/^(?:its|the) /, word => word[0]!.toUpperCase() + word.slice(1));
 	return [
 		truncate(line(verdict, dotted(span(session.title, styles.strong), place(session))), width),
-		...problem === undefined ? [] : indent(wrap(line(`${problem.replace(/^(?:its|the) /, word => word[0]!.toUpperCase() + word.slice(1))}.`), width - 2), line('  ')),
+		...sentence === undefined ? [] : indent(wrap(line(`${sentence}.`), width - 2), line('  ')),
 	];
 }
 

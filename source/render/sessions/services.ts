@@ -1,7 +1,6 @@
-import {lastDate} from '../../fleet/pins/expiry.js';
 import {shellWords} from '../../platform/shell.js';
-import type {Installation, ServiceStatus} from '../../fleet/services/install.js';
-import {formatAgo, formatDuration, formatPath, isoTime} from '../text/format.js';
+import {nextRunTime, type Installation, type ServiceStatus} from '../../fleet/services/install.js';
+import {formatAgo, formatDuration, formatPath} from '../text/format.js';
 import {truncate} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line,
@@ -39,26 +38,4 @@ export function serviceLines(service: ServiceStatus, width: number, now = Date.n
 		line(span('  Unit ', styles.faint), name),
 		line(span('  Log  ', styles.faint), log),
 	];
-}
-
-export function serviceJson(service: ServiceStatus) {
-	const {key, title, name, platform, state, every, supervision, files, log, lastRun} = service;
-	return {
-		unit: name,
-		platform,
-		id: supervision && key,
-		title,
-		state,
-		everySeconds: every && every / 1000,
-		prompt: supervision?.prompt,
-		files,
-		log,
-		lastRunAt: isoTime(lastRun?.startedAt),
-		lastExitCode: lastRun?.exitCode,
-		nextRunAt: isoTime(nextRunTime(service)),
-	};
-}
-
-function nextRunTime({every, lastRun}: ServiceStatus): number | undefined {
-	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
 }

@@ -3,10 +3,10 @@ import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import {system} from '../../platform/current.js';
 
-// Terminals drop a longer one.
+// Terminals drop an OSC 52 sequence that carries more than this.
 const longestSequenceBytes = 74_000;
 
-/** Copies in every way that there is, and gives a sentence that claims only what is known. */
+/** Copies by OSC 52, the system's command and tmux. Gives a message that says “Copied” only if one of them confirmed it. */
 export async function copy(text: string, what: string): Promise<string> {
 	const isSent = Buffer.byteLength(text) <= longestSequenceBytes;
 	if (isSent) {
