@@ -15,4 +15,4 @@ export type CheckContext = {
 };
 
 /** A check only reads. */
-export type Check = (evidence: CheckContext) => Finding[] | Promise<Finding[]>;
+export type Check = (context: CheckContext) => Finding[] | Promise<Finding[]>;

@@ -7,7 +7,7 @@ import {checkGit} from './checks/git.js';
 import {checkNotes} from './checks/notes.js';
 import {checkSkipped} from './checks/skipped.js';
 import {checkSplits} from './checks/splits.js';
-import {checkStaleIndexes} from './checks/stale.js';
+import {checkStaleMemory} from './checks/stale.js';
 import {checkSettings, checkSwitches} from './checks/switches.js';
 import type {Check, CheckContext} from './check.js';
 import type {Finding, Severity} from './finding.js';
@@ -16,7 +16,7 @@ const checks: Check[] = [
 	checkSettings,
 	checkSwitches,
 	checkNotes,
-	checkStaleIndexes,
+	checkStaleMemory,
 	checkDefinitions,
 	checkFolders,
 	checkSplits,
@@ -30,7 +30,7 @@ const severities: Severity[] = ['error', 'warning', 'note'];
 /** Runs every check. Errors come first. A caller that has just listed the agents may pass them. */
 export async function runChecks(given: Pick<CheckContext, 'profiles' | 'sessions' | 'catalog'> & Partial<CheckContext>): Promise<Finding[]> {
 	const configReader = given.configReader ?? new ConfigReader(given);
-	const evidence = {...given, configReader, agents: given.agents ?? await listAgents(configReader)};
-	const findings = await Promise.all(checks.map(async check => check(evidence)));
+	const context = {...given, configReader, agents: given.agents ?? await listAgents(configReader)};
+	const findings = await Promise.all(checks.map(async check => check(context)));
 	return findings.flat().sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }

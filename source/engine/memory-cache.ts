@@ -14,69 +14,69 @@ import type {Detail, DetailRequest} from './protocol.js';
 import {FolderWatch} from './watch.js';
 import type {Workspace} from './workspace.js';
 
-const watchedFolders = 160;
-const settleMilliseconds = 100;
+const watchedFolderLimit = 160;
+const debounceMilliseconds = 100;
 
 // Memory may change where no watcher looks, and the doctor's answers with git or the clock.
-const staleMilliseconds = 60_000;
+const cacheMilliseconds = 60_000;
 
-type Look = {configReader: ConfigReader; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
+type Snapshot = {configReader: ConfigReader; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
 
 export class MemoryCache {
-	private look: Look | undefined;
-	private examined: Promise<Finding[]> | undefined;
-	private examinedPlaces = 0;
+	private snapshot: Snapshot | undefined;
+	private cachedFindings: Promise<Finding[]> | undefined;
+	private checkedPlaceCount = 0;
 	private readAt = 0;
-	private isSettling = false;
-	private readonly watch = new FolderWatch(watchedFolders, () => {
-		if (!this.isSettling) {
-			this.isSettling = true;
+	private isRefreshScheduled = false;
+	private readonly watch = new FolderWatch(watchedFolderLimit, () => {
+		if (!this.isRefreshScheduled) {
+			this.isRefreshScheduled = true;
 			setTimeout(() => {
-				this.isSettling = false;
+				this.isRefreshScheduled = false;
 				this.forget();
 				this.onChange();
-			}, settleMilliseconds);
+			}, debounceMilliseconds);
 		}
 	});
 
 	constructor(private readonly workspace: Workspace, private readonly onChange: () => void) {}
 
 	forget(): void {
-		this.look = undefined;
-		this.examined = undefined;
+		this.snapshot = undefined;
+		this.cachedFindings = undefined;
 		this.readAt = Date.now();
 	}
 
 	memories(): Memory[] {
-		const look = this.current();
-		look.memories ??= findMemories(look.configReader);
-		return look.memories;
+		const snapshot = this.current();
+		snapshot.memories ??= findMemories(snapshot.configReader);
+		return snapshot.memories;
 	}
 
 	async agents(): Promise<Agent[]> {
-		const look = this.current();
-		look.agents ??= this.listAndWatch(look.configReader);
-		return look.agents;
+		const snapshot = this.current();
+		snapshot.agents ??= this.listAndWatch(snapshot.configReader);
+		return snapshot.agents;
 	}
 
 	async changes(): Promise<MemoryChange[]> {
 		// Listing the agents starts the watch on their memory.
 		const [{findChanges}] = await Promise.all([import('../memory/learned.js'), this.agents()]);
-		const look = this.current();
-		look.changes ??= findChanges(look.configReader);
-		return look.changes;
+		const snapshot = this.current();
+		snapshot.changes ??= findChanges(snapshot.configReader);
+		return snapshot.changes;
 	}
 
 	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
 	async findings(describeAll: () => FleetSession[]): Promise<Finding[]> {
 		const [{runChecks}, agents] = await Promise.all([import('../doctor/run-checks.js'), this.agents()]);
 		const {configReader} = this.current();
-		if (!this.examined || this.examinedPlaces !== configReader.places.length) {
-			this.examinedPlaces = configReader.places.length;
-			this.examined = runChecks({profiles: this.workspace.profiles, catalog: this.workspace.catalog, sessions: describeAll(), configReader, agents});
+		if (!this.cachedFindings || this.checkedPlaceCount !== configReader.places.length) {
+			this.checkedPlaceCount = configReader.places.length;
+			this.cachedFindings = runChecks({profiles: this.workspace.profiles, catalog: this.workspace.catalog, sessions: describeAll(), configReader, agents});
 		}
 
-		return this.examined;
+		return this.cachedFindings;
 	}
 
 	async detail(request: Exclude<DetailRequest, {kind: 'prompts'}>): Promise<Detail> {
@@ -105,17 +105,17 @@ export class MemoryCache {
 		return {kind: 'agent', agent: await describeAgent(configReader, agent)};
 	}
 
-	private current(): Look {
-		if (Date.now() - this.readAt > staleMilliseconds) {
+	private current(): Snapshot {
+		if (Date.now() - this.readAt > cacheMilliseconds) {
 			this.forget();
 		}
 
 		const cards = this.workspace.catalog.cards();
-		if (this.look?.cards !== cards) {
-			this.look = {configReader: this.workspace.configReader(), cards};
+		if (this.snapshot?.cards !== cards) {
+			this.snapshot = {configReader: this.workspace.configReader(), cards};
 		}
 
-		return this.look;
+		return this.snapshot;
 	}
 
 	private async listAndWatch(configReader: ConfigReader): Promise<Agent[]> {

@@ -5,7 +5,7 @@ import {memoryFolderName} from '../claude/memory/memory-folders.js';
 import {
 	findDefinitions, definitionsInEffect, type Definitions, type KnownDefinition,
 } from './definitions.js';
-import {findMemories, switchedOff} from './find.js';
+import {findMemories, findOffSwitch} from './find.js';
 import type {Memory, MemoryScope, MemoryObstacle} from './memory.js';
 import type {LaunchPlace} from './places.js';
 import {findRuns, type AgentRun} from './runs.js';
@@ -39,7 +39,7 @@ export async function listAgents(configReader: ConfigReader, known?: Definitions
 		place: definition.place,
 		definition,
 		sharedWith: [],
-		obstacle: definition.scope && switchedOff(configReader, definition.place),
+		obstacle: definition.scope && findOffSwitch(configReader, definition.place),
 		runs: [],
 	}));
 	const agents = [...withMemory, ...without];
@@ -58,14 +58,14 @@ export function isUndeclared({memory, definition}: Pick<Agent, 'memory' | 'defin
 function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 	const {claudeDir, project, scope, directory} = memory;
 	const place = {claudeDir, cwd: memory.cwds[0], project};
-	const isNamesake = (definition: KnownDefinition) => scope !== 'auto' && memoryFolderName(definition.name) === path.basename(directory);
-	const local = [...definitionsInEffect(definitions, place).values()].filter(definition => isNamesake(definition));
+	const matchesFolder = (definition: KnownDefinition) => scope !== 'auto' && memoryFolderName(definition.name) === path.basename(directory);
+	const local = [...definitionsInEffect(definitions, place).values()].filter(definition => matchesFolder(definition));
 	// An agent of any project may ask for user scope.
-	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && isNamesake(definition)) : [];
+	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && matchesFolder(definition)) : [];
 	const owners = [...new Set([...local, ...anywhere])].filter(definition => definition.scope === scope);
 	// A definition that is skipped explains the memory better than one that wins in its place.
-	const isBeside = ({place}: KnownDefinition) => scope === 'user' ? place.cwd === undefined : place.project === project;
-	const definition = owners[0] ?? definitions.all.find(other => other.skipped && isNamesake(other) && isBeside(other)) ?? local[0];
+	const isInSamePlace = ({place}: KnownDefinition) => scope === 'user' ? place.cwd === undefined : place.project === project;
+	const definition = owners[0] ?? definitions.all.find(other => other.skipped && matchesFolder(other) && isInSamePlace(other)) ?? local[0];
 	const name = definition?.name ?? memory.agent;
 	return {
 		key: directory,
@@ -83,11 +83,11 @@ function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 function assignRuns(agents: Agent[], runs: AgentRun[], definitions: Definitions): void {
 	const owners = new Map<string, Agent | undefined>();
 	for (const run of runs) {
-		getOrAdd(owners, [run.agent, run.claudeDir, run.cwd].join('\0'), () => ownerOf(run, agents, definitions))?.runs.push(run);
+		getOrAdd(owners, [run.agent, run.claudeDir, run.cwd].join('\0'), () => findRunOwner(run, agents, definitions))?.runs.push(run);
 	}
 }
 
-function ownerOf(run: AgentRun, agents: Agent[], definitions: Definitions): Agent | undefined {
+function findRunOwner(run: AgentRun, agents: Agent[], definitions: Definitions): Agent | undefined {
 	const {agent: name, claudeDir, cwd = ''} = run;
 	if (name === undefined) {
 		return agents.find(({memory}) => memory?.scope === 'auto' && memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved');
@@ -97,6 +97,6 @@ function ownerOf(run: AgentRun, agents: Agent[], definitions: Definitions): Agen
 	const isItsMemory = (memory: Memory) => path.basename(memory.directory) === memoryFolderName(name)
 		&& (!definition || definition.scope === memory.scope)
 		&& (memory.scope === 'user' ? memory.claudeDir === claudeDir : memory.cwds.includes(cwd));
-	const namesakes = agents.filter(({memory}) => memory && memory.scope !== 'auto' && isItsMemory(memory));
-	return namesakes.find(agent => agent.scope !== 'user') ?? namesakes[0] ?? agents.find(agent => definition && agent.definition === definition && !isUndeclared(agent));
+	const candidates = agents.filter(({memory}) => memory && memory.scope !== 'auto' && isItsMemory(memory));
+	return candidates.find(agent => agent.scope !== 'user') ?? candidates[0] ?? agents.find(agent => definition && agent.definition === definition && !isUndeclared(agent));
 }

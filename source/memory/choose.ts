@@ -11,33 +11,33 @@ import type {AgentRun} from './runs.js';
 
 /** By its name, then whatever the case, then by its folder's name. */
 export function agentsNamed(agents: Agent[], wanted: string): Agent[] {
-	const isSharer = ({name, sharedWith}: Agent) => name === wanted || sharedWith.some(other => other.name === wanted);
-	return firstThatFits(agents, [isSharer, ...looseReadings(wanted).map(fits => (agent: Agent) => fits(agent.name))]);
+	const hasExactName = ({name, sharedWith}: Agent) => name === wanted || sharedWith.some(other => other.name === wanted);
+	return filterByFirstMatchingTest(agents, [hasExactName, ...looseNameTests(wanted).map(matches => (agent: Agent) => matches(agent.name))]);
 }
 
 export function runsNamed(runs: AgentRun[], wanted: string): AgentRun[] {
-	const readings = [(name: string) => name === wanted, ...looseReadings(wanted)];
-	return firstThatFits(runs, readings.map(fits => (run: AgentRun) => fits(run.agent ?? mainAgent)));
+	const tests = [(name: string) => name === wanted, ...looseNameTests(wanted)];
+	return filterByFirstMatchingTest(runs, tests.map(matches => (run: AgentRun) => matches(run.agent ?? mainAgent)));
 }
 
 /** By the very directory, then the project that holds it, then a project's name or part of it. */
 export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
 	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(expandHome(wanted)) : undefined;
 	const project = directory && findProjectRoot(directory);
-	const nameOf = ({place}: Agent) => fold(baseName(place.project ?? ''));
-	return firstThatFits(agents, [
+	const projectName = ({place}: Agent) => fold(baseName(place.project ?? ''));
+	return filterByFirstMatchingTest(agents, [
 		({place, memory}) => directory !== undefined && (memory?.cwds ?? [place.cwd]).includes(directory),
 		({place}) => project !== undefined && place.project === project,
 		({place}) => place.cwd?.endsWith(path.sep + wanted) === true && place.cwd !== place.project,
-		agent => nameOf(agent) === fold(wanted),
-		agent => agent.place.project !== undefined && nameOf(agent).includes(fold(wanted)),
+		agent => projectName(agent) === fold(wanted),
+		agent => agent.place.project !== undefined && projectName(agent).includes(fold(wanted)),
 	]);
 }
 
-function looseReadings(wanted: string): Array<(name: string) => boolean> {
+function looseNameTests(wanted: string): Array<(name: string) => boolean> {
 	return [name => fold(name) === fold(wanted), name => /\w/.test(wanted) && memoryFolderName(name) === memoryFolderName(wanted)];
 }
 
-function firstThatFits<Item>(items: Item[], readings: Array<(item: Item) => boolean>): Item[] {
-	return readings.map(fits => items.filter(item => fits(item))).find(found => found.length > 0) ?? [];
+function filterByFirstMatchingTest<Item>(items: Item[], tests: Array<(item: Item) => boolean>): Item[] {
+	return tests.map(matches => items.filter(item => matches(item))).find(found => found.length > 0) ?? [];
 }

@@ -9,8 +9,8 @@ import {memoryIndexName} from '../claude/memory/notes.js';
 import {findProjectRoot} from '../claude/paths.js';
 import type {Agent} from './agents.js';
 import type {KnownDefinition} from './definitions.js';
-import {switchedOff} from './find.js';
-import {memoryFiles, modifiedAt, type Memory} from './memory.js';
+import {findOffSwitch} from './find.js';
+import {memoryFiles, readModifiedTime, type Memory} from './memory.js';
 import {
 	describeNotes, resolveLinks, type Note, type ResolvedLink,
 } from './notes.js';
@@ -38,7 +38,7 @@ export type AgentDetail = {
 	problem?: string;
 	definition?: KnownDefinition;
 	tools?: AgentTools;
-	index?: FilePage;
+	memoryIndex?: FilePage;
 	notes: Array<Note & NoteUse & {writers: NoteWriter[]}>;
 	layers: InstructionLayer[];
 	/** The directory for which the layers were worked out. */
@@ -47,7 +47,7 @@ export type AgentDetail = {
 	runs: Array<AgentRun & {saved: number}>;
 };
 
-const recentRuns = 10;
+const recentRunLimit = 10;
 
 export async function describeAgent(configReader: ConfigReader, agent: Agent, provenance = new Provenance(configReader.sources)): Promise<AgentDetail> {
 	const {memory, definition} = agent;
@@ -59,11 +59,11 @@ export async function describeAgent(configReader: ConfigReader, agent: Agent, pr
 		problem: memory?.problem,
 		definition,
 		tools: definition && !definition.skipped ? effectiveTools(definition, agent.obstacle?.kind !== 'off') : undefined,
-		index: memory?.index && pageOf(memory, memory.index, provenance),
+		memoryIndex: memory?.memoryIndex && describeMemoryFile(memory, memory.memoryIndex, provenance),
 		notes: memory ? notesWithWriters(memory, provenance) : [],
-		layers: definition?.skipped ? [] : await sharedLayers(configReader, agent, place),
+		layers: definition?.skipped ? [] : await readSharedLayers(configReader, agent, place),
 		layersFor: place.cwd,
-		runs: agent.runs.slice(0, recentRuns).map(run => ({...run, saved: saved?.get(run.path)?.size ?? 0})),
+		runs: agent.runs.slice(0, recentRunLimit).map(run => ({...run, saved: saved?.get(run.path)?.size ?? 0})),
 	};
 }
 
@@ -71,11 +71,11 @@ export async function describeAgent(configReader: ConfigReader, agent: Agent, pr
 export function describeFile(configReader: ConfigReader, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
 	const own = memory && memoryFiles(memory).find(candidate => candidate.path === file);
 	if (own) {
-		return pageOf(memory, own, new Provenance(configReader.sources));
+		return describeMemoryFile(memory, own, new Provenance(configReader.sources));
 	}
 
 	const other = readMarkdown(file);
-	return {...other, modifiedAt: modifiedAt(other), links: resolveLinks(memory, other)};
+	return {...other, modifiedAt: readModifiedTime(other), links: resolveLinks(memory, other)};
 }
 
 export function notesWithWriters(memory: Memory, provenance: Provenance): AgentDetail['notes'] {
@@ -85,28 +85,28 @@ export function notesWithWriters(memory: Memory, provenance: Provenance): AgentD
 	}));
 }
 
-function pageOf(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
+function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
 	// The index brings its cut-off along.
 	return {
 		...file,
-		modifiedAt: modifiedAt(file),
+		modifiedAt: readModifiedTime(file),
 		links: resolveLinks(memory, file),
 		writers: provenance.findWriters(memory, file),
-		use: file === memory.index ? undefined : provenance.findUse(memory, file.path),
+		use: file === memory.memoryIndex ? undefined : provenance.findUse(memory, file.path),
 	};
 }
 
 /** What the agent would be given today, besides its own index. */
-export async function sharedLayers(configReader: ConfigReader, {definition, scope}: Agent, place: LaunchPlace): Promise<InstructionLayer[]> {
+export async function readSharedLayers(configReader: ConfigReader, {definition, scope}: Agent, place: LaunchPlace): Promise<InstructionLayer[]> {
 	const layers = await readInstructionLayers(place.claudeDir, place.cwd, configReader.settingsAt(place));
 	if (definition?.omitsInstructions) {
 		return layers.filter(layer => layer.source === 'managed');
 	}
 
-	return scope === 'auto' || place.cwd === undefined || switchedOff(configReader, place) ? layers : [...layers, ...autoIndex(configReader, place, place.cwd)];
+	return scope === 'auto' || place.cwd === undefined || findOffSwitch(configReader, place) ? layers : [...layers, ...autoMemoryLayer(configReader, place, place.cwd)];
 }
 
-function autoIndex(configReader: ConfigReader, place: LaunchPlace, cwd: string): InstructionLayer[] {
+function autoMemoryLayer(configReader: ConfigReader, place: LaunchPlace, cwd: string): InstructionLayer[] {
 	const file = readMarkdown(path.join(autoMemoryFolder(place.claudeDir, findProjectRoot(cwd), configReader.settingsAt(place)), memoryIndexName));
 	const {injected} = findCutOff(file.text, true);
 	return injected.characters === 0 ? [] : [{path: file.path, source: 'auto', depth: 0, ...injected}];

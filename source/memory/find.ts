@@ -24,23 +24,23 @@ export function findMemories(configReader: ConfigReader): Memory[] {
 	const folders = places.flatMap(place => place.cwd === undefined
 		? [...agentMemories(configReader, place, 'user'), ...autoMemories(configReader, place.claudeDir, places)]
 		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(configReader, place, 'project'), ...agentMemories(configReader, place, 'local')] : []));
-	return merged(folders).map(folder => readMemory(folder));
+	return mergeAliases(folders).map(folder => readMemory(folder));
 }
 
 function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: AgentScope): MemoryFolder[] {
 	const {claudeDir, cwd, project} = place;
 	const root = memoryRoot(scope, cwd ?? claudeDir);
-	return foldersIn(root).map(directory => {
+	return listSubfolders(root).map(directory => {
 		const link = cwd === undefined ? undefined : refusedLink(directory, cwd);
 		return {
-			agent: nameOfFolder(configReader, place, path.basename(directory)),
+			agent: findAgentName(configReader, place, path.basename(directory)),
 			scope,
 			claudeDir,
 			directory,
 			aliases: [],
 			project,
 			cwds: cwd === undefined ? [] : [cwd],
-			obstacle: link === undefined ? switchedOff(configReader, place) : {kind: 'symlink', link},
+			obstacle: link === undefined ? findOffSwitch(configReader, place) : {kind: 'symlink', link},
 		};
 	});
 }
@@ -70,13 +70,13 @@ function autoMemories(configReader: ConfigReader, claudeDir: string, places: Lau
 			aliases: [],
 			project,
 			cwds: project === undefined ? [] : [project],
-			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : switchedOff(configReader, place),
+			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : findOffSwitch(configReader, place),
 		};
 	});
 }
 
 /** One that cannot be listed stands for its folders, so that it is reported. */
-function foldersIn(root: string): string[] {
+function listSubfolders(root: string): string[] {
 	try {
 		const names = isFolder(root) ? fs.readdirSync(root).filter(name => !name.startsWith('.')) : [];
 		return names.sort().map(name => path.join(root, name)).filter(directory => isFolder(directory));
@@ -90,13 +90,13 @@ function isFolder(directory: string): boolean {
 	return statIfExists(directory)?.isDirectory() ?? isLink(directory);
 }
 
-export function switchedOff(configReader: ConfigReader, place: LaunchPlace): MemoryObstacle | undefined {
+export function findOffSwitch(configReader: ConfigReader, place: LaunchPlace): MemoryObstacle | undefined {
 	const by = memorySwitch(configReader.settingsAt(place));
 	return by && {kind: 'off', by};
 }
 
 /** A hyphen in a folder's name may stand for any character in the agent's. */
-function nameOfFolder(configReader: ConfigReader, place: LaunchPlace, folder: string): string {
+function findAgentName(configReader: ConfigReader, place: LaunchPlace, folder: string): string {
 	for (const agents of folder.includes('-') ? configReader.agentFoldersAt(place) : []) {
 		const mayHold = agents.plugin === undefined || folder.startsWith(memoryFolderName(agents.plugin));
 		const name = mayHold ? configReader.filesIn(agents).map(file => apparentName(file)).find(name => memoryFolderName(name) === folder) : undefined;
@@ -109,7 +109,7 @@ function nameOfFolder(configReader: ConfigReader, place: LaunchPlace, folder: st
 }
 
 /** A folder reached through links, or from several Claude directories, is one memory. */
-function merged(folders: MemoryFolder[]): MemoryFolder[] {
+function mergeAliases(folders: MemoryFolder[]): MemoryFolder[] {
 	const byIdentity = new Map<string, MemoryFolder>();
 	for (const folder of folders) {
 		const real = folder.obstacle?.kind === 'symlink' ? folder.directory : realPath(folder.directory);

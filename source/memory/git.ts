@@ -8,19 +8,19 @@ import {second} from '../basics/time.js';
 
 export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boolean};
 
-type GitAnswer = {states: Map<string, GitState>} | {failure: string};
+type GitStates = {states: Map<string, GitState>} | {failure: string};
 
-const guards = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
+const safetyFlags = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
 /** `files` are real paths inside the checkout, below `folders`. They need not exist. */
-export async function askGit(root: string, folders: string[], files: string[]): Promise<GitAnswer> {
+export async function readGitStates(root: string, folders: string[], files: string[]): Promise<GitStates> {
 	const relative = (file: string) => path.relative(root, file);
 	const pathspecs = folders.map(folder => `./${relative(folder)}`);
 	const [tracked, committed, ignored] = await Promise.all([
-		git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs]),
+		runGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs]),
 		// This fails before the first commit, when indeed nothing is committed.
-		git(root, ['--literal-pathspecs', 'ls-tree', '-r', '-z', 'HEAD', '--', ...pathspecs]),
-		git(root, ['check-ignore', '-z', '--stdin', '--no-index'], files.map(file => `./${relative(file)}\0`).join('')),
+		runGit(root, ['--literal-pathspecs', 'ls-tree', '-r', '-z', 'HEAD', '--', ...pathspecs]),
+		runGit(root, ['check-ignore', '-z', '--stdin', '--no-index'], files.map(file => `./${relative(file)}\0`).join('')),
 	]);
 	// For check-ignore, 1 means that nothing is ignored.
 	const failure = tracked.failure ?? (ignored.exitCode === 1 ? undefined : ignored.failure);
@@ -34,25 +34,25 @@ export async function askGit(root: string, folders: string[], files: string[]): 
 		states: new Map(files.map(file => [file, {
 			isTracked: trackedFiles.has(relative(file)),
 			isIgnored: ignoredFiles.has(`./${relative(file)}`),
-			isCommitted: hasHash(file, hashes.get(relative(file))),
+			isCommitted: matchesBlobHash(file, hashes.get(relative(file))),
 		}])),
 	};
 }
 
-async function git(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
+async function runGit(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
 	const {execa} = await import('execa');
 	// Inside a git hook, these variables would point git at another repository.
 	const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
 	// A partial clone fetches what it lacks, through whatever transport its config names.
 	const env = {...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none'};
-	const result = await execa('git', [...guards, ...args], {
+	const result = await execa('git', [...safetyFlags, ...args], {
 		cwd: root, env, extendEnv: false, input, reject: false, timeout: 10 * second,
 	});
 	const reason = result.code === 'ENOENT' ? 'git is not installed' : (result.timedOut ? 'it did not answer in time' : result.stderr.split('\n')[0]!.replace(/^fatal: /, ''));
 	return result.failed ? {rows: [], exitCode: result.exitCode, failure: reason} : {rows: result.stdout.split('\0').filter(Boolean)};
 }
 
-function hasHash(file: string, hash: string | undefined): boolean {
+function matchesBlobHash(file: string, hash: string | undefined): boolean {
 	if (hash === undefined) {
 		return false;
 	}

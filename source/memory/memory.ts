@@ -30,7 +30,7 @@ export type MemoryFolder = {
 export type MemoryIndex = MarkdownFile & {cutOff: CutOff};
 
 export type Memory = MemoryFolder & {
-	index?: MemoryIndex;
+	memoryIndex?: MemoryIndex;
 	notes: MarkdownFile[];
 	changedAt?: number;
 	/** Why the folder cannot be listed. */
@@ -47,38 +47,38 @@ export function readMemory(folder: MemoryFolder): Memory {
 	}
 
 	const files = readMarkdownTree(folder.directory);
-	const index = indexAmong(files, path.join(folder.directory, memoryIndexName));
+	const memoryIndex = findMemoryIndex(files, path.join(folder.directory, memoryIndexName));
 	// A search needs these two only of the few memories that match.
 	let cutOff: CutOff | undefined;
 	let changedAt: number | undefined;
 	return {
 		...folder,
-		index: index && {
-			...index,
+		memoryIndex: memoryIndex && {
+			...memoryIndex,
 			get cutOff() {
-				cutOff ??= findCutOff(index.text, folder.scope === 'auto');
+				cutOff ??= findCutOff(memoryIndex.text, folder.scope === 'auto');
 				return cutOff;
 			},
 		},
-		notes: files.filter(file => file !== index),
+		notes: files.filter(file => file !== memoryIndex),
 		get changedAt() {
-			changedAt ??= files.flatMap(file => modifiedAt(file) ?? []).sort((a, b) => b - a)[0];
+			changedAt ??= files.flatMap(file => readModifiedTime(file) ?? []).sort((a, b) => b - a)[0];
 			return changedAt;
 		},
 	};
 }
 
-function indexAmong(files: MarkdownFile[], indexPath: string): MarkdownFile | undefined {
-	const exact = files.find(file => file.path === indexPath);
-	if (exact ?? !statIfExists(indexPath)) {
+function findMemoryIndex(files: MarkdownFile[], expectedPath: string): MarkdownFile | undefined {
+	const exact = files.find(file => file.path === expectedPath);
+	if (exact ?? !statIfExists(expectedPath)) {
 		return exact;
 	}
 
 	// Where the file system ignores case, as on a Mac, `memory.md` answers to the name. Otherwise a folder stands in its place.
-	return files.find(file => file.path.toLowerCase() === indexPath.toLowerCase()) ?? readMarkdown(indexPath);
+	return files.find(file => file.path.toLowerCase() === expectedPath.toLowerCase()) ?? readMarkdown(expectedPath);
 }
 
-export function modifiedAt(file: MarkdownFile): number | undefined {
+export function readModifiedTime(file: MarkdownFile): number | undefined {
 	return statIfExists(file.path)?.mtimeMs;
 }
 
@@ -88,11 +88,11 @@ export function getSubfolder({scope, project, cwds: [cwd]}: MemoryFolder): strin
 }
 
 /** The index first. */
-export function memoryFiles({index, notes}: Memory): MarkdownFile[] {
-	return index ? [index, ...notes] : notes;
+export function memoryFiles({memoryIndex, notes}: Memory): MarkdownFile[] {
+	return memoryIndex ? [memoryIndex, ...notes] : notes;
 }
 
 /** Whether this text is in the agent's prompt from the start. A topic note never is: the agent has to open it. */
-export function isInjected({index, obstacle}: Memory, file: string, line: number, column = 0): boolean {
-	return index?.path === file && !obstacle && !isPastCutOff(index.cutOff, line, column) && !index.cutOff.removedLines.includes(line);
+export function isInjected({memoryIndex, obstacle}: Memory, file: string, line: number, column = 0): boolean {
+	return memoryIndex?.path === file && !obstacle && !isPastCutOff(memoryIndex.cutOff, line, column) && !memoryIndex.cutOff.removedLines.includes(line);
 }

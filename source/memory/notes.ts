@@ -5,7 +5,7 @@ import {getOrAdd} from '../basics/maps.js';
 import {isPastCutOff} from '../claude/memory/cut-off.js';
 import {numberLines, type MarkdownFile} from '../claude/memory/markdown.js';
 import {findLinks, noteFields, type NoteLink} from '../claude/memory/notes.js';
-import {memoryFiles, modifiedAt, type MemoryIndex, type Memory} from './memory.js';
+import {memoryFiles, readModifiedTime, type MemoryIndex, type Memory} from './memory.js';
 
 /** `target` is the file that it leads to, if there is one. */
 export type ResolvedLink = NoteLink & {target?: string};
@@ -22,17 +22,17 @@ export type Note = {
 	problem?: string;
 };
 
-type Targets = {byPath: Map<string, MarkdownFile>; bySlug: Map<string, string>};
+type LinkTargets = {byPath: Map<string, MarkdownFile>; bySlug: Map<string, string>};
 
 // Every note's links are resolved against the same files, which are therefore listed once.
-const knownTargets = new WeakMap<Memory, Targets>();
+const linkTargetCache = new WeakMap<Memory, LinkTargets>();
 
 /** In the order of the index, then those that it leaves out. */
 export function describeNotes(memory: Memory): Note[] {
-	const {index} = memory;
-	const links = index ? resolveLinks(memory, index) : [];
+	const {memoryIndex} = memory;
+	const links = memoryIndex ? resolveLinks(memory, memoryIndex) : [];
 	const firstLinks = new Map(links.toReversed().map(link => [link.target, link]));
-	const lines = index ? listingLines(memory, index, links) : new Map<string, number>();
+	const lines = memoryIndex ? findListingLines(memory, memoryIndex, links) : new Map<string, number>();
 	const notes = memory.notes.map((file): Note => {
 		const {name, heading, description} = noteFields(file.text);
 		const link = firstLinks.get(file.path);
@@ -42,8 +42,8 @@ export function describeNotes(memory: Memory): Note[] {
 			path: file.path,
 			title: label ?? name ?? heading ?? path.basename(file.path, '.md'),
 			description,
-			listing: line === undefined ? 'unlisted' : (isPastCutOff(index!.cutOff, line) ? 'past-cut-off' : 'listed'),
-			modifiedAt: modifiedAt(file),
+			listing: line === undefined ? 'unlisted' : (isPastCutOff(memoryIndex!.cutOff, line) ? 'past-cut-off' : 'listed'),
+			modifiedAt: readModifiedTime(file),
 			problem: file.problem,
 		};
 	});
@@ -52,32 +52,32 @@ export function describeNotes(memory: Memory): Note[] {
 }
 
 export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): ResolvedLink[] {
-	const targets = memory && targetsOf(memory);
+	const targets = memory && getLinkTargets(memory);
 	return findLinks(file).map(link => {
 		if (link.path === undefined) {
-			return {...link, target: targets?.bySlug.get(slugOf(link.slug!))};
+			return {...link, target: targets?.bySlug.get(toSlug(link.slug!))};
 		}
 
 		// The agent works in the project, so it may cite a file from there.
 		const written = path.relative(path.dirname(file.path), link.path);
-		const readings = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
-		return {...link, target: readings.find(reading => targets?.byPath.get(reading) ?? statIfExists(reading))};
+		const candidates = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
+		return {...link, target: candidates.find(candidate => targets?.byPath.get(candidate) ?? statIfExists(candidate))};
 	});
 }
 
-function targetsOf(memory: Memory): Targets {
-	const slugsOf = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => slugOf(name));
-	return getOrAdd(knownTargets, memory, () => ({
+function getLinkTargets(memory: Memory): LinkTargets {
+	const slugs = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => toSlug(name));
+	return getOrAdd(linkTargetCache, memory, () => ({
 		byPath: new Map(memoryFiles(memory).map(file => [file.path, file])),
-		bySlug: new Map(memoryFiles(memory).flatMap(file => slugsOf(file).map(slug => [slug, file.path] as const))),
+		bySlug: new Map(memoryFiles(memory).flatMap(file => slugs(file).map(slug => [slug, file.path] as const))),
 	}));
 }
 
 /** For each note, the line of the index that leads to it: by itself if one does, else through other notes. */
-function listingLines(memory: Memory, index: MemoryIndex, links: ResolvedLink[]): Map<string, number> {
+function findListingLines(memory: Memory, memoryIndex: MemoryIndex, links: ResolvedLink[]): Map<string, number> {
 	const linked = links.flatMap(({target, line}) => target === undefined ? [] : [[target, line] as const]);
-	const lines = new Map([...linked, ...mentionsIn(index, memory.notes)].reverse());
-	const {byPath} = targetsOf(memory);
+	const lines = new Map([...linked, ...findMentions(memoryIndex, memory.notes)].reverse());
+	const {byPath} = getLinkTargets(memory);
 	for (const [start, line] of [...lines].sort((a, b) => a[1] - b[1])) {
 		const reached = [start];
 		for (const file of reached) {
@@ -95,20 +95,20 @@ function listingLines(memory: Memory, index: MemoryIndex, links: ResolvedLink[])
 }
 
 /** An index written as prose names its notes without linking to them. */
-function mentionsIn(index: MemoryIndex, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
+function findMentions(memoryIndex: MemoryIndex, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
 	const byName = new Map<string, string[]>();
 	for (const note of notes) {
 		getOrAdd(byName, path.basename(note.path), () => []).push(note.path);
 	}
 
 	const lengths = [...new Set([...byName.keys()].map(name => name.length))];
-	const namedUpTo = (text: string, end: number) => lengths.filter(length => length <= end).flatMap(length => {
+	const notesEndingAt = (text: string, end: number) => lengths.filter(length => length <= end).flatMap(length => {
 		const name = text.slice(end - length, end);
 		return byName.get(name)?.filter(file => file.endsWith(`/${folderBefore(text, end - length)}${name}`)) ?? [];
 	});
-	const removed = new Set(index.cutOff.removedLines);
-	return numberLines(index.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => [...text.matchAll(/\.md/g)]
-		.flatMap(match => namedUpTo(text, match.index + '.md'.length).map(file => [file, number] as const)));
+	const removed = new Set(memoryIndex.cutOff.removedLines);
+	return numberLines(memoryIndex.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => [...text.matchAll(/\.md/g)]
+		.flatMap(match => notesEndingAt(text, match.index + '.md'.length).map(file => [file, number] as const)));
 }
 
 /** As much of a path as the text gives: `api/auth.md` is no mention of `web/auth.md`. */
@@ -116,6 +116,6 @@ function folderBefore(text: string, position: number): string {
 	return /[\w./-]*$/.exec(text.slice(Math.max(0, position - 300), position))![0].replace(/^\.?\//, '');
 }
 
-function slugOf(name: string): string {
+function toSlug(name: string): string {
 	return name.toLowerCase().replace(/\.md$/, '').replaceAll(/[\s_]/g, '-');
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {isUndeclared, type Agent} from './agents.js';
 import {memoryFiles, getSubfolder, type Memory, type MemoryScope} from './memory.js';
 
-type Status = {text: string; isFault: boolean};
+type AgentStatus = {text: string; isFault: boolean};
 
 export type AgentRow = {
 	/** What `describeAgent` takes. */
@@ -23,7 +23,7 @@ export type AgentRow = {
 	runs?: number;
 	/** The share of the index's budget. */
 	usage?: number;
-	status?: Status;
+	status?: AgentStatus;
 };
 
 export function agentRow(agent: Agent): AgentRow {
@@ -44,7 +44,7 @@ export function agentRow(agent: Agent): AgentRow {
 
 /** For a search hit, which has no time to read definitions and count runs. */
 export function memoryRow(memory: Memory): AgentRow {
-	const {directory, agent, scope, project, notes, changedAt, index} = memory;
+	const {directory, agent, scope, project, notes, changedAt, memoryIndex} = memory;
 	return {
 		key: directory,
 		name: agent,
@@ -53,7 +53,7 @@ export function memoryRow(memory: Memory): AgentRow {
 		cwd: getSubfolder(memory),
 		notes: notes.length,
 		changedAt,
-		usage: index && index.problem === undefined ? index.cutOff.usage : undefined,
+		usage: memoryIndex && memoryIndex.problem === undefined ? memoryIndex.cutOff.usage : undefined,
 		status: memoryStatus(memory),
 	};
 }
@@ -64,8 +64,8 @@ export function foldEmpty<Item>(items: Item[], rowOf: (item: Item) => AgentRow):
 	return {shown: items.filter(item => !isEmpty(rowOf(item))), folded: items.filter(item => isEmpty(rowOf(item)))};
 }
 
-function memoryStatus(memory: Memory): Status | undefined {
-	const {obstacle, problem, index} = memory;
+function memoryStatus(memory: Memory): AgentStatus | undefined {
+	const {obstacle, problem, memoryIndex} = memory;
 	const unreadable = memoryFiles(memory).find(file => file.problem !== undefined);
 	if (problem !== undefined) {
 		return fault(`cannot be read: ${problem}`);
@@ -75,14 +75,14 @@ function memoryStatus(memory: Memory): Status | undefined {
 		return fault(`not loaded: ${{symlink: 'it is behind a symlink', off: 'memory is switched off', moved: 'autoMemoryDirectory points elsewhere'}[obstacle.kind]}`);
 	}
 
-	if (index?.cutOff.isTruncated) {
-		return fault(`cut off ${index.cutOff.cutAtColumn === undefined ? 'after' : 'inside'} line ${index.cutOff.lastInjectedLine}`);
+	if (memoryIndex?.cutOff.isTruncated) {
+		return fault(`cut off ${memoryIndex.cutOff.cutAtColumn === undefined ? 'after' : 'inside'} line ${memoryIndex.cutOff.lastInjectedLine}`);
 	}
 
 	return unreadable && fault(`cannot read ${path.basename(unreadable.path)}: ${unreadable.problem}`);
 }
 
-function definitionStatus({definition, scope, obstacle}: Agent): Status | undefined {
+function definitionStatus({definition, scope, obstacle}: Agent): AgentStatus | undefined {
 	if (!definition) {
 		return scope === 'auto' ? undefined : {text: 'no definition', isFault: false};
 	}
@@ -106,6 +106,6 @@ function definitionStatus({definition, scope, obstacle}: Agent): Status | undefi
 	return scope && definition.disallowedTools.includes('Write') ? fault('cannot save notes') : undefined;
 }
 
-function fault(text: string): Status {
+function fault(text: string): AgentStatus {
 	return {text, isFault: true};
 }

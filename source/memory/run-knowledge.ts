@@ -13,7 +13,7 @@ import {noteCalls, type NoteCall} from '../claude/records/note-calls.js';
 import {memoryIndexName} from '../claude/memory/notes.js';
 import {comparablePath} from '../claude/paths.js';
 import type {Agent} from './agents.js';
-import {sharedLayers} from './detail.js';
+import {readSharedLayers} from './detail.js';
 import {diffTexts, normalizeText, type Difference} from './difference.js';
 import {mainAgent} from './memory.js';
 import {agentRow, type AgentRow} from './row.js';
@@ -33,7 +33,7 @@ export type GivenFile = {
 };
 
 /** `name` is its path in the memory's folder, and `spot` the last such call. */
-export type UsedNote = {name: string; path: string; spot: TranscriptLocation; isGone: boolean};
+export type UsedNote = {name: string; path: string; location: TranscriptLocation; isGone: boolean};
 
 /** `index` is empty for an empty memory, and absent if none was given or recorded. */
 type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
@@ -51,18 +51,18 @@ export type RunKnowledge = {
 	/** Present when a resume, a compaction or a nested file has changed what it was given. */
 	givenAtStart?: GivenText;
 	/** False if the transcript holds the instruction files but not the system prompt. */
-	isIndexRecorded: boolean;
-	index?: GivenFile;
+	isMemoryRecorded: boolean;
+	memoryIndex?: GivenFile;
 	instructions: GivenFile[];
-	isIndexStale: boolean;
+	isMemoryStale: boolean;
 	notesRead: UsedNote[];
 	notesWritten: UsedNote[];
 };
 
 export async function describeRun(configReader: ConfigReader, agents: Agent[], run: AgentRun): Promise<RunKnowledge> {
 	const given = readRunContexts(run.path);
-	const recorded = given && memoryGiven(given.latest, run)?.directory;
-	const agent = agentOfRun(agents, run, recorded);
+	const recorded = given && findGivenMemory(given.latest, run)?.directory;
+	const agent = findRunAgent(agents, run, recorded);
 	const folders = [agent?.memory?.directory, recorded, ...agent?.memory?.aliases ?? []].filter(folder => folder !== undefined);
 	const calls = [...noteCalls(run.path)];
 	const knowledge: RunKnowledge = {
@@ -71,11 +71,11 @@ export async function describeRun(configReader: ConfigReader, agents: Agent[], r
 		runId: subagentId(run.path),
 		agent: agent && agentRow(agent),
 		directory: folders[0],
-		isIndexRecorded: false,
+		isMemoryRecorded: false,
 		instructions: [],
-		isIndexStale: false,
-		notesRead: usedNotes(calls.filter(call => call.kind === 'read'), folders, run),
-		notesWritten: usedNotes(calls.filter(call => call.kind !== 'read'), folders, run),
+		isMemoryStale: false,
+		notesRead: listUsedNotes(calls.filter(call => call.kind === 'read'), folders, run),
+		notesWritten: listUsedNotes(calls.filter(call => call.kind !== 'read'), folders, run),
 	};
 	if (!given) {
 		return knowledge;
@@ -83,16 +83,16 @@ export async function describeRun(configReader: ConfigReader, agents: Agent[], r
 
 	const isMain = run.agent === undefined;
 	const [atStart, latest] = [givenText(given.first, run), givenText(given.latest, run)];
-	const index = comparedIndex(folders[0], latest.index, isMain);
+	const memoryIndex = compareMemoryIndex(folders[0], latest.index, isMain);
 	const files = given.latest.instructions.filter(file => !(isMain && file.isAutoIndex));
 	return {
 		...knowledge,
 		given: latest,
 		givenAtStart: isDeepStrictEqual(atStart, latest) ? undefined : atStart,
-		isIndexRecorded: isMain || given.latest.prompt !== undefined,
-		index,
-		instructions: [...files.map(file => comparedInstructions(file)), ...agent ? await newFiles(configReader, agent, run, files) : []],
-		isIndexStale: keepsItsIndex(run, given) && hasOthersChanges(index?.since, calls),
+		isMemoryRecorded: isMain || given.latest.prompt !== undefined,
+		memoryIndex,
+		instructions: [...files.map(file => compareInstructions(file)), ...agent ? await findNewInstructions(configReader, agent, run, files) : []],
+		isMemoryStale: keepsFirstMemory(run, given) && hasChangesByOthers(memoryIndex?.since, calls),
 	};
 }
 
@@ -105,8 +105,8 @@ export function hasStaleMemory({agent, path: transcript}: Pick<Session, 'agent' 
 	try {
 		const given = readRunContexts(transcript);
 		const {directory, index} = given?.latest.prompt?.memory ?? {};
-		const since = given && keepsItsIndex({agent, path: transcript}, given) ? comparedIndex(directory, index, false)?.since : undefined;
-		return Boolean(since?.hunks.length) && hasOthersChanges(since, [...noteCalls(transcript)]);
+		const since = given && keepsFirstMemory({agent, path: transcript}, given) ? compareMemoryIndex(directory, index, false)?.since : undefined;
+		return Boolean(since?.hunks.length) && hasChangesByOthers(since, [...noteCalls(transcript)]);
 	} catch (error) {
 		// A warning must not stand in the way of the resume, which will say what is wrong with the file.
 		if (isSystemError(error)) {
@@ -118,12 +118,12 @@ export function hasStaleMemory({agent, path: transcript}: Pick<Session, 'agent' 
 }
 
 /** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
-function agentOfRun(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
+function findRunAgent(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
 	const holder = agents.find(({memory}) => memory && [memory.directory, ...memory.aliases].includes(directory ?? ''));
 	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
 }
 
-function memoryGiven({prompt, instructions}: RunContext, run: AgentRun): {directory: string; index: string} | undefined {
+function findGivenMemory({prompt, instructions}: RunContext, run: AgentRun): {directory: string; index: string} | undefined {
 	if (run.agent !== undefined) {
 		return prompt?.memory;
 	}
@@ -135,29 +135,29 @@ function memoryGiven({prompt, instructions}: RunContext, run: AgentRun): {direct
 function givenText(context: RunContext, run: AgentRun): GivenText {
 	return {
 		// An empty auto memory leaves no mark.
-		index: memoryGiven(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
+		index: findGivenMemory(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
 		instructions: context.instructions.map(({path, content}) => ({path, content})),
 	};
 }
 
-function comparedIndex(directory: string | undefined, content: string | undefined, isAutoMemory: boolean): GivenFile | undefined {
+function compareMemoryIndex(directory: string | undefined, content: string | undefined, isAutoMemory: boolean): GivenFile | undefined {
 	return directory === undefined || content === undefined
 		? undefined
-		: compared({path: path.join(directory, memoryIndexName), content}, text => injectedIndex(text, isAutoMemory));
+		: compareWithToday({path: path.join(directory, memoryIndexName), content}, text => injectedText(text, isAutoMemory));
 }
 
-function comparedInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
-	return compared({path, content, isNested}, text => isAutoIndex ? injectedIndex(text, true) : visibleText(text));
+function compareInstructions({path, content, isNested, isAutoIndex}: InstructionFile): GivenFile {
+	return compareWithToday({path, content, isNested}, text => isAutoIndex ? injectedText(text, true) : visibleText(text));
 }
 
-function compared(file: Pick<GivenFile, 'path' | 'content' | 'isNested'>, asGiven: (text: string) => string): GivenFile {
+function compareWithToday(file: Pick<GivenFile, 'path' | 'content' | 'isNested'>, asGiven: (text: string) => string): GivenFile {
 	const today = readMarkdown(file.path);
 	const isGone = !statIfExists(file.path);
 	const isKnown = isGone || today.problem === undefined;
 	return {...file, isGone, since: isKnown ? diffTexts(withoutWarning(file.content ?? ''), asGiven(today.text)) : undefined};
 }
 
-function injectedIndex(text: string, isAutoMemory: boolean): string {
+function injectedText(text: string, isAutoMemory: boolean): string {
 	return (isAutoMemory ? visibleText(text) : text).trim().slice(0, findCutOff(text, isAutoMemory).injected.characters);
 }
 
@@ -166,43 +166,43 @@ function visibleText(text: string): string {
 }
 
 /** The files that the agent would get today in the same directory, and did not then. */
-async function newFiles(configReader: ConfigReader, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
+async function findNewInstructions(configReader: ConfigReader, agent: Agent, run: AgentRun, given: InstructionFile[]): Promise<GivenFile[]> {
 	const known = new Set(given.map(file => comparablePath(realPath(file.path))));
-	const layers = await sharedLayers(configReader, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
+	const layers = await readSharedLayers(configReader, agent, {claudeDir: run.claudeDir, cwd: run.startedIn});
 	return layers
 		.filter(({path, problem, onlyFor, characters}) => (problem ?? onlyFor) === undefined && characters > 0 && path.endsWith('.md'))
 		.filter(layer => !known.has(comparablePath(realPath(layer.path))))
-		.map(({path, source}) => compared({path}, text => source === 'auto' ? injectedIndex(text, true) : visibleText(text)));
+		.map(({path, source}) => compareWithToday({path}, text => source === 'auto' ? injectedText(text, true) : visibleText(text)));
 }
 
 /** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
-function keepsItsIndex(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: RunContexts): boolean {
+function keepsFirstMemory(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: RunContexts): boolean {
 	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
 }
 
 /** What a session wrote to its index itself, it knows. */
-function hasOthersChanges(since: Difference | undefined, calls: NoteCall[]): boolean {
+function hasChangesByOthers(since: Difference | undefined, calls: NoteCall[]): boolean {
 	const writes = calls.filter(call => path.basename(call.path) === memoryIndexName);
 	const replacements = writes.flatMap(call => call.kind === 'edit' ? call.replacements : []);
 	const rewritten = writes.findLast(call => call.kind === 'write')?.content;
 	// An edit may replace whole lines, or a part of one.
-	const overlaps = (piece: string, row: string) => piece.includes(row) || (piece !== '' && row.includes(piece));
+	const overlaps = (text: string, row: string) => text.includes(row) || (text !== '' && row.includes(text));
 	const isOwnAddition = (row: string) => replacements.some(({after}) => overlaps(normalizeText(after), row)) || rewritten?.includes(row) === true;
 	const isOwnRemoval = (row: string) => replacements.some(({before}) => overlaps(normalizeText(before), row)) || rewritten?.includes(row) === false;
 	const {added = [], removed = []} = since ?? {};
 	return added.some(row => row !== '' && !isOwnAddition(row)) || removed.some(row => row !== '' && !isOwnRemoval(row));
 }
 
-function usedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNote[] {
+function listUsedNotes(calls: NoteCall[], folders: string[], run: AgentRun): UsedNote[] {
 	const notes = new Map<string, UsedNote>();
-	const starts = folders.map(folder => `${comparablePath(folder)}/`);
+	const prefixes = folders.map(folder => `${comparablePath(folder)}/`);
 	for (const {path: written, start} of calls) {
 		const file = path.normalize(written).normalize('NFC');
-		const folder = starts.find(folder => comparablePath(file).startsWith(folder));
+		const folder = prefixes.find(folder => comparablePath(file).startsWith(folder));
 		if (folder !== undefined) {
 			const name = file.slice(folder.length);
 			const today = path.join(folders[0]!, name);
-			notes.set(name, {name, path: today, spot: {sessionId: run.sessionId, path: run.path, start}, isGone: !statIfExists(today)});
+			notes.set(name, {name, path: today, location: {sessionId: run.sessionId, path: run.path, start}, isGone: !statIfExists(today)});
 		}
 	}
 

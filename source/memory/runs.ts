@@ -26,10 +26,10 @@ export function subagentId(transcript: string): string | undefined {
 
 /** Newest first. */
 export function findRuns({catalog}: MemorySources): AgentRun[] {
-	const ofSubagents = catalog.runs().flatMap(({agent, sessionId, claudeDir, path, cwds, description, lastActiveAt, ending}) => agent === undefined
+	const subagentRuns = catalog.runs().flatMap(({agent, sessionId, claudeDir, path, cwds, description, lastActiveAt, ending}) => agent === undefined
 		? []
 		: [{agent, sessionId, claudeDir, path, cwd: cwds[0], startedIn: cwds[0], title: description, at: lastActiveAt, ending}]);
-	const ofSessions = catalog.sessions().flatMap(({agent, id, claudeDir, path, cwd, project, title, lastActiveAt, ending}) => {
+	const sessionRuns = catalog.sessions().flatMap(({agent, id, claudeDir, path, cwd, project, title, lastActiveAt, ending}) => {
 		if (path === undefined) {
 			return [];
 		}
@@ -37,5 +37,5 @@ export function findRuns({catalog}: MemorySources): AgentRun[] {
 		const run = {sessionId: id, claudeDir, path, cwd: project, startedIn: cwd, title, at: lastActiveAt, ending};
 		return agent === undefined ? [run] : [run, {...run, agent, cwd}];
 	});
-	return [...ofSubagents, ...ofSessions].sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
+	return [...subagentRuns, ...sessionRuns].sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
 }

@@ -21,7 +21,7 @@ export type NoteWriter = {
 	/** Of its last write. */
 	at?: number;
 	/** Absent once the transcript is deleted. */
-	spot?: TranscriptLocation;
+	location?: TranscriptLocation;
 };
 
 /** Within the transcripts that are still kept. */
@@ -33,27 +33,27 @@ export class Provenance {
 	private reads: Map<string, IndexedEdit[]> | undefined;
 
 	constructor(private readonly sources: MemorySources) {
-		this.edits = this.byFile(sources.catalog.edits('.md'));
+		this.edits = this.groupByFile(sources.catalog.edits('.md'));
 	}
 
 	/** In the order of their first writes. */
 	findWriters(memory: MemoryFolder, file: MarkdownFile): NoteWriter[] {
 		const writers = new Map<string, NoteWriter>();
-		const stamped = noteFields(file.text).originSessionId;
-		if (stamped !== undefined) {
-			const session = this.loadSession(stamped);
-			const spot = session?.path === undefined ? undefined : {sessionId: stamped, path: session.path};
-			writers.set(stamped, {sessionId: stamped, title: session?.title, writes: 0, spot});
+		const originSessionId = noteFields(file.text).originSessionId;
+		if (originSessionId !== undefined) {
+			const session = this.loadSession(originSessionId);
+			const location = session?.path === undefined ? undefined : {sessionId: originSessionId, path: session.path};
+			writers.set(originSessionId, {sessionId: originSessionId, title: session?.title, writes: 0, location});
 		}
 
-		for (const edit of callsOf(this.edits, spellingsOf(memory, file.path))) {
+		for (const edit of findCalls(this.edits, equivalentPaths(memory, file.path))) {
 			const sessionId = edit.origin ?? edit.sessionId;
 			writers.set(sessionId, {
 				sessionId,
 				title: this.loadSession(sessionId)?.title,
 				writes: (writers.get(sessionId)?.writes ?? 0) + 1,
 				at: edit.timestamp,
-				spot: spotOf(edit),
+				location: callLocation(edit),
 			});
 		}
 
@@ -61,20 +61,20 @@ export class Provenance {
 	}
 
 	findUse(memory: MemoryFolder, file: string): NoteUse {
-		const reads = this.readsOfPaths(spellingsOf(memory, file));
+		const reads = this.readsOfPaths(equivalentPaths(memory, file));
 		const last = reads.at(-1);
-		return {reads: reads.length, lastReadAt: last?.timestamp, lastRead: last && spotOf(last)};
+		return {reads: reads.length, lastReadAt: last?.timestamp, lastRead: last && callLocation(last)};
 	}
 
 	/** Oldest first. */
 	readsOfPaths(files: string[]): IndexedEdit[] {
-		this.reads ??= this.byFile(this.sources.catalog.reads());
-		return callsOf(this.reads, files);
+		this.reads ??= this.groupByFile(this.sources.catalog.reads());
+		return findCalls(this.reads, files);
 	}
 
 	/** The writes of each file in a memory, those since deleted included, oldest first. */
 	editsIn(memory: MemoryFolder): Map<string, IndexedEdit[]> {
-		const folders = [memory.directory, ...memory.aliases].map(folder => `${comparable(folder)}/`);
+		const folders = [memory.directory, ...memory.aliases].map(folder => `${pathKey(folder)}/`);
 		const files = new Set<string>();
 		for (const file of this.edits.keys()) {
 			const folder = folders.find(folder => file.startsWith(folder));
@@ -83,7 +83,7 @@ export class Provenance {
 			}
 		}
 
-		return new Map([...files].map(file => [file, callsOf(this.edits, spellingsOf(memory, file))]));
+		return new Map([...files].map(file => [file, findCalls(this.edits, equivalentPaths(memory, file))]));
 	}
 
 	/** The writes of every Markdown file, in a memory or not. */
@@ -107,17 +107,17 @@ export class Provenance {
 		return getOrAdd(this.sessions, id, () => this.sources.catalog.withIds([id])[0]);
 	}
 
-	private byFile(calls: IndexedEdit[]): Map<string, IndexedEdit[]> {
+	private groupByFile(calls: IndexedEdit[]): Map<string, IndexedEdit[]> {
 		const byFile = new Map<string, IndexedEdit[]>();
-		for (const call of this.originals(calls.filter(({path}) => path.endsWith('.md')))) {
-			getOrAdd(byFile, comparable(call.path), () => []).push(call);
+		for (const call of this.withoutForkCopies(calls.filter(({path}) => path.endsWith('.md')))) {
+			getOrAdd(byFile, pathKey(call.path), () => []).push(call);
 		}
 
 		return byFile;
 	}
 
 	/** A fork holds a copy of every call made before it. */
-	private originals(edits: IndexedEdit[]): IndexedEdit[] {
+	private withoutForkCopies(edits: IndexedEdit[]): IndexedEdit[] {
 		const copies = new Map<string, IndexedEdit[]>();
 		for (const edit of edits) {
 			getOrAdd(copies, `${edit.callId}\0${edit.path}`, () => []).push(edit);
@@ -143,19 +143,19 @@ export function lastWriter(writers: NoteWriter[]): NoteWriter | undefined {
 }
 
 /** The paths by which a call may have reached a file of the memory. */
-function spellingsOf({directory, aliases}: MemoryFolder, file: string): string[] {
+function equivalentPaths({directory, aliases}: MemoryFolder, file: string): string[] {
 	return [directory, ...aliases].map(folder => path.join(folder, path.relative(directory, file)));
 }
 
-function callsOf(byFile: Map<string, IndexedEdit[]>, files: string[]): IndexedEdit[] {
-	return [...new Set(files.map(file => comparable(file)))].flatMap(file => byFile.get(file) ?? [])
+function findCalls(byFile: Map<string, IndexedEdit[]>, files: string[]): IndexedEdit[] {
+	return [...new Set(files.map(file => pathKey(file)))].flatMap(file => byFile.get(file) ?? [])
 		.sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0));
 }
 
-function spotOf({sessionId, transcript, start}: IndexedEdit): TranscriptLocation {
+function callLocation({sessionId, transcript, start}: IndexedEdit): TranscriptLocation {
 	return {sessionId, path: transcript, start};
 }
 
-function comparable(file: string): string {
+function pathKey(file: string): string {
 	return comparablePath(path.normalize(file));
 }

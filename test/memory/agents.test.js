@@ -204,7 +204,7 @@ test('`memory.md` is the index where the file system ignores case', async () => 
 	const {statSync} = fs;
 	const ignoringCase = vi.spyOn(fs, 'statSync').mockImplementation((file, options) => statSync(file.replace(/MEMORY\.md$/, 'memory.md'), options));
 	onTestFinished(() => ignoringCase.mockRestore());
-	expect(readMemory({directory, scope: 'user'})).toMatchObject({index: {path: `${directory}/memory.md`}, notes: []});
+	expect(readMemory({directory, scope: 'user'})).toMatchObject({memoryIndex: {path: `${directory}/memory.md`}, notes: []});
 });
 
 test('rows lead with the agent and its project, and an empty memory is folded away unless it has a fault', async () => {

@@ -19,7 +19,7 @@ const look = {width: 80, now: Date.now()};
 function pagesOf(home) {
 	return withAgents(home, ({configReader, agents}) => Promise.all(agents.map(async agent => {
 		const detail = await describeAgent(configReader, agent);
-		const files = [detail.index, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(configReader, agent, file.path));
+		const files = [detail.memoryIndex, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(configReader, agent, file.path));
 		// They cross to the picker by structured clone.
 		return structuredClone({detail, files});
 	})));

@@ -35,10 +35,10 @@ test('each recorded note names the sessions that wrote it', async () => {
 test('a writer leads to the very record of its write', async () => {
 	const home = await recordedHome();
 	const details = await withAgents(home, ({configReader, agents}) => Promise.all(agents.map(agent => describeAgent(configReader, agent))));
-	const writes = details.flatMap(detail => detail.notes).flatMap(({path, writers}) => writers.map(({spot}) => ({path, spot})));
+	const writes = details.flatMap(detail => detail.notes).flatMap(({path, writers}) => writers.map(({location}) => ({path, location})));
 	expect(writes).toHaveLength(10);
-	for (const {path, spot} of writes) {
-		const record = JSON.parse(fs.readFileSync(spot.path).subarray(spot.start).toString().split('\n')[0]);
+	for (const {path, location} of writes) {
+		const record = JSON.parse(fs.readFileSync(location.path).subarray(location.start).toString().split('\n')[0]);
 		expect(record.message.content).toContainEqual(expect.objectContaining({input: expect.objectContaining({file_path: path})}));
 	}
 });

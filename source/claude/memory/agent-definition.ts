@@ -46,7 +46,7 @@ const memoryTools = ['Read', 'Write', 'Edit'];
 export async function parseDefinition(file: DefinitionFile): Promise<AgentDefinition> {
 	const {frontMatter, body} = splitFrontMatter(file.text);
 	const {fields, error} = frontMatter === undefined ? {fields: {}} : await parseFrontMatter(frontMatter);
-	const skipped = unreadable(file) ?? (file.source === 'plugin' ? undefined : malformed(file.text, frontMatter, error) ?? incomplete(fields));
+	const skipped = findReadFault(file) ?? (file.source === 'plugin' ? undefined : findSyntaxFault(file.text, frontMatter, error) ?? findFieldFault(fields));
 	const scope = skipped ? undefined : scopes.find(name => name === fields.memory);
 	return {
 		path: file.path,
@@ -54,14 +54,14 @@ export async function parseDefinition(file: DefinitionFile): Promise<AgentDefini
 		name: asText(fields.name) === undefined ? apparentName(file) : `${file.prefix ?? ''}${String(fields.name)}`,
 		description: (asText(fields.description) ?? looseField(frontMatter, 'description'))?.replaceAll(/\\+n/g, '\n'),
 		model: asText(fields.model),
-		tools: toolList(fields.tools),
-		disallowedTools: toolList(fields.disallowedTools) ?? [],
+		tools: parseToolList(fields.tools),
+		disallowedTools: parseToolList(fields.disallowedTools) ?? [],
 		scope,
 		omitsInstructions: fields.omitClaudeMd === true,
 		isIsolated: fields.isolation === 'worktree',
 		mentionsMemory: /memor[iy]|mémoire|gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/i.test(body),
 		skipped,
-		ignoredMemory: skipped ?? scope ? undefined : ignoredMemory(fields, body, error),
+		ignoredMemory: skipped ?? scope ? undefined : findIgnoredMemory(fields, body, error),
 	};
 }
 
@@ -80,7 +80,7 @@ export function effectiveTools({tools, disallowedTools, scope}: AgentDefinition,
 	};
 }
 
-function toolList(value: unknown): string[] | undefined {
+function parseToolList(value: unknown): string[] | undefined {
 	if (value === undefined) {
 		return undefined;
 	}
@@ -90,11 +90,11 @@ function toolList(value: unknown): string[] | undefined {
 	return tools.includes('*') ? undefined : tools;
 }
 
-function unreadable(file: DefinitionFile): DefinitionFault | undefined {
+function findReadFault(file: DefinitionFile): DefinitionFault | undefined {
 	return file.problem === undefined ? undefined : {reason: file.problem, fix: suggestReadFix(file.path)};
 }
 
-function malformed(text: string, frontMatter: string | undefined, error: string | undefined): DefinitionFault | undefined {
+function findSyntaxFault(text: string, frontMatter: string | undefined, error: string | undefined): DefinitionFault | undefined {
 	if (frontMatter !== undefined) {
 		return error === undefined
 			? undefined
@@ -118,7 +118,7 @@ function malformed(text: string, frontMatter: string | undefined, error: string 
 		: {reason: 'it has no front matter', fix: 'Start it with `name:` and `description:` between two `---` lines, or move it out of the agents folder.'};
 }
 
-function incomplete(fields: JsonObject): DefinitionFault | undefined {
+function findFieldFault(fields: JsonObject): DefinitionFault | undefined {
 	const key = ['name', 'description'].find(key => asText(fields[key]) === undefined);
 	if (key) {
 		return (fields[key] ?? '') === ''
@@ -129,7 +129,7 @@ function incomplete(fields: JsonObject): DefinitionFault | undefined {
 	return /^-|:/.test(String(fields.name)) ? {reason: 'its name starts with a hyphen or holds a colon', fix: 'Use letters, digits and inner hyphens in `name:`.'} : undefined;
 }
 
-function ignoredMemory(fields: JsonObject, body: string, error: string | undefined): AgentDefinition['ignoredMemory'] {
+function findIgnoredMemory(fields: JsonObject, body: string, error: string | undefined): AgentDefinition['ignoredMemory'] {
 	const key = Object.keys(fields).find(key => key.toLowerCase() === 'memory');
 	if (key !== undefined) {
 		const value = typeof fields[key] === 'string' && /^\S+$/.test(fields[key]) ? fields[key] : JSON.stringify(fields[key]);

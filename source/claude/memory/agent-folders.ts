@@ -56,8 +56,8 @@ export function hasClaudeFolder(directory: string): boolean {
 
 function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {
 	const checkout = findCheckout(cwd);
-	const borrows = checkout !== undefined && checkout.root !== checkout.mainRoot && !statIfExists(path.join(checkout.root, '.claude/agents'));
-	return [...ancestors(cwd, checkout?.root), ...borrows ? [checkout.mainRoot] : []]
+	const usesMainCheckout = checkout !== undefined && checkout.root !== checkout.mainRoot && !statIfExists(path.join(checkout.root, '.claude/agents'));
+	return [...ancestors(cwd, checkout?.root), ...usesMainCheckout ? [checkout.mainRoot] : []]
 		.filter(directory => hasProjectFolder(directory, claudeDir))
 		.map(directory => ({path: path.join(directory, '.claude/agents'), source: 'project', directory}));
 }

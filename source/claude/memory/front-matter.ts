@@ -2,7 +2,7 @@
 import {describeError} from '../../basics/errors.js';
 import {asObject, type JsonObject} from '../../basics/json.js';
 
-type Document = {
+type SplitDocument = {
 	/** The text between the marks, with LF endings. Absent when the file has none. */
 	frontMatter?: string;
 	body: string;
@@ -10,18 +10,18 @@ type Document = {
 	bodyLine: number;
 };
 
-type Parsed = {fields: JsonObject; error?: string};
+type ParsedYaml = {fields: JsonObject; error?: string};
 
 /** As in Claude Code, the first `---` ends it, even in the middle of a value. */
-export function splitFrontMatter(text: string): Document {
+export function splitFrontMatter(text: string): SplitDocument {
 	const [whole = '', frontMatter] = /^---[^\S\n]*\n(.*?)---(?:\s*\n)?/s.exec(text) ?? [];
 	return {frontMatter: frontMatter?.replaceAll('\r\n', '\n'), body: text.slice(whole.length), bodyLine: whole.split('\n').length};
 }
 
 /** Claude Code gives invalid YAML one more try, with awkward values quoted and tabs expanded. */
-export async function parseFrontMatter(frontMatter: string): Promise<Parsed> {
+export async function parseFrontMatter(frontMatter: string): Promise<ParsedYaml> {
 	const asWritten = await parseYaml(frontMatter);
-	return asWritten.error === undefined ? asWritten : parseYaml(repair(frontMatter));
+	return asWritten.error === undefined ? asWritten : parseYaml(repairYaml(frontMatter));
 }
 
 /** One key's text at any depth, read by eye: for labels, which must show even when the YAML is invalid. */
@@ -32,7 +32,7 @@ export function looseField(frontMatter: string | undefined, key: string): string
 	return unquoted === '' ? undefined : unquoted;
 }
 
-async function parseYaml(source: string): Promise<Parsed> {
+async function parseYaml(source: string): Promise<ParsedYaml> {
 	const {default: yaml} = await import('yaml');
 	try {
 		return {fields: asObject(yaml.parse(source, {uniqueKeys: false, logLevel: 'error'}))};
@@ -44,12 +44,12 @@ async function parseYaml(source: string): Promise<Parsed> {
 	}
 }
 
-function repair(source: string): string {
+function repairYaml(source: string): string {
 	return source
 		.replaceAll(/^\t+/gm, tabs => '  '.repeat(tabs.length))
-		.replaceAll(/^([\w-]+): +([^\s"'].*)$/gm, (row, key: string, value: string) => isAwkward(value.trimEnd()) ? `${key}: ${JSON.stringify(value.trimEnd())}` : row);
+		.replaceAll(/^([\w-]+): +([^\s"'].*)$/gm, (row, key: string, value: string) => needsQuotes(value.trimEnd()) ? `${key}: ${JSON.stringify(value.trimEnd())}` : row);
 }
 
-function isAwkward(value: string): boolean {
+function needsQuotes(value: string): boolean {
 	return /: |[{}[\]*&#!|>%@`]/.test(value);
 }

@@ -28,24 +28,24 @@ export type InstructionLayer = {
 
 type Candidate = {file: MarkdownFile; source: InstructionLayer['source']; isRule?: boolean};
 
-type Walk = {cwd?: string; seen: Set<string>; isExcluded: (file: string) => boolean};
+type ImportWalk = {cwd?: string; seen: Set<string>; isExcluded: (file: string) => boolean};
 
 const importDepthLimit = 4;
 
 /** Without a directory, only the layers that apply everywhere. */
 export async function readInstructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<InstructionLayer[]> {
 	const candidates = [
-		...existing('managed', path.join(system.managedDirectory, 'CLAUDE.md')),
+		...existingFile('managed', path.join(system.managedDirectory, 'CLAUDE.md')),
 		...managedSetting(settings),
-		...rules('managed', path.join(system.managedDirectory, '.claude/rules')),
-		...existing('user', path.join(claudeDir, 'CLAUDE.md')),
-		...rules('user', path.join(claudeDir, 'rules')),
+		...ruleFiles('managed', path.join(system.managedDirectory, '.claude/rules')),
+		...existingFile('user', path.join(claudeDir, 'CLAUDE.md')),
+		...ruleFiles('user', path.join(claudeDir, 'rules')),
 		...cwd === undefined ? [] : projectCandidates(claudeDir, cwd),
 	];
-	const walk: Walk = {cwd, seen: new Set(), isExcluded: await exclusions(settings)};
+	const walk: ImportWalk = {cwd, seen: new Set(), isExcluded: await createExclusionTest(settings)};
 	const layers: InstructionLayer[] = [];
 	for (const candidate of candidates) {
-		const onlyFor = candidate.isRule ? await rulePaths(candidate.file) : undefined;
+		const onlyFor = candidate.isRule ? await readRulePaths(candidate.file) : undefined;
 		layers.push(...withImports(candidate, 0, walk).map(layer => ({...layer, onlyFor})));
 	}
 
@@ -58,15 +58,15 @@ function projectCandidates(claudeDir: string, cwd: string): Candidate[] {
 	const found = directories.flatMap(directory => {
 		// A worktree inside the main checkout has its own copy of whatever is committed.
 		const isShadowed = directory === checkout?.mainRoot && directory !== checkout.root;
-		const inFolder = hasProjectFolder(directory, claudeDir) ? [...existing('project', path.join(directory, '.claude/CLAUDE.md')), ...rules('project', path.join(directory, '.claude/rules'))] : [];
-		return [...isShadowed ? [] : [...existing('project', path.join(directory, 'CLAUDE.md')), ...inFolder], ...existing('local', path.join(directory, 'CLAUDE.local.md'))];
+		const inFolder = hasProjectFolder(directory, claudeDir) ? [...existingFile('project', path.join(directory, '.claude/CLAUDE.md')), ...ruleFiles('project', path.join(directory, '.claude/rules'))] : [];
+		return [...isShadowed ? [] : [...existingFile('project', path.join(directory, 'CLAUDE.md')), ...inFolder], ...existingFile('local', path.join(directory, 'CLAUDE.local.md'))];
 	});
 	return found.some(candidate => !candidate.isRule)
 		? found
-		: [...found, ...directories.flatMap(directory => ['AGENTS.md', '.claude/AGENTS.md'].flatMap(name => existing('project', path.join(directory, name))))];
+		: [...found, ...directories.flatMap(directory => ['AGENTS.md', '.claude/AGENTS.md'].flatMap(name => existingFile('project', path.join(directory, name))))];
 }
 
-function withImports({file, source}: Candidate, depth: number, walk: Walk): InstructionLayer[] {
+function withImports({file, source}: Candidate, depth: number, walk: ImportWalk): InstructionLayer[] {
 	const real = realPath(file.path);
 	if (walk.seen.has(real)) {
 		return [];
@@ -78,7 +78,7 @@ function withImports({file, source}: Candidate, depth: number, walk: Walk): Inst
 	const isExcluded = source !== 'managed' && walk.isExcluded(file.path);
 	const isExternal = depth > 0 && (source === 'project' || source === 'local') && !file.path.startsWith(path.join(walk.cwd ?? '', path.sep));
 	const problem = file.problem ?? (isExcluded ? 'claudeMdExcludes names it' : undefined) ?? (isExternal ? 'an import from outside the directory needs approval' : undefined);
-	const imports = problem === undefined && depth < importDepthLimit ? proseLines(visible).flatMap(row => importsIn(row.text, file.path)) : [];
+	const imports = problem === undefined && depth < importDepthLimit ? proseLines(visible).flatMap(row => findImports(row.text, file.path)) : [];
 	return [
 		{
 			path: file.path, source, depth, lines: text === '' ? 0 : text.split('\n').length, characters: text.length, problem,
@@ -87,7 +87,7 @@ function withImports({file, source}: Candidate, depth: number, walk: Walk): Inst
 	];
 }
 
-function importsIn(text: string, importer: string): string[] {
+function findImports(text: string, importer: string): string[] {
 	return [...text.replaceAll(/<!--.{0,2000}?-->/g, '').matchAll(/(?:^|\s)@((?:\\ |\S)+)/g)].flatMap(match => {
 		const written = expandHome(match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' '));
 		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statIfExists(name)?.isFile());
@@ -95,7 +95,7 @@ function importsIn(text: string, importer: string): string[] {
 	});
 }
 
-async function rulePaths(file: MarkdownFile): Promise<string[] | undefined> {
+async function readRulePaths(file: MarkdownFile): Promise<string[] | undefined> {
 	const {frontMatter} = splitFrontMatter(file.text);
 	if (frontMatter === undefined) {
 		return undefined;
@@ -106,7 +106,7 @@ async function rulePaths(file: MarkdownFile): Promise<string[] | undefined> {
 	return patterns.every(pattern => pattern === '**') ? undefined : patterns;
 }
 
-async function exclusions(settings: SettingsLayer[]): Promise<Walk['isExcluded']> {
+async function createExclusionTest(settings: SettingsLayer[]): Promise<ImportWalk['isExcluded']> {
 	const patterns = settings.flatMap(layer => asArray(layer.values.claudeMdExcludes).flatMap(pattern => asText(pattern) ?? []));
 	if (patterns.length === 0) {
 		return () => false;
@@ -124,10 +124,10 @@ function managedSetting(settings: SettingsLayer[]): Candidate[] {
 	});
 }
 
-function existing(source: InstructionLayer['source'], file: string): Candidate[] {
+function existingFile(source: InstructionLayer['source'], file: string): Candidate[] {
 	return statIfExists(file) ? [{file: readMarkdown(file), source}] : [];
 }
 
-function rules(source: InstructionLayer['source'], folder: string): Candidate[] {
+function ruleFiles(source: InstructionLayer['source'], folder: string): Candidate[] {
 	return readMarkdownTree(folder).map(file => ({file, source, isRule: true}));
 }

@@ -21,7 +21,7 @@ const sizeLimitBytes = 4 * 1024 * 1024;
 // A link to a large tree must not turn a listing into a crawl of the disk.
 const folderLimit = 500;
 
-const scratch = Buffer.allocUnsafe(64 * 1024);
+const readBuffer = Buffer.allocUnsafe(64 * 1024);
 
 export function readMarkdown(file: string, read = readAnyFile): MarkdownFile {
 	try {
@@ -55,8 +55,8 @@ function readAnyFile(file: string): string {
 function readRegularFile(file: string): string {
 	const descriptor = fs.openSync(file, 'r');
 	try {
-		const length = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
-		return length < scratch.length ? scratch.toString('utf8', 0, length).replace(/^\uFEFF/, '') : readAnyFile(file);
+		const length = fs.readSync(descriptor, readBuffer, 0, readBuffer.length, 0);
+		return length < readBuffer.length ? readBuffer.toString('utf8', 0, length).replace(/^\uFEFF/, '') : readAnyFile(file);
 	} finally {
 		fs.closeSync(descriptor);
 	}

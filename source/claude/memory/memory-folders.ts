@@ -18,7 +18,7 @@ export type MemorySwitch = {
 	path?: string;
 };
 
-const variable = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+const disableVariable = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
 
 /** Several names can give one folder: `a.b` and `a-b`, or any two of three Chinese characters. */
 export function memoryFolderName(agent: string): string {
@@ -48,10 +48,10 @@ export function customAutoMemoryFolder(layers: SettingsLayer[]): string | undefi
 
 /** Nothing while memory is on. The one switch covers auto memory and every agent's. */
 export function memorySwitch(layers: SettingsLayer[]): MemorySwitch | undefined {
-	const setter = layers.find(layer => asObject(layer.values.env)[variable] !== undefined);
-	const value = String(setter ? asObject(setter.values.env)[variable] : process.env[variable]).trim();
+	const setter = layers.find(layer => asObject(layer.values.env)[disableVariable] !== undefined);
+	const value = String(setter ? asObject(setter.values.env)[disableVariable] : process.env[disableVariable]).trim();
 	if (/^(?:1|true|yes|on)$/i.test(value)) {
-		return {name: variable, path: setter?.path};
+		return {name: disableVariable, path: setter?.path};
 	}
 
 	const layer = layers.find(layer => typeof layer.values.autoMemoryEnabled === 'boolean');

@@ -42,7 +42,7 @@ export function findLinks(file: MarkdownFile): NoteLink[] {
 		const target = address.trim().replace(/ ["'].*["']$/, '').replace(/^<(.*)>$/, '$1').replace(/#.*/, '');
 		// Taken from the line as written, since a label may hold a code span.
 		const written = lines[number - 1]!.text.slice(match.index + 1, match.index + 1 + label.length);
-		return target === '' || /^(?:[a-z][a-z\d+.-]*:|\/\/|~)/i.test(target) ? [] : [{line: number, text: written, path: path.resolve(path.dirname(file.path), decoded(target))}];
+		return target === '' || /^(?:[a-z][a-z\d+.-]*:|\/\/|~)/i.test(target) ? [] : [{line: number, text: written, path: path.resolve(path.dirname(file.path), decodeAddress(target))}];
 	}));
 }
 
@@ -60,7 +60,7 @@ function withoutComments(lines: NumberedLine[]): NumberedLine[] {
 	return lines.map(({number}, index) => ({number, text: rows[index]!}));
 }
 
-function decoded(address: string): string {
+function decodeAddress(address: string): string {
 	try {
 		return decodeURIComponent(address);
 	} catch {

@@ -23,7 +23,7 @@ export function userPlugins(claudeDir: string): Plugin[] {
 export function skillsPlugins(base: string): Plugin[] {
 	return listFolder(path.join(base, 'skills')).flatMap(folder => {
 		const root = path.join(base, 'skills', folder);
-		const manifest = manifestOf(root);
+		const manifest = readManifest(root);
 		const name = asText(manifest?.name) ?? folder;
 		return manifest ? [{...describePlugin(`${name}@skills-dir`, name, root), isOnByDefault: manifest.defaultEnabled !== false}] : [];
 	});
@@ -45,12 +45,12 @@ function installedPlugins(claudeDir: string): Plugin[] {
 	});
 }
 
-function manifestOf(root: string): JsonObject | undefined {
+function readManifest(root: string): JsonObject | undefined {
 	return readObject(path.join(root, '.claude-plugin/plugin.json'));
 }
 
 function describePlugin(id: string, name: string, root: string): Plugin {
-	const manifest = manifestOf(root) ?? {};
+	const manifest = readManifest(root) ?? {};
 	const named = [manifest.agents].flat().flatMap(item => asText(item) ?? []);
 	const agentPaths = (named.length > 0 ? named : ['agents']).map(item => path.resolve(root, item));
 	return {id, name: asText(manifest.name) ?? name, agentPaths, isOnByDefault: false};

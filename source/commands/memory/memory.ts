@@ -53,20 +53,20 @@ export async function run(invocation: Invocation): Promise<number> {
 
 function choose(agents: Agent[], invocation: Invocation): Agent[] {
 	const name = invocation.words.join(' ');
-	const namesakes = agentsNamed(agents, name);
-	if (namesakes.length === 0) {
+	const named = agentsNamed(agents, name);
+	if (named.length === 0) {
 		const suggestion = closest(name, agents.map(agent => agent.name));
 		const hint = suggestion === undefined ? '`ccmuster agents` lists them. To search for words, run `ccmuster --query \'memory …\'`.' : `Did you mean ${suggestion}?`;
 		throw new UserError(`No agent is called “${name}”.`, hint, exitCodes.nothingFound);
 	}
 
 	const [project, scope] = [flagValue(invocation, 'project'), flagValue(invocation, 'scope')];
-	const inScope = namesakes.filter(agent => scope === undefined || agent.scope === scope);
+	const inScope = named.filter(agent => scope === undefined || agent.scope === scope);
 	const chosen = project === undefined ? inScope : agentsInProject(inScope, project);
 	if (chosen.length === 0) {
-		const existing = namesakes.map(agent => `  ${agent.scope ?? 'no memory'} · ${placeLabel(agentRow(agent))}`);
-		const sought = [scope, 'memory', project && `in “${project}”`].filter(Boolean).join(' ');
-		throw new UserError(`${name} has no ${sought}.`, ['It has:', ...existing].join('\n'), exitCodes.nothingFound);
+		const existing = named.map(agent => `  ${agent.scope ?? 'no memory'} · ${placeLabel(agentRow(agent))}`);
+		const wanted = [scope, 'memory', project && `in “${project}”`].filter(Boolean).join(' ');
+		throw new UserError(`${name} has no ${wanted}.`, ['It has:', ...existing].join('\n'), exitCodes.nothingFound);
 	}
 
 	return chosen;

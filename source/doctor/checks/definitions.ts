@@ -6,35 +6,35 @@ import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 import {listSome} from '../wording.js';
 
-type Verdict = Omit<Finding, 'path'> | undefined;
+type DefinitionFinding = Omit<Finding, 'path'> | undefined;
 
 export function checkDefinitions({agents}: CheckContext): Finding[] {
 	const definitions = [...new Set(agents.flatMap(agent => [agent.definition ?? [], agent.sharedWith].flat()))];
 	return definitions.flatMap(definition => {
-		const verdicts = definition.isUsed
+		const findings = definition.isUsed
 			? [ignoredMemory(definition), cannotSave(definition) ?? widenedTools(definition), unprompted(definition), losesNotes(definition)]
 			: [skipped(definition) ?? overridden(definition, definitions)];
-		return verdicts.flatMap(verdict => verdict ? [{...verdict, path: definition.path, fix: definition.source === 'plugin' ? `This is for the plugin’s author. ${verdict.fix}` : verdict.fix}] : []);
+		return findings.flatMap(finding => finding ? [{...finding, path: definition.path, fix: definition.source === 'plugin' ? `This is for the plugin’s author. ${finding.fix}` : finding.fix}] : []);
 	});
 }
 
-function skipped({name, skipped}: KnownDefinition): Verdict {
+function skipped({name, skipped}: KnownDefinition): DefinitionFinding {
 	return skipped && {
 		check: 'definition-skipped', severity: 'error', message: `Claude Code skips ${name} without a word: ${skipped.reason}. The agent cannot be used.`, fix: skipped.fix,
 	};
 }
 
-function overridden({name, folder, overriddenBy}: KnownDefinition, definitions: KnownDefinition[]): Verdict {
-	const twin = definitions.find(other => other.folder === folder && overriddenBy.includes(other.path));
+function overridden({name, folder, overriddenBy}: KnownDefinition, definitions: KnownDefinition[]): DefinitionFinding {
+	const duplicate = definitions.find(other => other.folder === folder && overriddenBy.includes(other.path));
 	return {
-		check: twin ? 'definition-duplicate' : 'definition-overridden',
-		severity: twin ? 'warning' : 'note',
+		check: duplicate ? 'definition-duplicate' : 'definition-overridden',
+		severity: duplicate ? 'warning' : 'note',
 		message: `This definition of ${name} is never used: ${listSome(overriddenBy.map(file => formatPath(file)))} has the same name, and wins.`,
 		fix: 'Give one of them another `name:`, or delete this one.',
 	};
 }
 
-function ignoredMemory({name, ignoredMemory}: KnownDefinition): Verdict {
+function ignoredMemory({name, ignoredMemory}: KnownDefinition): DefinitionFinding {
 	return ignoredMemory && {
 		check: 'memory-value-ignored',
 		severity: ignoredMemory.isDeliberate ? 'note' : 'error',
@@ -43,7 +43,7 @@ function ignoredMemory({name, ignoredMemory}: KnownDefinition): Verdict {
 	};
 }
 
-function cannotSave({name, scope, disallowedTools}: KnownDefinition): Verdict {
+function cannotSave({name, scope, disallowedTools}: KnownDefinition): DefinitionFinding {
 	const denied = ['Write', 'Edit'].filter(tool => disallowedTools.includes(tool));
 	return scope && denied.includes('Write')
 		? {
@@ -55,7 +55,7 @@ function cannotSave({name, scope, disallowedTools}: KnownDefinition): Verdict {
 		: undefined;
 }
 
-function widenedTools(definition: KnownDefinition): Verdict {
+function widenedTools(definition: KnownDefinition): DefinitionFinding {
 	const added = effectiveTools(definition).added.filter(tool => tool !== 'Read');
 	return added.length > 0 && !definition.tools?.some(tool => /^(?:Write|Edit|MultiEdit)\b/.test(tool))
 		? {
@@ -67,7 +67,7 @@ function widenedTools(definition: KnownDefinition): Verdict {
 		: undefined;
 }
 
-function unprompted({name, scope, mentionsMemory}: KnownDefinition): Verdict {
+function unprompted({name, scope, mentionsMemory}: KnownDefinition): DefinitionFinding {
 	return scope && !mentionsMemory
 		? {
 			check: 'memory-not-prompted',
@@ -78,7 +78,7 @@ function unprompted({name, scope, mentionsMemory}: KnownDefinition): Verdict {
 		: undefined;
 }
 
-function losesNotes({name, scope, isIsolated}: KnownDefinition): Verdict {
+function losesNotes({name, scope, isIsolated}: KnownDefinition): DefinitionFinding {
 	return isIsolated && (scope === 'project' || scope === 'local')
 		? {
 			check: 'memory-isolated',

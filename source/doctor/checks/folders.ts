@@ -10,11 +10,11 @@ import type {Finding} from '../finding.js';
 import {listSome} from '../wording.js';
 
 export function checkFolders({agents}: CheckContext): Finding[] {
-	const ofMemories = agents.flatMap(agent => {
+	const memoryFindings = agents.flatMap(agent => {
 		const {memory} = agent;
 		return memory ? [...symlinked(memory), ...undeclared(agent, memory), ...orphaned(agent, memory), ...stranded(memory)] : [];
 	});
-	return [...ofMemories, ...sharedFolders(agents)];
+	return [...memoryFindings, ...sharedFolders(agents)];
 }
 
 function symlinked({agent, obstacle, directory}: Memory): Finding[] {

@@ -6,7 +6,7 @@ import {formatPath, plural} from '../../basics/wording.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import {findCheckout} from '../../claude/paths.js';
 import {shellWord} from '../../platform/shell.js';
-import {askGit, type GitState} from '../../memory/git.js';
+import {readGitStates, type GitState} from '../../memory/git.js';
 import {memoryFiles, type Memory} from '../../memory/memory.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
@@ -30,21 +30,21 @@ export async function checkGit({agents}: CheckContext): Promise<Finding[]> {
 }
 
 async function checkCheckout(root: string, memories: Memory[]): Promise<Finding[]> {
-	const answer = await askGit(root, memories.map(memory => realPath(memory.directory)), memories.flatMap(memory => pathsOf(memory)));
-	if ('failure' in answer) {
+	const result = await readGitStates(root, memories.map(memory => realPath(memory.directory)), memories.flatMap(memory => pathsToCheck(memory)));
+	if ('failure' in result) {
 		return [{
-			check: 'git-unavailable', severity: 'note', path: root, message: `Git could not say which notes it tracks here: ${answer.failure}.`, fix: 'Run `git status` in that folder to see why.',
+			check: 'git-unavailable', severity: 'note', path: root, message: `Git could not say which notes it tracks here: ${result.failure}.`, fix: 'Run `git status` in that folder to see why.',
 		}];
 	}
 
 	return memories.flatMap(memory => {
-		const states = pathsOf(memory).map(file => answer.states.get(file)!);
+		const states = pathsToCheck(memory).map(file => result.states.get(file)!);
 		return memory.scope === 'local' ? localFindings(root, memory, states) : projectFindings(root, memory, states);
 	});
 }
 
 /** An empty local memory is judged by the index that it will get. Git does not look beyond a symlink. */
-function pathsOf(memory: Memory): string[] {
+function pathsToCheck(memory: Memory): string[] {
 	const folder = realPath(memory.directory);
 	const files = memoryFiles(memory)
 		.filter(file => file.problem === undefined)

@@ -14,7 +14,7 @@ import {listSome, agentLabel} from '../wording.js';
 export async function checkNotes({agents}: CheckContext): Promise<Finding[]> {
 	const findings: Finding[][] = [];
 	for (const agent of agents) {
-		for (const check of [unreadable, budget, deadLinks, unlisted]) {
+		for (const check of [unreadableFiles, sizeLimit, deadLinks, unlistedNotes]) {
 			findings.push(agent.memory ? check(agent.memory, agentLabel(agent)) : []);
 			// The picker's searches share this thread, and get a turn.
 			await setImmediate();
@@ -24,48 +24,48 @@ export async function checkNotes({agents}: CheckContext): Promise<Finding[]> {
 	return findings.flat();
 }
 
-function unreadable(memory: Memory, who: string): Finding[] {
+function unreadableFiles(memory: Memory, label: string): Finding[] {
 	return [{path: memory.directory, problem: memory.problem}, ...memoryFiles(memory)].filter(file => file.problem !== undefined).map(file => {
-		const isWhole = file.path === memory.directory || file.path === memory.index?.path;
+		const isWhole = file.path === memory.directory || file.path === memory.memoryIndex?.path;
 		return {
 			check: 'memory-unreadable',
 			severity: isWhole ? 'error' : 'warning',
 			path: file.path,
-			message: `${isWhole ? 'The memory' : 'A note'} of ${who} cannot be read: ${file.problem}. What it holds is likely to be lost on the agent too.`,
+			message: `${isWhole ? 'The memory' : 'A note'} of ${label} cannot be read: ${file.problem}. What it holds is likely to be lost on the agent too.`,
 			fix: suggestReadFix(file.path),
 		};
 	});
 }
 
-function budget(memory: Memory, who: string): Finding[] {
-	const {index} = memory;
-	if (!index || index.cutOff.usage < nearlyFull) {
+function sizeLimit(memory: Memory, label: string): Finding[] {
+	const {memoryIndex} = memory;
+	if (!memoryIndex || memoryIndex.cutOff.usage < nearlyFull) {
 		return [];
 	}
 
-	const {counted, isTruncated, lastInjectedLine, cutAtColumn, usage} = index.cutOff;
+	const {counted, isTruncated, lastInjectedLine, cutAtColumn, usage} = memoryIndex.cutOff;
 	const firstLost = cutAtColumn === undefined ? lastInjectedLine + 1 : lastInjectedLine;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
 	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
 	const fix = `Keep one short line per entry in ${memoryIndexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
-			check: 'index-cut-off', severity: 'error', path: index.path, line: firstLost, message: `${who} ${loss(memory, index)} The index has ${size}.`, fix,
+			check: 'index-cut-off', severity: 'error', path: memoryIndex.path, line: firstLost, message: `${label} ${describeLostLines(memory, memoryIndex)} The index has ${size}.`, fix,
 		}
 		: {
 			check: 'index-nearly-full',
 			severity: 'warning',
-			path: index.path,
-			message: `The index of ${who} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`,
+			path: memoryIndex.path,
+			message: `The index of ${label} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`,
 			fix,
 		}];
 }
 
-function loss(memory: Memory, index: MemoryIndex): string {
-	const {lastInjectedLine, cutAtColumn, removedLines} = index.cutOff;
-	const titles = new Map(resolveLinks(memory, index).toReversed().map(link => [link.line, link.text]));
+function describeLostLines(memory: Memory, memoryIndex: MemoryIndex): string {
+	const {lastInjectedLine, cutAtColumn, removedLines} = memoryIndex.cutOff;
+	const titles = new Map(resolveLinks(memory, memoryIndex).toReversed().map(link => [link.line, link.text]));
 	const removed = new Set(removedLines);
-	const lost = numberLines(index.text).filter(row => row.number > lastInjectedLine && row.text.trim() !== '' && !removed.has(row.number));
+	const lost = numberLines(memoryIndex.text).filter(row => row.number > lastInjectedLine && row.text.trim() !== '' && !removed.has(row.number));
 	const entries = lost.map(({number, text}) => {
 		const entry = titles.get(number) ?? text.trim().replace(/^[-*+] +/, '');
 		return `“${entry.length > 60 ? `${entry.slice(0, 59).replace(/\p{Surrogate}$/u, '')}…` : entry}”`;
@@ -75,11 +75,11 @@ function loss(memory: Memory, index: MemoryIndex): string {
 }
 
 // A [[slug]] may dangle on purpose, to mark a note worth writing.
-function deadLinks(memory: Memory, who: string): Finding[] {
+function deadLinks(memory: Memory, label: string): Finding[] {
 	const files = memoryFiles(memory);
 	return files.flatMap(file => {
 		// A note may cite the project's own files, relative to somewhere else.
-		const dead = resolveLinks(memory, file).filter(link => link.path?.endsWith('.md') && link.target === undefined && (file === memory.index || path.dirname(link.path) === memory.directory));
+		const dead = resolveLinks(memory, file).filter(link => link.path?.endsWith('.md') && link.target === undefined && (file === memory.memoryIndex || path.dirname(link.path) === memory.directory));
 		const names = [...new Set(dead.map(link => path.relative(memory.directory, link.path!)))];
 		return names.length === 0
 			? []
@@ -88,32 +88,32 @@ function deadLinks(memory: Memory, who: string): Finding[] {
 				severity: 'warning',
 				path: file.path,
 				line: dead[0]!.line,
-				message: `${file === memory.index ? 'The index' : 'A note'} of ${who} links to ${listSome(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
+				message: `${file === memory.memoryIndex ? 'The index' : 'A note'} of ${label} links to ${listSome(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
 				fix: `Put the note back, or remove the link on line ${listSome([...new Set(dead.map(link => String(link.line)))], 10)}.`,
 			}];
 	});
 }
 
-function unlisted(memory: Memory, who: string): Finding[] {
-	if (memory.index?.problem !== undefined) {
+function unlistedNotes(memory: Memory, label: string): Finding[] {
+	if (memory.memoryIndex?.problem !== undefined) {
 		return [];
 	}
 
 	return describeNotes(memory).filter(note => note.listing === 'unlisted' && note.problem === undefined).map(note => {
 		const name = path.relative(memory.directory, note.path);
-		return !memory.index && name.toLowerCase() === memoryIndexName.toLowerCase()
+		return !memory.memoryIndex && name.toLowerCase() === memoryIndexName.toLowerCase()
 			? {
 				check: 'index-misnamed',
 				severity: 'error',
 				path: note.path,
-				message: `${who} has no index: this file system tells ${name} from ${memoryIndexName}, and only the latter is loaded.`,
+				message: `${label} has no index: this file system tells ${name} from ${memoryIndexName}, and only the latter is loaded.`,
 				fix: `Rename it to ${memoryIndexName}.`,
 			}
 			: {
 				check: 'note-unlisted',
 				severity: 'warning',
 				path: note.path,
-				message: `The index of ${who} does not mention ${name}, so the agent is never told that this note exists.`,
+				message: `The index of ${label} does not mention ${name}, so the agent is never told that this note exists.`,
 				fix: `Add \`- [${note.title}](${name.replaceAll(' ', '%20')})\` to ${memoryIndexName}, or delete the note.`,
 			};
 	});

@@ -29,10 +29,10 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 	};
 }
 
-export function agentDetailJson(agent: Agent, {notes, index, tools, layers, runs}: AgentDetail) {
+export function agentDetailJson(agent: Agent, {notes, memoryIndex, tools, layers, runs}: AgentDetail) {
 	return {
 		...agentJson(agent, notes),
-		index: index && {path: index.path, text: index.text, writtenBy: index.writers?.map(writer => writer.sessionId)},
+		index: memoryIndex && {path: memoryIndex.path, text: memoryIndex.text, writtenBy: memoryIndex.writers?.map(writer => writer.sessionId)},
 		tools: tools && {listed: tools.listed, addedByMemory: tools.added, denied: tools.denied},
 		layers: layers.map(({path, source, lines, characters, onlyFor, problem}) => ({
 			path, source, lines, characters, onlyFor, problem,
@@ -44,7 +44,7 @@ export function agentDetailJson(agent: Agent, {notes, index, tools, layers, runs
 }
 
 export function runKnowledgeJson(knowledge: RunKnowledge) {
-	const {name, agent, directory, run, runId, given, givenAtStart, index, instructions, notesRead, notesWritten} = knowledge;
+	const {name, agent, directory, run, runId, given, givenAtStart, memoryIndex, instructions, notesRead, notesWritten} = knowledge;
 	const changed = instructions.filter(file => file.since?.hunks.length !== 0);
 	return {
 		agent: name,
@@ -56,17 +56,17 @@ export function runKnowledgeJson(knowledge: RunKnowledge) {
 		lastActiveAt: isoTime(run.at),
 		given,
 		givenAtStart,
-		since: given && {index: index && sinceJson(index), instructions: changed.map(file => sinceJson(file))},
-		staleIndex: knowledge.isIndexStale,
+		since: given && {index: memoryIndex && sinceJson(memoryIndex), instructions: changed.map(file => sinceJson(file))},
+		staleIndex: knowledge.isMemoryStale,
 		notesRead: notesRead.map(note => note.name),
 		notesWritten: notesWritten.map(note => note.name),
 	};
 }
 
 export function changeJson(change: MemoryChange) {
-	const {agent, scope, project, path, time, spot, at, kind, added, removed, isChangedByHand: changedByHand, isDeleted: deleted} = change;
+	const {agent, scope, project, path, time, spot: location, at, kind, added, removed, isChangedByHand: changedByHand, isDeleted: deleted} = change;
 	return {
-		agent, scope, project, path, time: isoTime(time), session: spot.sessionId, at, kind, added, removed, changedByHand, deleted,
+		agent, scope, project, path, time: isoTime(time), session: location.sessionId, at, kind, added, removed, changedByHand, deleted,
 	};
 }
 
@@ -88,10 +88,10 @@ function sinceJson({path, since, isGone}: GivenFile) {
 }
 
 function cutOffJson({memory, obstacle}: Agent) {
-	if (!memory || (memory.problem ?? memory.index?.problem) !== undefined) {
+	if (!memory || (memory.problem ?? memory.memoryIndex?.problem) !== undefined) {
 		return {lines: undefined, lastInjectedLine: undefined, truncated: false, usage: undefined};
 	}
 
-	const {lines = 0, lastInjectedLine = 0, isTruncated = false, usage = 0} = memory.index?.cutOff ?? {};
+	const {lines = 0, lastInjectedLine = 0, isTruncated = false, usage = 0} = memory.memoryIndex?.cutOff ?? {};
 	return {lines, lastInjectedLine: obstacle ? 0 : lastInjectedLine, truncated: isTruncated, usage};
 }

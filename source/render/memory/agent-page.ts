@@ -21,7 +21,7 @@ import {
 	fileTarget, gap, heading, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
-type Options = PageOptions & {
+type AgentPageOptions = PageOptions & {
 	/** Shows all of a long index, which is otherwise folded so that the cut-off and the notes stay in sight. */
 	isWhole?: boolean;
 };
@@ -29,12 +29,12 @@ type Options = PageOptions & {
 const margin = line('  ');
 const writersShown = 3;
 
-export function agentPageRows(detail: AgentDetail, options: Options): PageRow[] {
-	const sections = [titleRows, definitionRows, indexRows, noteRows, unknownWriterRows, layerRows, runRows].map(section => section(detail, options));
+export function agentPageRows(detail: AgentDetail, options: AgentPageOptions): PageRow[] {
+	const sections = [titleRows, definitionRows, memoryIndexRows, noteRows, unknownWriterRows, layerRows, runRows].map(section => section(detail, options));
 	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
 }
 
-function titleRows({row, directory}: AgentDetail, {width}: Options): PageRow[] {
+function titleRows({row, directory}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
 	const kind = dotted(span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, row.scope === undefined ? styles.faint : styles.accent), span(placeLabel(row), styles.faint));
 	const name = line(span(row.name, styles.selected));
 	const fits = lineWidth(name) + lineWidth(kind) + 14 <= width;
@@ -46,14 +46,14 @@ function titleRows({row, directory}: AgentDetail, {width}: Options): PageRow[] {
 	];
 }
 
-function definitionRows({row, definition, tools}: AgentDetail, {width, highlighter}: Options): PageRow[] {
+function definitionRows({row, definition, tools}: AgentDetail, {width, highlighter}: AgentPageOptions): PageRow[] {
 	if (!definition) {
 		return row.scope === 'auto' ? [] : [{line: heading('Definition', [], width)}, ...remark('None found. It may be given with --agents, or have been renamed or deleted.', width)];
 	}
 
 	const {description, model, skipped, ignoredMemory, overrides, overriddenBy} = definition;
 	const label = (text: string) => line(span(`  ${text.padEnd(width < 50 ? 7 : 10)}`, styles.faint));
-	const rival = (text: string, file: string) => ({line: line(label(text), pathSpan(file, width - lineWidth(label(text)))), target: fileTarget(file)});
+	const definitionLink = (text: string, file: string) => ({line: line(label(text), pathSpan(file, width - lineWidth(label(text)))), target: fileTarget(file)});
 	const fault = skipped ?? ignoredMemory;
 	return [
 		{line: heading('Definition', line(span(definition.source, styles.faint)), width)},
@@ -63,8 +63,8 @@ function definitionRows({row, definition, tools}: AgentDetail, {width, highlight
 		...model === undefined ? [] : paragraph(label('model'), line(model), width),
 		...ignoredMemory ? paragraph(label('memory'), prose(`Ignored: ${ignoredMemory.reason}.`), width) : [],
 		...fault ? paragraph(label('fix'), prose(fault.fix), width) : [],
-		...overrides.map(file => rival('hides', file)),
-		...overriddenBy.map(file => rival(width < 50 ? 'under' : 'hidden by', file)),
+		...overrides.map(file => definitionLink('hides', file)),
+		...overriddenBy.map(file => definitionLink(width < 50 ? 'under' : 'hidden by', file)),
 	];
 }
 
@@ -76,35 +76,35 @@ function toolsLine({listed, added, denied}: AgentTools): Line {
 	);
 }
 
-function indexRows({row, index, directory, notes, problem}: AgentDetail, options: Options): PageRow[] {
+function memoryIndexRows({row, memoryIndex, directory, notes, problem}: AgentDetail, options: AgentPageOptions): PageRow[] {
 	const {width} = options;
-	if (!index) {
+	if (!memoryIndex) {
 		const empty = directory === undefined ? 'None yet. Its folder is made when the agent first runs.' : 'Nothing has been saved here.';
 		const text = notes.length > 0 ? 'There is none, so the agent is told of no note.' : empty;
 		return row.scope === undefined || problem !== undefined ? [] : [{line: heading(memoryIndexName, [], width)}, ...remark(text, width)];
 	}
 
-	const isReadable = index.problem === undefined;
+	const isReadable = memoryIndex.problem === undefined;
 	return [
 		{
-			line: heading(memoryIndexName, isReadable && index.cutOff ? budgetLine(index.cutOff, width - 14) : [], width),
-			target: fileTarget(index.path),
-			write: transcriptTarget(lastWriter(index.writers ?? [])?.spot),
+			line: heading(memoryIndexName, isReadable && memoryIndex.cutOff ? budgetLine(memoryIndex.cutOff, width - 14) : [], width),
+			target: fileTarget(memoryIndex.path),
+			write: transcriptTarget(lastWriter(memoryIndex.writers ?? [])?.location),
 		},
-		...isReadable ? textRows(index, options, !options.isWhole) : remark(`It cannot be read: ${index.problem}.`, width),
-		...isReadable ? bylineRows(index.writers ?? [], margin, width) : [],
+		...isReadable ? textRows(memoryIndex, options, !options.isWhole) : remark(`It cannot be read: ${memoryIndex.problem}.`, width),
+		...isReadable ? writerRows(memoryIndex.writers ?? [], margin, width) : [],
 	];
 }
 
-function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): PageRow[] {
+function noteRows({notes}: AgentDetail, {width, now, highlighter}: AgentPageOptions): PageRow[] {
 	const rows = notes.flatMap((note): PageRow[] => {
 		const flag = note.problem ?? {listed: undefined, unlisted: 'not in the index', 'past-cut-off': 'past the cut-off'}[note.listing];
 		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint));
 		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), age(note.modifiedAt, now));
 		return [
-			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.spot)},
+			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.location)},
 			...note.description === undefined ? [] : [{line: truncate(line('    ', highlight(line(note.description), highlighter)), width)}],
-			...bylineRows(note.writers, line('    '), width),
+			...writerRows(note.writers, line('    '), width),
 			{line: truncate(line('    ', useLine(note, now)), width), target: transcriptTarget(note.lastRead)},
 		];
 	});
@@ -114,32 +114,32 @@ function noteRows({notes}: AgentDetail, {width, now, highlighter}: Options): Pag
 	return notes.length === 0 ? [] : [{line: heading('Notes', count, width)}, ...rows, ...caveat];
 }
 
-function unknownWriterRows({index, notes}: AgentDetail, {width}: Options): PageRow[] {
-	const files = index && index.problem === undefined ? [index, ...notes] : notes;
+function unknownWriterRows({memoryIndex, notes}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
+	const files = memoryIndex && memoryIndex.problem === undefined ? [memoryIndex, ...notes] : notes;
 	return files.some(file => file.writers?.length === 0) ? remark(`A writer is unknown when ${whyUnknown}`, width) : [];
 }
 
-function bylineRows(writers: NoteWriter[], start: Line, width: number): PageRow[] {
+function writerRows(writers: NoteWriter[], start: Line, width: number): PageRow[] {
 	const earlier = writers.length - writersShown;
 	const rows: PageRow[] = [
 		...writers.length === 0 ? [{line: line(span('writer unknown', styles.faint))}] : [],
 		...earlier > 0 ? [{line: line(span(`by ${plural(earlier, 'earlier session')}`, styles.faint))}] : [],
-		...writers.slice(-writersShown).map(writer => ({line: line(span('by ', styles.faint), writerLine(writer, styles.faint)), target: transcriptTarget(writer.spot)})),
+		...writers.slice(-writersShown).map(writer => ({line: line(span('by ', styles.faint), writerLine(writer, styles.faint)), target: transcriptTarget(writer.location)})),
 	];
 	return rows.map(row => ({...row, line: truncate(line(start, row.line), width)}));
 }
 
-function layerRows({layers, layersFor, definition}: AgentDetail, {width}: Options): PageRow[] {
+function layerRows({layers, layersFor, definition}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
 	if (layers.length === 0) {
 		return definition?.omitsInstructions ? [{line: heading('Also receives', [], width)}, ...remark('Nothing: omitClaudeMd is set.', width)] : [];
 	}
 
 	const total = layers.filter(layer => layer.problem === undefined && !layer.onlyFor).reduce((sum, layer) => sum + layer.characters, 0);
 	const where = layersFor !== undefined && width >= 40 + formatPath(layersFor).length ? `in ${formatPath(layersFor)} · ` : '';
-	return [{line: heading('Also receives', line(span(`${where}${formatCompact(total)} characters`, styles.faint)), width)}, ...layers.flatMap(layer => oneLayer(layer, width))];
+	return [{line: heading('Also receives', line(span(`${where}${formatCompact(total)} characters`, styles.faint)), width)}, ...layers.flatMap(layer => instructionLayerRows(layer, width))];
 }
 
-function oneLayer({path: file, source, depth, lines, characters, onlyFor, problem}: InstructionLayer, width: number): PageRow[] {
+function instructionLayerRows({path: file, source, depth, lines, characters, onlyFor, problem}: InstructionLayer, width: number): PageRow[] {
 	const length = width >= 90 ? `${plural(lines, 'line')}${lines === 1 ? ' ' : ''}` : '';
 	const size = line(span(`${length}${formatCompact(characters).padStart(length === '' ? 0 : 7)} chars`, styles.faint));
 	const start = line(margin, width >= 60 && span(source.padEnd(9), styles.faint), depth > 0 && span(`${'  '.repeat(depth - 1)}└ `, styles.faint));
@@ -150,7 +150,7 @@ function oneLayer({path: file, source, depth, lines, characters, onlyFor, proble
 	];
 }
 
-function runRows({row, runs}: AgentDetail, {width, now}: Options): PageRow[] {
+function runRows({row, runs}: AgentDetail, {width, now}: AgentPageOptions): PageRow[] {
 	const count = runs.length < (row.runs ?? 0) ? `${runs.length} of ${row.runs}` : String(runs.length);
 	const rows = runs.map(({sessionId, path, agent, title, at, saved}) => {
 		const outcome = saved > 0 ? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good) : span(width < 50 ? 'no save' : 'saved nothing', styles.faint);

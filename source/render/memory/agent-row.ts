@@ -13,7 +13,7 @@ import {
 } from '../text/line.js';
 import type {PageOptions} from './page.js';
 
-export type RowOptions = PageOptions & {
+export type AgentRowOptions = PageOptions & {
 	/** Shown in place of the counts and the description. */
 	match?: MemoryMatch;
 	/** The words of the query that it lacks. */
@@ -26,21 +26,21 @@ export type RowOptions = PageOptions & {
 const gaugeCells = 5;
 const matchesShown = 5;
 
-type Named = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
+type AgentIdentity = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
 
 /** Two lines, each at most `width` wide. */
-export function agentRowLines(row: AgentRow, options: RowOptions): [Line, Line] {
+export function agentRowLines(row: AgentRow, options: AgentRowOptions): [Line, Line] {
 	const {width, now, highlighter, match, missing, isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 50), age(row.changedAt, now));
 	const lead = truncate(line(missingWords(missing)), Math.floor(width / 2));
 	const room = width - (lead.length > 0 ? lineWidth(lead) + 3 : 0);
-	const second = dotted(lead, match ? matchLine(match, room) : summary(row, [scope], room, highlighter));
+	const second = dotted(lead, match ? matchLine(match, room) : summaryLine(row, [scope], room, highlighter));
 	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];
 }
 
 /** Many projects have an agent of one name, and every project has a `main`, so the two go together. */
-export function nameAndPlace(row: Named, {highlighter, isSelected}: RowOptions): Line {
+export function nameAndPlace(row: AgentIdentity, {highlighter, isSelected}: AgentRowOptions): Line {
 	const place = span(placeLabel(row), row.project === undefined ? styles.faint : styles.accent);
 	return highlight(dotted(span(row.name, isSelected ? styles.selected : styles.strong), place), highlighter);
 }
@@ -90,7 +90,7 @@ export function age(time: number | undefined, now: number): Line {
 	return line(span((time === undefined ? '' : formatAge(now - time)).padStart(5), styles.faint));
 }
 
-export function placeLabel({project, cwd, scope, source}: Named): string {
+export function placeLabel({project, cwd, scope, source}: AgentIdentity): string {
 	if (project === undefined) {
 		return scope === 'auto' ? 'no one project' : (source === 'plugin' || source === 'managed' ? source : 'all projects');
 	}
@@ -102,7 +102,7 @@ export function placeLabel({project, cwd, scope, source}: Named): string {
 	return cwd.startsWith(project + path.sep) ? path.join(baseName(project), path.relative(project, cwd)) : formatPath(cwd);
 }
 
-function summary(row: AgentRow, scope: Line, width: number, highlighter: PageOptions['highlighter']): Line {
+function summaryLine(row: AgentRow, scope: Line, width: number, highlighter: PageOptions['highlighter']): Line {
 	const {notes, runs, status, description} = row;
 	const isEmpty = row.scope !== undefined && (notes ?? 0) === 0 && row.usage === undefined;
 	const counts = dotted(

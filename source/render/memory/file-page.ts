@@ -41,8 +41,8 @@ export function budgetLine({counted}: CutOff, width: number): Line {
 	return lineWidth(both) <= width ? both : line(span(counted.lines / lineLimit >= counted.characters / characterLimit ? lines : characters, styles.faint));
 }
 
-export function writerLine({sessionId, title, spot}: NoteWriter, style?: Style): Line {
-	return line(span(shortId(sessionId), spot && styles.accent), title !== undefined && span(` ${title}`, style), !spot && span(' (transcript deleted)', styles.faint));
+export function writerLine({sessionId, title, location}: NoteWriter, style?: Style): Line {
+	return line(span(shortId(sessionId), location && styles.accent), title !== undefined && span(` ${title}`, style), !location && span(' (transcript deleted)', styles.faint));
 }
 
 export function useLine({reads, lastReadAt}: NoteUse, now: number): Line {
@@ -58,6 +58,6 @@ function writerRows(writers: NoteWriter[], {width, now}: PageOptions): PageRow[]
 	return writers.map(writer => {
 		const evidence = writer.writes === 0 ? 'named in the note' : plural(writer.writes, 'write');
 		const facts = dotted(width >= 60 && span(evidence, styles.faint), writer.at !== undefined && span(formatAgo(writer.at, now), styles.faint));
-		return {line: spread(line('  ', writerLine(writer)), facts, width), target: transcriptTarget(writer.spot)};
+		return {line: spread(line('  ', writerLine(writer)), facts, width), target: transcriptTarget(writer.location)};
 	});
 }

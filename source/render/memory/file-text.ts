@@ -15,12 +15,12 @@ import {
 } from '../text/line.js';
 import {fileTarget, type PageOptions, type PageRow} from './page.js';
 
-type Piece = NumberedLine & {isLost: boolean};
+type TextLine = NumberedLine & {isLost: boolean};
 
-type Context = PageOptions & {page: FilePage; gutter: number; links: Map<number, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
+type TextLayout = PageOptions & {page: FilePage; gutter: number; links: Map<number, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
 
 // Beyond these, a file is for an editor.
-const lineLimit = 5000;
+const shownLineLimit = 5000;
 const columnLimit = 30_000;
 
 /** When brief, a long file shows only its top and the lines around the cut, and links show only their titles. */
@@ -32,16 +32,16 @@ export function textRows(page: FilePage, options: PageOptions, isBrief = false):
 	}
 
 	const frontMatter = page.cutOff ? [] : lines.slice(0, splitFrontMatter(page.text).bodyLine - 1).map(row => row.number);
-	const context = {
+	const layout = {
 		...options, page, links, isBrief, gutter: Math.max(3, String(lines.length).length), faint: new Set(page.cutOff?.removedLines ?? frontMatter),
 	};
-	const [seen, lost] = divide(lines, page.cutOff);
+	const [seen, lost] = splitAtCutOff(lines, page.cutOff);
 	return page.cutOff?.isTruncated
-		? [...stretch(seen, isBrief ? 6 : lineLimit, 3, context), {line: cutLine(page.cutOff, lost, options.width)}, ...stretch(lost, isBrief ? 6 : lineLimit, 0, context)]
-		: stretch(seen, isBrief ? 16 : lineLimit, 0, context);
+		? [...foldedRows(seen, isBrief ? 6 : shownLineLimit, 3, layout), {line: cutOffRule(page.cutOff, lost, options.width)}, ...foldedRows(lost, isBrief ? 6 : shownLineLimit, 0, layout)]
+		: foldedRows(seen, isBrief ? 16 : shownLineLimit, 0, layout);
 }
 
-function divide(lines: NumberedLine[], cutOff: CutOff | undefined): [Piece[], Piece[]] {
+function splitAtCutOff(lines: NumberedLine[], cutOff: CutOff | undefined): [TextLine[], TextLine[]] {
 	const count = cutOff?.isTruncated ? cutOff.lastInjectedLine : lines.length;
 	const seen = lines.slice(0, count).map(row => ({...row, isLost: false}));
 	const lost = lines.slice(count).map(row => ({...row, isLost: true}));
@@ -51,27 +51,27 @@ function divide(lines: NumberedLine[], cutOff: CutOff | undefined): [Piece[], Pi
 		: [seen, lost];
 }
 
-function stretch(pieces: Piece[], head: number, tail: number, context: Context): PageRow[] {
-	const hidden = pieces.length - head - tail;
+function foldedRows(lines: TextLine[], head: number, tail: number, layout: TextLayout): PageRow[] {
+	const hidden = lines.length - head - tail;
 	if (hidden <= 2) {
-		return pieces.flatMap(piece => pieceRows(piece, context));
+		return lines.flatMap(textLine => lineRows(textLine, layout));
 	}
 
-	const more = truncate(line(span(`${'⋮'.padStart(context.gutter)}  ${formatCount(hidden)} more lines`, styles.faint)), context.width);
+	const more = truncate(line(span(`${'⋮'.padStart(layout.gutter)}  ${formatCount(hidden)} more lines`, styles.faint)), layout.width);
 	return [
-		...pieces.slice(0, head).flatMap(piece => pieceRows(piece, context)),
-		{line: more, target: context.isBrief ? fileTarget(context.page.path, pieces[head]!.number) : undefined},
-		...pieces.slice(head + hidden).flatMap(piece => pieceRows(piece, context)),
+		...lines.slice(0, head).flatMap(textLine => lineRows(textLine, layout)),
+		{line: more, target: layout.isBrief ? fileTarget(layout.page.path, lines[head]!.number) : undefined},
+		...lines.slice(head + hidden).flatMap(textLine => lineRows(textLine, layout)),
 	];
 }
 
-function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, highlighter, isBrief}: Context): PageRow[] {
+function lineRows({number, text, isLost}: TextLine, {width, gutter, links, faint, highlighter, isBrief}: TextLayout): PageRow[] {
 	const own = links.get(number) ?? [];
 	const [first, ...others] = own.filter(link => link.target !== undefined).slice(0, 20);
 	const room = width - gutter - 2;
 	const kept = text.length > columnLimit ? `${text.slice(0, columnLimit)}…` : text;
 	const content = line(
-		marked(isBrief && own.length > 0 ? kept.replaceAll(/]\([^()]{1,500}\)/g, ']') : kept, isLost || faint.has(number)),
+		styleMarkdown(isBrief && own.length > 0 ? kept.replaceAll(/]\([^()]{1,500}\)/g, ']') : kept, isLost || faint.has(number)),
 		own.some(link => link.target === undefined && link.path?.endsWith('.md')) && span('  ✗ dead link', styles.warning),
 	);
 	const wrapped = wrap(highlight(isBrief ? truncate(content, Math.floor(room * 2.5)) : content, highlighter), room);
@@ -85,7 +85,7 @@ function pieceRows({number, text, isLost}: Piece, {width, gutter, links, faint, 
 	];
 }
 
-function marked(raw: string, isFaint: boolean): Line {
+function styleMarkdown(raw: string, isFaint: boolean): Line {
 	const {text} = span(raw);
 	if (isFaint || /^#+ /.test(text)) {
 		return [{text, style: isFaint ? styles.faint : styles.strong}];
@@ -101,8 +101,8 @@ function marked(raw: string, isFaint: boolean): Line {
 	});
 }
 
-function cutLine({cutAtColumn}: CutOff, lost: Piece[], width: number): Line {
-	const whole = lost.slice(cutAtColumn === undefined ? 0 : 1).filter(piece => piece.text.trim() !== '').length;
+function cutOffRule({cutAtColumn}: CutOff, lost: TextLine[], width: number): Line {
+	const whole = lost.slice(cutAtColumn === undefined ? 0 : 1).filter(textLine => textLine.text.trim() !== '').length;
 	const loss = whole === 0 ? 'the rest is not loaded' : `${plural(whole, 'line')} not loaded`;
 	const labels = [`the agent stops reading here · ${loss}`, `cut off · ${loss}`, 'cut off'].map(label => line(`━━ ${label} `));
 	const label = labels.find(label => lineWidth(label) + 2 <= width) ?? labels.at(-1)!;

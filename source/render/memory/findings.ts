@@ -8,19 +8,19 @@ import {
 	dotted, highlight, line, span, styles, type Line, type Style,
 } from '../text/line.js';
 
-type Options = Pick<PageOptions, 'width' | 'highlighter'>;
+type FindingOptions = Pick<PageOptions, 'width' | 'highlighter'>;
 
-const unwrapped = 10_000;
+const noWrapWidth = 10_000;
 
-const looks: Record<Severity, {mark: string; style: Style}> = {
+const severityStyles: Record<Severity, {mark: string; style: Style}> = {
 	error: {mark: '✗', style: styles.bad},
 	warning: {mark: '!', style: styles.warning},
 	note: {mark: '○', style: styles.faint},
 };
 
 /** Two lines, each at most `width` wide. */
-export function findingRowLines(finding: Finding, {width, highlighter, isSelected}: Options & {isSelected?: boolean}): [Line, Line] {
-	const {mark, style} = looks[finding.severity];
+export function findingRowLines(finding: Finding, {width, highlighter, isSelected}: FindingOptions & {isSelected?: boolean}): [Line, Line] {
+	const {mark, style} = severityStyles[finding.severity];
 	const kind = line('  ', span(finding.severity, style), span(' · ', styles.faint));
 	return [
 		truncate(line(span(`${mark} `, style), highlight(line(span(finding.message, isSelected ? styles.selected : undefined)), highlighter)), width),
@@ -29,24 +29,24 @@ export function findingRowLines(finding: Finding, {width, highlighter, isSelecte
 }
 
 /** In plain output a path or a long command stays on one line, for the terminal to wrap, so that it can be copied. */
-export function findingPageRows({check, severity, path, line: number, message, fix}: Finding, {width, highlighter, isPlain}: Options & {isPlain?: boolean}): PageRow[] {
-	const {mark, style} = looks[severity];
+export function findingPageRows({check, severity, path, line: number, message, fix}: Finding, {width, highlighter, isPlain}: FindingOptions & {isPlain?: boolean}): PageRow[] {
+	const {mark, style} = severityStyles[severity];
 	const space = isPlain ? [] : [gap];
 	const place = line(pathSpan(path, Number.POSITIVE_INFINITY, styles.faint), number !== undefined && span(`:${number}`, styles.faint));
 	const hasLongCommand = fix.split('`').some((part, index) => index % 2 === 1 && part.length > 40);
 	return [
 		{line: truncate(line(span(`${mark} ${severity}`, {...style, bold: true}), '  ', span(check, styles.strong)), width)},
-		...paragraph(line('  '), highlight(place, highlighter), isPlain ? unwrapped : width, fileTarget(path, number)),
+		...paragraph(line('  '), highlight(place, highlighter), isPlain ? noWrapWidth : width, fileTarget(path, number)),
 		...space,
 		...paragraph(line('  '), highlight(prose(message), highlighter), width),
 		...space,
-		...paragraph(line('  ', span('Fix: ', styles.good)), highlight(prose(fix), highlighter), isPlain && hasLongCommand ? unwrapped : width),
+		...paragraph(line('  ', span('Fix: ', styles.good)), highlight(prose(fix), highlighter), isPlain && hasLongCommand ? noWrapWidth : width),
 	];
 }
 
 /** `2 errors · 1 warning · 3 notes`. */
 export function findingsSummary(findings: Finding[]): Line {
-	const counts = Object.entries(looks).map(([severity, {style}]) => {
+	const counts = Object.entries(severityStyles).map(([severity, {style}]) => {
 		const count = findings.filter(finding => finding.severity === severity).length;
 		return count > 0 && span(plural(count, severity), style);
 	});

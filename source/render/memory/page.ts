@@ -35,8 +35,8 @@ export function fileTarget(path: string, line?: number): Target {
 	return {kind: 'file', path, line};
 }
 
-export function transcriptTarget(spot: TranscriptLocation | undefined): Target | undefined {
-	return spot && {kind: 'transcript', ...spot};
+export function transcriptTarget(location: TranscriptLocation | undefined): Target | undefined {
+	return location && {kind: 'transcript', ...location};
 }
 
 /** A title on a rule, with a remark at its end while there is room. */

@@ -23,7 +23,7 @@ export function runPageRows(knowledge: RunKnowledge, options: PageOptions): Page
 	const sections = [
 		titleRows(knowledge, options),
 		...knowledge.given
-			? [indexRows(knowledge, options), sinceRows(knowledge, options), instructionRows(knowledge, options)]
+			? [givenMemoryRows(knowledge, options), memoryChangeRows(knowledge, options), instructionRows(knowledge, options)]
 			: [[{line: heading('Given', [], width)}, ...remark(notRecorded, width)]],
 		noteRows('Notes opened', knowledge.notesRead, knowledge, width),
 		noteRows('Notes written', knowledge.notesWritten, knowledge, width),
@@ -31,7 +31,7 @@ export function runPageRows(knowledge: RunKnowledge, options: PageOptions): Page
 	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
 }
 
-function titleRows({name, agent, run, runId, isIndexStale, givenAtStart}: RunKnowledge, options: PageOptions): PageRow[] {
+function titleRows({name, agent, run, runId, isMemoryStale: isIndexStale, givenAtStart}: RunKnowledge, options: PageOptions): PageRow[] {
 	const {width, now} = options;
 	const who = agent ? nameAndPlace({...agent, name}, {...options, isSelected: true}) : line(span(name, styles.selected));
 	const session = line(span('in ', styles.faint), span(shortId(run.sessionId), styles.accent), ` ${run.title ?? ''}`);
@@ -44,40 +44,40 @@ function titleRows({name, agent, run, runId, isIndexStale, givenAtStart}: RunKno
 	];
 }
 
-function indexRows({given, index, isIndexRecorded}: RunKnowledge, options: PageOptions): PageRow[] {
+function givenMemoryRows({given, memoryIndex, isMemoryRecorded}: RunKnowledge, options: PageOptions): PageRow[] {
 	const {width} = options;
 	const title = `${memoryIndexName} as given`;
 	if (!given?.index) {
-		const absence = isIndexRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
+		const absence = isMemoryRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
 		return [{line: heading(title, [], width)}, ...remark(given?.index === '' ? 'It was empty.' : absence, width)];
 	}
 
 	const size = line(span(plural(given.index.split('\n').length, 'line'), styles.faint));
-	return [{line: heading(title, size, width), target: index && targetOf(index)}, ...textRows(given.index, '  ', options)];
+	return [{line: heading(title, size, width), target: memoryIndex && givenFileTarget(memoryIndex)}, ...textRows(given.index, '  ', options)];
 }
 
-function sinceRows({index}: RunKnowledge, options: PageOptions): PageRow[] {
+function memoryChangeRows({memoryIndex}: RunKnowledge, options: PageOptions): PageRow[] {
 	const {width} = options;
-	if (!index) {
+	if (!memoryIndex) {
 		return [];
 	}
 
-	const title = {line: heading(`${memoryIndexName} since then`, index.since ? totals(index.since) : [], width)};
-	if (!index.since?.hunks.length) {
-		return [title, ...remark(index.since ? 'A run would be given the same today.' : 'It cannot be read today.', width)];
+	const title = {line: heading(`${memoryIndexName} since then`, memoryIndex.since ? totals(memoryIndex.since) : [], width)};
+	if (!memoryIndex.since?.hunks.length) {
+		return [title, ...remark(memoryIndex.since ? 'A run would be given the same today.' : 'It cannot be read today.', width)];
 	}
 
-	return [title, ...index.isGone ? remark('It has been deleted.', width) : [], ...differenceRows(index.since, options)];
+	return [title, ...memoryIndex.isGone ? remark('It has been deleted.', width) : [], ...differenceRows(memoryIndex.since, options)];
 }
 
 function instructionRows({instructions}: RunKnowledge, options: PageOptions): PageRow[] {
 	const {width} = options;
 	const rows = instructions.flatMap((file): PageRow[] => {
-		const state = stateOf(file);
+		const state = fileStateLine(file);
 		const {since, content} = file;
 		const changes = since && !file.isGone ? differenceRows(since, options) : [];
 		return [
-			{line: spread(line('  ', pathSpan(file.path, width - lineWidth(state) - 4, styles.accent)), state, width), target: targetOf(file)},
+			{line: spread(line('  ', pathSpan(file.path, width - lineWidth(state) - 4, styles.accent)), state, width), target: givenFileTarget(file)},
 			...file.isNested ? remark('  Given later, once it had read a file that this applies to.', width) : [],
 			...content === undefined ? [] : textRows(content, '    ', options),
 			...changes.length > 0 && content !== undefined ? remark('Since then:', width) : [],
@@ -87,7 +87,7 @@ function instructionRows({instructions}: RunKnowledge, options: PageOptions): Pa
 	return [{line: heading('Instructions as given', [], width)}, ...rows.length === 0 ? remark('None.', width) : rows];
 }
 
-function stateOf({content, isGone, since}: GivenFile): Line {
+function fileStateLine({content, isGone, since}: GivenFile): Line {
 	if (content === undefined || isGone) {
 		return line(span(isGone ? 'deleted since' : 'not given then', styles.warning));
 	}
@@ -96,8 +96,8 @@ function stateOf({content, isGone, since}: GivenFile): Line {
 }
 
 function noteRows(title: string, notes: UsedNote[], {directory}: RunKnowledge, width: number): PageRow[] {
-	const rows = notes.map(({name, spot, isGone}): PageRow => ({
-		line: truncate(line(`  ${name}`, isGone && span('  deleted since', styles.warning)), width), target: transcriptTarget(spot),
+	const rows = notes.map(({name, location, isGone}): PageRow => ({
+		line: truncate(line(`  ${name}`, isGone && span('  deleted since', styles.warning)), width), target: transcriptTarget(location),
 	}));
 	return directory === undefined ? [] : [{line: heading(title, [], width)}, ...rows.length === 0 ? remark('None.', width) : rows];
 }
@@ -106,6 +106,6 @@ function textRows(text: string, margin: string, {width, highlighter}: PageOption
 	return text.split('\n').flatMap(row => paragraph(line(margin), highlight(line(row), highlighter), width));
 }
 
-function targetOf({path, isGone}: GivenFile): PageRow['target'] {
+function givenFileTarget({path, isGone}: GivenFile): PageRow['target'] {
 	return isGone ? undefined : fileTarget(path);
 }

@@ -11,14 +11,14 @@ import {
 } from '../text/line.js';
 
 /** A warning is wrapped in full. `place` is that of an item in a list. */
-type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; place?: {index: number; count: number}};
+type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; position?: {index: number; count: number}};
 
 const labelWidth = 10;
 const listedItems = 5;
-const linesAnEntry = 3;
+const linesPerEntry = 3;
 
 /** The order in which labels get room. */
-const pressing = [
+const labelsByPriority = [
 	'Waiting', 'Directory', 'Schedule', 'Failed', 'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
 ];
 
@@ -27,31 +27,31 @@ Only the lines that apply, so there may be none. Without a width they are left u
 A whole one leaves out no task or message, and cuts no line short.
 */
 export function briefingLines(session: FleetSession, {now, width, isWhole = false}: {now: number; width?: number; isWhole?: boolean}): Line[] {
-	const entries = entriesOf(session, now);
-	return layOut(isWhole ? entries : shortened(entries), width, isWhole);
+	const entries = allEntries(session, now);
+	return layOut(isWhole ? entries : shortenLists(entries), width, isWhole);
 }
 
 /** The briefing in at most `height` lines. If it is too long, each entry gets one line, and the least pressing are left out. */
 export function fittedBriefing(session: FleetSession, {now, width, height}: Record<'now' | 'width' | 'height', number>): {lines: Line[]; isCut: boolean} {
-	const all = entriesOf(session, now);
-	const entries = shortened(all);
+	const all = allEntries(session, now);
+	const entries = shortenLists(all);
 	const lines = layOut(entries, width);
 	if (lines.length <= height) {
 		return {lines, isCut: JSON.stringify(lines) !== JSON.stringify(layOut(all, width, true))};
 	}
 
-	const rank = (entry: Entry, index: number) => (entries[index - 1]?.label === entry.label ? pressing.length : 0) + pressing.indexOf(entry.label);
+	const rank = (entry: Entry, index: number) => (entries[index - 1]?.label === entry.label ? labelsByPriority.length : 0) + labelsByPriority.indexOf(entry.label);
 	const kept = new Set(entries.map((entry, index) => ({entry, rank: rank(entry, index)})).sort((a, b) => a.rank - b.rank).slice(0, height).map(({entry}) => entry));
 	return {lines: layOut(entries.filter(entry => kept.has(entry))).map(row => truncate(row, width)), isCut: true};
 }
 
 /** The part that must be said before any resume. */
 export function resumeWarningLines(session: FleetSession): Line[] {
-	return layOut([...teamOf(session), ...consequencesOf(session), ...memoryOf(session)].filter(({isWarning}) => isWarning));
+	return layOut([...teamEntries(session), ...backgroundEntries(session), ...memoryEntries(session)].filter(({isWarning}) => isWarning));
 }
 
-function entriesOf(session: FleetSession, now: number): Entry[] {
-	return [...progressOf(session, now), ...teamOf(session), ...consequencesOf(session), ...memoryOf(session), ...contextOf(session), ...resumePlanEntries(session)];
+function allEntries(session: FleetSession, now: number): Entry[] {
+	return [...progressEntries(session, now), ...teamEntries(session), ...backgroundEntries(session), ...memoryEntries(session), ...contextEntries(session), ...resumePlanEntries(session)];
 }
 
 function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
@@ -63,27 +63,27 @@ function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {
 
 		const room = width - labelWidth;
 		const isUncut = isWhole || isWarning === true;
-		const rows = wrap(isUncut ? text : truncate(text, room * linesAnEntry), room);
-		const last = linesAnEntry - 1;
-		const kept = isUncut || rows.length <= linesAnEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
+		const rows = wrap(isUncut ? text : truncate(text, room * linesPerEntry), room);
+		const last = linesPerEntry - 1;
+		const kept = isUncut || rows.length <= linesPerEntry ? rows : [...rows.slice(0, last), truncate(line(rows[last], '…'), room)];
 		return indent(kept, [heading]);
 	});
 }
 
-function progressOf(session: FleetSession, now: number): Entry[] {
+function progressEntries(session: FleetSession, now: number): Entry[] {
 	const {recap, failure, denied, tasks} = session;
 	const open = tasks.filter(({status}) => status !== 'completed');
 	return [
 		...recap === undefined ? [] : [{label: 'Recap', text: line(recap)}],
-		...pendingOf(session, now),
+		...pendingEntries(session, now),
 		...failure === undefined ? [] : [{label: 'Failed', text: line(failureWords[failure]), style: styles.bad}],
 		...denied ? [{label: 'Denied', text: line(plural(denied, 'call'))}] : [],
 		...open.length > 0 ? [{label: 'Tasks', text: line(`${tasks.length - open.length} of ${tasks.length} done`)}] : [],
-		...listed('Tasks', open.map(task => taskLine(task))),
+		...listEntries('Tasks', open.map(task => taskLine(task))),
 	];
 }
 
-function pendingOf(session: FleetSession, now: number): Entry[] {
+function pendingEntries(session: FleetSession, now: number): Entry[] {
 	const {process, interruption} = session;
 	const text = pendingText(session);
 	const waitingFor = (process ?? interruption)?.waitingFor;
@@ -103,26 +103,26 @@ function taskLine({subject, status, owner}: Task): Line {
 	return dotted(line(status === 'in_progress' ? span('◐ ', styles.accent) : span('○ ', styles.faint), subject), span(owner ?? '', styles.faint));
 }
 
-function teamOf({team, process}: FleetSession): Entry[] {
+function teamEntries({team, process}: FleetSession): Entry[] {
 	if (!team) {
 		return [];
 	}
 
 	const {name, lead, member, members, unread} = team;
-	const messages = listed('Unread', unread.map(({from, to, text}) => line(span(`${from} to ${to}: `, styles.faint), text)));
+	const messages = listEntries('Unread', unread.map(({from, to, text}) => line(span(`${from} to ${to}: `, styles.faint), text)));
 	if (member !== undefined) {
-		const place = `${member} in ${lead === undefined ? name : `the team of ${shortId(lead)}`}`;
-		return [{label: 'Team', text: dotted(place, !process && 'a resumed teammate cannot rejoin'), isWarning: !process || undefined}, ...messages];
+		const role = `${member} in ${lead === undefined ? name : `the team of ${shortId(lead)}`}`;
+		return [{label: 'Team', text: dotted(role, !process && 'a resumed teammate cannot rejoin'), isWarning: !process || undefined}, ...messages];
 	}
 
 	const loss = `teammates do not come back${unread.length > 0 ? `, and resuming deletes ${plural(unread.length, 'unread message')}` : ''}`;
 	return [{label: 'Team', text: dotted(`leads ${members.join(', ') || name}`, !process && loss), isWarning: !process || undefined}, ...messages];
 }
 
-function consequencesOf({process, state, backgroundShells = [], schedules = []}: FleetSession): Entry[] {
+function backgroundEntries({process, state, backgroundShells = [], schedules = []}: FleetSession): Entry[] {
 	const willResume = !process && state !== 'expired';
 	return [
-		...listed('Shells', backgroundShells.map(shell => dotted(shell, willResume && span('a resume does not restart it', styles.faint)))),
+		...listEntries('Shells', backgroundShells.map(shell => dotted(shell, willResume && span('a resume does not restart it', styles.faint)))),
 		...schedules.map(({cron, prompt}) => ({
 			label: 'Schedule',
 			text: dotted(willResume && span('will start firing again', styles.warning), cron, truncate(line(prompt), 200)),
@@ -131,31 +131,31 @@ function consequencesOf({process, state, backgroundShells = [], schedules = []}:
 	];
 }
 
-function memoryOf({hasStaleMemory, agent}: FleetSession): Entry[] {
+function memoryEntries({hasStaleMemory, agent}: FleetSession): Entry[] {
 	const text = line(`works from an old index of ${agent}’s memory. Run /compact in it to load today’s`);
 	return hasStaleMemory ? [{label: 'Memory', text, isWarning: true}] : [];
 }
 
-function contextOf({contextTokens, process}: FleetSession): Entry[] {
+function contextEntries({contextTokens, process}: FleetSession): Entry[] {
 	return contextTokens ? [{label: 'Context', text: line(`${formatCompact(contextTokens)} tokens${process ? '' : ' to reload'}`)}] : [];
 }
 
 function resumePlanEntries({id, resumePlan}: FleetSession): Entry[] {
-	const wayOut = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
+	const advice = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
 	return [
-		...resumePlan?.isDirectoryGone ? [{label: 'Directory', text: line(wayOut), isWarning: true}] : [],
+		...resumePlan?.isDirectoryGone ? [{label: 'Directory', text: line(advice), isWarning: true}] : [],
 		...(resumePlan ? replayLines(resumePlan) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),
 	];
 }
 
-function listed(label: string, items: Line[]): Entry[] {
+function listEntries(label: string, items: Line[]): Entry[] {
 	return items.map((text, index) => ({label, text, place: {index, count: items.length}}));
 }
 
 /** A long list ends in a count of the rest. */
-function shortened(entries: Entry[]): Entry[] {
+function shortenLists(entries: Entry[]): Entry[] {
 	return entries.flatMap(entry => {
-		const {index = 0, count = 0} = entry.place ?? {};
+		const {index = 0, count = 0} = entry.position ?? {};
 		if (count <= listedItems + 1 || index < listedItems) {
 			return [entry];
 		}

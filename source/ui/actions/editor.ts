@@ -4,7 +4,7 @@ import {UserError} from '../../basics/errors.js';
 import type {App} from '../app.js';
 
 // These take `+12` for the line. Others would open a file of that name.
-const knowsLines = /^(?:[gn]?vim?|nano|pico|emacs(?:client)?|micro|kak|hx|joe)$/;
+const editorsWithLineFlag = /^(?:[gn]?vim?|nano|pico|emacs(?:client)?|micro|kak|hx|joe)$/;
 
 export async function edit(app: App, file: {path: string; line?: number} | undefined): Promise<void> {
 	if (!file) {
@@ -12,7 +12,7 @@ export async function edit(app: App, file: {path: string; line?: number} | undef
 	}
 
 	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? 'vi';
-	const place = file.line !== undefined && knowsLines.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
+	const place = file.line !== undefined && editorsWithLineFlag.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
 	const {execa} = await import('execa');
 	// The variable is a shell command, as git takes it. The path stays an argument.
 	const {exitCode} = await app.host.terminal.lend(async () =>

@@ -4,10 +4,10 @@ import type {TranscriptLocation} from '../../memory/writers.js';
 import type {App, Binding} from '../app.js';
 
 /** A run's transcript. One that was started with `--agent` is that agent's run, unless `isMainThread` says otherwise. */
-type Run = {path: string; isMainThread?: boolean};
+type RunReference = {path: string; isMainThread?: boolean};
 
 /** `runOf` finds the run that a view's key acts on. */
-export function knewKey<State>(runOf: (state: State) => Run | undefined): Binding<State> {
+export function knewKey<State>(runOf: (state: State) => RunReference | undefined): Binding<State> {
 	return {
 		action: 'knew',
 		keys: ['w'],

@@ -46,30 +46,30 @@ const pageKeys: Array<Binding<State>> = [
 		action: 'read',
 		keys: ['ctrl+o', 'o'],
 		description: 'Read the turn in which the note was written',
-		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && writeOf(state) && 'read the turn',
+		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && findWriteTarget(state) && 'read the turn',
 		async run(screen) {
-			if (!writeOf(screen.state)) {
+			if (!findWriteTarget(screen.state)) {
 				throw new UserError('No transcript shows this being written.', '');
 			}
 
-			await follow(screen, writeOf(screen.state));
+			await follow(screen, findWriteTarget(screen.state));
 		},
 	},
-	knewKey(runOf),
+	knewKey(selectedRun),
 	{
 		action: 'edit',
 		keys: ['e', 'ctrl+e', 'f4'],
 		description: 'Open the file in $EDITOR',
-		hint: ({state}) => fileOf(state) && 'edit',
-		run: async ({app, state}) => edit(app, fileOf(state)),
+		hint: ({state}) => fileToEdit(state) && 'edit',
+		run: async ({app, state}) => edit(app, fileToEdit(state)),
 	},
 	{
 		action: 'parent',
 		keys: ['-'],
 		description: 'From a note or a change, open its agent',
 		hint: 'its agent',
-		when: ({state}) => state.subject.kind !== 'agent' && agentKeyOf(state) !== undefined,
-		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'agent', key: agentKeyOf(state)!}, sought: state.sought}),
+		when: ({state}) => state.subject.kind !== 'agent' && getAgentKey(state) !== undefined,
+		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'agent', key: getAgentKey(state)!}, sought: state.sought}),
 	},
 	...findingKeys,
 ];
@@ -78,14 +78,14 @@ export const page: View<Request, State> = {
 	title: 'An agent, a note or another page',
 	keys: {Reading: pageKeys, Moving: scrollingKeys},
 	async open({subject, startLine, sought}, {app, size, isPreview}) {
-		const detail = await detailOf(app, subject);
-		const pane = new Page(width => rowsOf(detail, width), {startLine, highlighter: sought?.highlighter, hasCursor: !isPreview});
+		const detail = await loadDetail(app, subject);
+		const pane = new Page(width => pageRows(detail, width), {startLine, highlighter: sought?.highlighter, hasCursor: !isPreview});
 		return {...scrolling(pane, size, sought), subject, detail};
 	},
 	async refresh(screen) {
-		const detail = await detailOf(screen.app, screen.state.subject);
+		const detail = await loadDetail(screen.app, screen.state.subject);
 		screen.set({detail});
-		move(screen, pane => pane.update(width => rowsOf(detail, width)));
+		move(screen, pane => pane.update(width => pageRows(detail, width)));
 	},
 	Component: FullPage,
 	Preview: ({screen}) => <><Heading screen={screen}/><Scroller screen={screen}/></>,
@@ -107,7 +107,7 @@ function Heading({screen}: ScreenProps<State>) {
 	return 'session' in detail && <><TranscriptHeading session={detail.session} width={size.width}/><Rule/></>;
 }
 
-async function detailOf({host}: App, subject: Subject): Promise<Detail> {
+async function loadDetail({host}: App, subject: Subject): Promise<Detail> {
 	if (subject.kind === 'briefing') {
 		return {...subject, session: await host.ask('withResumeDetails', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn)};
 	}
@@ -115,7 +115,7 @@ async function detailOf({host}: App, subject: Subject): Promise<Detail> {
 	return subject.kind === 'finding' || subject.kind === 'change' ? subject : host.ask('detail', subject);
 }
 
-function rowsOf(detail: Detail, width: number): PageRow[] {
+function pageRows(detail: Detail, width: number): PageRow[] {
 	const options = {width, now: Date.now()};
 	switch (detail.kind) {
 		case 'agent': {
@@ -151,13 +151,13 @@ function rowsOf(detail: Detail, width: number): PageRow[] {
 
 async function follow({app, state}: Screen<State>, target: Target | undefined): Promise<void> {
 	if (target?.kind === 'file') {
-		await app.open({view: 'page', subject: {kind: 'file', key: agentKeyOf(state), path: target.path}, startLine: target.line});
+		await app.open({view: 'page', subject: {kind: 'file', key: getAgentKey(state), path: target.path}, startLine: target.line});
 	} else if (target) {
 		await openTurn(app, target);
 	}
 }
 
-function agentKeyOf({subject, detail}: State): string | undefined {
+function getAgentKey({subject, detail}: State): string | undefined {
 	if (detail.kind === 'knew') {
 		return detail.knowledge.agent?.key;
 	}
@@ -166,19 +166,19 @@ function agentKeyOf({subject, detail}: State): string | undefined {
 }
 
 /** The selected run of an agent, or the one that made the change which the page shows. */
-function runOf({detail, shown: {selected}}: State): {path: string; isMainThread?: boolean} | undefined {
+function selectedRun({detail, shown: {selected}}: State): {path: string; isMainThread?: boolean} | undefined {
 	const run = selected?.run;
 	return detail.kind === 'change' ? {path: detail.change.spot.path} : run && {path: run.path, isMainThread: run.agent === undefined};
 }
 
 /** The transcript behind the selected row, or else the latest write of the file that the page shows. */
-function writeOf({detail, shown: {selected, rows}}: State): Target | undefined {
+function findWriteTarget({detail, shown: {selected, rows}}: State): Target | undefined {
 	const targets = [selected?.write, selected?.target, ...detail.kind === 'file' || detail.kind === 'change' ? rows.map(({target}) => target) : []];
 	return targets.find(target => target?.kind === 'transcript');
 }
 
 /** What an editor should open. */
-function fileOf({detail, shown: {selected, top}}: State): {path: string; line?: number} | undefined {
+function fileToEdit({detail, shown: {selected, top}}: State): {path: string; line?: number} | undefined {
 	if (detail.kind === 'file') {
 		return {path: detail.file.path, line: (selected ?? top)?.sourceLine};
 	}
@@ -191,5 +191,5 @@ function fileOf({detail, shown: {selected, top}}: State): {path: string; line?: 
 		return selected.target;
 	}
 
-	return detail.kind === 'agent' ? detail.agent.index ?? detail.agent.definition : (detail.kind === 'finding' ? detail.finding : undefined);
+	return detail.kind === 'agent' ? detail.agent.memoryIndex ?? detail.agent.definition : (detail.kind === 'finding' ? detail.finding : undefined);
 }
