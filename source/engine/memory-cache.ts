@@ -17,7 +17,7 @@ import type {Workspace} from './workspace.js';
 const watchedFolderLimit = 160;
 const debounceMilliseconds = 100;
 
-// Memory may change where no watcher looks, and the doctor's answers with git or the clock.
+// The cache also expires, because memory may change in a folder that is not watched, and findings change with git and the clock.
 const cacheMilliseconds = 60_000;
 
 type Snapshot = {configReader: ConfigReader; cards: Card[]; memories?: Memory[]; agents?: Promise<Agent[]>; changes?: MemoryChange[]};
@@ -67,7 +67,7 @@ export class MemoryCache {
 		return snapshot.changes;
 	}
 
-	/** A transcript that grows changes no finding, so they are kept until a new directory turns up. */
+	/** A transcript that grows changes no finding, so findings are kept until a new directory turns up. */
 	async findings(describeAll: () => FleetSession[]): Promise<Finding[]> {
 		const [{runChecks}, agents] = await Promise.all([import('../doctor/run-checks.js'), this.agents()]);
 		const {configReader} = this.current();

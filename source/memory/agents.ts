@@ -15,19 +15,19 @@ export type Agent = {
 	/** The memory's folder, else the definition's path. */
 	key: string;
 	name: string;
-	/** That of its memory, else the one that its definition asks for. */
+	/** The scope of the agent's memory, else the one that its definition asks for. */
 	scope?: MemoryScope;
 	place: LaunchPlace;
 	memory?: Memory;
 	definition?: KnownDefinition;
-	/** Other agents whose names give the same folder. */
+	/** Other agents that use this memory too, because their names give the same folder name. */
 	sharedWith: KnownDefinition[];
 	obstacle?: MemoryObstacle;
 	/** Newest first. */
 	runs: AgentRun[];
 };
 
-/** Those with notes first, the last changed on top. */
+/** Lists the agents with notes first, the most recently changed on top. */
 export async function listAgents(configReader: ConfigReader, known?: Definitions): Promise<Agent[]> {
 	const definitions = known ?? await findDefinitions(configReader);
 	const withMemory = findMemories(configReader).map(memory => agentWithMemory(memory, definitions));
@@ -61,9 +61,11 @@ function agentWithMemory(memory: Memory, definitions: Definitions): Agent {
 	const matchesFolder = (definition: KnownDefinition) => scope !== 'auto' && memoryFolderName(definition.name) === path.basename(directory);
 	const local = [...definitionsInEffect(definitions, place).values()].filter(definition => matchesFolder(definition));
 	// An agent of any project may ask for user scope.
-	const anywhere = scope === 'user' ? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && matchesFolder(definition)) : [];
+	const anywhere = scope === 'user'
+		? definitions.all.filter(definition => definition.isUsed && definition.place.claudeDir === claudeDir && matchesFolder(definition))
+		: [];
 	const owners = [...new Set([...local, ...anywhere])].filter(definition => definition.scope === scope);
-	// A definition that is skipped explains the memory better than one that wins in its place.
+	// When a project's broken `reviewer.md` is skipped and the user's wins, the broken one is what explains the project's memory.
 	const isInSamePlace = ({place}: KnownDefinition) => scope === 'user' ? place.cwd === undefined : place.project === project;
 	const definition = owners[0] ?? definitions.all.find(other => other.skipped && matchesFolder(other) && isInSamePlace(other)) ?? local[0];
 	const name = definition?.name ?? memory.agent;
@@ -90,7 +92,8 @@ function assignRuns(agents: Agent[], runs: AgentRun[], definitions: Definitions)
 function findRunOwner(run: AgentRun, agents: Agent[], definitions: Definitions): Agent | undefined {
 	const {agent: name, claudeDir, cwd = ''} = run;
 	if (name === undefined) {
-		return agents.find(({memory}) => memory?.scope === 'auto' && memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved');
+		const isLoadedHere = (memory: Memory) => memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved';
+		return agents.find(({memory}) => memory?.scope === 'auto' && isLoadedHere(memory));
 	}
 
 	const definition = definitionsInEffect(definitions, run).get(name);
@@ -98,5 +101,7 @@ function findRunOwner(run: AgentRun, agents: Agent[], definitions: Definitions):
 		&& (!definition || definition.scope === memory.scope)
 		&& (memory.scope === 'user' ? memory.claudeDir === claudeDir : memory.cwds.includes(cwd));
 	const candidates = agents.filter(({memory}) => memory && memory.scope !== 'auto' && isItsMemory(memory));
-	return candidates.find(agent => agent.scope !== 'user') ?? candidates[0] ?? agents.find(agent => definition && agent.definition === definition && !isUndeclared(agent));
+	return candidates.find(agent => agent.scope !== 'user')
+		?? candidates[0]
+		?? agents.find(agent => definition && agent.definition === definition && !isUndeclared(agent));
 }

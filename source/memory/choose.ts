@@ -9,7 +9,7 @@ import type {Agent} from './agents.js';
 import {mainAgent} from './memory.js';
 import type {AgentRun} from './runs.js';
 
-/** By its name, then whatever the case, then by its folder's name. */
+/** The agents with exactly this name. Failing that, case is ignored, and then the name may be that of the memory's folder. */
 export function agentsNamed(agents: Agent[], wanted: string): Agent[] {
 	const hasExactName = ({name, sharedWith}: Agent) => name === wanted || sharedWith.some(other => other.name === wanted);
 	return filterByFirstMatchingTest(agents, [hasExactName, ...looseNameTests(wanted).map(matches => (agent: Agent) => matches(agent.name))]);
@@ -20,7 +20,7 @@ export function runsNamed(runs: AgentRun[], wanted: string): AgentRun[] {
 	return filterByFirstMatchingTest(runs, tests.map(matches => (run: AgentRun) => matches(run.agent ?? mainAgent)));
 }
 
-/** By the very directory, then the project that holds it, then a project's name or part of it. */
+/** The agents of a directory. Failing that, those of the project that holds it, of a subfolder so named, or of a project whose name is or contains `wanted`. */
 export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
 	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(expandHome(wanted)) : undefined;
 	const project = directory && findProjectRoot(directory);
@@ -38,6 +38,7 @@ function looseNameTests(wanted: string): Array<(name: string) => boolean> {
 	return [name => fold(name) === fold(wanted), name => /\w/.test(wanted) && memoryFolderName(name) === memoryFolderName(wanted)];
 }
 
+/** The items that pass the first test which any item passes. */
 function filterByFirstMatchingTest<Item>(items: Item[], tests: Array<(item: Item) => boolean>): Item[] {
 	return tests.map(matches => items.filter(item => matches(item))).find(found => found.length > 0) ?? [];
 }

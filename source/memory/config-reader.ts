@@ -1,4 +1,5 @@
-// One look at the disk. Many places share settings and folders of agents, so each is read once, and only if asked for.
+// Reads Claude Code's settings, plugins and agent definitions for the directories that sessions ran in.
+// Many directories share those files, so each is read once, when it is first asked for. Make a new reader to see later changes.
 import {getOrAdd} from '../basics/maps.js';
 import {childPath} from '../basics/paths.js';
 import type {DefinitionFile} from '../claude/memory/agent-definition.js';

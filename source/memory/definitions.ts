@@ -8,20 +8,20 @@ import type {LaunchPlace} from './places.js';
 import {placeKey, type ConfigReader} from './config-reader.js';
 
 export type KnownDefinition = AgentDefinition & {
-	/** Where it was first seen. For a project's own, `cwd` is the directory that holds its `.claude`. */
+	/** Where the definition was first found. For a project's own, `cwd` is the directory that holds its `.claude`. */
 	place: LaunchPlace;
-	/** The folder of agents that holds it. */
+	/** The folder of agents that holds the file. */
 	folder: string;
-	/** The paths of the definitions with its name that it wins over, and of those that win over it somewhere. */
+	/** The paths of other definitions of the same name: those that this one wins over, and those that win over it somewhere. */
 	overrides: string[];
 	overriddenBy: string[];
-	/** Whether it wins anywhere. */
+	/** Whether Claude Code uses this definition in any place. */
 	isUsed: boolean;
 };
 
 export type Definitions = {
 	all: KnownDefinition[];
-	/** What each place loads, by name. */
+	/** For each `placeKey`, the definitions that are loaded there, by name. */
 	winners: Map<string, Map<string, KnownDefinition>>;
 };
 
@@ -42,7 +42,7 @@ export async function findDefinitions(configReader: ConfigReader): Promise<Defin
 	return {all: [...known.values()], winners};
 }
 
-/** A directory that has gone is taken to have loaded what its project does. */
+/** The definitions that a place loads. For a directory that no longer exists, those of its project stand in. */
 export function definitionsInEffect({winners}: Definitions, place: LaunchPlace): Map<string, KnownDefinition> {
 	const {claudeDir, cwd} = place;
 	return winners.get(placeKey(place))

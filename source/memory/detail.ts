@@ -1,4 +1,4 @@
-// All that there is to say about one agent, and one of its files. Plain data, computed only when asked.
+// Gathers what the page of an agent, or of one of its files, shows. The results are plain data, so they can be sent to the picker.
 import path from 'node:path';
 import {effectiveTools, type AgentTools} from '../claude/memory/agent-definition.js';
 import {findCutOff, type CutOff} from '../claude/memory/cut-off.js';
@@ -23,11 +23,11 @@ import {Provenance, type NoteUse, type NoteWriter} from './writers.js';
 export type FilePage = MarkdownFile & {
 	modifiedAt?: number;
 	links: ResolvedLink[];
-	/** For the index. */
+	/** Only for MEMORY.md. */
 	cutOff?: CutOff;
-	/** For a file of the memory. */
+	/** Only for a file that is part of the memory. */
 	writers?: NoteWriter[];
-	/** For a note. The index is given without being read. */
+	/** Only for a note. Agents are given MEMORY.md without reading it. */
 	use?: NoteUse;
 };
 
@@ -43,7 +43,7 @@ export type AgentDetail = {
 	layers: InstructionLayer[];
 	/** The directory for which the layers were worked out. */
 	layersFor?: string;
-	/** The latest few, each with the number of memory files that it wrote. */
+	/** The latest few runs, each with the number of memory files that it wrote. */
 	runs: Array<AgentRun & {saved: number}>;
 };
 
@@ -67,7 +67,7 @@ export async function describeAgent(configReader: ConfigReader, agent: Agent, pr
 	};
 }
 
-/** A file of the memory, or any other that the detail leads to. */
+/** Describes a file of the memory, or any other that the agent's page links to, such as its definition. */
 export function describeFile(configReader: ConfigReader, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
 	const own = memory && memoryFiles(memory).find(candidate => candidate.path === file);
 	if (own) {
@@ -86,7 +86,7 @@ export function notesWithWriters(memory: Memory, provenance: Provenance): AgentD
 }
 
 function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
-	// The index brings its cut-off along.
+	// For MEMORY.md, the spread copies `cutOff` too.
 	return {
 		...file,
 		modifiedAt: readModifiedTime(file),
@@ -96,18 +96,22 @@ function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Prov
 	};
 }
 
-/** What the agent would be given today, besides its own index. */
+/** The instructions that the agent would be given today, besides its own MEMORY.md. */
 export async function readSharedLayers(configReader: ConfigReader, {definition, scope}: Agent, place: LaunchPlace): Promise<InstructionLayer[]> {
 	const layers = await readInstructionLayers(place.claudeDir, place.cwd, configReader.settingsAt(place));
 	if (definition?.omitsInstructions) {
 		return layers.filter(layer => layer.source === 'managed');
 	}
 
-	return scope === 'auto' || place.cwd === undefined || findOffSwitch(configReader, place) ? layers : [...layers, ...autoMemoryLayer(configReader, place, place.cwd)];
+	// A subagent also gets the project's auto memory.
+	return scope === 'auto' || place.cwd === undefined || findOffSwitch(configReader, place)
+		? layers
+		: [...layers, ...autoMemoryLayer(configReader, place, place.cwd)];
 }
 
 function autoMemoryLayer(configReader: ConfigReader, place: LaunchPlace, cwd: string): InstructionLayer[] {
-	const file = readMarkdown(path.join(autoMemoryFolder(place.claudeDir, findProjectRoot(cwd), configReader.settingsAt(place)), memoryIndexName));
+	const folder = autoMemoryFolder(place.claudeDir, findProjectRoot(cwd), configReader.settingsAt(place));
+	const file = readMarkdown(path.join(folder, memoryIndexName));
 	const {injected} = findCutOff(file.text, true);
 	return injected.characters === 0 ? [] : [{path: file.path, source: 'auto', depth: 0, ...injected}];
 }

@@ -21,9 +21,14 @@ export function findMemories(configReader: ConfigReader): Memory[] {
 		const isShared = customAutoMemoryFolder(configReader.settingsAt({claudeDir})) !== undefined;
 		return findPlaces(claudeDir, configReader.listDirectories(claudeDir), cwd => isShared || hasClaudeFolder(cwd));
 	});
-	const folders = places.flatMap(place => place.cwd === undefined
-		? [...agentMemories(configReader, place, 'user'), ...autoMemories(configReader, place.claudeDir, places)]
-		: (hasProjectFolder(place.cwd, place.claudeDir) ? [...agentMemories(configReader, place, 'project'), ...agentMemories(configReader, place, 'local')] : []));
+	const folders = places.flatMap(place => {
+		if (place.cwd === undefined) {
+			return [...agentMemories(configReader, place, 'user'), ...autoMemories(configReader, place.claudeDir, places)];
+		}
+
+		const scopes = hasProjectFolder(place.cwd, place.claudeDir) ? ['project', 'local'] as const : [];
+		return scopes.flatMap(scope => agentMemories(configReader, place, scope));
+	});
 	return mergeAliases(folders).map(folder => readMemory(folder));
 }
 
@@ -48,7 +53,7 @@ function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: Ag
 function autoMemories(configReader: ConfigReader, claudeDir: string, places: LaunchPlace[]): MemoryFolder[] {
 	const projects = projectsFolder(claudeDir);
 	const started = configReader.listDirectories(claudeDir).flatMap(({cwd, project}) => project === undefined ? [] : [{cwd, project}]);
-	// Where several directories give one name, a project's root comes last, and wins.
+	// `/a/b-c` and `/a/b/c` give the same folder name. Projects' roots are listed last, so that they win such a tie.
 	const directories = [...started.map(({cwd}) => cwd), ...started.map(({project}) => project)];
 	const owners = new Map(directories.flatMap(directory => projectFolderNames(directory).map(name => [name, directory] as const)));
 	const candidates = [
@@ -75,7 +80,7 @@ function autoMemories(configReader: ConfigReader, claudeDir: string, places: Lau
 	});
 }
 
-/** One that cannot be listed stands for its folders, so that it is reported. */
+/** If `root` cannot be listed, it is returned in place of its subfolders, so that the problem is reported. */
 function listSubfolders(root: string): string[] {
 	try {
 		const names = isFolder(root) ? fs.readdirSync(root).filter(name => !name.startsWith('.')) : [];
@@ -85,7 +90,7 @@ function listSubfolders(root: string): string[] {
 	}
 }
 
-/** A link that loops or leads nowhere counts, so that it is reported. */
+/** A link that loops or leads nowhere counts as a folder, so that the problem is reported. */
 function isFolder(directory: string): boolean {
 	return statIfExists(directory)?.isDirectory() ?? isLink(directory);
 }
@@ -95,11 +100,12 @@ export function findOffSwitch(configReader: ConfigReader, place: LaunchPlace): M
 	return by && {kind: 'off', by};
 }
 
-/** A hyphen in a folder's name may stand for any character in the agent's. */
+/** The agent whose memory a folder is. A hyphen may stand for any character, so `kit-review` may belong to `kit:review`. */
 function findAgentName(configReader: ConfigReader, place: LaunchPlace, folder: string): string {
 	for (const agents of folder.includes('-') ? configReader.agentFoldersAt(place) : []) {
 		const mayHold = agents.plugin === undefined || folder.startsWith(memoryFolderName(agents.plugin));
-		const name = mayHold ? configReader.filesIn(agents).map(file => apparentName(file)).find(name => memoryFolderName(name) === folder) : undefined;
+		const names = mayHold ? configReader.filesIn(agents).map(file => apparentName(file)) : [];
+		const name = names.find(name => memoryFolderName(name) === folder);
 		if (name !== undefined) {
 			return name;
 		}

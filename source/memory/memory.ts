@@ -1,4 +1,4 @@
-// One folder of notes, read live.
+// A memory is a folder with a MEMORY.md and notes. It is read from disk each time, and is never in the search index.
 import fs from 'node:fs';
 import path from 'node:path';
 import {statIfExists} from '../basics/files.js';
@@ -19,10 +19,10 @@ export type MemoryFolder = {
 	scope: MemoryScope;
 	claudeDir: string;
 	directory: string;
-	/** Other paths that lead to it through symlinks. */
+	/** Other paths that lead to the folder through symlinks. */
 	aliases: string[];
 	project?: string;
-	/** The directories in which an agent must start to get it. None for user scope. */
+	/** The directories in which an agent must start to get this memory. None for user scope. */
 	cwds: string[];
 	obstacle?: MemoryObstacle;
 };
@@ -48,7 +48,7 @@ export function readMemory(folder: MemoryFolder): Memory {
 
 	const files = readMarkdownTree(folder.directory);
 	const memoryIndex = findMemoryIndex(files, path.join(folder.directory, memoryIndexName));
-	// A search needs these two only of the few memories that match.
+	// These two are computed on first use, because a search needs them only for the few memories that match.
 	let cutOff: CutOff | undefined;
 	let changedAt: number | undefined;
 	return {
@@ -74,7 +74,8 @@ function findMemoryIndex(files: MarkdownFile[], expectedPath: string): MarkdownF
 		return exact;
 	}
 
-	// Where the file system ignores case, as on a Mac, `memory.md` answers to the name. Otherwise a folder stands in its place.
+	// Where the file system ignores case, as on a Mac, the file may be spelt `memory.md`.
+	// Otherwise MEMORY.md is a folder, and reading it reports that.
 	return files.find(file => file.path.toLowerCase() === expectedPath.toLowerCase()) ?? readMarkdown(expectedPath);
 }
 
@@ -82,17 +83,20 @@ export function readModifiedTime(file: MarkdownFile): number | undefined {
 	return statIfExists(file.path)?.mtimeMs;
 }
 
-/** The subfolder or worktree that has this memory to itself. */
+/** The subfolder or worktree that this memory belongs to, unless it belongs to the project's root. */
 export function getSubfolder({scope, project, cwds: [cwd]}: MemoryFolder): string | undefined {
 	return cwd === project || scope === 'auto' ? undefined : cwd;
 }
 
-/** The index first. */
+/** MEMORY.md first, then the notes. */
 export function memoryFiles({memoryIndex, notes}: Memory): MarkdownFile[] {
 	return memoryIndex ? [memoryIndex, ...notes] : notes;
 }
 
 /** Whether this text is in the agent's prompt from the start. A topic note never is: the agent has to open it. */
 export function isInjected({memoryIndex, obstacle}: Memory, file: string, line: number, column = 0): boolean {
-	return memoryIndex?.path === file && !obstacle && !isPastCutOff(memoryIndex.cutOff, line, column) && !memoryIndex.cutOff.removedLines.includes(line);
+	return memoryIndex?.path === file
+		&& !obstacle
+		&& !isPastCutOff(memoryIndex.cutOff, line, column)
+		&& !memoryIndex.cutOff.removedLines.includes(line);
 }

@@ -1,4 +1,4 @@
-// How the files of one memory lead to each other.
+// Follows the links between the files of one memory, to tell which notes the agent can find.
 import path from 'node:path';
 import {statIfExists} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
@@ -7,10 +7,10 @@ import {numberLines, type MarkdownFile} from '../claude/memory/markdown.js';
 import {findLinks, noteFields, type NoteLink} from '../claude/memory/notes.js';
 import {memoryFiles, readModifiedTime, type MemoryIndex, type Memory} from './memory.js';
 
-/** `target` is the file that it leads to, if there is one. */
+/** `target` is the file that the link leads to, if there is one. */
 export type ResolvedLink = NoteLink & {target?: string};
 
-/** Where the index mentions a note. The agent hears of a note only through a line that it sees. */
+/** Where MEMORY.md mentions a note. The agent learns that a note exists only from a line before the cut-off. */
 export type IndexMention = 'listed' | 'past-cut-off' | 'unlisted';
 
 export type Note = {
@@ -27,7 +27,7 @@ type LinkTargets = {byPath: Map<string, MarkdownFile>; bySlug: Map<string, strin
 // Every note's links are resolved against the same files, which are therefore listed once.
 const linkTargetCache = new WeakMap<Memory, LinkTargets>();
 
-/** In the order of the index, then those that it leaves out. */
+/** The notes in the order in which MEMORY.md lists them, then those that it leaves out. */
 export function describeNotes(memory: Memory): Note[] {
 	const {memoryIndex} = memory;
 	const links = memoryIndex ? resolveLinks(memory, memoryIndex) : [];
@@ -73,7 +73,7 @@ function getLinkTargets(memory: Memory): LinkTargets {
 	}));
 }
 
-/** For each note, the line of the index that leads to it: by itself if one does, else through other notes. */
+/** For each note, the line of MEMORY.md that leads to it: directly if one does, else through other notes. */
 function findListingLines(memory: Memory, memoryIndex: MemoryIndex, links: ResolvedLink[]): Map<string, number> {
 	const linked = links.flatMap(({target, line}) => target === undefined ? [] : [[target, line] as const]);
 	const lines = new Map([...linked, ...findMentions(memoryIndex, memory.notes)].reverse());
@@ -94,7 +94,7 @@ function findListingLines(memory: Memory, memoryIndex: MemoryIndex, links: Resol
 	return lines;
 }
 
-/** An index written as prose names its notes without linking to them. */
+/** Finds notes that MEMORY.md names without a link, as in “See auth.md for the tokens”. */
 function findMentions(memoryIndex: MemoryIndex, notes: MarkdownFile[]): Array<readonly [file: string, line: number]> {
 	const byName = new Map<string, string[]>();
 	for (const note of notes) {
@@ -107,11 +107,13 @@ function findMentions(memoryIndex: MemoryIndex, notes: MarkdownFile[]): Array<re
 		return byName.get(name)?.filter(file => file.endsWith(`/${folderBefore(text, end - length)}${name}`)) ?? [];
 	});
 	const removed = new Set(memoryIndex.cutOff.removedLines);
-	return numberLines(memoryIndex.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => [...text.matchAll(/\.md/g)]
-		.flatMap(match => notesEndingAt(text, match.index + '.md'.length).map(file => [file, number] as const)));
+	return numberLines(memoryIndex.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => {
+		const files = [...text.matchAll(/\.md/g)].flatMap(match => notesEndingAt(text, match.index + '.md'.length));
+		return files.map(file => [file, number] as const);
+	});
 }
 
-/** As much of a path as the text gives: `api/auth.md` is no mention of `web/auth.md`. */
+/** The folders written before a file's name, so that `api/auth.md` is not taken for a mention of `web/auth.md`. */
 function folderBefore(text: string, position: number): string {
 	return /[\w./-]*$/.exec(text.slice(Math.max(0, position - 300), position))![0].replace(/^\.?\//, '');
 }

@@ -9,13 +9,13 @@ import {findProjectRoot} from '../claude/paths.js';
 
 export type MemorySources = {profiles: Profile[]; catalog: Pick<Catalog, 'directories' | 'withIds' | 'sessions' | 'runs' | 'edits' | 'reads'>};
 
-/** Where a session may start. Without a directory, it stands for what applies everywhere. */
+/** Where a session may start. A place with no `cwd` stands for the user's own agents and settings, which apply everywhere. */
 export type LaunchPlace = {claudeDir: string; cwd?: string; project?: string};
 
 /** `project` is absent for a directory that sessions only passed through. */
 export type Directory = LaunchPlace & {cwd: string};
 
-/** A Claude directory by itself, then its projects, then their subfolders and worktrees. `isWanted` may leave some out. */
+/** Lists the Claude directory by itself, then its projects, then their subfolders and worktrees. `isWanted` may leave some out. */
 export function findPlaces(claudeDir: string, directories: Directory[], isWanted: (cwd: string) => boolean = () => true): LaunchPlace[] {
 	const started = new Map<string, string>();
 	for (const {cwd, project} of directories) {

@@ -1,4 +1,4 @@
-// What a list shows of an agent: small, since it crosses to the picker with every search.
+// What a list shows of an agent. A row is kept small, because it is sent to the picker with every search.
 import path from 'node:path';
 import {isUndeclared, type Agent} from './agents.js';
 import {memoryFiles, getSubfolder, type Memory, type MemoryScope} from './memory.js';
@@ -6,7 +6,7 @@ import {memoryFiles, getSubfolder, type Memory, type MemoryScope} from './memory
 type AgentStatus = {text: string; isFault: boolean};
 
 export type AgentRow = {
-	/** What `describeAgent` takes. */
+	/** The `key` of the agent. */
 	key: string;
 	name: string;
 	scope?: MemoryScope;
@@ -16,15 +16,17 @@ export type AgentRow = {
 	/** Where the definition comes from. */
 	source?: string;
 	description?: string;
-	/** Absent when there is no memory. */
+	/** How many notes there are. Absent when there is no memory. */
 	notes?: number;
 	changedAt?: number;
-	/** Absent when they were not counted. */
+	/** How many runs there were. Absent in a search hit. */
 	runs?: number;
-	/** The share of the index's budget. */
+	/** How full MEMORY.md is, where 1 is the most that Claude Code loads. */
 	usage?: number;
 	status?: AgentStatus;
 };
+
+const obstacleReasons = {symlink: 'it is behind a symlink', off: 'memory is switched off', moved: 'autoMemoryDirectory points elsewhere'};
 
 export function agentRow(agent: Agent): AgentRow {
 	const {key, name, scope, place, memory, definition} = agent;
@@ -38,11 +40,13 @@ export function agentRow(agent: Agent): AgentRow {
 		source: definition?.source,
 		description: definition?.description?.slice(0, 300),
 		runs: agent.runs.length,
-		status: isUndeclared(agent) ? {text: 'not loaded: the definition does not ask for it', isFault: memory?.changedAt !== undefined} : status ?? definitionStatus(agent),
+		status: isUndeclared(agent)
+			? {text: 'not loaded: the definition does not ask for it', isFault: memory?.changedAt !== undefined}
+			: status ?? definitionStatus(agent),
 	};
 }
 
-/** For a search hit, which has no time to read definitions and count runs. */
+/** The row for a search hit, where there is no time to read definitions and count runs. */
 export function memoryRow(memory: Memory): AgentRow {
 	const {directory, agent, scope, project, notes, changedAt, memoryIndex} = memory;
 	return {
@@ -58,10 +62,10 @@ export function memoryRow(memory: Memory): AgentRow {
 	};
 }
 
-/** Parts the memories that hold nothing from the rest. One with a fault stays in sight. */
-export function foldEmpty<Item>(items: Item[], rowOf: (item: Item) => AgentRow): {shown: Item[]; folded: Item[]} {
+/** Separates the empty memories from the rest. An empty one with a fault is still shown. */
+export function foldEmpty<Item>(items: Item[], getRow: (item: Item) => AgentRow): {shown: Item[]; folded: Item[]} {
 	const isEmpty = ({scope, notes, usage, status}: AgentRow) => scope !== undefined && !notes && !usage && !status?.isFault;
-	return {shown: items.filter(item => !isEmpty(rowOf(item))), folded: items.filter(item => isEmpty(rowOf(item)))};
+	return {shown: items.filter(item => !isEmpty(getRow(item))), folded: items.filter(item => isEmpty(getRow(item)))};
 }
 
 function memoryStatus(memory: Memory): AgentStatus | undefined {
@@ -72,7 +76,7 @@ function memoryStatus(memory: Memory): AgentStatus | undefined {
 	}
 
 	if (obstacle) {
-		return fault(`not loaded: ${{symlink: 'it is behind a symlink', off: 'memory is switched off', moved: 'autoMemoryDirectory points elsewhere'}[obstacle.kind]}`);
+		return fault(`not loaded: ${obstacleReasons[obstacle.kind]}`);
 	}
 
 	if (memoryIndex?.cutOff.isTruncated) {

@@ -1,4 +1,4 @@
-// What one run knew, and how that differs from today. Plain data, read from its transcript when asked.
+// Reads from a run's transcript which memory and instructions it was given, and compares those with today's files.
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {isSystemError} from '../basics/errors.js';
@@ -21,7 +21,7 @@ import {subagentId, type AgentRun} from './runs.js';
 import type {ConfigReader} from './config-reader.js';
 import type {TranscriptLocation} from './writers.js';
 
-/** A file beside what a run was given of it. `since` leads from that to what a run would be given today. */
+/** A file as a run was given it. `since` is the diff from that text to what a run would be given today. */
 export type GivenFile = {
 	path: string;
 	/** Absent for a file that is given today, and was not then. */
@@ -32,10 +32,10 @@ export type GivenFile = {
 	since?: Difference;
 };
 
-/** `name` is its path in the memory's folder, and `spot` the last such call. */
+/** `name` is its path in the memory's folder, and `location` the last call that read or wrote it. */
 export type UsedNote = {name: string; path: string; location: TranscriptLocation; isGone: boolean};
 
-/** `index` is empty for an empty memory, and absent if none was given or recorded. */
+/** This is printed as JSON. `index` is the text of MEMORY.md: empty for an empty memory, and absent if none was given or recorded. */
 type GivenText = {index?: string; instructions: Array<{path: string; content: string}>};
 
 export type RunKnowledge = {
@@ -46,9 +46,9 @@ export type RunKnowledge = {
 	/** Absent for an agent with no definition or memory on disk, such as a built-in one. */
 	agent?: AgentRow;
 	directory?: string;
-	/** Absent when the transcript does not record it. */
+	/** What the run was last given. Absent when the transcript does not record that. */
 	given?: GivenText;
-	/** Present when a resume, a compaction or a nested file has changed what it was given. */
+	/** Present when a resume, a compaction or a nested file has changed what the run was given. */
 	givenAtStart?: GivenText;
 	/** False if the transcript holds the instruction files but not the system prompt. */
 	isMemoryRecorded: boolean;
@@ -96,7 +96,7 @@ export async function describeRun(configReader: ConfigReader, agents: Agent[], r
 	};
 }
 
-/** Whether a resume would go on with an index that others have changed since. It reads only the transcript and that index. */
+/** Whether a resume would go on with a MEMORY.md that others have changed since. Only the transcript and that file are read. */
 export function hasStaleMemory({agent, path: transcript}: Pick<Session, 'agent' | 'path'>): boolean {
 	if (agent === undefined || transcript === undefined) {
 		return false;
@@ -117,7 +117,7 @@ export function hasStaleMemory({agent, path: transcript}: Pick<Session, 'agent' 
 	}
 }
 
-/** The folder that the run names is the surer guide: the definition may have asked for another scope since. */
+/** Prefers the agent whose memory folder the transcript names, because the definition may have changed its scope since the run. */
 function findRunAgent(agents: Agent[], run: AgentRun, directory: string | undefined): Agent | undefined {
 	const holder = agents.find(({memory}) => memory && [memory.directory, ...memory.aliases].includes(directory ?? ''));
 	return holder ?? agents.find(({runs}) => runs.some(other => other.path === run.path && other.agent === run.agent));
@@ -134,7 +134,7 @@ function findGivenMemory({prompt, instructions}: RunContext, run: AgentRun): {di
 
 function givenText(context: RunContext, run: AgentRun): GivenText {
 	return {
-		// An empty auto memory leaves no mark.
+		// A transcript records nothing of an empty auto memory.
 		index: findGivenMemory(context, run)?.index ?? (run.agent === undefined ? '' : undefined),
 		instructions: context.instructions.map(({path, content}) => ({path, content})),
 	};
@@ -175,12 +175,12 @@ async function findNewInstructions(configReader: ConfigReader, agent: Agent, run
 		.map(({path, source}) => compareWithToday({path}, text => source === 'auto' ? injectedText(text, true) : visibleText(text)));
 }
 
-/** A session started with `--agent` keeps its index until it is compacted. The auto index is refreshed on resume. */
+/** A session started with `--agent` keeps its first MEMORY.md until it is compacted. Auto memory is read again on resume. */
 function keepsFirstMemory(run: Pick<AgentRun, 'agent' | 'path'>, {isCompacted}: RunContexts): boolean {
 	return run.agent !== undefined && subagentId(run.path) === undefined && !isCompacted;
 }
 
-/** What a session wrote to its index itself, it knows. */
+/** Whether the diff holds a line that the session did not write or remove itself. It already knows of its own changes. */
 function hasChangesByOthers(since: Difference | undefined, calls: NoteCall[]): boolean {
 	const writes = calls.filter(call => path.basename(call.path) === memoryIndexName);
 	const replacements = writes.flatMap(call => call.kind === 'edit' ? call.replacements : []);

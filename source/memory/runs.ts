@@ -8,18 +8,18 @@ export type AgentRun = {
 	agent?: string;
 	sessionId: string;
 	claudeDir: string;
-	/** Its own transcript. */
+	/** The run's own transcript. */
 	path: string;
-	/** The directory that decides which memory it gets. */
+	/** The directory that decides which memory the run gets. */
 	cwd?: string;
-	/** The directory that decides its instructions. For the main thread, whose memory is its project's, the two may differ. */
+	/** The directory that decides the run's instructions. It differs from `cwd` for a main thread started in a subfolder of its project. */
 	startedIn?: string;
 	title?: string;
 	at?: number;
 	ending?: Ending;
 };
 
-/** Nothing for a session's own transcript. */
+/** The id of the subagent whose transcript this is, or nothing for a session's own. */
 export function subagentId(transcript: string): string | undefined {
 	return /\/agent-[^/]*$/.test(transcript) ? runId(transcript) : undefined;
 }

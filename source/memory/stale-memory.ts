@@ -1,6 +1,6 @@
 import type {Session} from '../catalog/session.js';
 
-/** Adds whether it works from an old index. Only a session started with `--agent` can, so no other pays for the check. */
+/** Adds whether the session works from an old MEMORY.md. Only one started with `--agent` can, so no other is checked. */
 export async function withStaleMemoryCheck<Checked extends Session>(session: Checked): Promise<Checked & {hasStaleMemory?: boolean}> {
 	if (session.agent === undefined) {
 		return session;

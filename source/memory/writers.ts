@@ -16,15 +16,15 @@ export type TranscriptLocation = {sessionId: string; path: string; start?: numbe
 export type NoteWriter = {
 	sessionId: string;
 	title?: string;
-	/** None when only the note's own `originSessionId` names it. */
+	/** 0 when only the note's `originSessionId` names this session. */
 	writes: number;
-	/** Of its last write. */
+	/** The time of the session's last write. */
 	at?: number;
-	/** Absent once the transcript is deleted. */
+	/** The last write. Absent once the transcript is deleted. */
 	location?: TranscriptLocation;
 };
 
-/** Within the transcripts that are still kept. */
+/** How often a note was read, within the transcripts that are still kept. */
 export type NoteUse = {reads: number; lastReadAt?: number; lastRead?: TranscriptLocation};
 
 export class Provenance {
@@ -36,7 +36,7 @@ export class Provenance {
 		this.edits = this.groupByFile(sources.catalog.edits('.md'));
 	}
 
-	/** In the order of their first writes. */
+	/** The sessions that wrote a file, in the order of their first writes. */
 	findWriters(memory: MemoryFolder, file: MarkdownFile): NoteWriter[] {
 		const writers = new Map<string, NoteWriter>();
 		const originSessionId = noteFields(file.text).originSessionId;
@@ -66,7 +66,7 @@ export class Provenance {
 		return {reads: reads.length, lastReadAt: last?.timestamp, lastRead: last && callLocation(last)};
 	}
 
-	/** Oldest first. */
+	/** The calls that read any of the files, oldest first. */
 	readsOfPaths(files: string[]): IndexedEdit[] {
 		this.reads ??= this.groupByFile(this.sources.catalog.reads());
 		return findCalls(this.reads, files);
@@ -116,7 +116,7 @@ export class Provenance {
 		return byFile;
 	}
 
-	/** A fork holds a copy of every call made before it. */
+	/** A forked session holds a copy of every call made before the fork. This keeps one of each, from the session that most likely made it. */
 	private withoutForkCopies(edits: IndexedEdit[]): IndexedEdit[] {
 		const copies = new Map<string, IndexedEdit[]>();
 		for (const edit of edits) {
@@ -124,10 +124,14 @@ export class Provenance {
 		}
 
 		const lastActive = (edit: IndexedEdit) => this.loadSession(edit.sessionId)?.lastActiveAt ?? 0;
-		return [...copies.values()].map(group => group.sort((a, b) => this.copyLikelihood(a) - this.copyLikelihood(b) || lastActive(a) - lastActive(b))[0]!);
+		const originalFirst = (a: IndexedEdit, b: IndexedEdit) => this.copyLikelihood(a) - this.copyLikelihood(b) || lastActive(a) - lastActive(b);
+		return [...copies.values()].map(group => group.sort(originalFirst)[0]!);
 	}
 
-	/** An old fork does not say whose calls it copied, but its file is younger than they are. */
+	/**
+	How strongly the evidence says that a call is a fork's copy. Old releases do not record whose calls a fork copied,
+	but a call made on Monday, in a transcript created on Tuesday, must be a copy.
+	*/
 	private copyLikelihood({origin, sessionId, transcript, timestamp = 0}: IndexedEdit): number {
 		if (origin !== undefined && origin !== sessionId) {
 			return 4;

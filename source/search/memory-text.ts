@@ -67,7 +67,7 @@ export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit
 		line,
 		snippet: createSnippet(text, terms),
 		injected: isInjected(memory, file.path, line, column),
-		isPastCutOff: file === memory.index && isPastCutOff(memory.index.cutOff, line, column),
+		isPastCutOff: file === memory.memoryIndex && isPastCutOff(memory.memoryIndex.cutOff, line, column),
 	}));
 }
 

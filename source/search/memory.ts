@@ -132,7 +132,7 @@ function weightIn({name, scope, project, description, memory}: Subject, term: Te
 }
 
 function looseLabels({name, project, memory}: Subject): string[] {
-	return [name, ...project === undefined ? [] : [baseName(project)], ...linkTitles(memory?.index?.text ?? '')];
+	return [name, ...project === undefined ? [] : [baseName(project)], ...linkTitles(memory?.memoryIndex?.text ?? '')];
 }
 
 /** A filter that only a session can meet excludes every memory. */

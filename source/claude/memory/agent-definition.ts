@@ -1,4 +1,4 @@
-// One file under `agents/`, judged as Claude Code judges it. It reports none of these faults itself.
+// Parses one file under `agents/` by Claude Code's rules, and finds the faults for which Claude Code silently skips it or ignores its memory.
 import path from 'node:path';
 import {asText, type JsonObject} from '../../basics/json.js';
 import {looseField, parseFrontMatter, splitFrontMatter} from './front-matter.js';
@@ -18,22 +18,24 @@ export type AgentDefinition = Pick<DefinitionFile, 'path' | 'source'> & {
 	name: string;
 	description?: string;
 	model?: string;
-	/** Absent when it inherits every tool. */
+	/** Absent when the agent inherits every tool. */
 	tools?: string[];
 	disallowedTools: string[];
 	scope?: AgentScope;
-	/** With `omitClaudeMd`, it gets only the managed instructions. */
+	/** With `omitClaudeMd`, the agent gets only the managed instructions. */
 	omitsInstructions: boolean;
+	/** Whether the agent runs in a temporary worktree. */
 	isIsolated: boolean;
+	/** Whether the agent's instructions speak of memory, in any of several languages. */
 	mentionsMemory: boolean;
-	/** Why Claude Code does not load it. */
+	/** Why Claude Code does not load this definition. */
 	skipped?: DefinitionFault;
-	/** Why it loads without the memory that it asks for. */
+	/** Why the agent runs without the memory that it asks for. A value such as `memory: false` is deliberate. */
 	ignoredMemory?: DefinitionFault & {isDeliberate: boolean};
 };
 
 export type AgentTools = {
-	/** Absent when it has every tool but those denied. */
+	/** Absent when the agent has every tool but those denied. */
 	listed?: string[];
 	/** What `memory:` adds to the list. */
 	added: string[];
@@ -46,7 +48,9 @@ const memoryTools = ['Read', 'Write', 'Edit'];
 export async function parseDefinition(file: DefinitionFile): Promise<AgentDefinition> {
 	const {frontMatter, body} = splitFrontMatter(file.text);
 	const {fields, error} = frontMatter === undefined ? {fields: {}} : await parseFrontMatter(frontMatter);
-	const skipped = findReadFault(file) ?? (file.source === 'plugin' ? undefined : findSyntaxFault(file.text, frontMatter, error) ?? findFieldFault(fields));
+	// A plugin's agent loads even with broken front matter, or with no name or description.
+	const contentFault = file.source === 'plugin' ? undefined : findSyntaxFault(file.text, frontMatter, error) ?? findFieldFault(fields);
+	const skipped = findReadFault(file) ?? contentFault;
 	const scope = skipped ? undefined : scopes.find(name => name === fields.memory);
 	return {
 		path: file.path,
@@ -65,7 +69,7 @@ export async function parseDefinition(file: DefinitionFile): Promise<AgentDefini
 	};
 }
 
-/** The name that a file gives, without the cost of parsing YAML. */
+/** The agent's name, read without the cost of parsing YAML. */
 export function apparentName(file: DefinitionFile): string {
 	const {frontMatter} = splitFrontMatter(file.text);
 	return `${file.prefix ?? ''}${looseField(frontMatter, 'name') ?? path.basename(file.path, '.md')}`;
@@ -126,7 +130,9 @@ function findFieldFault(fields: JsonObject): DefinitionFault | undefined {
 			: {reason: `its \`${key}\` is not text`, fix: `Put the ${key} in quotes.`};
 	}
 
-	return /^-|:/.test(String(fields.name)) ? {reason: 'its name starts with a hyphen or holds a colon', fix: 'Use letters, digits and inner hyphens in `name:`.'} : undefined;
+	return /^-|:/.test(String(fields.name))
+		? {reason: 'its name starts with a hyphen or holds a colon', fix: 'Use letters, digits and inner hyphens in `name:`.'}
+		: undefined;
 }
 
 function findIgnoredMemory(fields: JsonObject, body: string, error: string | undefined): AgentDefinition['ignoredMemory'] {
@@ -145,7 +151,7 @@ function findIgnoredMemory(fields: JsonObject, body: string, error: string | und
 		return {reason: `its front matter is not valid YAML (${error})`, fix: 'Mend that line.', isDeliberate: false};
 	}
 
-	// What was meant as front matter became the start of the body.
+	// In `description: a --- b`, the dashes end the front matter, so a `memory:` line below lands at the start of the body.
 	const [, lost] = /^(.*?)\n---/s.exec(body) ?? [];
 	return /^memory: *(?:user|project|local)\b/m.test(lost ?? '')
 		? {reason: 'a `---` inside a value ends the front matter before `memory:`', fix: 'Remove the `---` from that value.', isDeliberate: false}

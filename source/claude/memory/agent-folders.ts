@@ -17,7 +17,7 @@ export type AgentFolder = {
 	directory?: string;
 };
 
-/** Those that a session started in the directory reads. Of two agents with one name, the first wins. */
+/** The folders of agents that a session started in `cwd` reads. If two define the same name, the earlier folder wins. */
 export function agentFolders(claudeDir: string, plugins: Plugin[], cwd?: string): AgentFolder[] {
 	return [
 		{path: path.join(system.managedDirectory, '.claude/agents'), source: 'managed'},
@@ -27,7 +27,7 @@ export function agentFolders(claudeDir: string, plugins: Plugin[], cwd?: string)
 	];
 }
 
-/** In order of precedence: within one folder, the last by path wins. */
+/** A folder's definitions in order of precedence, which is the reverse order of their paths. */
 export function readDefinitionFiles({path: folder, source, plugin}: AgentFolder): DefinitionFile[] {
 	const files = folder.endsWith('.md') ? [readMarkdown(folder)] : readMarkdownTree(folder);
 	return files
@@ -45,7 +45,7 @@ export function ancestors(directory: string, top?: string): string[] {
 	return directory === top || parent === directory ? [directory] : [directory, ...ancestors(parent, top)];
 }
 
-/** A session started in the home directory finds the user's own folder as `.claude`. */
+/** Whether the directory has a project's `.claude`. The one in the home directory is the user's, and does not count. */
 export function hasProjectFolder(directory: string, claudeDir: string): boolean {
 	return hasClaudeFolder(directory) && realPath(path.join(directory, '.claude')) !== claudeDir;
 }
@@ -56,6 +56,7 @@ export function hasClaudeFolder(directory: string): boolean {
 
 function projectFolders(claudeDir: string, cwd: string): AgentFolder[] {
 	const checkout = findCheckout(cwd);
+	// A worktree with no agents of its own uses those of the main checkout.
 	const usesMainCheckout = checkout !== undefined && checkout.root !== checkout.mainRoot && !statIfExists(path.join(checkout.root, '.claude/agents'));
 	return [...ancestors(cwd, checkout?.root), ...usesMainCheckout ? [checkout.mainRoot] : []]
 		.filter(directory => hasProjectFolder(directory, claudeDir))

@@ -4,12 +4,12 @@ import {numberLines, visibleLines, type NumberedLine} from './markdown.js';
 export const lineLimit = 200;
 export const characterLimit = 25_000;
 
-/** The share of the budget from which Claude Code tells the model to shorten its index. */
+/** The share of the budget from which Claude Code tells the model to shorten MEMORY.md. */
 export const nearlyFull = 0.8;
 
 export type TextSize = {lines: number; characters: number};
 
-/** Line numbers are those of the file on disk. */
+/** Where Claude Code stops loading a MEMORY.md. Line numbers are those of the file on disk. */
 export type CutOff = {
 	lines: number;
 	/** 0 when the file holds nothing. */
@@ -20,7 +20,7 @@ export type CutOff = {
 	/** What counts against the two limits. */
 	counted: TextSize;
 	injected: TextSize;
-	/** The larger share of the two limits: over 1 when it is truncated. */
+	/** The share that is used of whichever limit is nearer. It is over 1 when the file is truncated. */
 	usage: number;
 	/** Lines of front matter and comments, which are removed from auto memory before it is counted. */
 	removedLines: number[];
@@ -49,9 +49,10 @@ export function findCutOff(text: string, isAutoMemory: boolean): CutOff {
 	};
 }
 
-/** Whether the text at a place in the index lies beyond where the agent stops seeing it. */
+/** Whether a position in MEMORY.md lies beyond the part that the agent is given. */
 export function isPastCutOff(cutOff: CutOff, line: number, column = 0): boolean {
-	return cutOff.isTruncated && (line > cutOff.lastInjectedLine || (line === cutOff.lastInjectedLine && column >= (cutOff.cutAtColumn ?? Number.POSITIVE_INFINITY)));
+	const {isTruncated, lastInjectedLine, cutAtColumn = Number.POSITIVE_INFINITY} = cutOff;
+	return isTruncated && (line > lastInjectedLine || (line === lastInjectedLine && column >= cutAtColumn));
 }
 
 function endOfInjected(text: string): number {

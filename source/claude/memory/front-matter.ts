@@ -3,7 +3,7 @@ import {describeError} from '../../basics/errors.js';
 import {asObject, type JsonObject} from '../../basics/json.js';
 
 type SplitDocument = {
-	/** The text between the marks, with LF endings. Absent when the file has none. */
+	/** The text between the `---` lines, with LF endings. Absent when the file has none. */
 	frontMatter?: string;
 	body: string;
 	/** The line of the file on which the body starts. */
@@ -12,19 +12,19 @@ type SplitDocument = {
 
 type ParsedYaml = {fields: JsonObject; error?: string};
 
-/** As in Claude Code, the first `---` ends it, even in the middle of a value. */
+/** As in Claude Code, the first `---` ends the front matter, even in the middle of a value. */
 export function splitFrontMatter(text: string): SplitDocument {
 	const [whole = '', frontMatter] = /^---[^\S\n]*\n(.*?)---(?:\s*\n)?/s.exec(text) ?? [];
 	return {frontMatter: frontMatter?.replaceAll('\r\n', '\n'), body: text.slice(whole.length), bodyLine: whole.split('\n').length};
 }
 
-/** Claude Code gives invalid YAML one more try, with awkward values quoted and tabs expanded. */
+/** Claude Code gives invalid YAML one more try, with tabs expanded and values such as `Use when: asked` put in quotes. */
 export async function parseFrontMatter(frontMatter: string): Promise<ParsedYaml> {
 	const asWritten = await parseYaml(frontMatter);
 	return asWritten.error === undefined ? asWritten : parseYaml(repairYaml(frontMatter));
 }
 
-/** One key's text at any depth, read by eye: for labels, which must show even when the YAML is invalid. */
+/** One key's text at any depth, found with a pattern instead of a YAML parser. It is for labels, which must show even when the YAML is invalid. */
 export function looseField(frontMatter: string | undefined, key: string): string | undefined {
 	const value = new RegExp(String.raw`^( *)${key}:(.*(?:\n\1[ \t].*)*)`, 'm').exec(frontMatter ?? '')?.[2] ?? '';
 	const text = value.replace(/^ *[>|][+-]?(?=\n)/, '').replaceAll(/\s+/g, ' ').trim();
@@ -45,9 +45,10 @@ async function parseYaml(source: string): Promise<ParsedYaml> {
 }
 
 function repairYaml(source: string): string {
+	const quoteValue = (row: string, key: string, value: string) => needsQuotes(value.trimEnd()) ? `${key}: ${JSON.stringify(value.trimEnd())}` : row;
 	return source
 		.replaceAll(/^\t+/gm, tabs => '  '.repeat(tabs.length))
-		.replaceAll(/^([\w-]+): +([^\s"'].*)$/gm, (row, key: string, value: string) => needsQuotes(value.trimEnd()) ? `${key}: ${JSON.stringify(value.trimEnd())}` : row);
+		.replaceAll(/^([\w-]+): +([^\s"'].*)$/gm, (row, key: string, value: string) => quoteValue(row, key, value));
 }
 
 function needsQuotes(value: string): boolean {

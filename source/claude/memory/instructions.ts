@@ -1,4 +1,4 @@
-// The CLAUDE.md files, rules and imports that go into a prompt, in the order in which they do.
+// The CLAUDE.md files, rules and imports that go into a prompt, in the prompt's order.
 import path from 'node:path';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {asArray, asText} from '../../basics/json.js';
@@ -15,14 +15,14 @@ import type {SettingsLayer} from '../state/settings.js';
 export type InstructionLayer = {
 	path: string;
 	source: 'managed' | 'user' | 'project' | 'local' | 'auto';
-	/** How many imports lead to it. */
+	/** How many `@path` imports lead to this file. */
 	depth: number;
-	/** Of what is injected. */
+	/** The size of what is injected, which leaves out front matter and comments. */
 	lines: number;
 	characters: number;
-	/** A rule that is loaded only once a file that matches is read. */
+	/** For a rule with `paths:`, the patterns. It is loaded only once the agent reads a file that matches. */
 	onlyFor?: string[];
-	/** Why it is not loaded. */
+	/** Why the file is not loaded. */
 	problem?: string;
 };
 
@@ -32,7 +32,7 @@ type ImportWalk = {cwd?: string; seen: Set<string>; isExcluded: (file: string) =
 
 const importDepthLimit = 4;
 
-/** Without a directory, only the layers that apply everywhere. */
+/** The instructions of a session started in `cwd`. Without one, only those that apply everywhere. */
 export async function readInstructionLayers(claudeDir: string, cwd: string | undefined, settings: SettingsLayer[]): Promise<InstructionLayer[]> {
 	const candidates = [
 		...existingFile('managed', path.join(system.managedDirectory, 'CLAUDE.md')),
@@ -56,14 +56,25 @@ function projectCandidates(claudeDir: string, cwd: string): Candidate[] {
 	const checkout = findCheckout(cwd);
 	const directories = ancestors(cwd).reverse();
 	const found = directories.flatMap(directory => {
-		// A worktree inside the main checkout has its own copy of whatever is committed.
+		// A worktree inside the main checkout has its own copy of whatever is committed, so it takes only CLAUDE.local.md from there.
 		const isShadowed = directory === checkout?.mainRoot && directory !== checkout.root;
-		const inFolder = hasProjectFolder(directory, claudeDir) ? [...existingFile('project', path.join(directory, '.claude/CLAUDE.md')), ...ruleFiles('project', path.join(directory, '.claude/rules'))] : [];
-		return [...isShadowed ? [] : [...existingFile('project', path.join(directory, 'CLAUDE.md')), ...inFolder], ...existingFile('local', path.join(directory, 'CLAUDE.local.md'))];
+		const local = existingFile('local', path.join(directory, 'CLAUDE.local.md'));
+		return isShadowed ? local : [...committedCandidates(claudeDir, directory), ...local];
 	});
-	return found.some(candidate => !candidate.isRule)
-		? found
-		: [...found, ...directories.flatMap(directory => ['AGENTS.md', '.claude/AGENTS.md'].flatMap(name => existingFile('project', path.join(directory, name))))];
+	if (found.some(candidate => !candidate.isRule)) {
+		return found;
+	}
+
+	// AGENTS.md is loaded only where there is no CLAUDE.md.
+	const fallbacks = directories.flatMap(directory => [path.join(directory, 'AGENTS.md'), path.join(directory, '.claude/AGENTS.md')]);
+	return [...found, ...fallbacks.flatMap(file => existingFile('project', file))];
+}
+
+function committedCandidates(claudeDir: string, directory: string): Candidate[] {
+	const inClaudeFolder = hasProjectFolder(directory, claudeDir)
+		? [...existingFile('project', path.join(directory, '.claude/CLAUDE.md')), ...ruleFiles('project', path.join(directory, '.claude/rules'))]
+		: [];
+	return [...existingFile('project', path.join(directory, 'CLAUDE.md')), ...inClaudeFolder];
 }
 
 function withImports({file, source}: Candidate, depth: number, walk: ImportWalk): InstructionLayer[] {
@@ -77,7 +88,9 @@ function withImports({file, source}: Candidate, depth: number, walk: ImportWalk)
 	const text = visible.map(row => row.text).join('\n').trim();
 	const isExcluded = source !== 'managed' && walk.isExcluded(file.path);
 	const isExternal = depth > 0 && (source === 'project' || source === 'local') && !file.path.startsWith(path.join(walk.cwd ?? '', path.sep));
-	const problem = file.problem ?? (isExcluded ? 'claudeMdExcludes names it' : undefined) ?? (isExternal ? 'an import from outside the directory needs approval' : undefined);
+	const problem = file.problem
+		?? (isExcluded ? 'claudeMdExcludes names it' : undefined)
+		?? (isExternal ? 'an import from outside the directory needs approval' : undefined);
 	const imports = problem === undefined && depth < importDepthLimit ? proseLines(visible).flatMap(row => findImports(row.text, file.path)) : [];
 	return [
 		{
@@ -90,7 +103,9 @@ function withImports({file, source}: Candidate, depth: number, walk: ImportWalk)
 function findImports(text: string, importer: string): string[] {
 	return [...text.replaceAll(/<!--.{0,2000}?-->/g, '').matchAll(/(?:^|\s)@((?:\\ |\S)+)/g)].flatMap(match => {
 		const written = expandHome(match[1]!.replace(/#.*/, '').replaceAll(String.raw`\ `, ' '));
-		const target = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name)).find(name => statIfExists(name)?.isFile());
+		// The full stop in “See @notes.md.” ends the sentence, and is not part of the name.
+		const candidates = [written, written.replace(/\.$/, '')].map(name => path.resolve(path.dirname(importer), name));
+		const target = candidates.find(file => statIfExists(file)?.isFile());
 		return target === undefined || /\.(?:png|jpe?g|gif|webp|pdf|zip)$/i.test(target) ? [] : [target];
 	});
 }

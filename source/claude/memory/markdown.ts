@@ -11,7 +11,7 @@ export type MarkdownFile = {
 	path: string;
 	/** Empty when there is a problem. */
 	text: string;
-	/** Why it cannot be read, in words that fit after a colon. */
+	/** Why the file cannot be read, in words that fit after a colon. */
 	problem?: string;
 };
 
@@ -62,7 +62,7 @@ function readRegularFile(file: string): string {
 	}
 }
 
-/** Every `.md` file below a folder, through symlinks, in order of path. A folder that cannot be listed stands for its files. */
+/** Every `.md` file below a folder, through symlinks, in order of path. A folder that cannot be listed is returned as a file with a problem. */
 export function readMarkdownTree(root: string): MarkdownFile[] {
 	const files: MarkdownFile[] = [];
 	const seen = new Set<string>();
@@ -100,7 +100,7 @@ export function isLink(file: string): boolean {
 	}
 }
 
-/** Split on `\n` alone, so a line keeps its `\r`. A final line break starts no line. */
+/** Splits on `\n` alone, as Claude Code does, so a line keeps its `\r`. A final line break starts no line. */
 export function numberLines(text: string, first = 1): NumberedLine[] {
 	return text === '' ? [] : text.replace(/\n$/, '').split('\n').map((row, index) => ({number: first + index, text: row}));
 }
@@ -116,6 +116,7 @@ export function visibleLines(text: string): NumberedLine[] {
 	let hasComments = false;
 	for (let index = 0; index < lines.length; index++) {
 		const row = lines[index]!;
+		// Inside a list, an indented comment belongs to the item and stays.
 		if (index > lastClose || fenced.has(row.number) || !(isInList ? /^<!--/ : /^ {0,3}<!--/).test(row.text)) {
 			isInList = /^(?:[-*+]|\d+[.)]) /.test(row.text) || (isInList && !/^\S/.test(row.text));
 			kept.push(row);
@@ -145,10 +146,12 @@ export function visibleLines(text: string): NumberedLine[] {
 /** The lines outside code fences, with code spans blanked: where links and imports count. */
 export function proseLines(lines: NumberedLine[]): NumberedLine[] {
 	const fenced = fencedLines(lines);
-	return lines.filter(row => !fenced.has(row.number)).map(row => ({...row, text: row.text.replaceAll(/`[^`]*`/g, code => ' '.repeat(code.length))}));
+	return lines
+		.filter(row => !fenced.has(row.number))
+		.map(row => ({...row, text: row.text.replaceAll(/`[^`]*`/g, code => ' '.repeat(code.length))}));
 }
 
-/** One stray NUL does not stop Claude Code from loading a file. */
+/** One stray NUL does not stop Claude Code from loading a file, so a file is binary only if a tenth of its start is not text. */
 function isBinary(text: string): boolean {
 	const head = text.slice(0, 1000);
 	return text.includes('\0') && head.replaceAll(/[^\0\uFFFD]/g, '').length > head.length / 10;

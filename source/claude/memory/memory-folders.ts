@@ -14,18 +14,18 @@ import type {SettingsLayer} from '../state/settings.js';
 /** What turned memory off. */
 export type MemorySwitch = {
 	name: string;
-	/** The settings file. Absent when it is a variable of this shell. */
+	/** The settings file that holds the switch. Absent when the switch is a variable of this shell. */
 	path?: string;
 };
 
 const disableVariable = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
 
-/** Several names can give one folder: `a.b` and `a-b`, or any two of three Chinese characters. */
+/** The name of an agent's memory folder. Several agents can get the same one: `a.b` and `a-b`, or any two of three Chinese characters. */
 export function memoryFolderName(agent: string): string {
 	return agent.replaceAll(/[^\w-]/g, '-');
 }
 
-/** The folder that holds one folder an agent. `base` is the Claude directory for `user`, else where the agent starts. */
+/** The parent of the agents' memory folders. `base` is the Claude directory for `user` scope, and otherwise where the agent starts. */
 export function memoryRoot(scope: AgentScope, base: string): string {
 	return path.join(base, {user: 'agent-memory', project: '.claude/agent-memory', local: '.claude/agent-memory-local'}[scope]);
 }
@@ -35,18 +35,18 @@ export function autoMemoryFolder(claudeDir: string, project: string, layers: Set
 	return customAutoMemoryFolder(layers) ?? folders.find(folder => statIfExists(folder)) ?? folders[0]!;
 }
 
-/** On a Mac, Claude Code composes the accents that the disk keeps apart, and the two forms give different names. */
+/** The names that a project's folder may have. On a Mac “é” may be one character or two, and each spelling gives another name. */
 export function projectFolderNames(project: string): string[] {
 	return [...new Set([project, project.normalize('NFC'), project.normalize('NFD')])].map(form => projectFolderName(form));
 }
 
-/** A relative value means the default folder, and does not fall through to the next layer. */
+/** The `autoMemoryDirectory` setting. A relative value means the default folder, and does not fall through to the next layer. */
 export function customAutoMemoryFolder(layers: SettingsLayer[]): string | undefined {
 	const folder = expandHome(layers.map(layer => asText(layer.values.autoMemoryDirectory)).find(Boolean) ?? '');
 	return path.isAbsolute(folder) ? path.resolve(folder) : undefined;
 }
 
-/** Nothing while memory is on. The one switch covers auto memory and every agent's. */
+/** What turns memory off, or nothing while it is on. The same switch covers auto memory and every agent's memory. */
 export function memorySwitch(layers: SettingsLayer[]): MemorySwitch | undefined {
 	const setter = layers.find(layer => asObject(layer.values.env)[disableVariable] !== undefined);
 	const value = String(setter ? asObject(setter.values.env)[disableVariable] : process.env[disableVariable]).trim();
@@ -55,14 +55,15 @@ export function memorySwitch(layers: SettingsLayer[]): MemorySwitch | undefined 
 	}
 
 	const layer = layers.find(layer => typeof layer.values.autoMemoryEnabled === 'boolean');
-	return layer?.values.autoMemoryEnabled === false && !/^(?:0|false|no|off)$/i.test(value) ? {name: 'autoMemoryEnabled', path: layer.path} : undefined;
+	const isForcedOn = /^(?:0|false|no|off)$/i.test(value);
+	return layer?.values.autoMemoryEnabled === false && !isForcedOn ? {name: 'autoMemoryEnabled', path: layer.path} : undefined;
 }
 
 /** The symlink for which Claude Code refuses a project or local memory, if there is one. */
 export function refusedLink(folder: string, cwd: string): string | undefined {
-	const index = path.join(folder, memoryIndexName);
-	if (isLink(index)) {
-		return index;
+	const memoryIndex = path.join(folder, memoryIndexName);
+	if (isLink(memoryIndex)) {
+		return memoryIndex;
 	}
 
 	const real = realPath(folder);

@@ -1,4 +1,4 @@
-// The notes of a memory: an index of links, and one file a topic.
+// The files of a memory: MEMORY.md, which is a list of links, and a note for each topic.
 import path from 'node:path';
 import {looseField, splitFrontMatter} from './front-matter.js';
 import {numberLines, proseLines, type MarkdownFile, type NumberedLine} from './markdown.js';
@@ -6,11 +6,11 @@ import {numberLines, proseLines, type MarkdownFile, type NumberedLine} from './m
 export const memoryIndexName = 'MEMORY.md';
 
 type NoteFields = {
-	/** The slug by which `[[name]]` links to it. */
+	/** The slug by which `[[name]]` links to the note. */
 	name?: string;
 	heading?: string;
 	description?: string;
-	/** The session that created it. Only auto memory is stamped. */
+	/** The session that created the note. Claude Code records it only in auto memory. */
 	originSessionId?: string;
 };
 
@@ -27,7 +27,7 @@ export function noteFields(text: string): NoteFields {
 	};
 }
 
-// Lengths are bounded so that a line of brackets cannot take quadratic time.
+// Matches `[[slug]]` or `[label](address)`. Lengths are bounded so that a line of brackets cannot take quadratic time.
 const linkPattern = /\[\[([^[\]|#]{1,200})(?:[|#][^[\]]{0,200})?]]|\[((?:[^[\]]|\[[^[\]]{0,100}]){0,300})]\((<[^<>]{1,500}>|(?:[^()]|\([^()]{0,100}\)){1,500})\)/g;
 
 /** Links to other files, in order. Web addresses and anchors are left out. */
@@ -40,18 +40,19 @@ export function findLinks(file: MarkdownFile): NoteLink[] {
 		}
 
 		const target = address.trim().replace(/ ["'].*["']$/, '').replace(/^<(.*)>$/, '$1').replace(/#.*/, '');
-		// Taken from the line as written, since a label may hold a code span.
+		// The label is taken from the original line, because `proseLines` has blanked any code span in it.
 		const written = lines[number - 1]!.text.slice(match.index + 1, match.index + 1 + label.length);
-		return target === '' || /^(?:[a-z][a-z\d+.-]*:|\/\/|~)/i.test(target) ? [] : [{line: number, text: written, path: path.resolve(path.dirname(file.path), decodeAddress(target))}];
+		const isLocalFile = target !== '' && !/^(?:[a-z][a-z\d+.-]*:|\/\/|~)/i.test(target);
+		return isLocalFile ? [{line: number, text: written, path: path.resolve(path.dirname(file.path), decodeAddress(target))}] : [];
 	}));
 }
 
-/** The titles that an index gives its notes, without the cost of following the links. */
-export function linkTitles(index: string): string[] {
-	return Array.from(index.matchAll(linkPattern), ([, slug, label]) => slug ?? label!);
+/** The titles that a MEMORY.md gives its notes, without the cost of following the links. */
+export function linkTitles(memoryIndex: string): string[] {
+	return Array.from(memoryIndex.matchAll(linkPattern), ([, slug, label]) => slug ?? label!);
 }
 
-/** A link in an HTML comment is an example or has been retired. Blanks keep the columns, and a comment never closed is text. */
+/** Replaces HTML comments with spaces, since a link in one is an example or has been retired. A comment that is never closed is text. */
 function withoutComments(lines: NumberedLine[]): NumberedLine[] {
 	const text = lines.map(row => row.text).join('\n');
 	const end = text.lastIndexOf('-->') + '-->'.length;

@@ -10,11 +10,11 @@ export type Plugin = {
 	name: string;
 	/** Folders of agents, or single files. */
 	agentPaths: string[];
-	/** Whether it is on while no settings file names it. */
+	/** Whether the plugin is on while no settings file names it. */
 	isOnByDefault: boolean;
 };
 
-/** Those installed from a marketplace, and those in the user's `skills/`. */
+/** The plugins installed from a marketplace, and those in the user's `skills/`. */
 export function userPlugins(claudeDir: string): Plugin[] {
 	return [...installedPlugins(claudeDir), ...skillsPlugins(claudeDir)];
 }

@@ -35,7 +35,10 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const near = results.filter(result => result.isNear).length;
 	if (agents.length === 0) {
-		note('No agent or memory was found in the directories that your sessions ran in.', 'An agent is a file in .claude/agents/, and `memory: project` in it gives it a memory.');
+		note(
+			'No agent or memory was found in the directories that your sessions ran in.',
+			'An agent is a file in .claude/agents/, and `memory: project` in it gives it a memory.',
+		);
 	} else if (!json && results.length === 0) {
 		note('No agent knows about that. Try fewer or other words, or `ccmuster search` for sessions too.');
 	} else if (!json && near > 0) {

@@ -34,7 +34,8 @@ export async function run(invocation: Invocation): Promise<number> {
 	const found = await withWorkspace(invocation, async workspace => {
 		const configReader = workspace.configReader();
 		const provenance = new Provenance(workspace);
-		return Promise.all(choose(await listAgents(configReader), invocation).map(async agent => ({agent, detail: await describeAgent(configReader, agent, provenance)})));
+		const agents = choose(await listAgents(configReader), invocation);
+		return Promise.all(agents.map(async agent => ({agent, detail: await describeAgent(configReader, agent, provenance)})));
 	});
 
 	if (flags.has('json')) {
@@ -56,7 +57,9 @@ function choose(agents: Agent[], invocation: Invocation): Agent[] {
 	const named = agentsNamed(agents, name);
 	if (named.length === 0) {
 		const suggestion = closest(name, agents.map(agent => agent.name));
-		const hint = suggestion === undefined ? '`ccmuster agents` lists them. To search for words, run `ccmuster --query \'memory …\'`.' : `Did you mean ${suggestion}?`;
+		const hint = suggestion === undefined
+			? '`ccmuster agents` lists them. To search for words, run `ccmuster --query \'memory …\'`.'
+			: `Did you mean ${suggestion}?`;
 		throw new UserError(`No agent is called “${name}”.`, hint, exitCodes.nothingFound);
 	}
 

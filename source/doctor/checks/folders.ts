@@ -81,7 +81,7 @@ function stranded(memory: Memory): Finding[] {
 		}];
 }
 
-/** Reported before either agent has run, too. */
+/** Finds agents whose names give the same memory folder, even before either has run. */
 function sharedFolders(agents: Agent[]): Finding[] {
 	const groups = new Map<string, Agent[]>();
 	for (const agent of agents.filter(({definition, memory}) => definition?.isUsed && definition.scope && !memory)) {

@@ -1,4 +1,4 @@
-// Local memory is meant to stay on this machine, and project memory to be shared. Claude Code sees to neither.
+// Local memory is meant to stay on this machine, and project memory to be shared. Claude Code neither ignores the one nor commits the other.
 import path from 'node:path';
 import {realPath} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
@@ -43,7 +43,7 @@ async function checkCheckout(root: string, memories: Memory[]): Promise<Finding[
 	});
 }
 
-/** An empty local memory is judged by the index that it will get. Git does not look beyond a symlink. */
+/** An empty local memory is judged by the MEMORY.md that it will get. Git does not look beyond a symlink. */
 function pathsToCheck(memory: Memory): string[] {
 	const folder = realPath(memory.directory);
 	const files = memoryFiles(memory)

@@ -1,4 +1,4 @@
-// What is inside a memory: the index, its links and the notes.
+// What is inside a memory: MEMORY.md, its links and the notes.
 import path from 'node:path';
 import {setImmediate} from 'node:timers/promises';
 import {formatCount, plural} from '../../basics/wording.js';

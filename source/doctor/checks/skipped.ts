@@ -2,7 +2,7 @@ import {plural} from '../../basics/wording.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
-/** What the index passed over. A new release of Claude Code can add a record to every file, so what is harmless is one note. */
+/** What the search index skipped. A new release of Claude Code can add a kind of record to every file, so all harmless skips make one finding. */
 export function checkSkipped({catalog}: CheckContext): Finding[] {
 	const skipped = catalog.skipped();
 	const losses = skipped.filter(skip => skip.isLoss).map(({path, reason}): Finding => ({

@@ -5,7 +5,7 @@ import {subagentId} from '../../memory/runs.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 
-/** Only open sessions: nearly every closed one has an old index, and most are never resumed. */
+/** Checks only open sessions: nearly every closed one has an old MEMORY.md, and most are never resumed. */
 export async function checkStaleMemory({sessions, configReader, agents}: CheckContext): Promise<Finding[]> {
 	const open = new Set(sessions.filter(({state, agent}) => state === 'running' && agent !== undefined).map(({id}) => id));
 	const runs = agents.flatMap(agent => agent.runs)

@@ -18,11 +18,11 @@ import {
 } from './file-page.js';
 import {textRows} from './file-text.js';
 import {
-	fileTarget, gap, heading, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
+	emptySection, fileTarget, heading, joinSections, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
 type AgentPageOptions = PageOptions & {
-	/** Shows all of a long index, which is otherwise folded so that the cut-off and the notes stay in sight. */
+	/** Shows all of a long MEMORY.md, which is otherwise folded so that the cut-off and the notes stay in sight. */
 	isWhole?: boolean;
 };
 
@@ -31,11 +31,12 @@ const writersShown = 3;
 
 export function agentPageRows(detail: AgentDetail, options: AgentPageOptions): PageRow[] {
 	const sections = [titleRows, definitionRows, memoryIndexRows, noteRows, unknownWriterRows, layerRows, runRows].map(section => section(detail, options));
-	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+	return joinSections(sections);
 }
 
 function titleRows({row, directory}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
-	const kind = dotted(span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, row.scope === undefined ? styles.faint : styles.accent), span(placeLabel(row), styles.faint));
+	const scope = row.scope === undefined ? span('no memory', styles.faint) : span(`${row.scope} memory`, styles.accent);
+	const kind = dotted(scope, span(placeLabel(row), styles.faint));
 	const name = line(span(row.name, styles.selected));
 	const fits = lineWidth(name) + lineWidth(kind) + 14 <= width;
 	return [
@@ -48,7 +49,7 @@ function titleRows({row, directory}: AgentDetail, {width}: AgentPageOptions): Pa
 
 function definitionRows({row, definition, tools}: AgentDetail, {width, highlighter}: AgentPageOptions): PageRow[] {
 	if (!definition) {
-		return row.scope === 'auto' ? [] : [{line: heading('Definition', [], width)}, ...remark('None found. It may be given with --agents, or have been renamed or deleted.', width)];
+		return row.scope === 'auto' ? [] : emptySection('Definition', 'None found. It may be given with --agents, or have been renamed or deleted.', width);
 	}
 
 	const {description, model, skipped, ignoredMemory, overrides, overriddenBy} = definition;
@@ -81,7 +82,7 @@ function memoryIndexRows({row, memoryIndex, directory, notes, problem}: AgentDet
 	if (!memoryIndex) {
 		const empty = directory === undefined ? 'None yet. Its folder is made when the agent first runs.' : 'Nothing has been saved here.';
 		const text = notes.length > 0 ? 'There is none, so the agent is told of no note.' : empty;
-		return row.scope === undefined || problem !== undefined ? [] : [{line: heading(memoryIndexName, [], width)}, ...remark(text, width)];
+		return row.scope === undefined || problem !== undefined ? [] : emptySection(memoryIndexName, text, width);
 	}
 
 	const isReadable = memoryIndex.problem === undefined;
@@ -99,7 +100,8 @@ function memoryIndexRows({row, memoryIndex, directory, notes, problem}: AgentDet
 function noteRows({notes}: AgentDetail, {width, now, highlighter}: AgentPageOptions): PageRow[] {
 	const rows = notes.flatMap((note): PageRow[] => {
 		const flag = note.problem ?? {listed: undefined, unlisted: 'not in the index', 'past-cut-off': 'past the cut-off'}[note.listing];
-		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint));
+		const fileName = width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint);
+		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), fileName);
 		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), age(note.modifiedAt, now));
 		return [
 			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.location)},
@@ -124,19 +126,23 @@ function writerRows(writers: NoteWriter[], start: Line, width: number): PageRow[
 	const rows: PageRow[] = [
 		...writers.length === 0 ? [{line: line(span('writer unknown', styles.faint))}] : [],
 		...earlier > 0 ? [{line: line(span(`by ${plural(earlier, 'earlier session')}`, styles.faint))}] : [],
-		...writers.slice(-writersShown).map(writer => ({line: line(span('by ', styles.faint), writerLine(writer, styles.faint)), target: transcriptTarget(writer.location)})),
+		...writers.slice(-writersShown).map(writer => ({
+			line: line(span('by ', styles.faint), writerLine(writer, styles.faint)),
+			target: transcriptTarget(writer.location),
+		})),
 	];
 	return rows.map(row => ({...row, line: truncate(line(start, row.line), width)}));
 }
 
 function layerRows({layers, layersFor, definition}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
 	if (layers.length === 0) {
-		return definition?.omitsInstructions ? [{line: heading('Also receives', [], width)}, ...remark('Nothing: omitClaudeMd is set.', width)] : [];
+		return definition?.omitsInstructions ? emptySection('Also receives', 'Nothing: omitClaudeMd is set.', width) : [];
 	}
 
 	const total = layers.filter(layer => layer.problem === undefined && !layer.onlyFor).reduce((sum, layer) => sum + layer.characters, 0);
 	const where = layersFor !== undefined && width >= 40 + formatPath(layersFor).length ? `in ${formatPath(layersFor)} · ` : '';
-	return [{line: heading('Also receives', line(span(`${where}${formatCompact(total)} characters`, styles.faint)), width)}, ...layers.flatMap(layer => instructionLayerRows(layer, width))];
+	const size = line(span(`${where}${formatCompact(total)} characters`, styles.faint));
+	return [{line: heading('Also receives', size, width)}, ...layers.flatMap(layer => instructionLayerRows(layer, width))];
 }
 
 function instructionLayerRows({path: file, source, depth, lines, characters, onlyFor, problem}: InstructionLayer, width: number): PageRow[] {
@@ -144,16 +150,20 @@ function instructionLayerRows({path: file, source, depth, lines, characters, onl
 	const size = line(span(`${length}${formatCompact(characters).padStart(length === '' ? 0 : 7)} chars`, styles.faint));
 	const start = line(margin, width >= 60 && span(source.padEnd(9), styles.faint), depth > 0 && span(`${'  '.repeat(depth - 1)}└ `, styles.faint));
 	const condition = problem === undefined ? onlyFor && `only once it reads ${onlyFor.join(', ')}` : `not loaded: ${problem}`;
+	const name = pathSpan(file, width - lineWidth(start) - lineWidth(size) - 2, condition ? styles.faint : undefined);
+	const conditionStyle = problem === undefined ? styles.faint : styles.warning;
 	return [
-		{line: spread(line(start, pathSpan(file, width - lineWidth(start) - lineWidth(size) - 2, condition ? styles.faint : undefined)), size, width), target: fileTarget(file)},
-		...condition ? [{line: truncate(line(' '.repeat(lineWidth(start) + 2), span(condition, problem === undefined ? styles.faint : styles.warning)), width)}] : [],
+		{line: spread(line(start, name), size, width), target: fileTarget(file)},
+		...condition ? [{line: truncate(line(' '.repeat(lineWidth(start) + 2), span(condition, conditionStyle)), width)}] : [],
 	];
 }
 
 function runRows({row, runs}: AgentDetail, {width, now}: AgentPageOptions): PageRow[] {
 	const count = runs.length < (row.runs ?? 0) ? `${runs.length} of ${row.runs}` : String(runs.length);
 	const rows = runs.map(({sessionId, path, agent, title, at, saved}) => {
-		const outcome = saved > 0 ? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good) : span(width < 50 ? 'no save' : 'saved nothing', styles.faint);
+		const outcome = saved > 0
+			? span(width < 50 ? 'saved' : `saved ${plural(saved, 'file')}`, styles.good)
+			: span(width < 50 ? 'no save' : 'saved nothing', styles.faint);
 		const facts = line(row.scope !== undefined && outcome, age(at, now));
 		const label = line(margin, span(shortId(sessionId), styles.accent), ` ${title ?? ''}`);
 		return {line: spread(label, facts, width), target: transcriptTarget({sessionId, path}), run: {path, agent}};

@@ -14,9 +14,9 @@ import {
 import type {PageOptions} from './page.js';
 
 export type AgentRowOptions = PageOptions & {
-	/** Shown in place of the counts and the description. */
+	/** A search hit, shown in place of the counts and the description. */
 	match?: MemoryMatch;
-	/** The words of the query that it lacks. */
+	/** The words of the query that the memory lacks. */
 	missing?: string[];
 	isSelected?: boolean;
 	/** Among sessions, the row says that it is a memory. */
@@ -28,7 +28,7 @@ const matchesShown = 5;
 
 type AgentIdentity = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
 
-/** Two lines, each at most `width` wide. */
+/** An agent's two lines in a list, each at most `width` wide. */
 export function agentRowLines(row: AgentRow, options: AgentRowOptions): [Line, Line] {
 	const {width, now, highlighter, match, missing, isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
@@ -51,7 +51,7 @@ export function foldedLine(rows: AgentRow[], width: number): Line {
 	return truncate(line(span(`${plural(rows.length, 'empty memory', 'empty memories')}: ${names.join(', ')}`, styles.faint)), width);
 }
 
-/** Marked if the agent never sees it. */
+/** A matching line, marked if it is past the cut-off. */
 function matchLine(match: MemoryMatch, width: number): Line {
 	const mark = line(match.isPastCutOff && span(width < 50 ? 'cut off: ' : 'past the cut-off: ', styles.bad));
 	return line(mark, snippetLine(match.snippet, width - lineWidth(mark)));
@@ -60,16 +60,18 @@ function matchLine(match: MemoryMatch, width: number): Line {
 /** For `agents` with words: the row, then its best lines with their places. */
 export function agentMatchLines({row, matches, missing}: MemoryResult, options: PageOptions): Line[] {
 	const shown = matches.slice(0, matches.length === matchesShown + 1 ? undefined : matchesShown);
-	const places = shown.map(match => truncate(line(span(`${path.relative(row.key, match.path)}:${match.line}`, styles.faint)), Math.floor(options.width / 2.5)));
+	const place = (match: MemoryMatch) => line(span(`${path.relative(row.key, match.path)}:${match.line}`, styles.faint));
+	const places = shown.map(match => truncate(place(match), Math.floor(options.width / 2.5)));
 	const column = Math.max(0, ...places.map(place => lineWidth(place)));
+	const more = `  and ${matches.length - shown.length}${matches.length < matchLimit ? '' : '+'} more lines`;
 	return [
 		...agentRowLines(row, {...options, missing}),
 		...shown.map((match, index) => line('  ', fit(places[index]!, column), '  ', matchLine(match, options.width - column - 4))),
-		...matches.length > shown.length ? [line(span(`  and ${matches.length - shown.length}${matches.length < matchLimit ? '' : '+'} more lines`, styles.faint))] : [],
+		...matches.length > shown.length ? [line(span(more, styles.faint))] : [],
 	];
 }
 
-/** Amber from 80% of the index's budget, and red once something is lost. */
+/** How full MEMORY.md is: a warning from 80% of the limit, and an error once something is cut off. */
 export function gauge(usage: number | undefined, hasBar = true): Line {
 	if (usage === undefined) {
 		return [];
@@ -85,7 +87,7 @@ export function gauge(usage: number | undefined, hasBar = true): Line {
 	);
 }
 
-/** A column of one width. */
+/** How long ago, padded so that the ages line up in a column. */
 export function age(time: number | undefined, now: number): Line {
 	return line(span((time === undefined ? '' : formatAge(now - time)).padStart(5), styles.faint));
 }

@@ -14,7 +14,7 @@ const titles = ['agent', 'project', 'scope', 'notes', 'runs', 'index', 'changed'
 const firstNumber = titles.indexOf('notes');
 const narrowest = {table: 70, remark: 24};
 
-/** Too narrow for columns, it falls back to the picker's rows. */
+/** Where the terminal is too narrow for columns, the picker's two-line rows are used instead. */
 export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] {
 	const {width, now} = options;
 	if (width < narrowest.table || rows.length === 0) {
@@ -24,11 +24,13 @@ export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] 
 	const table = [titles.map(title => restyle(line(title.toUpperCase()), styles.faint)), ...rows.map(row => cells(row, now))];
 	const widths = titles.map((_, column) => Math.max(...table.map(cells => lineWidth(cells[column]!))));
 	const total = () => widths.reduce((sum, columns) => sum + columns + 2, -2);
+	// The wider of the agent and project columns gives way.
 	while (total() > width) {
 		widths[widths[0]! > widths[1]! ? 0 : 1]!--;
 	}
 
-	const [header, ...body] = table.map(cells => cells.flatMap((cell, column) => line(column > 0 && '  ', column < firstNumber ? fit(cell, widths[column]!) : spread([], cell, widths[column]!))));
+	const align = (cell: Line, column: number) => column < firstNumber ? fit(cell, widths[column]!) : spread([], cell, widths[column]!);
+	const [header, ...body] = table.map(cells => cells.flatMap((cell, column) => line(column > 0 && '  ', align(cell, column))));
 	return [header!, ...body.flatMap((columns, index) => withRemark(columns, rows[index]!, width))];
 }
 

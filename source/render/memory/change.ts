@@ -7,7 +7,7 @@ import {missingWords} from '../sessions/session-row.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text/line.js';
-import {age, nameAndPlace, type RowOptions} from './agent-row.js';
+import {age, nameAndPlace, type AgentRowOptions} from './agent-row.js';
 import {differenceRows, totals} from './difference.js';
 import {
 	fileTarget, remark, transcriptTarget, type PageOptions, type PageRow,
@@ -17,7 +17,7 @@ import {
 type Change = MemoryChange & {missing?: string[]};
 
 /** Two lines, each at most `width` wide: whose memory and which file, then the line that says the most. */
-export function changeRowLines(change: Change, options: RowOptions): [Line, Line] {
+export function changeRowLines(change: Change, options: AgentRowOptions): [Line, Line] {
 	const {width, now, highlighter} = options;
 	const title = dotted(nameAndPlace({...change, name: change.agent}, options), path.relative(change.key, change.path));
 	const rows = [...change.added, ...change.removed].filter(text => text.trim() !== '');

@@ -17,7 +17,7 @@ import {
 
 export const whyUnknown = 'no transcript here shows the write. It may have been made by hand or with a shell command, have come through git, or be from a session since deleted.';
 
-/** A note with its writers on top, the index with its cut-off, or any other file as it is. */
+/** A note with its writers on top, MEMORY.md with its cut-off, or any other file as it is. */
 export function filePageRows(page: FilePage, options: PageOptions): PageRow[] {
 	const {width, now} = options;
 	const {cutOff, writers, use, problem, modifiedAt} = page;
@@ -33,7 +33,7 @@ export function filePageRows(page: FilePage, options: PageOptions): PageRow[] {
 	];
 }
 
-/** Both limits if there is room, else the nearer one. */
+/** The size of MEMORY.md against both limits if there is room, else against the nearer one. */
 export function budgetLine({counted}: CutOff, width: number): Line {
 	const lines = `${formatCount(counted.lines)} of ${lineLimit} lines`;
 	const characters = `${formatCount(counted.characters)} of ${formatCount(characterLimit)} characters`;

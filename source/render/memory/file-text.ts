@@ -19,7 +19,7 @@ type TextLine = NumberedLine & {isLost: boolean};
 
 type TextLayout = PageOptions & {page: FilePage; gutter: number; links: Map<number, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
 
-// Beyond these, a file is for an editor.
+// What a file holds beyond these limits is left for an editor to show.
 const shownLineLimit = 5000;
 const columnLimit = 30_000;
 
@@ -36,9 +36,12 @@ export function textRows(page: FilePage, options: PageOptions, isBrief = false):
 		...options, page, links, isBrief, gutter: Math.max(3, String(lines.length).length), faint: new Set(page.cutOff?.removedLines ?? frontMatter),
 	};
 	const [seen, lost] = splitAtCutOff(lines, page.cutOff);
-	return page.cutOff?.isTruncated
-		? [...foldedRows(seen, isBrief ? 6 : shownLineLimit, 3, layout), {line: cutOffRule(page.cutOff, lost, options.width)}, ...foldedRows(lost, isBrief ? 6 : shownLineLimit, 0, layout)]
-		: foldedRows(seen, isBrief ? 16 : shownLineLimit, 0, layout);
+	if (!page.cutOff?.isTruncated) {
+		return foldedRows(seen, isBrief ? 16 : shownLineLimit, 0, layout);
+	}
+
+	const head = isBrief ? 6 : shownLineLimit;
+	return [...foldedRows(seen, head, 3, layout), {line: cutOffRule(page.cutOff, lost, options.width)}, ...foldedRows(lost, head, 0, layout)];
 }
 
 function splitAtCutOff(lines: NumberedLine[], cutOff: CutOff | undefined): [TextLine[], TextLine[]] {
@@ -46,11 +49,16 @@ function splitAtCutOff(lines: NumberedLine[], cutOff: CutOff | undefined): [Text
 	const seen = lines.slice(0, count).map(row => ({...row, isLost: false}));
 	const lost = lines.slice(count).map(row => ({...row, isLost: true}));
 	const last = seen.at(-1);
-	return last && cutOff?.cutAtColumn !== undefined
-		? [seen.with(-1, {...last, text: last.text.slice(0, cutOff.cutAtColumn)}), [{...last, text: last.text.slice(cutOff.cutAtColumn), isLost: true}, ...lost]]
-		: [seen, lost];
+	if (!last || cutOff?.cutAtColumn === undefined) {
+		return [seen, lost];
+	}
+
+	const before = {...last, text: last.text.slice(0, cutOff.cutAtColumn)};
+	const after = {...last, text: last.text.slice(cutOff.cutAtColumn), isLost: true};
+	return [seen.with(-1, before), [after, ...lost]];
 }
 
+/** The first `head` and last `tail` lines, with a count of those between. */
 function foldedRows(lines: TextLine[], head: number, tail: number, layout: TextLayout): PageRow[] {
 	const hidden = lines.length - head - tail;
 	if (hidden <= 2) {
@@ -78,13 +86,21 @@ function lineRows({number, text, isLost}: TextLine, {width, gutter, links, faint
 	const label = span(`${String(number).padStart(gutter)}${isLost ? '✗' : ' '} `, isLost ? styles.bad : styles.faint);
 	return [
 		...wrapped.map((row, index) => ({
-			line: line(index === 0 ? label : blank(gutter + 2), row), sourceLine: number, textStart: gutter + 2, target: index === 0 && first ? fileTarget(first.target!) : undefined,
+			line: line(index === 0 ? label : blank(gutter + 2), row),
+			sourceLine: number,
+			textStart: gutter + 2,
+			target: index === 0 && first ? fileTarget(first.target!) : undefined,
 		})),
 		// A row leads to one place, so each further link gets a row.
-		...others.map(link => ({line: truncate(line(blank(gutter + 2), span(`→ ${path.basename(link.target!)}`, styles.accent)), width), sourceLine: number, target: fileTarget(link.target!)})),
+		...others.map(link => ({
+			line: truncate(line(blank(gutter + 2), span(`→ ${path.basename(link.target!)}`, styles.accent)), width),
+			sourceLine: number,
+			target: fileTarget(link.target!),
+		})),
 	];
 }
 
+/** Highlights headings, links and bold text, and keeps their Markdown marks. */
 function styleMarkdown(raw: string, isFaint: boolean): Line {
 	const {text} = span(raw);
 	if (isFaint || /^#+ /.test(text)) {

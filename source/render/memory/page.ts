@@ -1,4 +1,4 @@
-// Pages are rows that may lead somewhere, so that one screen can move through any of them.
+// The parts that pages are built from. A page is a list of rows, each of which may link to a file or a transcript.
 import type {AgentRun} from '../../memory/runs.js';
 import type {TranscriptLocation} from '../../memory/writers.js';
 import {formatPath} from '../text/format.js';
@@ -20,13 +20,13 @@ export type PageRow = {
 	run?: Pick<AgentRun, 'path' | 'agent'>;
 	/** The line of the file that the row shows. */
 	sourceLine?: number;
-	/** Where its text starts, after a line number that a search must not find. */
+	/** The column at which the row's text starts, after a line number that a search must not find. */
 	textStart?: number;
 };
 
 export type PageOptions = {width: number; now: number; highlighter?: Highlighter};
 
-/** Plain commands stop here on a wide terminal, where the eye could not follow a row to its end. */
+/** The most columns that a command's page takes, however wide the terminal. Longer rows are hard to follow. */
 export const widestPage = 120;
 
 export const gap: PageRow = {line: []};
@@ -46,7 +46,7 @@ export function heading(title: string, aside: Line, width: number): Line {
 	return truncate(line(start, span('─'.repeat(Math.max(0, width - lineWidth(start) - lineWidth(end))), styles.faint), end), width);
 }
 
-/** Wrapped under its label. Only the first row leads anywhere, so the cursor stops once. */
+/** Text wrapped beside its label. Only the first row has the target, so that the cursor stops once. */
 export function paragraph(label: Line, text: Line, width: number, target?: Target): PageRow[] {
 	return indent(wrap(text, width - lineWidth(label)), label).map((row, index) => ({line: row, target: index === 0 ? target : undefined}));
 }
@@ -56,7 +56,17 @@ export function remark(text: string, width: number): PageRow[] {
 	return paragraph(line('  '), line(span(text, styles.faint)), width);
 }
 
-/** A path that gives way at its start, since its end says more. */
+/** A heading with only a sentence below it, which says why there is nothing to list. */
+export function emptySection(title: string, reason: string, width: number): PageRow[] {
+	return [{line: heading(title, [], width)}, ...remark(reason, width)];
+}
+
+/** The sections that have any rows, with a blank row between them. */
+export function joinSections(sections: PageRow[][]): PageRow[] {
+	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+}
+
+/** A path, shortened from its start if need be, since its end says more. */
 export function pathSpan(file: string, width: number, style?: Style): Line {
 	const whole = span(formatPath(file)).text;
 	if (textWidth(whole) <= width) {
@@ -75,7 +85,7 @@ export function pathSpan(file: string, width: number, style?: Style): Line {
 	return [{text: `…${end.replace(/^[^/]{1,12}(?=\/)/, '')}`, style}];
 }
 
-/** With what is in backticks picked out. */
+/** A sentence, with what is in backticks highlighted. */
 export function prose(text: string, style?: Style): Line {
 	return printable(text).split(/(`[^`]+`)/).map((part, index) => span(part, index % 2 === 1 ? styles.accent : style));
 }

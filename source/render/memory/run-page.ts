@@ -1,4 +1,4 @@
-// What one run knew: the index and files that it was given, how each has changed since, and the notes that it used.
+// What one run knew: the MEMORY.md and instructions that it was given, how each has changed since, and the notes that it used.
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/run-knowledge.js';
 import {formatTime, plural, shortId} from '../text/format.js';
@@ -9,7 +9,7 @@ import {
 import {nameAndPlace} from './agent-row.js';
 import {differenceRows, totals} from './difference.js';
 import {
-	fileTarget, gap, heading, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
+	emptySection, fileTarget, heading, joinSections, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
 const staleWarning = 'This session is working from an old index. A session started with `--agent` keeps the one that it began with, '
@@ -24,11 +24,11 @@ export function runPageRows(knowledge: RunKnowledge, options: PageOptions): Page
 		titleRows(knowledge, options),
 		...knowledge.given
 			? [givenMemoryRows(knowledge, options), memoryChangeRows(knowledge, options), instructionRows(knowledge, options)]
-			: [[{line: heading('Given', [], width)}, ...remark(notRecorded, width)]],
+			: [emptySection('Given', notRecorded, width)],
 		noteRows('Notes opened', knowledge.notesRead, knowledge, width),
 		noteRows('Notes written', knowledge.notesWritten, knowledge, width),
 	];
-	return sections.filter(rows => rows.length > 0).flatMap((rows, index) => index === 0 ? rows : [gap, ...rows]);
+	return joinSections(sections);
 }
 
 function titleRows({name, agent, run, runId, isMemoryStale: isIndexStale, givenAtStart}: RunKnowledge, options: PageOptions): PageRow[] {
@@ -49,7 +49,7 @@ function givenMemoryRows({given, memoryIndex, isMemoryRecorded}: RunKnowledge, o
 	const title = `${memoryIndexName} as given`;
 	if (!given?.index) {
 		const absence = isMemoryRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
-		return [{line: heading(title, [], width)}, ...remark(given?.index === '' ? 'It was empty.' : absence, width)];
+		return emptySection(title, given?.index === '' ? 'It was empty.' : absence, width);
 	}
 
 	const size = line(span(plural(given.index.split('\n').length, 'line'), styles.faint));

@@ -10,28 +10,28 @@ import {
 	dotted, line, span, styles, type Line, type Style,
 } from '../text/line.js';
 
-/** A warning is wrapped in full. `place` is that of an item in a list. */
+/** One labelled line. A warning is never cut short. `position` is set on an item of a list, such as a task. */
 type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; position?: {index: number; count: number}};
 
 const labelWidth = 10;
 const listedItems = 5;
 const linesPerEntry = 3;
 
-/** The order in which labels get room. */
+/** When the briefing does not fit, the labels at the end of this list are left out first. */
 const labelsByPriority = [
 	'Waiting', 'Directory', 'Schedule', 'Failed', 'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
 ];
 
 /**
-Only the lines that apply, so there may be none. Without a width they are left unwrapped.
-A whole one leaves out no task or message, and cuts no line short.
+The lines that apply to a session, of which there may be none. Without a `width` they are not wrapped.
+With `isWhole`, no task or message is left out, and no line is cut short.
 */
 export function briefingLines(session: FleetSession, {now, width, isWhole = false}: {now: number; width?: number; isWhole?: boolean}): Line[] {
 	const entries = allEntries(session, now);
 	return layOut(isWhole ? entries : shortenLists(entries), width, isWhole);
 }
 
-/** The briefing in at most `height` lines. If it is too long, each entry gets one line, and the least pressing are left out. */
+/** The briefing in at most `height` lines. If it is too long, each entry gets one line, and the least urgent are left out. */
 export function fittedBriefing(session: FleetSession, {now, width, height}: Record<'now' | 'width' | 'height', number>): {lines: Line[]; isCut: boolean} {
 	const all = allEntries(session, now);
 	const entries = shortenLists(all);
@@ -40,8 +40,10 @@ export function fittedBriefing(session: FleetSession, {now, width, height}: Reco
 		return {lines, isCut: JSON.stringify(lines) !== JSON.stringify(layOut(all, width, true))};
 	}
 
+	// The first entry of every label comes before the second of any.
 	const rank = (entry: Entry, index: number) => (entries[index - 1]?.label === entry.label ? labelsByPriority.length : 0) + labelsByPriority.indexOf(entry.label);
-	const kept = new Set(entries.map((entry, index) => ({entry, rank: rank(entry, index)})).sort((a, b) => a.rank - b.rank).slice(0, height).map(({entry}) => entry));
+	const ranked = entries.map((entry, index) => ({entry, rank: rank(entry, index)})).sort((a, b) => a.rank - b.rank);
+	const kept = new Set(ranked.slice(0, height).map(({entry}) => entry));
 	return {lines: layOut(entries.filter(entry => kept.has(entry))).map(row => truncate(row, width)), isCut: true};
 }
 
@@ -51,7 +53,14 @@ export function resumeWarningLines(session: FleetSession): Line[] {
 }
 
 function allEntries(session: FleetSession, now: number): Entry[] {
-	return [...progressEntries(session, now), ...teamEntries(session), ...backgroundEntries(session), ...memoryEntries(session), ...contextEntries(session), ...resumePlanEntries(session)];
+	return [
+		...progressEntries(session, now),
+		...teamEntries(session),
+		...backgroundEntries(session),
+		...memoryEntries(session),
+		...contextEntries(session),
+		...resumePlanEntries(session),
+	];
 }
 
 function layOut(entries: Entry[], width?: number, isWhole = false): Line[] {

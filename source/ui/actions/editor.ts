@@ -3,7 +3,7 @@ import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import type {App} from '../app.js';
 
-// These take `+12` for the line. Others would open a file of that name.
+// These editors take `+12` to mean line 12. Others would open a file of that name.
 const editorsWithLineFlag = /^(?:[gn]?vim?|nano|pico|emacs(?:client)?|micro|kak|hx|joe)$/;
 
 export async function edit(app: App, file: {path: string; line?: number} | undefined): Promise<void> {
@@ -14,7 +14,7 @@ export async function edit(app: App, file: {path: string; line?: number} | undef
 	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? 'vi';
 	const place = file.line !== undefined && editorsWithLineFlag.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
 	const {execa} = await import('execa');
-	// The variable is a shell command, as git takes it. The path stays an argument.
+	// $EDITOR may be a command with flags, such as `code --wait`, so a shell runs it, as in git. The path stays a separate argument.
 	const {exitCode} = await app.host.terminal.lend(async () =>
 		execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...place, file.path], {stdio: 'inherit', reject: false}));
 	await app.host.ask('forgetMemory');

@@ -1,4 +1,4 @@
-// The ways between a memory and the runs that used it.
+// The actions that lead from a memory to the runs that used it, and back.
 import {UserError} from '../../basics/errors.js';
 import type {TranscriptLocation} from '../../memory/writers.js';
 import type {App, Binding} from '../app.js';
@@ -6,15 +6,15 @@ import type {App, Binding} from '../app.js';
 /** A run's transcript. One that was started with `--agent` is that agent's run, unless `isMainThread` says otherwise. */
 type RunReference = {path: string; isMainThread?: boolean};
 
-/** `runOf` finds the run that a view's key acts on. */
-export function knewKey<State>(runOf: (state: State) => RunReference | undefined): Binding<State> {
+/** `getRun` finds the run that a view's key acts on. */
+export function knewKey<State>(getRun: (state: State) => RunReference | undefined): Binding<State> {
 	return {
 		action: 'knew',
 		keys: ['w'],
 		description: 'Show the memory and instructions it was given',
 		hint: 'what it knew',
-		when: ({state}) => runOf(state) !== undefined,
-		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'knew', ...runOf(state)!}}),
+		when: ({state}) => getRun(state) !== undefined,
+		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'knew', ...getRun(state)!}}),
 	};
 }
 

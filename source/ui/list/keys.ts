@@ -208,7 +208,7 @@ async function fileOf(app: List['app'], row: ListRow | undefined): Promise<{path
 	}
 
 	const detail = await app.host.ask('detail', {kind: 'agent', key: row.agent.key});
-	return detail.kind === 'agent' ? detail.agent.index ?? detail.agent.definition : undefined;
+	return detail.kind === 'agent' ? detail.agent.memoryIndex ?? detail.agent.definition : undefined;
 }
 
 async function restore({app}: List): Promise<void> {

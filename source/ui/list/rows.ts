@@ -4,7 +4,7 @@ import type {ListRow} from '../../engine/protocol.js';
 import {findingRowLines} from '../../render/memory/findings.js';
 import {plural} from '../../render/text/format.js';
 import {lineWidth} from '../../render/text/layout.js';
-import {agentRowLines, foldedLine, type RowOptions} from '../../render/memory/agent-row.js';
+import {agentRowLines, foldedLine, type AgentRowOptions} from '../../render/memory/agent-row.js';
 import {changeRowLines} from '../../render/memory/change.js';
 import {briefDetails, sessionRowLines} from '../../render/sessions/session-row.js';
 import {line, span, styles, type Line} from '../../render/text/line.js';
@@ -41,7 +41,7 @@ function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[]
 	return section === 'waiting' ? [line(span('Needs you', {...styles.warning, bold: true}))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
 }
 
-function rowLines(row: ListRow, look: RowOptions): [Line, Line?] {
+function rowLines(row: ListRow, look: AgentRowOptions): [Line, Line?] {
 	if (row.type === 'session') {
 		return sessionRowLines(row, {...look, titleStyle: look.isSelected ? styles.selected : undefined});
 	}
