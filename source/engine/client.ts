@@ -18,13 +18,14 @@ export type Ask = <Method extends keyof Engine>(
 type Connection = {child: ChildProcess; waiting: Map<number, (reply: Omit<EngineReply, 'id'>) => void>; progressCount: number};
 
 const timeoutSeconds = 60;
+const indexerAttempts = 3;
 const backgroundNiceness = 5;
 
 // Left to itself, V8 lets a heap grow with the machine's memory.
 const execArgv = ['--max-semi-space-size=8', '--max-old-space-size=1024'];
 
 export class Workers {
-	private readonly children: ChildProcess[] = [];
+	private readonly children = new Set<ChildProcess>();
 	private readonly engines = new Map<EngineRole, Connection>();
 	private lastId = 0;
 	private isStopped = false;
@@ -49,11 +50,25 @@ export class Workers {
 		return result as never;
 	};
 
-	startIndexer(): void {
-		if (!this.isStopped) {
-			const failure = {message: 'Indexing stopped unexpectedly.', hint: 'Run `ccmuster index` to see why.'};
-			this.start('indexer', this.onEvent, () => this.onEvent({kind: 'failed', failure}));
+	/** An indexer that dies, say for lack of memory, is started again. Only one that keeps dying before it has finished a refresh is given up. */
+	startIndexer(attempt = 1): void {
+		if (this.isStopped) {
+			return;
 		}
+
+		let hasRefreshed = false;
+		const receive = (event: WorkerEvent) => {
+			hasRefreshed ||= event.kind === 'refreshed';
+			this.onEvent(event);
+		};
+
+		this.start('indexer', receive, () => {
+			if (hasRefreshed || attempt < indexerAttempts) {
+				this.startIndexer(hasRefreshed ? 1 : attempt + 1);
+			} else {
+				this.onEvent({kind: 'failed', failure: {message: 'Indexing stopped unexpectedly.', hint: 'Run `ccmuster index` to see why.'}});
+			}
+		});
 	}
 
 	/** Kills them all. The indexer loses one batch at most, and its lock dies with it. */
@@ -64,7 +79,7 @@ export class Workers {
 
 	private readonly kill = () => {
 		this.isStopped = true;
-		return this.children.filter(child => child.kill('SIGKILL'));
+		return [...this.children].filter(child => child.kill('SIGKILL'));
 	};
 
 	/** Calls an engine that is already running, and ignores the answer. */
@@ -142,10 +157,11 @@ export class Workers {
 	private start<Message>(name: 'engine' | 'indexer', onMessage: (message: Message) => void, onEnd: () => void): ChildProcess {
 		// A child is detached, so that ctrl+z cannot stop it while it holds the index's lock.
 		const child = fork(programPath(name), {execArgv, serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true});
-		const ended = () => this.isStopped || onEnd();
+		// A child that could not be started may emit both `error` and `exit`.
+		const ended = () => this.children.delete(child) && !this.isStopped && onEnd();
 		child.on('exit', ended).on('error', ended).on('message', (message: Message) => this.isStopped || onMessage(message));
 		child.send(this.options, () => undefined);
-		this.children.push(child);
+		this.children.add(child);
 		return child;
 	}
 }

@@ -7,8 +7,8 @@ import {createHome, root} from '../helpers/home.js';
 
 vi.mock('../../source/basics/programs.js', () => ({programPath: name => `${root}/dist/${name}.js`}));
 
-async function start() {
-	const workers = new Workers({profiles: [await createHome().profile()], shouldRefresh: false}, () => undefined);
+async function start(onEvent = () => undefined) {
+	const workers = new Workers({profiles: [await createHome().profile()], shouldRefresh: false}, onEvent);
 	onTestFinished(() => {
 		vi.useRealTimers();
 		vi.unstubAllEnvs();
@@ -35,4 +35,26 @@ test('an error keeps the stack that it had in the engine, in source lines', asyn
 	vi.stubEnv('CCMUSTER_DEBUG', '1');
 	const workers = await start();
 	await expect(workers.ask('detail', {kind: 'agent', key: 'absent'})).rejects.toHaveProperty('stack', expect.stringMatching(/source\/engine\/[\w-]+\.ts:\d+/));
+});
+
+test('an indexer that is killed is started again, however often', async () => {
+	const events = [];
+	const workers = await start(({kind}) => events.push(kind));
+	workers.startIndexer();
+	for (let kills = 0; kills < 4; kills++) {
+		await expect.poll(() => events).toContain('refreshed');
+		const {stdout: pid} = await execa('pgrep', ['-P', String(process.pid), '-f', 'dist/indexer']);
+		expect(events.splice(0)).not.toContain('failed');
+		process.kill(Number(pid), 'SIGKILL');
+	}
+
+	await expect.poll(() => events).toContain('refreshed');
+});
+
+test('an indexer that cannot start is given up, with a message', async () => {
+	const events = [];
+	const workers = await start(event => events.push(event));
+	vi.stubEnv('NODE_OPTIONS', '--require=/absent.js');
+	workers.startIndexer();
+	await expect.poll(() => events).toMatchObject([{kind: 'failed', failure: {message: 'Indexing stopped unexpectedly.'}}]);
 });
