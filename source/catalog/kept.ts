@@ -15,13 +15,13 @@ export function withKeptFiles(profile: Profile, live: FileListing): FileListing 
 	const kept = listTranscripts(profile.keptDir);
 	const replaced = new Set<FoundFile>();
 	const added: FoundFile[] = [];
-	const liveFiles = bySession(live.files, new Set(kept.files.map(file => file.sessionId)));
-	for (const [id, ours] of bySession(kept.files)) {
-		const theirs = liveFiles.get(id) ?? [];
-		const isKeptChosen = transcriptsAmong(ours).some(transcript => standsForSession(transcript, transcriptsAmong(theirs)));
-		const chosenNames = new Set((isKeptChosen ? ours : theirs).map(file => nameInSession(file)));
-		added.push(...ours.filter(file => isKeptChosen || !chosenNames.has(nameInSession(file))));
-		for (const file of theirs.filter(file => isKeptChosen && chosenNames.has(nameInSession(file)))) {
+	const liveFiles = groupBySession(live.files, new Set(kept.files.map(file => file.sessionId)));
+	for (const [id, keptFiles] of groupBySession(kept.files)) {
+		const ownLiveFiles = liveFiles.get(id) ?? [];
+		const isKeptChosen = transcriptPaths(keptFiles).some(transcript => prefersKept(transcript, transcriptPaths(ownLiveFiles)));
+		const chosenNames = new Set((isKeptChosen ? keptFiles : ownLiveFiles).map(file => nameInSession(file)));
+		added.push(...keptFiles.filter(file => isKeptChosen || !chosenNames.has(nameInSession(file))));
+		for (const file of ownLiveFiles.filter(file => isKeptChosen && chosenNames.has(nameInSession(file)))) {
 			replaced.add(file);
 		}
 	}
@@ -32,7 +32,7 @@ export function withKeptFiles(profile: Profile, live: FileListing): FileListing 
 /** Those in the Claude directory, unless the one that a pin keeps holds more. */
 export function findSessionTranscripts(profile: Profile, id: string): string[] {
 	const live = liveTranscripts(profile.claudeDir, id);
-	const kept = findTranscripts(profile.keptDir, id).filter(transcript => standsForSession(transcript, live));
+	const kept = findTranscripts(profile.keptDir, id).filter(transcript => prefersKept(transcript, live));
 	return kept.length > 0 ? kept : live;
 }
 
@@ -72,11 +72,11 @@ export function counterpartPath(file: string, transcript: string, other: string)
 }
 
 /** Runs and saved output are found beside the transcript that is read, so the kept one is also chosen for their sake. */
-function standsForSession(kept: string, live: string[]): boolean {
+function prefersKept(kept: string, live: string[]): boolean {
 	try {
 		return live.every(transcript => {
 			const {isWhole, hasMore, isJoined} = compareKept(kept, transcript);
-			return hasMore ? isJoined : isWhole && hasMoreBeside(kept, transcript);
+			return hasMore ? isJoined : isWhole && hasMoreInFolder(kept, transcript);
 		});
 	} catch (error) {
 		// The index reports a file that cannot be read.
@@ -88,11 +88,11 @@ function standsForSession(kept: string, live: string[]): boolean {
 	}
 }
 
-function hasMoreBeside(kept: string, live: string): boolean {
+function hasMoreInFolder(kept: string, live: string): boolean {
 	return listFilesUnder(sessionFolder(kept)).some(file => /\.(?:jsonl?|txt)$/.test(file) && compareKept(file, counterpartPath(file, kept, live)).hasMore);
 }
 
-function bySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {
+function groupBySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {
 	const groups = new Map<string | undefined, FoundFile[]>();
 	for (const file of files.filter(({sessionId}) => only?.has(sessionId) ?? true)) {
 		const group = groups.get(file.sessionId) ?? [];
@@ -103,7 +103,7 @@ function bySession(files: FoundFile[], only?: Set<string | undefined>): Map<stri
 	return groups;
 }
 
-function transcriptsAmong(files: FoundFile[]): string[] {
+function transcriptPaths(files: FoundFile[]): string[] {
 	return files.filter(({role}) => role === 'session').map(file => file.path);
 }
 

@@ -37,12 +37,12 @@ export function findOverlap(kept: OpenFile, source: OpenFile): number | undefine
 
 /** `isWhole`: the kept file has all of the source. `hasMore`: it has something that the source lacks. `isJoined`: the source is in it at all. */
 export function compareKept(kept: string, source: string): {isWhole: boolean; hasMore: boolean; isJoined: boolean} {
-	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
-	if (!ours || !theirs) {
-		return {isWhole: !theirs, hasMore: ours !== undefined, isJoined: false};
+	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
+	if (!keptStats || !sourceStats) {
+		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, isJoined: false};
 	}
 
-	if (isCurrent(ours, theirs)) {
+	if (hasSameSizeAndTime(keptStats, sourceStats)) {
 		return {isWhole: true, hasMore: false, isJoined: true};
 	}
 
@@ -72,7 +72,7 @@ export function isSameFile(first: fs.Stats | undefined, second: fs.Stats | undef
 }
 
 /** True of a link, and of a copy of a file that has not changed, since a copy is given its source's mtime. */
-export function isCurrent(kept: fs.Stats, source: fs.Stats): boolean {
+export function hasSameSizeAndTime(kept: fs.Stats, source: fs.Stats): boolean {
 	return kept.size === source.size && Math.abs(kept.mtimeMs - source.mtimeMs) < 0.01;
 }
 

@@ -109,7 +109,7 @@ export function addFile(file: string, role: FileRole, sessionId: string | undefi
 			listing.skipped.push({path: file, reason: 'it is not a regular file'});
 		}
 	} catch (error) {
-		skip(file, error, listing);
+		addSkipped(file, error, listing);
 	}
 }
 
@@ -161,13 +161,13 @@ function readFolder(folder: string, listing: FileListing): fs.Dirent[] {
 	try {
 		return fs.readdirSync(folder, {withFileTypes: true});
 	} catch (error) {
-		skip(folder, error, listing);
+		addSkipped(folder, error, listing);
 		return [];
 	}
 }
 
 // A file that has gone since it was listed is no fault: Claude Code moves and sweeps them.
-function skip(file: string, error: unknown, listing: FileListing): void {
+function addSkipped(file: string, error: unknown, listing: FileListing): void {
 	if (!isMissing(error)) {
 		listing.skipped.push({path: file, reason: describeError(error)});
 	}

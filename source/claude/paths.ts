@@ -58,7 +58,7 @@ export function findCheckout(directory: string): Checkout | undefined {
 	for (let root = directory; ; root = path.dirname(root)) {
 		const stats = statIfExists(path.join(root, '.git'));
 		if (stats) {
-			return {root, mainRoot: (stats.isFile() ? mainRootOf(root) : undefined) ?? root};
+			return {root, mainRoot: (stats.isFile() ? readMainRoot(root) : undefined) ?? root};
 		}
 
 		if (root === path.dirname(root)) {
@@ -69,12 +69,12 @@ export function findCheckout(directory: string): Checkout | undefined {
 
 /** The main checkout's git root, else the directory. It takes in subfolders and worktrees, removed ones too. */
 export function findProjectRoot(directory: string): string {
-	const outside = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
-	if (!path.isAbsolute(outside) || !fs.existsSync(outside)) {
-		return projectOfRemoved(outside);
+	const outsideWorktree = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
+	if (!path.isAbsolute(outsideWorktree) || !fs.existsSync(outsideWorktree)) {
+		return findProjectOfRemoved(outsideWorktree);
 	}
 
-	const real = realPath(outside);
+	const real = realPath(outsideWorktree);
 	return findCheckout(real)?.mainRoot ?? real;
 }
 
@@ -84,15 +84,15 @@ export function isHomeOrRoot(directory: string): boolean {
 }
 
 // With its `.git` gone, a worktree is known by the usual names: `repo/.worktrees/x` and `repo.worktrees/x`.
-function projectOfRemoved(directory: string): string {
+function findProjectOfRemoved(directory: string): string {
 	const isProject = (root: string | undefined): root is string => root !== undefined && !isHomeOrRoot(realPath(root));
-	const named = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];
-	const place = isProject(named) ? named : directory;
+	const worktreeOwner = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];
+	const place = isProject(worktreeOwner) ? worktreeOwner : directory;
 	const root = path.isAbsolute(place) ? findCheckout(place)?.mainRoot : undefined;
 	return isProject(root) ? realPath(root) : place;
 }
 
-function mainRootOf(worktree: string): string | undefined {
+function readMainRoot(worktree: string): string | undefined {
 	try {
 		const gitDirectory = /^gitdir: (.+)$/m.exec(readText(path.join(worktree, '.git')))?.[1] ?? '';
 		const [, mainRoot] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(path.resolve(worktree, gitDirectory.trim())) ?? [];

@@ -13,14 +13,14 @@ export function appendAt(text: string, path: string[], value: unknown): string {
 	}
 
 	const container = findNodeAtLocation(root, path.slice(0, depth))!;
-	const unit = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
+	const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
 	const newline = text.includes('\r\n') ? '\r\n' : '\n';
-	const lineAt = (level: number) => newline + unit.repeat(level);
-	const added = `\n${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(member, undefined, unit)}`.replaceAll('\n', lineAt(depth + 1));
+	const newlineAtDepth = (level: number) => newline + indent.repeat(level);
+	const added = `\n${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(member, undefined, indent)}`.replaceAll('\n', newlineAtDepth(depth + 1));
 	const last = container.children!.at(-1);
 	return last
 		? splice(text, last.offset + last.length, last.offset + last.length, `,${added}`)
-		: splice(text, container.offset + 1, container.offset + container.length - 1, added + lineAt(depth));
+		: splice(text, container.offset + 1, container.offset + container.length - 1, added + newlineAtDepth(depth));
 }
 
 /** The white space inside the object or array at a path, if that is all it holds. */
@@ -47,11 +47,11 @@ export function removeAt(text: string, path: JSONPath, emptyBefore: Record<strin
 		return splice(text, member.offset, next.offset);
 	}
 
-	const above = path.slice(0, -1);
-	const inside = emptyBefore[above.join('.')];
-	return above.length > 0 && inside === undefined
-		? removeAt(text, above, emptyBefore)
-		: splice(text, container.offset + 1, container.offset + container.length - 1, inside);
+	const parentPath = path.slice(0, -1);
+	const originalWhitespace = emptyBefore[parentPath.join('.')];
+	return parentPath.length > 0 && originalWhitespace === undefined
+		? removeAt(text, parentPath, emptyBefore)
+		: splice(text, container.offset + 1, container.offset + container.length - 1, originalWhitespace);
 }
 
 function splice(text: string, start: number, end: number, inserted = ''): string {

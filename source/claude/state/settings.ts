@@ -28,7 +28,7 @@ export function readSettings(claudeDir: string, cwd?: string): SettingsLayer[] {
 	const roots = cwd === undefined ? [] : [...new Set([findCheckout(cwd)?.mainRoot ?? cwd, cwd])];
 	const project = cwd === undefined ? [] : [path.join(cwd, '.claude/settings.json')];
 	return [
-		...managedLayers(claudeDir),
+		...readManagedLayers(claudeDir),
 		...readLayers('local', roots.map(root => path.join(root, '.claude/settings.local.json'))),
 		...readLayers('project', project.filter(file => file !== userFile)),
 		...readLayers('user', [userFile]),
@@ -59,23 +59,23 @@ A session of Claude Desktop is kept at any age unless it has a limit of its own,
 A managed `cleanupPeriodDays` holds for it too.
 */
 export function getDesktopRetention(layers: SettingsLayer[]): Retention {
-	const usual = getRetention(layers);
-	if (layers.some(layer => layer.scope === 'managed' && layer.path === usual.path)) {
-		return usual;
+	const general = getRetention(layers);
+	if (layers.some(layer => layer.scope === 'managed' && layer.path === general.path)) {
+		return general;
 	}
 
 	const setting = 'desktopSessionCleanupPeriodDays';
-	const own = ({values}: SettingsLayer) => asNumber(values[setting]) ?? -1;
-	const layer = layers.find(layer => (layer.scope === 'managed' || layer.scope === 'user') && own(layer) >= 0);
-	if (!layer || own(layer) === 0) {
+	const desktopDays = ({values}: SettingsLayer) => asNumber(values[setting]) ?? -1;
+	const layer = layers.find(layer => (layer.scope === 'managed' || layer.scope === 'user') && desktopDays(layer) >= 0);
+	if (!layer || desktopDays(layer) === 0) {
 		return {days: Number.POSITIVE_INFINITY, setting};
 	}
 
-	return own(layer) > usual.days ? {days: own(layer), path: layer.path, setting} : usual;
+	return desktopDays(layer) > general.days ? {days: desktopDays(layer), path: layer.path, setting} : general;
 }
 
 /** What an organisation's server last sent takes the place of this machine's managed files, if it sets anything. */
-function managedLayers(claudeDir: string): SettingsLayer[] {
+function readManagedLayers(claudeDir: string): SettingsLayer[] {
 	const remote = readLayers('managed', [path.join(claudeDir, 'remote-settings.json')]);
 	if (remote.some(({values}) => Object.keys(values).length > 0)) {
 		return remote;
@@ -107,9 +107,9 @@ export function bypassesPermissions(file: string): boolean {
 /** The setting that keeps the user's own hooks from running, and its file, if there is one. */
 export function hooksDisabledBy(claudeDir: string): {path: string; setting: string} | undefined {
 	const layers = readSettings(claudeDir);
-	const switches = {disableAllHooks: layers, allowManagedHooksOnly: layers.filter(({scope}) => scope === 'managed')};
-	return Object.entries(switches).flatMap(([setting, heeded]) => {
-		const layer = heeded.find(({values}) => typeof values[setting] === 'boolean');
+	const layersBySetting = {disableAllHooks: layers, allowManagedHooksOnly: layers.filter(({scope}) => scope === 'managed')};
+	return Object.entries(layersBySetting).flatMap(([setting, applicableLayers]) => {
+		const layer = applicableLayers.find(({values}) => typeof values[setting] === 'boolean');
 		return layer?.values[setting] ? {path: layer.path, setting} : [];
 	})[0];
 }

@@ -32,30 +32,30 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	const profile = findProfile(profiles, session);
 	putBack(profile, session);
 	const journal = openJournal(profile.dataDir);
-	const unsettle = snapshotRecords(journal, session.id);
-	const sizeNow = () => session.path && statIfExists(session.path)?.size;
-	const size = sizeNow();
+	const rollBack = snapshotRecords(journal, session.id);
+	const readSize = () => session.path && statIfExists(session.path)?.size;
+	const sizeBefore = readSize();
 	if (!fork) {
 		ignoreErrors(() => {
 			markHandled(journal, session.id);
 		});
 	}
 
-	let outcome: ClaudeExit | undefined;
+	let exit: ClaudeExit | undefined;
 	try {
-		outcome = await runInTurn(launch);
-		return outcome.exitCode;
+		exit = await runWithPreparation(launch);
+		return exit.exitCode;
 	} finally {
 		// A pin that is a copy would otherwise lack this visit until the next refresh.
 		syncPins([profile]);
 		// One that never got going, as with a mistyped flag, has not been resumed.
-		if (!fork && outcome?.exitCode !== exitCodes.done && !outcome?.wasSignalled && sizeNow() === size) {
-			ignoreErrors(unsettle);
+		if (!fork && exit?.exitCode !== exitCodes.done && !exit?.wasSignalled && readSize() === sizeBefore) {
+			ignoreErrors(rollBack);
 		}
 	}
 }
 
-async function runInTurn(launch: Launch): Promise<ClaudeExit> {
+async function runWithPreparation(launch: Launch): Promise<ClaudeExit> {
 	const first = launch.before && await runClaude({...launch, args: launch.before});
 	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
 }

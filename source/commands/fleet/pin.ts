@@ -25,7 +25,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		warn('Claude Code’s clean-up took a part of this session before it could be kept, so some of it may be missing.');
 	}
 
-	const objection = isAlwaysRestored ? whyNeverRestored(describeSessions([profile], [session])[0]!) : undefined;
+	const whyNotRestored = isAlwaysRestored ? whyNeverRestored(describeSessions([profile], [session])[0]!) : undefined;
 	const isJoined = findResumeTarget({...session, path: keptPath, isKept: true}) !== session.id;
 	return printOutcome(
 		invocation,
@@ -33,7 +33,7 @@ export async function run(invocation: Invocation): Promise<number> {
 			id: session.id, pinned: true, restore: isAlwaysRestored, path: keptPath, copied: isCopy,
 		},
 		`Pinned “${session.title}”. Claude Code’s clean-up can no longer take it.`,
-		isAlwaysRestored && (objection === undefined ? 'Every restore reopens it.' : `Restore leaves it closed, because it ${objection}.`),
+		isAlwaysRestored && (whyNotRestored === undefined ? 'Every restore reopens it.' : `Restore leaves it closed, because it ${whyNotRestored}.`),
 		isJoined && 'Claude Code’s own transcript lacks some of its turns. `ccmuster resume` brings back all of them.',
 		isCopy && `No hard link can be made in ${formatPath(profile.keptDir)}, so it holds a copy, which is brought up to date whenever ccmuster runs.`,
 	);

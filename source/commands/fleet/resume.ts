@@ -19,22 +19,22 @@ import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';
 
-type Kind<Name> = Extract<ResumeObstacle, {kind: Name}>;
+type ObstacleOfKind<Name> = Extract<ResumeObstacle, {kind: Name}>;
 
 const cancelled = new UserError('Cancelled.', '', exitCodes.cancelled);
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags, profiles, passedOn} = invocation;
 	const isPrinted = flags.has('print') || flags.has('json');
-	const choices = readChoices(invocation);
+	const choices = readResumeFlags(invocation);
 	const session = await scanForResume(profiles, await findSession(invocation, invocation.words.join(' ')));
 	let request: ResumeRequest = {session, passedOn, ...choices};
 
 	const open = findResumeObstacle(request);
 	if (open?.kind === 'already-open' && (flags.has('force') || isPrinted)) {
-		warn(alreadyOpen(request, open));
+		warn(describeAlreadyOpen(request, open));
 	} else if (open?.kind === 'already-open') {
-		if (await chooseWayIn(request, open) === 'jump') {
+		if (await askJumpOrFork(request, open) === 'jump') {
 			return jumpToPane(open.pane!);
 		}
 
@@ -49,13 +49,13 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	if (obstacle?.kind === 'directory-gone') {
-		request = {...request, cwd: flags.has('force') ? process.cwd() : await chooseDirectory(request, obstacle, isPrinted)};
+		request = {...request, cwd: flags.has('force') ? process.cwd() : await askForDirectory(request, obstacle, isPrinted)};
 	}
 
-	return isPrinted ? print(invocation, request) : handOver(invocation, request);
+	return isPrinted ? printCommand(invocation, request) : handOver(invocation, request);
 }
 
-function readChoices(invocation: Invocation): Partial<ResumeRequest> {
+function readResumeFlags(invocation: Invocation): Partial<ResumeRequest> {
 	const name = flagValue(invocation, 'name');
 	const cwd = flagValue(invocation, 'cwd');
 	if (name?.trim() === '') {
@@ -63,11 +63,11 @@ function readChoices(invocation: Invocation): Partial<ResumeRequest> {
 	}
 
 	return {
-		name, fork: invocation.flags.has('fork'), withoutReplay: invocation.flags.has('no-replay'), cwd: cwd === undefined ? undefined : existingDirectory(cwd),
+		name, fork: invocation.flags.has('fork'), withoutReplay: invocation.flags.has('no-replay'), cwd: cwd === undefined ? undefined : requireDirectory(cwd),
 	};
 }
 
-function existingDirectory(given: string): string {
+function requireDirectory(given: string): string {
 	if (!statIfExists(given)?.isDirectory()) {
 		throw new UserError(`${given} is not a directory that can be reached.`, 'Give the directory that the session should work in.');
 	}
@@ -75,16 +75,16 @@ function existingDirectory(given: string): string {
 	return path.resolve(given);
 }
 
-function alreadyOpen({session}: ResumeRequest, {process}: Kind<'already-open'>): string {
+function describeAlreadyOpen({session}: ResumeRequest, {process}: ObstacleOfKind<'already-open'>): string {
 	return `“${session.title}” is already open in process ${process.pid}${process.tmux ? ` (tmux ${process.tmux})` : ''}. With two writers, one side’s turns are lost.`;
 }
 
-async function chooseWayIn(request: ResumeRequest, obstacle: Kind<'already-open'>): Promise<'jump' | 'fork'> {
+async function askJumpOrFork(request: ResumeRequest, obstacle: ObstacleOfKind<'already-open'>): Promise<'jump' | 'fork'> {
 	if (!canAsk()) {
-		throw new UserError(alreadyOpen(request, obstacle), 'Add --fork to carry on in a copy, or --force to open it a second time.');
+		throw new UserError(describeAlreadyOpen(request, obstacle), 'Add --fork to carry on in a copy, or --force to open it a second time.');
 	}
 
-	note(alreadyOpen(request, obstacle));
+	note(describeAlreadyOpen(request, obstacle));
 	const answer = await ask(`${obstacle.pane ? '[j] jump to its pane, ' : ''}[f] fork it, or enter to cancel:`);
 	if (/^f/i.test(answer) || (obstacle.pane && /^j/i.test(answer))) {
 		return /^f/i.test(answer) ? 'fork' : 'jump';
@@ -93,7 +93,7 @@ async function chooseWayIn(request: ResumeRequest, obstacle: Kind<'already-open'
 	throw cancelled;
 }
 
-async function chooseDirectory({session}: ResumeRequest, {directory, alternatives}: Kind<'directory-gone'>, isPrinted: boolean): Promise<string> {
+async function askForDirectory({session}: ResumeRequest, {directory, alternatives}: ObstacleOfKind<'directory-gone'>, isPrinted: boolean): Promise<string> {
 	const message = `The directory of “${session.title}” is ${directory === undefined ? 'not known' : `gone: ${directory}`}`;
 	if (!canAsk() || isPrinted) {
 		throw new UserError(message, 'Add --cwd DIR to resume it in another directory, or --force to resume it in this one.');
@@ -105,10 +105,10 @@ async function chooseDirectory({session}: ResumeRequest, {directory, alternative
 		throw cancelled;
 	}
 
-	return alternatives[Number(answer) - 1] ?? existingDirectory(expandHome(answer));
+	return alternatives[Number(answer) - 1] ?? requireDirectory(expandHome(answer));
 }
 
-async function print(invocation: Invocation, request: ResumeRequest): Promise<number> {
+async function printCommand(invocation: Invocation, request: ResumeRequest): Promise<number> {
 	const launch = launchIn(invocation, request);
 	const wasSwept = isSwept(request.session);
 	const command = commandToPaste(invocation, request);

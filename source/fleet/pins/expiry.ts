@@ -21,18 +21,18 @@ export function createExpiryReader(claudeDir: string): (session: Session) => num
 
 /** A launch in any directory sweeps every project, so a project's settings can shorten its sessions' lives but not lengthen them. */
 export function createRetentionReader(claudeDir: string): (session: Session) => Retention {
-	const everywhere = readSettings(claudeDir);
+	const globalLayers = readSettings(claudeDir);
 	const layersByProject = new Map<string | undefined, SettingsLayer[]>();
 	return ({project, isDesktop}) => {
 		let layers = layersByProject.get(project);
 		if (layers === undefined) {
 			const hasSettings = project !== undefined && statIfExists(path.join(project, '.claude')) !== undefined;
-			layers = hasSettings ? readSettings(claudeDir, project) : everywhere;
+			layers = hasSettings ? readSettings(claudeDir, project) : globalLayers;
 			layersByProject.set(project, layers);
 		}
 
 		const read = isDesktop ? getDesktopRetention : getRetention;
-		const [usual, own] = [read(everywhere), read(layers)];
-		return own.days < usual.days ? own : usual;
+		const [globalRetention, projectRetention] = [read(globalLayers), read(layers)];
+		return projectRetention.days < globalRetention.days ? projectRetention : globalRetention;
 	};
 }

@@ -5,28 +5,28 @@ import path from 'node:path';
 import process from 'node:process';
 import {errorCode} from '../../basics/errors.js';
 import {listFolder, makePrivateFolder, readBytes, statIfExists, withFile} from '../../basics/files.js';
-import {beginsWith, compareKept, isCurrent, isSameFile, findOverlap, withFiles, type OpenFile} from '../../catalog/overlap.js';
+import {beginsWith, compareKept, hasSameSizeAndTime, isSameFile, findOverlap, withFiles, type OpenFile} from '../../catalog/overlap.js';
 
 const chunkBytes = 1024 * 1024;
-const linkRefusals = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
+const linkRefusalCodes = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
 
 /** A link, or a copy from another file system that needs nothing. This is the usual case, and takes two stats. */
 export function isUpToDate(source: string, kept: string): boolean {
-	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
-	return isSameFile(ours, theirs) || (ours !== undefined && theirs !== undefined && ours.dev !== theirs.dev && isCurrent(ours, theirs));
+	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
+	return isSameFile(keptStats, sourceStats) || (keptStats !== undefined && sourceStats !== undefined && keptStats.dev !== sourceStats.dev && hasSameSizeAndTime(keptStats, sourceStats));
 }
 
 /** Makes the kept file hold all of the source, and all that it held before. */
 export function keepFile(source: string, kept: string): void {
-	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
-	if (!theirs || isSameFile(ours, theirs)) {
+	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
+	if (!sourceStats || isSameFile(keptStats, sourceStats)) {
 		return;
 	}
 
-	if (!ours || (!isJoinable(kept) && !isCurrent(ours, theirs))) {
-		replace(kept, temporary => duplicate(source, temporary));
-	} else if (isJoinable(kept) && !(mayRelink(ours, theirs) && relink(source, kept)) && !isCurrent(ours, theirs)) {
-		extend(source, kept);
+	if (!keptStats || (!isAppendOnly(kept) && !hasSameSizeAndTime(keptStats, sourceStats))) {
+		replaceFile(kept, temporary => linkOrCopy(source, temporary));
+	} else if (isAppendOnly(kept) && !(mayRelink(keptStats, sourceStats) && tryRelink(source, kept)) && !hasSameSizeAndTime(keptStats, sourceStats)) {
+		appendMissing(source, kept);
 	}
 }
 
@@ -34,15 +34,15 @@ export function keepFile(source: string, kept: string): void {
 Gives the source a second name beside the kept file, where that is not itself a link to it.
 This takes no space, and sees what is written between our last look and the sweep.
 */
-export function holdPart(source: string, kept: string): void {
-	const [ours, theirs] = [statIfExists(kept), statIfExists(source)];
-	if (ours && ours.dev === theirs?.dev && !isSameFile(ours, theirs) && isJoinable(kept) && !statIfExists(partPath(kept, theirs))) {
-		link(source, partPath(kept, theirs));
+export function linkAsPart(source: string, kept: string): void {
+	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
+	if (keptStats && keptStats.dev === sourceStats?.dev && !isSameFile(keptStats, sourceStats) && isAppendOnly(kept) && !statIfExists(partPath(kept, sourceStats))) {
+		tryLink(source, partPath(kept, sourceStats));
 	}
 }
 
 /** The kept file that a part belongs to. Nothing for any other file. */
-export function ownerOfPart(file: string): string | undefined {
+export function keptFileOfPart(file: string): string | undefined {
 	return /^(.+)\.\d+\.part$/s.exec(file)?.[1];
 }
 
@@ -51,7 +51,7 @@ export function isTemporary(file: string): boolean {
 }
 
 /** Removes the temporary files among these whose writers were killed. */
-export function removeLeftovers(files: string[]): void {
+export function removeAbandonedTemporaries(files: string[]): void {
 	for (const file of files.filter(file => isTemporary(file))) {
 		try {
 			process.kill(Number(file.split('.').at(-2)), 0);
@@ -65,10 +65,10 @@ export function removeLeftovers(files: string[]): void {
 
 /** Never replaces a file. The mtime is made fresh, or the next sweep would take it again. */
 export function putFileBack(kept: string, destination: string): void {
-	const beside = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
-	removeLeftovers(beside.filter(file => file.startsWith(`${destination}.`)));
+	const siblings = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
+	removeAbandonedTemporaries(siblings.filter(file => file.startsWith(`${destination}.`)));
 	withTemporary(destination, temporary => {
-		duplicate(kept, temporary);
+		linkOrCopy(kept, temporary);
 		fs.utimesSync(temporary, new Date(), new Date());
 		try {
 			fs.linkSync(temporary, destination);
@@ -81,7 +81,7 @@ export function putFileBack(kept: string, destination: string): void {
 }
 
 /** Transcripts and saved output are text that only grows. The rest, such as a title, is rewritten, and the newest is right. */
-export function isJoinable(file: string): boolean {
+export function isAppendOnly(file: string): boolean {
 	return /(?:\.jsonl|\/tool-results\/[^/]+\.(?:txt|json))$/.test(file);
 }
 
@@ -95,44 +95,44 @@ function mayRelink(kept: fs.Stats, source: fs.Stats): boolean {
 }
 
 /** Makes the kept file a link again, if the source has all of it. */
-function relink(source: string, kept: string): boolean {
+function tryRelink(source: string, kept: string): boolean {
 	return !compareKept(kept, source).hasMore && withTemporary(kept, temporary => {
-		const isCovered = link(source, temporary) && beginsWith(temporary, kept);
-		if (isCovered) {
+		const isSuperset = tryLink(source, temporary) && beginsWith(temporary, kept);
+		if (isSuperset) {
 			fs.renameSync(temporary, kept);
 			fs.rmSync(partPath(kept, fs.statSync(kept)), {force: true});
 		}
 
-		return isCovered;
+		return isSuperset;
 	});
 }
 
-function extend(source: string, kept: string): void {
-	withFiles(kept, source, (ours, theirs) => {
-		const start = findOverlap(ours, theirs);
-		if (start !== undefined && start + theirs.size <= ours.size) {
+function appendMissing(source: string, kept: string): void {
+	withFiles(kept, source, (keptFile, sourceFile) => {
+		const start = findOverlap(keptFile, sourceFile);
+		if (start !== undefined && start + sourceFile.size <= keptFile.size) {
 			return;
 		}
 
-		const stats = fs.fstatSync(ours.descriptor);
+		const stats = fs.fstatSync(keptFile.descriptor);
 		// A file with a second name may be one of the user's transcripts, which we never write to.
 		if (start !== undefined && stats.nlink === 1) {
 			withWritable(kept, 'r+', descriptor => {
 				if (isSameFile(stats, fs.fstatSync(descriptor))) {
-					copyInto(descriptor, theirs, start, ours.size - start);
+					copyInto(descriptor, sourceFile, start, keptFile.size - start);
 				}
 			});
 			return;
 		}
 
-		replace(kept, temporary => withWritable(temporary, 'wx', descriptor => {
-			const isCutShort = start === undefined && readBytes(ours.descriptor, ours.size - 1, 1).toString() !== '\n';
-			copyInto(descriptor, ours, 0);
-			if (isCutShort) {
-				fs.writeSync(descriptor, '\n', ours.size);
+		replaceFile(kept, temporary => withWritable(temporary, 'wx', descriptor => {
+			const needsNewline = start === undefined && readBytes(keptFile.descriptor, keptFile.size - 1, 1).toString() !== '\n';
+			copyInto(descriptor, keptFile, 0);
+			if (needsNewline) {
+				fs.writeSync(descriptor, '\n', keptFile.size);
 			}
 
-			copyInto(descriptor, theirs, start ?? ours.size + Number(isCutShort));
+			copyInto(descriptor, sourceFile, start ?? keptFile.size + Number(needsNewline));
 		}));
 	});
 }
@@ -152,19 +152,19 @@ function copyInto(descriptor: number, source: OpenFile, start: number, from = 0)
 	fs.futimesSync(descriptor, atimeMs / 1000, mtimeMs / 1000);
 }
 
-function duplicate(source: string, destination: string): void {
-	if (!link(source, destination)) {
+function linkOrCopy(source: string, destination: string): void {
+	if (!tryLink(source, destination)) {
 		withFile(source, (descriptor, size) => withWritable(destination, 'wx', copy => copyInto(copy, {descriptor, size}, 0)));
 	}
 }
 
 /** False where the file system cannot make one. */
-function link(source: string, destination: string): boolean {
+function tryLink(source: string, destination: string): boolean {
 	try {
 		fs.linkSync(fs.realpathSync(source), destination);
 		return true;
 	} catch (error) {
-		if (linkRefusals.has(errorCode(error))) {
+		if (linkRefusalCodes.has(errorCode(error))) {
 			return false;
 		}
 
@@ -183,7 +183,7 @@ function withWritable(file: string, flags: 'r+' | 'wx', write: (descriptor: numb
 	}
 }
 
-function replace(file: string, make: (temporary: string) => void): void {
+function replaceFile(file: string, make: (temporary: string) => void): void {
 	withTemporary(file, temporary => {
 		make(temporary);
 		fs.renameSync(temporary, file);

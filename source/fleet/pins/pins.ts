@@ -6,7 +6,7 @@ import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {
-	findSessionFiles, holdsMore, isLinked, keepSession, listLiveFiles, putSessionBack, removeKilledCopies, transcriptsAmong, unkeptFiles, findSessionFilesQuickly,
+	findSessionFiles, hasKeptOnlyContent, isLinked, keepSession, listLiveFiles, putSessionBack, removeAbandonedCopies, filterTranscripts, findUnkeptFiles, findSessionFilesQuickly,
 	type SessionFiles,
 } from './kept-session.js';
 import {serviceStore} from '../services/services.js';
@@ -32,10 +32,10 @@ export function pin(profile: Profile, session: Session, isAlwaysRestored = false
 	}
 
 	pins.write(session.id, {isAlwaysRestored});
-	const marks = marksOf(profile, session.id);
+	const marks = listMarks(profile, session.id);
 	removeAll(marks);
-	const after = entriesOf(profile, session.id);
-	return {keptPath, isCopy: transcriptsAmong(after.live).some(file => !isLinked(file, after)), wasIncomplete: marks.length > 0};
+	const after = findFiles(profile, session.id);
+	return {keptPath, isCopy: filterTranscripts(after.live).some(file => !isLinked(file, after)), wasIncomplete: marks.length > 0};
 }
 
 /** Deletes what was kept. Ask `holdsOnlyCopy` first. */
@@ -50,30 +50,30 @@ export function unpin(profile: Profile, id: string): void {
 
 /** Whether unpinning would lose any of the conversation, its runs or its saved output. */
 export function holdsOnlyCopy(profile: Profile, id: string): boolean {
-	return holdsMore(entriesOf(profile, id));
+	return hasKeptOnlyContent(findFiles(profile, id));
 }
 
 /** Takes in new files, moves and, for copies, new lines. What cannot be done now shows as trouble, and is tried again next time. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
-		ignoreErrors(() => removeKilledCopies(profile));
+		ignoreErrors(() => removeAbandonedCopies(profile));
 		const ids = pinStore(profile).keys();
 		for (const [id, entries] of ids.length > 0 ? findSessionFiles(profile, ids) : []) {
-			ignoreErrors(() => keep(profile, id, entries));
+			ignoreErrors(() => keepAndMark(profile, id, entries));
 		}
 	}
 }
 
 export function findPinProblem(profile: Profile, id: string): PinProblem | undefined {
 	try {
-		const marks = marksOf(profile, id);
-		const entries = marks.length > 0 ? entriesOf(profile, id) : findSessionFilesQuickly(profile, id);
-		const present = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
-		if (marks.some(mark => !present.includes(mark)) || transcriptsAmong([...entries.live, ...entries.kept]).length === 0) {
+		const marks = listMarks(profile, id);
+		const entries = marks.length > 0 ? findFiles(profile, id) : findSessionFilesQuickly(profile, id);
+		const liveMarks = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
+		if (marks.some(mark => !liveMarks.includes(mark)) || filterTranscripts([...entries.live, ...entries.kept]).length === 0) {
 			return 'incomplete';
 		}
 
-		return unkeptFiles(entries).length > 0 ? 'behind' : undefined;
+		return findUnkeptFiles(entries).length > 0 ? 'behind' : undefined;
 	} catch (error) {
 		if (isSystemError(error)) {
 			return 'behind';
@@ -85,28 +85,28 @@ export function findPinProblem(profile: Profile, id: string): PinProblem | undef
 
 /** Returns what was swept of a session to where Claude Code looks for it. */
 export function putBack(profile: Profile, session: Session): void {
-	const entries = entriesOf(profile, session.id);
-	const put = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
-	if (transcriptsAmong(entries.kept).length === 0) {
+	const entries = findFiles(profile, session.id);
+	const keepAndPutBack = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
+	if (filterTranscripts(entries.kept).length === 0) {
 		return;
 	}
 
 	// Saved output that cannot be put back is no reason not to resume.
-	if (transcriptsAmong(entries.live).length > 0) {
-		ignoreErrors(put);
+	if (filterTranscripts(entries.live).length > 0) {
+		ignoreErrors(keepAndPutBack);
 	} else {
-		put();
+		keepAndPutBack();
 	}
 }
 
 /** A file that could be neither copied nor linked is marked, so that its loss is known once it is swept. */
-function keep(profile: Profile, id: string, entries: SessionFiles): string | undefined {
+function keepAndMark(profile: Profile, id: string, entries: SessionFiles): string | undefined {
 	let unkept: string[] = [];
 	try {
 		return keepSession(profile, entries);
 	} catch (error) {
-		const now = entriesOf(profile, id);
-		unkept = unkeptFiles(now).filter(file => !isLinked(file, now));
+		const current = findFiles(profile, id);
+		unkept = findUnkeptFiles(current).filter(file => !isLinked(file, current));
 		throw error;
 	} finally {
 		updateMarks(profile, id, entries, unkept);
@@ -114,15 +114,15 @@ function keep(profile: Profile, id: string, entries: SessionFiles): string | und
 }
 
 function updateMarks(profile: Profile, id: string, entries: SessionFiles, unkept: string[]): void {
-	const marks = marksOf(profile, id);
-	const wanted = unkept.map(file => markPath(profile, id, file));
-	for (const mark of wanted.filter(mark => !marks.includes(mark))) {
+	const marks = listMarks(profile, id);
+	const neededMarks = unkept.map(file => markPath(profile, id, file));
+	for (const mark of neededMarks.filter(mark => !marks.includes(mark))) {
 		// It is empty, so that even a full disk has room for it.
 		ignoreErrors(() => fs.writeFileSync(mark, '', {mode: 0o600}));
 	}
 
-	const present = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
-	removeAll(present.filter(mark => !wanted.includes(mark)));
+	const liveMarks = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
+	removeAll(liveMarks.filter(mark => !neededMarks.includes(mark)));
 }
 
 // A move leaves both as they were. The time tells the file from a later one that is given its inode.
@@ -131,16 +131,16 @@ function markPath(profile: Profile, id: string, file: string): string {
 	return path.join(pinStore(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
 }
 
-function marksOf(profile: Profile, id: string): string[] {
+function listMarks(profile: Profile, id: string): string[] {
 	const {folder} = pinStore(profile);
 	return listFolder(folder).filter(name => name.startsWith(`${id}.`) && name.endsWith('.behind')).map(name => path.join(folder, name));
 }
 
 function keepOrExplain(profile: Profile, {id, title}: Session): string | undefined {
-	const entries = entriesOf(profile, id);
+	const entries = findFiles(profile, id);
 	const isNew = !pinStore(profile).read(id) && entries.kept.length === 0;
 	try {
-		return keep(profile, id, entries);
+		return keepAndMark(profile, id, entries);
 	} catch (error) {
 		if (isNew) {
 			removeKept(profile, id);
@@ -153,10 +153,10 @@ function keepOrExplain(profile: Profile, {id, title}: Session): string | undefin
 }
 
 function removeKept(profile: Profile, id: string): void {
-	removeAll([...entriesOf(profile, id).kept, ...marksOf(profile, id)]);
+	removeAll([...findFiles(profile, id).kept, ...listMarks(profile, id)]);
 }
 
-function entriesOf(profile: Profile, id: string): SessionFiles {
+function findFiles(profile: Profile, id: string): SessionFiles {
 	return findSessionFiles(profile, [id]).get(id)!;
 }
 
