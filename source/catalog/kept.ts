@@ -1,4 +1,4 @@
-// Which of the files that pins keep stand for a session, beside or in place of Claude Code's own.
+// Decides when a pinned session is read from its kept files, instead of Claude Code's own ("live") files or as well as them.
 import fs from 'node:fs';
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
@@ -10,7 +10,7 @@ import {compareKept} from './overlap.js';
 
 type SessionPlace = {id: string; claudeDir: string; path?: string; isKept: boolean};
 
-/** The files to index. `live` has every transcript, and the whole folder of each session that has kept files. */
+/** Merges the kept files into a listing of files to index. `live` must have every transcript, and the whole folder of each session that has kept files. */
 export function withKeptFiles(profile: Profile, live: FileListing): FileListing {
 	const kept = listTranscripts(profile.keptDir);
 	const replaced = new Set<FoundFile>();
@@ -29,21 +29,21 @@ export function withKeptFiles(profile: Profile, live: FileListing): FileListing 
 	return {files: [...live.files.filter(file => !replaced.has(file)), ...added], skipped: [...live.skipped, ...kept.skipped]};
 }
 
-/** Those in the Claude directory, unless the one that a pin keeps holds more. */
+/** A session's transcripts in the Claude directory, or its kept transcript if that holds more. */
 export function findSessionTranscripts(profile: Profile, id: string): string[] {
 	const live = liveTranscripts(profile.claudeDir, id);
 	const kept = findTranscripts(profile.keptDir, id).filter(transcript => prefersKept(transcript, live));
 	return kept.length > 0 ? kept : live;
 }
 
-/** Whether only its pin still has a transcript of the session. */
+/** Whether Claude Code's clean-up has deleted the session's transcript, so that only its pin has one. */
 export function isSwept({id, claudeDir, isKept}: SessionPlace): boolean {
 	return isKept && liveTranscripts(claudeDir, id).length === 0;
 }
 
 /**
-What to give `claude --resume`. By its id, a session that was swept while open would come back without its earlier turns.
-Claude Code also takes a transcript's path, and appends to that file, so its own need not be changed.
+The argument for `claude --resume`: the id, or the kept transcript's path if that has turns which Claude Code's file lacks.
+That happens when a session is cleaned up while open and goes on in a new file. Given a path, Claude Code reads and appends to that file.
 */
 export function findResumeTarget({id, claudeDir, path: transcript, isKept}: SessionPlace): string {
 	return isKept && liveTranscripts(claudeDir, id).some(live => compareKept(transcript!, live).hasMore) ? transcript! : id;
@@ -53,7 +53,7 @@ export function liveTranscripts(claudeDir: string, id: string): string[] {
 	return findTranscripts(projectsFolder(claudeDir), id);
 }
 
-/** The paths of the files in a folder, at any depth. It asks about no file by itself, since this precedes every search. */
+/** The paths of the files in a folder, at any depth. It avoids a stat for each file, because it runs before every search. */
 export function listFilesUnder(folder: string): string[] {
 	const entries = statIfExists(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : [];
 	return entries.flatMap(entry => {
@@ -66,12 +66,15 @@ export function listFilesUnder(folder: string): string[] {
 	});
 }
 
-/** The place beside another transcript of a session's transcript or of a file in its folder. */
+/** Where a file of `transcript`'s session belongs beside `other`. For example, `a/<id>/x.txt` beside `b/<id>.jsonl` is `b/<id>/x.txt`. */
 export function counterpartPath(file: string, transcript: string, other: string): string {
 	return sessionFolder(other) + file.slice(sessionFolder(transcript).length);
 }
 
-/** Runs and saved output are found beside the transcript that is read, so the kept one is also chosen for their sake. */
+/**
+Whether to read the kept transcript instead of the live ones: it has all that they have, and more.
+Subagent runs and saved output are looked for beside the transcript that is read, so having more of those counts too.
+*/
 function prefersKept(kept: string, live: string[]): boolean {
 	try {
 		return live.every(transcript => {
@@ -79,7 +82,7 @@ function prefersKept(kept: string, live: string[]): boolean {
 			return hasMore ? isJoined : isWhole && hasMoreInFolder(kept, transcript);
 		});
 	} catch (error) {
-		// The index reports a file that cannot be read.
+		// An unreadable file is left for the indexer to report.
 		if (isSystemError(error)) {
 			return false;
 		}
@@ -89,7 +92,9 @@ function prefersKept(kept: string, live: string[]): boolean {
 }
 
 function hasMoreInFolder(kept: string, live: string): boolean {
-	return listFilesUnder(sessionFolder(kept)).some(file => /\.(?:jsonl?|txt)$/.test(file) && compareKept(file, counterpartPath(file, kept, live)).hasMore);
+	return listFilesUnder(sessionFolder(kept))
+		.filter(file => /\.(?:jsonl?|txt)$/.test(file))
+		.some(file => compareKept(file, counterpartPath(file, kept, live)).hasMore);
 }
 
 function groupBySession(files: FoundFile[], only?: Set<string | undefined>): Map<string | undefined, FoundFile[]> {

@@ -1,15 +1,25 @@
-// How a kept file and one of Claude Code's relate. Both only ever grow, and records have unique ids, so no notes are needed to tell.
+// Compares a kept file with Claude Code's file of the same name (the "source").
+// Both only grow and their records have unique ids, so their bytes show how they relate, and we store nothing about it.
 import type fs from 'node:fs';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {readLines} from '../jsonl/lines.js';
 
 export type OpenFile = {descriptor: number; size: number};
 
+type Comparison = {
+	/** The kept file has all of the source. */
+	isWhole: boolean;
+	/** The kept file has something that the source lacks. */
+	hasMore: boolean;
+	/** The source begins somewhere in the kept file. */
+	isJoined: boolean;
+};
+
 const sampleBytes = 64 * 1024;
 
 /**
-Where in the kept file the source begins, if it does. From there the two agree until one of them ends.
-Only the two ends of that stretch are compared, so that following a large transcript costs little.
+The offset in the kept file at which the source begins, if there is one. From there the two agree until one of them ends.
+Only the first and last 64 KB of the shared range are compared, so that following a large transcript costs little.
 */
 export function findOverlap(kept: OpenFile, source: OpenFile): number | undefined {
 	const head = readBytes(source.descriptor, 0, Math.min(source.size, sampleBytes));
@@ -35,8 +45,7 @@ export function findOverlap(kept: OpenFile, source: OpenFile): number | undefine
 	return undefined;
 }
 
-/** `isWhole`: the kept file has all of the source. `hasMore`: it has something that the source lacks. `isJoined`: the source is in it at all. */
-export function compareKept(kept: string, source: string): {isWhole: boolean; hasMore: boolean; isJoined: boolean} {
+export function compareKept(kept: string, source: string): Comparison {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
 	if (!keptStats || !sourceStats) {
 		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, isJoined: false};
@@ -54,7 +63,7 @@ export function compareKept(kept: string, source: string): {isWhole: boolean; ha
 	});
 }
 
-/** Compares every byte, for when the shorter file is about to be given up. */
+/** Whether `file` begins with all of the file `start`. It compares every byte, because the caller is about to give up `start`. */
 export function beginsWith(file: string, start: string): boolean {
 	return isSameFile(statIfExists(file), statIfExists(start)) || withFiles(file, start, (whole, part) => {
 		let isSame = part.size <= whole.size;
@@ -71,7 +80,7 @@ export function isSameFile(first: fs.Stats | undefined, second: fs.Stats | undef
 	return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }
 
-/** True of a link, and of a copy of a file that has not changed, since a copy is given its source's mtime. */
+/** True for a link. Also true for a copy whose source has not changed since, because a copy is given its source's mtime. */
 export function hasSameSizeAndTime(kept: fs.Stats, source: fs.Stats): boolean {
 	return kept.size === source.size && Math.abs(kept.mtimeMs - source.mtimeMs) < 0.01;
 }

@@ -9,13 +9,13 @@ import {childPath} from '../basics/paths.js';
 /** `run` is a subagent's transcript, and `output` a tool's output saved beside a session. */
 export type FileRole = 'session' | 'run' | 'output' | 'history';
 
-/** Not the whole of `fs.Stats`, whose four dates a file would keep the garbage collector busy. */
+/** Only the fields that we use. Holding a whole `fs.Stats`, with its four Dates, for each of thousands of files slows garbage collection. */
 export type FileStats = Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
 
 export type FoundFile = {
 	path: string;
 	role: FileRole;
-	/** Unknown for the history, and for an old run that lies beside the sessions: its records name it. */
+	/** Missing for the history file. Also missing for a run from an old release, which lies beside the sessions and names its session only in its records. */
 	sessionId?: string;
 	stats: FileStats;
 };
@@ -24,7 +24,7 @@ export type Skipped = {path: string; reason: string};
 
 export type FileListing = {files: FoundFile[]; skipped: Skipped[]};
 
-// Runs nest as `subagents/workflows/<id>/`.
+// How many folders deep to look for runs. The deepest known place is `subagents/workflows/<id>/`.
 const runDepthLimit = 3;
 
 /** The folder in which Claude Code keeps a folder of transcripts for each project. */
@@ -44,11 +44,12 @@ export function listTranscripts(projects: string): FileListing {
 	return listing;
 }
 
-/** A link to a folder that is listed anyway is left out. */
+/** The folders under `projects/`. A symlink to a folder that is listed anyway is left out, so that its sessions do not appear twice. */
 export function listProjectFolders(projects: string, listing: FileListing): string[] {
 	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());
 	const seen = new Set<string>();
-	return entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink())).flatMap(entry => {
+	const linksLast = entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()));
+	return linksLast.flatMap(entry => {
 		const folder = childPath(projects, entry.name);
 		const stats = statIfExists(folder);
 		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
@@ -61,7 +62,10 @@ export function listProjectFolders(projects: string, listing: FileListing): stri
 /** The transcripts with this id, without listing the rest. Ids are lower case, unless `--session-id` gave one from macOS's `uuidgen`. */
 export function findTranscripts(projects: string, id: string): string[] {
 	const spellings = isSessionId(id) ? [...new Set([id.toLowerCase(), id, id.toUpperCase()])] : [];
-	return listFolder(projects).flatMap(folder => spellings.map(name => path.join(projects, folder, `${name}.jsonl`)).find(file => statIfExists(file)?.isFile()) ?? []);
+	return listFolder(projects).flatMap(folder => {
+		const candidates = spellings.map(name => path.join(projects, folder, `${name}.jsonl`));
+		return candidates.find(file => statIfExists(file)?.isFile()) ?? [];
+	});
 }
 
 /** The subagent runs in a session's folder. */
@@ -166,7 +170,7 @@ function readFolder(folder: string, listing: FileListing): fs.Dirent[] {
 	}
 }
 
-// A file that has gone since it was listed is no fault: Claude Code moves and sweeps them.
+// A file that has gone since its folder was listed is not reported, because Claude Code moves and deletes files at any time.
 function addSkipped(file: string, error: unknown, listing: FileListing): void {
 	if (!isMissing(error)) {
 		listing.skipped.push({path: file, reason: describeError(error)});

@@ -1,3 +1,4 @@
+// How Claude Code names a project's folder, and which project a directory belongs to.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -20,7 +21,7 @@ export function projectFolderName(directory: string): string {
 	return `${name.slice(0, folderNameLimit)}-${Math.abs(hash).toString(36)}`;
 }
 
-/** Long names are compared by prefix, since the hash has differed between releases. */
+/** Whether `folder` is the name that Claude Code gives to `directory`. Long names are compared without their hash, which has differed between releases. */
 export function encodesTo(directory: string, folder: string): boolean {
 	const prefix = (name: string) => name.slice(0, folderNameLimit).toLowerCase();
 	return [directory, directory.normalize('NFC'), directory.normalize('NFD')].some(form => prefix(projectFolderName(form)) === prefix(folder));
@@ -30,15 +31,16 @@ function isWindowsPath(file: string): boolean {
 	return /^(?:[a-z]:[\\/]|\\\\)/i.test(file);
 }
 
-/** A form for comparing only: accents composed, and a Windows path without case. */
+/** A path in a form that is only for comparing: accents are composed, and a Windows path has lower case and forward slashes. */
 export function comparablePath(file: string): string {
 	const composed = file.normalize('NFC');
 	return isWindowsPath(composed) ? composed.toLowerCase().replaceAll('\\', '/') : composed;
 }
 
-/** A file's path from a directory, if it is inside that. Either may have been recorded on Windows. */
+/** A file's path relative to a directory, if it is inside that. Both may have been recorded on Windows. */
 export function pathInside(file: string, directory: string | undefined): string | undefined {
-	return directory !== undefined && file.startsWith(directory) && /^[\\/]./.test(file.slice(directory.length)) ? file.slice(directory.length + 1) : undefined;
+	const rest = directory !== undefined && file.startsWith(directory) ? file.slice(directory.length) : '';
+	return /^[\\/]./.test(rest) ? rest.slice(1) : undefined;
 }
 
 /** The last part of a path that may have been recorded on Windows. */
@@ -49,11 +51,11 @@ export function baseName(file: string): string {
 type Checkout = {
 	/** The top of the working copy that holds the directory. */
 	root: string;
-	/** The same, unless that is a linked worktree. */
+	/** The top of the main checkout. It differs from `root` only in a linked worktree. */
 	mainRoot: string;
 };
 
-/** Read from `.git` itself: running git for every directory would cost more than the rest of a search. */
+/** The git checkout that holds a directory. It reads `.git` itself, because running git for every directory would cost more than the rest of a search. */
 export function findCheckout(directory: string): Checkout | undefined {
 	for (let root = directory; ; root = path.dirname(root)) {
 		const stats = statIfExists(path.join(root, '.git'));
@@ -67,7 +69,7 @@ export function findCheckout(directory: string): Checkout | undefined {
 	}
 }
 
-/** The main checkout's git root, else the directory. It takes in subfolders and worktrees, removed ones too. */
+/** The project of a directory: the main checkout's git root, or else the directory itself. Subfolders and worktrees, even removed ones, belong to that root. */
 export function findProjectRoot(directory: string): string {
 	const outsideWorktree = directory.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/s, '');
 	if (!path.isAbsolute(outsideWorktree) || !fs.existsSync(outsideWorktree)) {
@@ -78,12 +80,12 @@ export function findProjectRoot(directory: string): string {
 	return findCheckout(real)?.mainRoot ?? real;
 }
 
-/** A home that is a repository of dotfiles is not the project of all that is under it. It takes a real path. */
+/** Whether a real path is `/` or the home directory. A home may be a repository of dotfiles, and must not count as the project of everything under it. */
 export function isHomeOrRoot(directory: string): boolean {
 	return [path.sep, realPath(os.homedir())].includes(directory);
 }
 
-// With its `.git` gone, a worktree is known by the usual names: `repo/.worktrees/x` and `repo.worktrees/x`.
+// A removed worktree has no `.git` file left to read, so it is recognised by the usual layouts: `repo/.worktrees/x` and `repo.worktrees/x`.
 function findProjectOfRemoved(directory: string): string {
 	const isProject = (root: string | undefined): root is string => root !== undefined && !isHomeOrRoot(realPath(root));
 	const worktreeOwner = /^(.+?)[\\/]?\.worktrees[\\/]/s.exec(directory)?.[1];

@@ -1,4 +1,5 @@
-// A lock that dies with its holder. Each contender puts down its own ticket, and holds the lock if no other live one is there.
+// A lock between processes that is released when its holder dies.
+// Each process writes a ticket file with its own identity, and holds the lock if no other running process has a ticket.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -10,7 +11,7 @@ import type {ProcessIdentity} from '../platform/system.js';
 
 const longestRetryDelay = 100;
 
-/** Gives the function that releases it, or nothing if another process held it all the while. */
+/** Returns the function that releases the lock, or nothing if another process held it for all of `timeout` milliseconds. */
 export async function takeLock({dataDir}: Profile, name: string, timeout: number): Promise<(() => void) | undefined> {
 	const ticket = path.join(dataDir, 'locks', `${name}.${process.pid}.json`);
 	const release = () => {
@@ -23,7 +24,7 @@ export async function takeLock({dataDir}: Profile, name: string, timeout: number
 			return release;
 		}
 
-		// Two that came together both step back, for different times.
+		// Two processes that wrote their tickets at once each see the other's. Both withdraw, and a random delay lets one of them win next time.
 		release();
 		await setTimeout(Math.random() * longestRetryDelay);
 	}

@@ -1,4 +1,4 @@
-// Our own data, one small file a record. A write is a rename, so writers need no lock and a kill tears nothing.
+// Stores our own data as one small JSON file for each record. A write ends in a rename, so it needs no lock and a kill leaves no half-written record.
 import fs from 'node:fs';
 import path from 'node:path';
 import {UserError, describeError} from '../basics/errors.js';
@@ -27,7 +27,7 @@ export class RecordStore<Value extends JsonObject> {
 		return path.join(this.folder, `${key}.json`);
 	}
 
-	/** Nothing, if it is missing or cannot be understood. */
+	/** The record, or nothing if it is missing, damaged or from a newer version. */
 	read(key: string): Value | undefined {
 		return this.load(key).value;
 	}
@@ -46,7 +46,7 @@ export class RecordStore<Value extends JsonObject> {
 		fs.rmSync(this.pathOf(key), {force: true});
 	}
 
-	/** Throws rather than let a damaged or newer file be changed. */
+	/** Throws if the record's file is damaged or from a newer version, so that the caller does not overwrite it. */
 	protect(key: string): void {
 		const {problem} = this.load(key);
 		if (problem) {
@@ -67,9 +67,10 @@ export class RecordStore<Value extends JsonObject> {
 			}
 
 			const isNewer = typeof version === 'number' && version > formatVersion;
-			return {problem: {path: file, reason: isNewer ? `a newer ccmuster wrote it (format ${version})` : 'it is damaged', isNewer}};
+			const reason = isNewer ? `a newer ccmuster wrote it (format ${version})` : 'it is damaged';
+			return {problem: {path: file, reason, isNewer}};
 		} catch (error) {
-			// Another process may have removed it meanwhile.
+			// A file that another process removed after the check above is missing, not damaged.
 			return statIfExists(file) ? {problem: {path: file, reason: describeError(error), isNewer: false}} : {};
 		}
 	}
@@ -79,7 +80,7 @@ export function suggestStoreFix({isNewer}: StoreProblem): string {
 	return isNewer ? 'Upgrade ccmuster.' : 'Mend the file, or move it away.';
 }
 
-/** For bookkeeping that must not fail the command it rides on: a full disk, a read-only folder, a damaged record. */
+/** Runs bookkeeping whose failure, as on a full disk or with a damaged record, must not fail the user's command. */
 export function ignoreErrors(write: () => void): void {
 	try {
 		write();

@@ -7,7 +7,7 @@ import {lastRunStore} from './services/schedule.js';
 import {serviceStore} from './services/services.js';
 import type {StoreProblem} from './record-store.js';
 
-/** Our own files that are damaged, or from a newer version. Everything else passes over them. */
+/** Our own records that are damaged, or that a newer version wrote. Other readers skip them silently, so the doctor and `restore` report them. */
 export function storeProblems(profile: Profile): StoreProblem[] {
 	const stores = [
 		pinStore(profile),

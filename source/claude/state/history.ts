@@ -1,4 +1,4 @@
-// `history.jsonl`: what was typed at a terminal, kept after the transcript is swept.
+// Reads `history.jsonl`, which has every prompt that was typed at a terminal, even after the clean-up has deleted its transcript.
 import path from 'node:path';
 import ndjson from 'ndjson';
 import {readText} from '../../basics/files.js';
@@ -10,25 +10,25 @@ import {isSessionId} from '../layout.js';
 
 export type HistoryRow = {
 	sessionId: string;
-	/** With pasted text in place of its marker, while that is still on disk. */
+	/** The prompt. A marker such as `[Pasted text #1]` is replaced by the pasted text, if that is still on disk. */
 	text: string;
 	timestamp: number;
 	directory?: string;
 	/** The files in `paste-cache/` that the text was taken from. */
 	pastes: string[];
-	/** Where its record lies in the file. */
+	/** The byte range of the row in the file. */
 	start: number;
 	end: number;
 };
 
 export type HistoryPage = {rows: HistoryRow[]; next: number; damaged: number};
 
-/** `only` is a session's id in lower case: lines without it are not parsed. */
+/** A byte range to read. `only` is a session's id in lower case; lines that do not contain it are skipped unparsed. */
 export type HistoryRange = {from: number; to: number; only?: string};
 
 const pageBytes = 1024 * 1024;
 
-/** Reads on from a line's start, a megabyte at a time. Rows that name no session are left out. */
+/** Reads about a megabyte of rows. `from` must be the start of a line. Rows that name no session are left out. */
 export function readHistoryPage(claudeDir: string, descriptor: number, {from, to, only = ''}: HistoryRange): HistoryPage {
 	const parser = ndjson.parse({strict: false});
 	const parse = (line: string) => {
@@ -36,7 +36,7 @@ export function readHistoryPage(claudeDir: string, descriptor: number, {from, to
 			return {};
 		}
 
-		// A line that is `null` would end ndjson's stream.
+		// Only objects are given to ndjson, because a line that parses to `null` would end its stream.
 		parser.write(line.trimStart().startsWith('{') ? `${line}\n` : '\n');
 		return parser.read() as JsonObject | undefined ?? undefined;
 	};

@@ -1,4 +1,4 @@
-// Adds to and removes from a JSON text, leaving every other byte alone. jsonc-parser's `modify` reformats the neighbours.
+// Adds to and removes from a JSON text, leaving every other byte alone. jsonc-parser's own `modify` would reformat the neighbouring values.
 import {findNodeAtLocation, parseTree, type JSONPath} from 'jsonc-parser';
 
 /** Appends to the array at a path, making the array and the objects above it where they are missing. */
@@ -16,7 +16,8 @@ export function appendAt(text: string, path: string[], value: unknown): string {
 	const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
 	const newline = text.includes('\r\n') ? '\r\n' : '\n';
 	const newlineAtDepth = (level: number) => newline + indent.repeat(level);
-	const added = `\n${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(member, undefined, indent)}`.replaceAll('\n', newlineAtDepth(depth + 1));
+	const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
+	const added = `\n${label}${JSON.stringify(member, undefined, indent)}`.replaceAll('\n', newlineAtDepth(depth + 1));
 	const last = container.children!.at(-1);
 	return last
 		? splice(text, last.offset + last.length, last.offset + last.length, `,${added}`)
@@ -31,7 +32,7 @@ export function insideOfEmpty(text: string, path: JSONPath): string | undefined 
 
 /**
 Removes the value at a path, and with it each container that would be left empty. It undoes `appendAt`.
-Those in `emptyBefore`, by their dotted paths, stay, with what `insideOfEmpty` gave for them.
+`emptyBefore` names the containers that the user already had empty, by dotted path. They stay, with the white space that `insideOfEmpty` found in them.
 */
 export function removeAt(text: string, path: JSONPath, emptyBefore: Record<string, string>): string {
 	const value = findNodeAtLocation(parseTree(text)!, path)!;

@@ -1,4 +1,4 @@
-// `settings.json` and its kin. For a single value, the first layer that sets it wins.
+// Reads Claude Code's settings files (managed, local, project and user) as layers. For a single value, the first layer that sets it wins.
 import path from 'node:path';
 import {describeError} from '../../basics/errors.js';
 import {readObject, listFolder, readText, statIfExists} from '../../basics/files.js';
@@ -17,12 +17,12 @@ export type SettingsLayer = {
 	problem?: string;
 };
 
-/** How many days the sweep leaves a transcript alone, and the file and setting that say so. */
+/** How many days the clean-up leaves a transcript alone, and the file and setting that say so. There is no `path` for the default. */
 export type Retention = {days: number; path?: string; setting: string};
 
 const defaultRetentionDays = 30;
 
-/** The settings files that exist, strongest first. Without a working directory, only those that hold everywhere. */
+/** The settings files that exist, strongest first. Without a working directory, only those that apply in every directory. */
 export function readSettings(claudeDir: string, cwd?: string): SettingsLayer[] {
 	const userFile = userSettingsPath(claudeDir);
 	const roots = cwd === undefined ? [] : [...new Set([findCheckout(cwd)?.mainRoot ?? cwd, cwd])];
@@ -39,7 +39,7 @@ export function userSettingsPath(claudeDir: string): string {
 	return path.join(claudeDir, 'settings.json');
 }
 
-/** Throws what `reasonFor` can explain. Claude Code takes an empty file for no settings. */
+/** Parses a settings file, or throws an error that `describeError` can word. Like Claude Code, it accepts an empty file. */
 export function parseSettings(text: string): JsonObject {
 	const values: unknown = text.trim() === '' ? {} : JSON.parse(text);
 	if (!isObject(values)) {
@@ -55,8 +55,8 @@ export function getRetention(layers: SettingsLayer[]): Retention {
 }
 
 /**
-A session of Claude Desktop is kept at any age unless it has a limit of its own, and never for less than the others.
-A managed `cleanupPeriodDays` holds for it too.
+The retention of a Claude Desktop session. It is kept for ever unless `desktopSessionCleanupPeriodDays` is set, and never for less time than other sessions.
+A managed `cleanupPeriodDays` applies to it whatever else is set.
 */
 export function getDesktopRetention(layers: SettingsLayer[]): Retention {
 	const general = getRetention(layers);
@@ -74,7 +74,7 @@ export function getDesktopRetention(layers: SettingsLayer[]): Retention {
 	return desktopDays(layer) > general.days ? {days: desktopDays(layer), path: layer.path, setting} : general;
 }
 
-/** What an organisation's server last sent takes the place of this machine's managed files, if it sets anything. */
+/** The managed settings. If an organisation's server has sent any, in `remote-settings.json`, they replace this machine's own managed files. */
 function readManagedLayers(claudeDir: string): SettingsLayer[] {
 	const remote = readLayers('managed', [path.join(claudeDir, 'remote-settings.json')]);
 	if (remote.some(({values}) => Object.keys(values).length > 0)) {
@@ -84,7 +84,8 @@ function readManagedLayers(claudeDir: string): SettingsLayer[] {
 	// Drop-ins are merged over the main file in the order of their names.
 	const dropIns = path.join(system.managedDirectory, 'managed-settings.d');
 	const names = listFolder(dropIns).filter(name => /^[^.].*\.json$/.test(name)).sort().reverse();
-	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), path.join(system.managedDirectory, 'managed-settings.json')]);
+	const mainFile = path.join(system.managedDirectory, 'managed-settings.json');
+	return readLayers('managed', [...names.map(name => path.join(dropIns, name)), mainFile]);
 }
 
 function readLayers(scope: SettingsScope, files: string[]): SettingsLayer[] {

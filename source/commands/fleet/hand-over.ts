@@ -15,7 +15,7 @@ import {line} from '../../render/text/line.js';
 import type {Invocation} from '../command.js';
 import {note, printLines} from '../output.js';
 
-/** Gives the terminal to Claude Code, and returns its exit code. Deal with `obstacleTo` first. */
+/** Gives the terminal to Claude Code, and returns its exit code. The caller has already dealt with `findResumeObstacle`. */
 export async function handOver(invocation: Invocation, request: ResumeRequest): Promise<number> {
 	const {profiles, isDemo} = invocation;
 	const {session, fork} = request;
@@ -27,7 +27,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 		return exitCodes.done;
 	}
 
-	// Before a swept session is put back for nothing.
+	// This throws if `claude` is not installed. It comes first, so that a cleaned-up session is not put back for a launch that cannot happen.
 	findClaude();
 	const profile = findProfile(profiles, session);
 	putBack(profile, session);
@@ -46,21 +46,23 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 		exit = await runWithPreparation(launch);
 		return exit.exitCode;
 	} finally {
-		// A pin that is a copy would otherwise lack this visit until the next refresh.
+		// A pin that is a copy would otherwise lack the turns of this launch until the next refresh.
 		syncPins([profile]);
-		// One that never got going, as with a mistyped flag, has not been resumed.
-		if (!fork && exit?.exitCode !== exitCodes.done && !exit?.wasSignalled && readSize() === sizeBefore) {
+		// If Claude Code failed without writing anything, as with a mistyped flag, the session was not resumed, and `restore` should still offer it.
+		const hasFailed = exit?.exitCode !== exitCodes.done && !exit?.wasSignalled;
+		if (!fork && hasFailed && readSize() === sizeBefore) {
 			ignoreErrors(rollBack);
 		}
 	}
 }
 
+/** Some launches need another `claude` command to succeed first. */
 async function runWithPreparation(launch: Launch): Promise<ClaudeExit> {
 	const first = launch.before && await runClaude({...launch, args: launch.before});
 	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
 }
 
-/** The command for a person to run. A swept session is put back first, or the command would not find it. */
+/** The command for a person to run. A pinned session that was cleaned up is put back first, or the command would not find it. */
 export function commandToPaste(invocation: Invocation, request: ResumeRequest): string {
 	if (!invocation.isDemo) {
 		putBack(findProfile(invocation.profiles, request.session), request.session);

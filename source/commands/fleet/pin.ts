@@ -13,10 +13,11 @@ export async function run(invocation: Invocation): Promise<number> {
 	const {flags} = invocation;
 	const session = await findSession(invocation, invocation.words.join(' '));
 	const profile = findProfile(invocation.profiles, session);
-	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || (pinStore(profile).read(session.id)?.isAlwaysRestored ?? false));
+	const wasAlwaysRestored = pinStore(profile).read(session.id)?.isAlwaysRestored ?? false;
+	const isAlwaysRestored = !flags.has('no-restore') && (flags.has('restore') || wasAlwaysRestored);
 	const {keptPath, isCopy, wasIncomplete} = pin(profile, session, isAlwaysRestored);
 	const service = serviceStore(profile).read(session.id);
-	// The pin is now the user's own, and must outlast the service that made it.
+	// Removing a service removes the pin that it made. The user has now asked for this pin, so it must stay.
 	if (service?.ownsPin) {
 		serviceStore(profile).write(session.id, {...service, ownsPin: false});
 	}

@@ -38,10 +38,11 @@ export async function run(invocation: Invocation): Promise<number> {
 			return jumpToPane(open.pane!);
 		}
 
-		request = {...request, fork: true, name: request.name ?? (await ask('A name for the fork (enter keeps the old one):') || undefined)};
+		const name = request.name ?? await ask('A name for the fork (enter keeps the old one):');
+		request = {...request, fork: true, name: name || undefined};
 	}
 
-	// A fork is never in the way of an open session, so asking about one shows what else is wrong.
+	// Only the first obstacle is reported. Being open is no obstacle to a fork, so asking about a fork reveals the next one.
 	const obstacle = findResumeObstacle(open?.kind === 'already-open' ? {...request, fork: true} : request);
 	if (obstacle?.kind === 'expired') {
 		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`;
@@ -76,7 +77,8 @@ function requireDirectory(given: string): string {
 }
 
 function describeAlreadyOpen({session}: ResumeRequest, {process}: ObstacleOfKind<'already-open'>): string {
-	return `“${session.title}” is already open in process ${process.pid}${process.tmux ? ` (tmux ${process.tmux})` : ''}. With two writers, one side’s turns are lost.`;
+	const pane = process.tmux ? ` (tmux ${process.tmux})` : '';
+	return `“${session.title}” is already open in process ${process.pid}${pane}. With two writers, one side’s turns are lost.`;
 }
 
 async function askJumpOrFork(request: ResumeRequest, obstacle: ObstacleOfKind<'already-open'>): Promise<'jump' | 'fork'> {

@@ -27,5 +27,6 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	unpin(profile, session.id);
-	return printOutcome(invocation, {id: session.id, pinned: false, deleted: isOnlyCopy}, `Unpinned “${session.title}”${isOnlyCopy ? ', and deleted what was kept' : ''}.`);
+	const sentence = `Unpinned “${session.title}”${isOnlyCopy ? ', and deleted what was kept' : ''}.`;
+	return printOutcome(invocation, {id: session.id, pinned: false, deleted: isOnlyCopy}, sentence);
 }

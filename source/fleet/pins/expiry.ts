@@ -4,13 +4,13 @@ import {day} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {getDesktopRetention, readSettings, getRetention, type Retention, type SettingsLayer} from '../../claude/state/settings.js';
 
-/** Rows and the doctor speak of expiry from this long before it. */
+/** How long before a session expires its row and the doctor begin to say so. */
 export const expiryWarning = 7 * day;
 
-// A setting of a billion days is a common way to say never, and is past the last moment that a Date can hold.
+/** The last time that a Date can hold. People set a billion days to mean "never", and that lies beyond it. */
 export const lastDate = 100_000_000 * day;
 
-/** Gives the moment from which the sweep may delete a transcript. */
+/** Returns a function that gives the time from which Claude Code's clean-up may delete a session, or nothing if it never will. */
 export function createExpiryReader(claudeDir: string): (session: Session) => number | undefined {
 	const retention = createRetentionReader(claudeDir);
 	return session => {
@@ -19,7 +19,10 @@ export function createExpiryReader(claudeDir: string): (session: Session) => num
 	};
 }
 
-/** A launch in any directory sweeps every project, so a project's settings can shorten its sessions' lives but not lengthen them. */
+/**
+Returns a function that gives the retention period of a session.
+Claude Code cleans up every project wherever it is launched, so a project's own setting counts only if it is the shorter one.
+*/
 export function createRetentionReader(claudeDir: string): (session: Session) => Retention {
 	const globalLayers = readSettings(claudeDir);
 	const layersByProject = new Map<string | undefined, SettingsLayer[]>();

@@ -1,5 +1,5 @@
-// Keeping one file that the sweep will delete: as a hard link, as a copy, or joined to an earlier file of the same name.
-// Nothing is locked. A write is a rename, or puts bytes where any other writer would put the same ones, so a kill loses nothing.
+// Keeps one of Claude Code's files (the "source") safe from its clean-up: as a hard link, as a copy, or appended to an earlier file of the same name.
+// Nothing is locked. Each write is either a rename, or puts the same bytes at the same offset as any other ccmuster would, so a kill loses nothing.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -10,10 +10,14 @@ import {beginsWith, compareKept, hasSameSizeAndTime, isSameFile, findOverlap, wi
 const chunkBytes = 1024 * 1024;
 const linkRefusalCodes = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
 
-/** A link, or a copy from another file system that needs nothing. This is the usual case, and takes two stats. */
+/** Whether the kept file is a link to the source, or an unchanged copy from another file system. This usual case costs only two stats. */
 export function isUpToDate(source: string, kept: string): boolean {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
-	return isSameFile(keptStats, sourceStats) || (keptStats !== undefined && sourceStats !== undefined && keptStats.dev !== sourceStats.dev && hasSameSizeAndTime(keptStats, sourceStats));
+	if (!keptStats || !sourceStats) {
+		return false;
+	}
+
+	return keptStats.dev === sourceStats.dev ? isSameFile(keptStats, sourceStats) : hasSameSizeAndTime(keptStats, sourceStats);
 }
 
 /** Makes the kept file hold all of the source, and all that it held before. */
@@ -25,14 +29,18 @@ export function keepFile(source: string, kept: string): void {
 
 	if (!keptStats || (!isAppendOnly(kept) && !hasSameSizeAndTime(keptStats, sourceStats))) {
 		replaceFile(kept, temporary => linkOrCopy(source, temporary));
-	} else if (isAppendOnly(kept) && !(mayRelink(keptStats, sourceStats) && tryRelink(source, kept)) && !hasSameSizeAndTime(keptStats, sourceStats)) {
-		appendMissing(source, kept);
+	} else if (isAppendOnly(kept)) {
+		const isRelinked = mayRelink(keptStats, sourceStats) && tryRelink(source, kept);
+		if (!isRelinked && !hasSameSizeAndTime(keptStats, sourceStats)) {
+			appendMissing(source, kept);
+		}
 	}
 }
 
 /**
-Gives the source a second name beside the kept file, where that is not itself a link to it.
-This takes no space, and sees what is written between our last look and the sweep.
+Links the source beside the kept file, as `<kept>.<inode>.part`, when the kept file cannot be a link to it.
+For example, a session is cleaned up while it is open and goes on in a new file. The kept file then holds both halves, so it is a copy.
+The part takes no space, and catches the lines that are written between our last refresh and the next clean-up.
 */
 export function linkAsPart(source: string, kept: string): void {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
@@ -41,7 +49,7 @@ export function linkAsPart(source: string, kept: string): void {
 	}
 }
 
-/** The kept file that a part belongs to. Nothing for any other file. */
+/** The kept file that a `.part` file belongs to, or nothing if this is not a part. */
 export function keptFileOfPart(file: string): string | undefined {
 	return /^(.+)\.\d+\.part$/s.exec(file)?.[1];
 }
@@ -50,7 +58,7 @@ export function isTemporary(file: string): boolean {
 	return /\.\d+\.tmp$/.test(file);
 }
 
-/** Removes the temporary files among these whose writers were killed. */
+/** Removes those temporary files whose writer, the pid in the name, is no longer running. */
 export function removeAbandonedTemporaries(files: string[]): void {
 	for (const file of files.filter(file => isTemporary(file))) {
 		try {
@@ -63,7 +71,7 @@ export function removeAbandonedTemporaries(files: string[]): void {
 	}
 }
 
-/** Never replaces a file. The mtime is made fresh, or the next sweep would take it again. */
+/** Returns a kept file to the Claude directory, unless a file is there already. It gets a fresh mtime, or the next clean-up would delete it again. */
 export function putFileBack(kept: string, destination: string): void {
 	const siblings = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
 	removeAbandonedTemporaries(siblings.filter(file => file.startsWith(`${destination}.`)));
@@ -80,7 +88,7 @@ export function putFileBack(kept: string, destination: string): void {
 	});
 }
 
-/** Transcripts and saved output are text that only grows. The rest, such as a title, is rewritten, and the newest is right. */
+/** Claude Code only appends to transcripts and saved tool output. It rewrites other files, such as a run's metadata, so their newest version is the one to keep. */
 export function isAppendOnly(file: string): boolean {
 	return /(?:\.jsonl|\/tool-results\/[^/]+\.(?:txt|json))$/.test(file);
 }
@@ -89,12 +97,13 @@ function partPath(kept: string, {ino}: fs.Stats): string {
 	return `${kept}.${ino}.part`;
 }
 
-// Making a link wakes whoever watches the transcript, so it is not tried at every look, nor moved between two equal files.
+// Making a link wakes every file watcher on the transcript, our own included, so it is tried only when it would gain something.
+// For example, with a session in two folders, the link would otherwise move between the two equal files at every refresh.
 function mayRelink(kept: fs.Stats, source: fs.Stats): boolean {
 	return kept.dev === source.dev && (source.size > kept.size || (source.size === kept.size && kept.nlink === 1));
 }
 
-/** Makes the kept file a link again, if the source has all of it. */
+/** Replaces the kept file with a link to the source, if the source begins with all of it. Returns whether it did. */
 function tryRelink(source: string, kept: string): boolean {
 	return !compareKept(kept, source).hasMore && withTemporary(kept, temporary => {
 		const isSuperset = tryLink(source, temporary) && beginsWith(temporary, kept);
@@ -107,6 +116,7 @@ function tryRelink(source: string, kept: string): boolean {
 	});
 }
 
+/** Appends to the kept file what it lacks of the source: the new lines, or the whole source if the two do not overlap. */
 function appendMissing(source: string, kept: string): void {
 	withFiles(kept, source, (keptFile, sourceFile) => {
 		const start = findOverlap(keptFile, sourceFile);
@@ -115,7 +125,7 @@ function appendMissing(source: string, kept: string): void {
 		}
 
 		const stats = fs.fstatSync(keptFile.descriptor);
-		// A file with a second name may be one of the user's transcripts, which we never write to.
+		// We append in place only to our own copy. A file with a second link may be one of the user's transcripts, which we never write to.
 		if (start !== undefined && stats.nlink === 1) {
 			withWritable(kept, 'r+', descriptor => {
 				if (isSameFile(stats, fs.fstatSync(descriptor))) {
@@ -137,7 +147,7 @@ function appendMissing(source: string, kept: string): void {
 	});
 }
 
-/** Writes the source, from its byte `from` on, as it lies when it begins at `start`. The copy takes its mtime. */
+/** Copies the source's bytes from `from` onward, placing its byte 0 at offset `start` of the copy. The copy is given the source's mtime. */
 function copyInto(descriptor: number, source: OpenFile, start: number, from = 0): void {
 	const {atimeMs, mtimeMs} = fs.fstatSync(source.descriptor);
 	for (let offset = from; offset < source.size;) {
@@ -158,7 +168,7 @@ function linkOrCopy(source: string, destination: string): void {
 	}
 }
 
-/** False where the file system cannot make one. */
+/** Makes a hard link. Returns false where the file system cannot, as between two of them. */
 function tryLink(source: string, destination: string): boolean {
 	try {
 		fs.linkSync(fs.realpathSync(source), destination);
@@ -172,7 +182,7 @@ function tryLink(source: string, destination: string): boolean {
 	}
 }
 
-// Flushed, since a rename or the removal of a part may follow, and must not reach the disk first.
+// The file is flushed before it is closed. Otherwise a power cut could keep the rename or removal that follows, and lose the data.
 function withWritable(file: string, flags: 'r+' | 'wx', write: (descriptor: number) => void): void {
 	const descriptor = fs.openSync(file, flags, 0o600);
 	try {

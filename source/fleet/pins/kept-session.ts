@@ -1,4 +1,4 @@
-// Keeping all the files of one session, wherever Claude Code has moved them and whichever of them it has swept.
+// Keeps all the files of one session, wherever Claude Code has moved them and whichever of them its clean-up has deleted.
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder, statIfExists} from '../../basics/files.js';
@@ -10,12 +10,12 @@ import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {linkAsPart, isAppendOnly, isTemporary, isUpToDate, keepFile, keptFileOfPart, putFileBack, removeAbandonedTemporaries} from './kept-files.js';
 import {ignoreErrors} from '../record-store.js';
 
-/** What lies under a session's id in the projects' folders, on each side: transcripts, `<id>/` folders and parts. */
+/** The transcripts, `<id>/` folders and parts that bear a session's id: `live` in Claude Code's `projects/`, and `kept` in our own folder. */
 export type SessionFiles = {live: string[]; kept: string[]};
 
 type FilePair = [source: string, kept: string];
 
-/** Lists each folder once, however many sessions are asked about. */
+/** Finds the files of several sessions, listing each folder only once. */
 export function findSessionFiles(profile: Profile, ids: string[]): Map<string, SessionFiles> {
 	const found = new Map<string, SessionFiles>(ids.map(id => [id, {live: [], kept: []}]));
 	for (const [side, root] of [['live', projectsFolder(profile.claudeDir)], ['kept', profile.keptDir]] as const) {
@@ -27,19 +27,20 @@ export function findSessionFiles(profile: Profile, ids: string[]): Map<string, S
 	return found;
 }
 
-/** Looks for the transcript only where it last was, if it is still there. That is cheap enough to do for each row. */
+/** Like `findSessionFiles` for one session, but looks first where its transcript last was. That is cheap enough to do for each row of a list. */
 export function findSessionFilesQuickly(profile: Profile, id: string): SessionFiles {
 	const kept = listEntries(profile.keptDir).filter(entry => parseSessionId(entry) === id);
-	const atLastPlace = filterTranscripts(filterTranscripts(kept).map(transcript => underRoot(projectsFolder(profile.claudeDir), transcript)));
+	const lastPlaces = filterTranscripts(kept).map(transcript => underRoot(projectsFolder(profile.claudeDir), transcript));
+	const atLastPlace = filterTranscripts(lastPlaces);
 	return {kept, live: atLastPlace.length > 0 ? atLastPlace : liveTranscripts(profile.claudeDir, id)};
 }
 
-/** Also those of sessions that are no longer pinned. */
+/** Removes the half-written copies that a killed ccmuster left, including those of sessions that are no longer pinned. */
 export function removeAbandonedCopies({keptDir}: Profile): void {
 	removeAbandonedTemporaries(listEntries(keptDir));
 }
 
-/** Gives the kept transcript. It keeps as much as it can before it throws. */
+/** Brings a session's kept files up to date, and returns the kept transcript. If one file fails, the others are still kept before it throws. */
 export function keepSession(profile: Profile, entries: SessionFiles): string | undefined {
 	const transcript = followMove(profile, entries);
 	if (transcript === undefined) {
@@ -54,7 +55,7 @@ export function keepSession(profile: Profile, entries: SessionFiles): string | u
 		ignoreErrors(() => linkAsPart(source, kept));
 	}
 
-	// What was written to a swept file comes before whatever has taken its name. Once that is taken in, its part can go.
+	// A part whose source was deleted holds older lines than any new file of the same name, so it is appended first. Then it can be removed.
 	const parts = pairParts(keptFiles).filter(([part, kept]) => !isPartLive(part, pairs.filter(pair => pair[1] === kept)));
 	const failures = new Map<string, unknown>();
 	for (const pair of [...parts, ...changed]) {
@@ -78,7 +79,7 @@ export function keepSession(profile: Profile, entries: SessionFiles): string | u
 	return transcript;
 }
 
-/** The files, of Claude Code's or parts of ours, that hold something which the kept ones lack. */
+/** The files that hold something which the kept files lack. They may be Claude Code's own, or our parts. */
 export function findUnkeptFiles(entries: SessionFiles): string[] {
 	const transcript = filterTranscripts(entries.kept)[0] ?? '';
 	return [...pairParts(expandFolders(entries.kept)), ...pairWithKept(entries, transcript)]
@@ -86,13 +87,13 @@ export function findUnkeptFiles(entries: SessionFiles): string[] {
 		.map(([source]) => source);
 }
 
-/** Whether the file has a second name among ours, as the kept file or as a part. */
+/** Whether we have a hard link to one of Claude Code's files, as the kept file or as a part. */
 export function isLinked(file: string, {kept}: SessionFiles): boolean {
 	const stats = statIfExists(file);
 	return expandFolders(kept).some(keptFiles => isSameFile(statIfExists(keptFiles), stats));
 }
 
-/** Whether any kept byte is in none of Claude Code's files. */
+/** Whether the kept files hold anything that Claude Code's files no longer do. */
 export function hasKeptOnlyContent({live, kept}: SessionFiles): boolean {
 	return kept.some(entry => expandFolders([entry]).filter(file => !isTemporary(file)).some(file => {
 		const name = path.relative(path.dirname(entry), keptFileOfPart(file) ?? file);
@@ -101,7 +102,7 @@ export function hasKeptOnlyContent({live, kept}: SessionFiles): boolean {
 	}));
 }
 
-/** Returns whatever was swept to where Claude Code looks for it. The transcript comes last, so a kill is mended by the next try. */
+/** Returns the files that were cleaned up to where Claude Code looks for them. The transcript comes last, so that after a kill the next try does it all again. */
 export function putSessionBack(profile: Profile, {live}: SessionFiles, transcript: string): void {
 	const destination = filterTranscripts(live).at(-1) ?? underRoot(projectsFolder(profile.claudeDir), transcript);
 	for (const file of listSessionFiles(transcript).filter(file => !isTemporary(file) && keptFileOfPart(file) === undefined)) {
@@ -112,7 +113,7 @@ export function putSessionBack(profile: Profile, {live}: SessionFiles, transcrip
 	}
 }
 
-/** Oldest first. */
+/** The transcripts among these entries that exist, oldest first. */
 export function filterTranscripts(entries: string[]): string[] {
 	return oldestFirst(entries.filter(entry => entry.endsWith('.jsonl') && statIfExists(entry)?.isFile()));
 }
@@ -121,7 +122,7 @@ export function listLiveFiles({live}: SessionFiles): string[] {
 	return listTranscriptPaths(live).flatMap(transcript => listSessionFiles(transcript));
 }
 
-/** Moves what is kept to the folder that the session is now in, which also finishes a move that was cut short. */
+/** Moves the kept files to the project folder that the session is now in, and returns the kept transcript's path. This also finishes a move that was killed. */
 function followMove(profile: Profile, {live, kept}: SessionFiles): string | undefined {
 	const newest = filterTranscripts(live).at(-1) ?? filterTranscripts(kept).at(-1);
 	const transcript = newest && underRoot(profile.keptDir, newest);
@@ -136,7 +137,7 @@ function followMove(profile: Profile, {live, kept}: SessionFiles): string | unde
 	return transcript;
 }
 
-/** The transcripts, after the places of those that have left only their folder. */
+/** The paths of the transcripts, oldest first. An `<id>/` folder whose transcript is gone counts as one, and comes before the others. */
 function listTranscriptPaths(entries: string[]): string[] {
 	const transcripts = filterTranscripts(entries);
 	const folders = entries.filter(entry => isSessionFolder(entry));
@@ -147,7 +148,7 @@ function pairWithKept({live}: SessionFiles, kept: string): FilePair[] {
 	const pairs = listTranscriptPaths(live).flatMap(transcript => listSessionFiles(transcript)
 		.filter(file => !isTemporary(file))
 		.map((file): FilePair => [file, counterpartPath(file, transcript, kept)]));
-	// A session may lie in two folders. Of two files that cannot be joined, the newer session's is kept.
+	// A session may lie in two project folders. Two append-only files can be joined, but of any other two only the newer session's is kept.
 	const newest = new Map(pairs.map(([source, destination]) => [destination, source]));
 	return pairs.filter(([source, destination]) => isAppendOnly(destination) || newest.get(destination) === source);
 }
@@ -172,7 +173,7 @@ function listEntries(root: string): string[] {
 	return listFolder(root).flatMap(folder => listFolder(childPath(root, folder)).map(name => childPath(childPath(root, folder), name)));
 }
 
-// An id holds no dot.
+// The id is the entry's name up to its first dot, as in `<id>.jsonl.42.part`.
 function parseSessionId(entry: string): string {
 	const start = entry.lastIndexOf('/') + 1;
 	const dot = entry.indexOf('.', start);
@@ -187,7 +188,7 @@ function oldestFirst(files: string[]): string[] {
 	return files.sort((a, b) => (statIfExists(a)?.mtimeMs ?? 0) - (statIfExists(b)?.mtimeMs ?? 0));
 }
 
-/** The transcript's `<folder>/<id>.jsonl` under another root. */
+/** The same `<folder>/<id>.jsonl` under another root. */
 function underRoot(root: string, transcript: string): string {
 	return path.join(root, path.basename(path.dirname(transcript)), path.basename(transcript));
 }

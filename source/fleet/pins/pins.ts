@@ -1,4 +1,4 @@
-// A pin keeps a session's transcript and folder outside Claude Code's sweep.
+// A pin keeps a session's transcript and folder in our data folder, where Claude Code's clean-up does not reach.
 import fs from 'node:fs';
 import path from 'node:path';
 import {UserError, isSystemError, describeError} from '../../basics/errors.js';
@@ -6,8 +6,8 @@ import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {
-	findSessionFiles, hasKeptOnlyContent, isLinked, keepSession, listLiveFiles, putSessionBack, removeAbandonedCopies, filterTranscripts, findUnkeptFiles, findSessionFilesQuickly,
-	type SessionFiles,
+	filterTranscripts, findSessionFiles, findSessionFilesQuickly, findUnkeptFiles, hasKeptOnlyContent, isLinked,
+	keepSession, listLiveFiles, putSessionBack, removeAbandonedCopies, type SessionFiles,
 } from './kept-session.js';
 import {serviceStore} from '../services/services.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
@@ -15,15 +15,19 @@ import type {PinProblem} from '../types.js';
 
 type Pin = {isAlwaysRestored: boolean};
 
+type PinResult = {
+	keptPath: string;
+	/** No hard link could be made, so what is kept is only as new as the last refresh. */
+	isCopy: boolean;
+	/** A part of the session was lost before this. Pinning again accepts the loss, so this is the last time that it is reported. */
+	wasIncomplete: boolean;
+};
+
 export function pinStore({dataDir}: Profile): RecordStore<Pin> {
 	return new RecordStore(dataDir, 'pins', ({isAlwaysRestored}) => typeof isAlwaysRestored === 'boolean');
 }
 
-/**
-`isCopy` says that no link could be made, so what is kept is only as new as the last refresh.
-`wasIncomplete` is the last report of a loss, since pinning again accepts it.
-*/
-export function pin(profile: Profile, session: Session, isAlwaysRestored = false): {keptPath: string; isCopy: boolean; wasIncomplete: boolean} {
+export function pin(profile: Profile, session: Session, isAlwaysRestored = false): PinResult {
 	const pins = pinStore(profile);
 	pins.protect(session.id);
 	const keptPath = keepOrExplain(profile, session);
@@ -34,11 +38,12 @@ export function pin(profile: Profile, session: Session, isAlwaysRestored = false
 	pins.write(session.id, {isAlwaysRestored});
 	const marks = listMarks(profile, session.id);
 	removeAll(marks);
-	const after = findFiles(profile, session.id);
-	return {keptPath, isCopy: filterTranscripts(after.live).some(file => !isLinked(file, after)), wasIncomplete: marks.length > 0};
+	const files = findFiles(profile, session.id);
+	const isCopy = filterTranscripts(files.live).some(transcript => !isLinked(transcript, files));
+	return {keptPath, isCopy, wasIncomplete: marks.length > 0};
 }
 
-/** Deletes what was kept. Ask `holdsOnlyCopy` first. */
+/** Removes the pin and deletes the kept files. Callers check `holdsOnlyCopy` first, and ask the user. */
 export function unpin(profile: Profile, id: string): void {
 	if (serviceStore(profile).keys().includes(id)) {
 		throw new UserError('A service supervises this session, and needs it pinned.', `Run \`ccmuster service remove ${id}\` first.`);
@@ -53,7 +58,7 @@ export function holdsOnlyCopy(profile: Profile, id: string): boolean {
 	return hasKeptOnlyContent(findFiles(profile, id));
 }
 
-/** Takes in new files, moves and, for copies, new lines. What cannot be done now shows as trouble, and is tried again next time. */
+/** Brings every pin up to date with new files, moves and new lines. A failure shows in `findPinProblem`, and is tried again at the next refresh. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
 		ignoreErrors(() => removeAbandonedCopies(profile));
@@ -64,6 +69,7 @@ export function syncPins(profiles: Profile[]): void {
 	}
 }
 
+/** `behind` means that something is not kept yet, and `incomplete` that it was deleted before it could be. */
 export function findPinProblem(profile: Profile, id: string): PinProblem | undefined {
 	try {
 		const marks = listMarks(profile, id);
@@ -83,7 +89,7 @@ export function findPinProblem(profile: Profile, id: string): PinProblem | undef
 	}
 }
 
-/** Returns what was swept of a session to where Claude Code looks for it. */
+/** Returns the files of a pinned session that were cleaned up to where Claude Code looks for them. */
 export function putBack(profile: Profile, session: Session): void {
 	const entries = findFiles(profile, session.id);
 	const keepAndPutBack = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
@@ -91,7 +97,7 @@ export function putBack(profile: Profile, session: Session): void {
 		return;
 	}
 
-	// Saved output that cannot be put back is no reason not to resume.
+	// While the transcript is still there, the session can be resumed even if its saved output cannot be put back.
 	if (filterTranscripts(entries.live).length > 0) {
 		ignoreErrors(keepAndPutBack);
 	} else {
@@ -99,7 +105,7 @@ export function putBack(profile: Profile, session: Session): void {
 	}
 }
 
-/** A file that could be neither copied nor linked is marked, so that its loss is known once it is swept. */
+/** Keeps a session, and leaves a `.behind` mark for each file that could be neither copied nor linked. A mark whose file is later gone shows a loss. */
 function keepAndMark(profile: Profile, id: string, entries: SessionFiles): string | undefined {
 	let unkept: string[] = [];
 	try {
@@ -117,7 +123,7 @@ function updateMarks(profile: Profile, id: string, entries: SessionFiles, unkept
 	const marks = listMarks(profile, id);
 	const neededMarks = unkept.map(file => markPath(profile, id, file));
 	for (const mark of neededMarks.filter(mark => !marks.includes(mark))) {
-		// It is empty, so that even a full disk has room for it.
+		// A mark is an empty file, so that even a full disk has room for it.
 		ignoreErrors(() => fs.writeFileSync(mark, '', {mode: 0o600}));
 	}
 
@@ -125,7 +131,7 @@ function updateMarks(profile: Profile, id: string, entries: SessionFiles, unkept
 	removeAll(liveMarks.filter(mark => !neededMarks.includes(mark)));
 }
 
-// A move leaves both as they were. The time tells the file from a later one that is given its inode.
+// Renaming a file keeps its inode and birth time. A mark names both, because a new file can be given a deleted one's inode.
 function markPath(profile: Profile, id: string, file: string): string {
 	const {ino = 0, birthtimeMs = 0} = statIfExists(file) ?? {};
 	return path.join(pinStore(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
