@@ -14,10 +14,10 @@ import {replayLines} from '../../render/sessions/launch.js';
 import {line} from '../../render/text/line.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
-import {commandToPaste, handOver, launchIn} from './hand-over.js';
 import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';
+import {commandToPaste, handOver, launchIn} from './hand-over.js';
 
 type ObstacleOfKind<Name> = Extract<ResumeObstacle, {kind: Name}>;
 

@@ -7,8 +7,8 @@ import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder, liveTranscripts} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
-import {linkAsPart, isAppendOnly, isTemporary, isUpToDate, keepFile, keptFileOfPart, putFileBack, removeAbandonedTemporaries} from './kept-files.js';
 import {ignoreErrors} from '../record-store.js';
+import {linkAsPart, isAppendOnly, isTemporary, isUpToDate, keepFile, keptFileOfPart, putFileBack, removeAbandonedTemporaries} from './kept-files.js';
 
 /** The transcripts, `<id>/` folders and parts that bear a session's id: `live` in Claude Code's `projects/`, and `kept` in our own folder. */
 export type SessionFiles = {live: string[]; kept: string[]};

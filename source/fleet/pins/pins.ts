@@ -5,13 +5,13 @@ import {UserError, isSystemError, describeError} from '../../basics/errors.js';
 import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
+import {serviceStore} from '../services/services.js';
+import {RecordStore, ignoreErrors} from '../record-store.js';
+import type {PinProblem} from '../types.js';
 import {
 	filterTranscripts, findSessionFiles, findSessionFilesQuickly, findUnkeptFiles, hasKeptOnlyContent, isLinked,
 	keepSession, listLiveFiles, putSessionBack, removeAbandonedCopies, type SessionFiles,
 } from './kept-session.js';
-import {serviceStore} from '../services/services.js';
-import {RecordStore, ignoreErrors} from '../record-store.js';
-import type {PinProblem} from '../types.js';
 
 type Pin = {isAlwaysRestored: boolean};
 
