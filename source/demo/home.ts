@@ -46,7 +46,7 @@ function removeAtEnd(folder: string): void {
 	});
 
 	// A signal runs no exit handler, but any end closes this pipe. The pause lets our children stop writing first.
-	const sweeper = spawn('/bin/sh', ['-c', 'read -r _; sleep 1; rm -rf -- "$1"', 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
-	sweeper.unref();
-	(sweeper.stdin as Socket).unref();
+	const remover = spawn('/bin/sh', ['-c', 'read -r _; sleep 1; rm -rf -- "$1"', 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
+	remover.unref();
+	(remover.stdin as Socket).unref();
 }

@@ -6,7 +6,7 @@ import {createRunContext} from './run-context.js';
 import {idFor} from './ids.js';
 import {claude, you, type RunStep, type Step, type ToolStep} from './script.js';
 
-type Stage = {home: string; cwd: string; envelope: JsonObject; now: number};
+type RecordingContext = {home: string; cwd: string; envelope: JsonObject; now: number};
 type RecordedRun = {agentId: string; meta: JsonObject; records: JsonObject[]};
 
 const model = 'claude-opus-5-6';
@@ -31,7 +31,7 @@ export class Recorder {
 	private readonly files = new Map<string, string>();
 
 	/** A fork starts with its parent's `records`. */
-	constructor(private readonly id: string, private readonly stage: Stage, private time: number, readonly records: JsonObject[] = []) {
+	constructor(private readonly id: string, private readonly context: RecordingContext, private time: number, readonly records: JsonObject[] = []) {
 		this.leaf = records.at(-1)?.uuid ?? null;
 	}
 
@@ -43,8 +43,8 @@ export class Recorder {
 	}
 
 	/** Records the memory and the instructions that an agent has when it starts on these steps. */
-	brief(agent: string, steps: Step[]): void {
-		const {attachments, index} = createRunContext(agent, this.stage, this.stage.now - this.time, steps);
+	recordAgentContext(agent: string, steps: Step[]): void {
+		const {attachments, index} = createRunContext(agent, this.context, this.context.now - this.time, steps);
 		this.files.set(index.path, index.content);
 		for (const attachment of attachments) {
 			this.add({type: 'attachment', attachment});
@@ -120,7 +120,7 @@ export class Recorder {
 	}
 
 	private tool({name, input, file, original, output, isError, isDenied, details}: ToolStep): void {
-		const filePath = file && path.resolve(this.stage.cwd, file.replace(/^~/, () => this.stage.home));
+		const filePath = file && path.resolve(this.context.cwd, file.replace(/^~/, () => this.context.home));
 		const callId = this.call(name, {file_path: filePath, ...input});
 		const before = filePath && (original ?? this.files.get(filePath));
 		if (filePath && before !== undefined) {
@@ -139,9 +139,9 @@ export class Recorder {
 		const callId = this.call('Agent', {description, subagent_type: agent, prompt: task});
 		const id = idFor(callId);
 		const agentId = `a${id.replaceAll('-', '').slice(0, 16)}`;
-		const run = new Recorder(id, {...this.stage, envelope: {...this.stage.envelope, isSidechain: true, agentId, attributionAgent: agent}}, this.time);
+		const run = new Recorder(id, {...this.context, envelope: {...this.context.envelope, isSidechain: true, agentId, attributionAgent: agent}}, this.time);
 		run.record(you(task));
-		run.brief(agent, steps);
+		run.recordAgentContext(agent, steps);
 		run.play(steps);
 		run.record(claude(report));
 		this.time = run.time;
@@ -168,7 +168,7 @@ export class Recorder {
 
 	private add(fields: JsonObject): void {
 		const uuid = this.nextId();
-		this.records.push({parentUuid: this.leaf, isSidechain: false, ...fields, uuid, timestamp: new Date(this.time).toISOString(), cwd: this.stage.cwd, ...this.stage.envelope});
+		this.records.push({parentUuid: this.leaf, isSidechain: false, ...fields, uuid, timestamp: new Date(this.time).toISOString(), cwd: this.context.cwd, ...this.context.envelope});
 		this.leaf = uuid;
 	}
 

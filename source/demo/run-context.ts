@@ -8,15 +8,15 @@ import {indexOf, memoryFiles} from './content/memories.js';
 import {folders, notes} from './content/notes.js';
 import type {Step} from './script.js';
 
-type Given = {attachments: JsonObject[]; index: {path: string; content: string}};
+type RunContext = {attachments: JsonObject[]; index: {path: string; content: string}};
 
 /** The index lacks the notes that are newer than the run, which began `age` ago, and those that its `steps` go on to write. */
-export function createRunContext(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): Given {
+export function createRunContext(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): RunContext {
 	const place = path.relative(home, cwd);
 	const folder = Object.values(folders).find(folder => folder.endsWith(`/${agent}`) && [place, ''].includes(folder.replace(/\/?\.claude\/.*/, '')))!;
 	const written = new Set(steps.map(step => step.type === 'tool' && step.name === 'Write' ? step.file : undefined));
-	const held = Object.values(notes).filter(note => note.folder === folder && note.age > age && !written.has(`~/${folder}/${note.slug}.md`));
-	const {file, content} = indexOf(folder, held);
+	const existingNotes = Object.values(notes).filter(note => note.folder === folder && note.age > age && !written.has(`~/${folder}/${note.slug}.md`));
+	const {file, content} = indexOf(folder, existingNotes);
 	const index = content.split('\n', findCutOff(content, false).lastInjectedLine).join('\n') || 'Your MEMORY.md is currently empty.';
 	const project = place.split('/', 2).join('/');
 	const types = new Map([

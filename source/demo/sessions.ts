@@ -16,32 +16,32 @@ import {idFor} from './ids.js';
 import {Recorder, totalDuration} from './recorder.js';
 import type {Script} from './script.js';
 
-type Take = {script: Script; id: string; cwd: string; recorder: Recorder; endedAt: number};
+type Recording = {script: Script; id: string; cwd: string; recorder: Recorder; endedAt: number};
 
 const shutdownAge = 25 * minute;
 const costPerRecord = 0.031;
 
 export function writeSessions(profile: Profile, home: string, scripts: Script[], now: number): void {
-	const takes: Take[] = [];
+	const recordings: Recording[] = [];
 	for (const script of scripts) {
-		takes.push(record(script, home, now, takes.find(take => take.script.key === script.forkOf)));
+		recordings.push(record(script, home, now, recordings.find(recording => recording.script.key === script.forkOf)));
 	}
 
-	for (const [index, take] of takes.filter(({script}) => script.state !== 'expired').entries()) {
-		writeState(profile, take, writeTranscript(profile, take), index);
-		writeTasks(profile, take, scripts.some(({teammate}) => teammate?.lead === take.script.key));
+	for (const [index, recording] of recordings.filter(({script}) => script.state !== 'expired').entries()) {
+		writeState(profile, recording, writeTranscript(profile, recording), index);
+		writeTasks(profile, recording, scripts.some(({teammate}) => teammate?.lead === recording.script.key));
 	}
 
-	writeRecords(path.join(profile.claudeDir, 'history.jsonl'), takes.flatMap(take => historyOf(take)).sort((a, b) => a.timestamp - b.timestamp));
+	writeRecords(path.join(profile.claudeDir, 'history.jsonl'), recordings.flatMap(recording => historyRows(recording)).sort((a, b) => a.timestamp - b.timestamp));
 	syncPins([profile]);
 }
 
-function record(script: Script, home: string, now: number, parent: Take | undefined): Take {
+function record(script: Script, home: string, now: number, parent: Recording | undefined): Recording {
 	const id = idFor(script.key);
 	const cwd = path.join(home, 'work', script.directory);
 	const envelope = {
 		sessionId: id,
-		entrypoint: entrypointOf(script),
+		entrypoint: getEntrypoint(script),
 		sessionKind: script.kind === 'background' ? 'bg' : undefined,
 		version: '2.1.358',
 		gitBranch: script.branch ?? 'main',
@@ -51,7 +51,7 @@ function record(script: Script, home: string, now: number, parent: Take | undefi
 	const copied = parent?.recorder.records.map(record => ({...record, sessionId: id, forkedFrom: {sessionId: parent.id, messageUuid: record.uuid}}));
 	const recorder = new Recorder(id, {home, cwd, envelope, now}, now - script.age - totalDuration(script.steps), copied);
 	if (script.agent !== undefined) {
-		recorder.brief(script.agent, script.steps);
+		recorder.recordAgentContext(script.agent, script.steps);
 	}
 
 	recorder.play(script.steps);
@@ -66,11 +66,11 @@ function endingAge({state, age}: Script): number {
 	return age;
 }
 
-function writeTranscript({claudeDir}: Profile, take: Take): string {
-	const {id, cwd, recorder, endedAt} = take;
+function writeTranscript({claudeDir}: Profile, recording: Recording): string {
+	const {id, cwd, recorder, endedAt} = recording;
 	const folder = path.join(projectsFolder(claudeDir), projectFolderName(cwd), id);
 	fs.mkdirSync(cwd, {recursive: true});
-	writeRecords(`${folder}.jsonl`, [...recorder.records, ...factsOf(take).map(fact => ({...fact, sessionId: id}))], endedAt);
+	writeRecords(`${folder}.jsonl`, [...recorder.records, ...metadataRecords(recording).map(fact => ({...fact, sessionId: id}))], endedAt);
 	for (const {agentId, meta, records} of recorder.runs) {
 		writeRecords(path.join(folder, 'subagents', `agent-${agentId}.jsonl`), records, endedAt);
 		writeRecords(path.join(folder, 'subagents', `agent-${agentId}.meta.json`), [meta], endedAt);
@@ -79,7 +79,7 @@ function writeTranscript({claudeDir}: Profile, take: Take): string {
 	return `${folder}.jsonl`;
 }
 
-function writeTasks({claudeDir}: Profile, {script, id}: Take, isLead: boolean): void {
+function writeTasks({claudeDir}: Profile, {script, id}: Recording, isLead: boolean): void {
 	for (const [index, task] of (script.tasks ?? []).entries()) {
 		writeRecords(path.join(claudeDir, 'tasks', isLead ? ownTeamName(id) : id, `${index + 1}.json`), [{id: String(index + 1), ...task}]);
 	}
@@ -89,7 +89,7 @@ function isRunning({state}: Script): boolean {
 	return state === 'busy' || state === 'idle' || state === 'waiting';
 }
 
-function factsOf({script, recorder}: Take): JsonObject[] {
+function metadataRecords({script, recorder}: Recording): JsonObject[] {
 	const {name, title, agent, tag, pullRequest, directory, state} = script;
 	const wasLeft = !isRunning(script) && state !== 'killed';
 	return [
@@ -102,7 +102,7 @@ function factsOf({script, recorder}: Take): JsonObject[] {
 	];
 }
 
-function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcript: string, index: number): void {
+function writeState(profile: Profile, {script, id, cwd, endedAt}: Recording, transcript: string, index: number): void {
 	const {state, kind, isPinned} = script;
 	if (isRunning(script)) {
 		// This process stands in for them all, so only the files' names can differ.
@@ -114,7 +114,7 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 			statusUpdatedAt: endedAt,
 			waitingFor: state === 'waiting' ? 'permission prompt' : undefined,
 			kind: kind === 'background' ? 'bg' : 'interactive',
-			entrypoint: entrypointOf(script),
+			entrypoint: getEntrypoint(script),
 		};
 		writeRecords(path.join(profile.claudeDir, 'sessions', `${process.pid + index}.json`), [pidFile]);
 	} else if (state !== undefined) {
@@ -135,11 +135,11 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Take, transcri
 	}
 }
 
-function historyOf({script, id, cwd, recorder, endedAt}: Take) {
+function historyRows({script, id, cwd, recorder, endedAt}: Recording) {
 	const typed = [...recorder.typed, ...script.state === undefined ? [{display: '/exit', timestamp: endedAt}] : []];
 	return script.kind === 'headless' || script.teammate ? [] : typed.map(row => ({...row, pastedContents: {}, project: cwd, sessionId: id}));
 }
 
-function entrypointOf({kind}: Script): string {
+function getEntrypoint({kind}: Script): string {
 	return kind === 'headless' ? 'sdk-cli' : 'cli';
 }

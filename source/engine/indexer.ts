@@ -15,7 +15,7 @@ import type {WorkerEvent, EngineOptions} from './protocol.js';
 import {FolderWatch} from './watch.js';
 import {Workspace} from './workspace.js';
 
-const watched = {folders: 96, newestSessions: 8};
+const watchLimits = {folders: 96, newestSessions: 8};
 const milliseconds = {settle: 100, longestRest: 3000, shortestPoll: 60_000, longestPoll: 300_000};
 // Multiples of how long a look at the disk took: it rests for one, so that busy agents cannot keep it busy too,
 // and polls for what no watcher covers after the other, so that a large fleet costs no more while idle.
@@ -27,66 +27,66 @@ export async function run(): Promise<void> {
 	const workspace = new Workspace(profiles);
 
 	let changed = new AbortController();
-	let hurried = new AbortController();
-	let waiting = waitingIn(profiles);
-	let isWarm = false;
-	const watch = new FolderWatch(watched.folders, (folder, name) => {
+	let urgent = new AbortController();
+	let waiting = serializeWaitingSessions(profiles);
+	let hasRefreshed = false;
+	const watch = new FolderWatch(watchLimits.folders, (folder, name) => {
 		// The cache is watched only to notice that another process has dropped the index.
 		if (!profiles.some(({cacheDir}) => cacheDir === folder) || (name.endsWith('.db') && !statIfExists(path.join(folder, name))?.size)) {
 			changed.abort();
 		}
 
 		// A session that needs the user is shown at once, and the look that finds its question skips the rest.
-		const waitingNow = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions')) ? waitingIn(profiles) : waiting;
+		const waitingNow = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions')) ? serializeWaitingSessions(profiles) : waiting;
 		if (waitingNow !== waiting) {
 			waiting = waitingNow;
-			tell({kind: 'status'});
-			hurried.abort();
+			send({kind: 'status'});
+			urgent.abort();
 		}
 	});
 
 	for (;;) {
 		// Only a look that no watcher asked for takes in every old session's runs.
-		const isThorough = isWarm && !changed.signal.aborted;
-		isWarm = true;
+		const isThorough = hasRefreshed && !changed.signal.aborted;
+		hasRefreshed = true;
 		changed = new AbortController();
-		hurried = new AbortController();
+		urgent = new AbortController();
 		const startedAt = performance.now();
 		await refresh(workspace, isThorough);
 		if (watch.follow(foldersToWatch(profiles))) {
 			changed.abort();
 		}
 
-		const took = performance.now() - startedAt;
-		const poll = Math.min(Math.max(took * factors.poll, milliseconds.shortestPoll), milliseconds.longestPoll);
-		await sleep(Math.min(took * factors.rest, milliseconds.longestRest), undefined, {signal: hurried.signal}).catch(() => undefined);
+		const duration = performance.now() - startedAt;
+		const poll = Math.min(Math.max(duration * factors.poll, milliseconds.shortestPoll), milliseconds.longestPoll);
+		await sleep(Math.min(duration * factors.rest, milliseconds.longestRest), undefined, {signal: urgent.signal}).catch(() => undefined);
 		await sleep(poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 	}
 }
 
-function tell(news: WorkerEvent): void {
-	process.send!(news, () => undefined);
+function send(event: WorkerEvent): void {
+	process.send!(event, () => undefined);
 }
 
 /** Who waits and since when, as text that can be compared. */
-function waitingIn(profiles: Profile[]): string {
+function serializeWaitingSessions(profiles: Profile[]): string {
 	const files = profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir)).filter(({status}) => status === 'waiting');
 	return JSON.stringify(files.map(({pid, statusSince}) => [pid, statusSince]));
 }
 
 async function refresh(workspace: Workspace, isThorough: boolean): Promise<void> {
 	const onProgress = (progress: Progress) => {
-		tell({kind: 'progress', progress});
+		send({kind: 'progress', progress});
 		// The newest sessions are on screen after the first batch, and typing matters more than indexing the rest.
 		os.setPriority(os.constants.priority.PRIORITY_LOW);
 	};
 
 	try {
 		const writeError = await workspace.use(async () => workspace.refresh({onProgress, isThorough}));
-		tell(writeError ? {kind: 'failed', failure: serializeError(writeError)} : {kind: 'refreshed'});
+		send(writeError ? {kind: 'failed', failure: serializeError(writeError)} : {kind: 'refreshed'});
 	} catch (error) {
 		workspace.close();
-		tell({kind: 'failed', failure: serializeError(error)});
+		send({kind: 'failed', failure: serializeError(error)});
 	}
 }
 
@@ -102,7 +102,7 @@ function foldersToWatch(profiles: Profile[]): string[] {
 			...['names', 'hidden'].map(name => path.join(dataDir, name)),
 			cacheDir,
 		]),
-		...transcripts.slice(0, watched.newestSessions).flatMap(file => [path.dirname(file), path.join(sessionFolder(file), 'subagents')]),
+		...transcripts.slice(0, watchLimits.newestSessions).flatMap(file => [path.dirname(file), path.join(sessionFolder(file), 'subagents')]),
 		...projects.map(({folder}) => folder),
 	];
 }

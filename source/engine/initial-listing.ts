@@ -5,7 +5,7 @@ import {comparablePath} from '../claude/paths.js';
 import {isHousekeeping} from '../claude/records/user-text.js';
 import {initialOrder, type SessionGroup} from '../fleet/status/order.js';
 import type {FleetSession} from '../fleet/types.js';
-import {namesakesAmong} from '../render/sessions/session-row.js';
+import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
 import type {Listing, ListRequest, ListRow} from './protocol.js';
 
 /**
@@ -17,11 +17,11 @@ export function initialListing(fleet: FleetSession[], request: ListRequest, limi
 	const ordered = initialOrder(listed);
 	const groups = new Map<string, SessionGroup[]>();
 	for (const group of ordered) {
-		getOrAdd(groups, foldKey(group) ?? group.session.id, () => []).push(group);
+		getOrAdd(groups, getFoldKey(group) ?? group.session.id, () => []).push(group);
 	}
 
 	const waiting = ordered.filter(({section}) => section === 'waiting').length;
-	const hasNamesake = namesakesAmong([...groups.values()].map(([group]) => group!.session));
+	const hasDuplicateTitle = createDuplicateTitleTest([...groups.values()].map(([group]) => group!.session));
 	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): ListRow[] => {
 		const {session, teammates} = runs[0]!;
 		const heading = waiting > 0 ? ({0: 'waiting', [waiting]: 'others'} as const)[index] : undefined;
@@ -33,7 +33,7 @@ export function initialListing(fleet: FleetSession[], request: ListRequest, limi
 
 		const team = teammates.length > 0 ? {teammates, isOpen: request.openFolds.includes(session.id)} : undefined;
 		const members = (team?.isOpen ? teammates : []).map(teammate => memberRow(teammate, false));
-		return [{type: 'session', key: session.id, session, heading, team, hasNamesake: hasNamesake(session)}, ...members];
+		return [{type: 'session', key: session.id, session, heading, team, hasDuplicateTitle: hasDuplicateTitle(session)}, ...members];
 	});
 	return {
 		request: request,
@@ -47,12 +47,12 @@ export function initialListing(fleet: FleetSession[], request: ListRequest, limi
 	};
 }
 
-function memberRow(session: FleetSession, hasNamesake: boolean): ListRow {
-	return {type: 'session', key: session.id, session, hasNamesake, isInFold: true};
+function memberRow(session: FleetSession, hasDuplicateTitle: boolean): ListRow {
+	return {type: 'session', key: session.id, session, hasDuplicateTitle, isInFold: true};
 }
 
 /** The runs of one job fold into one row, but for any that is open or pinned, or leads a team. */
-function foldKey({session, teammates}: SessionGroup): string | undefined {
+function getFoldKey({session, teammates}: SessionGroup): string | undefined {
 	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(getSeriesId(session)) : undefined;
 }
 

@@ -7,7 +7,7 @@ import type {Agent} from '../memory/agents.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
 import {foldEmpty} from '../memory/row.js';
-import {namesakesAmong} from '../render/sessions/session-row.js';
+import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
 import {filterTest} from '../search/filters.js';
 import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
@@ -21,9 +21,9 @@ type Sources = {searcher: Searcher; memories: () => Memory[]};
 
 export async function sessionListing({searcher, memories}: Sources, request: ListRequest, limit: number, signal: AbortSignal): Promise<Listing> {
 	const query = parseQuery(request.text, request);
-	const common = await listingOf(searcher, request, query);
+	const common = await commonFields(searcher, request, query);
 	if (query.terms.length === 0 && query.filters.length === 0) {
-		return {...await openingOf(searcher, request, limit), ...common};
+		return {...await loadInitialListing(searcher, request, limit), ...common};
 	}
 
 	const hasWords = query.terms.length > 0;
@@ -33,10 +33,10 @@ export async function sessionListing({searcher, memories}: Sources, request: Lis
 		signal,
 		project: request.project,
 		hidesArchived: true,
-		memories: hasWords ? memories().filter(memory => isAtHome(memory, request)) : [],
+		memories: hasWords ? memories().filter(memory => belongsToProject(memory, request)) : [],
 		isFolded: card => hasWords && card.series !== 0 && !isOpen(card),
 	});
-	const rows = rowsOf(results, ({session}) => {
+	const rows = foldedRows(results, ({session}) => {
 		const card = searcher.catalog.findCard(session.id)!;
 		return hasWords ? {key: seriesKey(card.series), isOpen: isOpen(card)} : {isOpen: false};
 	});
@@ -45,21 +45,21 @@ export async function sessionListing({searcher, memories}: Sources, request: Lis
 
 export async function agentListing(searcher: Searcher, agents: Agent[], request: ListRequest, limit: number): Promise<Listing> {
 	const query = parseQuery(request.text, request);
-	const results = await searchAgents(agents.filter(({place}) => isAtHome(place, request)), query);
+	const results = await searchAgents(agents.filter(({place}) => belongsToProject(place, request)), query);
 	return {
-		...await listingOf(searcher, request, query),
-		...limited(request.text.trim() === '' ? withEmptyFolded(results, request) : results.map(result => agentRow(result)), limit),
+		...await commonFields(searcher, request, query),
+		...limitRows(request.text.trim() === '' ? withEmptyFolded(results, request) : results.map(result => agentRow(result)), limit),
 		terms: results[0]?.terms ?? query.terms,
-		near: nearAmong(results),
+		near: countNearMatches(results),
 	};
 }
 
 export async function changeListing(searcher: Searcher, changes: MemoryChange[], request: ListRequest, limit: number): Promise<Listing> {
 	const {searchChanges} = await import('../search/learned.js');
 	const query = parseQuery(request.text, request);
-	const {results, terms} = searchChanges(changes.filter(change => isAtHome(change, request)), query);
+	const {results, terms} = searchChanges(changes.filter(change => belongsToProject(change, request)), query);
 	const rows = results.map((change): ListRow => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
-	return {...await listingOf(searcher, request, query), ...limited(rows, limit), terms, near: nearAmong(results)};
+	return {...await commonFields(searcher, request, query), ...limitRows(rows, limit), terms, near: countNearMatches(results)};
 }
 
 export async function findingListing(searcher: Searcher, findings: Finding[], request: ListRequest, limit: number): Promise<Listing> {
@@ -67,30 +67,30 @@ export async function findingListing(searcher: Searcher, findings: Finding[], re
 	const rows = findings
 		.filter(({check, severity, path, message, fix}) => query.terms.every(term => hasTerm(term, [check, severity, path, message, fix].join('\n')) !== term.isNegated))
 		.map((finding): ListRow => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));
-	return {...await listingOf(searcher, request, query), ...limited(rows, limit)};
+	return {...await commonFields(searcher, request, query), ...limitRows(rows, limit)};
 }
 
 /** Only the sessions that can be among the first rows are loaded: the open, the interrupted, the newest, and their teams. */
-async function openingOf(searcher: Searcher, request: ListRequest, limit: number): Promise<Listing> {
+async function loadInitialListing(searcher: Searcher, request: ListRequest, limit: number): Promise<Listing> {
 	const hidden = await searcher.hidden();
 	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
 	const listed = searcher.cardsIn(request).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
 	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
 	// Some of them may prove to be archived, or to fold under a team's lead.
-	for (let room = limit + 1; ; room *= 2) {
-		const wanted = new Set(groups.slice(0, room));
+	for (let groupLimit = limit + 1; ; groupLimit *= 2) {
+		const wanted = new Set(groups.slice(0, groupLimit));
 		const isWanted = ({id, series}: Card) => urgent.has(id) || wanted.has(id) || wanted.has(series);
 		const sessions = searcher.describe(listed.filter(card => isWanted(card)));
-		const others = await teamsOf(sessions, searcher, listed.filter(card => !isWanted(card)));
+		const others = await findTeamMembers(sessions, searcher, listed.filter(card => !isWanted(card)));
 		const listing = initialListing([...sessions, ...others], request, limit);
-		if (room >= groups.length || listing.hasMore) {
-			return room >= groups.length ? listing : {...listing, total: listed.length};
+		if (groupLimit >= groups.length || listing.hasMore) {
+			return groupLimit >= groups.length ? listing : {...listing, total: listed.length};
 		}
 	}
 }
 
 /** Those of the cards that share a team with one of the sessions. */
-async function teamsOf(sessions: FleetSession[], searcher: Searcher, cards: Card[]): Promise<FleetSession[]> {
+async function findTeamMembers(sessions: FleetSession[], searcher: Searcher, cards: Card[]): Promise<FleetSession[]> {
 	const leads = new Set(sessions.flatMap(({team}) => team?.lead ?? []));
 	const names = new Set(sessions.flatMap(({team}) => team?.name ?? []));
 	const sources = {catalog: searcher.catalog, fleet: searcher.fleet(), isHidden: () => false};
@@ -111,11 +111,11 @@ function withEmptyFolded(results: MemoryResult[], {openFolds}: ListRequest): Lis
 }
 
 /** The runs of a job are one row, and follow it while it is open. */
-function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: SessionResult) => {key?: string; isOpen: boolean}): ListRow[] {
-	const hasNamesake = namesakesAmong(results.flatMap(result => result.type === 'session' ? result.session : []));
+function foldedRows(results: Array<SessionResult | MemoryResult>, getFold: (result: SessionResult) => {key?: string; isOpen: boolean}): ListRow[] {
+	const hasDuplicateTitle = createDuplicateTitleTest(results.flatMap(result => result.type === 'session' ? result.session : []));
 	const groups = new Map<unknown, Array<SessionResult | MemoryResult>>();
 	for (const result of results) {
-		getOrAdd(groups, (result.type === 'session' ? foldOf(result).key : undefined) ?? result, () => []).push(result);
+		getOrAdd(groups, (result.type === 'session' ? getFold(result).key : undefined) ?? result, () => []).push(result);
 	}
 
 	return [...groups.values()].flatMap((group): ListRow[] => {
@@ -124,26 +124,26 @@ function rowsOf(results: Array<SessionResult | MemoryResult>, foldOf: (result: S
 			return [agentRow(first)];
 		}
 
-		const {key, isOpen} = foldOf(first);
+		const {key, isOpen} = getFold(first);
 		const count = first.runCount ?? group.length;
-		const members = (group as SessionResult[]).map((result): ListRow => ({...result, key: result.session.id, hasNamesake: hasNamesake(result.session), isInFold: count > 1}));
+		const members = (group as SessionResult[]).map((result): ListRow => ({...result, key: result.session.id, hasDuplicateTitle: hasDuplicateTitle(result.session), isInFold: count > 1}));
 		return count === 1 ? members : [{...first, key: key!, fold: {count, isOpen}}, ...isOpen ? members : []];
 	});
 }
 
-async function listingOf(searcher: Searcher, request: ListRequest, {terms, hints}: Query): Promise<Pick<Listing, 'request' | 'terms' | 'hints' | 'fleet'>> {
+async function commonFields(searcher: Searcher, request: ListRequest, {terms, hints}: Query): Promise<Pick<Listing, 'request' | 'terms' | 'hints' | 'fleet'>> {
 	const {catalog} = searcher;
 	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.findCard(id) ?? []), await searcher.hidden());
 	const expired = catalog.cards().filter(({file}) => file === 0).length;
-	return {request: request, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
+	return {request, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
 }
 
-function nearAmong(results: Array<{isNear: boolean}>): Listing['near'] {
+function countNearMatches(results: Array<{isNear: boolean}>): Listing['near'] {
 	const count = results.filter(({isNear}) => isNear).length;
 	return count > 0 ? {count, spellings: []} : undefined;
 }
 
-function limited(rows: ListRow[], limit: number) {
+function limitRows(rows: ListRow[], limit: number) {
 	return {rows: rows.slice(0, limit), hasMore: rows.length > limit, total: rows.length, isTotalKnown: true};
 }
 
@@ -152,6 +152,6 @@ function agentRow({row, matches, missing}: MemoryResult): ListRow {
 }
 
 // What belongs to no project, such as user memory, is at home in every one.
-function isAtHome(item: {project?: string}, {project}: ListRequest): boolean {
+function belongsToProject(item: {project?: string}, {project}: ListRequest): boolean {
 	return item.project === undefined || inProject([item], project).length > 0;
 }

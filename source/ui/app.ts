@@ -97,17 +97,17 @@ export class App extends Store<AppState> {
 		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});
 	}
 
-	async open(destination: ViewRequest): Promise<void> {
-		const screen = await this.load(destination);
+	async open(request: ViewRequest): Promise<void> {
+		const screen = await this.load(request);
 		this.set({screens: [...this.state.screens, screen]});
 	}
 
 	/** Makes a screen without showing it. With a size, it is a preview of that size. */
-	async load(destination: ViewRequest, previewSize?: Size): Promise<Screen> {
-		const view = this.host.views[destination.view];
+	async load(request: ViewRequest, previewSize?: Size): Promise<Screen> {
+		const view = this.host.views[request.view];
 		const size = previewSize ?? {width: this.state.size.width - 2, height: this.state.size.height - 5};
 		const {revision} = this.state;
-		return new Screen(this, view, await view.open(destination, {app: this, size, isPreview: previewSize !== undefined}), revision);
+		return new Screen(this, view, await view.open(request, {app: this, size, isPreview: previewSize !== undefined}), revision);
 	}
 
 	back(): void {
@@ -123,36 +123,36 @@ export class App extends Store<AppState> {
 	}
 
 	readonly report = (error: unknown): void => {
-		const {message, hint} = this.noteFailure(error);
+		const {message, hint} = this.recordFailure(error);
 		this.say(`${message} ${hint}`.trim(), true);
 	};
 
-	noteFailure(error: unknown): SerializedError {
+	recordFailure(error: unknown): SerializedError {
 		const failure = serializeError(error);
 		this.stacks.add(failure.stack ?? failure.message);
 		return failure;
 	}
 
 	/** Makes the engine look at the disk again. */
-	async askAfresh(): Promise<void> {
+	async invalidateEngine(): Promise<void> {
 		await this.host.ask('noticeChange', this.state.isIndexed && !this.state.progress);
 	}
 
 	/** Takes news from the indexer. Call it without any after changing something on disk, and every screen catches up. */
-	async refresh(news?: WorkerEvent): Promise<void> {
-		if (news?.kind === 'failed') {
-			this.set({failure: news.failure, progress: undefined});
+	async refresh(event?: WorkerEvent): Promise<void> {
+		if (event?.kind === 'failed') {
+			this.set({failure: event.failure, progress: undefined});
 			return;
 		}
 
-		if (news?.kind === 'progress') {
-			this.set({progress: news.progress});
-		} else if (news?.kind === 'refreshed') {
+		if (event?.kind === 'progress') {
+			this.set({progress: event.progress});
+		} else if (event?.kind === 'refreshed') {
 			this.set({isIndexed: true, progress: undefined, failure: undefined});
 		}
 
 		// An engine that cannot answer says so when the list asks it.
-		await this.askAfresh().catch(() => undefined);
+		await this.invalidateEngine().catch(() => undefined);
 		this.set({revision: this.state.revision + 1, now: Date.now()});
 	}
 }

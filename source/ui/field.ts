@@ -16,7 +16,7 @@ export function insert({text, cursor}: Field, typed: string): Field {
 	return {text: text.slice(0, cursor) + added + text.slice(cursor), cursor: cursor + added.length};
 }
 
-const places = {
+const positions = {
 	start: () => 0,
 	end: ({text}: Field) => text.length,
 	left: ({text, cursor}: Field) => cursor - (graphemes(text.slice(0, cursor)).at(-1)?.length ?? 0),
@@ -25,10 +25,10 @@ const places = {
 	wordRight: ({text, cursor}: Field) => cursor + /^\s*\S*/.exec(text.slice(cursor))![0].length,
 };
 
-const moveTo = (place: keyof typeof places) => (field: Field): Field => ({...field, cursor: places[place](field)});
+const moveTo = (position: keyof typeof positions) => (field: Field): Field => ({...field, cursor: positions[position](field)});
 
-const deleteTo = (place: keyof typeof places) => (field: Field): Field => {
-	const [from, to] = [field.cursor, places[place](field)].sort((a, b) => a - b);
+const deleteTo = (position: keyof typeof positions) => (field: Field): Field => {
+	const [from, to] = [field.cursor, positions[position](field)].sort((a, b) => a - b);
 	return {text: field.text.slice(0, from) + field.text.slice(to), cursor: from!};
 };
 

@@ -6,12 +6,12 @@ import type {App, Binding, Host, Screen, View} from './app.js';
 import {edits, insert, type Field} from './field.js';
 import {isKeyName, type Key} from './terminal/decoder.js';
 
-type Typing = {field: Field};
+type TypingState = {field: Field};
 
 type KeyMap = Map<string, Array<Binding<any>>>;
 
 // An editing key that would change nothing is free for the view: ctrl+k moves up when there is nothing to delete.
-const editing = (action: keyof typeof edits, keys: string[], description: string): Binding<Typing> => ({
+const editingKey = (action: keyof typeof edits, keys: string[], description: string): Binding<TypingState> => ({
 	action,
 	keys,
 	description,
@@ -23,17 +23,17 @@ const editing = (action: keyof typeof edits, keys: string[], description: string
 });
 
 const typingKeys = [
-	editing('cursorLeft', ['left', 'ctrl+b'], 'Move one character left'),
-	editing('cursorRight', ['right', 'ctrl+f'], 'Move one character right'),
-	editing('wordLeft', ['alt+b', 'ctrl+left', 'alt+left'], 'Move one word left'),
-	editing('wordRight', ['alt+f', 'ctrl+right', 'alt+right'], 'Move one word right'),
-	editing('cursorStart', ['home', 'ctrl+a'], 'Move to the start of the line'),
-	editing('cursorEnd', ['end', 'ctrl+e'], 'Move to the end of the line'),
-	editing('deleteLeft', ['backspace'], 'Delete the previous character'),
-	editing('deleteRight', ['delete'], 'Delete the next character'),
-	editing('deleteWord', ['ctrl+w', 'alt+backspace'], 'Delete the previous word'),
-	editing('deleteToStart', ['ctrl+u'], 'Delete to the start of the line'),
-	editing('deleteToEnd', ['ctrl+k'], 'Delete to the end of the line'),
+	editingKey('cursorLeft', ['left', 'ctrl+b'], 'Move one character left'),
+	editingKey('cursorRight', ['right', 'ctrl+f'], 'Move one character right'),
+	editingKey('wordLeft', ['alt+b', 'ctrl+left', 'alt+left'], 'Move one word left'),
+	editingKey('wordRight', ['alt+f', 'ctrl+right', 'alt+right'], 'Move one word right'),
+	editingKey('cursorStart', ['home', 'ctrl+a'], 'Move to the start of the line'),
+	editingKey('cursorEnd', ['end', 'ctrl+e'], 'Move to the end of the line'),
+	editingKey('deleteLeft', ['backspace'], 'Delete the previous character'),
+	editingKey('deleteRight', ['delete'], 'Delete the next character'),
+	editingKey('deleteWord', ['ctrl+w', 'alt+backspace'], 'Delete the previous word'),
+	editingKey('deleteToStart', ['ctrl+u'], 'Delete to the start of the line'),
+	editingKey('deleteToEnd', ['ctrl+k'], 'Delete to the end of the line'),
 ];
 
 const globalKeys: Array<Binding<any>> = [
@@ -70,10 +70,10 @@ export function press(app: App, key: Key): Promise<void> | undefined {
 	}
 
 	// Ctrl+C quits whatever the settings say.
-	const binding = key.name === 'ctrl+c' ? globalKeys.find(({action}) => action === 'quit') : bindingFor(screen, key.name);
+	const binding = key.name === 'ctrl+c' ? globalKeys.find(({action}) => action === 'quit') : findBinding(screen, key.name);
 	try {
 		if (!binding && key.text !== undefined && screen.view.takesText) {
-			type(screen as Screen<Typing>, key.text);
+			typeText(screen as Screen<TypingState>, key.text);
 		}
 
 		return binding?.run(screen, key)?.catch(app.report);
@@ -83,7 +83,7 @@ export function press(app: App, key: Key): Promise<void> | undefined {
 	}
 }
 
-function type(screen: Screen<Typing>, text: string): void {
+function typeText(screen: Screen<TypingState>, text: string): void {
 	if (screen.state.field.text.length + text.length > longestQuery) {
 		screen.app.say(`Only ${longestQuery} characters fit, so the rest was left out.`, true);
 	}
@@ -91,16 +91,16 @@ function type(screen: Screen<Typing>, text: string): void {
 	screen.set({field: insert(screen.state.field, text)});
 }
 
-function bindingFor(screen: Screen, key: string): Binding<any> | undefined {
+function findBinding(screen: Screen, key: string): Binding<any> | undefined {
 	const {app, view} = screen;
-	const isQuestionInText = key === '?' && view.takesText && (screen as Screen<Typing>).state.field.text !== '';
-	return isQuestionInText ? undefined : keyMapOf(app, view).get(key)?.find(binding => binding.when?.(screen) ?? true);
+	const isQuestionInText = key === '?' && view.takesText && (screen as Screen<TypingState>).state.field.text !== '';
+	return isQuestionInText ? undefined : getKeyMap(app, view).get(key)?.find(binding => binding.when?.(screen) ?? true);
 }
 
 // The footer looks up many keys in every frame.
 const keyMaps = new WeakMap<App, Map<View<any, any>, KeyMap>>();
 
-function keyMapOf(app: App, view: View<any, any>): KeyMap {
+function getKeyMap(app: App, view: View<any, any>): KeyMap {
 	return getOrAdd(getOrAdd(keyMaps, app, () => new Map<View<any, any>, KeyMap>()), view, () => {
 		const map: KeyMap = new Map();
 		for (const binding of [...view.takesText ? typingKeys : [], ...Object.values(view.keys).flat(), ...globalKeys]) {
@@ -124,7 +124,7 @@ export function boundKeys({action, keys}: Binding<any>, view: View<any, any>, re
 export function footerHints(screen: Screen): Array<{action: string; key: string; text: string}> {
 	return [...Object.values(screen.view.keys).flat(), ...globalKeys].flatMap(binding => {
 		const text = typeof binding.hint === 'function' ? binding.hint(screen) : binding.hint;
-		const key = text && boundKeys(binding, screen.view, screen.app.host.keys).find(key => bindingFor(screen, key) === binding);
+		const key = text && boundKeys(binding, screen.view, screen.app.host.keys).find(key => findBinding(screen, key) === binding);
 		return text && key ? [{action: binding.action, key, text}] : [];
 	});
 }
@@ -140,13 +140,13 @@ export function reboundKeys(setting: Config['keys'], views: Host['views']): Host
 	const actions = new Set(Object.values(views).flatMap(view => keySections(view).flatMap(([, bindings]) => bindings.map(({action}) => action))));
 	return new Map(Object.entries(setting).map(([action, given]) => {
 		const keys = [given].flat();
-		const wrong = keys.find(key => !isKeyName(key));
+		const invalid = keys.find(key => !isKeyName(key));
 		if (!actions.has(action)) {
 			throw configError(`“keys.${action}” is not an action`, `The actions are ${[...actions].sort().join(', ')}.`);
 		}
 
-		if (wrong !== undefined) {
-			throw configError(`“keys.${action}” has “${wrong}”, which is not a key that can be used`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
+		if (invalid !== undefined) {
+			throw configError(`“keys.${action}” has “${invalid}”, which is not a key that can be used`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
 		}
 
 		return [action, keys];

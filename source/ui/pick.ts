@@ -9,7 +9,7 @@ import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
 
 // Without an indexer nothing says when a process ends or an age turns over.
-const unrefreshedPollMilliseconds = 30_000;
+const pollMilliseconds = 30_000;
 
 export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefresh: boolean; passedOn: string[]}): Promise<PickerOutcome> {
 	const {profiles, isDemo, shouldRefresh, passedOn} = options;
@@ -25,14 +25,14 @@ export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefr
 		const started = new Promise<App>(resolve => {
 			start = resolve;
 		});
-		const tell = (news: WorkerEvent) => {
-			void started.then(async app => app.refresh(news));
+		const notifyApp = (event: WorkerEvent) => {
+			void started.then(async app => app.refresh(event));
 		};
 
 		const {Workers} = await import('../engine/client.js');
-		const workers = new Workers({profiles, shouldRefresh}, tell);
-		const poll = shouldRefresh ? undefined : setInterval(tell, unrefreshedPollMilliseconds, {kind: 'refreshed'});
-		const startIndexing = () => shouldRefresh ? workers.startIndexer() : tell({kind: 'refreshed'});
+		const workers = new Workers({profiles, shouldRefresh}, notifyApp);
+		const poll = shouldRefresh ? undefined : setInterval(notifyApp, pollMilliseconds, {kind: 'refreshed'});
+		const startIndexing = () => shouldRefresh ? workers.startIndexer() : notifyApp({kind: 'refreshed'});
 		try {
 			// With something to show, the cores are first for Ink and the engine. With nothing, the indexer is what is waited for.
 			if (state.fleet) {

@@ -1,6 +1,6 @@
 // State lives outside React, so that each key sees what the one before it did, even when no frame came between them.
 
-const changed = new Set<() => void>();
+const pendingListeners = new Set<() => void>();
 
 export class Store<State> {
 	private readonly listeners = new Set<() => void>();
@@ -10,12 +10,12 @@ export class Store<State> {
 	/** Any number of changes in one turn of the event loop make one frame. */
 	set(change: Partial<State>): void {
 		this.state = {...this.state, ...change};
-		if (changed.size === 0) {
+		if (pendingListeners.size === 0) {
 			setImmediate(announceChanges);
 		}
 
 		for (const listener of this.listeners) {
-			changed.add(listener);
+			pendingListeners.add(listener);
 		}
 	}
 
@@ -23,7 +23,7 @@ export class Store<State> {
 		this.listeners.add(listener);
 		return () => {
 			this.listeners.delete(listener);
-			changed.delete(listener);
+			pendingListeners.delete(listener);
 		};
 	};
 
@@ -47,8 +47,8 @@ export class Store<State> {
 
 /** Call it from a layout effect to get a change into the frame that is being drawn. */
 export function announceChanges(): void {
-	const listeners = [...changed];
-	changed.clear();
+	const listeners = [...pendingListeners];
+	pendingListeners.clear();
 	for (const listener of listeners) {
 		listener();
 	}

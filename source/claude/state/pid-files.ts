@@ -29,7 +29,7 @@ export type PidFile = {
 
 // `shell` is a finished turn whose background shell still runs, which `claude agents` calls busy too.
 const statuses = new Map<unknown, ProcessStatus>([['busy', 'busy'], ['shell', 'busy'], ['waiting', 'waiting']]);
-const waits = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['input needed', 'question']]);
+const waitReasons = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['input needed', 'question']]);
 
 export function readPidFiles(claudeDir: string): PidFile[] {
 	const folder = path.join(claudeDir, 'sessions');
@@ -69,7 +69,7 @@ function readPidFile(file: string): PidFile | undefined {
 		startedAt,
 		updatedAt: Math.max(startedAt, asTime(record.updatedAt) ?? 0),
 		status: statuses.get(record.status) ?? 'idle',
-		waitingFor: record.status === 'waiting' ? waits.get(record.waitingFor) ?? 'dialog' : undefined,
+		waitingFor: record.status === 'waiting' ? waitReasons.get(record.waitingFor) ?? 'dialog' : undefined,
 		statusSince: asTime(record.statusUpdatedAt),
 		isBackground: record.kind === 'bg',
 		isHeadless: isHeadlessEntrypoint(asText(record.entrypoint)),

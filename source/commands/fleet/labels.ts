@@ -1,7 +1,7 @@
 // `rename`, `hide` and `unhide`.
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {rename, setHidden, tidyName, withOurName} from '../../fleet/status/labels.js';
+import {rename, setHidden, normalizeName, withCurrentName} from '../../fleet/status/labels.js';
 import {shellWord} from '../../platform/shell.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import {shortId} from '../../render/text/format.js';
@@ -11,28 +11,28 @@ import {note} from '../output.js';
 import {printOutcome} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-	return invocation.command.name === 'rename' ? renameOne(invocation) : hideSome(invocation, invocation.command.name === 'hide');
+	return invocation.command.name === 'rename' ? renameSession(invocation) : setSessionsHidden(invocation, invocation.command.name === 'hide');
 }
 
-async function renameOne(invocation: Invocation): Promise<number> {
+async function renameSession(invocation: Invocation): Promise<number> {
 	const {profiles, flags, words: [reference = '', ...words]} = invocation;
-	const name = tidyName(words.join(' '));
+	const name = normalizeName(words.join(' '));
 	if (flags.has('clear') !== (name === '')) {
 		throw usageError(invocation, 'rename takes a session, and then either its new name or --clear.');
 	}
 
 	const session = await findNamed(invocation, reference);
-	const earlier = rename(findProfile(profiles, session), session, name);
-	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${earlier === undefined ? '--clear' : `-- ${shellWord(earlier)}`}\`.`;
+	const previous = rename(findProfile(profiles, session), session, name);
+	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${previous === undefined ? '--clear' : `-- ${shellWord(previous)}`}\`.`;
 	const row = {id: session.id, name: name || undefined, previous: session.name};
 	if (name === '') {
-		return printOutcome(invocation, row, earlier === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${earlier}”. ${undo}`);
+		return printOutcome(invocation, row, previous === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${previous}”. ${undo}`);
 	}
 
 	return printOutcome(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);
 }
 
-async function hideSome(invocation: Invocation, isHidden: boolean): Promise<number> {
+async function setSessionsHidden(invocation: Invocation, isHidden: boolean): Promise<number> {
 	const {profiles, flags, words} = invocation;
 	// All are found first, so that a mistake in one changes none.
 	const sessions = new Map<string, Session>();
@@ -44,8 +44,8 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 	const changed: string[] = [];
 	for (const session of sessions.values()) {
 		const isChanged = setHidden(findProfile(profiles, session), session.id, isHidden) !== isHidden;
-		const [done, needless] = isHidden ? ['is now hidden', 'was already hidden'] : ['is no longer hidden', 'was not hidden by `ccmuster hide`'];
-		await printOutcome(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : needless}.`);
+		const [done, unchanged] = isHidden ? ['is now hidden', 'was already hidden'] : ['is no longer hidden', 'was not hidden by `ccmuster hide`'];
+		await printOutcome(invocation, {id: session.id, hidden: isHidden, changed: isChanged}, `“${session.title}” ${isChanged ? done : unchanged}.`);
 		changed.push(...isChanged ? [shortId(session.id)] : []);
 	}
 
@@ -58,5 +58,5 @@ async function hideSome(invocation: Invocation, isHidden: boolean): Promise<numb
 
 async function findNamed(invocation: Invocation, reference: string): Promise<Session> {
 	const session = await findSession(invocation, reference);
-	return withOurName(findProfile(invocation.profiles, session), session);
+	return withCurrentName(findProfile(invocation.profiles, session), session);
 }

@@ -10,7 +10,7 @@ import {getInheritedCost} from '../../transcript/cost.js';
 import {firingSchedules} from '../../transcript/summary.js';
 import {createExpiryReader} from '../pins/expiry.js';
 import {readInterruptions} from '../restore/interruption-journal.js';
-import {isArchived, openLabels, ourName} from './labels.js';
+import {isArchived, openLabels, getCurrentName} from './labels.js';
 import {recordLiveLaunches} from '../launch/launch-records.js';
 import {findPinProblem, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
@@ -84,16 +84,16 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const supervised = new Set(serviceStore(profile).keys());
 	const labels = openLabels(profile);
 	const hidden = new Set(labels.hidden.keys());
-	const {names, lapsed} = readNames(profile, source);
+	const {names, lapsed: outdated} = readNames(profile, source);
 	const taskLists = listTaskLists(claudeDir);
-	const expiryOf = createExpiryReader(claudeDir);
-	const interruptionOf = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
+	const getExpiry = createExpiryReader(claudeDir);
+	const getInterruption = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
 
 	function describe(session: Session): FleetSession {
 		const {id} = session;
 		const process = live.get(id);
-		const interruption = interruptionOf(id);
-		const atRest: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
+		const interruption = getInterruption(id);
+		const stateWithoutProcess: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
 		const team = teams.findTeam(session);
 		return {
 			// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
@@ -101,13 +101,13 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			...session,
 			name: names.get(id) ?? session.name,
 			title: names.get(id) ?? session.title,
-			state: process ? 'running' : atRest,
+			state: process ? 'running' : stateWithoutProcess,
 			process,
 			interruption,
 			pending: (process ?? interruption)?.waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending,
 			schedules: session.schedules && firingSchedules(session, now),
 			inheritedCost: session.forkOf === undefined ? undefined : getInheritedCost(session, source.withIds([session.forkOf])[0]),
-			tasks: tasksOf(session, team, taskLists),
+			tasks: readSessionTasks(session, team, taskLists),
 			team,
 			isRenamed: names.has(id),
 			isHidden: hidden.has(id),
@@ -116,7 +116,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			pinTrouble: pinned.has(id) ? findPinProblem(profile, id) : undefined,
 			isAlwaysRestored: pinned.has(id) && (pins.read(id)?.isAlwaysRestored ?? false),
 			isSupervised: supervised.has(id),
-			expiresAt: pinned.has(id) || session.isKept ? undefined : expiryOf(session),
+			expiresAt: pinned.has(id) || session.isKept ? undefined : getExpiry(session),
 		};
 	}
 
@@ -129,13 +129,13 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			}
 
 			return state === 'interrupted'
-				? [...interruptions.keys()].filter(id => interruptionOf(id))
+				? [...interruptions.keys()].filter(id => getInterruption(id))
 				: [...live].filter(([, {status}]) => state === 'running' || status === state).map(([id]) => id);
 		},
 		record() {
 			record();
 			recordLiveLaunches(profile.dataDir, processes);
-			for (const id of lapsed) {
+			for (const id of outdated) {
 				ignoreErrors(() => {
 					labels.names.remove(id);
 				});
@@ -145,7 +145,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 }
 
 /** A teammate has those of the team's tasks that it owns. */
-function tasksOf({id, claudeDir, todos = []}: Session, team: Team | undefined, taskLists: Set<string>): Task[] {
+function readSessionTasks({id, claudeDir, todos = []}: Session, team: Team | undefined, taskLists: Set<string>): Task[] {
 	const lists = [team?.name ?? ownTeamName(id), id].filter(list => taskLists.has(list));
 	const tasks = lists.flatMap(list => readTasks(claudeDir, list)).filter(({owner}) => team?.member === undefined || owner === team.member);
 	return tasks.length > 0 ? tasks : todos;
@@ -156,17 +156,17 @@ function readNames(profile: Profile, source: SessionSource): {names: Map<string,
 	const store = openLabels(profile).names;
 	const ids = store.keys();
 	const names = new Map<string, string>();
-	const lapsed: string[] = [];
+	const outdated: string[] = [];
 	for (const session of ids.length > 0 ? source.withIds(ids) : []) {
 		const rename = store.read(session.id);
 		// A session that is read only in part may not have come to its name yet.
-		const name = session.name === undefined || session.isPartial ? rename?.name : ourName(rename, session);
+		const name = session.name === undefined || session.isPartial ? rename?.name : getCurrentName(rename, session);
 		if (name === undefined) {
-			lapsed.push(session.id);
+			outdated.push(session.id);
 		} else {
 			names.set(session.id, name);
 		}
 	}
 
-	return {names, lapsed};
+	return {names, lapsed: outdated};
 }

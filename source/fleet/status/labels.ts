@@ -7,7 +7,7 @@ import type {Session} from '../../catalog/session.js';
 import {sessionFolder} from '../../claude/layout.js';
 import {RecordStore} from '../record-store.js';
 
-const longestName = 200;
+const maxNameLength = 200;
 
 /** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
 type Rename = {name: string; replaces?: string};
@@ -20,40 +20,40 @@ export function openLabels({dataDir}: Profile) {
 }
 
 /** A session that has been described comes with our name already in place of the transcript's. */
-type Named = Session & {isRenamed?: boolean};
+type NamedSession = Session & {isRenamed?: boolean};
 
 /** Our name for a session, unless it has lapsed. */
-export function ourName(rename: Rename | undefined, {name, isRenamed = false}: Named): string | undefined {
+export function getCurrentName(rename: Rename | undefined, {name, isRenamed = false}: NamedSession): string | undefined {
 	return isRenamed || rename?.replaces === name ? rename?.name : undefined;
 }
 
-export function withOurName(profile: Profile, session: Named): Named {
-	const name = ourName(openLabels(profile).names.read(session.id), session);
+export function withCurrentName(profile: Profile, session: NamedSession): NamedSession {
+	const name = getCurrentName(openLabels(profile).names.read(session.id), session);
 	return name === undefined ? session : {...session, name, title: name, isRenamed: true};
 }
 
 /** A typed name as it is stored: on one line. Throws if it is too long. */
-export function tidyName(typed: string): string {
+export function normalizeName(typed: string): string {
 	const name = typed.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
-	if (name.length > longestName) {
-		throw new UserError(`A name may have ${longestName} characters, and this one has ${name.length}.`, '');
+	if (name.length > maxNameLength) {
+		throw new UserError(`A name may have ${maxNameLength} characters, and this one has ${name.length}.`, '');
 	}
 
 	return name;
 }
 
 /** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
-export function rename(profile: Profile, session: Named, name = ''): string | undefined {
+export function rename(profile: Profile, session: NamedSession, name = ''): string | undefined {
 	const {names} = openLabels(profile);
-	const earlier = names.read(session.id);
-	const recordedName = earlier && session.isRenamed ? earlier.replaces : session.name;
+	const previous = names.read(session.id);
+	const recordedName = previous && session.isRenamed ? previous.replaces : session.name;
 	if (name === '' || name === recordedName) {
 		names.remove(session.id);
 	} else {
 		names.write(session.id, {name, replaces: recordedName});
 	}
 
-	return ourName(earlier, session);
+	return getCurrentName(previous, session);
 }
 
 /** Gives whether it was hidden before, which undoes this when passed back. */

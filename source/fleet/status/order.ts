@@ -18,7 +18,7 @@ export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
 	const groups = new Map<string, SessionGroup>();
 	for (const session of shown) {
 		const lead = leads.get(session.team?.lead ?? '') ?? session;
-		const group = groups.get(lead.id) ?? {section: sectionOf(lead), session: lead, teammates: []};
+		const group = groups.get(lead.id) ?? {section: getSection(lead), session: lead, teammates: []};
 		groups.set(lead.id, group);
 		if (session !== lead) {
 			group.teammates.push(session);
@@ -29,6 +29,6 @@ export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
 	return [...groups.values()].sort((a, b) => sections.indexOf(a.section) - sections.indexOf(b.section) || waitingSince(a) - waitingSince(b));
 }
 
-function sectionOf({process, state}: FleetSession): Section {
+function getSection({process, state}: FleetSession): Section {
 	return process?.status === 'waiting' ? 'waiting' : (state === 'interrupted' ? 'interrupted' : 'rest');
 }

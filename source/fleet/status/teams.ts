@@ -10,7 +10,7 @@ import {findTeammateProcesses} from '../../platform/processes.js';
 import {summarizeTail} from '../restore/transcript-tail.js';
 import type {FleetSession, LiveProcess, Team} from '../types.js';
 
-const runsLookedAt = 10;
+const maxRunsChecked = 10;
 
 const isDelegation = (tool: string) => tool === 'Agent' || tool === 'Task';
 
@@ -36,7 +36,7 @@ export class Teams {
 		}
 
 		const member = session.teamMember;
-		const config = this.#configOf(name);
+		const config = this.#findConfig(name);
 		const inProcess = member === undefined && session.path !== undefined ? readInProcessMembers(session.path) : [];
 		const members = [
 			...config?.members.map(({name}) => name) ?? [],
@@ -63,7 +63,7 @@ export class Teams {
 		const runs = listRuns(transcript).map(run => ({run, modifiedAt: statIfExists(run)?.mtimeMs ?? 0})).sort((a, b) => b.modifiedAt - a.modifiedAt);
 		const others = [
 			...this.#teammates.get(teamName)?.filter(({wasLeft}) => !wasLeft) ?? [],
-			...runs.slice(0, runsLookedAt).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
+			...runs.slice(0, maxRunsChecked).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
 		];
 		const [latest] = others.filter(other => other.pending).sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
 		return latest ? {...latest.pending!, teammate: latest.teamMember} : pending;
@@ -72,13 +72,13 @@ export class Teams {
 	/** The processes of the teammates that are running, by session id. */
 	running(): Array<[string, LiveProcess]> {
 		return [...this.#teammates.values()].flat().flatMap(session => {
-			const process = session.wasLeft || this.live.has(session.id) ? undefined : this.#processOf(session);
+			const process = session.wasLeft || this.live.has(session.id) ? undefined : this.#findProcess(session);
 			return process ? [[session.id, process]] : [];
 		});
 	}
 
-	#processOf({teamName, teamMember, pending}: SessionActivity): LiveProcess | undefined {
-		const config = this.#configOf(teamName!);
+	#findProcess({teamName, teamMember, pending}: SessionActivity): LiveProcess | undefined {
+		const config = this.#findConfig(teamName!);
 		const member = config?.members.find(({name}) => name === teamMember);
 		const lead = member && this.live.get(config?.lead ?? '');
 		this.#processes ??= findTeammateProcesses();
@@ -96,7 +96,7 @@ export class Teams {
 		return {pid, status: member?.isActive ? 'busy' : 'idle', isBackground: false, isHeadless: false, tmux};
 	}
 
-	#configOf(team: string): TeamConfig | undefined {
+	#findConfig(team: string): TeamConfig | undefined {
 		return this.#configs.find(({name}) => name === team);
 	}
 

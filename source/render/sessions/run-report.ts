@@ -17,8 +17,8 @@ export function reportLines(runs: FleetSession[], width: number): Line[] {
 	const failed = count(({ending}) => ending === 'failed');
 	const cutOff = count(({ending, process}) => ending === 'cut-off' && !process);
 	const denied = count(({denied}) => denied);
-	const uncounted = count(run => !isFullyCounted(run));
-	const unsplit = count(({forkOf, cost, inheritedCost}) => forkOf !== undefined && cost !== undefined && inheritedCost === undefined);
+	const withIncompleteCost = count(run => !isFullyCounted(run));
+	const forksWithUnknownShare = count(({forkOf, cost, inheritedCost}) => forkOf !== undefined && cost !== undefined && inheritedCost === undefined);
 	const total = dollars(runs.reduce((sum, run) => sum + ownCost(run), 0));
 	return [
 		[],
@@ -27,10 +27,10 @@ export function reportLines(runs: FleetSession[], width: number): Line[] {
 			failed > 0 && span(`${failed} failed`, styles.bad),
 			cutOff > 0 && span(`${cutOff} cut off`, styles.bad),
 			denied > 0 && span(`${denied} with calls denied`, styles.warning),
-			span(`${uncounted > 0 ? 'at least ' : ''}${total} in total`, styles.strong),
+			span(`${withIncompleteCost > 0 ? 'at least ' : ''}${total} in total`, styles.strong),
 		),
-		...uncounted > 0 ? [line(span(`The total is incomplete: Claude Code has not recorded the whole cost of ${plural(uncounted, 'run')}.`, styles.faint))] : [],
-		...unsplit > 0 ? [line(span(`It may be too high: what ${plural(unsplit, 'fork')} inherited is not known.`, styles.faint))] : [],
+		...withIncompleteCost > 0 ? [line(span(`The total is incomplete: Claude Code has not recorded the whole cost of ${plural(withIncompleteCost, 'run')}.`, styles.faint))] : [],
+		...forksWithUnknownShare > 0 ? [line(span(`It may be too high: what ${plural(forksWithUnknownShare, 'fork')} inherited is not known.`, styles.faint))] : [],
 	].flatMap(row => wrap(row, width));
 }
 

@@ -16,7 +16,7 @@ export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'
 	/** The words of the query that it lacks. */
 	missing?: string[];
 	/** Another row has the same title, so this one must say how it differs. */
-	hasNamesake?: boolean;
+	hasDuplicateTitle?: boolean;
 	/** It stands for this many repeated runs. */
 	fold?: {count: number; isOpen: boolean};
 	/** It leads these sessions, which follow it while the group is open. */
@@ -32,7 +32,7 @@ const costWidth = 8;
 
 /** The title has the first line, with as many badges as leave it room. The rest go below. */
 export function sessionRowLines(row: SessionRowData, {width, now, highlighter, titleStyle}: SessionRowOptions): [Line, Line] {
-	const {session, snippet, place, missing, hasNamesake, fold, team} = row;
+	const {session, snippet, place, missing, hasDuplicateTitle, fold, team} = row;
 	const badges = fold ? [span('headless', styles.faint)] : sessionBadges(team ? {...session, team: undefined} : session, now);
 	const shown = badges.filter((_, index) => index === 0 || lineWidth(dotted(...badges.slice(0, index + 1))) <= width * 0.3);
 	const title = line(
@@ -40,30 +40,30 @@ export function sessionRowLines(row: SessionRowData, {width, now, highlighter, t
 		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
 		highlight([span(session.title, titleStyle ?? (session.name === undefined ? undefined : styles.strong))], highlighter),
 	);
-	const labels = labelsOf(session, highlighter);
-	const lead = [missingWords(missing), ...badges.slice(shown.length), hasNamesake && span(distinction(session), styles.faint)];
+	const labels = placeLabels(session, highlighter);
+	const lead = [missingWords(missing), ...badges.slice(shown.length), hasDuplicateTitle && span(distinction(session), styles.faint)];
 	return [
 		// The badge of a session that waits already says for how long.
-		spread(title, line(dotted(...shown), session.process?.status !== 'waiting' && ageOf(session, now)), width),
+		spread(title, line(dotted(...shown), session.process?.status !== 'waiting' && ageColumn(session, now)), width),
 		snippet
 			? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width)
-			: truncate(dotted(request(session), ...lead, ...teamWork(session), ...labels, hint(session)), width),
+			: truncate(dotted(pendingRequest(session), ...lead, ...teamLabels(session), ...labels, firstPromptLabel(session)), width),
 	];
 }
 
 /** What fits beside the title when a session has only one line. A label that would be cut short is left out. */
-export function briefDetails({session, snippet, missing, hasNamesake}: SessionRowData, {width, highlighter}: SessionRowOptions): Line {
-	const [project, branch] = labelsOf(session, highlighter);
+export function briefDetails({session, snippet, missing, hasDuplicateTitle}: SessionRowData, {width, highlighter}: SessionRowOptions): Line {
+	const [project, branch] = placeLabels(session, highlighter);
 	return snippet
 		? withSnippet([missingWords(missing) ?? (!snippet.lost && project)], snippet, width)
-		: leadingLabels([missingWords(missing), hasNamesake && span(distinction(session), styles.faint), project, branch], width);
+		: leadingLabels([missingWords(missing), hasDuplicateTitle && span(distinction(session), styles.faint), project, branch], width);
 }
 
 /** Columns for `list`: id, age, cost if wanted, project, title and badges. */
-export function sessionTableLine({session, missing, hasNamesake}: SessionRowData, {width, now, highlighter, hasCost}: SessionRowOptions): Line {
+export function sessionTableLine({session, missing, hasDuplicateTitle}: SessionRowData, {width, now, highlighter, hasCost}: SessionRowOptions): Line {
 	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.accent)], Math.min(20, Math.floor(width / 6)));
-	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageOf(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
-	const badges = dotted(...sessionBadges(session, now), missingWords(missing), request(session), hasNamesake && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
+	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageColumn(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
+	const badges = dotted(...sessionBadges(session, now), missingWords(missing), pendingRequest(session), hasDuplicateTitle && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
 	const title = highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter);
 	const room = width - lineWidth(start);
 	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * 0.6)) : [], room));
@@ -81,12 +81,12 @@ function leadingLabels(labels: Label[], width: number): Line {
 	return truncate(dotted(...present.filter((_, index) => index === 0 || lineWidth(dotted(...present.slice(0, index + 1))) <= width)), width);
 }
 
-function labelsOf({project, branch}: FleetSession, highlighter: Highlighter | undefined): Line[] {
+function placeLabels({project, branch}: FleetSession, highlighter: Highlighter | undefined): Line[] {
 	return [project && baseName(project), branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
 }
 
 /** Which rows share a title. */
-export function namesakesAmong(sessions: FleetSession[]): (session: FleetSession) => boolean {
+export function createDuplicateTitleTest(sessions: FleetSession[]): (session: FleetSession) => boolean {
 	const counts = new Map<string, number>();
 	for (const {title} of sessions) {
 		counts.set(title, (counts.get(title) ?? 0) + 1);
@@ -101,7 +101,7 @@ export function missingWords(missing: string[] = []): Span | undefined {
 }
 
 /** The question or command that a waiting session needs an answer to. */
-function request(session: FleetSession): Span | undefined {
+function pendingRequest(session: FleetSession): Span | undefined {
 	const waitingFor = session.process?.waitingFor;
 	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`, styles.warning);
 }
@@ -111,7 +111,7 @@ function teamSize({team}: FleetSession, teammates: FleetSession[]): number {
 	return 1 + new Set([...team?.members ?? [], ...teammates.map(teammate => teammate.team?.member)]).size;
 }
 
-function teamWork({team, tasks}: FleetSession): Span[] {
+function teamLabels({team, tasks}: FleetSession): Span[] {
 	if (!team || team.member !== undefined) {
 		return [];
 	}
@@ -124,7 +124,7 @@ function teamWork({team, tasks}: FleetSession): Span[] {
 	];
 }
 
-function ageOf({lastActiveAt}: FleetSession, now: number): Line {
+function ageColumn({lastActiveAt}: FleetSession, now: number): Line {
 	const age = lastActiveAt === undefined ? '' : formatAge(now - lastActiveAt);
 	return [blank(ageWidth - age.length), span(age, styles.faint)];
 }
@@ -134,6 +134,6 @@ function distinction({id, forkOf, isAfterClear}: FleetSession): string {
 }
 
 // The first prompt, where the title is something else.
-function hint({name, aiTitle, leafSummary, firstPrompt}: FleetSession): Span | undefined {
+function firstPromptLabel({name, aiTitle, leafSummary, firstPrompt}: FleetSession): Span | undefined {
 	return firstPrompt !== undefined && (name ?? aiTitle ?? leafSummary) !== undefined ? span(firstPrompt.slice(0, 250).replaceAll(/\s+/g, ' '), styles.faint) : undefined;
 }

@@ -7,14 +7,14 @@ export {formatCount, formatPath, plural} from '../../basics/wording.js';
 
 /** `950`, `12.4k`, `3.1M`. */
 export function formatCompact(count: number): string {
-	return scaled(count, ['', 'k', 'M', 'B']);
+	return formatWithUnit(count, ['', 'k', 'M', 'B']);
 }
 
 export function formatBytes(bytes: number): string {
-	return scaled(bytes, [' B', ' kB', ' MB', ' GB']);
+	return formatWithUnit(bytes, [' B', ' kB', ' MB', ' GB']);
 }
 
-function scaled(value: number, units: string[]): string {
+function formatWithUnit(value: number, units: string[]): string {
 	const power = Math.min(units.length - 1, Math.max(0, Math.floor(Math.log10(value) / 3)));
 	const number = value / (1000 ** power);
 	return `${power === 0 || number >= 100 ? Math.round(number) : Number(number.toFixed(1))}${units[power]}`;

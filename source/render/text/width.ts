@@ -34,8 +34,8 @@ export function textWidth(text: string): number {
 
 	// Only the stretches that need it are measured, each with the character before it, which a mark may attach to.
 	let width = text.length;
-	for (const [stretch] of text.matchAll(notNarrow)) {
-		width += graphemes(stretch).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - stretch.length;
+	for (const [segmentText] of text.matchAll(notNarrow)) {
+		width += graphemes(segmentText).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - segmentText.length;
 	}
 
 	return width;

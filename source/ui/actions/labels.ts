@@ -1,6 +1,6 @@
 // Renaming and hiding, which launch nothing and can be undone.
 import {UserError} from '../../basics/errors.js';
-import {tidyName} from '../../fleet/status/labels.js';
+import {normalizeName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
@@ -22,20 +22,20 @@ export async function rename(app: App, sessions: FleetSession[], onEnd?: () => v
 		verb: 'rename',
 		initial: session.name,
 		async onAnswer(name) {
-			await giveName(app, session, tidyName(name));
+			await applyName(app, session, normalizeName(name));
 			await rename(app, sessions, onEnd, index + 1);
 		},
 	});
 }
 
-async function giveName(app: App, session: FleetSession, name: string): Promise<void> {
+async function applyName(app: App, session: FleetSession, name: string): Promise<void> {
 	if (name === session.name || (name === '' && !session.isRenamed)) {
 		return;
 	}
 
-	const earlier = await app.host.ask('rename', session, name);
-	await done(app, name === '' ? `Removed the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
-		await app.host.ask('rename', await app.host.ask('session', session.id) ?? session, earlier);
+	const previous = await app.host.ask('rename', session, name);
+	await reportUndoable(app, name === '' ? `Removed the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
+		await app.host.ask('rename', await app.host.ask('session', session.id) ?? session, previous);
 		return `Renamed it back to “${session.title}”.`;
 	});
 }
@@ -48,7 +48,7 @@ export async function setHidden(app: App, sessions: FleetSession[], isHidden: bo
 
 	const what = changed.length === 1 ? `“${changed[0]!.title}”` : plural(changed.length, 'session');
 	const report = (isNowHidden: boolean) => isNowHidden ? `Hid ${what}.` : `Brought back ${what}.`;
-	await done(app, report(isHidden), async () => {
+	await reportUndoable(app, report(isHidden), async () => {
 		await app.host.ask('setHidden', changed, !isHidden);
 		return report(!isHidden);
 	});
@@ -65,7 +65,7 @@ export async function undo({app}: Screen): Promise<void> {
 	await app.refresh();
 }
 
-async function done(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
+async function reportUndoable(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
 	app.set({undoSteps: [...app.state.undoSteps, undoStep]});
 	const key = footerHints(app.state.screens.at(-1)!).find(({action}) => action === 'undo')?.key;
 	app.say(key === undefined ? report : `${report} ${key} undoes that.`);

@@ -16,10 +16,10 @@ type Action = (app: App, session: FleetSession) => Promise<void>;
 type ResumeOptions = Omit<ResumeRequest, 'passedOn'>;
 
 /** `sessionOf` finds the session that a view's keys act on. */
-export function sessionKeys<State>(sessionOf: (state: State) => FleetSession | undefined): Array<Binding<State>> {
-	const run = (act: Action) => async ({app, state}: Screen<State>) => withFreshSession(app, sessionOf(state), async session => act(app, session));
+export function sessionKeys<State>(getSession: (state: State) => FleetSession | undefined): Array<Binding<State>> {
+	const run = (act: Action) => async ({app, state}: Screen<State>) => withFreshSession(app, getSession(state), async session => act(app, session));
 	const hint = (text: (session: FleetSession) => string) => ({state}: Screen<State>) => {
-		const session = sessionOf(state);
+		const session = getSession(state);
 		return session?.path !== undefined && text(session);
 	};
 
@@ -49,7 +49,7 @@ export async function withFreshSession(app: App, shown: FleetSession | undefined
 		throw new UserError('Select a session first.', '');
 	}
 
-	await app.askAfresh();
+	await app.invalidateEngine();
 	const known = await app.host.ask('session', shown.id);
 	if (!known && shown.path !== undefined && !statIfExists(shown.path)) {
 		throw new UserError('This session is gone: its transcript was deleted.', '');
@@ -71,15 +71,15 @@ export function resumeHint({process}: FleetSession): string {
 	return process.tmux === undefined ? 'fork or resume…' : (process.status === 'waiting' ? 'go to its pane' : 'switch to it…');
 }
 
-export async function resume(app: App, wish: ResumeOptions): Promise<void> {
-	const request = {...wish, passedOn: app.host.passedOn};
+export async function resume(app: App, options: ResumeOptions): Promise<void> {
+	const request = {...options, passedOn: app.host.passedOn};
 	const obstacle = findResumeObstacle(request);
 	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined && obstacle.process.status === 'waiting') {
 		app.host.finish({kind: 'jump', pane: obstacle.pane});
 	} else if (obstacle?.kind === 'already-open') {
-		await askAboutOpen(app, wish, obstacle);
+		await askAboutOpen(app, options, obstacle);
 	} else if (obstacle?.kind === 'directory-gone') {
-		await askAboutDirectory(app, wish, obstacle);
+		await askAboutDirectory(app, options, obstacle);
 	} else {
 		// Found out here, a missing `claude` does not cost the user their search.
 		if (!app.host.isDemo) {
@@ -90,34 +90,34 @@ export async function resume(app: App, wish: ResumeOptions): Promise<void> {
 	}
 }
 
-async function fork(app: App, wish: ResumeOptions): Promise<void> {
-	const {title, name} = wish.session;
+async function fork(app: App, options: ResumeOptions): Promise<void> {
+	const {title, name} = options.session;
 	await app.open({
 		view: 'prompt',
 		title: `Fork “${title}”`,
 		text: 'This starts a new session from a copy of this one. A name is optional.',
 		verb: 'fork',
 		// Without a name of its own it would inherit its parent's, and the two could not be told apart.
-		onAnswer: async answer => resume(app, {...wish, fork: true, name: answer || (name && `${name} (fork)`)}),
+		onAnswer: async answer => resume(app, {...options, fork: true, name: answer || (name && `${name} (fork)`)}),
 	});
 }
 
-async function askAboutOpen(app: App, wish: ResumeOptions, {process, pane}: Extract<ResumeObstacle, {kind: 'already-open'}>): Promise<void> {
+async function askAboutOpen(app: App, options: ResumeOptions, {process, pane}: Extract<ResumeObstacle, {kind: 'already-open'}>): Promise<void> {
 	await app.open({
 		view: 'choice',
-		title: `“${wish.session.title}” is already open`,
+		title: `“${options.session.title}” is already open`,
 		text: `It is ${process.status} in process ${process.pid}. If you use one session in two places, the turns from one of them are lost.`,
 		options: [
 			...pane === undefined ? [] : [{label: 'Switch to its tmux pane', run: () => app.host.finish({kind: 'jump', pane})}],
-			{label: 'Fork it', run: async () => fork(app, wish)},
-			{label: 'Resume it here anyway', run: async () => resume(app, {...wish, session: {...wish.session, process: undefined}})},
+			{label: 'Fork it', run: async () => fork(app, options)},
+			{label: 'Resume it here anyway', run: async () => resume(app, {...options, session: {...options.session, process: undefined}})},
 		],
 	});
 }
 
-async function askAboutDirectory(app: App, wish: ResumeOptions, {directory, alternatives}: Extract<ResumeObstacle, {kind: 'directory-gone'}>): Promise<void> {
+async function askAboutDirectory(app: App, options: ResumeOptions, {directory, alternatives}: Extract<ResumeObstacle, {kind: 'directory-gone'}>): Promise<void> {
 	const resumeIn = async (typed: string) =>
-		typed === '' ? undefined : resume(app, {...wish, cwd: path.resolve(expandHome(typed))});
+		typed === '' ? undefined : resume(app, {...options, cwd: path.resolve(expandHome(typed))});
 	const askForPath = async () =>
 		app.open({view: 'prompt', title: 'Resume in which directory?', text: 'Type its path.', verb: 'resume', onAnswer: resumeIn});
 	await app.open({

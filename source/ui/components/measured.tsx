@@ -9,7 +9,7 @@ export function Measured({children, ...box}: BoxProps & {readonly children: (are
 	const ref = useRef<DOMElement>(null);
 	const [area, setArea] = useState<Area>();
 	useLayoutEffect(() => {
-		const measured = areaOf(ref.current!);
+		const measured = measureArea(ref.current!);
 		if (JSON.stringify(measured) !== JSON.stringify(area)) {
 			setArea(measured);
 		}
@@ -23,7 +23,7 @@ export function Measured({children, ...box}: BoxProps & {readonly children: (are
 	);
 }
 
-function areaOf(element: DOMElement): Area {
+function measureArea(element: DOMElement): Area {
 	const area = {row: 0, column: 0, ...measureElement(element)};
 	for (let node: DOMElement | undefined = element; node?.yogaNode; node = node.parentNode) {
 		area.row += node.yogaNode.getComputedTop();

@@ -5,7 +5,7 @@ import type {Area} from './measured.js';
 import {Lines} from './text.js';
 
 /** What is on screen, for the mouse: `indexes` has the item of each line. */
-export type RowsShown = {area: Area; indexes: number[]; topKey?: string};
+export type VisibleRows = {area: Area; indexes: number[]; topKey?: string};
 
 type Props<Item> = {
 	readonly items: Item[];
@@ -14,21 +14,21 @@ type Props<Item> = {
 	/** An item may have any number of lines. Only those near the screen are drawn. */
 	readonly draw: (item: Item, isSelected: boolean) => Line[];
 	/** Is told what is on screen, and brings the scroll position back when the list is shown again. */
-	readonly shownRef?: {current?: RowsShown};
+	readonly shownRef?: {current?: VisibleRows};
 };
 
 /** A list that scrolls no more than it takes to show the selected item. */
 export function Rows<Item extends {key: string}>({items, selected, area, draw, shownRef}: Props<Item>) {
 	// It goes by key, so that rows which arrive above do not move what is on screen.
 	const [topKey, setTopKey] = useState(() => shownRef?.current?.topKey);
-	const linesOf = useMemo(() => {
+	const getLines = useMemo(() => {
 		const drawn = new Map<string, Line[]>();
 		return (index: number, isSelected: boolean) => getOrAdd(drawn, `${index} ${isSelected}`, () => draw(items[index]!, isSelected));
 	}, [items, draw]);
 	const lines = useMemo(() => {
 		const top = items.findIndex(({key}) => key === topKey);
-		return visibleLines(index => linesOf(index, index === selected), {top, selected, count: items.length, height: area.height});
-	}, [items, selected, area, linesOf, topKey]);
+		return visibleLines(index => getLines(index, index === selected), {top, selected, count: items.length, height: area.height});
+	}, [items, selected, area, getLines, topKey]);
 	const shown = useMemo(() => lines.map(({line}) => line), [lines]);
 	const newTopKey = lines[0]?.index ? items[lines[0].index]!.key : undefined;
 	if (newTopKey !== topKey) {
@@ -43,11 +43,11 @@ export function Rows<Item extends {key: string}>({items, selected, area, draw, s
 	return <Lines lines={shown}/>;
 }
 
-function visibleLines(linesOf: (index: number) => Line[], {top, selected, count, height}: Record<'top' | 'selected' | 'count' | 'height', number>) {
-	const earliestThatShows = (last: number, floor: number) => {
+function visibleLines(getLines: (index: number) => Line[], {top, selected, count, height}: Record<'top' | 'selected' | 'count' | 'height', number>) {
+	const firstVisibleIndex = (last: number, floor: number) => {
 		let first = last;
-		for (let used = linesOf(last).length; first > floor && used + linesOf(first - 1).length <= height; first--) {
-			used += linesOf(first - 1).length;
+		for (let used = getLines(last).length; first > floor && used + getLines(first - 1).length <= height; first--) {
+			used += getLines(first - 1).length;
 		}
 
 		return first;
@@ -56,12 +56,12 @@ function visibleLines(linesOf: (index: number) => Line[], {top, selected, count,
 	const linesFrom = (first: number) => {
 		const lines = [];
 		for (let index = first; index < count && lines.length < height; index++) {
-			lines.push(...linesOf(index).map(line => ({line, index})));
+			lines.push(...getLines(index).map(line => ({line, index})));
 		}
 
 		return lines.slice(0, height);
 	};
 
-	const lines = linesFrom(earliestThatShows(selected, Math.max(0, top)));
-	return lines.length < height ? linesFrom(earliestThatShows(count - 1, 0)) : lines;
+	const lines = linesFrom(firstVisibleIndex(selected, Math.max(0, top)));
+	return lines.length < height ? linesFrom(firstVisibleIndex(count - 1, 0)) : lines;
 }

@@ -7,22 +7,22 @@ import {useStore} from './use-store.js';
 export function useListing(screen: Screen<ListState>, screenful: number): void {
 	const {app} = screen;
 	const state = useStore(screen);
-	const question = getListRequest(state);
+	const request = getListRequest(state);
 	const [selected, fetched] = hasCurrentResults(state) ? [selectedIndex(state), currentListing(state)!.rows.length] : [0, 0];
 	let limit = screenful + 2;
 	while (limit < Math.max(selected + screenful + 2, fetched)) {
 		limit *= 2;
 	}
 
-	useLoad(JSON.stringify([question, limit]), async signal => {
+	useLoad(JSON.stringify([request, limit]), async signal => {
 		const isFinal = app.state.isIndexed;
 		try {
-			const listing = await app.host.ask('list', question, limit);
+			const listing = await app.host.ask('list', request, limit);
 			if (listing && !signal.aborted) {
 				screen.set(withListing(screen.state, listing, isFinal));
 			}
 		} catch (error) {
-			screen.set({failure: app.noteFailure(error)});
+			screen.set({failure: app.recordFailure(error)});
 		}
 	});
 

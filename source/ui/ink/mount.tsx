@@ -21,14 +21,14 @@ type Options = Pick<Host, 'profiles' | 'ask' | 'palette' | 'passedOn' | 'isDemo'
 
 /** Shows a screen, and answers keys until there is an outcome. */
 export async function mount(first: ViewRequest, {terminal, keys, onStart, ...host}: Options): Promise<PickerOutcome> {
-	let settle: (outcome: PickerOutcome) => void;
+	let resolveOutcome: (outcome: PickerOutcome) => void;
 	const outcome = new Promise<PickerOutcome>(resolve => {
-		settle = resolve;
+		resolveOutcome = resolve;
 	});
 	const finish = (result: PickerOutcome) => {
 		// At once, so that not one more key is taken from whatever runs next.
 		terminal.release();
-		settle(result);
+		resolveOutcome(result);
 	};
 
 	const app = new App({...host, views, terminal, finish, keys: reboundKeys(keys, views)}, terminalSize());

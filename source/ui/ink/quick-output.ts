@@ -7,26 +7,26 @@ type Write = {type: 'write'; x: number; y: number; text: string; transformers: A
 type Operation = Write | {type: 'clip'; clip: Clip} | {type: 'unclip'};
 type Frame = {output: string; height: number};
 type Output = {height: number; operations: Operation[]; get(): Frame};
-type Piece = {start: number; end: number; text: string};
+type Segment = {start: number; end: number; text: string};
 
 export function quickened(InkOutput: new (size: unknown) => Output) {
 	return class extends InkOutput {
 		override get(): Frame {
-			const lines = piecesOf(this)?.map(pieces => joined(pieces));
+			const lines = collectSegments(this)?.map(segments => joinSegments(segments));
 			return lines && !lines.includes(undefined) ? {output: lines.join('\n'), height: lines.length} : super.get();
 		}
 	};
 }
 
-function piecesOf({height, operations}: Output): Piece[][] | undefined {
-	const rows = Array.from({length: height}, (): Piece[] => []);
+function collectSegments({height, operations}: Output): Segment[][] | undefined {
+	const rows = Array.from({length: height}, (): Segment[] => []);
 	const clips: Clip[] = [];
 	for (const operation of operations) {
 		if (operation.type === 'clip') {
 			clips.push(operation.clip);
 		} else if (operation.type === 'unclip') {
 			clips.pop();
-		} else if (!place(operation, clips.at(-1) ?? {}, rows)) {
+		} else if (!addSegments(operation, clips.at(-1) ?? {}, rows)) {
 			return undefined;
 		}
 	}
@@ -34,7 +34,7 @@ function piecesOf({height, operations}: Output): Piece[][] | undefined {
 	return rows;
 }
 
-function place({x, y, text, transformers}: Write, {x1 = 0, x2 = Infinity, y1 = 0, y2 = Infinity}: Clip, rows: Piece[][]): boolean {
+function addSegments({x, y, text, transformers}: Write, {x1 = 0, x2 = Infinity, y1 = 0, y2 = Infinity}: Clip, rows: Segment[][]): boolean {
 	return text.split('\n').every((line, index) => {
 		let shown = line;
 		for (const transform of transformers) {
@@ -50,10 +50,10 @@ function place({x, y, text, transformers}: Write, {x1 = 0, x2 = Infinity, y1 = 0
 	});
 }
 
-function joined(pieces: Piece[]): string | undefined {
+function joinSegments(segments: Segment[]): string | undefined {
 	let line = '';
 	let used = 0;
-	for (const {start, end, text} of pieces.sort((a, b) => a.start - b.start)) {
+	for (const {start, end, text} of segments.sort((a, b) => a.start - b.start)) {
 		if (start < used) {
 			return undefined;
 		}

@@ -4,10 +4,10 @@ import {getOrAdd} from '../../basics/maps.js';
 import {textWidth} from '../../render/text/width.js';
 
 const widths = new Map<string, number>();
-const mostRemembered = 2000;
+const maxCacheSize = 2000;
 
 export default function stringWidth(text: string): number {
-	if (widths.size > mostRemembered) {
+	if (widths.size > maxCacheSize) {
 		widths.clear();
 	}
 

@@ -18,7 +18,7 @@ import {viewRequestFor} from './rows.js';
 import {
 	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
-import {tabBeside, tabs} from './tabs.js';
+import {adjacentTab, tabs} from './tabs.js';
 import {renameHideKeys} from './rename-hide-keys.js';
 
 type List = Screen<ListState>;
@@ -28,8 +28,8 @@ export const rowKeys = afterResults([
 		action: 'accept',
 		keys: ['enter'],
 		description: 'Resume the session, or open what is selected',
-		hint: list => enterOf(list)?.hint,
-		run: async list => enterOf(list)?.run(),
+		hint: list => getEnterAction(list)?.hint,
+		run: async list => getEnterAction(list)?.run(),
 	},
 	{
 		action: 'read',
@@ -55,7 +55,7 @@ export const rowKeys = afterResults([
 		description: 'Open an agent’s or a problem’s file in $EDITOR',
 		hint: 'edit',
 		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
-		run: async ({app, state}) => edit(app, await fileOf(app, selectedRow(state))),
+		run: async ({app, state}) => edit(app, await findFileToEdit(app, selectedRow(state))),
 	},
 	{
 		action: 'mark',
@@ -83,10 +83,10 @@ export const searchKeys: Array<Binding<ListState>> = [
 		action: 'nextView',
 		keys: ['tab'],
 		description: 'Complete a filter, or go to the next tab',
-		hint: ({state}) => shownCompletions(state).words.length > 0 ? 'complete' : tabs[tabBeside(state.tab, 1)].title.toLowerCase(),
+		hint: ({state}) => shownCompletions(state).words.length > 0 ? 'complete' : tabs[adjacentTab(state.tab, 1)].title.toLowerCase(),
 		async run(list) {
 			if (!await complete(list)) {
-				list.set(withTab(list.state, tabBeside(list.state.tab, 1)));
+				list.set(withTab(list.state, adjacentTab(list.state.tab, 1)));
 			}
 		},
 	},
@@ -94,7 +94,7 @@ export const searchKeys: Array<Binding<ListState>> = [
 		action: 'previousView',
 		keys: ['shift+tab'],
 		description: 'Go to the previous tab',
-		run: list => list.set(withTab(list.state, tabBeside(list.state.tab, -1))),
+		run: list => list.set(withTab(list.state, adjacentTab(list.state.tab, -1))),
 	},
 	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions', run: restore},
 	{
@@ -166,7 +166,7 @@ export const movingKeys = afterResults([
 ]);
 
 /** What Enter does just now, and what the footer calls that. */
-function enterOf(list: List): {hint: string; run: () => void | Promise<void>} | undefined {
+function getEnterAction(list: List): {hint: string; run: () => void | Promise<void>} | undefined {
 	const {app, state} = list;
 	const row = selectedRow(state);
 	if (state.marked.length > 0) {
@@ -198,7 +198,7 @@ async function read({app, state}: List): Promise<void> {
 	await (row && app.open(viewRequestFor(row, state)));
 }
 
-async function fileOf(app: List['app'], row: ListRow | undefined): Promise<{path: string} | undefined> {
+async function findFileToEdit(app: List['app'], row: ListRow | undefined): Promise<{path: string} | undefined> {
 	if (row?.type !== 'agent') {
 		return row?.type === 'finding' ? row.finding : (row?.type === 'change' ? row.change : undefined);
 	}

@@ -11,8 +11,8 @@ export type Layout = {
 	screenful: number;
 };
 
-const least = {widthBeside: 100, heightBelow: 21, linesForTwoEach: 18};
-const widestList = 88;
+const minimum = {widthBeside: 100, heightBelow: 21, linesForTwoEach: 18};
+const maxListWidth = 88;
 const listShare = 0.56;
 
 // The tabs, the query, two rules and the footer, and a margin at each side.
@@ -20,23 +20,23 @@ const frame = {height: 5, width: 2};
 
 /** Whether the preview goes beside the list, and not below it. */
 export function isWide({width}: Size): boolean {
-	return width >= least.widthBeside;
+	return width >= minimum.widthBeside;
 }
 
 export function computeLayout(state: ListState, terminal: Size): Layout {
 	const whole = {width: terminal.width - frame.width, height: terminal.height - frame.height};
-	const hasPreview = (state.hasPreview ?? (isWide(terminal) || terminal.height >= least.heightBelow)) && currentListing(state)?.rows.length !== 0;
+	const hasPreview = (state.hasPreview ?? (isWide(terminal) || terminal.height >= minimum.heightBelow)) && currentListing(state)?.rows.length !== 0;
 	let list = whole;
 	let preview: Layout['preview'];
 	if (hasPreview && isWide(terminal)) {
-		list = {...whole, width: Math.min(widestList, Math.floor((whole.width - 3) * 0.48))};
+		list = {...whole, width: Math.min(maxListWidth, Math.floor((whole.width - 3) * 0.48))};
 		preview = {...whole, width: whole.width - list.width - 3, place: 'beside'};
 	} else if (hasPreview) {
 		list = {...whole, height: Math.round(whole.height * listShare)};
 		preview = {...whole, height: whole.height - list.height - 1, place: 'below'};
 	}
 
-	const isCramped = whole.height * (isWide(terminal) ? 1 : listShare) < least.linesForTwoEach;
+	const isCramped = whole.height * (isWide(terminal) ? 1 : listShare) < minimum.linesForTwoEach;
 	const isCompact = state.tab === 'sessions' && (state.isCompact ?? isCramped);
 	return {list, preview, isCompact, screenful: Math.max(1, Math.floor(list.height / (isCompact ? 1 : 2)))};
 }

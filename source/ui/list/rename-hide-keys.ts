@@ -11,7 +11,7 @@ export const renameHideKeys: Array<Binding<ListState>> = [
 		action: 'hide',
 		keys: ['ctrl+d'],
 		description: 'Hide or unhide it, or all that are marked',
-		hint: ({state}) => areHidden(targetsOf(state)) ? 'unhide' : state.marked.length > 0 && 'hide',
+		hint: ({state}) => areHidden(getTargets(state)) ? 'unhide' : state.marked.length > 0 && 'hide',
 		run: hide,
 	},
 	{
@@ -33,7 +33,7 @@ export const renameHideKeys: Array<Binding<ListState>> = [
 ];
 
 async function hide(list: Screen<ListState>): Promise<void> {
-	const sessions = targetsOf(list.state);
+	const sessions = getTargets(list.state);
 	if (sessions.length === 0) {
 		const isGroup = selectedSession(list.state) !== undefined;
 		throw new UserError('Select a session first.', isGroup ? 'To hide every run of a job, use `hide` in the configuration.' : '');
@@ -44,7 +44,7 @@ async function hide(list: Screen<ListState>): Promise<void> {
 }
 
 /** A team goes with its lead. */
-function targetsOf(state: ListState): FleetSession[] {
+function getTargets(state: ListState): FleetSession[] {
 	const row = selectedRow(state);
 	if (state.marked.length > 0) {
 		return state.marked;

@@ -41,22 +41,22 @@ function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[]
 	return section === 'waiting' ? [line(span('Needs you', {...styles.warning, bold: true}))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
 }
 
-function rowLines(row: ListRow, look: AgentRowOptions): [Line, Line?] {
+function rowLines(row: ListRow, options: AgentRowOptions): [Line, Line?] {
 	if (row.type === 'session') {
-		return sessionRowLines(row, {...look, titleStyle: look.isSelected ? styles.selected : undefined});
+		return sessionRowLines(row, {...options, titleStyle: options.isSelected ? styles.selected : undefined});
 	}
 
 	if (row.type !== 'agent') {
-		return row.type === 'change' ? changeRowLines(row.change, look) : findingRowLines(row.finding, look);
+		return row.type === 'change' ? changeRowLines(row.change, options) : findingRowLines(row.finding, options);
 	}
 
 	const {agent, match, missing, fold} = row;
-	return fold ? [line(span(fold.isOpen ? '▾ ' : '▸ ', styles.accent), foldedLine(fold.agents, look.width - 2))] : agentRowLines(agent, {...look, match, missing});
+	return fold ? [line(span(fold.isOpen ? '▾ ' : '▸ ', styles.accent), foldedLine(fold.agents, options.width - 2))] : agentRowLines(agent, {...options, match, missing});
 }
 
 /** What a row stands for, at its match. The preview shows it, and a key opens it. */
 export function viewRequestFor(row: ListRow, state: ListState): ViewRequest {
-	const sought = soughtBy(row, state);
+	const sought = getFindQuery(row, state);
 	if (row.type === 'finding') {
 		return {view: 'page', subject: {kind: 'finding', finding: row.finding}, sought};
 	}
@@ -77,7 +77,7 @@ export function viewRequestFor(row: ListRow, state: ListState): ViewRequest {
 }
 
 /** The words of the query without its filters and exclusions, a misspelt one as this row spells it. */
-function soughtBy(row: ListRow, state: ListState): FindQuery | undefined {
+function getFindQuery(row: ListRow, state: ListState): FindQuery | undefined {
 	const {terms: all = [], near} = currentListing(state) ?? {};
 	const terms = all.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	const snippet = row.type === 'session' ? row.snippet : (row.type === 'agent' ? row.match?.snippet : undefined);

@@ -2,7 +2,7 @@
 import type {TabCounts, SerializedError, Listing, ListRequest, ListRow, Tab} from '../../engine/protocol.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {Screen} from '../app.js';
-import type {RowsShown} from '../components/rows.js';
+import type {VisibleRows} from '../components/rows.js';
 import type {Field} from '../field.js';
 
 export type ListState = {
@@ -29,7 +29,7 @@ export type ListState = {
 	hasPreview?: boolean;
 	isCompact?: boolean;
 	preview?: {subject: string; screen?: Screen};
-	shownRef: {current?: RowsShown};
+	shownRef: {current?: VisibleRows};
 };
 
 export function getListRequest({tab, field, isExact, isProjectOnly, project, openFolds}: ListState): ListRequest {
@@ -68,12 +68,12 @@ export function withSelection({results, tab}: ListState, index: number): Partial
 /** A new query selects its best row. A change on disk leaves the selection on the same thing. */
 export function withListing({results, isFinal: wasFinal}: ListState, listing: Listing, isFinal: boolean): Partial<ListState> {
 	const {view: tab, text, project} = listing.request;
-	const earlier = results[tab];
-	const isSameQuery = earlier?.listing.request.text === text && earlier.listing.request.project === project;
-	const found = listing.rows.findIndex(({key}) => key === earlier?.selectedKey);
+	const previous = results[tab];
+	const isSameQuery = previous?.listing.request.text === text && previous.listing.request.project === project;
+	const found = listing.rows.findIndex(({key}) => key === previous?.selectedKey);
 	const kept = found === -1 ? Math.min(selectedIndex({results, tab}), listing.rows.length - 1) : found;
 	// Until the index has caught up, a selection that nobody has moved stays on the first row.
-	const isAnchored = isFinal || (isSameQuery && earlier.selectedKey !== undefined);
+	const isAnchored = isFinal || (isSameQuery && previous.selectedKey !== undefined);
 	const selectedKey = isAnchored ? listing.rows[isSameQuery ? kept : 0]?.key : undefined;
 	return {results: {...results, [tab]: {listing, selectedKey}}, fleet: listing.fleet, failure: undefined, isFinal: wasFinal || isFinal};
 }

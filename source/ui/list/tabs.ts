@@ -43,6 +43,6 @@ export function tabGap(width: number): number {
 	return width < 60 ? 2 : 3;
 }
 
-export function tabBeside(tab: Tab, by: 1 | -1): Tab {
+export function adjacentTab(tab: Tab, by: 1 | -1): Tab {
 	return tabNames.at((tabNames.indexOf(tab) + by) % tabNames.length)!;
 }

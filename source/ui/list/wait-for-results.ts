@@ -7,12 +7,12 @@ import {hasCurrentResults, currentListing, selectedIndex, type ListState} from '
 
 type List = Screen<ListState>;
 
-const searchPatienceMilliseconds = 10_000;
+const searchTimeoutMilliseconds = 10_000;
 
 /** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
 export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
 	const wait = async (list: List) => {
-		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchPatienceMilliseconds));
+		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchTimeoutMilliseconds));
 		if (!hasCurrentResults(list.state)) {
 			throw new UserError('The search has not finished, so that key did nothing.', '');
 		}
@@ -21,12 +21,12 @@ export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding
 	return bindings.map(binding => ({
 		...binding,
 		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
-		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfApt(binding, list, key)),
+		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfStillApplies(binding, list, key)),
 	}));
 }
 
 /** The key was given to this binding for a row that the answer may have replaced. */
-async function runIfApt(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
+async function runIfStillApplies(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
 	if (binding.when?.(list) === false) {
 		throw new UserError('The selection changed, so that key did nothing.', '');
 	}

@@ -4,7 +4,7 @@
 export type Key = {name: string; text?: string; row?: number; column?: number};
 
 /** A paste is cut here, which is far beyond what any field takes. */
-const longestPaste = 64 * 1024;
+const maxPasteLength = 64 * 1024;
 
 const pasteStart = '\u001B[200~';
 const pasteEnd = '\u001B[201~';
@@ -67,10 +67,10 @@ export class KeyDecoder {
 		this.pasted = undefined;
 		if (pasted !== undefined) {
 			// Someone whose paste never ended may have tried to quit since.
-			return [rest.includes('\u0003') ? keyOf('\u0003') : {name: 'paste', text: pasted + rest}];
+			return [rest.includes('\u0003') ? characterKey('\u0003') : {name: 'paste', text: pasted + rest}];
 		}
 
-		return rest.replaceAll('\u001B', '') === '' ? [...rest].map(escape => keyOf(escape)) : [];
+		return rest.replaceAll('\u001B', '') === '' ? [...rest].map(escape => characterKey(escape)) : [];
 	}
 
 	private next(): Key | undefined {
@@ -89,8 +89,8 @@ export class KeyDecoder {
 		}
 
 		return first !== '\u001B' || second === '\u001B'
-			? keyOf(this.take(first.length))
-			: {name: `alt+${keyOf(this.take(1 + second!.length).slice(1)).name}`};
+			? characterKey(this.take(first.length))
+			: {name: `alt+${characterKey(this.take(1 + second!.length).slice(1)).name}`};
 	}
 
 	private sequenceKey(sequence: string): Key {
@@ -126,7 +126,7 @@ export class KeyDecoder {
 		const end = this.pending.indexOf(pasteEnd);
 		// The end mark may come in two reads.
 		const taken = this.take(end === -1 ? Math.max(0, this.pending.length - pasteEnd.length) : end);
-		const text = pasted.length < longestPaste ? pasted + taken : pasted;
+		const text = pasted.length < maxPasteLength ? pasted + taken : pasted;
 		if (end === -1) {
 			this.pasted = text;
 			return undefined;
@@ -134,7 +134,7 @@ export class KeyDecoder {
 
 		this.take(pasteEnd.length);
 		this.pasted = undefined;
-		return {name: 'paste', text: text.slice(0, longestPaste)};
+		return {name: 'paste', text: text.slice(0, maxPasteLength)};
 	}
 
 	private take(length: number): string {
@@ -144,7 +144,7 @@ export class KeyDecoder {
 	}
 }
 
-function keyOf(character: string): Key {
+function characterKey(character: string): Key {
 	const code = character.charCodeAt(0);
 	const name = controls[character] ?? (code < 0x20 ? `ctrl+${String.fromCodePoint(code + 0x60)}` : character);
 	return code < 0x20 || code === 0x7F ? {name} : {name, text: character};

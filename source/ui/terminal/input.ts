@@ -13,9 +13,9 @@ export class Input extends EventEmitter {
 	private readonly text = new StringDecoder('utf8');
 	private stream: tty.ReadStream | undefined;
 	private isPaused = true;
-	private held = '';
+	private buffered = '';
 	/** How many bytes have come since the input last ran dry. */
-	private burst = 0;
+	private burstLength = 0;
 	/** Before raw mode the kernel turns Enter into a line feed, which at any other time is Ctrl+J. */
 	private isFromBeforeRawMode = false;
 	private longPause: NodeJS.Timeout | undefined;
@@ -24,13 +24,13 @@ export class Input extends EventEmitter {
 	/** A program that borrowed the terminal may have made it blocking, so it is opened anew each time. */
 	async open(): Promise<void> {
 		const onread = {
-			buffer: () => this.burst > buffers.paste.length ? buffers.paste : buffers.key,
+			buffer: () => this.burstLength > buffers.paste.length ? buffers.paste : buffers.key,
 			callback: (length: number, buffer: Buffer) => this.receive(buffer.subarray(0, length)),
 		};
 		const lost = () => this.emit('lost');
 		this.stream = new tty.ReadStream(0, {onread} as never).on('error', lost).on('end', lost).setRawMode(true).resume();
 		this.isFromBeforeRawMode = true;
-		await this.noticeWhenDry();
+		await this.resetWhenDrained();
 		if (this.isPaused) {
 			this.stream?.pause();
 		}
@@ -63,28 +63,28 @@ export class Input extends EventEmitter {
 
 	private receive(bytes: Buffer): boolean {
 		const text = this.text.write(bytes);
-		this.held += this.isFromBeforeRawMode ? text.replaceAll('\n', '\r') : text;
-		this.burst += bytes.length;
+		this.buffered += this.isFromBeforeRawMode ? text.replaceAll('\n', '\r') : text;
+		this.burstLength += bytes.length;
 		this.deliver();
 		return !this.isPaused && this.stream !== undefined;
 	}
 
 	private deliver(): void {
 		if (!this.isPaused) {
-			const {held} = this;
-			this.held = '';
+			const {buffered: held} = this;
+			this.buffered = '';
 			this.emit('data', held);
-			void this.noticeWhenDry();
+			void this.resetWhenDrained();
 		}
 	}
 
 	// Two turns of the event loop have one look at the terminal between them.
-	private async noticeWhenDry(): Promise<void> {
-		const {burst} = this;
+	private async resetWhenDrained(): Promise<void> {
+		const {burstLength: burst} = this;
 		await nextTurn();
 		await nextTurn();
-		if (this.burst === burst && this.stream?.isPaused() === false) {
-			this.burst = 0;
+		if (this.burstLength === burst && this.stream?.isPaused() === false) {
+			this.burstLength = 0;
 			this.isFromBeforeRawMode = false;
 		}
 	}

@@ -34,12 +34,12 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 
 		if (state === 'reading' && decoder.isWaiting && !timer) {
 			// After a long frame the timer is due before the rest has been read, so reading gets one more turn.
-			const own = setTimeout(() => setImmediate(() => timer === own && giveUp()), decoder.isPasting ? milliseconds.paste : milliseconds.escape);
+			const own = setTimeout(() => setImmediate(() => timer === own && flushDecoder()), decoder.isPasting ? milliseconds.paste : milliseconds.escape);
 			timer = own;
 		}
 	}
 
-	function giveUp(): void {
+	function flushDecoder(): void {
 		stopWaiting();
 		queue.push(...decoder.flush());
 		drain();

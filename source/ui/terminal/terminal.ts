@@ -10,8 +10,8 @@ export type Point = {row: number; column: number};
 
 // The alternate screen, bracketed paste and the mouse; and no wrapping, so that a character
 // whose width the terminal disputes can spoil only the end of its own row.
-const enter = '\u001B[?1049h\u001B[?7l\u001B[?2004h\u001B[?1000h\u001B[?1006h';
-const leave = '\u001B[?1006l\u001B[?1000l\u001B[?2004l\u001B[?7h\u001B[0m\u001B[?1049l\u001B[?25h';
+const enterSequence = '\u001B[?1049h\u001B[?7l\u001B[?2004h\u001B[?1000h\u001B[?1006h';
+const leaveSequence = '\u001B[?1006l\u001B[?1000l\u001B[?2004l\u001B[?7h\u001B[0m\u001B[?1049l\u001B[?25h';
 
 const endingSignals = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 
@@ -20,7 +20,7 @@ export async function withTerminal<Result>(work: (terminal: Terminal) => Promise
 	const terminal = new Terminal();
 	const listeners = new Map<string, () => void>([['exit', terminal.release]]);
 	for (const signal of endingSignals) {
-		listeners.set(signal, () => terminal.signalled(signal));
+		listeners.set(signal, () => terminal.handleSignal(signal));
 	}
 
 	for (const [event, listener] of listeners) {
@@ -39,17 +39,17 @@ export async function withTerminal<Result>(work: (terminal: Terminal) => Promise
 }
 
 export class Terminal {
-	readonly input = new Input().on('lost', () => this.signalled('SIGHUP'));
+	readonly input = new Input().on('lost', () => this.handleSignal('SIGHUP'));
 	private frame = '';
 	private cursor: Point | undefined;
 	private painted: string[] = [];
-	private isOurs = false;
-	private isDue = false;
+	private isActive = false;
+	private isPaintScheduled = false;
 
 	/** Writes only the rows that differ, in place. Nothing is ever cleared, so nothing flickers and scrollback is safe. */
 	paint(frame = this.frame): void {
 		this.frame = frame;
-		if (!this.isOurs) {
+		if (!this.isActive) {
 			return;
 		}
 
@@ -64,10 +64,10 @@ export class Terminal {
 	/** Ink may draw several times before its layout settles, and only the last is painted. */
 	paintSoon(frame = this.frame): void {
 		this.frame = frame;
-		if (!this.isDue) {
-			this.isDue = true;
+		if (!this.isPaintScheduled) {
+			this.isPaintScheduled = true;
 			queueMicrotask(() => {
-				this.isDue = false;
+				this.isPaintScheduled = false;
 				this.paint();
 			});
 		}
@@ -114,22 +114,22 @@ export class Terminal {
 
 	async take(): Promise<void> {
 		const opened = this.input.open();
-		this.isOurs = true;
-		process.stdout.write(enter);
+		this.isActive = true;
+		process.stdout.write(enterSequence);
 		await opened;
 	}
 
 	readonly release = (): void => {
-		if (this.isOurs) {
-			this.isOurs = false;
-			process.stdout.write(leave);
+		if (this.isActive) {
+			this.isActive = false;
+			process.stdout.write(leaveSequence);
 			this.input.close();
 		}
 	};
 
 	/** While the terminal is lent, Ctrl+C and Ctrl+\ are the borrower's. */
-	signalled(signal: typeof endingSignals[number]): void {
-		if (this.isOurs || signal === 'SIGHUP' || signal === 'SIGTERM') {
+	handleSignal(signal: typeof endingSignals[number]): void {
+		if (this.isActive || signal === 'SIGHUP' || signal === 'SIGTERM') {
 			process.exit(128 + constants.signals[signal]);
 		}
 	}

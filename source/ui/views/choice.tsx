@@ -1,7 +1,7 @@
 // A question with a few answers to choose from.
 import {line, styles} from '../../render/text/line.js';
 import type {Screen, ScreenProps, View} from '../app.js';
-import {Question} from '../components/question.js';
+import {DialogHeading} from '../components/dialog-heading.js';
 import {Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';
 
@@ -45,7 +45,7 @@ function Choice({screen}: ScreenProps<State>) {
 	const {title, text, options, index} = useStore(screen);
 	return (
 		<>
-			<Question title={title} text={text}/>
+			<DialogHeading title={title} text={text}/>
 			{options.map(({label}, position) => (
 				<Styled key={label} style={position === index ? styles.selected : undefined}>{line(position === index ? '❯ ' : '  ', label)}</Styled>
 			))}

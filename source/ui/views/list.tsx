@@ -29,8 +29,8 @@ export const list: View<{state: ListState}, ListState> = {
 	Component: List,
 };
 
-const ruled = {borderStyle: 'single', borderDimColor: true, borderLeft: false, borderRight: false, flexDirection: 'column'} as const;
-const joined = {top: '─', bottom: '─', left: '│', right: '', topLeft: '┬', bottomLeft: '┴', topRight: '', bottomRight: ''};
+const ruledBox = {borderStyle: 'single', borderDimColor: true, borderLeft: false, borderRight: false, flexDirection: 'column'} as const;
+const joinedBorder = {top: '─', bottom: '─', left: '│', right: '', topLeft: '┬', bottomLeft: '┴', topRight: '', bottomRight: ''};
 
 function List({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
@@ -45,7 +45,7 @@ function List({screen}: ScreenProps<ListState>) {
 			<Query screen={screen}/>
 			<Banner screen={screen}/>
 			<Box flexDirection={isBeside ? 'row' : 'column'} flexGrow={1} flexBasis={0}>
-				<Box {...ruled} flexGrow={1} flexBasis={0} paddingRight={isBeside ? 1 : 0}>
+				<Box {...ruledBox} flexGrow={1} flexBasis={0} paddingRight={isBeside ? 1 : 0}>
 					{hasRows ? <Measured>{area => <ListRows screen={screen} area={area} isCompact={layout.isCompact}/>}</Measured> : <Empty screen={screen}/>}
 				</Box>
 				{/* Ink does not lay a box out again when its border changes sides, so the key makes it a new box. */}
@@ -69,13 +69,13 @@ function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: No
 	// A dialog takes its lines from the preview below before it takes the list's.
 	const isUnderDialog = useStore(screen.app).screens.at(-1) !== screen;
 	const box: BoxProps = layout.place === 'beside'
-		? {borderStyle: joined, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
+		? {borderStyle: joinedBorder, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
 		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
 	// In a search the match matters more than the briefing.
 	const height = Math.floor(layout.height * (currentListing(screen.state)?.terms.length ? 0.12 : 0.45));
 	const briefing = useMemo(() => ({height, wholeKey: keyFor(screen, 'briefing')}), [screen, height]);
 	return (
-		<Box {...ruled} {...box} flexShrink={0} overflow='hidden'>
+		<Box {...ruledBox} {...box} flexShrink={0} overflow='hidden'>
 			<BriefingContext value={briefing}>{preview && <ScreenView isPreview screen={preview}/>}</BriefingContext>
 		</Box>
 	);

@@ -1,6 +1,6 @@
 // A question that takes a line of text.
 import type {ScreenProps, View} from '../app.js';
-import {Question} from '../components/question.js';
+import {DialogHeading} from '../components/dialog-heading.js';
 import {TextField} from '../components/text-field.js';
 import {createField, type Field} from '../field.js';
 import {useStore} from '../hooks/use-store.js';
@@ -36,5 +36,5 @@ export const prompt: View<Request, State> = {
 
 function Prompt({screen}: ScreenProps<State>) {
 	const {title, text} = useStore(screen);
-	return <><Question title={title} text={text}/><TextField screen={screen}/></>;
+	return <><DialogHeading title={title} text={text}/><TextField screen={screen}/></>;
 }
