@@ -41,12 +41,14 @@ function removeAtEnd(folder: string): void {
 		try {
 			fs.rmSync(folder, {recursive: true, force: true});
 		} catch {
-			// An indexer is still writing there, so it is left to the sweeper.
+			// An indexer is still writing there, so it is left to the shell below.
 		}
 	});
 
-	// A signal runs no exit handler, but any end closes this pipe. The pause lets our children stop writing first.
-	const remover = spawn('/bin/sh', ['-c', 'read -r _; sleep 1; rm -rf -- "$1"', 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
+	// No exit handler runs when a signal kills us, so a shell waits for our end of a pipe to close, and then removes the folder.
+	// Its pause lets our child processes stop writing first.
+	const script = 'read -r _; sleep 1; rm -rf -- "$1"';
+	const remover = spawn('/bin/sh', ['-c', script, 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
 	remover.unref();
 	(remover.stdin as Socket).unref();
 }

@@ -34,7 +34,7 @@ export function enterDemo(): Profile[] {
 	return [profile];
 }
 
-/** The least that git accepts. */
+/** Makes the smallest folder that git accepts as a repository. */
 function makeRepository(root: string): void {
 	writeFile(path.join(root, '.git/HEAD'), 'ref: refs/heads/main\n');
 	fs.mkdirSync(path.join(root, '.git/objects'));

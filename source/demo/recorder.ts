@@ -27,7 +27,7 @@ export class Recorder {
 	readonly runs: RecordedRun[] = [];
 	readonly typed: Array<{display: string; timestamp: number}> = [];
 	private leaf: unknown;
-	/** What the files that it has seen now hold. */
+	/** The current content of each file that the session has read or edited. */
 	private readonly files = new Map<string, string>();
 
 	/** A fork starts with its parent's `records`. */
@@ -70,7 +70,8 @@ export class Recorder {
 			}
 
 			case 'error': {
-				this.add({type: 'assistant', isApiErrorMessage: true, error: step.error, message: {role: 'assistant', model: '<synthetic>', content: [{type: 'text', text: step.text}]}});
+				const message = {role: 'assistant', model: '<synthetic>', content: [{type: 'text', text: step.text}]};
+				this.add({type: 'assistant', isApiErrorMessage: true, error: step.error, message});
 				break;
 			}
 
@@ -95,7 +96,8 @@ export class Recorder {
 			}
 
 			case 'compaction': {
-				this.add({type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid: this.leaf, compactMetadata: {trigger: 'auto', preTokens: 167_204}});
+				const compactMetadata = {trigger: 'auto', preTokens: 167_204};
+				this.add({type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid: this.leaf, compactMetadata});
 				this.user(step.text, {isCompactSummary: true});
 				break;
 			}
@@ -161,14 +163,22 @@ export class Recorder {
 
 	private assistant(block: JsonObject): void {
 		const {length} = JSON.stringify(block);
-		const usage = {input_tokens: 6, output_tokens: 40 + length, cache_creation_input_tokens: 900 + length, cache_read_input_tokens: 18_000 + (1400 * this.records.length)};
-		const message = {id: `msg_${this.nextId()}`, role: 'assistant', model, content: [block], stop_reason: block.type === 'tool_use' ? 'tool_use' : 'end_turn', usage};
+		const usage = {
+			input_tokens: 6,
+			output_tokens: 40 + length,
+			cache_creation_input_tokens: 900 + length,
+			cache_read_input_tokens: 18_000 + (1400 * this.records.length),
+		};
+		const stopReason = block.type === 'tool_use' ? 'tool_use' : 'end_turn';
+		const message = {id: `msg_${this.nextId()}`, role: 'assistant', model, content: [block], stop_reason: stopReason, usage};
 		this.add({type: 'assistant', message});
 	}
 
 	private add(fields: JsonObject): void {
 		const uuid = this.nextId();
-		this.records.push({parentUuid: this.leaf, isSidechain: false, ...fields, uuid, timestamp: new Date(this.time).toISOString(), cwd: this.context.cwd, ...this.context.envelope});
+		const {cwd, envelope} = this.context;
+		const timestamp = new Date(this.time).toISOString();
+		this.records.push({parentUuid: this.leaf, isSidechain: false, ...fields, uuid, timestamp, cwd, ...envelope});
 		this.leaf = uuid;
 	}
 

@@ -10,7 +10,7 @@ import type {Step} from './script.js';
 
 type RunContext = {attachments: JsonObject[]; index: {path: string; content: string}};
 
-/** The index lacks the notes that are newer than the run, which began `age` ago, and those that its `steps` go on to write. */
+/** What a run that began `age` ago was given. Its MEMORY.md lacks the notes that are newer, and those that its `steps` go on to write. */
 export function createRunContext(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): RunContext {
 	const place = path.relative(home, cwd);
 	const folder = Object.values(folders).find(folder => folder.endsWith(`/${agent}`) && [place, ''].includes(folder.replace(/\/?\.claude\/.*/, '')))!;

@@ -1,4 +1,4 @@
-// The words in which content/ tells its sessions.
+// The types and helpers with which the files in content/ describe the demo's sessions, step by step.
 import type {JsonObject} from '../basics/json.js';
 import type {SessionKind} from '../claude/records/message.js';
 import type {Task} from '../claude/state/tasks.js';
@@ -60,7 +60,9 @@ export const claude = (text: string): Step => ({type: 'reply', text});
 export const thinking = (text: string): Step => ({type: 'thinking', text});
 export const grep = (pattern: string, output: string): Step => ({type: 'tool', name: 'Grep', input: {pattern}, output});
 export const bash = (command: string, output?: string): Step => ({type: 'tool', name: 'Bash', input: {command}, output});
-export const failing = (command: string, output: string): Step => ({type: 'tool', name: 'Bash', input: {command}, output: `Exit code 1\n${output}`, isError: true});
+export const failing = (command: string, output: string): Step => ({
+	type: 'tool', name: 'Bash', input: {command}, output: `Exit code 1\n${output}`, isError: true,
+});
 export const subagent = (run: Omit<RunStep, 'type'>): Step => ({type: 'run', ...run});
 
 export const recap = (text: string): Step => ({type: 'recap', text});

@@ -1,4 +1,4 @@
-// Writes scripts out as a Claude directory: transcripts, runs, history, and the traces of each session's state.
+// Writes scripts out as a Claude directory: transcripts, runs, history, and the pid files and journal entries that give each its state.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -105,7 +105,7 @@ function metadataRecords({script, recorder}: Recording): JsonObject[] {
 function writeState(profile: Profile, {script, id, cwd, endedAt}: Recording, transcript: string, index: number): void {
 	const {state, kind, isPinned} = script;
 	if (isRunning(script)) {
-		// This process stands in for them all, so only the files' names can differ.
+		// Every running session is given this process's pid, so that it counts as alive. Only the files' names differ.
 		const pidFile = {
 			...identifyProcess(process.pid),
 			sessionId: id,
@@ -118,7 +118,7 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Recording, tra
 		};
 		writeRecords(path.join(profile.claudeDir, 'sessions', `${process.pid + index}.json`), [pidFile]);
 	} else if (state !== undefined) {
-		// What the rule makes of an mtime depends on when this machine booted. What the journal has seen does not.
+		// The interruption is written straight into the journal. Inferring it from the mtime would depend on when this machine booted.
 		const {mtimeMs: modifiedAt, size} = fs.statSync(transcript);
 		openJournal(profile.dataDir).interrupted.write(id, {
 			reason: state === 'killed' ? 'killed' : 'shutdown', isCertain: state !== 'uncertain', endedAt: Math.max(endedAt, modifiedAt), modifiedAt, size,

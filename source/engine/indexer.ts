@@ -17,8 +17,8 @@ import {Workspace} from './workspace.js';
 
 const watchLimits = {folders: 96, newestSessions: 8};
 const milliseconds = {settle: 100, longestRest: 3000, shortestPoll: 60_000, longestPoll: 300_000};
-// Multiples of how long a look at the disk took: it rests for one, so that busy agents cannot keep it busy too,
-// and polls for what no watcher covers after the other, so that a large fleet costs no more while idle.
+// Pauses, as multiples of how long the last refresh took. After a refresh of 50 ms it rests for 400 ms, so that busy agents cannot keep
+// it busy too. It polls for changes that no watcher covers less often on a large fleet, which then costs no more while idle.
 const factors = {rest: 8, poll: 500};
 
 export async function run(): Promise<void> {
@@ -36,7 +36,7 @@ export async function run(): Promise<void> {
 			changed.abort();
 		}
 
-		// A session that needs the user is shown at once, and the look that finds its question skips the rest.
+		// A session that needs the user is shown at once, and the refresh that reads its question does not wait for the pause to end.
 		const waitingNow = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions')) ? serializeWaitingSessions(profiles) : waiting;
 		if (waitingNow !== waiting) {
 			waiting = waitingNow;
@@ -46,7 +46,7 @@ export async function run(): Promise<void> {
 	});
 
 	for (;;) {
-		// Only a look that no watcher asked for takes in every old session's runs.
+		// Only the slow poll checks the subagent transcripts of old sessions. A refresh that a watcher asked for skips them.
 		const isThorough = hasRefreshed && !changed.signal.aborted;
 		hasRefreshed = true;
 		changed = new AbortController();

@@ -10,7 +10,7 @@ import type {Listing, ListRequest, ListRow} from './protocol.js';
 
 /**
 Waiting sessions come first, under a heading, and then the interrupted.
-Teams and repeated runs fold, and what is expired or machine-made waits for a query.
+Teams and repeated runs fold into one row. Expired sessions and Claude Code's own housekeeping sessions show only in a search.
 */
 export function initialListing(fleet: FleetSession[], request: ListRequest, limit: number): Listing {
 	const listed = inProject(fleet, request.project).filter(({state, firstPrompt = ''}) => state !== 'expired' && !isHousekeeping(firstPrompt));
@@ -36,7 +36,7 @@ export function initialListing(fleet: FleetSession[], request: ListRequest, limi
 		return [{type: 'session', key: session.id, session, heading, team, hasDuplicateTitle: hasDuplicateTitle(session)}, ...members];
 	});
 	return {
-		request: request,
+		request,
 		rows: rows.slice(0, limit),
 		hasMore: rows.length > limit,
 		total: ordered.reduce((sum, {teammates}) => sum + 1 + teammates.length, 0),
@@ -68,5 +68,6 @@ export function inProject<Item extends {project?: string}>(items: Item[], projec
 export function fleetCounts(fleet: FleetSession[]): Listing['fleet'] {
 	const interrupted = fleet.filter(({state, isHidden}) => state === 'interrupted' && !isHidden);
 	const expired = fleet.filter(({state}) => state === 'expired').length;
-	return {sessions: fleet.length - expired, expired, interrupted: interrupted.length, areAllShutDown: interrupted.every(({interruption}) => interruption?.reason === 'shutdown')};
+	const areAllShutDown = interrupted.every(({interruption}) => interruption?.reason === 'shutdown');
+	return {sessions: fleet.length - expired, expired, interrupted: interrupted.length, areAllShutDown};
 }

@@ -65,7 +65,10 @@ export async function changeListing(searcher: Searcher, changes: MemoryChange[],
 export async function findingListing(searcher: Searcher, findings: Finding[], request: ListRequest, limit: number): Promise<Listing> {
 	const query = parseQuery(request.text, request);
 	const rows = findings
-		.filter(({check, severity, path, message, fix}) => query.terms.every(term => hasTerm(term, [check, severity, path, message, fix].join('\n')) !== term.isNegated))
+		.filter(({check, severity, path, message, fix}) => {
+			const text = [check, severity, path, message, fix].join('\n');
+			return query.terms.every(term => hasTerm(term, text) !== term.isNegated);
+		})
 		.map((finding): ListRow => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));
 	return {...await commonFields(searcher, request, query), ...limitRows(rows, limit)};
 }
@@ -76,7 +79,7 @@ async function loadInitialListing(searcher: Searcher, request: ListRequest, limi
 	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
 	const listed = searcher.cardsIn(request).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
 	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
-	// Some of them may prove to be archived, or to fold under a team's lead.
+	// Some of the loaded sessions may be archived or fold under a team's lead, so more are loaded until the rows are filled.
 	for (let groupLimit = limit + 1; ; groupLimit *= 2) {
 		const wanted = new Set(groups.slice(0, groupLimit));
 		const isWanted = ({id, series}: Card) => urgent.has(id) || wanted.has(id) || wanted.has(series);
@@ -96,7 +99,7 @@ async function findTeamMembers(sessions: FleetSession[], searcher: Searcher, car
 	const sources = {catalog: searcher.catalog, fleet: searcher.fleet(), isHidden: () => false};
 	const tests = await Promise.all([...names].map(async value => filterTest([{key: 'team', value, isNegated: false}], sources)));
 	const found = names.size > 0 ? cards.filter(card => leads.has(card.id) || tests.some(isInTeam => isInTeam(card))) : [];
-	// The filter takes a part of a name too.
+	// The `team:` filter also matches a part of a name, so the names are compared again in full.
 	return searcher.describe(found).filter(({team}) => names.has(team?.name ?? ''));
 }
 
@@ -126,7 +129,9 @@ function foldedRows(results: Array<SessionResult | MemoryResult>, getFold: (resu
 
 		const {key, isOpen} = getFold(first);
 		const count = first.runCount ?? group.length;
-		const members = (group as SessionResult[]).map((result): ListRow => ({...result, key: result.session.id, hasDuplicateTitle: hasDuplicateTitle(result.session), isInFold: count > 1}));
+		const members = (group as SessionResult[]).map((result): ListRow => ({
+			...result, key: result.session.id, hasDuplicateTitle: hasDuplicateTitle(result.session), isInFold: count > 1,
+		}));
 		return count === 1 ? members : [{...first, key: key!, fold: {count, isOpen}}, ...isOpen ? members : []];
 	});
 }
@@ -151,7 +156,7 @@ function agentRow({row, matches, missing}: MemoryResult): ListRow {
 	return {type: 'agent', key: row.key, agent: row, match: matches[0], missing};
 }
 
-// What belongs to no project, such as user memory, is at home in every one.
+/** Whether an item passes the request's project filter. One that belongs to no project, such as user memory, always does. */
 function belongsToProject(item: {project?: string}, {project}: ListRequest): boolean {
 	return item.project === undefined || inProject([item], project).length > 0;
 }

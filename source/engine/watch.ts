@@ -7,7 +7,7 @@ export class FolderWatch {
 
 	constructor(private readonly limit: number, private readonly onChange: (folder: string, name: string) => void) {}
 
-	/** The most useful first. Returns whether any is new, in which case a change may just have been missed. */
+	/** Watches these folders, from the first up to the limit. Returns whether any is new, in which case a change may just have been missed. */
 	follow(folders: string[]): boolean {
 		const wanted = new Set([...new Set(folders)].slice(0, this.limit));
 		for (const folder of [...this.watchers.keys()].filter(folder => !wanted.has(folder))) {

@@ -18,31 +18,31 @@ export interface Requests {}
 export type ViewRequest = {[Name in keyof Requests]: {view: Name} & Requests[Name]}[keyof Requests];
 
 export type View<Request, State> = {
-	/** Names it in the help and in docs/keys.md. */
+	/** The view's name in the help and in docs/keys.md. */
 	title: string;
-	/** It covers the screen below unless this says otherwise. */
+	/** Where the view is drawn. By default it covers the screen below it. */
 	placement?: 'dialog' | 'footer';
 	/** Whether typing goes to the `field` of its state. Letters are then not keys. */
 	takesText?: boolean;
-	/** By the heading that they have in the help. The first binding that applies gets the key. */
+	/** The bindings, under their headings in the help. The first binding that applies gets the key. */
 	keys: Record<string, Array<Binding<State>>>;
-	/** Loads its first state. `size` is a close guess at the room that it will get. */
+	/** Loads the view's first state. `size` is a close guess at the room that it will get. */
 	open: (request: Request, setting: {app: App; size: Size; isPreview: boolean}) => State | Promise<State>;
 	/** Runs when something has changed on disk. */
 	refresh?: (screen: Screen<State>) => Promise<void>;
 	Component: ComponentType<ScreenProps<State>>;
-	/** How it looks beside the list. */
+	/** Draws the view as a preview beside the list. */
 	Preview?: ComponentType<ScreenProps<State>>;
 };
 
 export type ScreenProps<State> = {readonly screen: Screen<State>};
 
 export type Binding<State> = {
-	/** Its name in the `keys` setting. */
+	/** The binding's name in the `keys` setting. */
 	action: string;
 	keys: string[];
 	description: string;
-	/** What the footer says it will do, if it is worth a place there. */
+	/** The word for it in the footer. Without one, it is listed only in the help. */
 	hint?: string | ((screen: Screen<State>) => string | false | undefined);
 	/** While this is false, the key goes to the next binding. */
 	when?: (screen: Screen<State>) => boolean;
@@ -83,14 +83,14 @@ type AppState = {
 	isIndexed: boolean;
 	progress?: Progress;
 	failure?: SerializedError;
-	/** Each takes back a renaming or a hiding, and says what it did. The latest is last. */
+	/** Functions that each undo one change and return a message that says so. The latest is last. */
 	undoSteps: Array<() => Promise<string>>;
-	/** Stands in for the key hints until the next key. */
+	/** Shown in the footer in place of the key hints, until the next key. */
 	message?: {text: string; isError: boolean};
 };
 
 export class App extends Store<AppState> {
-	/** Of the errors that were shown. CCMUSTER_DEBUG prints them at the end. */
+	/** The stack traces of the errors that were shown. CCMUSTER_DEBUG prints them at exit. */
 	readonly stacks = new Set<string>();
 
 	constructor(readonly host: Host, size: Size) {
@@ -133,12 +133,12 @@ export class App extends Store<AppState> {
 		return failure;
 	}
 
-	/** Makes the engine look at the disk again. */
+	/** Makes the engine drop its caches, so that its next answer comes from the disk. */
 	async invalidateEngine(): Promise<void> {
 		await this.host.ask('noticeChange', this.state.isIndexed && !this.state.progress);
 	}
 
-	/** Takes news from the indexer. Call it without any after changing something on disk, and every screen catches up. */
+	/** Handles an event from a worker, and makes every screen reload. Call it with no event after changing something on disk. */
 	async refresh(event?: WorkerEvent): Promise<void> {
 		if (event?.kind === 'failed') {
 			this.set({failure: event.failure, progress: undefined});
@@ -151,7 +151,7 @@ export class App extends Store<AppState> {
 			this.set({isIndexed: true, progress: undefined, failure: undefined});
 		}
 
-		// An engine that cannot answer says so when the list asks it.
+		// A failure is ignored here, because the list's own request will fail too and show it.
 		await this.invalidateEngine().catch(() => undefined);
 		this.set({revision: this.state.revision + 1, now: Date.now()});
 	}

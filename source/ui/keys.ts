@@ -62,7 +62,7 @@ export function keySections(view: View<any, any>): Array<[heading: string, bindi
 	return Object.entries({...view.keys, ...view.takesText && {Typing: typingKeys}, Everywhere: globalKeys});
 }
 
-/** A promise while the next key should wait. */
+/** Runs the binding for a key, or types its text. Returns a promise if the next key has to wait for the action to finish. */
 export function press(app: App, key: Key): Promise<void> | undefined {
 	const screen = app.state.screens.at(-1)!;
 	if (app.state.message) {
@@ -97,7 +97,7 @@ function findBinding(screen: Screen, key: string): Binding<any> | undefined {
 	return isQuestionInText ? undefined : getKeyMap(app, view).get(key)?.find(binding => binding.when?.(screen) ?? true);
 }
 
-// The footer looks up many keys in every frame.
+// Each view's key map is cached, because the footer looks up many keys in every frame.
 const keyMaps = new WeakMap<App, Map<View<any, any>, KeyMap>>();
 
 function getKeyMap(app: App, view: View<any, any>): KeyMap {
@@ -113,7 +113,10 @@ function getKeyMap(app: App, view: View<any, any>): KeyMap {
 	});
 }
 
-/** A key that the user gave to one action is taken from the others. Where text is typed, `?` is the only character that is a key. */
+/**
+The keys of a binding after the `keys` setting. A key that the user gave to one action is taken from the others.
+In a view that takes text, characters are typed and so are not keys, except `?`.
+*/
 export function boundKeys({action, keys}: Binding<any>, view: View<any, any>, rebound: Host['keys']): string[] {
 	const taken = new Set([...rebound.values()].flat());
 	const all = rebound.get(action) ?? keys.filter(key => !taken.has(key));
@@ -146,7 +149,8 @@ export function reboundKeys(setting: Config['keys'], views: Host['views']): Host
 		}
 
 		if (invalid !== undefined) {
-			throw configError(`“keys.${action}” has “${invalid}”, which is not a key that can be used`, 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".');
+			const hint = 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".';
+			throw configError(`“keys.${action}” has “${invalid}”, which is not a key that can be used`, hint);
 		}
 
 		return [action, keys];

@@ -1,4 +1,4 @@
-// The picker from start to end. The order here is the order of what the user waits for.
+// The picker from start to end. It paints a first frame, then starts the workers, and loads Ink last, which is the slowest.
 import process from 'node:process';
 import {readConfig} from '../config/config.js';
 import type {WorkerEvent} from '../engine/protocol.js';
@@ -8,7 +8,7 @@ import {initialState, type PickerOptions} from './list/initial-state.js';
 import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
 
-// Without an indexer nothing says when a process ends or an age turns over.
+// With --no-refresh there is no indexer to report changes, so a timer keeps the statuses and ages current.
 const pollMilliseconds = 30_000;
 
 export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefresh: boolean; passedOn: string[]}): Promise<PickerOutcome> {
@@ -34,7 +34,7 @@ export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefr
 		const poll = shouldRefresh ? undefined : setInterval(notifyApp, pollMilliseconds, {kind: 'refreshed'});
 		const startIndexing = () => shouldRefresh ? workers.startIndexer() : notifyApp({kind: 'refreshed'});
 		try {
-			// With something to show, the cores are first for Ink and the engine. With nothing, the indexer is what is waited for.
+			// If there are rows on screen already, the indexer starts after Ink, so as not to slow it. If not, the user is waiting for the indexer.
 			if (state.fleet) {
 				void started.then(() => setImmediate(startIndexing));
 			} else {

@@ -45,7 +45,7 @@ export class Store<State> {
 	}
 }
 
-/** Call it from a layout effect to get a change into the frame that is being drawn. */
+/** Tells the listeners of all pending changes now. Call it from a layout effect to get a change into the frame that is being drawn. */
 export function announceChanges(): void {
 	const listeners = [...pendingListeners];
 	pendingListeners.clear();

@@ -9,7 +9,7 @@ type Job = {
 	updatedAt: number;
 };
 
-/** What `claude attach` takes. */
+/** The short id that names a job's folder, and that `claude attach` takes. */
 export function jobId(sessionId: string): string {
 	return sessionId.slice(0, 8);
 }

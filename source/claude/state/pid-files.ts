@@ -19,11 +19,11 @@ export type PidFile = {
 	updatedAt: number;
 	status: ProcessStatus;
 	waitingFor?: WaitingFor;
-	/** When its status last changed. */
+	/** When `status` last changed. */
 	statusSince?: number;
 	isBackground: boolean;
 	isHeadless: boolean;
-	/** Its pane, as `session:@window.%pane`. */
+	/** The tmux pane that it runs in, as `session:@window.%pane`. */
 	tmux?: string;
 };
 
@@ -36,12 +36,12 @@ export function readPidFiles(claudeDir: string): PidFile[] {
 	return listFolder(folder).filter(name => /^\d+\.json$/.test(name)).flatMap(name => readPidFile(path.join(folder, name)) ?? []);
 }
 
-/** `-p` and the SDKs. Their pid files say `kind: "interactive"` all the same. */
+/** Whether a session was started by `claude -p` or an SDK. `kind` does not tell, since their pid files also say "interactive". */
 export function isHeadlessEntrypoint(entrypoint: string | undefined): boolean {
 	return entrypoint?.startsWith('sdk') ?? false;
 }
 
-/** Anything else, such as `claude-vscode` or `claude-desktop`, is a chat in an app. */
+/** Whether a session belongs in a terminal. Other entrypoints, such as `claude-vscode` and `claude-desktop`, are chats in an app. */
 export function isTerminalEntrypoint(entrypoint = 'cli'): boolean {
 	return entrypoint === 'cli' || isHeadlessEntrypoint(entrypoint);
 }

@@ -9,7 +9,7 @@ export function listTaskLists(claudeDir: string): Set<string> {
 	return new Set(listFolder(path.join(claudeDir, 'tasks')));
 }
 
-/** In the order in which they were made. */
+/** The tasks of one list, oldest first, without the deleted ones. */
 export function readTasks(claudeDir: string, list: string): Task[] {
 	const folder = path.join(claudeDir, 'tasks', list);
 	return listFolder(folder)

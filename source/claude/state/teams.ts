@@ -15,12 +15,12 @@ export function ownTeamName(sessionId: string): string {
 	return `session-${sessionId.slice(0, 8)}`;
 }
 
-/** How the id of a team's lead begins. */
+/** The start of the lead's session id, which is part of the team's name: `session-1a2b3c4d` gives `1a2b3c4d`. */
 export function leadPrefix(team: string): string | undefined {
 	return /^session-(.{8})$/.exec(team)?.[1];
 }
 
-/** The lead is not among the members. */
+/** Every team's configuration. `members` leaves out the lead. */
 export function readTeamConfigs(claudeDir: string): TeamConfig[] {
 	return listFolder(path.join(claudeDir, 'teams')).flatMap(name => {
 		const config = readObject(path.join(claudeDir, 'teams', name, 'config.json'));
@@ -46,9 +46,13 @@ export function readInProcessMembers(leadTranscript: string): Array<TeamMember &
 /** Messages that were sent and not delivered. Resuming the lead deletes them. */
 export function readUnreadMessages(claudeDir: string, team: string): TeamMessage[] {
 	const folder = path.join(claudeDir, 'teams', team, 'inboxes');
-	return (isSessionId(team) ? listFolder(folder) : []).filter(name => name.endsWith('.json')).flatMap(name =>
-		readInbox(path.join(folder, name)).map(message => asObject(message)).flatMap(({from, text, read}) =>
-			typeof from === 'string' && typeof text === 'string' && read !== true ? {from, to: path.basename(name, '.json'), text} : []));
+	// The team's name comes from a transcript, so it is checked before it is used as a path.
+	const inboxes = isSessionId(team) ? listFolder(folder).filter(name => name.endsWith('.json')) : [];
+	return inboxes.flatMap(inbox => {
+		const to = path.basename(inbox, '.json');
+		const messages = readInbox(path.join(folder, inbox)).map(message => asObject(message));
+		return messages.flatMap(({from, text, read}) => typeof from === 'string' && typeof text === 'string' && read !== true ? {from, to, text} : []);
+	});
 }
 
 function readInbox(file: string): unknown[] {

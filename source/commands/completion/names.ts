@@ -6,7 +6,7 @@ import type {Session} from '../../catalog/session.js';
 import {indexFile} from '../../catalog/index-store.js';
 import {baseName} from '../../claude/paths.js';
 import {Workspace} from '../../engine/workspace.js';
-import {openLabels, withOurName} from '../../fleet/status/labels.js';
+import {openLabels, withCurrentName} from '../../fleet/status/labels.js';
 import {listAgents} from '../../memory/agents.js';
 import type {Arguments} from '../command.js';
 import {resolveProfiles} from '../profiles.js';
@@ -25,7 +25,7 @@ export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, c
 			}
 
 			if (kind === 'session') {
-				return sessionNames(withOurNames(workspace.catalog.sessions(), profiles), current);
+				return sessionNames(withCurrentNames(workspace.catalog.sessions(), profiles), current);
 			}
 
 			const agents = await listAgents(workspace.configReader());
@@ -37,9 +37,9 @@ export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, c
 }
 
 /** A name that `rename` gave is not in the index. */
-function withOurNames(sessions: Session[], profiles: Profile[]): Session[] {
+function withCurrentNames(sessions: Session[], profiles: Profile[]): Session[] {
 	const renamedIn = new Map(profiles.flatMap(profile => openLabels(profile).names.keys().map(id => [id, profile])));
-	return sessions.map(session => renamedIn.has(session.id) ? withOurName(renamedIn.get(session.id)!, session) : session);
+	return sessions.map(session => renamedIn.has(session.id) ? withCurrentName(renamedIn.get(session.id)!, session) : session);
 }
 
 /** Ids would drown the names, so they are offered only once one has been begun. */

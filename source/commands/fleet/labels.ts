@@ -26,7 +26,8 @@ async function renameSession(invocation: Invocation): Promise<number> {
 	const undo = `To undo, run \`ccmuster rename ${shortId(session.id)} ${previous === undefined ? '--clear' : `-- ${shellWord(previous)}`}\`.`;
 	const row = {id: session.id, name: name || undefined, previous: session.name};
 	if (name === '') {
-		return printOutcome(invocation, row, previous === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${previous}”. ${undo}`);
+		const outcome = previous === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${previous}”. ${undo}`;
+		return printOutcome(invocation, row, outcome);
 	}
 
 	return printOutcome(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);
@@ -34,7 +35,7 @@ async function renameSession(invocation: Invocation): Promise<number> {
 
 async function setSessionsHidden(invocation: Invocation, isHidden: boolean): Promise<number> {
 	const {profiles, flags, words} = invocation;
-	// All are found first, so that a mistake in one changes none.
+	// All the sessions are found first, so that one mistyped reference leaves every session unchanged.
 	const sessions = new Map<string, Session>();
 	for (const reference of words.length === 0 ? [''] : words) {
 		const session = await findNamed(invocation, reference);

@@ -4,7 +4,7 @@ import {indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {reportLines} from '../../render/sessions/run-report.js';
 import {sessionJson} from '../../render/json/session.js';
-import {namesakesAmong, sessionTableLine} from '../../render/sessions/session-row.js';
+import {createDuplicateTitleTest, sessionTableLine} from '../../render/sessions/session-row.js';
 import {snippetLine} from '../../render/sessions/snippet.js';
 import {line} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
@@ -28,9 +28,9 @@ export async function run(invocation: Invocation): Promise<number> {
 	} else {
 		const isReport = results.length > 0 && query.filters.some(filter => filter.key === 'is' && filter.values.includes('headless') && !filter.isNegated);
 		const look = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(found.terms), hasCost: isReport};
-		const hasNamesake = namesakesAmong(results.map(({session}) => session));
+		const hasDuplicateTitle = createDuplicateTitleTest(results.map(({session}) => session));
 		await printLines(results.flatMap(({session, snippet, missing}) => [
-			sessionTableLine({session, missing, hasNamesake: hasNamesake(session)}, look),
+			sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, look),
 			...snippet ? indent([snippetLine(snippet, look.width - 15)], line(' '.repeat(15))) : [],
 		]));
 		await printLines(isReport ? reportLines(results.map(({session}) => session), look.width) : []);

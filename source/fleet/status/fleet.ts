@@ -1,4 +1,4 @@
-// Where each session stands right now. Reading changes nothing; `record` writes what was learnt into the journal.
+// The current state of each session: running, interrupted, pinned and so on. Reading it writes nothing; only `record` does.
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
@@ -27,9 +27,9 @@ export type Fleet = {
 	/** The names that the user gave here, by session id. */
 	names: Map<string, string>;
 	describe(session: Session): FleetSession;
-	/** Some may have no session, such as that of a process that has not been prompted yet. */
+	/** The ids of the sessions in a state. An id may have no transcript yet, as when Claude Code is open and has had no prompt. */
 	idsThatAre(state: FleetState): string[];
-	/** Call it only if the source agrees with the disk. */
+	/** Saves interruptions and launch flags in the journal. Call it only when the source is up to date, or stale facts are saved. */
 	record(): void;
 };
 
@@ -84,7 +84,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const supervised = new Set(serviceStore(profile).keys());
 	const labels = openLabels(profile);
 	const hidden = new Set(labels.hidden.keys());
-	const {names, lapsed: outdated} = readNames(profile, source);
+	const {names, outdated} = readNames(profile, source);
 	const taskLists = listTaskLists(claudeDir);
 	const getExpiry = createExpiryReader(claudeDir);
 	const getInterruption = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
@@ -144,22 +144,22 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	};
 }
 
-/** A teammate has those of the team's tasks that it owns. */
+/** A session's task list, or else its to-dos. A teammate gets only the team's tasks that it owns. */
 function readSessionTasks({id, claudeDir, todos = []}: Session, team: Team | undefined, taskLists: Set<string>): Task[] {
 	const lists = [team?.name ?? ownTeamName(id), id].filter(list => taskLists.has(list));
 	const tasks = lists.flatMap(list => readTasks(claudeDir, list)).filter(({owner}) => team?.member === undefined || owner === team.member);
 	return tasks.length > 0 ? tasks : todos;
 }
 
-/** Our names that still hold, and the ids of those that Claude Code has since taken over or replaced. */
-function readNames(profile: Profile, source: SessionSource): {names: Map<string, string>; lapsed: string[]} {
+/** The names given with `rename` that still apply, and the ids of the sessions for which Claude Code has since recorded a name. */
+function readNames(profile: Profile, source: SessionSource): {names: Map<string, string>; outdated: string[]} {
 	const store = openLabels(profile).names;
 	const ids = store.keys();
 	const names = new Map<string, string>();
 	const outdated: string[] = [];
 	for (const session of ids.length > 0 ? source.withIds(ids) : []) {
 		const rename = store.read(session.id);
-		// A session that is read only in part may not have come to its name yet.
+		// While a transcript is only partly indexed, its newest name may not have been read yet, so ours is not judged outdated.
 		const name = session.name === undefined || session.isPartial ? rename?.name : getCurrentName(rename, session);
 		if (name === undefined) {
 			outdated.push(session.id);
@@ -168,5 +168,5 @@ function readNames(profile: Profile, source: SessionSource): {names: Map<string,
 		}
 	}
 
-	return {names, lapsed: outdated};
+	return {names, outdated};
 }

@@ -1,4 +1,4 @@
-// Names and hiding are records of our own, since a write to a transcript would reset its expiry and look like an exit.
+// Renaming and hiding sessions. Both are stored in our data folder, since a write to a transcript would reset its expiry and look like an exit.
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {readObject, statIfExists} from '../../basics/files.js';
@@ -9,7 +9,7 @@ import {RecordStore} from '../record-store.js';
 
 const maxNameLength = 200;
 
-/** `replaces` is the name that the transcript held at the time. Ours lapses once Claude Code records another. */
+/** `replaces` is the name that the transcript held at the time. Our name stops applying once Claude Code records another. */
 type Rename = {name: string; replaces?: string};
 
 export function openLabels({dataDir}: Profile) {
@@ -19,10 +19,10 @@ export function openLabels({dataDir}: Profile) {
 	};
 }
 
-/** A session that has been described comes with our name already in place of the transcript's. */
+/** When `isRenamed` is set, `name` is already ours and not the transcript's, as in a `FleetSession`. */
 type NamedSession = Session & {isRenamed?: boolean};
 
-/** Our name for a session, unless it has lapsed. */
+/** The name that `rename` gave a session, unless Claude Code has recorded another since. */
 export function getCurrentName(rename: Rename | undefined, {name, isRenamed = false}: NamedSession): string | undefined {
 	return isRenamed || rename?.replaces === name ? rename?.name : undefined;
 }
@@ -42,7 +42,7 @@ export function normalizeName(typed: string): string {
 	return name;
 }
 
-/** Without a name it takes ours away. Gives our earlier name, which undoes this when passed back. */
+/** Names a session, or removes our name if `name` is empty. Returns our previous name: pass that back to undo. */
 export function rename(profile: Profile, session: NamedSession, name = ''): string | undefined {
 	const {names} = openLabels(profile);
 	const previous = names.read(session.id);
@@ -56,7 +56,7 @@ export function rename(profile: Profile, session: NamedSession, name = ''): stri
 	return getCurrentName(previous, session);
 }
 
-/** Gives whether it was hidden before, which undoes this when passed back. */
+/** Hides or unhides a session. Returns whether it was hidden before: pass that back to undo. */
 export function setHidden(profile: Profile, id: string, isHidden: boolean): boolean {
 	const {hidden} = openLabels(profile);
 	const wasHidden = hidden.read(id) !== undefined;
@@ -69,7 +69,7 @@ export function setHidden(profile: Profile, id: string, isHidden: boolean): bool
 	return wasHidden;
 }
 
-/** Whether it was archived through Claude Code's SDK. */
+/** Whether a session was archived through Claude Code's SDK. */
 export function isArchived({path: transcript}: Session): boolean {
 	const file = transcript === undefined ? undefined : sessionFolder(transcript) + path.sep + 'archived.json';
 	return file !== undefined && statIfExists(file) !== undefined && readObject(file)?.archived === true;

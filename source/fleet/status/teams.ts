@@ -52,7 +52,10 @@ export class Teams {
 		};
 	}
 
-	/** The permission prompts of teammates and subagents appear in the lead's terminal, while their calls are in their own transcripts. */
+	/**
+	The tool call that a session's permission prompt is about. It may be a teammate's or a subagent's:
+	their prompts appear in the lead's terminal, while their calls are in their own transcripts.
+	*/
 	callAwaitingPermission(session: Session): FleetSession['pending'] {
 		const {pending, path: transcript, teamName = '', teamMember} = session;
 		if (transcript === undefined || teamMember !== undefined || (pending && !isDelegation(pending.tool))) {
@@ -60,7 +63,9 @@ export class Teams {
 		}
 
 		const names = new Map(readInProcessMembers(transcript).map(({run, name}) => [run, name]));
-		const runs = listRuns(transcript).map(run => ({run, modifiedAt: statIfExists(run)?.mtimeMs ?? 0})).sort((a, b) => b.modifiedAt - a.modifiedAt);
+		const runs = listRuns(transcript)
+			.map(run => ({run, modifiedAt: statIfExists(run)?.mtimeMs ?? 0}))
+			.sort((a, b) => b.modifiedAt - a.modifiedAt);
 		const others = [
 			...this.#teammates.get(teamName)?.filter(({wasLeft}) => !wasLeft) ?? [],
 			...runs.slice(0, maxRunsChecked).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
@@ -82,12 +87,13 @@ export class Teams {
 		const member = config?.members.find(({name}) => name === teamMember);
 		const lead = member && this.live.get(config?.lead ?? '');
 		this.#processes ??= findTeammateProcesses();
-		// A live lead vouches for its members, and a teammate in tmux outlives a lead that is killed.
+		// A teammate counts as running if its own process is found or its lead is running. One in tmux outlives a lead that is killed.
 		const pid = this.#processes.get(`${teamMember}@${teamName}`) ?? lead?.pid;
 		if (pid === undefined) {
 			return undefined;
 		}
 
+		// A teammate's permission prompt is shown in the lead's terminal, so that is where the user has to go.
 		if (pending && lead?.waitingFor === 'permission') {
 			return lead;
 		}
@@ -100,7 +106,7 @@ export class Teams {
 		return this.#configs.find(({name}) => name === team);
 	}
 
-	/** The team's folder goes when the lead exits, which leaves the start of the lead's id in the team's name. */
+	/** Finds the lead's session id after the lead has exited and the team's folder is gone. The team's name holds the start of that id. */
 	#findLead(team: string, teammate: Session): string | undefined {
 		const prefix = leadPrefix(team);
 		const projects = projectsFolder(this.claudeDir);

@@ -3,7 +3,7 @@ import type {SessionResult} from '../../search/find.js';
 import {isoTime} from '../text/format.js';
 import {pendingText} from '../sessions/status-words.js';
 
-/** Scripts depend on these names. */
+/** A session as `--json` and the MCP server give it. Scripts depend on these field names. */
 export function sessionJson({session, snippet, isNear, at, missing}: SessionResult & {at?: string; missing?: string[]}) {
 	return {
 		type: 'session',
@@ -43,7 +43,7 @@ export function sessionJson({session, snippet, isNear, at, missing}: SessionResu
 	};
 }
 
-/** Where its work stands, which is the briefing as data. */
+/** Where a session's work stands: the facts of its briefing. */
 export function workJson(session: FleetSession) {
 	const {recap, contextTokens, tasks, schedules = [], backgroundShells = [], team} = session;
 	return {

@@ -10,5 +10,6 @@ export function progressLine(progress: Progress): Line {
 
 	const share = Math.min(0.99, Math.max(0, progress.done / Math.max(1, progress.total)));
 	const filled = Math.round(share * barLength);
-	return line(span(`indexing ${Math.floor(share * 100)}% `, styles.faint), span('▰'.repeat(filled), styles.accent), span('▱'.repeat(barLength - filled), styles.faint));
+	const bar = line(span('▰'.repeat(filled), styles.accent), span('▱'.repeat(barLength - filled), styles.faint));
+	return line(span(`indexing ${Math.floor(share * 100)}% `, styles.faint), bar);
 }

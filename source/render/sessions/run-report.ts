@@ -6,7 +6,7 @@ import {
 	dotted, line, span, styles, type Line,
 } from '../text/line.js';
 
-/** A run's own cost, or `?`. A `+` follows one that leaves out its last process. */
+/** A run's own cost, or `?` if none is recorded. `$1.20+` means that the cost of its latest process is not in it yet. */
 export function costText(session: FleetSession): string {
 	return session.cost === undefined ? '?' : `${dollars(ownCost(session))}${isFullyCounted(session) ? '' : '+'}`;
 }
@@ -34,12 +34,12 @@ export function reportLines(runs: FleetSession[], width: number): Line[] {
 	].flatMap(row => wrap(row, width));
 }
 
-/** A fork's recorded cost begins at its parent's. */
+/** The cost of the session itself. A fork's recorded cost includes what its parent had spent before the fork. */
 function ownCost({cost = 0, inheritedCost = 0}: FleetSession): number {
 	return Math.max(0, cost - inheritedCost);
 }
 
-/** The cost is written when a process leaves, so one that is running or was killed has added nothing. */
+/** Claude Code records the cost when it exits, so the cost of a process that is running or was killed is missing. */
 function isFullyCounted({cost, wasLeft, isPartial, process}: FleetSession): boolean {
 	return cost !== undefined && wasLeft && !isPartial && !process;
 }

@@ -62,8 +62,10 @@ export function briefDetails({session, snippet, missing, hasDuplicateTitle}: Ses
 /** Columns for `list`: id, age, cost if wanted, project, title and badges. */
 export function sessionTableLine({session, missing, hasDuplicateTitle}: SessionRowData, {width, now, highlighter, hasCost}: SessionRowOptions): Line {
 	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.accent)], Math.min(20, Math.floor(width / 6)));
-	const start = line(span(shortId(session.id).padEnd(8), styles.faint), ageColumn(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
-	const badges = dotted(...sessionBadges(session, now), missingWords(missing), pendingRequest(session), hasDuplicateTitle && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint));
+	const id = span(shortId(session.id).padEnd(8), styles.faint);
+	const start = line(id, ageColumn(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
+	const origin = hasDuplicateTitle && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint);
+	const badges = dotted(...sessionBadges(session, now), missingWords(missing), pendingRequest(session), origin);
 	const title = highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter);
 	const room = width - lineWidth(start);
 	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * 0.6)) : [], room));
@@ -85,7 +87,7 @@ function placeLabels({project, branch}: FleetSession, highlighter: Highlighter |
 	return [project && baseName(project), branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
 }
 
-/** Which rows share a title. */
+/** Returns a test of whether a session shares its title with another of these. */
 export function createDuplicateTitleTest(sessions: FleetSession[]): (session: FleetSession) => boolean {
 	const counts = new Map<string, number>();
 	for (const {title} of sessions) {
@@ -106,7 +108,7 @@ function pendingRequest(session: FleetSession): Span | undefined {
 	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`, styles.warning);
 }
 
-/** With the lead, and with the members that have no session of their own. */
+/** The size of a team, counting its lead and the members that have no session of their own. */
 function teamSize({team}: FleetSession, teammates: FleetSession[]): number {
 	return 1 + new Set([...team?.members ?? [], ...teammates.map(teammate => teammate.team?.member)]).size;
 }
@@ -129,11 +131,13 @@ function ageColumn({lastActiveAt}: FleetSession, now: number): Line {
 	return [blank(ageWidth - age.length), span(age, styles.faint)];
 }
 
+/** What tells a session from another with the same title. */
 function distinction({id, forkOf, isAfterClear}: FleetSession): string {
 	return forkOf === undefined ? (isAfterClear ? `after /clear, ${shortId(id)}` : shortId(id)) : `fork of ${shortId(forkOf)}`;
 }
 
-// The first prompt, where the title is something else.
+/** The first prompt, unless that is already the title. */
 function firstPromptLabel({name, aiTitle, leafSummary, firstPrompt}: FleetSession): Span | undefined {
-	return firstPrompt !== undefined && (name ?? aiTitle ?? leafSummary) !== undefined ? span(firstPrompt.slice(0, 250).replaceAll(/\s+/g, ' '), styles.faint) : undefined;
+	const hasOtherTitle = (name ?? aiTitle ?? leafSummary) !== undefined;
+	return firstPrompt !== undefined && hasOtherTitle ? span(firstPrompt.slice(0, 250).replaceAll(/\s+/g, ' '), styles.faint) : undefined;
 }

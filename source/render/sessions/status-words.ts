@@ -47,7 +47,7 @@ function processBadge({status, statusSince}: LiveProcess, now: number): Span {
 	return span(age === 'now' ? '▲ waiting' : `▲ waiting ${age}`, {...styles.warning, bold: true});
 }
 
-/** Somebody saw what was refused or cut off in a terminal, so only a headless run is marked for it. */
+/** Marks a failure on any session. Denied calls and a cut-off turn are marked only on headless runs, since in a terminal the user saw them. */
 function outcomeBadges({ending, failure, denied, isLastRunHeadless, process, isPartial}: FleetSession): Array<Span | false> {
 	const isUnwatched = isLastRunHeadless && !process && !isPartial;
 	return [

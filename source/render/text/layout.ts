@@ -17,7 +17,8 @@ export function takeColumns(text: string, width: number): string {
 		return text.slice(0, room);
 	}
 
-	// The rest of a huge line need not be looked at. A start is doubled until it is too wide, since a grapheme may be long.
+	// Splitting a huge line into graphemes is slow, so only its start is split. One grapheme can be many characters
+	// (a family emoji is eleven), so that start is doubled until it is wider than the room.
 	for (let length = room + 2; ; length *= 2) {
 		const head = graphemes(text.slice(0, length));
 		let used = 0;
@@ -41,13 +42,13 @@ export function truncate(line: Line, width: number): Line {
 	return width < 1 ? [] : [...head, {...tail[0], text: '…'}];
 }
 
-/** Exactly this wide. */
+/** Cuts or pads a line to exactly this width. */
 export function fit(line: Line, width: number): Line {
 	const cut = truncate(line, width);
 	return [...cut, blank(width - lineWidth(cut))];
 }
 
-/** One part against each edge. The left gives way. */
+/** Aligns one part left and one right. If both do not fit, the left one is cut. */
 export function spread(left: Line, right: Line, width: number): Line {
 	const end = truncate(right, width);
 	const room = width - lineWidth(end);
@@ -62,7 +63,7 @@ export function indent(lines: Line[], first: Line, rest: Line = [blank(lineWidth
 	return lines.map((line, index) => [...index === 0 ? first : rest, ...line]);
 }
 
-/** Breaks at spaces where it can, and anywhere where it must. Always gives at least one line. */
+/** Wraps a line at spaces, or inside a word that is too long. Always returns at least one line. */
 export function wrap(line: Line, width: number): Line[] {
 	const lines: Line[] = [];
 	let rest = line;
@@ -74,7 +75,7 @@ export function wrap(line: Line, width: number): Line[] {
 
 		const text = head.map(part => part.text).join('');
 		const space = tail[0]!.text.startsWith(' ') ? text.length : text.lastIndexOf(' ');
-		// A space in the indent, or far back in CJK text, is no place to break.
+		// Breaking at a space in the indent would leave an empty line, and at one far back, as in CJK text, a very short one.
 		const isBreakable = space > 0 && text.slice(0, space).trim() !== '' && textWidth(text.slice(space)) < Math.max(24, width / 3);
 		const length = isBreakable ? space : Math.max(1, text.length);
 		lines.push(sliceLine(rest, 0, length));
@@ -90,7 +91,7 @@ export function wrapText(text: string, width: number, style?: Style): Line[] {
 	return printable(text).split('\n').flatMap(row => wrap([span(row, style)], width));
 }
 
-/** By UTF-16 offsets, as `String#slice`. */
+/** A part of a line, by UTF-16 offsets as in `String#slice`. */
 export function sliceLine(line: Line, start: number, end: number): Line {
 	let offset = 0;
 	return line.flatMap(part => {

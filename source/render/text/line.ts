@@ -1,4 +1,4 @@
-// Styled text as data. Whatever reaches a terminal passes through `span`, which keeps it text.
+// Styled text as data. Whatever reaches a terminal passes through `span`, which removes escape sequences and control characters.
 import process from 'node:process';
 import {printable} from '../../basics/escapes.js';
 

@@ -1,4 +1,4 @@
-// How many columns text takes. string-width has the last word, but it takes 50 ms to load and is slow to ask.
+// How many columns text takes. string-width takes 50 ms to load and is slow to call, so it is used only for uncommon characters.
 import {createRequire} from 'node:module';
 import type StringWidth from 'string-width';
 
@@ -32,10 +32,10 @@ export function textWidth(text: string): number {
 		return text.length;
 	}
 
-	// Only the stretches that need it are measured, each with the character before it, which a mark may attach to.
+	// Only the runs of other characters are measured. Each takes in the character before it, which a combining mark may attach to.
 	let width = text.length;
-	for (const [segmentText] of text.matchAll(notNarrow)) {
-		width += graphemes(segmentText).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - segmentText.length;
+	for (const [run] of text.matchAll(notNarrow)) {
+		width += graphemes(run).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0) - run.length;
 	}
 
 	return width;

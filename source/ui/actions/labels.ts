@@ -6,7 +6,7 @@ import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
 import {footerHints} from '../keys.js';
 
-/** Asks for each one's name in turn. Esc leaves the rest as they are, and `onEnd` is then not called. */
+/** Asks for each session's name in turn. Esc leaves the rest as they are, and `onEnd` is then not called. */
 export async function rename(app: App, sessions: FleetSession[], onEnd?: () => void, index = 0): Promise<void> {
 	const shown = sessions[index];
 	if (!shown) {

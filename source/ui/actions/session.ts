@@ -15,7 +15,7 @@ type Action = (app: App, session: FleetSession) => Promise<void>;
 
 type ResumeOptions = Omit<ResumeRequest, 'passedOn'>;
 
-/** `sessionOf` finds the session that a view's keys act on. */
+/** `getSession` finds the session that a view's keys act on. */
 export function sessionKeys<State>(getSession: (state: State) => FleetSession | undefined): Array<Binding<State>> {
 	const run = (act: Action) => async ({app, state}: Screen<State>) => withFreshSession(app, getSession(state), async session => act(app, session));
 	const hint = (text: (session: FleetSession) => string) => ({state}: Screen<State>) => {
@@ -43,7 +43,7 @@ export function sessionKeys<State>(getSession: (state: State) => FleetSession | 
 	];
 }
 
-/** The session may have been opened or closed elsewhere since it was drawn. */
+/** Reloads a session before acting on it, since it may have been opened or closed elsewhere after its row was drawn. */
 export async function withFreshSession(app: App, shown: FleetSession | undefined, act: (session: FleetSession) => Promise<void>): Promise<void> {
 	if (!shown) {
 		throw new UserError('Select a session first.', '');
@@ -81,7 +81,7 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	} else if (obstacle?.kind === 'directory-gone') {
 		await askAboutDirectory(app, options, obstacle);
 	} else {
-		// Found out here, a missing `claude` does not cost the user their search.
+		// Look for `claude` while the picker is still open, so that the user keeps their search if it is missing.
 		if (!app.host.isDemo) {
 			findClaude();
 		}
@@ -97,7 +97,7 @@ async function fork(app: App, options: ResumeOptions): Promise<void> {
 		title: `Fork “${title}”`,
 		text: 'This starts a new session from a copy of this one. A name is optional.',
 		verb: 'fork',
-		// Without a name of its own it would inherit its parent's, and the two could not be told apart.
+		// Without a name of its own, a fork would inherit its parent's, and the two could not be told apart.
 		onAnswer: async answer => resume(app, {...options, fork: true, name: answer || (name && `${name} (fork)`)}),
 	});
 }

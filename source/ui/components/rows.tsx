@@ -13,13 +13,13 @@ type Props<Item> = {
 	readonly area: Area;
 	/** An item may have any number of lines. Only those near the screen are drawn. */
 	readonly draw: (item: Item, isSelected: boolean) => Line[];
-	/** Is told what is on screen, and brings the scroll position back when the list is shown again. */
+	/** Receives what is on screen. It also keeps the scroll position while another view covers the list. */
 	readonly shownRef?: {current?: VisibleRows};
 };
 
 /** A list that scrolls no more than it takes to show the selected item. */
 export function Rows<Item extends {key: string}>({items, selected, area, draw, shownRef}: Props<Item>) {
-	// It goes by key, so that rows which arrive above do not move what is on screen.
+	// The top row is remembered by its key and not its index, so that rows which arrive above do not move what is on screen.
 	const [topKey, setTopKey] = useState(() => shownRef?.current?.topKey);
 	const getLines = useMemo(() => {
 		const drawn = new Map<string, Line[]>();

@@ -13,7 +13,7 @@ type Props = {
 	readonly session: FleetSession;
 	readonly run?: RunReference & {summary?: Summary};
 	readonly width: number;
-	/** Where lines are few it has only one: the title, or how the session ended. */
+	/** Where there is little room, the heading is one line: the title, or how the session ended. */
 	readonly only?: 'title' | 'ending';
 };
 
@@ -45,7 +45,7 @@ function headingLines({session, run, width, only}: Props, now: number): Line[] {
 	return lines.map(text => truncate(text, width));
 }
 
-// So that the facts are not taken for a part of the conversation.
+/** Dims the facts, so that they are not taken for a part of the conversation. */
 function faint(lines: Line[]): Line[] {
 	return lines.map(facts => facts.map(({text, style = styles.faint}) => ({text, style})));
 }

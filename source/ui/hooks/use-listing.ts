@@ -3,7 +3,7 @@ import {hasCurrentResults, currentListing, getListRequest, selectedIndex, withLi
 import {useLoad} from './use-load.js';
 import {useStore} from './use-store.js';
 
-/** Keeps the rows answering what is typed, and reaching at least a screenful past the selection. */
+/** Loads the rows for the current query, and more of them as needed to reach a screenful past the selection. */
 export function useListing(screen: Screen<ListState>, screenful: number): void {
 	const {app} = screen;
 	const state = useStore(screen);
@@ -26,7 +26,7 @@ export function useListing(screen: Screen<ListState>, screenful: number): void {
 		}
 	});
 
-	// The numbers on the tabs wait for the index. They are a nicety: a tab that cannot be listed says why when it is opened.
+	// The counts on the tabs are loaded once the index is complete. A failure is ignored: that tab shows it when it is opened.
 	useLoad(state.isFinal, async () => {
 		if (screen.state.isFinal && !app.state.progress) {
 			screen.set({counts: await app.host.ask('counts').catch(() => undefined)});

@@ -3,7 +3,7 @@ import {useApp} from './use-store.js';
 
 /**
 Runs `load` when `subject` changes, and again after each change on disk.
-A new subject aborts the signal. A change on disk waits its turn, or a slow search might never end.
+A new subject aborts the signal. A change on disk waits for the load in progress, or busy agents could keep a slow search from ever ending.
 */
 export function useLoad(subject: unknown, load: (signal: AbortSignal) => Promise<void>): void {
 	const app = useApp();

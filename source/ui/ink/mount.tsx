@@ -26,7 +26,7 @@ export async function mount(first: ViewRequest, {terminal, keys, onStart, ...hos
 		resolveOutcome = resolve;
 	});
 	const finish = (result: PickerOutcome) => {
-		// At once, so that not one more key is taken from whatever runs next.
+		// Stop reading at once, so that keys typed ahead reach the program that runs next.
 		terminal.release();
 		resolveOutcome(result);
 	};

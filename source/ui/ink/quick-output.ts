@@ -1,5 +1,5 @@
 // Ink's Output makes an object of every cell on screen, which took nine tenths of a frame. Where no text overlaps
-// or is cut at its side, a row is only its pieces with spaces between them. Any other frame is left to Ink.
+// or is cut at its side, a row is only its segments with spaces between them. Any other frame is left to Ink.
 import stringWidth from './quick-width.js';
 
 type Clip = {x1?: number; x2?: number; y1?: number; y2?: number};

@@ -1,4 +1,4 @@
-// Stands in for string-width inside Ink's bundle. Ink measures every line of every frame, and most were in the last one too.
+// Replaces string-width, with a cache, inside Ink's bundle. Ink measures every line of every frame, and most were in the last one too.
 import {withoutEscapes} from '../../basics/escapes.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {textWidth} from '../../render/text/width.js';

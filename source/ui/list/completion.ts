@@ -23,7 +23,7 @@ export async function loadCompletions({app, state}: Screen<ListState>): Promise<
 	return words.some(other => other.toLowerCase() === word.toLowerCase()) ? [] : words;
 }
 
-/** Gives false if there was nothing to complete. */
+/** Puts the best completion into the query. Returns false if there was nothing to complete. */
 export async function complete(screen: Screen<ListState>): Promise<boolean> {
 	const [word] = await loadCompletions(screen);
 	if (word !== undefined) {
@@ -34,7 +34,7 @@ export async function complete(screen: Screen<ListState>): Promise<boolean> {
 	return word !== undefined;
 }
 
-/** Those that were found for what is typed now, and what the first would add. */
+/** The completions for the current text, and the characters that the first of them would add. */
 export function shownCompletions(state: ListState): {words: string[]; rest: string} {
 	const word = lastWord(state);
 	const words = word !== undefined && state.completions?.text === state.field.text ? state.completions.words : [];

@@ -10,7 +10,7 @@ import {keyFor} from '../keys.js';
 import {hasNoSessions, currentListing, type ListState} from './state.js';
 import {tabs} from './tabs.js';
 
-/** Stands in for the rows when there are none. */
+/** The message that is shown when there are no rows. */
 export function Empty({screen}: ScreenProps<ListState>) {
 	useStore(screen);
 	const width = Math.min(useStore(screen.app).size.width - 4, 64);
@@ -52,8 +52,14 @@ function emptyText(screen: Screen<ListState>): string[] {
 	}
 
 	if (query !== '') {
-		return [`Nothing matches “${query}”`, state.isProjectOnly ? `Only ${baseName(state.project)} was searched. ${widen}` : 'Try other words, or fewer filters.'];
+		const advice = state.isProjectOnly ? `Only ${baseName(state.project)} was searched. ${widen}` : 'Try other words, or fewer filters.';
+		return [`Nothing matches “${query}”`, advice];
 	}
 
-	return state.isProjectOnly && state.tab !== 'doctor' ? [`${state.tab === 'learned' ? 'Nothing learned' : `No ${state.tab}`} in ${formatPath(state.project)}`, widen] : tabs[state.tab].empty;
+	if (state.isProjectOnly && state.tab !== 'doctor') {
+		const nothing = state.tab === 'learned' ? 'Nothing learned' : `No ${state.tab}`;
+		return [`${nothing} in ${formatPath(state.project)}`, widen];
+	}
+
+	return tabs[state.tab].empty;
 }

@@ -2,7 +2,7 @@
 import type {Screen} from '../app.js';
 import {currentListing, selectedIndex, withSelection, type ListState} from './state.js';
 
-/** Acts on the selected group, or on the one that the selected row is in. */
+/** Expands or collapses the selected group, or the one that the selected row is in. */
 export function setFold(list: Screen<ListState>, isOpen: boolean): void {
 	const {state} = list;
 	const rows = currentListing(state)?.rows ?? [];

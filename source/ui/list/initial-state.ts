@@ -10,7 +10,7 @@ import {getListRequest, withListing, type ListState} from './state.js';
 
 export type PickerOptions = {profiles: Profile[]; query: string; isExact: boolean};
 
-/** From a small file that the last refresh left, so that no database is opened before the first frame. */
+/** The list's first state. Its rows come from a small file that the last refresh wrote, so that no database is opened before the first frame. */
 export function initialState({profiles, query, isExact}: PickerOptions, size: Size): ListState {
 	const state: ListState = {
 		tab: 'sessions',

@@ -43,7 +43,7 @@ async function hide(list: Screen<ListState>): Promise<void> {
 	list.set({marked: []});
 }
 
-/** A team goes with its lead. */
+/** The marked sessions, or else the selected one. A team's lead brings its teammates. */
 function getTargets(state: ListState): FleetSession[] {
 	const row = selectedRow(state);
 	if (state.marked.length > 0) {

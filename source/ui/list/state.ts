@@ -10,7 +10,7 @@ export type ListState = {
 	field: Field;
 	/** The doctor's filter while another tab is shown, and their shared query while the doctor is. */
 	otherField: Field;
-	/** Each tab's latest rows. Its selection is the first row until there is a key. */
+	/** Each tab's latest rows. Without a `selectedKey`, the first row is selected. */
 	results: Partial<Record<Tab, {listing: Listing; selectedKey?: string}>>;
 	/** Whether the rows were asked for after the index had caught up. */
 	isFinal: boolean;
@@ -23,9 +23,9 @@ export type ListState = {
 	marked: FleetSession[];
 	fleet?: Listing['fleet'];
 	counts?: TabCounts;
-	/** What could end the filter that is being typed. */
+	/** Completions for the filter that is being typed, and the text that they were found for. */
 	completions?: {text: string; words: string[]};
-	/** Until the user chooses, these two go by the terminal's size. */
+	/** The user's choices for the preview and for one-line rows. While they are undefined, the terminal's size decides. */
 	hasPreview?: boolean;
 	isCompact?: boolean;
 	preview?: {subject: string; screen?: Screen};
@@ -78,7 +78,7 @@ export function withListing({results, isFinal: wasFinal}: ListState, listing: Li
 	return {results: {...results, [tab]: {listing, selectedKey}}, fleet: listing.fleet, failure: undefined, isFinal: wasFinal || isFinal};
 }
 
-/** A query goes along between sessions, agents and what they learned, since all answer "who knows about that?". */
+/** Switches tab. Sessions, Agents and Learned share one query, since all answer "who knows about that?". Doctor has its own. */
 export function withTab(state: ListState, tab: Tab): Partial<ListState> {
 	const isShared = tab !== 'doctor' && state.tab !== 'doctor';
 	return {tab, preview: undefined, ...!isShared && {field: state.otherField, otherField: state.field}};

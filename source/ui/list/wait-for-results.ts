@@ -1,4 +1,4 @@
-// Holds a key back until the rows answer what was typed.
+// Holds a key back until the rows for the current query have arrived.
 import {UserError} from '../../basics/errors.js';
 import type {Binding, Screen} from '../app.js';
 import type {Key} from '../terminal/decoder.js';
@@ -9,7 +9,7 @@ type List = Screen<ListState>;
 
 const searchTimeoutMilliseconds = 10_000;
 
-/** Someone who types a query and Enter without looking means the best match for it, not for what was on screen. */
+/** Makes bindings wait for the search. Someone who quickly types "webhook" and Enter means the best match for that, not for "web". */
 export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
 	const wait = async (list: List) => {
 		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchTimeoutMilliseconds));
@@ -25,7 +25,7 @@ export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding
 	}));
 }
 
-/** The key was given to this binding for a row that the answer may have replaced. */
+/** Checks `when` again: the binding was chosen for the row that was selected before the new results arrived. */
 async function runIfStillApplies(binding: Binding<ListState>, list: List, key: Key): Promise<void> {
 	if (binding.when?.(list) === false) {
 		throw new UserError('The selection changed, so that key did nothing.', '');
@@ -34,7 +34,13 @@ async function runIfStillApplies(binding: Binding<ListState>, list: List, key: K
 	await binding.run(list, key);
 }
 
+/** Whether the rows belong to the query, and are loaded far enough for a page down. */
 function isReady(list: List): boolean {
-	const listing = currentListing(list.state);
-	return hasCurrentResults(list.state) && (!listing!.hasMore || selectedIndex(list.state) + computeLayout(list.state, list.app.state.size).screenful < listing!.rows.length);
+	if (!hasCurrentResults(list.state)) {
+		return false;
+	}
+
+	const {rows, hasMore} = currentListing(list.state)!;
+	const {screenful} = computeLayout(list.state, list.app.state.size);
+	return !hasMore || selectedIndex(list.state) + screenful < rows.length;
 }

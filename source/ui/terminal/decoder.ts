@@ -14,7 +14,7 @@ const controls: Record<string, string> = {
 	'\u001C': 'ctrl+\\', '\u001D': 'ctrl+]', '\u001E': 'ctrl+^', '\u001F': 'ctrl+/',
 };
 
-// By final letter, or by the number before a tilde.
+// The keys of escape sequences, by their final letter (`ESC [ A`) or by the number before a tilde (`ESC [ 5 ~`).
 const sequences: Record<string, string> = {
 	A: 'up', B: 'down', C: 'right', D: 'left', H: 'home', F: 'end', M: 'enter', P: 'f1', Q: 'f2', R: 'f3', S: 'f4', Z: 'shift+tab',
 	1: 'home', 3: 'delete', 4: 'end', 5: 'pageup', 6: 'pagedown', 7: 'home', 8: 'end', 11: 'f1', 12: 'f2', 13: 'f3', 14: 'f4',
@@ -30,7 +30,7 @@ const wholeSequence = /^\u001B(?:\[M...|\[\[.|\u001B[[O][A-D]|(?!\[[M[])[[O][ -?
 const sequenceStart = /^\u001B(?:\[M.{0,2}|\[\[|\u001B[[O]?|[[O][ -?]*)?$/s;
 /* eslint-enable no-control-regex */
 
-/** Whether some terminal can send it. Ctrl with h, i or m arrives as backspace, tab or enter. */
+/** Whether a terminal can send the key of this name. Ctrl with h, i or m arrives as backspace, tab or enter. */
 export function isKeyName(name: string): boolean {
 	const isPlain = (key: string) => /^(?:\S|ctrl\+[a-gj-ln-z])$/u.test(key) || Object.values(controls).includes(key);
 	return isPlain(name.replace(/^alt\+/, ''))
@@ -66,7 +66,7 @@ export class KeyDecoder {
 		const rest = this.take(this.pending.length);
 		this.pasted = undefined;
 		if (pasted !== undefined) {
-			// Someone whose paste never ended may have tried to quit since.
+			// The paste's end mark never came. If the user has pressed Ctrl+C since, that is in the text, and still quits.
 			return [rest.includes('\u0003') ? characterKey('\u0003') : {name: 'paste', text: pasted + rest}];
 		}
 

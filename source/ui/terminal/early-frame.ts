@@ -1,5 +1,5 @@
 // The first list, painted before Ink has loaded, which takes several times as long as everything else.
-// A test holds each of its lines to what Ink then draws there.
+// A test checks that each of its lines equals what Ink then draws there.
 import {formatCount} from '../../render/text/format.js';
 import {fit} from '../../render/text/layout.js';
 import {line, paint, span, styles, type Line, type Palette} from '../../render/text/line.js';

@@ -14,7 +14,7 @@ export class Input extends EventEmitter {
 	private stream: tty.ReadStream | undefined;
 	private isPaused = true;
 	private buffered = '';
-	/** How many bytes have come since the input last ran dry. */
+	/** How many bytes have come without a break. Many mean a paste, which is read in large chunks. */
 	private burstLength = 0;
 	/** Before raw mode the kernel turns Enter into a line feed, which at any other time is Ctrl+J. */
 	private isFromBeforeRawMode = false;
@@ -46,7 +46,7 @@ export class Input extends EventEmitter {
 		this.stream = undefined;
 	}
 
-	/** Nothing is read during a pause, so in a long one the kernel is asked to watch for Ctrl+C. */
+	/** Stops reading. Ctrl+C would then go unseen, so after a while the terminal is told to send it as a signal. */
 	pause(): void {
 		this.isPaused = true;
 		this.stream?.pause();
@@ -78,7 +78,7 @@ export class Input extends EventEmitter {
 		}
 	}
 
-	// Two turns of the event loop have one look at the terminal between them.
+	/** Ends the burst if no more input is waiting. Node polls the terminal once between two turns of the event loop. */
 	private async resetWhenDrained(): Promise<void> {
 		const {burstLength: burst} = this;
 		await nextTurn();

@@ -7,7 +7,7 @@ type Input = Pick<NodeJS.EventEmitter, 'on' | 'off'> & {pause: () => unknown; re
 // How long to wait for the rest of an escape sequence, and for more of a paste whose end may have been lost.
 const milliseconds = {escape: 25, paste: 1000};
 
-/** A promise from `press` holds the next key back until it settles. Gives a function that stops reading. */
+/** A promise from `press` holds the next key back until it settles. Returns a function that stops reading. */
 export function readKeys(input: Input, press: (key: Key) => Promise<void> | undefined): () => void {
 	const decoder = new KeyDecoder();
 	const queue: Key[] = [];
@@ -33,7 +33,8 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 		}
 
 		if (state === 'reading' && decoder.isWaiting && !timer) {
-			// After a long frame the timer is due before the rest has been read, so reading gets one more turn.
+			// After a slow frame the timer fires before the rest of a sequence has been read, and `ESC [ A` would be taken for Esc.
+			// The setImmediate lets Node read once more first.
 			const own = setTimeout(() => setImmediate(() => timer === own && flushDecoder()), decoder.isPasting ? milliseconds.paste : milliseconds.escape);
 			timer = own;
 		}

@@ -84,7 +84,7 @@ export class Terminal {
 		this.paintSoon();
 	}
 
-	/** Gives a sentence that says where the text went, calling it `what`. */
+	/** Copies text to the clipboard. Returns a sentence that says where it went, in which it is called `what`. */
 	async copy(text: string, what: string): Promise<string> {
 		const {copy} = await import('./clipboard.js');
 		return copy(text, what);
@@ -105,9 +105,9 @@ export class Terminal {
 
 	async suspend(): Promise<void> {
 		await this.lend(async () => {
-			// The whole group, as the terminal would: we may be running under `npm start`.
+			// Stop the whole process group, as the terminal would, since we may be running under `npm start`.
 			process.kill(0, 'SIGTSTP');
-			// `kill %1` wakes us in the background, where taking the terminal would stop us again before its signal was handled.
+			// `kill %1` sends SIGTERM and wakes us in the background. Taking the terminal there would stop us again, so SIGTERM gets time to be handled.
 			await sleep(30);
 		});
 	}
@@ -127,7 +127,7 @@ export class Terminal {
 		}
 	};
 
-	/** While the terminal is lent, Ctrl+C and Ctrl+\ are the borrower's. */
+	/** Exits on a signal. While another program has the terminal, Ctrl+C and Ctrl+\ are meant for that program, and are ignored. */
 	handleSignal(signal: typeof endingSignals[number]): void {
 		if (this.isActive || signal === 'SIGHUP' || signal === 'SIGTERM') {
 			process.exit(128 + constants.signals[signal]);
