@@ -11,10 +11,10 @@ import {candidateJson} from '../../render/json/restore.js';
 import {candidateLines, reopeningLines} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagValue, type Invocation} from '../command.js';
-import {commandToPaste} from './hand-over.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
+import {commandToPaste} from './hand-over.js';
 
 const obstacleDescriptions = {expired: 'has expired', 'already-open': 'is already open', 'directory-gone': 'has lost its directory'};
 

@@ -12,10 +12,10 @@ import {plural} from '../../render/text/format.js';
 import {candidateLines, checklistItems} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagCount, usageError, type Invocation} from '../command.js';
-import {getDestination, openWindows} from './open-windows.js';
 import {
 	canAsk, note, outputWidth, printJson, printLines, warn,
 } from '../output.js';
+import {getDestination, openWindows} from './open-windows.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags, profiles, words} = invocation;

@@ -12,8 +12,8 @@ import {hookEventNames} from '../../claude/launch/hook-input.js';
 import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
 import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';
 import {parseSettings, userSettingsPath} from '../../claude/state/settings.js';
-import {hookCommand, ourHooks} from './command.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
+import {hookCommand, ourHooks} from './command.js';
 
 const recordKey = 'settings';
 

@@ -11,10 +11,10 @@ import {readJob} from '../../claude/state/jobs.js';
 import {attachArguments, childSessionVariables, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
 import {bypassesPermissions} from '../../claude/state/settings.js';
 import {openJournal} from '../restore/journal.js';
-import {isLatestLaunch} from './launch-records.js';
 import {findProgram, shellWord, shellWords} from '../../platform/shell.js';
 import {locatePane} from '../tmux.js';
 import type {FleetSession, LiveProcess, Replay} from '../types.js';
+import {isLatestLaunch} from './launch-records.js';
 
 export type ResumeRequest = {
 	session: FleetSession;

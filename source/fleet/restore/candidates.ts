@@ -1,9 +1,9 @@
 // Which sessions a restore offers, and which it takes unasked.
 import type {Profile} from '../../config/profile.js';
-import {openJournal, markHandled} from './journal.js';
 import {findResumeObstacle, planReplay} from '../launch/launch.js';
 import {findProfile} from '../status/fleet.js';
 import type {FleetSession} from '../types.js';
+import {openJournal, markHandled} from './journal.js';
 
 type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
 

@@ -4,10 +4,10 @@ import type {SessionActivity} from '../../catalog/session.js';
 import {jobId, listJobIds, readJob} from '../../claude/state/jobs.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../../claude/state/pid-files.js';
-import type {SessionEvidence} from './interruption-rule.js';
-import {parseSessionId, type Journal} from './journal.js';
 import {checkLiveness, type Liveness} from '../../platform/processes.js';
 import type {LiveProcess} from '../types.js';
+import type {SessionEvidence} from './interruption-rule.js';
+import {parseSessionId, type Journal} from './journal.js';
 
 export type KnownProcess = PidFile & {liveness: Liveness};
 

@@ -5,15 +5,15 @@ import {isSwept} from '../../catalog/kept.js';
 import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {parseTmuxSession} from '../../claude/state/pid-files.js';
+import {ignoreErrors} from '../record-store.js';
+import type {Interruption, SessionSource} from '../types.js';
 import {
 	evidenceStart, exitWindow, findInterruptions, type Clock, type SessionEvidence, type InterruptionVerdict,
 } from './interruption-rule.js';
 import {
 	openJournal, shutdownTimesKey, markHandled, type Journal, type RecordedInterruption,
 } from './journal.js';
-import {ignoreErrors} from '../record-store.js';
 import {addLastRecords, gatherEvidence, type KnownProcess} from './evidence.js';
-import type {Interruption, SessionSource} from '../types.js';
 
 type Interruptions = {
 	/** The sessions that the rule looked at. */

@@ -1,8 +1,8 @@
 // The rule for which sessions were cut off, as a pure function. docs/restoring.md words it for users.
 import {day, hour, second} from '../../basics/time.js';
 import {isExitCommand} from '../../claude/records/slash-commands.js';
-import type {LastShutdownTimes} from './journal.js';
 import type {Interruption} from '../types.js';
+import type {LastShutdownTimes} from './journal.js';
 
 /** Older endings are ignored. The time that the machine was off does not count. */
 export const maximumAge = 7 * day;
@@ -98,7 +98,7 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noS
 }
 
 /** Picks, from the orderly endings that nothing explains, those that look like a shutdown: several at once, a signal, or the last before boot. */
-function addShutdowns({interruptions, shutdownTimes: shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
+function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
 	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
 	const isReliable = (session: SessionEvidence) => !session.isInApp && (!session.isExitTooLate || lastSignal(session) !== undefined);
 	const reliable = endings.filter(session => isReliable(session));

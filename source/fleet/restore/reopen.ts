@@ -3,19 +3,19 @@ import {setTimeout} from 'node:timers/promises';
 import {UserError, describeError} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {minute, second} from '../../basics/time.js';
-import type {RestoreDestination} from './destination.js';
-import {isHandled} from './interruption-journal.js';
-import {openJournal, markHandled, type Journal} from './journal.js';
 import {
 	findClaude, planLaunch, findResumeObstacle, type ResumeObstacle,
 } from '../launch/launch.js';
 import {takeLock} from '../lock.js';
-import {runOpenCommand, type OpenCommandRun} from './open-command.js';
 import {putBack} from '../pins/pins.js';
 import {findProfile} from '../status/fleet.js';
 import {ignoreErrors} from '../record-store.js';
-import {liveProcesses, readProcesses} from './evidence.js';
 import type {FleetSession, LiveProcess} from '../types.js';
+import {liveProcesses, readProcesses} from './evidence.js';
+import {runOpenCommand, type OpenCommandRun} from './open-command.js';
+import {openJournal, markHandled, type Journal} from './journal.js';
+import {isHandled} from './interruption-journal.js';
+import type {RestoreDestination} from './destination.js';
 import {
 	closeWindow, defaultTmuxSession, cancelCommand, listWindows, openWindow, type TmuxWindow,
 } from './tmux-windows.js';

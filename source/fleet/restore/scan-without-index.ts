@@ -9,20 +9,20 @@ import {deduplicateSessions, type Session} from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {addFile, isSessionId, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../../claude/layout.js';
 import {bootTime} from '../../platform/boot.js';
+import {pinStore} from '../pins/pins.js';
+import {
+	describeSessions, findProfile, readFleet, inMemorySource,
+} from '../status/fleet.js';
+import {ignoreErrors} from '../record-store.js';
+import type {FleetSession} from '../types.js';
 import {isHandled} from './interruption-journal.js';
 import {
 	evidenceStart, groupGap, maximumAge, recentSampleSize,
 } from './interruption-rule.js';
 import {openJournal, shutdownTimesKey, parseSessionId} from './journal.js';
-import {pinStore} from '../pins/pins.js';
 import {restoreCandidates} from './candidates.js';
-import {
-	describeSessions, findProfile, readFleet, inMemorySource,
-} from '../status/fleet.js';
-import {ignoreErrors} from '../record-store.js';
 import {summarizeTail} from './transcript-tail.js';
 import {readProcesses} from './evidence.js';
-import type {FleetSession} from '../types.js';
 
 // A missing exit record means a kill only if that release of Claude Code writes one. This many transcripts are searched for an example.
 const sameReleaseSampleSize = 20;

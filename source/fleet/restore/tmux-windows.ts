@@ -1,4 +1,5 @@
 // One tmux window for each reopened session. It holds the user's shell, in which Claude Code is an ordinary job.
+import process from 'node:process';
 import {printable} from '../../basics/escapes.js';
 import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';

@@ -5,8 +5,8 @@ import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {minute} from '../../basics/time.js';
 import {findSessionTranscripts} from '../../catalog/kept.js';
-import {serviceStore} from './services.js';
 import {RecordStore} from '../record-store.js';
+import {serviceStore} from './services.js';
 
 /** The next run counts from `countsFrom`. For a run that was due at 9:00 and began at the 9:05 check, that is 9:00, so that runs do not drift. */
 export type LastRun = {startedAt: number; countsFrom: number; exitCode?: number};

@@ -11,11 +11,11 @@ import {findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeRequ
 import {takeLock} from '../lock.js';
 import {putBack, syncPins} from '../pins/pins.js';
 import {runClaude} from '../launch/run-claude.js';
-import {lastRunStore, nextRunAt, recordStart, type LastRun, type JobSchedule} from './schedule.js';
-import type {Supervision} from './services.js';
 import {ignoreErrors} from '../record-store.js';
 import {scanSession} from '../restore/scan-without-index.js';
 import type {FleetSession} from '../types.js';
+import type {Supervision} from './services.js';
+import {lastRunStore, nextRunAt, recordStart, type LastRun, type JobSchedule} from './schedule.js';
 
 type Supervisor = {
 	/** The wait before the first retry. It doubles each time. */

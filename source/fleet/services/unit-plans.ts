@@ -9,9 +9,9 @@ import type {Session} from '../../catalog/session.js';
 import {bypassFlag} from '../../claude/launch/flags.js';
 import {stableNodePath, stableScriptPath} from '../launch/stable-paths.js';
 import {claudeProgram} from '../launch/launch.js';
+import {findProgram, searchPath} from '../../platform/shell.js';
 import {minutesBetweenChecks} from './schedule.js';
 import {restoreKey, type Supervision} from './services.js';
-import {findProgram, searchPath} from '../../platform/shell.js';
 import type {Unit} from './unit.js';
 
 // The variables that are copied into a unit. They hold only paths: credentials come from an env file, which is read at run time.

@@ -1,12 +1,12 @@
 import type {Reopening} from '../../fleet/restore/reopen.js';
 import {certainCandidates, restoreReason} from '../../fleet/restore/candidates.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {briefingLines} from './briefing.js';
 import {formatAgo, formatPath, plural, shortId} from '../text/format.js';
 import {indent, truncate, wrap} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line,
 } from '../text/line.js';
+import {briefingLines} from './briefing.js';
 
 export type ChecklistItem = {key: string; label: Line; detail: Line; briefing: Line[]; isTicked: boolean};
 
