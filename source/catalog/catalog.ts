@@ -18,13 +18,13 @@ export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total
 /** `project` is absent for a directory that sessions only passed through. */
 type Directory = {claudeDir: string; cwd: string; project?: string};
 
-type Loaded = {revisions: string; cards: Card[]; byId?: Map<string, Card>; sessions?: Session[]};
+type LoadedCards = {revisions: string; cards: Card[]; byId?: Map<string, Card>; sessions?: Session[]};
 
-const mostAttempts = 5;
+const maxAttempts = 5;
 
 export class Catalog {
 	readers: IndexReader[] = [];
-	private loaded: Loaded | undefined;
+	private loaded: LoadedCards | undefined;
 	/** The file last opened for each directory, whether or not that succeeded. */
 	private readonly opened = new Map<Profile, string>();
 
@@ -40,7 +40,7 @@ export class Catalog {
 			} catch (error) {
 				// An index that another process drops under this one can fail in any way.
 				const isOvertaken = error instanceof DatabaseError && [...this.opened].some(([profile, file]) => indexFile(profile) !== file);
-				if (attempt === mostAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
+				if (attempt === maxAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
 					throw toIndexWriteError(error) ?? error;
 				}
 
@@ -165,7 +165,7 @@ export class Catalog {
 		}
 	}
 
-	private current(): Loaded {
+	private current(): LoadedCards {
 		const revisions = this.readers.map(({revision}) => revision).join(' ');
 		if (this.loaded?.revisions !== revisions) {
 			const copies = this.readers.map(reader => reader.cards());
@@ -182,7 +182,7 @@ export class Catalog {
 
 	private async drop(): Promise<void> {
 		this.close();
-		for (const profile of this.reachable()) {
+		for (const profile of this.reachableProfiles()) {
 			dropIndex(this.opened.get(profile) ?? indexFile(profile));
 		}
 
@@ -190,11 +190,11 @@ export class Catalog {
 	}
 
 	private async load(): Promise<void> {
-		const reachable = this.reachable();
-		if (reachable.length !== this.readers.length || this.readers.some(({store}) => isReplaced(store))) {
+		const reachableProfiles = this.reachableProfiles();
+		if (reachableProfiles.length !== this.readers.length || this.readers.some(({store}) => isReplaced(store))) {
 			this.close();
 			this.opened.clear();
-			for (const profile of reachable) {
+			for (const profile of reachableProfiles) {
 				const file = indexFile(profile);
 				this.opened.set(profile, file);
 				this.readers.push(new IndexReader(await openStore(profile, file)));
@@ -207,7 +207,7 @@ export class Catalog {
 	}
 
 	// The index of a directory that is not mounted is left as it is.
-	private reachable(): Profile[] {
+	private reachableProfiles(): Profile[] {
 		return this.profiles.filter(({claudeDir}) => statIfExists(claudeDir)?.isDirectory());
 	}
 }

@@ -10,13 +10,13 @@ export const indexVersion = 2;
 
 /** The index that is in use. It may not exist yet. */
 export function indexFile({cacheDir}: Profile): string {
-	return fileFor(cacheDir, Math.max(0, ...listFolder(cacheDir).map(name => generationOf(name))));
+	return getIndexPath(cacheDir, Math.max(0, ...listFolder(cacheDir).map(name => parseGeneration(name))));
 }
 
 /** Several processes may drop the same file at once, and all go on to the same new one. */
 export function dropIndex(file: string): void {
 	const folder = path.dirname(file);
-	const next = fileFor(folder, generationOf(path.basename(file)) + 1);
+	const next = getIndexPath(folder, parseGeneration(path.basename(file)) + 1);
 	makePrivateFolder(folder);
 	// Not opened if it is there: closing any descriptor of a file gives up this process's locks on it.
 	if (!fs.existsSync(next)) {
@@ -30,16 +30,16 @@ export function dropIndex(file: string): void {
 export function removeOlderIndexes(file: string): void {
 	const folder = path.dirname(file);
 	const isNewer = (name: string) => Number(/^[a-z]+-(\d+)/.exec(name)?.[1]) > indexVersion;
-	for (const name of listFolder(folder).filter(name => !isNewer(name) && generationOf(name) < generationOf(path.basename(file)))) {
+	for (const name of listFolder(folder).filter(name => !isNewer(name) && parseGeneration(name) < parseGeneration(path.basename(file)))) {
 		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
 	}
 }
 
-function fileFor(folder: string, generation: number): string {
+function getIndexPath(folder: string, generation: number): string {
 	return path.join(folder, `index-${indexVersion}-${generation}.db`);
 }
 
-function generationOf(name: string): number {
+function parseGeneration(name: string): number {
 	const [, nameVersion, generation] = /^index-(\d+)-(\d{1,9})\.db/.exec(name) ?? [];
 	return Number(nameVersion) === indexVersion ? Number(generation) : -1;
 }

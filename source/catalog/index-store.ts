@@ -82,16 +82,16 @@ export async function openStore(profile: Profile, file: string): Promise<IndexSt
 async function openToWrite(file: string): Promise<Database> {
 	const database = new Database(file);
 	try {
-		await whenFree(() => {
+		await retryWhileBusy(() => {
 			database.execute('PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
-			if (versionOf(database) > indexVersion) {
+			if (readVersion(database) > indexVersion) {
 				throw new UserError(`${file} was made by a newer ccmuster.`, 'Upgrade this one, or run `ccmuster index --rebuild`.');
 			}
 
-			if (versionOf(database) !== indexVersion) {
+			if (readVersion(database) !== indexVersion) {
 				removeOlderIndexes(file);
 				database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-				database.execute(versionOf(database) === indexVersion ? 'COMMIT' : `${schema} COMMIT`);
+				database.execute(readVersion(database) === indexVersion ? 'COMMIT' : `${schema} COMMIT`);
 			}
 		});
 		return database;
@@ -104,14 +104,14 @@ async function openToWrite(file: string): Promise<Database> {
 // Even a reader of a write-ahead log must make a file, unless it is told that nothing will change.
 function openToRead(file: string, refusal: unknown): Database {
 	const database = describeWriteFailure(refusal) && statIfExists(file)?.size ? new Database(`${pathToFileURL(file).href}?immutable=1`) : undefined;
-	if (!database || versionOf(database) !== indexVersion) {
+	if (!database || readVersion(database) !== indexVersion) {
 		throw refusal;
 	}
 
 	return database;
 }
 
-function versionOf(database: Database): number {
+function readVersion(database: Database): number {
 	return database.rows<{user_version: number}>('PRAGMA user_version')[0]!.user_version;
 }
 
@@ -122,7 +122,7 @@ export function isReplaced({profile, file, inode}: IndexStore): boolean {
 
 /** Takes SQLite's own write lock, which dies with its holder. A commit gives it up. */
 export async function lock(store: IndexStore, onWait: () => void): Promise<void> {
-	await whenFree(() => store.database.execute('BEGIN IMMEDIATE'), () => {
+	await retryWhileBusy(() => store.database.execute('BEGIN IMMEDIATE'), () => {
 		onWait();
 		return dataVersion(store);
 	});
@@ -147,7 +147,7 @@ export function writeMeta({database}: IndexStore, key: string, value: unknown): 
 }
 
 /** `progress` gives a number that changes while the holder of the lock is getting on. */
-async function whenFree(attempt: () => void, progress = () => 0): Promise<void> {
+async function retryWhileBusy(attempt: () => void, progress = () => 0): Promise<void> {
 	let seen = {progress: Number.NaN, at: 0};
 	for (;;) {
 		try {

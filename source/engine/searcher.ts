@@ -75,9 +75,9 @@ export class Searcher {
 
 	/** The ids of the sessions that were hidden by hand, or by a query in the configuration. */
 	async hidden(): Promise<Set<string>> {
-		const moment = this.getSnapshot();
-		moment.hidden ??= this.findHidden(moment);
-		return moment.hidden;
+		const snapshot = this.getSnapshot();
+		snapshot.hidden ??= this.findHidden(snapshot);
+		return snapshot.hidden;
 	}
 
 	index(): TextIndex {

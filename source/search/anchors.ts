@@ -6,7 +6,7 @@ import type {Catalog} from '../catalog/catalog.js';
 import type {Excerpt} from '../catalog/read/passages.js';
 import type {Postings} from '../catalog/read/postings.js';
 import type {Session} from '../catalog/session.js';
-import {toolTextWith} from './best-message.js';
+import {findToolText} from './best-message.js';
 import {editsMatching} from './filters.js';
 import {createTerm, type Filter, type Term} from './query.js';
 
@@ -15,12 +15,12 @@ type Anchor = {excerpt: Excerpt; term: Term};
 // Git prints at least this much of a hash.
 const printedLength = 7;
 
-export async function anchorsFor(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {
+export async function createAnchorFinder(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {
 	const filter = filters.find(({key, isNegated}) => (key === 'file' || key === 'commit') && !isNegated);
 	if (filter?.key === 'commit') {
 		const term = {...createTerm(filter.value.slice(0, printedLength)), isPrefix: true};
 		return card => {
-			const excerpt = toolTextWith(postings, term, card);
+			const excerpt = findToolText(postings, term, card);
 			return excerpt && {excerpt, term};
 		};
 	}

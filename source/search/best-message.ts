@@ -4,20 +4,20 @@ import type {Excerpt} from '../catalog/read/passages.js';
 import type {Postings} from '../catalog/read/postings.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
-import {rawTest} from './raw-test.js';
-import {bestRange} from './snippet.js';
+import {createRawPrefilter} from './raw-prefilter.js';
+import {findBestRange} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 
 // A passage can be the best by the index and yet lack a term's punctuation. This many are tried for one that has it.
-const mostPassagesTried = 4;
+const maxPassagesTried = 4;
 
 /** `passages` are the session's, best first. */
-export function bestMessage(postings: Postings, passages: number[], terms: TermHits[]): Excerpt | undefined {
+export function findBestMessage(postings: Postings, passages: number[], terms: TermHits[]): Excerpt | undefined {
 	const literal = terms.filter(({typed}) => !isPlainWord(typed));
-	const tried = literal.length > 0 ? passages.filter(passage => literal.every(hits => hits.mayStandIn(passage))).slice(0, mostPassagesTried) : [];
-	const checked = tried.find(passage => literal.every(hits => hits.standsIn(passage)));
+	const tried = literal.length > 0 ? passages.filter(passage => literal.every(hits => hits.isIndexedAsTyped(passage))).slice(0, maxPassagesTried) : [];
+	const checked = tried.find(passage => literal.every(hits => hits.isInText(passage)));
 	for (const passage of checked === undefined ? passages : [checked]) {
-		const excerpt = bestExcerpt(postings, passage, terms);
+		const excerpt = findBestExcerpt(postings, passage, terms);
 		if (excerpt) {
 			return excerpt;
 		}
@@ -26,30 +26,30 @@ export function bestMessage(postings: Postings, passages: number[], terms: TermH
 	return undefined;
 }
 
-export function worthAmong(terms: TermHits[]): (term: Term) => number {
+export function createWorthLookup(terms: TermHits[]): (term: Term) => number {
 	const worths = new Map(terms.map(({term, groups, rarity}) => [term, Math.max(groups[0]?.worth ?? 0, term.isFiller ? 0 : rarity)]));
 	return term => worths.get(term) ?? 0;
 }
 
 /** The first call or result of a session that holds a term. */
-export function toolTextWith(postings: Postings, term: Term, card: Card): Excerpt | undefined {
+export function findToolText(postings: Postings, term: Term, card: Card): Excerpt | undefined {
 	const passages = term.words.length === 0 ? [] : postings.findPassages('tool', [term])[0]!;
 	return passages
 		.filter(passage => postings.owners[passage] === card.index)
 		.sort(postings.inReadingOrder)
-		.flatMap(passage => [...postings.read(passage, rawTest(term))])
+		.flatMap(passage => [...postings.read(passage, createRawPrefilter(term))])
 		.find(({text, role}) => role !== 'output' && hasTerm(term, text));
 }
 
 /** A passage of tool text has many records, of which only those that may hold its rarest word are parsed. */
-function bestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Excerpt | undefined {
+function findBestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Excerpt | undefined {
 	const terms = hits.map(({term}) => term);
 	const content = terms.filter(({isFiller}) => !isFiller);
 	const [rarest] = hits.filter(candidate => !candidate.typed.isFiller && candidate.isIn(passage)).sort((a, b) => b.rarity - a.rarity);
-	const worthOf = worthAmong(hits);
+	const getWorth = createWorthLookup(hits);
 	let best: {excerpt?: Excerpt; worth: number} = {worth: 0};
-	for (const excerpt of postings.read(passage, rarest && postings.isTool(passage) ? rawTest(rarest.term) : undefined)) {
-		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? bestRange(excerpt.text, terms, worthOf) : {worth: 0};
+	for (const excerpt of postings.read(passage, rarest && postings.isTool(passage) ? createRawPrefilter(rarest.term) : undefined)) {
+		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? findBestRange(excerpt.text, terms, getWorth) : {worth: 0};
 		best = worth > best.worth ? {excerpt, worth} : best;
 		if (best.excerpt && terms.length === 1) {
 			break;

@@ -8,8 +8,8 @@ import type {FleetSession} from '../fleet/types.js';
 import type {Memory} from '../memory/memory.js';
 import {formatAddress} from '../transcript/address.js';
 import {isRewound} from '../transcript/summary.js';
-import {anchorsFor} from './anchors.js';
-import {bestMessage, toolTextWith, worthAmong} from './best-message.js';
+import {createAnchorFinder} from './anchors.js';
+import {findBestMessage, findToolText, createWorthLookup} from './best-message.js';
 import {memoryCandidates, type MemoryResult} from './memory.js';
 import {createTerm, type Query, type Term} from './query.js';
 import {Scores} from './scores.js';
@@ -66,7 +66,7 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const hits = await index.lookUp(query.terms);
 	const wanted = hits.filter(({typed}) => !typed.isNegated);
 	const scores = new Scores(index, wanted);
-	const {sessions, runCounts} = folded(rankSessions(index, {cards, isLeftOut}, hits, scores), isFolded);
+	const {sessions, runCounts} = foldRepeatedRuns(rankSessions(index, {cards, isLeftOut}, hits, scores), isFolded);
 	const others = await memoryCandidates(memories, query, hits);
 	const candidates = others.length > 0 ? [...sessions, ...others].sort((a, b) => b.score - a.score) : sessions;
 	const {listed, total, nearCount, isTotalKnown} = await shortlist<typeof sessions[number] | typeof others[number]>(candidates, limit, signal);
@@ -74,7 +74,7 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const shown = listed.flatMap(({candidate}) => 'card' in candidate ? candidate.card : []);
 	const described = new Map(describe(shown).map(session => [session.id, session]));
 	const passages = scores.bestPassages(shown);
-	const anchorOf = await anchorsFor(index.catalog, index.postings, wanted.length > 0 ? [] : query.filters);
+	const findAnchor = await createAnchorFinder(index.catalog, index.postings, wanted.length > 0 ? [] : query.filters);
 	const results = listed.flatMap(({candidate, verdict}): Array<SessionResult | MemoryResult> => {
 		if (!('card' in candidate)) {
 			return [candidate.toResult(verdict)];
@@ -82,18 +82,18 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 
 		const {card} = candidate;
 		const session = described.get(card.id);
-		const anchor = session && anchorOf(card, session);
+		const anchor = session && findAnchor(card, session);
 		const match = session && wanted.length > 0
-			? matchOf(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted)
-			: anchor && {snippet: createSnippet(anchor.excerpt.text, [anchor.term]), ...placeOf(anchor.excerpt)};
+			? describeMatch(index, {card, session, verdict, passages: passages.get(card.index) ?? []}, wanted)
+			: anchor && {snippet: createSnippet(anchor.excerpt.text, [anchor.term]), ...locateExcerpt(anchor.excerpt)};
 		return session ? [{type: 'session', session, isNear: verdict.isNear, runCount: runCounts.get(card), ...match}] : [];
 	});
 	const terms = hits.map(({term}) => term);
-	return {results, total, isTotalKnown, terms, near: nearCount > 0 ? {count: nearCount, spellings: spellingsIn(results, terms)} : undefined};
+	return {results, total, isTotalKnown, terms, near: nearCount > 0 ? {count: nearCount, spellings: highlightedSpellings(results, terms)} : undefined};
 }
 
 /** A job's later runs are counted under its first as they are judged, since judging them all beforehand would be slow. */
-function folded(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
+function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
 	const leaders = new Map<number, {card: Card; missing: number}>();
 	const runCounts = new Map<Card, number>();
 	const judgeRun = ({card, judge}: SessionCandidate, isQuick: boolean) => {
@@ -116,23 +116,23 @@ function folded(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): 
 	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: isQuick => judgeRun(run, isQuick)} : run), runCounts};
 }
 
-function matchOf({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
+function describeMatch({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
 	const {card, session, verdict, passages} = hit;
 	// A session's id is in the paths of its own files, which is not why it was sought.
-	const sought = wanted.filter(({typed}) => !labels.isIdOf(typed, card) && !verdict.missing.includes(typed));
-	const excerpt = sought.length > 0 ? bestMessage(postings, passages, sought) : undefined;
+	const sought = wanted.filter(({typed}) => !labels.isIdPrefix(typed, card) && !verdict.missing.includes(typed));
+	const excerpt = sought.length > 0 ? findBestMessage(postings, passages, sought) : undefined;
 	// Saved output is opened at its result, which names the file.
-	const shownAt = excerpt?.role === 'output' ? toolTextWith(postings, createTerm(baseName(excerpt.path)), card) : excerpt;
-	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), worthAmong(wanted));
-	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && lossOf(shownAt, session)}, ...shownAt && placeOf(shownAt)};
+	const shownAt = excerpt?.role === 'output' ? findToolText(postings, createTerm(baseName(excerpt.path)), card) : excerpt;
+	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), createWorthLookup(wanted));
+	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && findLossReason(shownAt, session)}, ...shownAt && locateExcerpt(shownAt)};
 }
 
-function placeOf({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {
+function locateExcerpt({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {
 	const isRun = role === 'run';
 	return {at: formatAddress({run: isRun ? runId(path) : undefined, start}), place: role === 'history' ? undefined : {path, start, isRun}};
 }
 
-function lossOf({role, start}: Excerpt, session: FleetSession): Snippet['lost'] {
+function findLossReason({role, start}: Excerpt, session: FleetSession): Snippet['lost'] {
 	if (role !== 'session') {
 		return undefined;
 	}
@@ -140,7 +140,7 @@ function lossOf({role, start}: Excerpt, session: FleetSession): Snippet['lost'] 
 	return isRewound(session, start) ? 'rewound' : (start < (session.compactedAt ?? 0) ? 'compacted' : undefined);
 }
 
-function spellingsIn(results: Array<SessionResult | MemoryResult>, terms: Term[]): string[] {
+function highlightedSpellings(results: Array<SessionResult | MemoryResult>, terms: Term[]): string[] {
 	const snippets = results.filter(({isNear}) => isNear).flatMap(result => (result.type === 'session' ? result.snippet : result.matches[0]?.snippet) ?? []);
 	const marked = snippets.flatMap(({text, ranges}) => ranges.map(range => fold(text.slice(...range))));
 	return [...new Set(marked)].filter(word => terms.some(({spellings}) => spellings?.has(word)));

@@ -4,7 +4,7 @@ import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {fold, splitWords} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
-import {looseClue, looseMatches} from './loose.js';
+import {createLoosePrefilter, looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {weights} from './weights.js';
@@ -27,9 +27,9 @@ export class Labels {
 		this.cards = catalog.cards();
 	}
 
-	holding(term: Term): LabelHits {
-		const hits = this.matching(term, [term.words[0] ?? '']);
-		for (const {index} of this.withId(term)) {
+	find(term: Term): LabelHits {
+		const hits = this.findMatching(term, [term.words[0] ?? '']);
+		for (const {index} of this.cardsWithId(term)) {
 			hits.set(index, weights.place.name);
 		}
 
@@ -37,28 +37,28 @@ export class Labels {
 	}
 
 	/** Those that hold any of the spellings. A few of the sessions that hold the term as typed are among them. */
-	holdingSpellings(term: Term, spellings: string[]): LabelHits {
+	findSpellings(term: Term, spellings: string[]): LabelHits {
 		// Of hundreds of corrections, hardly any is in a label, and trying each on every label would be slow.
 		const firstWords = [...new Set(spellings.map(spelling => spelling.split(' ')[0]!))];
 		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(new RegExp(`(?:${firstWords.sort((a, b) => b.length - a.length).join('|')})`, 'g')) : []);
 		const likely = spellings.filter(spelling => [...present].some(word => word.includes(spelling.split(' ')[0]!)));
-		return likely.length === 0 ? new Map<number, number>() : this.matching({...term, spellings: new Set(likely)}, [...present]);
+		return likely.length === 0 ? new Map<number, number>() : this.findMatching({...term, spellings: new Set(likely)}, [...present]);
 	}
 
-	async holdingLoosely(term: Term): Promise<LabelHits> {
-		const clue = looseClue(term);
-		const candidates = (clue ? this.cardsWith(clue) : []).map(card => ({card, labels: this.getLabels(card)}));
+	async findLoosely(term: Term): Promise<LabelHits> {
+		const prefilter = createLoosePrefilter(term);
+		const candidates = (prefilter ? this.cardsPassing(prefilter) : []).map(card => ({card, labels: this.getLabels(card)}));
 		const closeness = await looseMatches(term, candidates.flatMap(({labels}) => labels.map(({text}) => text)));
 		return new Map(candidates
 			.map(({card, labels}): [number, number] => [card.index, Math.max(...labels.map(({text, weight}) => weight * (closeness.get(text) ?? 0)))])
 			.filter(([, weight]) => weight > 0));
 	}
 
-	withId(term: Term): Card[] {
-		return this.cards.filter(card => this.isIdOf(term, card));
+	cardsWithId(term: Term): Card[] {
+		return this.cards.filter(card => this.isIdPrefix(term, card));
 	}
 
-	isIdOf({text}: Term, {id}: Card): boolean {
+	isIdPrefix({text}: Term, {id}: Card): boolean {
 		return text.length >= shortestIdPrefix && id.startsWith(text);
 	}
 
@@ -68,15 +68,15 @@ export class Labels {
 		return name !== '' && splitWords(fold(name)).join(' ') === words;
 	}
 
-	private matching(term: Term, clues: string[]): LabelHits {
+	private findMatching(term: Term, firstWords: string[]): LabelHits {
 		const hits: LabelHits = new Map();
 		const folded = this.foldedLabels();
 		const isWhole = isPlainWord(term) && !term.isPrefix && !term.spellings;
-		const asWord = new RegExp(`(?<![a-z0-9])(?:${clues.join('|')})${isWhole ? '(?![a-z0-9])' : ''}`);
-		for (const card of this.cardsWith(new RegExp(clues.join('|')))) {
+		const asWord = new RegExp(`(?<![a-z0-9])(?:${firstWords.join('|')})${isWhole ? '(?![a-z0-9])' : ''}`);
+		for (const card of this.cardsPassing(new RegExp(firstWords.join('|')))) {
 			// Most clues lie inside a word, where only a part of a camelCase name, or a script without spaces, counts.
-			const mayHold = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
-			const label = mayHold && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
+			const mayMatch = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
+			const label = mayMatch && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
 			if (label) {
 				hits.set(card.index, label.weight);
 			}
@@ -85,9 +85,9 @@ export class Labels {
 		return hits;
 	}
 
-	private cardsWith(clue: RegExp): Card[] {
+	private cardsPassing(prefilter: RegExp): Card[] {
 		const folded = this.foldedLabels();
-		return this.cards.filter((_, index) => clue.test(folded[index]!));
+		return this.cards.filter((_, index) => prefilter.test(folded[index]!));
 	}
 
 	private foldedLabels(): string[] {

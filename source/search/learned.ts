@@ -6,7 +6,7 @@ import {findChanges, type MemoryChange, type MemoryOwner} from '../memory/learne
 import type {ConfigReader} from '../memory/config-reader.js';
 import {projectTest} from './filters.js';
 import {hasTerm} from './matcher.js';
-import {nearWordsIn} from './memory-text.js';
+import {findNearWords} from './memory-text.js';
 import type {Filter, Query, Term} from './query.js';
 import {judgeMatch} from './shortlist.js';
 import {wordForms} from './spellings.js';
@@ -25,7 +25,7 @@ export function searchChanges(source: ConfigReader | MemoryChange[], query: Quer
 	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
 	const isWanted = (write: Write) => tests.every(({test, isNegated}) => test(write) !== isNegated);
 	const changes = Array.isArray(source) ? source.filter(change => isWanted(change)) : findChanges(source, isWanted);
-	const texts = changes.map(change => textOf(change));
+	const texts = changes.map(change => getSearchedText(change));
 	const found = query.terms.map(term => lookUp(term, texts));
 	const matches = changes.flatMap((change, index) => {
 		const verdict = judgeMatch(query.terms, position => found[position]!.presences[index]!);
@@ -38,19 +38,19 @@ export function searchChanges(source: ConfigReader | MemoryChange[], query: Quer
 	};
 }
 
-function textOf({scope, agent, project = '', path: file, added, removed}: MemoryChange): string {
+function getSearchedText({scope, agent, project = '', path: file, added, removed}: MemoryChange): string {
 	return [scope === 'auto' ? '' : agent, baseName(project), path.basename(file), ...added, ...removed].join('\n');
 }
 
 /** A word is taken for a typo only when no change holds it in any form. */
 function lookUp(typed: Term, texts: string[]): {term: Term; presences: Presence[]} {
-	const spelt = (spellings: string[]) => {
+	const withSpellings = (spellings: string[]) => {
 		const term = {...typed, spellings: new Set(spellings)};
 		return {term, presences: texts.map((text): Presence => hasTerm(typed, text) ? 'as typed' : (hasTerm(term, text) ? 'near' : 'missing'))};
 	};
 
-	const inAnyForm = spelt(wordForms(typed));
-	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : spelt(nearWordsIn(texts.map(text => fold(text)), typed));
+	const inAnyForm = withSpellings(wordForms(typed));
+	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : withSpellings(findNearWords(texts.map(text => fold(text)), typed));
 }
 
 /** A filter that only a session can meet excludes every change. */

@@ -3,27 +3,27 @@ import {fold, splitWords} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
 import {mayBeMisspelt} from './spellings.js';
 
-const lettersToAnError = 5;
+const lettersPerError = 5;
 // Fuse takes long over each text. Past this many, the older ones are still found with one typo.
-const mostWithErrors = 500;
+const maxFuzzyTexts = 500;
 const abbreviation = {shortest: 2, longest: 20};
 // A long title is a whole prompt, which holds something like any short word by chance.
 const byChance = {textLength: 60, termLength: 8};
 
 /** A quick test that folded text may hold the term loosely, or nothing if the term is never matched that way. */
-export function looseClue(term: Term): RegExp | undefined {
+export function createLoosePrefilter(term: Term): RegExp | undefined {
 	// A match with k errors holds one of k + 1 pieces unchanged.
-	const count = mayBeMisspelt(term) && isPlainWord(term) ? Math.floor(term.text.length / lettersToAnError) + 1 : 0;
+	const count = mayBeMisspelt(term) && isPlainWord(term) ? Math.floor(term.text.length / lettersPerError) + 1 : 0;
 	const cut = (index: number) => Math.round(index * term.text.length / count);
-	const pieces = Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
+	const parts = Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
 	const inOrder = mayBeAbbreviation(term) ? [`^${[...term.text].map(letter => `[^${letter}]*${letter}`).join('')}`] : [];
-	return pieces.length + inOrder.length > 0 ? new RegExp([...pieces, ...inOrder].join('|')) : undefined;
+	return parts.length + inOrder.length > 0 ? new RegExp([...parts, ...inOrder].join('|')) : undefined;
 }
 
 /** How well each of the texts that match does so, from 0 to 1, by Fuse's score. */
 export async function looseMatches(term: Term, texts: Iterable<string>): Promise<Map<string, number>> {
-	const clue = looseClue(term);
-	const candidates = [...new Set(texts)].filter(text => (text.length <= byChance.textLength || term.text.length >= byChance.termLength) && clue?.test(fold(text)));
+	const prefilter = createLoosePrefilter(term);
+	const candidates = [...new Set(texts)].filter(text => (text.length <= byChance.textLength || term.text.length >= byChance.termLength) && prefilter?.test(fold(text)));
 	if (candidates.length === 0) {
 		return new Map();
 	}
@@ -35,7 +35,7 @@ export async function looseMatches(term: Term, texts: Iterable<string>): Promise
 	).search(term.text).map(({refIndex, score = 0}): [string, number] => [among[refIndex]!, 1 - score]);
 	return new Map([
 		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, splitWords(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
-		...mayBeMisspelt(term) ? search(candidates.slice(0, mostWithErrors), 1 / lettersToAnError) : [],
+		...mayBeMisspelt(term) ? search(candidates.slice(0, maxFuzzyTexts), 1 / lettersPerError) : [],
 	]);
 }
 

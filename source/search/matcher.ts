@@ -6,22 +6,22 @@ import {isPlainWord, type Term} from './query.js';
 export type Range = [start: number, end: number];
 
 /** `shifts` say, from each place in `folded` on, how far ahead the original text is. */
-type Folded = {text: string; folded: string; shifts: Array<[from: number, by: number]>};
+type FoldedText = {text: string; folded: string; shifts: Array<[from: number, by: number]>};
 
 /** Where a match may begin and end. With `hasParts`, that is also at the humps of a camelCase word. */
-type Edges = {hasParts: boolean; isPrefix?: boolean; isAnywhere?: boolean};
+type BoundaryRules = {hasParts: boolean; isPrefix?: boolean; isAnywhere?: boolean};
 
 const patterns = new WeakMap<Term, RegExp[]>();
 const foldedCharacters = new Map<string, string>();
-let lastFolded: Folded = {text: '', folded: '', shifts: []};
+let lastFolded: FoldedText = {text: '', folded: '', shifts: []};
 
 /** Where the term stands in the text, in order. */
 export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFINITY): Range[] {
 	// Callers try each of a query's terms on one text in turn.
-	lastFolded = lastFolded.text === text ? lastFolded : foldKeepingPlaces(text);
-	const [literal, ...spellings] = patternsFor(term);
+	lastFolded = lastFolded.text === text ? lastFolded : foldWithOffsets(text);
+	const [literal, ...spellings] = getPatterns(term);
 	const ranges = findPattern(literal!, {...term, hasParts: isPlainWord(term)}, lastFolded, limit);
-	return spellings.length === 0 ? ranges : merged([...ranges, ...spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit))]);
+	return spellings.length === 0 ? ranges : mergeRanges([...ranges, ...spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit))]);
 }
 
 export function hasTerm(term: Term, text: string): boolean {
@@ -31,15 +31,15 @@ export function hasTerm(term: Term, text: string): boolean {
 /** Marks every term that is neither an exclusion nor filler. */
 export function highlighterFor(terms: Term[]): (text: string) => Range[] {
 	const wanted = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
-	return text => merged(wanted.flatMap(term => findTerm(term, text)));
+	return text => mergeRanges(wanted.flatMap(term => findTerm(term, text)));
 }
 
-function findPattern(pattern: RegExp, term: Edges, source: Folded, limit: number): Range[] {
+function findPattern(pattern: RegExp, term: BoundaryRules, source: FoldedText, limit: number): Range[] {
 	const ranges: Range[] = [];
 	pattern.lastIndex = 0;
 	for (let match = pattern.exec(source.folded); match && ranges.length < limit; match = pattern.exec(source.folded)) {
 		if (isBoundary(term, source, match.index) && (term.isPrefix === true || isBoundary(term, source, pattern.lastIndex))) {
-			ranges.push([original(source, match.index), original(source, pattern.lastIndex)]);
+			ranges.push([toOriginalIndex(source, match.index), toOriginalIndex(source, pattern.lastIndex)]);
 		} else {
 			pattern.lastIndex = match.index + 1;
 		}
@@ -48,31 +48,31 @@ function findPattern(pattern: RegExp, term: Edges, source: Folded, limit: number
 	return ranges;
 }
 
-function isBoundary(term: Edges, source: Folded, place: number): boolean {
-	const before = source.folded.slice(Math.max(0, place - ((source.folded.codePointAt(place - 2) ?? 0) > 0xFF_FF ? 2 : 1)), place);
+function isBoundary(term: BoundaryRules, source: FoldedText, position: number): boolean {
+	const before = source.folded.slice(Math.max(0, position - ((source.folded.codePointAt(position - 2) ?? 0) > 0xFF_FF ? 2 : 1)), position);
 	return term.isAnywhere === true
 		|| !startsWithLetter(before)
-		|| !startsWithLetter(source.folded.slice(place, place + 2))
-		|| (term.hasParts && isHumpAt(source, place));
+		|| !startsWithLetter(source.folded.slice(position, position + 2))
+		|| (term.hasParts && isCamelCaseBoundaryAt(source, position));
 }
 
 // A place inside a letter that folds to two, such as ß, is no place in the original.
-function isHumpAt(source: Folded, place: number): boolean {
-	const index = original(source, place);
-	return isCamelCaseBoundary(source.text, index) && original(source, place + 1) > index;
+function isCamelCaseBoundaryAt(source: FoldedText, position: number): boolean {
+	const index = toOriginalIndex(source, position);
+	return isCamelCaseBoundary(source.text, index) && toOriginalIndex(source, position + 1) > index;
 }
 
 // A phrase is remembered as it was rendered, so Markdown's emphasis marks may stand beside its spaces.
 // The words of a spelling may have any punctuation between them.
-function patternsFor(term: Term): RegExp[] {
+function getPatterns(term: Term): RegExp[] {
 	return getOrAdd(patterns, term, () => [
 		term.text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),
 		...[...term.spellings ?? []].map(spelling => spelling.replaceAll(' ', String.raw`[^a-z\d]+`)),
 	].map(source => new RegExp(source, 'g')));
 }
 
-function foldKeepingPlaces(text: string): Folded {
-	const shifts: Folded['shifts'] = [];
+function foldWithOffsets(text: string): FoldedText {
+	const shifts: FoldedText['shifts'] = [];
 	let shift = 0;
 	const folded = isAscii(text)
 		? text
@@ -89,17 +89,17 @@ function foldKeepingPlaces(text: string): Folded {
 	return {text, folded: folded.toLowerCase(), shifts};
 }
 
-function original({shifts}: Folded, place: number): number {
+function toOriginalIndex({shifts}: FoldedText, position: number): number {
 	let [low, high] = [0, shifts.length];
 	while (low < high) {
 		const middle = (low + high) >>> 1;
-		[low, high] = shifts[middle]![0] <= place ? [middle + 1, high] : [low, middle];
+		[low, high] = shifts[middle]![0] <= position ? [middle + 1, high] : [low, middle];
 	}
 
-	return place + (shifts[low - 1]?.[1] ?? 0);
+	return position + (shifts[low - 1]?.[1] ?? 0);
 }
 
-function merged(ranges: Range[]): Range[] {
+function mergeRanges(ranges: Range[]): Range[] {
 	const result: Range[] = [];
 	for (const [start, end] of ranges.sort((a, b) => a[0] - b[0])) {
 		const last = result.at(-1);

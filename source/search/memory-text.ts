@@ -28,10 +28,10 @@ const foreignLetter = /[\u0080-\u1FFF\u2070-\u218F\u2C00-\uFFFF]/;
 
 // The picker searches the same files at every key.
 const foldedFiles = new WeakMap<MarkdownFile, string>();
-const cluesByTerm = new WeakMap<Term, RegExp>();
+const firstWordPatterns = new WeakMap<Term, RegExp>();
 
-export function holdsTerm(memory: Memory, term: Term): boolean {
-	return memoryFiles(memory).some(file => mayHold(file, term) && findIn(withoutKeys(file).text, term, 1).length > 0);
+export function memoryHasTerm(memory: Memory, term: Term): boolean {
+	return memoryFiles(memory).some(file => mayContain(file, term) && findInText(withoutFrontMatterKeys(file).text, term, 1).length > 0);
 }
 
 export function foldedTexts(memory: Memory): string[] {
@@ -39,7 +39,7 @@ export function foldedTexts(memory: Memory): string[] {
 }
 
 /** The corrections of a term, and the longer words that it begins, among those in the texts. The texts must have no accents. */
-export function nearWordsIn(texts: string[], term: Term): string[] {
+export function findNearWords(texts: string[], term: Term): string[] {
 	if (!mayBeMisspelt(term) || !isPlainWord(term)) {
 		return [];
 	}
@@ -51,12 +51,12 @@ export function nearWordsIn(texts: string[], term: Term): string[] {
 }
 
 /** Lines with more of the terms come first, and among equals those of the index. */
-export function matchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
+export function findMatchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
 	const terms = wanted.filter(({isFiller}) => !isFiller);
 	const lines: MatchingLine[] = [];
 	for (const file of memoryFiles(memory)) {
-		const possible = terms.filter(term => mayHold(file, term));
-		lines.push(...possible.length === 0 ? [] : linesIn(file, possible, terms.length === 1 ? limit : matchLimit));
+		const possible = terms.filter(term => mayContain(file, term));
+		lines.push(...possible.length === 0 ? [] : findLines(file, possible, terms.length === 1 ? limit : matchLimit));
 		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
 			break;
 		}
@@ -79,9 +79,9 @@ export function firstLine(memory: Memory): MemoryMatch {
 	};
 }
 
-function linesIn(file: MarkdownFile, terms: Term[], limit: number): MatchingLine[] {
-	const {text, bodyLine} = withoutKeys(file);
-	const found = terms.flatMap(term => findIn(text, term, limit * 10).map(([start, end]) => ({term, start, end}))).sort((a, b) => a.start - b.start);
+function findLines(file: MarkdownFile, terms: Term[], limit: number): MatchingLine[] {
+	const {text, bodyLine} = withoutFrontMatterKeys(file);
+	const found = terms.flatMap(term => findInText(text, term, limit * 10).map(([start, end]) => ({term, start, end}))).sort((a, b) => a.start - b.start);
 	const lines = new Map<number, MatchingLine>();
 	let line = 1;
 	let lineStart = 0;
@@ -106,7 +106,7 @@ function linesIn(file: MarkdownFile, terms: Term[], limit: number): MatchingLine
 }
 
 /** The matcher is slow over a whole file, so it gets only likely lines, unless a phrase may span two. */
-function findIn(text: string, term: Term, limit: number): Range[] {
+function findInText(text: string, term: Term, limit: number): Range[] {
 	if (term.text.includes(' ')) {
 		return findTerm(term, text, limit);
 	}
@@ -114,7 +114,7 @@ function findIn(text: string, term: Term, limit: number): Range[] {
 	const ranges: Range[] = [];
 	let offset = 0;
 	for (const row of text.split('\n')) {
-		for (const [start, end] of hasClues(roughlyFolded(row), term) ? findTerm(term, row, limit - ranges.length) : []) {
+		for (const [start, end] of hasFirstWord(roughlyFolded(row), term) ? findTerm(term, row, limit - ranges.length) : []) {
 			ranges.push([offset + start, offset + end]);
 		}
 
@@ -129,8 +129,8 @@ function findIn(text: string, term: Term, limit: number): Range[] {
 }
 
 /** A quick way to rule a file out. */
-function mayHold(file: MarkdownFile, term: Term): boolean {
-	return hasClues(foldedText(file), term);
+function mayContain(file: MarkdownFile, term: Term): boolean {
+	return hasFirstWord(foldedText(file), term);
 }
 
 function foldedText(file: MarkdownFile): string {
@@ -142,13 +142,13 @@ function roughlyFolded(text: string): string {
 	return foreignLetter.test(text) ? text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run)) : text;
 }
 
-function hasClues(text: string, term: Term): boolean {
+function hasFirstWord(text: string, term: Term): boolean {
 	const firstWords = () => [term.words.join(' '), ...term.spellings ?? []].map(spelling => spelling.split(' ')[0]);
-	return getOrAdd(cluesByTerm, term, () => new RegExp(firstWords().join('|'), 'i')).test(text);
+	return getOrAdd(firstWordPatterns, term, () => new RegExp(firstWords().join('|'), 'i')).test(text);
 }
 
 /** Every note has these keys, so they would match every note. Line numbers are kept. */
-function withoutKeys({text}: MarkdownFile): {text: string; bodyLine: number} {
+function withoutFrontMatterKeys({text}: MarkdownFile): {text: string; bodyLine: number} {
 	const {body, bodyLine} = splitFrontMatter(text);
 	const head = text.slice(0, text.length - body.length).replaceAll(/^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm, '');
 	return {text: head + body, bodyLine};

@@ -9,7 +9,7 @@ import {projectTest} from './filters.js';
 import {looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
 import {
-	firstLine, foldedTexts, holdsTerm, matchingLines, nearWordsIn, type MemoryMatch,
+	firstLine, foldedTexts, memoryHasTerm, findMatchingLines, findNearWords, type MemoryMatch,
 } from './memory-text.js';
 import {wantedTerms, type Filter, type Query, type Term} from './query.js';
 import {shortlist, judgeMatch, type Candidate, type MatchVerdict} from './shortlist.js';
@@ -32,18 +32,18 @@ export type MemoryResult = {
 type MemoryCandidate = Candidate & {toResult(verdict: MatchVerdict): MemoryResult};
 
 /** What the sessions say of a term, when memories are ranked among them. */
-type TermFacts = {rarity: number; isRare: boolean};
+type SessionTermStats = {rarity: number; isRare: boolean};
 
 /** Most do not match, so a row is made only when asked for. */
 type Subject = Pick<AgentRow, 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
 
-type Held = {presence: Presence; weight: number};
+type TermMatch = {presence: Presence; weight: number};
 
 /** For ranking among sessions. Each has a match to open, and without words there are none. */
-export async function memoryCandidates(memories: Memory[], query: Query, facts: TermFacts[]): Promise<MemoryCandidate[]> {
+export async function memoryCandidates(memories: Memory[], query: Query, sessionStats: SessionTermStats[]): Promise<MemoryCandidate[]> {
 	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => memoryFiles(memory).length > 0))
 		.map(memory => ({name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory)}));
-	return rankSubjects(subjects, query, facts);
+	return rankSubjects(subjects, query, sessionStats);
 }
 
 /** Without words, the agents keep their order. */
@@ -56,23 +56,23 @@ export async function searchAgents(agents: Agent[], query: Query): Promise<Memor
 	return listed.map(({candidate, verdict}) => candidate.toResult(verdict));
 }
 
-async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): Promise<MemoryCandidate[]> {
+async function rankSubjects(all: Subject[], query: Query, sessionStats?: SessionTermStats[]): Promise<MemoryCandidate[]> {
 	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
 	const subjects = all.filter(subject => tests.every(({test, isNegated}) => test(subject.toRow()) !== isNegated));
-	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, facts?.[index])));
+	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, sessionStats?.[index])));
 	const wanted = found.filter(({term}) => !term.isNegated);
 	return subjects.flatMap((subject, index) => {
-		const verdict = judgeMatch(query.terms, position => found[position]!.held[index]!.presence);
+		const verdict = judgeMatch(query.terms, position => found[position]!.termMatches[index]!.presence);
 		if (!verdict) {
 			return [];
 		}
 
 		const {memory} = subject;
-		const matches = memory && wanted.length > 0 ? matchingLines(memory, wanted.map(({term}) => term), facts && 1) : [];
+		const matches = memory && wanted.length > 0 ? findMatchingLines(memory, wanted.map(({term}) => term), sessionStats && 1) : [];
 		// A word counts in full in the best line or in a name, and by half anywhere, as in a session.
 		let score = 0;
-		for (const {term, worth, held} of wanted) {
-			const {weight} = held[index]!;
+		for (const {term, worth, termMatches} of wanted) {
+			const {weight} = termMatches[index]!;
 			const isTogether = weight > weights.place.user || hasTerm(term, matches[0]?.snippet.text ?? subject.description ?? '');
 			score += worth * weight * (weights.anywhere + Number(isTogether));
 		}
@@ -82,45 +82,45 @@ async function rankSubjects(all: Subject[], query: Query, facts?: TermFacts[]): 
 			row: subject.toRow(),
 			isNear,
 			missing: missing.map(({typed}) => typed),
-			matches: facts && matches.length === 0 ? [firstLine(memory!)] : matches,
+			matches: sessionStats && matches.length === 0 ? [firstLine(memory!)] : matches,
 			terms: found.map(({term}) => term),
 		});
 		return {score, judge: () => verdict, toResult, changedAt: wanted.length > 0 ? subject.toRow().changedAt ?? 0 : 0};
 	}).sort((a, b) => b.score - a.score || b.changedAt - a.changedAt);
 }
 
-async function lookUp(typed: Term, subjects: Subject[], facts?: TermFacts): Promise<{term: Term; worth: number; held: Held[]}> {
-	const held = subjects.map((): Held => ({presence: 'missing', weight: 0}));
-	const count = () => held.filter(({weight}) => weight > 0).length;
-	const add = (presence: Presence, weightOf: (subject: Subject) => number) => {
+async function lookUp(typed: Term, subjects: Subject[], sessionStats?: SessionTermStats): Promise<{term: Term; worth: number; termMatches: TermMatch[]}> {
+	const termMatches = subjects.map((): TermMatch => ({presence: 'missing', weight: 0}));
+	const count = () => termMatches.filter(({weight}) => weight > 0).length;
+	const add = (presence: Presence, getWeight: (subject: Subject) => number) => {
 		for (const [index, subject] of subjects.entries()) {
-			const weight = held[index]!.weight > 0 ? 0 : weightOf(subject);
-			held[index] = weight > 0 ? {presence, weight} : held[index]!;
+			const weight = termMatches[index]!.weight > 0 ? 0 : getWeight(subject);
+			termMatches[index] = weight > 0 ? {presence, weight} : termMatches[index]!;
 		}
 	};
 
 	let term: Term = {...typed, spellings: new Set(wordForms(typed))};
-	add('as typed', subject => weightIn(subject, typed));
-	add('near', subject => term.spellings!.size > 0 ? weightIn(subject, term) * weights.spelling.form : 0);
-	if (count() < fewResults && (facts?.isRare ?? true)) {
+	add('as typed', subject => weighTerm(subject, typed));
+	add('near', subject => term.spellings!.size > 0 ? weighTerm(subject, term) * weights.spelling.form : 0);
+	if (count() < fewResults && (sessionStats?.isRare ?? true)) {
 		const share = count() === 0 ? weights.spelling.correction : weights.spelling.doubtfulCorrection;
 		const texts = subjects.flatMap(({memory, name, description = ''}) => [...memory ? foldedTexts(memory) : [], fold(`${name} ${description}`)]);
-		term = {...typed, spellings: new Set([...term.spellings!, ...nearWordsIn(texts, typed)])};
+		term = {...typed, spellings: new Set([...term.spellings!, ...findNearWords(texts, typed)])};
 		const closeness = await looseMatches(typed, subjects.flatMap(subject => looseLabels(subject)));
-		add('near', subject => weightIn(subject, term) * share);
+		add('near', subject => weighTerm(subject, term) * share);
 		add('near', subject => Math.max(0, ...looseLabels(subject).map(label => closeness.get(label) ?? 0)) * weights.spelling.loose * share);
 	}
 
-	return {term, held, worth: (facts?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1)};
+	return {term, termMatches, worth: (sessionStats?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1)};
 }
 
-function weightIn({name, scope, project, description, memory}: Subject, term: Term): number {
+function weighTerm({name, scope, project, description, memory}: Subject, term: Term): number {
 	// Every project has a `main`, and so has nearly every repository.
 	if (scope !== 'auto' && hasTerm(term, name)) {
 		return weights.place.title;
 	}
 
-	if (memory && holdsTerm(memory, term)) {
+	if (memory && memoryHasTerm(memory, term)) {
 		return weights.place.user;
 	}
 

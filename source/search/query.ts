@@ -51,7 +51,7 @@ const token = /(-(?!-))?(?:([a-z]+):)?(?:"([^"]*)("?)|(\S*))/gi;
 
 export function parseQuery(text: string, {isExact = false, now = Date.now()} = {}): Query {
 	const query: Query = {terms: [], filters: [], isExact, hints: []};
-	let open: Term | undefined;
+	let lastTerm: Term | undefined;
 	for (const [, minus, key, quoted, closing, bare] of text.slice(0, longestQuery).replaceAll(/[“”]/g, '"').matchAll(token)) {
 		const value = quoted ?? bare ?? '';
 		const isNegated = minus !== undefined;
@@ -60,28 +60,28 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 		}
 
 		const written = key === undefined ? value : `${key}:${quoted === undefined ? value : `"${value}`}`;
-		const term = typedTerm(written, {isPhrase: quoted !== undefined, isNegated}, isExact);
+		const term = parseTerm(written, {isPhrase: quoted !== undefined, isNegated}, isExact);
 		if (term.text !== '') {
 			query.terms.push(term);
-			open = isNegated ? open : (closing === '"' || !written.endsWith(term.typed) ? undefined : term);
+			lastTerm = isNegated ? lastTerm : (closing === '"' || !written.endsWith(term.typed) ? undefined : term);
 		}
 	}
 
-	if (open && !isExact && open.text.endsWith(open.words.at(-1) ?? ' ')) {
-		open.isPrefix = true;
+	if (lastTerm && !isExact && lastTerm.text.endsWith(lastTerm.words.at(-1) ?? ' ')) {
+		lastTerm.isPrefix = true;
 	}
 
-	settleTerms(query);
+	classifyTerms(query);
 	return query;
 }
 
-function typedTerm(written: string, manner: {isPhrase: boolean; isNegated: boolean}, isExact: boolean): Term {
-	const term = createTerm(isExact || manner.isPhrase || manner.isNegated ? written : withoutSentenceMarks(written), manner);
+function parseTerm(written: string, syntax: {isPhrase: boolean; isNegated: boolean}, isExact: boolean): Term {
+	const term = createTerm(isExact || syntax.isPhrase || syntax.isNegated ? written : withoutSentenceMarks(written), syntax);
 	return {...term, isPrefix: term.typed !== written && written.endsWith('*')};
 }
 
 /** What a term is taken for depends on the others. */
-function settleTerms(query: Query): void {
+function classifyTerms(query: Query): void {
 	// Punctuation alone is in no index. Beside real words it is dropped, and by itself it is sought in titles.
 	if (wantedTerms(query).some(({words}) => words.length > 0)) {
 		query.terms = query.terms.filter(({words}) => words.length > 0);

@@ -26,7 +26,7 @@ export class Scores {
 		for (const [position, second] of content.slice(1).entries()) {
 			const first = content[position]!;
 			const worth = weights.nearness * Math.min(first.rarity, second.rarity);
-			for (const passage of index.together(first, second)) {
+			for (const passage of index.findNearEachOther(first, second)) {
 				this.passages[passage]! += worth * weightByMark[marks[passage]!]!;
 			}
 		}

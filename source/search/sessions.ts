@@ -13,10 +13,10 @@ export type SessionCandidate = Candidate & {card: Card};
 
 // More than any session scores by its words, so an id comes before a whole name, and that before all else.
 // A session that Claude Code made to summarise another repeats its words, and goes last.
-const headStart = {id: 2e6, name: 1e6, housekeeping: -1e4};
+const bonus = {id: 2e6, name: 1e6, housekeeping: -1e4};
 
 const recencyHalfLife = 30 * day;
-const leastRunsOfASeries = 3;
+const minRunsInSeries = 3;
 
 // Punctuation is checked ahead of time for this many of the best. The rest are checked as they are listed.
 const checkedForPunctuation = 20;
@@ -26,8 +26,8 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 	const typed = terms.map(hits => hits.typed);
 	const wanted = terms.filter(({typed}) => !typed.isNegated);
 	const words = wanted.flatMap(({typed}) => typed.words).join(' ');
-	const byId = new Set(wanted.flatMap(({typed}) => index.labels.withId(typed)));
-	const isRepeated = repeatedAmong(index.postings.cards);
+	const byId = new Set(wanted.flatMap(({typed}) => index.labels.cardsWithId(typed)));
+	const isRepeated = createRepeatedRunTest(index.postings.cards);
 	const newest = index.postings.cards[0]?.lastActiveAt ?? 0;
 	// Tool text may hold a common word for a session that has no score.
 	const isAnyPossible = wanted.every(({typed, isScoredInTools}) => typed.isFiller === true || !isScoredInTools);
@@ -35,11 +35,11 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 	const candidates = cards.filter(({index}) => isAnyPossible || scores.sessions[index]! > 0).map((card): SessionCandidate => {
 		const score = scores.sessions[card.index]!;
 		const recency = 1 + (weights.recency * (0.5 ** ((newest - card.lastActiveAt) / recencyHalfLife)));
-		const standing = (isRepeated(card) ? weights.repeatedRun : 1) * (card.file === 0 ? weights.expired : 1);
+		const penalty = (isRepeated(card) ? weights.repeatedRun : 1) * (card.file === 0 ? weights.expired : 1);
 		const isNamed = wanted[0]?.labelWorth.has(card.index) === true && index.labels.isNamed(card, words);
 		return {
 			card,
-			score: (score * recency * standing) + (byId.has(card) ? headStart.id : 0) + (isNamed ? headStart.name : 0) + (card.isHousekeeping ? headStart.housekeeping : 0),
+			score: (score * recency * penalty) + (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0) + (card.isHousekeeping ? bonus.housekeeping : 0),
 			judge(isQuick) {
 				const verdict = judgeMatch(typed, position => terms[position]!.presenceIn(card, isQuick));
 				return verdict && !isQuick && isLeftOut(card) ? undefined : verdict;
@@ -48,8 +48,8 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 	}).sort(bestFirst);
 
 	const punctuated = wanted.filter(({typed}) => !typed.isStrict && !isPlainWord(typed));
-	for (const [place, candidate] of punctuated.length > 0 ? candidates.entries() : []) {
-		const isAsTyped = place < checkedForPunctuation && punctuated.every(hits => hits.presenceIn(candidate.card, false) === 'as typed');
+	for (const [position, candidate] of punctuated.length > 0 ? candidates.entries() : []) {
+		const isAsTyped = position < checkedForPunctuation && punctuated.every(hits => hits.presenceIn(candidate.card, false) === 'as typed');
 		candidate.score *= isAsTyped ? 1 : weights.otherPunctuation;
 	}
 
@@ -60,11 +60,11 @@ function bestFirst(a: SessionCandidate, b: SessionCandidate): number {
 	return b.score - a.score || a.card.index - b.card.index;
 }
 
-function repeatedAmong(cards: Card[]): (card: Card) => boolean {
+function createRepeatedRunTest(cards: Card[]): (card: Card) => boolean {
 	const runs = new Map<number, number>();
 	for (const {series} of cards.filter(({series}) => series !== 0)) {
 		runs.set(series, (runs.get(series) ?? 0) + 1);
 	}
 
-	return ({series}) => series !== 0 && runs.get(series)! >= leastRunsOfASeries;
+	return ({series}) => series !== 0 && runs.get(series)! >= minRunsInSeries;
 }

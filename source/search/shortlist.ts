@@ -19,15 +19,15 @@ type Shortlist<Kind> = {
 };
 
 // Those that lack a word are listed only within these first places.
-const partialPlaces = 10;
+const partialMatchRows = 10;
 
 const sliceMilliseconds = 15;
 
-export function judgeMatch(terms: Term[], presenceOf: (index: number) => Presence): MatchVerdict | 'unsure' | undefined {
+export function judgeMatch(terms: Term[], getPresence: (index: number) => Presence): MatchVerdict | 'unsure' | undefined {
 	const missing: Term[] = [];
 	let [isNear, isUnsure] = [false, false];
 	for (let index = 0; index < terms.length; index++) {
-		const [term, presence] = [terms[index]!, presenceOf(index)];
+		const [term, presence] = [terms[index]!, getPresence(index)];
 		if (presence === 'unsure') {
 			isUnsure = true;
 		} else if (term.isStrict && (presence === 'as typed') === term.isNegated) {
@@ -52,7 +52,7 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 	const counts = {full: 0, near: 0, unsure: 0};
 	let sliceStart = Date.now();
 	for (const candidate of candidates) {
-		const isQuick = listed.length >= Math.max(limit, partialPlaces) && counts.full >= fewResults;
+		const isQuick = listed.length >= Math.max(limit, partialMatchRows) && counts.full >= fewResults;
 		const verdict = candidate.judge(isQuick);
 		if (verdict === 'unsure') {
 			counts.unsure++;
@@ -60,7 +60,7 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 			counts.full++;
 			counts.near += Number(isQuick && verdict.isNear);
 			listed.push(...isQuick ? [] : [{candidate, verdict}]);
-		} else if (verdict && listed.length < partialPlaces) {
+		} else if (verdict && listed.length < partialMatchRows) {
 			listed.push({candidate, verdict});
 		}
 

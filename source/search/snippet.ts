@@ -13,7 +13,7 @@ const characters = {before: 40, after: 140};
 const matchesWeighed = 50;
 
 /** Where the most terms stand closest together. Its worth is that of its terms, and a little more the shorter it is. */
-export function bestRange(text: string, terms: Term[], worthOf = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
+export function findBestRange(text: string, terms: Term[], getWorth = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
 	const found = terms
 		.flatMap(term => findTerm(term, text, terms.length > 1 ? matchesWeighed : 1).map(range => ({term, range})))
 		.sort((a, b) => a.range[0] - b.range[0]);
@@ -24,7 +24,7 @@ export function bestRange(text: string, terms: Term[], worthOf = (term: Term): n
 		for (let next = index; next === index || (found[next]?.range[1] ?? Number.POSITIVE_INFINITY) <= range[0] + characters.after; next++) {
 			if (!seen.has(found[next]!.term)) {
 				seen.add(found[next]!.term);
-				[sum, end] = [sum + worthOf(found[next]!.term), found[next]!.range[1]];
+				[sum, end] = [sum + getWorth(found[next]!.term), found[next]!.range[1]];
 			}
 		}
 
@@ -35,12 +35,12 @@ export function bestRange(text: string, terms: Term[], worthOf = (term: Term): n
 	return best;
 }
 
-export function createSnippet(written: string, terms: Term[], worthOf?: (term: Term) => number): Snippet {
+export function createSnippet(written: string, terms: Term[], getWorth?: (term: Term) => number): Snippet {
 	const wanted = terms.filter(({isNegated}) => !isNegated);
 	const plain = withoutMarkdown(written);
 	// The match may be in what was taken out, such as the address of a link.
 	const text = plain !== written && wanted.some(term => !hasTerm(term, plain) && hasTerm(term, written)) ? written : plain;
-	const [anchor, anchorEnd] = bestRange(text, wanted, worthOf).range;
+	const [anchor, anchorEnd] = findBestRange(text, wanted, getWorth).range;
 	const lead = text.slice(Math.max(0, anchor - characters.before), anchor);
 	const tail = text.slice(anchorEnd, Math.max(anchorEnd, anchor + characters.after));
 	const isCutBefore = anchor > characters.before;

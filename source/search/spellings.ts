@@ -6,7 +6,7 @@ import {isIdLike, isPlainWord, type Term} from './query.js';
 /** A word that fewer results than this hold may be a typo. */
 export const fewResults = 5;
 
-const letters = {least: 4, most: 32};
+const letters = {min: 4, max: 32};
 
 // These are put to a stem in each of its shapes, and the stemmer then says which of the words that come out are its own.
 const endings = `
@@ -24,7 +24,7 @@ export function wordForms(term: Term): string[] {
 		return [];
 	}
 
-	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.least;
+	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.min;
 	const parts = isPlainWord(term) ? fold([...typed].map((letter, index) => index > 0 && isCamelCaseBoundary(typed, index) ? ` ${letter}` : letter).join('')) : '';
 	return [...new Set([
 		...formsOfLastWord(text.endsWith('\'s') ? words.slice(0, -1) : words),
@@ -51,12 +51,12 @@ export function formsOfLastWord(words: string[]): string[] {
 export function mayBeMisspelt(term: Term): boolean {
 	const {length} = term.words.join('');
 	return !term.isStrict && !term.isFiller && !isIdLike(term)
-		&& length >= letters.least && length <= letters.most && term.words.every(word => startsWithLetter(word));
+		&& length >= letters.min && length <= letters.max && term.words.every(word => startsWithLetter(word));
 }
 
 /** The term with one edit in any one of its words. */
 export function typoCorrections({words}: Term): string[] {
-	return words.flatMap((word, index) => word.length < letters.least ? [] : [...oneEditFrom(word)].map(other => words.with(index, other).join(' ')));
+	return words.flatMap((word, index) => word.length < letters.min ? [] : [...oneEditFrom(word)].map(other => words.with(index, other).join(' ')));
 }
 
 /** A correction holds one of these, since no one edit reaches both sides of a letter. */
@@ -70,9 +70,9 @@ function oneEditFrom(word: string): Set<string> {
 	const characters = [...word];
 	const alphabet = new Set([...characters, ...alphabets.filter(alphabet => characters.some(character => alphabet.includes(character))).join('')]);
 	const spellings = new Set<string>();
-	for (let place = 0; place <= characters.length; place++) {
-		const before = characters.slice(0, place).join('');
-		const [here = '', next = '', ...others] = characters.slice(place);
+	for (let position = 0; position <= characters.length; position++) {
+		const before = characters.slice(0, position).join('');
+		const [here = '', next = '', ...others] = characters.slice(position);
 		const after = others.join('');
 		spellings.add(before + next + after).add(before + next + here + after);
 		for (const letter of alphabet) {

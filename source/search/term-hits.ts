@@ -5,7 +5,7 @@ import type {Phrase, Postings} from '../catalog/read/postings.js';
 import type {LabelHits, Labels} from './labels.js';
 import {hasTerm} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
-import {rawTest} from './raw-test.js';
+import {createRawPrefilter} from './raw-prefilter.js';
 import {typoCorrections, fewResults, wordForms, formsOfLastWord, mayBeMisspelt} from './spellings.js';
 import {rarity, weights} from './weights.js';
 
@@ -13,25 +13,25 @@ import {rarity, weights} from './weights.js';
 export type Presence = 'as typed' | 'near' | 'missing' | 'unsure';
 
 /** The passages that hold the term in one manner, and what it is worth in each. */
-type Group = {passages: number[]; worth: number; isAsTyped: boolean};
+type HitGroup = {passages: number[]; worth: number; isAsTyped: boolean};
 
-type Places = {passages: number[]; labels: LabelHits};
+type Occurrences = {passages: number[]; labels: LabelHits};
 
 /** What holds a term: a label as typed, a passage that the index says has it as typed, or anything in another spelling. */
-const held = {label: 1, passage: 2, otherwise: 4};
+const foundIn = {label: 1, passage: 2, otherwise: 4};
 
 // Tool text adds next to nothing to the score of a term that was said this often, and searching it for one is slow.
 // It is searched only once a session turns up that seems to lack the term.
 const commonCount = {word: 1500, phrase: 50};
 
-const mostSpellings = 24;
+const maxSpellings = 24;
 const shortestStem = 4;
 
 /** It is empty until `lookUp` has run. */
 export class TermHits {
 	/** The term with the spellings that were found. */
 	term: Term;
-	readonly groups: Group[] = [];
+	readonly groups: HitGroup[] = [];
 	/** Its worth in each session's labels. */
 	readonly labelWorth = new Map<number, number>();
 	rarity = 0;
@@ -41,7 +41,7 @@ export class TermHits {
 	phrases: Phrase[] = [];
 	isScoredInTools = false;
 	private isToolTextSearched = false;
-	private readonly holders: Uint8Array;
+	private readonly foundInByCard: Uint8Array;
 	private readonly confirmed = new Map<number, boolean>();
 	private readonly counts = new Map<Phrase, number>();
 	private readonly forms: string[];
@@ -50,7 +50,7 @@ export class TermHits {
 	constructor(readonly typed: Term, private readonly postings: Postings) {
 		this.term = typed;
 		this.forms = wordForms(typed);
-		this.holders = new Uint8Array(postings.cards.length);
+		this.foundInByCard = new Uint8Array(postings.cards.length);
 	}
 
 	async lookUp(labels: Labels): Promise<this> {
@@ -62,33 +62,33 @@ export class TermHits {
 		this.isScoredInTools = (said[0]?.length ?? 0) < common;
 		this.isToolTextSearched = this.isScoredInTools;
 
-		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.holding(typed)};
-		const forms = {passages: this.passagesWithAny(phrasesOf(this.forms), literal.passages.length), labels: labels.holdingSpellings(typed, this.forms)};
+		const literal = {passages: this.passagesWith(asTyped, said), labels: labels.find(typed)};
+		const forms = {passages: this.passagesWithAny(toPhrases(this.forms), literal.passages.length), labels: labels.findSpellings(typed, this.forms)};
 		const known = this.count(literal, forms);
 		this.rarity = known.rarity;
 		this.isRare = known.sessions < fewResults;
 		if (typed.isPrefix) {
-			this.add({passages: this.passagesWith([{words: typed.words, isPrefix: false}]), labels: labels.holding({...typed, isPrefix: false})}, this.rarity, true);
+			this.add({passages: this.passagesWith([{words: typed.words, isPrefix: false}]), labels: labels.find({...typed, isPrefix: false})}, this.rarity, true);
 		}
 
 		this.add(literal, this.rarity * (typed.isPrefix ? spelling.unfinished : 1), true);
 		this.add(forms, this.rarity * spelling.form, false);
 		if (mayBeMisspelt(typed) && isPlainWord(typed) && !typed.isPrefix) {
-			const longer = {passages: this.passagesWith(this.completions([typed.text])), labels: labels.holding({...typed, isPrefix: true})};
+			const longer = {passages: this.passagesWith(this.completions([typed.text])), labels: labels.find({...typed, isPrefix: true})};
 			this.addGuess([literal, forms], longer, known.sessions === 0 ? spelling.unfinished : spelling.longer);
 		}
 
 		if (this.isRare) {
-			const isUnknown = !this.holders.some(Boolean);
+			const isUnknown = !this.foundInByCard.some(Boolean);
 			const corrections = mayBeMisspelt(typed) ? typoCorrections(typed) : [];
 			const share = isUnknown ? spelling.correction : spelling.doubtfulCorrection;
-			const corrected = {passages: this.corrected(corrections, isUnknown), labels: labels.holdingSpellings(typed, corrections)};
+			const corrected = {passages: this.corrected(corrections, isUnknown), labels: labels.findSpellings(typed, corrections)};
 			this.addGuess([literal, forms], corrected, share);
-			this.addGuess([literal, forms, corrected], {passages: [], labels: await labels.holdingLoosely(typed)}, share * spelling.loose);
+			this.addGuess([literal, forms, corrected], {passages: [], labels: await labels.findLoosely(typed)}, share * spelling.loose);
 		}
 
 		const found = [...this.counts].sort((a, b) => b[1] - a[1]).map(([phrase]) => phrase);
-		const others = found.map(({words}) => words.join(' ')).filter(words => words !== typed.words.join(' ')).slice(0, mostSpellings);
+		const others = found.map(({words}) => words.join(' ')).filter(words => words !== typed.words.join(' ')).slice(0, maxSpellings);
 		const spellings = new Set([...others, ...this.forms.filter(form => !this.isToolTextSearched || form === typed.words.join(' '))]);
 		this.term = spellings.size > 0 ? {...typed, spellings} : typed;
 		this.phrases = found.slice(0, 2);
@@ -97,23 +97,23 @@ export class TermHits {
 
 	/** When `isQuick`, it does nothing slow, and may be unsure. */
 	presenceIn(card: Card, isQuick: boolean): Presence {
-		const holds = (manner: number) => (this.holders[card.index]! & manner) !== 0;
+		const isFoundIn = (flag: number) => (this.foundInByCard[card.index]! & flag) !== 0;
 		const isPlain = isPlainWord(this.typed);
-		if (holds(held.label) || (holds(held.passage) && (isPlain || this.confirmed.get(card.index)))) {
+		if (isFoundIn(foundIn.label) || (isFoundIn(foundIn.passage) && (isPlain || this.confirmed.get(card.index)))) {
 			return 'as typed';
 		}
 
-		if (holds(held.passage) && !this.confirmed.has(card.index)) {
+		if (isFoundIn(foundIn.passage) && !this.confirmed.has(card.index)) {
 			if (isQuick) {
 				return 'unsure';
 			}
 
-			this.confirmed.set(card.index, this.passagesAsTyped(card).some(passage => this.standsIn(passage)));
+			this.confirmed.set(card.index, this.passagesAsTyped(card).some(passage => this.isInText(passage)));
 			return this.presenceIn(card, isQuick);
 		}
 
 		if (this.isToolTextSearched) {
-			return holds(held.otherwise) ? 'near' : 'missing';
+			return isFoundIn(foundIn.otherwise) ? 'near' : 'missing';
 		}
 
 		if (!isQuick) {
@@ -128,13 +128,13 @@ export class TermHits {
 	}
 
 	/** Whether the index says that a passage has it as typed. */
-	mayStandIn(passage: number): boolean {
+	isIndexedAsTyped(passage: number): boolean {
 		return this.passagesAsTyped(this.postings.cards[this.postings.owners[passage]!]!).includes(passage);
 	}
 
 	/** Whether the text of a passage has it as typed. The index knows nothing of punctuation. */
-	standsIn(passage: number): boolean {
-		for (const {text} of this.postings.read(passage, rawTest(this.typed))) {
+	isInText(passage: number): boolean {
+		for (const {text} of this.postings.read(passage, createRawPrefilter(this.typed))) {
 			if (hasTerm(this.typed, text)) {
 				return true;
 			}
@@ -144,10 +144,10 @@ export class TermHits {
 	}
 
 	/** What the user may have meant is worth no more than its own rarity, which is also the term's if nothing else was found. */
-	private addGuess(earlier: Places[], guess: Places, share: number): void {
+	private addGuess(earlier: Occurrences[], guess: Occurrences, share: number): void {
 		if (guess.passages.length + guess.labels.size > 0) {
 			const {rarity} = this.count(...earlier, guess);
-			this.rarity = this.holders.some(Boolean) ? this.rarity : rarity;
+			this.rarity = this.foundInByCard.some(Boolean) ? this.rarity : rarity;
 			this.add(guess, rarity * share, false);
 		}
 	}
@@ -155,23 +155,23 @@ export class TermHits {
 	/** A word that is still being typed is also corrected as the start of one, so that the list does not empty halfway through it. */
 	private corrected(spellings: string[], isUnknown: boolean): number[] {
 		const {typed} = this;
-		const corrections = phrasesOf(spellings);
+		const corrections = toPhrases(spellings);
 		const passages = this.passagesWithAny(corrections, isUnknown ? 0 : Number.POSITIVE_INFINITY);
 		const [likeliest] = corrections.filter(phrase => this.counts.has(phrase)).sort((a, b) => this.counts.get(b)! - this.counts.get(a)!);
 		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
 		const stems = isUnfinished && !likeliest ? corrections.map(({words}) => words[0]!) : [];
-		return [...passages, ...this.passagesWithAny(likeliest ? phrasesOf(formsOfLastWord(likeliest.words)) : this.completions(stems), passages.length)];
+		return [...passages, ...this.passagesWithAny(likeliest ? toPhrases(formsOfLastWord(likeliest.words)) : this.completions(stems), passages.length)];
 	}
 
 	private completions(stems: string[]): Phrase[] {
 		const known = new Set([this.typed.text, ...this.forms]);
-		return phrasesOf(this.postings.completions(stems).filter(word => !known.has(word)).slice(0, mostSpellings));
+		return toPhrases(this.postings.completions(stems).filter(word => !known.has(word)).slice(0, maxSpellings));
 	}
 
 	/** Most guesses are no words at all. Once there are plenty of hits, only those that were said are sought in tool text. */
 	private passagesWithAny(guesses: Phrase[], hitsSoFar: number): number[] {
 		const said = this.postings.findPassages('said', guesses);
-		const isPlenty = hitsSoFar + joined(said).length >= commonCount.phrase;
+		const isPlenty = hitsSoFar + concatenate(said).length >= commonCount.phrase;
 		const isKept = (_: unknown, index: number) => !isPlenty || said[index]!.length > 0;
 		return this.passagesWith(guesses.filter((guess, index) => isKept(guess, index)), said.filter((hits, index) => isKept(hits, index)));
 	}
@@ -185,11 +185,11 @@ export class TermHits {
 			}
 		}
 
-		return joined([...said, ...tool]);
+		return concatenate([...said, ...tool]);
 	}
 
 	/** Rarity is the mean of that among messages and among sessions: one long talk about a thing does not make it common. */
-	private count(...places: Places[]): {rarity: number; sessions: number} {
+	private count(...occurrences: Occurrences[]): {rarity: number; sessions: number} {
 		const {postings} = this;
 		const shares = new Float32Array(postings.cards.length);
 		const counts = {messages: 0, sessions: 0, whole: 0};
@@ -200,7 +200,7 @@ export class TermHits {
 			shares[card] = Math.max(share, shares[card]!);
 		};
 
-		for (const {passages, labels} of places) {
+		for (const {passages, labels} of occurrences) {
 			for (let at = 0; at < passages.length; at++) {
 				count(postings.owners[passages[at]!]!, postings.isTool(passages[at]!) ? weights.toolTextInRarity : 1);
 			}
@@ -214,14 +214,14 @@ export class TermHits {
 		return {rarity: (amongMessages + rarity(counts.sessions, shares.length)) / 2, sessions: counts.whole};
 	}
 
-	private add({passages, labels}: Places, fullWorth: number, isAsTyped: boolean): void {
+	private add({passages, labels}: Occurrences, fullWorth: number, isAsTyped: boolean): void {
 		const worth = fullWorth * (this.typed.isFiller ? weights.filler : 1);
 		for (let at = 0; at < passages.length; at++) {
-			this.holders[this.postings.owners[passages[at]!]!]! |= isAsTyped ? held.passage : held.otherwise;
+			this.foundInByCard[this.postings.owners[passages[at]!]!]! |= isAsTyped ? foundIn.passage : foundIn.otherwise;
 		}
 
 		for (const [card, weight] of labels) {
-			this.holders[card]! |= isAsTyped ? held.label : held.otherwise;
+			this.foundInByCard[card]! |= isAsTyped ? foundIn.label : foundIn.otherwise;
 			this.labelWorth.set(card, Math.max(this.labelWorth.get(card) ?? 0, weight * worth));
 		}
 
@@ -232,14 +232,14 @@ export class TermHits {
 		this.isToolTextSearched = true;
 		this.typedByCard = undefined;
 		this.confirmed.clear();
-		this.add({passages: joined(this.postings.findPassages('tool', [this.typed])), labels: new Map()}, 0, true);
-		this.add({passages: joined(this.postings.findPassages('tool', phrasesOf(this.forms))), labels: new Map()}, 0, false);
+		this.add({passages: concatenate(this.postings.findPassages('tool', [this.typed])), labels: new Map()}, 0, true);
+		this.add({passages: concatenate(this.postings.findPassages('tool', toPhrases(this.forms))), labels: new Map()}, 0, false);
 	}
 
 	private passagesAsTyped({index}: Card): number[] {
 		if (!this.typedByCard) {
 			this.typedByCard = new Map();
-			for (const passage of new Set(joined(this.groups.filter(({isAsTyped}) => isAsTyped).map(({passages}) => passages)))) {
+			for (const passage of new Set(concatenate(this.groups.filter(({isAsTyped}) => isAsTyped).map(({passages}) => passages)))) {
 				getOrAdd(this.typedByCard, this.postings.owners[passage]!, () => []).push(passage);
 			}
 		}
@@ -248,12 +248,12 @@ export class TermHits {
 	}
 }
 
-function phrasesOf(spellings: string[]): Phrase[] {
+function toPhrases(spellings: string[]): Phrase[] {
 	return spellings.map(spelling => ({words: spelling.split(' '), isPrefix: false}));
 }
 
 // Many times quicker than `flat` for long lists of numbers.
-function joined(lists: number[][]): number[] {
+function concatenate(lists: number[][]): number[] {
 	// eslint-disable-next-line unicorn/prefer-spread
 	return lists.length === 1 ? lists[0]! : ([] as number[]).concat(...lists);
 }

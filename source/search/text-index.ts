@@ -35,7 +35,7 @@ export class TextIndex {
 	}
 
 	/** The passages in which two terms stand near each other. */
-	together(first: TermHits, second: TermHits): number[] {
+	findNearEachOther(first: TermHits, second: TermHits): number[] {
 		const known = this.neighbours.get(second) ?? new Map<string, number[]>();
 		this.neighbours.set(second, known);
 		const key = JSON.stringify(first.typed);

@@ -49,6 +49,6 @@ export function sessionWeight(messages: number): number {
 const rarityExponent = 0.75;
 
 /** The inverse document frequency of BM25, which stays above zero for a word that is everywhere. */
-export function rarity(holding: number, total: number): number {
-	return Math.log(1 + ((Math.max(0, total - holding) + 0.5) / (holding + 0.5))) ** rarityExponent;
+export function rarity(count: number, total: number): number {
+	return Math.log(1 + ((Math.max(0, total - count) + 0.5) / (count + 0.5))) ** rarityExponent;
 }

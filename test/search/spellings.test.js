@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {hasTerm} from '../../source/search/matcher.js';
 import {createTerm} from '../../source/search/query.js';
-import {rawTest} from '../../source/search/raw-test.js';
+import {createRawPrefilter} from '../../source/search/raw-prefilter.js';
 import {typoCorrections, wordForms, splitInHalves} from '../../source/search/spellings.js';
 import {createHome, recordedId} from '../helpers/home.js';
 
@@ -11,7 +11,7 @@ test('every correction is found in text, whole or as a camelCase part, and passe
 		const isFound = spelling => {
 			const term = {...createTerm(word), spellings: new Set([spelling])};
 			const texts = [`a ${spelling}.`, `get${spelling[0].toUpperCase()}${spelling.slice(1)}Now`];
-			return texts.every(text => hasTerm(term, text) && rawTest(term)(Buffer.from(JSON.stringify(text)))) && !hasTerm(term, `00${spelling}00`);
+			return texts.every(text => hasTerm(term, text) && createRawPrefilter(term)(Buffer.from(JSON.stringify(text)))) && !hasTerm(term, `00${spelling}00`);
 		};
 
 		expect(typoCorrections(createTerm(word)).filter(spelling => !isFound(spelling) || !splitInHalves(word).some(half => spelling.includes(half)))).toEqual([]);
@@ -41,7 +41,7 @@ test('the look at raw bytes never rules out a record that holds the term', () =>
 		const term = {...createTerm(parts.slice(skipped).join('')), isAnywhere: true};
 		const text = parts.join('');
 		fc.pre(term.text !== '' && hasTerm(term, text));
-		expect(rawTest(term)(Buffer.from(JSON.stringify({text})))).toBe(true);
+		expect(createRawPrefilter(term)(Buffer.from(JSON.stringify({text})))).toBe(true);
 	}), {numRuns: 2000});
 });
 

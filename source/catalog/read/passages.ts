@@ -12,8 +12,8 @@ export type PassageLocation = {path: string; role: FileRole; spans: number[]; is
 /** The searchable text of one entry. For a prompt that only the history has, `start` is its position among the session's. */
 export type Excerpt = {text: string; start: number; path: string; role: FileRole};
 
-/** Records whose raw bytes fail `mayHold` are passed over without being parsed. */
-export function * readPassage({path, role, spans, isTool}: PassageLocation, mayHold = (_bytes: Buffer) => true): Generator<Excerpt> {
+/** Records whose raw bytes fail `prefilter` are passed over without being parsed. */
+export function * readPassage({path, role, spans, isTool}: PassageLocation, prefilter = (_bytes: Buffer) => true): Generator<Excerpt> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;
@@ -21,8 +21,8 @@ export function * readPassage({path, role, spans, isTool}: PassageLocation, mayH
 			const start = end + spans[index]!;
 			end = start + spans[index + 1]!;
 			const bytes = readBytes(descriptor, start, end - start);
-			if (mayHold(bytes)) {
-				const texts = role === 'output' ? [withoutEscapes(bytes.toString())] : textsOf(bytes, isTool);
+			if (prefilter(bytes)) {
+				const texts = role === 'output' ? [withoutEscapes(bytes.toString())] : getSearchableTexts(bytes, isTool);
 				yield * texts.map(text => ({text, start, path, role}));
 			}
 		}
@@ -31,7 +31,7 @@ export function * readPassage({path, role, spans, isTool}: PassageLocation, mayH
 	}
 }
 
-function textsOf(record: Buffer, isTool: boolean): string[] {
+function getSearchableTexts(record: Buffer, isTool: boolean): string[] {
 	return toEntries(readRecord(parseObject(record.toString()) ?? {}), 0, record.length).flatMap(entry => {
 		const searchable = searchableText(entry);
 		return searchable && searchable.text !== '' && (searchable.voice === 'tool') === isTool ? searchable.text : [];

@@ -17,12 +17,12 @@ export type Phrase = {words: string[]; isPrefix: boolean};
 type TextKind = 'said' | 'tool';
 
 /** One Claude directory's passages are numbered from `base` on. */
-type Part = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
+type IndexSlice = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
 
 type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string, said: number];
 
 // Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
-const mostUnsure = 8;
+const maxPassagesToConfirm = 8;
 
 const isToolMark = tableByMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
@@ -38,32 +38,32 @@ export class Postings {
 	/** The same for each session, by the index of its card. */
 	readonly saidCounts: Int32Array;
 	private readonly files: Int32Array;
-	private readonly parts: Part[] = [];
+	private readonly slices: IndexSlice[] = [];
 	private readonly paths = new Map<string, [string, FileRole] | undefined>();
 
 	constructor(catalog: Catalog) {
 		this.cards = catalog.cards();
 		let base = 0;
 		for (const {store} of catalog.readers) {
-			const part: Part = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
+			const slice: IndexSlice = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
 			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
 			// Filled out of order, an array that was not sized first becomes a slow dictionary.
-			part.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
+			slice.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
 			for (const card of own) {
-				part.byKey[card.key] = card;
-				part.hasExpired ||= card.file === 0;
+				slice.byKey[card.key] = card;
+				slice.hasExpired ||= card.file === 0;
 			}
 
-			this.parts.push(part);
-			base += part.count;
+			this.slices.push(slice);
+			base += slice.count;
 		}
 
 		this.owners = new Int32Array(base).fill(-1);
 		this.files = new Int32Array(base);
 		this.saidCounts = new Int32Array(this.cards.length);
 		this.marks = Buffer.alloc(base);
-		for (const part of this.parts) {
-			this.loadRanges(part);
+		for (const slice of this.slices) {
+			this.loadRanges(slice);
 		}
 
 		this.saidCount = this.saidCounts.reduce((sum, count) => sum + count, 0);
@@ -74,24 +74,24 @@ export class Postings {
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
 		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
-			return this.match(kind, phrases.map(phrase => expressionOf(phrase)));
+			return this.match(kind, phrases.map(phrase => toFtsPhrase(phrase)));
 		}
 
 		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
 		const before = phrase!.words.length > 1 ? new Set(this.findPassages(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
 		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
-		return before && likely.length > mostUnsure ? this.match('tool', [expressionOf(phrase!)]) : [likely];
+		return before && likely.length > maxPassagesToConfirm ? this.match('tool', [toFtsPhrase(phrase!)]) : [likely];
 	}
 
 	/** The passages in which both phrases of any pair stand with at most so many words between them. */
 	findTogether(kind: TextKind, pairs: Array<[Phrase, Phrase]>, distance: number): number[] {
-		return this.match(kind, [pairs.map(([a, b]) => `NEAR(${expressionOf(a)} ${expressionOf(b)}, ${distance})`).join(' OR ')])[0]!;
+		return this.match(kind, [pairs.map(([a, b]) => `NEAR(${toFtsPhrase(a)} ${toFtsPhrase(b)}, ${distance})`).join(' OR ')])[0]!;
 	}
 
 	/** The words that were said and begin with any of these, commonest first. */
 	completions(prefixes: string[]): string[] {
 		const sql = 'SELECT json_array(term, doc) AS json FROM json_each(?) CROSS JOIN said_words ON term >= value AND term < value || char(1114111)';
-		const words = this.parts.flatMap(({database}) => database.list<[string, number]>(sql, JSON.stringify(prefixes)));
+		const words = this.slices.flatMap(({database}) => database.list<[string, number]>(sql, JSON.stringify(prefixes)));
 		return [...new Set(words.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).map(([word]) => word))];
 	}
 
@@ -112,21 +112,21 @@ export class Postings {
 
 	/** Nothing, for a prompt of the history. */
 	locate(passage: number): PassageLocation | undefined {
-		const {database, base} = this.getPart(passage);
+		const {database, base} = this.getSlice(passage);
 		const file = this.loadFile(passage);
 		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
 	}
 
 	/** A file that has gone since it was indexed has no text. */
-	* read(passage: number, mayHold?: (bytes: Buffer) => boolean): Generator<Excerpt> {
-		const {database, base} = this.getPart(passage);
-		const place = this.locate(passage);
+	* read(passage: number, prefilter?: (bytes: Buffer) => boolean): Generator<Excerpt> {
+		const {database, base} = this.getSlice(passage);
+		const location = this.locate(passage);
 		const sql = `
 			SELECT json_object('text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)) AS json
 			FROM prompts AS own WHERE id = ?
 		`;
 		try {
-			yield * place ? readPassage(place, mayHold) : database.list<Excerpt>(sql, passage - base);
+			yield * location ? readPassage(location, prefilter) : database.list<Excerpt>(sql, passage - base);
 		} catch (error) {
 			if (!isSystemError(error)) {
 				throw error;
@@ -134,7 +134,7 @@ export class Postings {
 		}
 	}
 
-	private loadRanges({database, base, count, byKey}: Part): void {
+	private loadRanges({database, base, count, byKey}: IndexSlice): void {
 		const {owners, files, marks, saidCounts} = this;
 		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
 		for (let index = 0; index < ranges.length; index++) {
@@ -154,14 +154,14 @@ export class Postings {
 	private match(table: TextKind | 'tool_prefixes', expressions: string[]): number[][] {
 		const found = expressions.map((): number[] => []);
 		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
-		for (const part of expressions.length > 0 ? this.parts : []) {
-			for (const [index, ids] of part.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
-				const passages = this.counting(part, ids);
+		for (const slice of expressions.length > 0 ? this.slices : []) {
+			for (const [index, ids] of slice.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
+				const passages = this.keepOwned(slice, ids);
 				found[index] = found[index]!.length === 0 ? passages : [...found[index]!, ...passages];
 			}
 
-			if (table === 'said' && part.hasExpired) {
-				this.matchHistory(part, expressions, found);
+			if (table === 'said' && slice.hasExpired) {
+				this.matchHistory(slice, expressions, found);
 			}
 		}
 
@@ -169,7 +169,7 @@ export class Postings {
 	}
 
 	/** The passages among a part's rows that count for a session. It works in place, since a common word has hundreds of thousands. */
-	private counting({base, count}: Part, ids: number[]): number[] {
+	private keepOwned({base, count}: IndexSlice, ids: number[]): number[] {
 		const {owners} = this;
 		let kept = 0;
 		for (let at = 0; at < ids.length && ids[at]! < count; at++) {
@@ -183,7 +183,7 @@ export class Postings {
 	}
 
 	// The history speaks only for sessions that have no transcript.
-	private matchHistory({database, base, count, byKey}: Part, expressions: string[], found: number[][]): void {
+	private matchHistory({database, base, count, byKey}: IndexSlice, expressions: string[], found: number[][]): void {
 		const rows = database.list<[index: number, id: number, owner: number, length: number]>(`
 			SELECT json_array(wanted.key, prompts.id, owner, length(text)) AS json FROM json_each(?) AS wanted
 			CROSS JOIN prompts ON prompts.id IN (SELECT rowid FROM typed WHERE typed MATCH wanted.value)
@@ -196,17 +196,17 @@ export class Postings {
 		}
 	}
 
-	private getPart(passage: number): Part {
-		return this.parts.findLast(({base}) => base <= passage)!;
+	private getSlice(passage: number): IndexSlice {
+		return this.slices.findLast(({base}) => base <= passage)!;
 	}
 
 	private loadFile(passage: number): [path: string, role: FileRole] | undefined {
-		const {database, base} = this.getPart(passage);
+		const {database, base} = this.getSlice(passage);
 		const file = this.files[passage]!;
 		return getOrAdd(this.paths, `${base} ${file}`, () => database.json('SELECT json_array(path, role) AS json FROM files WHERE id = ?', file));
 	}
 }
 
-function expressionOf({words, isPrefix}: Phrase): string {
+function toFtsPhrase({words, isPrefix}: Phrase): string {
 	return `"${words.join(' ')}"${isPrefix ? '*' : ''}`;
 }

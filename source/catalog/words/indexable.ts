@@ -7,7 +7,7 @@ import {shortPrefixLength, separateWords} from './words.js';
 const longestCamelWord = 128;
 
 // A name of many parts has longer ones than this on average. What has shorter ones is random, and its runs are not worth joining.
-const joining = {mostShortParts: 6, leastMeanLength: 3};
+const joining = {maxShortParts: 6, minMeanLength: 3};
 
 // What each byte is, as bits. Zero parts words.
 const [lower, upper, other] = [1, 2, 4];
@@ -27,8 +27,8 @@ export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; p
 	const spaced = `${separateWords(text)}\n`;
 	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
 	blankBlobs(bytes);
-	const prefixes = new Output();
-	const parts = new Output();
+	const prefixes = new WordBuffer();
+	const parts = new WordBuffer();
 	passage++;
 	camelWordAt.fill(-1);
 	scan(bytes, prefixes, parts);
@@ -41,22 +41,22 @@ export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; p
 }
 
 /** The bytes must end in one that parts words. */
-function scan(bytes: Buffer, prefixes: Output, parts: Output | undefined): void {
-	const [kindOf, rankOf, seenIn, current] = [kinds, ranks, prefixSeenIn, passage];
+function scan(bytes: Buffer, prefixes: WordBuffer, parts: WordBuffer | undefined): void {
+	const [kindByByte, rankByByte, seenIn, current] = [kinds, ranks, prefixSeenIn, passage];
 	for (let index = 0; index < bytes.length; index++) {
-		if (kindOf[bytes[index]!] === 0) {
+		if (kindByByte[bytes[index]!] === 0) {
 			continue;
 		}
 
 		const start = index;
 		let seen = 0;
-		for (let kind = kindOf[bytes[++index]!]!; kind !== 0; kind = kindOf[bytes[++index]!]!) {
+		for (let kind = kindByByte[bytes[++index]!]!; kind !== 0; kind = kindByByte[bytes[++index]!]!) {
 			seen |= kind;
 		}
 
-		const first = rankOf[bytes[start]!]!;
-		const second = first && rankOf[bytes[start + 1]!]!;
-		const third = second && rankOf[bytes[start + 2]!]!;
+		const first = rankByByte[bytes[start]!]!;
+		const second = first && rankByByte[bytes[start + 1]!]!;
+		const third = second && rankByByte[bytes[start + 2]!]!;
 		if (seenIn[(first << 12) | (second << 6) | third] !== current) {
 			addPrefixes(bytes, start, [first, second, third], prefixes);
 		}
@@ -67,7 +67,7 @@ function scan(bytes: Buffer, prefixes: Output, parts: Output | undefined): void 
 	}
 }
 
-function addPrefixes(bytes: Buffer, start: number, letters: number[], prefixes: Output): void {
+function addPrefixes(bytes: Buffer, start: number, letters: number[], prefixes: WordBuffer): void {
 	let key = 0;
 	for (let length = 1; length <= shortPrefixLength && letters[length - 1] !== 0; length++) {
 		key |= letters[length - 1]! << (6 * (shortPrefixLength - length));
@@ -100,7 +100,7 @@ function isNewWord(bytes: Buffer, start: number, end: number): boolean {
 }
 
 /** Each part, and each run of parts: `getUserName` is also found as `username`. It cuts where `isHump` does. */
-function addParts(bytes: Buffer, start: number, end: number, parts: Output): void {
+function addParts(bytes: Buffer, start: number, end: number, parts: WordBuffer): void {
 	const cuts = [start];
 	for (let index = start + 1; index < end; index++) {
 		if (kinds[bytes[index]!] === upper && (kinds[bytes[index - 1]!] !== upper || kinds[bytes[index + 1]!] === lower)) {
@@ -109,7 +109,7 @@ function addParts(bytes: Buffer, start: number, end: number, parts: Output): voi
 	}
 
 	const count = cuts.push(end) - 1;
-	const longestRun = count > joining.mostShortParts && end - start < count * joining.leastMeanLength ? 1 : count - 1;
+	const longestRun = count > joining.maxShortParts && end - start < count * joining.minMeanLength ? 1 : count - 1;
 	for (let length = 1; length <= longestRun; length++) {
 		for (let first = 0; first + length <= count; first++) {
 			parts.add(bytes, cuts[first]!, cuts[first + length]!);
@@ -118,7 +118,7 @@ function addParts(bytes: Buffer, start: number, end: number, parts: Output): voi
 }
 
 /** Words, each followed by a space. */
-class Output {
+class WordBuffer {
 	private buffer = Buffer.allocUnsafe(2048);
 	private length = 0;
 

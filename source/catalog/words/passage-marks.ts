@@ -9,8 +9,8 @@ export function encodeMark(voice: Voice, length: number): number {
 }
 
 /** A table from each mark to what is made of its passages. */
-export function tableByMark(valueOf: (voice: Voice, length: number) => number): Float64Array {
+export function tableByMark(getValue: (voice: Voice, length: number) => number): Float64Array {
 	const table = new Float64Array(firstMark + (voices.length * sizes));
-	table.set(voices.flatMap(voice => Array.from({length: sizes}, (_, size) => valueOf(voice, 2 ** size))), firstMark);
+	table.set(voices.flatMap(voice => Array.from({length: sizes}, (_, size) => getValue(voice, 2 ** size))), firstMark);
 	return table;
 }

@@ -4,7 +4,7 @@
 const lengths = {blob: 200, line: 60, sure: 1000};
 
 // In random base64, two neighbours in three differ in kind. In names and paths, one in four does.
-const leastChanges = 0.45;
+const minChangeRate = 0.45;
 
 const newline = 0x0A;
 const kinds = new Uint8Array(256).fill(1, 0x61, 0x7B).fill(2, 0x41, 0x5B).fill(3, 0x30, 0x3A).fill(4, 0x2B, 0x2C).fill(4, 0x2F, 0x30);
@@ -45,5 +45,5 @@ function endOfRun(bytes: Buffer, start: number): number {
 // A list of checksums changes kind as often, but has no capitals.
 function looksRandom(sample: Buffer): boolean {
 	const changes = sample.filter((byte, index) => index > 0 && kinds[byte] !== kinds[sample[index - 1]!]).length;
-	return changes > sample.length * leastChanges && sample.some(byte => kinds[byte] === 2) && sample.some(byte => kinds[byte] === 1);
+	return changes > sample.length * minChangeRate && sample.some(byte => kinds[byte] === 2) && sample.some(byte => kinds[byte] === 1);
 }

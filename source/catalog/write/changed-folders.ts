@@ -18,7 +18,7 @@ type Comparison = {
 };
 
 /** `unlisted` names the sessions whose own folders have not been looked into. */
-type Look = {path: string; listing: FileListing; unlisted: string[]};
+type ProjectListing = {path: string; listing: FileListing; unlisted: string[]};
 
 // Runs and saved output change only while their session is open, so those of the latest sessions are always looked at.
 const latestSessions = 20;
@@ -29,20 +29,20 @@ export function changedFolders({profile, database}: IndexStore, isThorough: bool
 	const {claudeDir, keptDir} = profile;
 	const history = path.join(claudeDir, 'history.jsonl');
 	const top: FileListing = {files: [], skipped: []};
-	const projects = listProjectFolders(projectsFolder(claudeDir), top).map(folder => lookAt(folder));
+	const projects = listProjectFolders(projectsFolder(claudeDir), top).map(folder => listProjectTop(folder));
 	addFile(history, 'history', undefined, top);
 
 	const kept = listTranscripts(keptDir);
 	const keptIds = new Set(kept.files.map(({sessionId}) => sessionId));
 	const watched = new Set([...keptIds, ...latestIds(projects), ...readPidFiles(claudeDir).map(({sessionId}) => sessionId)]);
-	for (const look of projects.filter(({unlisted}) => unlisted.length > 0)) {
-		const ids = new Set(look.listing.files.map(({sessionId}) => sessionId));
-		lookInto(look, id => watched.has(id) || !ids.has(id));
+	for (const project of projects.filter(({unlisted}) => unlisted.length > 0)) {
+		const ids = new Set(project.listing.files.map(({sessionId}) => sessionId));
+		listSessionFolders(project, id => watched.has(id) || !ids.has(id));
 	}
 
 	const stored = new Map(database.list<[string, number]>('SELECT json_array(path, digest) AS json FROM folders'));
 	const folders = [...projects, {path: history, listing: top}, {path: keptDir, listing: kept}]
-		.map(({path, listing}) => ({path, digest: digestOf(listing), skipped: listing.skipped}));
+		.map(({path, listing}) => ({path, digest: computeDigest(listing), skipped: listing.skipped}));
 	const present = new Set(folders.map(({path}) => path));
 	const indexed = isThorough || folders.some(({path, digest}) => stored.get(path) !== digest) ? indexedFolders({profile, database}) : [];
 	const gone = [...new Set([...stored.keys(), ...indexed])].filter(folder => !present.has(folder));
@@ -55,32 +55,32 @@ export function changedFolders({profile, database}: IndexStore, isThorough: bool
 	}
 
 	// Which kept files count depends on the live ones, so both are always compared together.
-	const chosen = projects.filter(look => isThorough
-		|| changed.some(({path}) => path === look.path)
-		|| unread.some(file => isInside(file, look.path))
-		|| look.listing.files.some(({sessionId}) => keptIds.has(sessionId)));
-	for (const look of chosen) {
-		lookInto(look, () => true);
+	const chosen = projects.filter(project => isThorough
+		|| changed.some(({path}) => path === project.path)
+		|| unread.some(file => isInside(file, project.path))
+		|| project.listing.files.some(({sessionId}) => keptIds.has(sessionId)));
+	for (const project of chosen) {
+		listSessionFolders(project, () => true);
 	}
 
 	const live = {files: [...top.files, ...chosen.flatMap(({listing}) => listing.files)], skipped: []};
 	return {compared: [history, keptDir, ...gone, ...chosen.map(({path}) => path)], files: withKeptFiles(profile, live).files, changed};
 }
 
-function lookAt(folder: string): Look {
+function listProjectTop(folder: string): ProjectListing {
 	const listing: FileListing = {files: [], skipped: []};
 	return {path: folder, listing, unlisted: listProject(folder, listing)};
 }
 
-function lookInto(look: Look, isWanted: (id: string) => boolean): void {
-	for (const id of look.unlisted.filter(id => isWanted(id))) {
-		listSessionFolder(childPath(look.path, id), id, look.listing);
+function listSessionFolders(project: ProjectListing, isWanted: (id: string) => boolean): void {
+	for (const id of project.unlisted.filter(id => isWanted(id))) {
+		listSessionFolder(childPath(project.path, id), id, project.listing);
 	}
 
-	look.unlisted = look.unlisted.filter(id => !isWanted(id));
+	project.unlisted = project.unlisted.filter(id => !isWanted(id));
 }
 
-function latestIds(projects: Look[]): Array<string | undefined> {
+function latestIds(projects: ProjectListing[]): Array<string | undefined> {
 	const times: number[] = [];
 	for (const {listing} of projects) {
 		for (let index = 0; index < listing.files.length; index++) {
@@ -105,7 +105,7 @@ function indexedFolders({profile, database}: Pick<IndexStore, 'profile' | 'datab
 }
 
 // Any change to a file, a new name included, moves its ctime. The result is a whole number, which SQLite hands back exactly.
-function digestOf({files, skipped}: FileListing): number {
+function computeDigest({files, skipped}: FileListing): number {
 	let digest = hashText(JSON.stringify(skipped)) % digestLimit;
 	for (let index = 0; index < files.length; index++) {
 		const {ino, size, ctimeMs} = files[index]!.stats;

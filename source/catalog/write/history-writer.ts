@@ -11,7 +11,7 @@ import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import type {IndexWriter} from './writer.js';
 
 /** `write` records how far the file has been read, and may end the batch. */
-export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: {source: SourceFile; from: number}, write: (piece: ScannedChunk) => Promise<void>): Promise<void> {
+export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: {source: SourceFile; from: number}, write: (chunk: ScannedChunk) => Promise<void>): Promise<void> {
 	if (from === 0) {
 		forgetHistory(store, writer);
 	}
@@ -63,7 +63,7 @@ function addRows(store: IndexStore, writer: IndexWriter, rows: HistoryRow[]): vo
 	for (const row of rows) {
 		const session = getOrAdd(sessions, row.sessionId, () => {
 			const owner = writer.change(row.sessionId);
-			return {owner, facts: factsOf(store, owner)};
+			return {owner, facts: readFacts(store, owner)};
 		});
 		session.facts = addHistoryRow(session.facts, row);
 		if (isPrompt(row.text)) {
@@ -80,7 +80,7 @@ function replacePrompt(store: IndexStore, owner: number, id: number, row: Histor
 	store.database.run('DELETE FROM typed WHERE rowid = CAST(? AS INTEGER)', id);
 	writePrompt(store, owner, id, row);
 	const prompts = store.database.list<string>('SELECT json_quote(text) AS json FROM prompts WHERE owner = ? ORDER BY id', owner);
-	writeFacts(store, owner, withNewText(factsOf(store, owner) ?? addHistoryRow(undefined, row), row, prompts));
+	writeFacts(store, owner, withNewText(readFacts(store, owner) ?? addHistoryRow(undefined, row), row, prompts));
 }
 
 function writePrompt({database}: IndexStore, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
@@ -92,7 +92,7 @@ function writePrompt({database}: IndexStore, owner: number, id: number, {timesta
 	}
 }
 
-function factsOf({database}: IndexStore, owner: number): HistoryFacts | undefined {
+function readFacts({database}: IndexStore, owner: number): HistoryFacts | undefined {
 	return database.json('SELECT json FROM history WHERE owner = ?', owner);
 }
 

@@ -6,9 +6,9 @@ import {scanFile} from './scan.js';
 export function run(): void {
 	const {sources, backlog} = workerData as WorkerInput;
 	for (const source of sources) {
-		for (const piece of scanFile(source)) {
-			Atomics.add(backlog, 0, chunkSize(piece));
-			parentPort!.postMessage(piece, piece.passages.flatMap(({voice, words}) => voice === 'tool' ? words.buffer : []));
+		for (const chunk of scanFile(source)) {
+			Atomics.add(backlog, 0, chunkSize(chunk));
+			parentPort!.postMessage(chunk, chunk.passages.flatMap(({voice, words}) => voice === 'tool' ? words.buffer : []));
 			for (let waiting = Atomics.load(backlog, 0); waiting > backlogLimit; waiting = Atomics.load(backlog, 0)) {
 				Atomics.wait(backlog, 0, waiting);
 			}

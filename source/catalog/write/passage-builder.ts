@@ -34,7 +34,7 @@ export class PassageBuilder {
 		if (voice === 'tool') {
 			this.addToolText(text, start, end);
 		} else {
-			this.said.push(...partsOf(text).map(part => createPassage(voice, part, [start, end - start])));
+			this.said.push(...splitLongMessage(text).map(part => createPassage(voice, part, [start, end - start])));
 		}
 	}
 
@@ -82,7 +82,7 @@ export class PassageBuilder {
 	}
 }
 
-function partsOf(text: string): string[] {
+function splitLongMessage(text: string): string[] {
 	// Cuts fall where no word or name is broken.
 	const cut = /[^\p{L}\p{N}\p{M}]|(?<=[\p{sc=Han}\p{sc=Thai}])|$/gu;
 	const cutAfter = (index: number) => {

@@ -21,10 +21,10 @@ export type RefreshPlan = {
 /** A thorough plan looks at every session's runs and saved output, even where nothing suggests that they have changed. */
 export function makePlan(store: IndexStore, isThorough: boolean): RefreshPlan {
 	const {files, compared, changed} = changedFolders(store, isThorough);
-	const rows = compared.flatMap(folder => rowsIn(store, folder));
+	const rows = compared.flatMap(folder => loadRows(store, folder));
 	const unclaimed = new Map(rows.map(row => [row.path, row]));
 	const changes: FileChange[] = [];
-	for (const source of files.map(file => sourceOf(file))) {
+	for (const source of files.map(file => toSourceFile(file))) {
 		const row = unclaimed.get(source.path);
 		unclaimed.delete(source.path);
 		if (!row || !isUnchanged(row, source) || (row.problem !== undefined && isReadable(row.path))) {
@@ -79,15 +79,15 @@ function isReadable(file: string): boolean {
 }
 
 /** The row of that very path, and those beneath it. A zero is the character after a slash. */
-function rowsIn({database}: IndexStore, place: string): FileRow[] {
+function loadRows({database}: IndexStore, location: string): FileRow[] {
 	return database.list(`
 		SELECT json_patch('{}', json_object(
 			'id', id, 'path', path, 'role', role, 'session', session, 'inode', inode, 'stamp', stamp, 'size', size, 'modified', modified,
 			'offset', offset, 'fingerprint', fingerprint, 'problem', problem
 		)) AS json FROM files WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')
-	`, place);
+	`, location);
 }
 
-function sourceOf({path, role, sessionId, stats}: FoundFile): SourceFile {
+function toSourceFile({path, role, sessionId, stats}: FoundFile): SourceFile {
 	return {path, role, session: sessionId, ...getFileIdentity(stats)};
 }

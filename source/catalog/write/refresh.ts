@@ -39,29 +39,29 @@ export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: Re
 		await pause();
 	}
 
-	const write = async (piece: ScannedChunk) => {
-		const state = reached.get(piece.source.path)!;
-		if (state.file !== undefined && (!state.isStarted || piece.problem !== undefined)) {
+	const write = async (chunk: ScannedChunk) => {
+		const state = reached.get(chunk.source.path)!;
+		if (state.file !== undefined && (!state.isStarted || chunk.problem !== undefined)) {
 			writer.clearFile(state.file);
 		}
 
-		state.file ??= writer.addFile(piece.source);
-		done += piece.offset - state.offset;
-		Object.assign(state, {offset: piece.offset, isStarted: true});
-		writer.addPiece(state.file, piece);
+		state.file ??= writer.addFile(chunk.source);
+		done += chunk.offset - state.offset;
+		Object.assign(state, {offset: chunk.offset, isStarted: true});
+		writer.addChunk(state.file, chunk);
 		await pause();
 	};
 
 	const transcripts = jobs.filter(({source}) => source.role !== 'history');
 	for (const {source, row, from} of transcripts.filter(({from}) => from > 0)) {
 		const state = store.database.json<ScanState>('SELECT json FROM states WHERE file = ?', row!.id)!;
-		for (const piece of scanFile(source, {offset: from, state, loadChain: () => loadChain(store, row!.id)})) {
-			await write(piece);
+		for (const chunk of scanFile(source, {offset: from, state, loadChain: () => loadChain(store, row!.id)})) {
+			await write(chunk);
 		}
 	}
 
-	for await (const piece of scanAhead(transcripts.filter(({from}) => from === 0).map(({source}) => source))) {
-		await write(piece);
+	for await (const chunk of scanAhead(transcripts.filter(({from}) => from === 0).map(({source}) => source))) {
+		await write(chunk);
 	}
 
 	// Last, or a first index would call every session expired until it reached the transcript.

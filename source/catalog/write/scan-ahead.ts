@@ -9,7 +9,7 @@ export type WorkerInput = {sources: SourceFile[]; backlog: Int32Array};
 export const backlogLimit = 8 * 1024 * 1024;
 
 // Below this, starting a thread costs more than it saves.
-const leastBytesForWorker = 16 * 1024 * 1024;
+const minBytesForWorker = 16 * 1024 * 1024;
 
 // V8 lets a heap grow in step with its limit, which by default follows the machine's memory. The longest line fits in this.
 const resourceLimits = {maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 900};
@@ -20,7 +20,7 @@ export function chunkSize({passages}: ScannedChunk): number {
 
 /** The pieces of whole files, in order. */
 export async function * scanAhead(sources: SourceFile[]): AsyncGenerator<ScannedChunk> {
-	if (sources.reduce((sum, {size}) => sum + size, 0) < leastBytesForWorker) {
+	if (sources.reduce((sum, {size}) => sum + size, 0) < minBytesForWorker) {
 		for (const source of sources) {
 			yield * scanFile(source);
 		}
@@ -33,11 +33,11 @@ export async function * scanAhead(sources: SourceFile[]): AsyncGenerator<Scanned
 	const worker = new Worker(programPath('index-worker'), {workerData: {sources, backlog} satisfies WorkerInput, resourceLimits});
 	try {
 		let unfinished = sources.length;
-		for await (const [piece] of on(worker, 'message') as AsyncIterable<[ScannedChunk]>) {
-			Atomics.sub(backlog, 0, chunkSize(piece));
+		for await (const [chunk] of on(worker, 'message') as AsyncIterable<[ScannedChunk]>) {
+			Atomics.sub(backlog, 0, chunkSize(chunk));
 			Atomics.notify(backlog, 0);
-			yield piece;
-			if (piece.isLast && --unfinished === 0) {
+			yield chunk;
+			if (chunk.isLast && --unfinished === 0) {
 				return;
 			}
 		}

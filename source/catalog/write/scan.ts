@@ -36,10 +36,10 @@ export type ScannedChunk = {
 /** `openSpans` are those of the last passage of tool text, while it has room for more. */
 export type ScanState = SummarizerState & {openSpans?: number[]};
 
-type Earlier = {offset: number; state: ScanState; loadChain: () => Chain};
+type ResumePoint = {offset: number; state: ScanState; loadChain: () => Chain};
 
-const pieceBytes = 16 * 1024 * 1024;
-const outputPassagesToAPiece = 128;
+const chunkBytes = 16 * 1024 * 1024;
+const outputPassagesPerChunk = 128;
 const fingerprintBytes = 4096;
 
 /** Tells a file that was appended to from one that was cut short and has regrown. */
@@ -48,7 +48,7 @@ export function readFingerprint(descriptor: number, offset: number): number {
 	return hashText(readBytes(descriptor, 0, length).toString('latin1') + readBytes(descriptor, offset - length, length).toString('latin1'));
 }
 
-export function * scanFile(source: SourceFile, earlier?: Earlier): Generator<ScannedChunk> {
+export function * scanFile(source: SourceFile, earlier?: ResumePoint): Generator<ScannedChunk> {
 	let descriptor: number | undefined;
 	try {
 		descriptor = openFile(source.path).descriptor;
@@ -70,14 +70,14 @@ export function unreadableChunk(source: SourceFile, error: unknown): ScannedChun
 	return {source, offset: 0, fingerprint: 0, isLast: true, passages: [], problem: describeError(error)};
 }
 
-function * scanTranscript(source: SourceFile, descriptor: number, earlier?: Earlier): Generator<ScannedChunk> {
+function * scanTranscript(source: SourceFile, descriptor: number, earlier?: ResumePoint): Generator<ScannedChunk> {
 	const isRun = source.role === 'run';
 	const summarizer = new Summarizer(isRun ? undefined : source.session, earlier);
 	const builder = new PassageBuilder(source.path, earlier?.state.openSpans);
 	let offset = earlier?.offset ?? 0;
-	let pieceStart = offset;
+	let chunkStart = offset;
 
-	const piece = (isLast: boolean): ScannedChunk => {
+	const chunk = (isLast: boolean): ScannedChunk => {
 		const summary: StoredSummary = summarizer.summary();
 		const {passages, isContinued, openSpans} = builder.take();
 		const {state, ...checkpoint} = summarizer.checkpoint();
@@ -109,13 +109,13 @@ function * scanTranscript(source: SourceFile, descriptor: number, earlier?: Earl
 		}
 
 		offset = line.next;
-		if (offset - pieceStart >= pieceBytes) {
-			pieceStart = offset;
-			yield piece(false);
+		if (offset - chunkStart >= chunkBytes) {
+			chunkStart = offset;
+			yield chunk(false);
 		}
 	}
 
-	yield piece(true);
+	yield chunk(true);
 }
 
 // Saved output is written once, so it is always read from its start. One line of it may be of any length.
@@ -123,10 +123,10 @@ function * scanOutput(source: SourceFile, descriptor: number): Generator<Scanned
 	const passages: Passage[] = [];
 	for (let start = 0; start < source.size;) {
 		const bytes = readBytes(descriptor, start, Math.min(toolPassageLength, source.size - start));
-		const length = bytes.length < toolPassageLength ? bytes.length : cutOf(bytes);
+		const length = bytes.length < toolPassageLength ? bytes.length : findCut(bytes);
 		passages.push(createPassage('tool', withoutEscapes(bytes.toString('utf8', 0, length)), [start, length]));
 		start = length === 0 ? source.size : start + length;
-		if (passages.length >= outputPassagesToAPiece) {
+		if (passages.length >= outputPassagesPerChunk) {
 			yield {source, offset: start, fingerprint: 0, isLast: false, passages: passages.splice(0)};
 		}
 	}
@@ -135,7 +135,7 @@ function * scanOutput(source: SourceFile, descriptor: number): Generator<Scanned
 }
 
 /** After the last line, else after the last word, else before the last character. */
-function cutOf(bytes: Buffer): number {
+function findCut(bytes: Buffer): number {
 	const cuts = [bytes.lastIndexOf('\n') + 1, bytes.lastIndexOf(' ') + 1, bytes.lastIndexOf(',') + 1];
 	return cuts.find(cut => cut > bytes.length / 2) ?? Math.max(bytes.length - 3, bytes.findLastIndex(byte => (byte & 0xC0) !== 0x80));
 }

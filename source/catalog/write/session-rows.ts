@@ -33,11 +33,11 @@ export function rewriteSession({database, profile}: IndexStore, key: number): vo
 		const runs = database.list<RunFacts>(`
 			SELECT json_extract(json, '$.agent', '$.commits', '$.firstPrompt') AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'run'
 		`, key);
-		database.run('INSERT OR IGNORE INTO facets SELECT value ->> 0, value ->> 1, ? FROM json_each(?)', key, JSON.stringify(facetsOf(session, runs)));
+		database.run('INSERT OR IGNORE INTO facets SELECT value ->> 0, value ->> 1, ? FROM json_each(?)', key, JSON.stringify(getFacets(session, runs)));
 	}
 }
 
-function facetsOf(session: Session, allRuns: RunFacts[]): Array<[string, string]> {
+function getFacets(session: Session, allRuns: RunFacts[]): Array<[string, string]> {
 	const {kind, name, ending, path, pullRequest, linkedPullRequests = [], commits = []} = session;
 	const runs = allRuns.filter(run => !isHousekeeping(run[2] ?? ''));
 	const facets: Record<FacetName, Array<string | false | undefined | null>> = {

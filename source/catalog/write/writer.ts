@@ -116,8 +116,8 @@ export class IndexWriter {
 		database.run('UPDATE files SET owner = NULL, lastTool = NULL WHERE id = ?', file);
 	}
 
-	addPiece(file: number, piece: ScannedChunk): void {
-		const {source, offset, fingerprint, isLast, transcript, problem} = piece;
+	addChunk(file: number, chunk: ScannedChunk): void {
+		const {source, offset, fingerprint, isLast, transcript, problem} = chunk;
 		// An old run that lies beside the sessions names its session only in its records.
 		const id = source.session ?? transcript?.summary.recordedId;
 		const owner = id === undefined ? undefined : this.change(id);
@@ -134,8 +134,8 @@ export class IndexWriter {
 			owner,
 			file,
 		);
-		if (owner !== undefined && piece.passages.length > 0) {
-			this.addPassages(file, owner, piece);
+		if (owner !== undefined && chunk.passages.length > 0) {
+			this.addPassages(file, owner, chunk);
 		}
 
 		if (transcript) {

@@ -27,13 +27,13 @@ export async function run(invocation: Invocation): Promise<number> {
 		await printJson(results.map(result => sessionJson(result)));
 	} else {
 		const isReport = results.length > 0 && query.filters.some(filter => filter.key === 'is' && filter.values.includes('headless') && !filter.isNegated);
-		const look = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(found.terms), hasCost: isReport};
+		const options = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(found.terms), hasCost: isReport};
 		const hasDuplicateTitle = createDuplicateTitleTest(results.map(({session}) => session));
 		await printLines(results.flatMap(({session, snippet, missing}) => [
-			sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, look),
-			...snippet ? indent([snippetLine(snippet, look.width - 15)], line(' '.repeat(15))) : [],
+			sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, options),
+			...snippet ? indent([snippetLine(snippet, options.width - 15)], line(' '.repeat(15))) : [],
 		]));
-		await printLines(isReport ? reportLines(results.map(({session}) => session), look.width) : []);
+		await printLines(isReport ? reportLines(results.map(({session}) => session), options.width) : []);
 	}
 
 	if (isEmpty) {

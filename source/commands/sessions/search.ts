@@ -32,15 +32,15 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (flags.has('json')) {
 		await printJson(found.results.map(result => result.type === 'session' ? sessionJson(result) : memoryResultJson(result)));
 	} else {
-		const look = {width: outputWidth() - idWidth, now: Date.now(), highlighter: highlighterFor(found.terms)};
+		const options = {width: outputWidth() - idWidth, now: Date.now(), highlighter: highlighterFor(found.terms)};
 		await printLines(found.results.flatMap(result => {
 			if (result.type === 'session') {
-				return indent(sessionRowLines(result, look), fit(line(span(shortId(result.session.id), styles.faint)), idWidth));
+				return indent(sessionRowLines(result, options), fit(line(span(shortId(result.session.id), styles.faint)), idWidth));
 			}
 
 			const [match] = result.matches;
 			const where = match ? [line(span(`${formatPath(match.path)}:${match.line}`, styles.faint))] : [];
-			return indent([...agentRowLines(result.row, {...look, match, missing: result.missing}), ...where], fit(line(span('memory', styles.faint)), idWidth));
+			return indent([...agentRowLines(result.row, {...options, match, missing: result.missing}), ...where], fit(line(span('memory', styles.faint)), idWidth));
 		}));
 		note(found.total === 0 ? 'Nothing matches. Try fewer or other words.' : `${matchesText(found)}${found.total > limit || !found.isTotalKnown ? '; --limit shows more' : ''}.`);
 	}

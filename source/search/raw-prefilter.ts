@@ -5,7 +5,7 @@ import type {Term} from './query.js';
 const gap = String.raw`(?:[^a-z\d\\]|\\[bfnrt]?)+`;
 
 /** Rules a record out by its bytes, which is several times quicker than parsing it. It may pass one wrongly, but never fail one. */
-export function rawTest({text, words, spellings = new Set()}: Term): (bytes: Buffer) => boolean {
+export function createRawPrefilter({text, words, spellings = new Set()}: Term): (bytes: Buffer) => boolean {
 	// Punctuation that JSON writes as it is, and that nothing folds to.
 	const marks = spellings.size > 0 ? [] : text.match(/[!#-&(-.:-@[\]^_{-~]+/g) ?? [];
 	const pattern = new RegExp([words.join(' '), ...spellings].join('|').replaceAll(' ', gap), 'i');
