@@ -11,7 +11,7 @@ export async function run(): Promise<void> {
 		process.exit(errorCode(error) === 'EPIPE' ? exitCodes.done : reportError(error));
 	});
 
-	// It is reported after the picker's own exit handler has left the alternate screen, where it would be lost.
+	// The error is reported at exit, after the picker has left the alternate screen, where the message would be lost.
 	process.once('uncaughtException', error => {
 		process.once('exit', () => reportError(error));
 		process.exit(exitCodes.failed);

@@ -1,33 +1,34 @@
-// A card is the little that ranking needs of a session. Ten thousand of them load in a few milliseconds, where sessions would not.
+// A card holds only what ranking needs of a session. Ten thousand cards load in a few milliseconds, which whole sessions would not.
 import {hashText} from '../basics/hash.js';
 import {isHousekeeping} from '../claude/records/user-text.js';
 import type {Session} from './session.js';
 
-/** An empty text or a zero stands for what the session does not have. */
+/** An empty string or a zero stands for a value that the session does not have. */
 export type Card = {
 	id: string;
-	/** Its key in its own index, and the id there of its transcript. An expired session has no transcript. */
+	/** The session's row in the `sessions` table. */
 	key: number;
+	/** The transcript's row in the `files` table. It is zero for an expired session. */
 	file: number;
 	lastActiveAt: number;
 	cwd: string;
 	name: string;
 	/** For a named session, the title that the name has replaced, since people remember both. */
 	title: string;
-	/** Its branch and its agent. */
+	/** The session's branch and its agent, on a line each. */
 	branchAndAgent: string;
-	/** Equal for the runs of one job: see `seriesOf`. */
+	/** Equal for the runs of one headless job: see `getSeriesId`. */
 	series: number;
-	/** Claude Code made it to summarise another session. */
+	/** Claude Code made this session to summarise another. */
 	isHousekeeping: boolean;
 	claudeDir: string;
-	/** Its place among all cards, newest first. */
+	/** The card's position in `catalog.cards()`, which is newest first. */
 	index: number;
 };
 
 export type StoredCard = [string, number, number, number, string, string, string, string, number, number];
 
-// Runs of one job often differ further on, in a date or in what they were handed.
+// Only this much of the first prompt is compared. Further on, a job's runs often differ in a date or in their input.
 const seriesPromptLength = 60;
 
 export function toStoredCard(session: Session, key: number, file = 0): StoredCard {
@@ -36,7 +37,7 @@ export function toStoredCard(session: Session, key: number, file = 0): StoredCar
 	return [id, key, file, lastActiveAt, cwd, name ?? '', formerTitle, `${branch}\n${agent}`, getSeriesId(session), Number(isHousekeeping(firstPrompt))];
 }
 
-// By index, since taking an array apart runs an iterator, and this runs before the optimiser has.
+// Reads the array by index. Destructuring runs an iterator, which is slow for ten thousand cards in a process that has just started.
 export function fromStoredCard(stored: StoredCard, claudeDir: string): Card {
 	return {
 		id: stored[0],

@@ -1,4 +1,4 @@
-// The index of one or more Claude directories, as everything above sees it.
+// The way in to the SQLite indexes of one or more Claude directories: opening them, refreshing them and reading sessions from them.
 import {UserError, errorCode, describeError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {cacheHome, type Profile} from '../config/profile.js';
@@ -30,7 +30,10 @@ export class Catalog {
 
 	constructor(readonly profiles: Profile[]) {}
 
-	/** Runs `use` on the latest commit. A damaged index is dropped and `use` is run again, so it should refresh. */
+	/**
+	Runs `use` on the index's latest commit. If the index turns out to be damaged, it is dropped and `use` runs again on an empty one, so
+	`use` should refresh.
+	*/
 	async use<Result>(use: () => Result | Promise<Result>, {isRebuilt = false} = {}): Promise<Result> {
 		let isDamaged = isRebuilt;
 		for (let attempt = 1; ; attempt++) {
@@ -38,7 +41,8 @@ export class Catalog {
 				await (isDamaged ? this.drop() : this.load());
 				return await use();
 			} catch (error) {
-				// An index that another process drops under this one can fail in any way.
+				// If another process has dropped the index meanwhile, as `index --rebuild` does, any error may follow. Open the new one and
+				// try again.
 				const isOvertaken = error instanceof DatabaseError && [...this.opened].some(([profile, file]) => indexFile(profile) !== file);
 				if (attempt === maxAttempts || !(isOvertaken || isBusy(error) || isDamage(error))) {
 					throw toIndexWriteError(error) ?? error;
@@ -50,7 +54,10 @@ export class Catalog {
 		}
 	}
 
-	/** Only a thorough refresh notices a change to the runs of a session that is neither recent nor open. */
+	/**
+	Brings the indexes up to date. Only a thorough refresh notices a change to the subagent runs of a session that is neither recent nor
+	open.
+	*/
 	async refresh(onProgress: (progress: Progress) => void, {isThorough = false} = {}): Promise<void> {
 		for (const reader of this.readers) {
 			const {revision} = reader;
@@ -65,7 +72,7 @@ export class Catalog {
 		}
 	}
 
-	/** One for each session, newest first. The same array until the index changes. */
+	/** One card for each session, newest first. It gives the same array until the index changes. */
 	cards(): Card[] {
 		return this.current().cards;
 	}
@@ -140,12 +147,12 @@ export class Catalog {
 		return this.readers.flatMap(reader => reader.edits('isRead'));
 	}
 
-	/** What the history holds of a session. */
+	/** The prompts of a session that history.jsonl holds. */
 	loadPrompts(session: Pick<Session, 'id' | 'claudeDir'>): Array<{text: string; timestamp: number}> {
 		return this.getReader(session)?.loadPrompts(session.id) ?? [];
 	}
 
-	/** Of a session or a run, by its transcript. */
+	/** The summary of a session or a subagent run, by the path of its transcript. */
 	loadSummary(path: string): Summary | undefined {
 		return this.readers.flatMap(reader => reader.loadSummary(path) ?? [])[0];
 	}
@@ -212,7 +219,7 @@ export class Catalog {
 	}
 }
 
-/** The error in the user's terms, if it means only that the index cannot be written just now. */
+/** Turns an error that only means that the index cannot be written just now into one for the user. Gives undefined for any other. */
 export function toIndexWriteError(error: unknown): UserError | undefined {
 	if (error instanceof LockedError) {
 		return error;
@@ -225,7 +232,7 @@ export function toIndexWriteError(error: unknown): UserError | undefined {
 		: new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.');
 }
 
-/** Returns false if another process took over part of the way. */
+/** Returns false if another process wrote to the index part of the way through, in which case the caller starts again. */
 async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress) => void, isThorough: boolean): Promise<boolean> {
 	const {store} = reader;
 	reader.catchUp();
@@ -264,7 +271,10 @@ function newestFirst(a: Card, b: Card): number {
 	return b.lastActiveAt - a.lastActiveAt || (a.id < b.id ? -1 : 1);
 }
 
-/** Of a session that is in several Claude directories, a transcript beats the history, and then the newest message wins. */
+/**
+Chooses one copy of each session that is in several Claude directories. A copy with a transcript beats an expired one, and then the newest
+message wins.
+*/
 function bestCopies(copies: Card[]): Card[] {
 	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file) || a.lastActiveAt - b.lastActiveAt || (a.claudeDir < b.claudeDir ? 1 : -1));
 	return [...new Map(worstFirst.map(card => [card.id, card])).values()];

@@ -1,4 +1,4 @@
-// The only module that knows libsql, which aborts the process if it is given a boolean or a lone Buffer.
+// The only module that uses libsql. Values pass through here because libsql aborts the process if it is given a boolean or a lone Buffer.
 import {createRequire} from 'node:module';
 import process from 'node:process';
 import type Libsql from 'libsql';
@@ -6,7 +6,7 @@ import {UserError, errorCode, describeError} from '../basics/errors.js';
 
 type Value = string | number | Buffer | undefined;
 
-/** Whatever went wrong in the index's file. */
+/** Any failure of SQLite or of the index's file. */
 export class DatabaseError extends Error {
 	override name = 'DatabaseError';
 }
@@ -33,14 +33,14 @@ export class Database {
 		return guarded(() => Number(this.prepared(sql).run(bindable(values)).lastInsertRowid));
 	}
 
-	/** For numbers and blobs. Text must come through `json`. */
+	/** Runs a query for numbers and blobs. Use `json` for text. */
 	rows<Row>(sql: string, ...values: Value[]): Row[] {
 		return guarded(() => this.prepared(sql).all(bindable(values)) as Row[]);
 	}
 
-	/** For a query whose one value, named `json`, is built by SQLite. Many rows cross over far faster that way. */
+	/** Runs a query with a single value, named `json`, and parses it. libsql hands over one long value far faster than many rows. */
 	json<Result>(sql: string, ...values: Value[]): Result | undefined {
-		// As bytes, because libsql also aborts on text that damage has left invalid as UTF-8.
+		// The value is fetched as bytes, because libsql aborts the process on text that damage has made invalid UTF-8.
 		const [row] = this.rows<{bytes: ArrayBuffer | null}>(`SELECT CAST(json AS BLOB) AS bytes FROM (${sql})`, ...values);
 		try {
 			return row?.bytes ? JSON.parse(new TextDecoder(undefined, {fatal: true}).decode(row.bytes)) as Result : undefined;
@@ -49,7 +49,7 @@ export class Database {
 		}
 	}
 
-	/** The same for a query of many rows, each with a value named `json`. */
+	/** Like `json`, for a query of many rows that each have a value named `json`. */
 	list<Row>(sql: string, ...values: Value[]): Row[] {
 		return this.json<Row[]>(`SELECT '[' || group_concat(json) || ']' AS json FROM (${sql})`, ...values) ?? [];
 	}
@@ -70,7 +70,7 @@ export function isBusy(error: unknown): boolean {
 	return error instanceof DatabaseError && /SQLITE_(?:BUSY|LOCKED|PROTOCOL)|database is locked/.test(error.message);
 }
 
-/** Any other error is our own mistake, which a new index would only repeat. */
+/** Whether the index's file is damaged. Any other error is a bug of ours, which a new index would only repeat. */
 export function isDamage(error: unknown): boolean {
 	return error instanceof DatabaseError && /SQLITE_(?:CORRUPT|NOTADB)|malformed|not a database|file format|vtable constructor|unreadable value/.test(error.message);
 }
@@ -85,9 +85,9 @@ export function describeWriteFailure(error: unknown): string | undefined {
 	return error instanceof DatabaseError ? obstacles.find(([pattern]) => pattern.test(error.message))?.[1] : undefined;
 }
 
-// It is required here, not imported, so that a process which only hands over never loads it.
+// libsql is loaded on first use, so that a process which never opens the index does not pay for it.
 function loadLibsql(): typeof Libsql {
-	// It asks Node for a report to learn which C library is in use, and a full report looks up the names of open sockets.
+	// libsql asks Node for a report, to learn which C library is in use. A full report would look up the names of open sockets.
 	Object.assign(process.report, {excludeNetwork: true});
 	try {
 		return createRequire(import.meta.url)('libsql') as typeof Libsql;

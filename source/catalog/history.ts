@@ -1,4 +1,4 @@
-// What the history says of each session, which for an expired one is all there is.
+// What history.jsonl says of each session. For an expired session, that is all that is left.
 import path from 'node:path';
 import fs from 'node:fs';
 import {openFile, statIfExists} from '../basics/files.js';
@@ -14,7 +14,7 @@ export type HistoryFacts = {
 	directory?: string;
 	name?: string;
 	firstPrompt?: string;
-	/** The first prompt that says something. */
+	/** The first prompt that can serve as a title, which a greeting or a bare command cannot. */
 	tellingPrompt?: string;
 	prompts: number;
 	startedAt?: number;
@@ -37,7 +37,7 @@ export function addHistoryRow(facts: HistoryFacts | undefined, {text, timestamp,
 		notePrompt(next, text);
 	}
 
-	// A clock that was wrong must not keep the session on top.
+	// A prompt dated in the future by a wrong clock must not keep the session at the top of the list.
 	if (isPrompt(text) && timestamp < Date.now() + day) {
 		next.startedAt = Math.min(timestamp, next.startedAt ?? timestamp);
 		next.lastActiveAt = Math.max(timestamp, next.lastActiveAt ?? timestamp);
@@ -52,7 +52,7 @@ function notePrompt(facts: HistoryFacts, text: string): void {
 	facts.firstPrompt ??= prompt;
 }
 
-/** For a prompt whose pasted text has been swept since it was read. `prompts` are all of its session's, as they now read. */
+/** Updates the facts after Claude Code has deleted a prompt's pasted text. `prompts` are all of the session's, as they now read. */
 export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, prompts: string[]): HistoryFacts {
 	const lastInput = facts.lastInput.timestamp === timestamp ? {text: text.slice(0, keptLength.lastInput), timestamp} : facts.lastInput;
 	const next = {...facts, firstPrompt: undefined, tellingPrompt: undefined, lastInput};
@@ -63,7 +63,7 @@ export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, 
 	return next;
 }
 
-/** Nothing, where only commands such as `/exit` were typed. */
+/** A session made from the history alone. Gives undefined if only commands such as `/exit` were typed in it. */
 export function expiredSession({claudeDir}: Profile, id: string, {directory, tellingPrompt, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
 	const summary = Object.assign(emptySummary(), facts, tellingPrompt !== undefined && {topic: headline(tellingPrompt)});
 	return facts.prompts === 0
@@ -73,7 +73,9 @@ export function expiredSession({claudeDir}: Profile, id: string, {directory, tel
 		};
 }
 
-/** The history from an offset on. The descriptor is for reading the same file that a page came from. */
+/**
+Reads history.jsonl a page at a time. Each page comes with the open descriptor, so that the caller can read more of the very same file.
+*/
 export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}: Partial<HistoryRange> = {}): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
 	const file = path.join(claudeDir, 'history.jsonl');
 	if (!statIfExists(file)?.isFile()) {

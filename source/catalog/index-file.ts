@@ -1,5 +1,5 @@
-// An index that is dropped is followed by one with the next number. Under the same name, a process that
-// still had the old one open would share the new one's write-ahead log and damage it.
+// Names the index's file. Each index that is dropped is followed by one with the next generation number. If the name were reused, a process
+// that still had the old index open would share the new one's write-ahead log and damage it.
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder} from '../basics/files.js';
@@ -18,7 +18,7 @@ export function dropIndex(file: string): void {
 	const folder = path.dirname(file);
 	const next = getIndexPath(folder, parseGeneration(path.basename(file)) + 1);
 	makePrivateFolder(folder);
-	// Not opened if it is there: closing any descriptor of a file gives up this process's locks on it.
+	// The file is not opened if it exists, because closing any descriptor of a file gives up all of this process's SQLite locks on it.
 	if (!fs.existsSync(next)) {
 		fs.appendFileSync(next, '');
 	}

@@ -12,7 +12,7 @@ export {indexFile} from './index-file.js';
 
 const lockRetryMilliseconds = 25;
 
-// A writer commits every second or two, so one that holds the lock this long without doing so has been stopped.
+// A writer commits every second or two. One that holds the lock this long without a commit has been stopped, as by ctrl+z.
 const lockPatienceMilliseconds = 8000;
 
 const contentless = 'content = \'\', contentless_delete = 1, tokenize = \'ascii\'';
@@ -101,7 +101,8 @@ async function openToWrite(file: string): Promise<Database> {
 	}
 }
 
-// Even a reader of a write-ahead log must make a file, unless it is told that nothing will change.
+// Opens an index in a folder that cannot be written. SQLite needs `immutable` for that, or even a reader would have to create the log's
+// files.
 function openToRead(file: string, refusal: unknown): Database {
 	const database = describeWriteFailure(refusal) && statIfExists(file)?.size ? new Database(`${pathToFileURL(file).href}?immutable=1`) : undefined;
 	if (!database || readVersion(database) !== indexVersion) {
@@ -146,7 +147,7 @@ export function writeMeta({database}: IndexStore, key: string, value: unknown): 
 	database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
 }
 
-/** `progress` gives a number that changes while the holder of the lock is getting on. */
+/** Retries while another process holds the lock. `progress` gives a number that changes for as long as that process is working. */
 async function retryWhileBusy(attempt: () => void, progress = () => 0): Promise<void> {
 	let seen = {progress: Number.NaN, at: 0};
 	for (;;) {

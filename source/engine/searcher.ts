@@ -21,7 +21,7 @@ type SearchOptions = SessionScope & Pick<FindOptions, 'limit' | 'signal' | 'memo
 	hidesArchived?: boolean;
 };
 
-/** All of it holds until the index changes or `noticeChange` is called. */
+/** What is known of the sessions. It is valid until the index changes or `noticeChange` is called. */
 type Snapshot = {cards: Card[]; fleet: Fleet; hidden?: Promise<Set<string>>};
 
 /** Part of a `Workspace`. It only reads. */
@@ -31,7 +31,7 @@ export class Searcher {
 
 	constructor(readonly catalog: Catalog) {}
 
-	/** What is running, pinned or hidden can change while the index does not. */
+	/** Call this when what is running, pinned or hidden may have changed, which the index does not show. */
 	noticeChange(): void {
 		this.snapshot = undefined;
 	}
@@ -98,7 +98,7 @@ export class Searcher {
 		return this.snapshot;
 	}
 
-	// A query that hides is taken exactly, since a near match would hide what nobody asked to.
+	// The `hide` queries of the configuration match exactly, since a near match would hide a session that nobody meant to.
 	private async findHidden({cards, fleet}: Snapshot): Promise<Set<string>> {
 		const hidden = new Set(fleet.idsThatAre('hidden'));
 		const queries = readConfig().hide.map(text => parseQuery(text, {isExact: true})).filter(({terms, filters}) => terms.length + filters.length > 0);

@@ -12,7 +12,7 @@ import {createTerm, type Filter, type Term} from './query.js';
 
 type Anchor = {excerpt: Excerpt; term: Term};
 
-// Git prints at least this much of a hash.
+// Git prints at least this many characters of a commit's hash.
 const printedLength = 7;
 
 export async function createAnchorFinder(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {

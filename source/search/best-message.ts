@@ -8,10 +8,10 @@ import {createRawPrefilter} from './raw-prefilter.js';
 import {findBestRange} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 
-// A passage can be the best by the index and yet lack a term's punctuation. This many are tried for one that has it.
+// The index ignores punctuation, so its best passage for `c++` may hold only `c`. This many are read to find one with the term as typed.
 const maxPassagesTried = 4;
 
-/** `passages` are the session's, best first. */
+/** `passages` are those of one session, best first. */
 export function findBestMessage(postings: Postings, passages: number[], terms: TermHits[]): Excerpt | undefined {
 	const literal = terms.filter(({typed}) => !isPlainWord(typed));
 	const tried = literal.length > 0 ? passages.filter(passage => literal.every(hits => hits.isIndexedAsTyped(passage))).slice(0, maxPassagesTried) : [];
@@ -26,12 +26,13 @@ export function findBestMessage(postings: Postings, passages: number[], terms: T
 	return undefined;
 }
 
+/** Gives what each of the query's terms is worth when choosing a snippet. */
 export function createWorthLookup(terms: TermHits[]): (term: Term) => number {
 	const worths = new Map(terms.map(({term, groups, rarity}) => [term, Math.max(groups[0]?.worth ?? 0, term.isFiller ? 0 : rarity)]));
 	return term => worths.get(term) ?? 0;
 }
 
-/** The first call or result of a session that holds a term. */
+/** The first tool call or tool result of a session that holds a term. */
 export function findToolText(postings: Postings, term: Term, card: Card): Excerpt | undefined {
 	const passages = term.words.length === 0 ? [] : postings.findPassages('tool', [term])[0]!;
 	return passages
@@ -41,7 +42,7 @@ export function findToolText(postings: Postings, term: Term, card: Card): Excerp
 		.find(({text, role}) => role !== 'output' && hasTerm(term, text));
 }
 
-/** A passage of tool text has many records, of which only those that may hold its rarest word are parsed. */
+/** The best record of a passage. A passage of tool text spans many records, and only those that may hold its rarest term are parsed. */
 function findBestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Excerpt | undefined {
 	const terms = hits.map(({term}) => term);
 	const content = terms.filter(({isFiller}) => !isFiller);

@@ -1,4 +1,4 @@
-// The words of a question, or of a half memory, that say nothing about what is sought.
+// Stop words: those in a query such as "when did we talk about caching" that say nothing about what is sought.
 const filler = new Set(`
 	a an the this that these those some any all each every both such other own several
 	i me my we us our you your he his she her it its they them their there here

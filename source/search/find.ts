@@ -19,20 +19,20 @@ import {createSnippet, type Snippet} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
 
-/** The record to open at. `path` is the session's transcript, or one of its runs. */
+/** The record at which to open the reader. `path` is the session's transcript, or that of one of its subagent runs. */
 export type MatchLocation = {path: string; start: number; isRun: boolean};
 
 export type SessionResult = {
 	type: 'session';
 	session: FleetSession;
 	isNear: boolean;
-	/** The words that it lacks, as typed. */
+	/** The query's words that the session lacks, as typed. */
 	missing?: string[];
 	snippet?: Snippet;
 	place?: MatchLocation;
 	/** The address of the best message. There is none for a match in the name alone. */
 	at?: string;
-	/** How many runs of the same job also match, this one included, when they are folded into it. */
+	/** When a headless job's runs are listed as one row, how many of them match, this one included. */
 	runCount?: number;
 };
 
@@ -41,7 +41,7 @@ export type SearchResults<Other> = {
 	results: Array<SessionResult | Other>;
 	total: number;
 	isTotalKnown: boolean;
-	/** How many of them are near, and the spellings that those shown were found by. */
+	/** How many of the results are near matches, and the other spellings that the listed ones were found by. */
 	near?: {count: number; spellings: string[]};
 };
 
@@ -53,7 +53,7 @@ export type FindOptions = {
 	signal?: AbortSignal;
 	/** The sessions to search, newest first. */
 	cards: Card[];
-	/** A last test, too slow for every session, of those that would be listed. */
+	/** A filter that is too slow to run on every session, so it runs only on those about to be listed. */
 	isLeftOut: (card: Card) => boolean;
 	describe: (cards: Card[]) => FleetSession[];
 	memories?: Memory[];
@@ -92,7 +92,10 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	return {results, total, isTotalKnown, terms, near: nearCount > 0 ? {count: nearCount, spellings: highlightedSpellings(results, terms)} : undefined};
 }
 
-/** A job's later runs are counted under its first as they are judged, since judging them all beforehand would be slow. */
+/**
+Lists only the best run of each headless job, and counts the others under it. The counting happens as the shortlist judges each run, because
+judging them all beforehand would be slow.
+*/
 function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
 	const leaders = new Map<number, {card: Card; missing: number}>();
 	const runCounts = new Map<Card, number>();
@@ -100,7 +103,7 @@ function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => 
 		const leader = leaders.get(card.series);
 		const verdict = judge(isQuick || leader?.missing === 0);
 		const missing = typeof verdict === 'object' ? verdict.missing.length : 0;
-		// One that lacks a word may never be listed, so it cannot stand for a run that has them all.
+		// A run that lacks a word may be left off the list, so it cannot stand for a later run that has every word.
 		if (verdict && leader && (missing > 0 || leader.missing === 0)) {
 			runCounts.set(leader.card, (runCounts.get(leader.card) ?? 1) + Number(missing <= leader.missing));
 			return undefined;
@@ -118,10 +121,10 @@ function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => 
 
 function describeMatch({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
 	const {card, session, verdict, passages} = hit;
-	// A session's id is in the paths of its own files, which is not why it was sought.
+	// A session's own id turns up in the paths of its files. That is not why the user typed it, so it makes no snippet.
 	const sought = wanted.filter(({typed}) => !labels.isIdPrefix(typed, card) && !verdict.missing.includes(typed));
 	const excerpt = sought.length > 0 ? findBestMessage(postings, passages, sought) : undefined;
-	// Saved output is opened at its result, which names the file.
+	// A match in a file of saved tool output opens at the tool result that names the file.
 	const shownAt = excerpt?.role === 'output' ? findToolText(postings, createTerm(baseName(excerpt.path)), card) : excerpt;
 	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), createWorthLookup(wanted));
 	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && findLossReason(shownAt, session)}, ...shownAt && locateExcerpt(shownAt)};

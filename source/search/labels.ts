@@ -19,10 +19,10 @@ const shortestIdPrefix = 4;
 export class Labels {
 	private readonly cards: Card[];
 	private readonly projects = new Map<string, string>();
-	/** All of a session's labels as one folded text, in which one quick look rules out nearly every session. */
+	/** For each card, all of its labels as one folded text. One regular expression over these rules out nearly every session. */
 	private folded: string[] | undefined;
 
-	/** `names` are those that the user gave here, by id. */
+	/** `names` holds the names given with `ccmuster rename`, by session id. */
 	constructor(private readonly catalog: Catalog, private readonly names: Map<string, string>) {
 		this.cards = catalog.cards();
 	}
@@ -36,9 +36,10 @@ export class Labels {
 		return hits;
 	}
 
-	/** Those that hold any of the spellings. A few of the sessions that hold the term as typed are among them. */
+	/** The sessions whose labels hold any of the spellings. Some that hold the term as typed may be among them. */
 	findSpellings(term: Term, spellings: string[]): LabelHits {
-		// Of hundreds of corrections, hardly any is in a label, and trying each on every label would be slow.
+		// A typo has hundreds of possible corrections, and trying each on each label would be slow. So first see which occur in any label
+		// at all.
 		const firstWords = [...new Set(spellings.map(spelling => spelling.split(' ')[0]!))];
 		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(new RegExp(`(?:${firstWords.sort((a, b) => b.length - a.length).join('|')})`, 'g')) : []);
 		const likely = spellings.filter(spelling => [...present].some(word => word.includes(spelling.split(' ')[0]!)));
@@ -74,7 +75,8 @@ export class Labels {
 		const isWhole = isPlainWord(term) && !term.isPrefix && !term.spellings;
 		const asWord = new RegExp(`(?<![a-z0-9])(?:${firstWords.join('|')})${isWhole ? '(?![a-z0-9])' : ''}`);
 		for (const card of this.cardsPassing(new RegExp(firstWords.join('|')))) {
-			// Most clues lie inside a word, where only a part of a camelCase name, or a script without spaces, counts.
+			// Most of these hits lie inside a word, as `log` does in `catalog`. That counts only in a camelCase name, or in a script
+			// without spaces.
 			const mayMatch = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
 			const label = mayMatch && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
 			if (label) {
@@ -99,7 +101,7 @@ export class Labels {
 		return `${this.getName(card)}\n${card.title}\n${this.getProject(card)}\n${card.branchAndAgent}`;
 	}
 
-	/** The weightiest first. */
+	/** A session's labels, the one with the greatest weight first. */
 	private getLabels(card: Card): Label[] {
 		const {name, title, setting} = weights.place;
 		return [

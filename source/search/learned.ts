@@ -1,4 +1,4 @@
-// The query language, applied to the changes of memory. The feed stays in order of time, so a worse match is left out and not ranked lower.
+// The query language, applied to changes of memory. The feed stays in order of time, so a worse match is left out and not ranked lower.
 import path from 'node:path';
 import {fold} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
@@ -12,7 +12,7 @@ import {judgeMatch} from './shortlist.js';
 import {wordForms} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
-/** `missing` are the words that it lacks, as typed. */
+/** `missing` lists the query's words that the change lacks, as typed. */
 type ChangeResult = MemoryChange & {isNear: boolean; missing: string[]};
 
 type Write = MemoryOwner & {time?: number};

@@ -4,15 +4,15 @@ import {isIdLike, isPlainWord, type Term} from './query.js';
 import {mayBeMisspelt} from './spellings.js';
 
 const lettersPerError = 5;
-// Fuse takes long over each text. Past this many, the older ones are still found with one typo.
+// Fuse is slow, so it gets at most this many texts. Older sessions' labels are still found through the one-typo corrections.
 const maxFuzzyTexts = 500;
 const abbreviation = {shortest: 2, longest: 20};
-// A long title is a whole prompt, which holds something like any short word by chance.
+// A long title is a whole prompt, and by chance holds something close to any short word. Such titles are matched only by long terms.
 const byChance = {textLength: 60, termLength: 8};
 
 /** A quick test that folded text may hold the term loosely, or nothing if the term is never matched that way. */
 export function createLoosePrefilter(term: Term): RegExp | undefined {
-	// A match with k errors holds one of k + 1 pieces unchanged.
+	// Cut the term into k + 1 parts: a match with k errors must hold one of them unchanged.
 	const count = mayBeMisspelt(term) && isPlainWord(term) ? Math.floor(term.text.length / lettersPerError) + 1 : 0;
 	const cut = (index: number) => Math.round(index * term.text.length / count);
 	const parts = Array.from({length: count}, (_, index) => term.text.slice(cut(index), cut(index + 1)));
@@ -44,9 +44,12 @@ function mayBeAbbreviation(term: Term): boolean {
 	return !term.isStrict && !term.isFiller && !isIdLike(term) && /^[a-z\d]+$/.test(term.text) && length > abbreviation.shortest && length <= abbreviation.longest;
 }
 
-/** Each word that it draws on gives its first letter and then any others in order, and at most one word at a time is passed over. */
+/**
+Whether `letters` abbreviate the words, as `authrf` does `auth refactor`. Each word that is used gives its first letter and then any others
+in order. At most one word in a row may be skipped.
+*/
 function abbreviates(letters: string, words: string[]): boolean {
-	// For each word, the numbers of letters that can have been used up before it.
+	// For each word, every count of letters that the words before it can have used up.
 	const reached = words.map(() => new Set([0]));
 	return words.some((word, index) => [...reached[index]!].some(from => {
 		let used = from;

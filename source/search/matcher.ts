@@ -5,10 +5,13 @@ import {isPlainWord, type Term} from './query.js';
 
 export type Range = [start: number, end: number];
 
-/** `shifts` say, from each place in `folded` on, how far ahead the original text is. */
+/**
+Folding can change a text's length, as when ß becomes ss. Each of `shifts` says how far ahead the original is, from one position in `folded`
+on.
+*/
 type FoldedText = {text: string; folded: string; shifts: Array<[from: number, by: number]>};
 
-/** Where a match may begin and end. With `hasParts`, that is also at the humps of a camelCase word. */
+/** Where a match may begin and end. With `hasParts`, it may also do so between the parts of a camelCase word. */
 type BoundaryRules = {hasParts: boolean; isPrefix?: boolean; isAnywhere?: boolean};
 
 const patterns = new WeakMap<Term, RegExp[]>();
@@ -17,7 +20,7 @@ let lastFolded: FoldedText = {text: '', folded: '', shifts: []};
 
 /** Where the term stands in the text, in order. */
 export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFINITY): Range[] {
-	// Callers try each of a query's terms on one text in turn.
+	// Callers try each of a query's terms on the same text, so the last folded text is kept.
 	lastFolded = lastFolded.text === text ? lastFolded : foldWithOffsets(text);
 	const [literal, ...spellings] = getPatterns(term);
 	const ranges = findPattern(literal!, {...term, hasParts: isPlainWord(term)}, lastFolded, limit);
@@ -28,7 +31,7 @@ export function hasTerm(term: Term, text: string): boolean {
 	return findTerm(term, text, 1).length > 0;
 }
 
-/** Marks every term that is neither an exclusion nor filler. */
+/** Gives a function that finds what to highlight: every term but exclusions and filler. */
 export function highlighterFor(terms: Term[]): (text: string) => Range[] {
 	const wanted = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	return text => mergeRanges(wanted.flatMap(term => findTerm(term, text)));
@@ -56,14 +59,14 @@ function isBoundary(term: BoundaryRules, source: FoldedText, position: number): 
 		|| (term.hasParts && isCamelCaseBoundaryAt(source, position));
 }
 
-// A place inside a letter that folds to two, such as ß, is no place in the original.
+// The position between the two letters that ß folds to does not exist in the original text, so it is no boundary.
 function isCamelCaseBoundaryAt(source: FoldedText, position: number): boolean {
 	const index = toOriginalIndex(source, position);
 	return isCamelCaseBoundary(source.text, index) && toOriginalIndex(source, position + 1) > index;
 }
 
-// A phrase is remembered as it was rendered, so Markdown's emphasis marks may stand beside its spaces.
-// The words of a spelling may have any punctuation between them.
+// People remember a phrase as it was rendered, so `"very slow"` also matches `**very** slow`. The words of another spelling may have any
+// punctuation between them.
 function getPatterns(term: Term): RegExp[] {
 	return getOrAdd(patterns, term, () => [
 		term.text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),

@@ -14,7 +14,7 @@ export type MemoryMatch = {
 	path: string;
 	line: number;
 	snippet: Snippet;
-	/** Whether it is in the agent's prompt from the start. */
+	/** Whether the line is in the agent's prompt from the start. */
 	injected: boolean;
 	isPastCutOff: boolean;
 };
@@ -23,10 +23,11 @@ type MatchingLine = {file: MarkdownFile; line: number; column: number; text: str
 
 export const matchLimit = 50;
 
-// Only letters change when folded, and the dashes, arrows and ticks that nearly every note has are none.
+// The ranges of Unicode that may hold letters. They leave out the dashes, arrows and ticks that nearly every note has, which need no
+// folding.
 const foreignLetter = /[\u0080-\u1FFF\u2070-\u218F\u2C00-\uFFFF]/;
 
-// The picker searches the same files at every key.
+// The picker searches the same files at every key, so their folded text is kept.
 const foldedFiles = new WeakMap<MarkdownFile, string>();
 const firstWordPatterns = new WeakMap<Term, RegExp>();
 
@@ -50,7 +51,7 @@ export function findNearWords(texts: string[], term: Term): string[] {
 	return rows.flatMap(row => splitWords(fold(row))).filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
 }
 
-/** Lines with more of the terms come first, and among equals those of the index. */
+/** Lines with more of the terms come first. Among equals, those of MEMORY.md come before those of notes. */
 export function findMatchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
 	const terms = wanted.filter(({isFiller}) => !isFiller);
 	const lines: MatchingLine[] = [];
@@ -100,12 +101,12 @@ function findLines(file: MarkdownFile, terms: Term[], limit: number): MatchingLi
 		entry.terms.add(term);
 	}
 
-	// A note's name and description mostly repeat its body.
+	// A note's front matter mostly repeats its body, so a line of it is kept only when it has terms that no line of the body has.
 	const body = [...lines.values()].filter(entry => entry.line >= bodyLine);
 	return [...lines.values()].filter(entry => entry.line >= bodyLine || !body.some(other => [...entry.terms].every(term => other.terms.has(term))));
 }
 
-/** The matcher is slow over a whole file, so it gets only likely lines, unless a phrase may span two. */
+/** `findTerm` is slow over a whole file, so it is given only the likely lines. A phrase may span two lines, and needs the whole text. */
 function findInText(text: string, term: Term, limit: number): Range[] {
 	if (term.text.includes(' ')) {
 		return findTerm(term, text, limit);
@@ -128,7 +129,7 @@ function findInText(text: string, term: Term, limit: number): Range[] {
 	return ranges;
 }
 
-/** A quick way to rule a file out. */
+/** A quick test that rules out most files. */
 function mayContain(file: MarkdownFile, term: Term): boolean {
 	return hasFirstWord(foldedText(file), term);
 }
@@ -137,7 +138,7 @@ function foldedText(file: MarkdownFile): string {
 	return getOrAdd(foldedFiles, file, () => roughlyFolded(file.text));
 }
 
-/** Case is left to the clues. */
+/** Removes accents only. The patterns that are run on the result ignore case. */
 function roughlyFolded(text: string): string {
 	return foreignLetter.test(text) ? text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run)) : text;
 }
@@ -147,7 +148,9 @@ function hasFirstWord(text: string, term: Term): boolean {
 	return getOrAdd(firstWordPatterns, term, () => new RegExp(firstWords().join('|'), 'i')).test(text);
 }
 
-/** Every note has these keys, so they would match every note. Line numbers are kept. */
+/**
+Every note has front matter keys such as `name:` and `type:`, so a search for those words would match them all. Line numbers are kept.
+*/
 function withoutFrontMatterKeys({text}: MarkdownFile): {text: string; bodyLine: number} {
 	const {body, bodyLine} = splitFrontMatter(text);
 	const head = text.slice(0, text.length - body.length).replaceAll(/^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm, '');

@@ -21,7 +21,7 @@ export type MemoryResult = {
 	type: 'memory';
 	row: AgentRow;
 	isNear: boolean;
-	/** The words that it lacks, as typed. */
+	/** The query's words that the memory lacks, as typed. */
 	missing: string[];
 	/** Best first. */
 	matches: MemoryMatch[];
@@ -31,22 +31,22 @@ export type MemoryResult = {
 
 type MemoryCandidate = Candidate & {toResult(verdict: MatchVerdict): MemoryResult};
 
-/** What the sessions say of a term, when memories are ranked among them. */
+/** How rare a term is among sessions. Memories that are ranked among sessions use this, so that their scores compare. */
 type SessionTermStats = {rarity: number; isRare: boolean};
 
-/** Most do not match, so a row is made only when asked for. */
+/** An agent or a memory to search. Most do not match, so `toRow` is called only for those that do. */
 type Subject = Pick<AgentRow, 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
 
 type TermMatch = {presence: Presence; weight: number};
 
-/** For ranking among sessions. Each has a match to open, and without words there are none. */
+/** The memories that match, to be ranked among sessions. A query of filters alone matches none. */
 export async function memoryCandidates(memories: Memory[], query: Query, sessionStats: SessionTermStats[]): Promise<MemoryCandidate[]> {
 	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => memoryFiles(memory).length > 0))
 		.map(memory => ({name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory)}));
 	return rankSubjects(subjects, query, sessionStats);
 }
 
-/** Without words, the agents keep their order. */
+/** The agents that match, best first. For a query of filters alone they keep their order. */
 export async function searchAgents(agents: Agent[], query: Query): Promise<MemoryResult[]> {
 	const subjects = agents.map(agent => {
 		const row = agentRow(agent);
@@ -69,7 +69,7 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 
 		const {memory} = subject;
 		const matches = memory && wanted.length > 0 ? findMatchingLines(memory, wanted.map(({term}) => term), sessionStats && 1) : [];
-		// A word counts in full in the best line or in a name, and by half anywhere, as in a session.
+		// As with a session, a word counts for more in the best line or in a name than elsewhere.
 		let score = 0;
 		for (const {term, worth, termMatches} of wanted) {
 			const {weight} = termMatches[index]!;
@@ -115,7 +115,7 @@ async function lookUp(typed: Term, subjects: Subject[], sessionStats?: SessionTe
 }
 
 function weighTerm({name, scope, project, description, memory}: Subject, term: Term): number {
-	// Every project has a `main`, and so has nearly every repository.
+	// A project's auto memory is always named `main`, which would make that word match every project.
 	if (scope !== 'auto' && hasTerm(term, name)) {
 		return weights.place.title;
 	}

@@ -6,17 +6,17 @@ import {isFiller} from './filler.js';
 
 export type Term = Phrase & {
 	typed: string;
-	/** Folded, with single spaces. To match as typed it must stand in the text as it is, punctuation included. */
+	/** The term without case or accents, and with single spaces. A match "as typed" has exactly this text, punctuation included. */
 	text: string;
 	isPhrase: boolean;
 	isNegated: boolean;
-	/** A result must hold it, and as typed. */
+	/** Every result must hold the term as typed. */
 	isStrict?: boolean;
 	/** A word such as `the`, which is not enough to find anything by. */
 	isFiller?: boolean;
-	/** Other forms and corrections that count for it, each as folded words with single spaces. */
+	/** Other forms and corrections that count as a near match. Each is folded words with single spaces between them. */
 	spellings?: Set<string>;
-	/** Inside a word too. Only for text at hand, as in the reader: the index cannot answer it. */
+	/** The term also matches inside a word. The index cannot answer that, so only the reader's find uses it. */
 	isAnywhere?: boolean;
 };
 
@@ -38,13 +38,13 @@ export type Query = {
 	terms: Term[];
 	filters: Filter[];
 	isExact: boolean;
-	/** What was not understood as the user may have meant it. */
+	/** Messages about parts of the query that may not mean what the user intended. */
 	hints: string[];
 };
 
 export const longestQuery = 500;
 
-// A shorter one may as well be a port or a year.
+// A number or hash of this length must match exactly. A shorter one may just be a port or a year.
 const shortestStrictId = 7;
 
 const token = /(-(?!-))?(?:([a-z]+):)?(?:"([^"]*)("?)|(\S*))/gi;
@@ -80,14 +80,14 @@ function parseTerm(written: string, syntax: {isPhrase: boolean; isNegated: boole
 	return {...term, isPrefix: term.typed !== written && written.endsWith('*')};
 }
 
-/** What a term is taken for depends on the others. */
+/** Decides which terms are dropped, strict or filler. That depends on the other terms: `the` is filler in `the parser`, but not alone. */
 function classifyTerms(query: Query): void {
-	// Punctuation alone is in no index. Beside real words it is dropped, and by itself it is sought in titles.
+	// The index holds no punctuation. A term such as `->` is dropped when there are real words, and otherwise sought in titles.
 	if (wantedTerms(query).some(({words}) => words.length > 0)) {
 		query.terms = query.terms.filter(({words}) => words.length > 0);
 	}
 
-	// The `-p` of `mkdir -p` is a flag that the user remembers, and would exclude the very session that holds it.
+	// In `mkdir -p`, the user means a flag. Taken as an exclusion, it would rule out the very session that is wanted.
 	if (!query.isExact && wantedTerms(query).length > 0) {
 		query.terms = query.terms.filter(({isNegated, isPhrase, text}) => !isNegated || isPhrase || !/^[a-z]$/.test(text));
 	}
@@ -104,12 +104,14 @@ export function createTerm(raw: string, {isPhrase = false, isNegated = false} = 
 	return {typed: raw, text, words: splitWords(text), isPhrase, isNegated, isPrefix: false};
 }
 
-/** One bare word, for which the index is the whole truth. */
+/** Whether the term is one word with no punctuation. A hit in the index then needs no check against the transcript. */
 export function isPlainWord({words, text}: Term): boolean {
 	return words.length === 1 && words[0] === text;
 }
 
-/** A number, a hash or the start of an id. One wrong character makes it another, so it is never corrected. */
+/**
+Whether the term is a number, a hash or the start of an id. One changed character makes a different one, so these are never corrected.
+*/
 export function isIdLike({text}: Term): boolean {
 	return /^[\da-f-]+$/.test(text) && /\d/.test(text);
 }
@@ -118,7 +120,7 @@ export function wantedTerms({terms}: Query): Term[] {
 	return terms.filter(({isNegated}) => !isNegated);
 }
 
-/** The question mark of a question is no part of its last word, nor is the star that asks for a prefix. */
+/** Removes what is not part of the word: quotes, brackets, a sentence's final punctuation, and the `*` that asks for a prefix. */
 function withoutSentenceMarks(word: string): string {
 	return word.replace(/^['‘`(]+(?=[\p{L}\p{N}])/u, '').replace(/(?<=[\p{L}\p{N}])(?:['’`).,;!?？。]+|\*)$/u, '');
 }

@@ -1,12 +1,15 @@
 import {isAscii} from 'node:buffer';
 import type {Term} from './query.js';
 
-// What may stand between two words of a phrase, as JSON writes it.
+// What may stand between two words of a phrase in raw JSON, escapes such as `\n` included.
 const gap = String.raw`(?:[^a-z\d\\]|\\[bfnrt]?)+`;
 
-/** Rules a record out by its bytes, which is several times quicker than parsing it. It may pass one wrongly, but never fail one. */
+/**
+Gives a test of whether a record's raw bytes may hold the term, which is several times quicker than parsing them. The test may pass a record
+that lacks the term, but never fails one that holds it.
+*/
 export function createRawPrefilter({text, words, spellings = new Set()}: Term): (bytes: Buffer) => boolean {
-	// Punctuation that JSON writes as it is, and that nothing folds to.
+	// The term's punctuation, apart from any that JSON escapes or that other characters fold to.
 	const marks = spellings.size > 0 ? [] : text.match(/[!#-&(-.:-@[\]^_{-~]+/g) ?? [];
 	const pattern = new RegExp([words.join(' '), ...spellings].join('|').replaceAll(' ', gap), 'i');
 	return bytes => {
@@ -19,7 +22,7 @@ export function createRawPrefilter({text, words, spellings = new Set()}: Term): 
 			return false;
 		}
 
-		// Where there are accents, only folding tells.
+		// A record with accents passes, since `café` matches `cafe` only after folding.
 		return !isAscii(bytes) || pattern.test(bytes.toString('latin1'));
 	};
 }

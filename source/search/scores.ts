@@ -6,7 +6,7 @@ import type {TextIndex} from './text-index.js';
 import {weightByMark, sessionWeight, weights} from './weights.js';
 
 export class Scores {
-	/** By the index of each session's card. It is zero for one that holds no word but filler. */
+	/** Each session's score, by the index of its card. It is zero for a session that holds none of the terms, or only filler. */
 	readonly sessions: Float64Array;
 	private readonly passages: Float64Array;
 	private readonly labels: Float64Array;

@@ -11,14 +11,14 @@ import {weights} from './weights.js';
 
 export type SessionCandidate = Candidate & {card: Card};
 
-// More than any session scores by its words, so an id comes before a whole name, and that before all else.
-// A session that Claude Code made to summarise another repeats its words, and goes last.
+// These outweigh any score for words. A session whose id was typed comes first, then one whose whole name was. A session that Claude Code
+// made to summarise another repeats that one's words, and goes last.
 const bonus = {id: 2e6, name: 1e6, housekeeping: -1e4};
 
 const recencyHalfLife = 30 * day;
 const minRunsInSeries = 3;
 
-// Punctuation is checked ahead of time for this many of the best. The rest are checked as they are listed.
+// Checking a term's punctuation means reading the transcript, so it affects the order of only this many of the best sessions.
 const checkedForPunctuation = 20;
 
 /** Best first. `cards` are those that the filters keep, newest first. */
@@ -29,7 +29,7 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 	const byId = new Set(wanted.flatMap(({typed}) => index.labels.cardsWithId(typed)));
 	const isRepeated = createRepeatedRunTest(index.postings.cards);
 	const newest = index.postings.cards[0]?.lastActiveAt ?? 0;
-	// Tool text may hold a common word for a session that has no score.
+	// Very common terms are not looked up in tool text. If all the terms are that common, even a session with no score may match.
 	const isAnyPossible = wanted.every(({typed, isScoredInTools}) => typed.isFiller === true || !isScoredInTools);
 
 	const candidates = cards.filter(({index}) => isAnyPossible || scores.sessions[index]! > 0).map((card): SessionCandidate => {

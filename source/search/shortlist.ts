@@ -4,23 +4,24 @@ import type {Term} from './query.js';
 import {fewResults} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
-/** `isNear` when any word is missing, or is there only in another spelling. */
+/** `isNear` is true when any word is missing, or is there only in another spelling. */
 export type MatchVerdict = {isNear: boolean; missing: Term[]};
 
-/** `judge` gives nothing for one that is no match after all. When `isQuick`, it does nothing slow, and may be unsure. */
+/** `judge` gives undefined for a candidate that does not match after all. With `isQuick` it reads no file, and may answer `unsure`. */
 export type Candidate = {score: number; judge: (isQuick: boolean) => MatchVerdict | 'unsure' | undefined};
 
 type Shortlist<Kind> = {
 	listed: Array<{candidate: Kind; verdict: MatchVerdict}>;
 	total: number;
 	nearCount: number;
-	/** False when some past the limit would have been slow to judge, and are not counted. */
+	/** False when some candidates past the limit were too slow to judge, and so are not counted. */
 	isTotalKnown: boolean;
 };
 
-// Those that lack a word are listed only within these first places.
+// Candidates that lack a word are listed only within this many first rows.
 const partialMatchRows = 10;
 
+/** How long to judge before letting a newer query interrupt. */
 const sliceMilliseconds = 15;
 
 export function judgeMatch(terms: Term[], getPresence: (index: number) => Presence): MatchVerdict | 'unsure' | undefined {
@@ -46,7 +47,9 @@ export function judgeMatch(terms: Term[], getPresence: (index: number) => Presen
 	return isUnsure ? 'unsure' : {isNear, missing};
 }
 
-/** The candidates must be in order, best first, and each is judged once. A limit only cuts the list short. */
+/**
+The candidates must be in order, best first. Each is judged once. A smaller limit only cuts the list short, and never changes its order.
+*/
 export async function shortlist<Kind extends Candidate>(candidates: Kind[], limit: number, signal?: AbortSignal): Promise<Shortlist<Kind>> {
 	const listed: Shortlist<Kind>['listed'] = [];
 	const counts = {full: 0, near: 0, unsure: 0};

@@ -12,7 +12,10 @@ export type Snippet = {
 const characters = {before: 40, after: 140};
 const matchesWeighed = 50;
 
-/** Where the most terms stand closest together. Its worth is that of its terms, and a little more the shorter it is. */
+/**
+Finds the match around which the most terms stand closest together. `worth` is the sum of those terms' worth, and a little more the closer
+they are.
+*/
 export function findBestRange(text: string, terms: Term[], getWorth = (term: Term): number => term.isFiller ? 0.1 : 1): {range: Range; worth: number} {
 	const found = terms
 		.flatMap(term => findTerm(term, text, terms.length > 1 ? matchesWeighed : 1).map(range => ({term, range})))
@@ -53,7 +56,7 @@ export function createSnippet(written: string, terms: Term[], getWorth?: (term: 
 	return {text: shown, ranges: highlighterFor(terms)(shown)};
 }
 
-// The text may as well be code, so `**/*.ts`, `a**b**c` and `handlers[name](x)` stay as they are.
+// Removes Markdown's marks. The text may be code instead, so `**/*.ts`, `a**b**c` and `handlers[name](x)` stay as they are.
 function withoutMarkdown(text: string): string {
 	return text
 		.replaceAll(/^(?: *```\w*$|#{1,6} )/gm, '')

@@ -1,4 +1,4 @@
-// The other ways in which a term may have been written. Which of them were is for the index, or the text, to say.
+// Guesses at other ways in which a term may have been written. The caller checks which of them really occur.
 import {stemmer} from 'stemmer';
 import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
@@ -8,13 +8,14 @@ export const fewResults = 5;
 
 const letters = {min: 4, max: 32};
 
-// These are put to a stem in each of its shapes, and the stemmer then says which of the words that come out are its own.
+// The stemmer only shortens words. To find a word's other forms, each of these endings is added to its stem, and the results that stem back
+// to it are kept.
 const endings = `
 	e s es ed ing ings er ers or ors y ies ied ying ier ly ally al als ion ions ive ness ful ous ity ities ment ments able ably ability
 	ible ant ants ance ent ents ence ences ency encies ic ical ate ates ated ating ation ations ator ize izes ized izing ization
 `.trim().split(/\s+/);
 
-// An edit draws on the alphabet that the word is written in.
+// A typo's corrections use the letters of the alphabet that the word is written in.
 const alphabets = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмнопрстуфхцчшщъыьэюяієґ', 'αβγδεζηθικλμνξοπρστυφχψω'];
 
 /** Other forms of an English word, the words without their punctuation, and a camelCase name in its parts or a hyphenated one joined. */
@@ -34,7 +35,7 @@ export function wordForms(term: Term): string[] {
 	])].filter(form => form !== text && form !== '');
 }
 
-/** With its last word in each of its other forms. */
+/** The phrase with its last word in each of its other forms: `retry hook` gives `retry hooks`, `retry hooked` and so on. */
 export function formsOfLastWord(words: string[]): string[] {
 	const word = words.at(-1) ?? '';
 	if (!/^[a-z]{3,32}$/.test(word)) {
@@ -47,7 +48,7 @@ export function formsOfLastWord(words: string[]): string[] {
 	return [...forms].filter(form => form !== word && stemmer(form) === stem).map(form => [...words.slice(0, -1), form].join(' '));
 }
 
-/** Phrases, exclusions, filler, ids, short words and scripts without spaces are taken as they are. */
+/** Whether to try corrections. Phrases, exclusions, filler, ids, short words and scripts without spaces are taken as they are. */
 export function mayBeMisspelt(term: Term): boolean {
 	const {length} = term.words.join('');
 	return !term.isStrict && !term.isFiller && !isIdLike(term)
@@ -59,7 +60,7 @@ export function typoCorrections({words}: Term): string[] {
 	return words.flatMap((word, index) => word.length < letters.min ? [] : [...oneEditFrom(word)].map(other => words.with(index, other).join(' ')));
 }
 
-/** A correction holds one of these, since no one edit reaches both sides of a letter. */
+/** The word's two halves, without its middle letter. One typo cannot change both, so every correction holds one of them. */
 export function splitInHalves(word: string): string[] {
 	const characters = [...word];
 	const middle = characters.length >> 1;

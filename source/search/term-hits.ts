@@ -1,4 +1,4 @@
-// Everywhere that one term stands: as typed, in other forms, as the start of longer words, or corrected.
+// Finds every occurrence of one term: as typed, in other forms, as the start of longer words, or with a typo corrected.
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {Phrase, Postings} from '../catalog/read/postings.js';
@@ -12,32 +12,35 @@ import {rarity, weights} from './weights.js';
 /** `unsure` means that it would take reading a transcript, or searching tool text, to tell. */
 export type Presence = 'as typed' | 'near' | 'missing' | 'unsure';
 
-/** The passages that hold the term in one manner, and what it is worth in each. */
+/** The passages that hold one kind of spelling of the term, and what a hit of that kind is worth. */
 type HitGroup = {passages: number[]; worth: number; isAsTyped: boolean};
 
 type Occurrences = {passages: number[]; labels: LabelHits};
 
-/** What holds a term: a label as typed, a passage that the index says has it as typed, or anything in another spelling. */
+/**
+Bit flags for where a session has the term: as typed in a label, as typed in a passage (going by the index), or anywhere in another
+spelling.
+*/
 const foundIn = {label: 1, passage: 2, otherwise: 4};
 
-// Tool text adds next to nothing to the score of a term that was said this often, and searching it for one is slow.
-// It is searched only once a session turns up that seems to lack the term.
+// A term that was said this often is common. Searching tool text for it is slow and hardly changes the score, so that is put off until a
+// session seems to lack the term.
 const commonCount = {word: 1500, phrase: 50};
 
 const maxSpellings = 24;
 const shortestStem = 4;
 
-/** It is empty until `lookUp` has run. */
+/** Holds no hits until `lookUp` has run. */
 export class TermHits {
 	/** The term with the spellings that were found. */
 	term: Term;
 	readonly groups: HitGroup[] = [];
-	/** Its worth in each session's labels. */
+	/** What the term is worth in each session's labels, by the index of its card. */
 	readonly labelWorth = new Map<number, number>();
 	rarity = 0;
-	/** Few sessions hold it as typed or in another form. */
+	/** Few sessions hold the term as typed or in another form, so it may be a typo. */
 	isRare = false;
-	/** Its commonest spellings, to ask about its neighbours with. */
+	/** The term's commonest spellings, which are used to find where it stands near another term. */
 	phrases: Phrase[] = [];
 	isScoredInTools = false;
 	private isToolTextSearched = false;
@@ -95,7 +98,7 @@ export class TermHits {
 		return this;
 	}
 
-	/** When `isQuick`, it does nothing slow, and may be unsure. */
+	/** How a session holds the term. With `isQuick` this reads no transcript and searches no tool text, and may answer `unsure`. */
 	presenceIn(card: Card, isQuick: boolean): Presence {
 		const isFoundIn = (flag: number) => (this.foundInByCard[card.index]! & flag) !== 0;
 		const isPlain = isPlainWord(this.typed);
@@ -127,12 +130,12 @@ export class TermHits {
 		return this.groups.some(({passages}) => passages.includes(passage));
 	}
 
-	/** Whether the index says that a passage has it as typed. */
+	/** Whether the index, which ignores punctuation, lists the passage for the term as typed. */
 	isIndexedAsTyped(passage: number): boolean {
 		return this.passagesAsTyped(this.postings.cards[this.postings.owners[passage]!]!).includes(passage);
 	}
 
-	/** Whether the text of a passage has it as typed. The index knows nothing of punctuation. */
+	/** Reads a passage to see whether it has the term as typed, punctuation included. */
 	isInText(passage: number): boolean {
 		for (const {text} of this.postings.read(passage, createRawPrefilter(this.typed))) {
 			if (hasTerm(this.typed, text)) {
@@ -143,7 +146,10 @@ export class TermHits {
 		return false;
 	}
 
-	/** What the user may have meant is worth no more than its own rarity, which is also the term's if nothing else was found. */
+	/**
+	Adds hits for a guess at what the user meant. A guess is worth its own rarity, or `teh` would make `the` look rare. If nothing else was
+	found, that becomes the term's rarity too.
+	*/
 	private addGuess(earlier: Occurrences[], guess: Occurrences, share: number): void {
 		if (guess.passages.length + guess.labels.size > 0) {
 			const {rarity} = this.count(...earlier, guess);
@@ -152,7 +158,10 @@ export class TermHits {
 		}
 	}
 
-	/** A word that is still being typed is also corrected as the start of one, so that the list does not empty halfway through it. */
+	/**
+	Finds the term's corrections. A word that is still being typed is also corrected as the start of a longer one, so that `webhko` finds
+	`webhooks` and the list does not empty halfway through a word.
+	*/
 	private corrected(spellings: string[], isUnknown: boolean): number[] {
 		const {typed} = this;
 		const corrections = toPhrases(spellings);
@@ -168,7 +177,7 @@ export class TermHits {
 		return toPhrases(this.postings.completions(stems).filter(word => !known.has(word)).slice(0, maxSpellings));
 	}
 
-	/** Most guesses are no words at all. Once there are plenty of hits, only those that were said are sought in tool text. */
+	/** Most guesses are not real words. Once there are plenty of hits, tool text is searched only for the guesses that somebody said. */
 	private passagesWithAny(guesses: Phrase[], hitsSoFar: number): number[] {
 		const said = this.postings.findPassages('said', guesses);
 		const isPlenty = hitsSoFar + concatenate(said).length >= commonCount.phrase;
@@ -188,7 +197,9 @@ export class TermHits {
 		return concatenate([...said, ...tool]);
 	}
 
-	/** Rarity is the mean of that among messages and among sessions: one long talk about a thing does not make it common. */
+	/**
+	Measures rarity both among messages and among sessions, and takes the mean, so that one long talk about a thing does not make it common.
+	*/
 	private count(...occurrences: Occurrences[]): {rarity: number; sessions: number} {
 		const {postings} = this;
 		const shares = new Float32Array(postings.cards.length);
@@ -252,7 +263,7 @@ function toPhrases(spellings: string[]): Phrase[] {
 	return spellings.map(spelling => ({words: spelling.split(' '), isPrefix: false}));
 }
 
-// Many times quicker than `flat` for long lists of numbers.
+// This is many times quicker than `flat` for long lists of numbers.
 function concatenate(lists: number[][]): number[] {
 	// eslint-disable-next-line unicorn/prefer-spread
 	return lists.length === 1 ? lists[0]! : ([] as number[]).concat(...lists);

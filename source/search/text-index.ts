@@ -7,10 +7,10 @@ import type {Term} from './query.js';
 import {TermHits} from './term-hits.js';
 import {nearDistance} from './weights.js';
 
-// A common word's hits in ten thousand sessions take megabytes.
+// The cache is small, because a common word's hits in ten thousand sessions take megabytes.
 const cachedTerms = 8;
 
-/** Valid while `catalog.cards()` is the same array. Terms are cached, since typing repeats all but the last. */
+/** Valid for as long as `catalog.cards()` gives the same array. Terms are cached, since each key changes only the last one. */
 export class TextIndex {
 	readonly postings: Postings;
 	readonly labels: Labels;
@@ -41,7 +41,7 @@ export class TextIndex {
 		const key = JSON.stringify(first.typed);
 		if (!known.has(key)) {
 			const pairs = first.phrases.flatMap(a => second.phrases.map((b): [Phrase, Phrase] => [a, b]));
-			// Prefixes are slow in tool text, and a common word is slow beside another.
+			// In tool text, NEAR is too slow for short prefixes and for common words.
 			const whole = pairs.filter(pair => pair.every(({isPrefix, words}) => !isPrefix || words.at(-1)!.length > shortPrefixLength));
 			const inTools = first.isScoredInTools && second.isScoredInTools ? whole : [];
 			known.set(key, [

@@ -3,14 +3,14 @@ import {tableByMark} from '../catalog/words/passage-marks.js';
 import type {Voice} from '../transcript/searchable.js';
 
 export const weights = {
-	/** Where a word stands. `setting` is a session's project, branch or agent. */
+	/** By where a word occurs. `setting` is a session's project, branch or agent. */
 	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.4},
-	/** How it is written there, when that is not as typed. A correction is doubtful if the word as typed is also found. */
+	/** By how the word is written, when that is not as typed. A correction is doubtful if the word as typed is also found. */
 	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8},
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
-	/** So does a long session, which loses about this share each time that it doubles past the usual length. */
+	/** A long session holds any word by chance too. It loses about this share each time that its length doubles. */
 	sessionLength: 0.035,
 	/** Of a session's labels and its best message, the better counts in full and the other this much. */
 	secondBest: 0.5,
@@ -40,12 +40,15 @@ export const weightByMark = tableByMark((voice, length) => weights.place[voice] 
 
 const usualMessages = 30;
 
-/** It falls in steps, so that a fork a little longer than its parent still ties with it, and wins by being newer. */
+/**
+The factor for a session's length. It falls in steps, so that a fork a little longer than its parent still ties with it, and wins by being
+newer.
+*/
 export function sessionWeight(messages: number): number {
 	return 1 / (1 + (weights.sessionLength * Math.floor(Math.log2(1 + (messages / usualMessages)))));
 }
 
-// A word that the user chose and the session never used is often rare too, and must not outweigh all the others.
+// Flattens rarity. A word that the user typed but the wanted session never used is often rare, and must not outweigh all the others.
 const rarityExponent = 0.75;
 
 /** The inverse document frequency of BM25, which stays above zero for a word that is everywhere. */

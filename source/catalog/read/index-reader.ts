@@ -1,4 +1,4 @@
-// The plain facts in one Claude directory's index, read as they are asked for and remembered until it changes.
+// Reads sessions, runs and edits from one Claude directory's index. Loaded sessions are kept until the index changes.
 import {getOrAdd} from '../../basics/maps.js';
 import {plural} from '../../basics/wording.js';
 import type {FileRole, Skipped} from '../../claude/layout.js';
@@ -42,7 +42,7 @@ export class IndexReader {
 
 	constructor(readonly store: IndexStore) {}
 
-	/** Returns whether anything has changed. */
+	/** Moves on to the index's latest commit. Returns whether anything has changed. */
 	catchUp(): boolean {
 		const earlier = this.revision;
 		this.revision = readMeta<{revision: number}>(this.store, 'counters')?.revision ?? 0;
@@ -86,7 +86,7 @@ export class IndexReader {
 		return this.store.database.list('SELECT lastSeen AS json FROM sessions WHERE modified >= ? ORDER BY modified DESC, id', time);
 	}
 
-	/** Each value of a facet, with the keys of the sessions that have it. */
+	/** Each value of a facet, such as each branch, with the keys of the sessions that have it. */
 	facet(name: FacetName): Array<[value: string, keys: number[]]> {
 		return this.store.database.list('SELECT json_array(value, json_group_array(session)) AS json FROM facets WHERE name = ? GROUP BY value', name);
 	}

@@ -1,4 +1,4 @@
-// What the index already has of a few files, for callers that must neither build it nor wait for it.
+// Reads a summary from the index as it is, for callers that must neither build the index nor wait for it.
 import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Summary} from '../../transcript/summary.js';
@@ -6,7 +6,7 @@ import {Database, DatabaseError} from '../database.js';
 import {indexFile} from '../index-file.js';
 import {getFileIdentity} from '../write/plan.js';
 
-/** Nothing, unless the transcript was indexed to its end and has not changed since. */
+/** Gives undefined unless the transcript was indexed to its end and has not changed since. */
 export function indexedSummary(profile: Profile, transcript: string): Summary | undefined {
 	const file = indexFile(profile);
 	const stats = statIfExists(transcript);

@@ -26,7 +26,7 @@ export function writeNewest({cacheDir}: Profile, newest: Newest, revision: numbe
 			fs.rmSync(temporary, {force: true});
 		}
 	} catch {
-		// The picker only opens a little later without it.
+		// The file is optional. Without it, the picker's first list only comes a little later.
 	}
 }
 

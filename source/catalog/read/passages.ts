@@ -1,4 +1,4 @@
-// Reads a passage's text again from its file, when a hit is shown or confirmed.
+// The index stores no text, so a passage is read again from its file when a hit is shown or checked.
 import fs from 'node:fs';
 import {withoutEscapes} from '../../basics/escapes.js';
 import {openFile, readBytes} from '../../basics/files.js';

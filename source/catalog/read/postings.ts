@@ -1,4 +1,4 @@
-// Which passages hold a word, and whose they are. The words come from `wordsOf`, so they hold no FTS5 syntax.
+// Looks up which passages hold a word, and which session each belongs to. Words come from `splitWords`, so they hold no FTS5 syntax.
 import {isSystemError} from '../../basics/errors.js';
 import {getOrAdd} from '../../basics/maps.js';
 import type {FileRole} from '../../claude/layout.js';
@@ -13,15 +13,18 @@ import {isAscii, shortPrefixLength} from '../words/words.js';
 /** Consecutive words, the last of which may be only the start of one. */
 export type Phrase = {words: string[]; isPrefix: boolean};
 
-/** What was said is little and quick to search. Tool text is most of the index. */
+/**
+`said` is what the user and Claude wrote, which is little and quick to search. `tool` is tool calls and their output, and is most of the
+index.
+*/
 type TextKind = 'said' | 'tool';
 
-/** One Claude directory's passages are numbered from `base` on. */
+/** One Claude directory's index. Its passages are numbered from `base` on, so that numbers are unique across directories. */
 type IndexSlice = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
 
 type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string, said: number];
 
-// Reading this many passages to see whether a phrase is in them takes as long as having FTS5 merge a short prefix.
+// Reading this many passages to check for a phrase takes about as long as having FTS5 look up the phrase with its short prefix.
 const maxPassagesToConfirm = 8;
 
 const isToolMark = tableByMark(voice => Number(voice === 'tool'));
@@ -30,12 +33,15 @@ const roleOrder: FileRole[] = ['session', 'run', 'output'];
 /** A view of the index as it was when `catalog.cards()` was last loaded. */
 export class Postings {
 	readonly cards: Card[];
-	/** For each passage, the index of its session's card. It is -1 for one that counts for no session, as in a stale copy. */
+	/**
+	For each passage, the index of its session's card. It is -1 for a passage that belongs to no listed session, as in an outdated copy of a
+	transcript.
+	*/
 	readonly owners: Int32Array;
 	readonly marks: Buffer;
-	/** How many passages of what was said count for a session, the history's apart. */
+	/** How many passages of what was said there are, not counting the history's prompts. */
 	readonly saidCount: number;
-	/** The same for each session, by the index of its card. */
+	/** How many passages of what was said each session has, by the index of its card. */
 	readonly saidCounts: Int32Array;
 	private readonly files: Int32Array;
 	private readonly slices: IndexSlice[] = [];
@@ -47,7 +53,7 @@ export class Postings {
 		for (const {store} of catalog.readers) {
 			const slice: IndexSlice = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
 			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
-			// Filled out of order, an array that was not sized first becomes a slow dictionary.
+			// V8 turns an array that is filled out of order into a slow dictionary, unless it is sized first.
 			slice.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
 			for (const card of own) {
 				slice.byKey[card.key] = card;
@@ -69,7 +75,9 @@ export class Postings {
 		this.saidCount = this.saidCounts.reduce((sum, count) => sum + count, 0);
 	}
 
-	/** The passages that hold each phrase. Those of several words may be too many, which reading them weeds out. */
+	/**
+	The passages that hold each phrase. For a phrase of several words there may be false hits, which the caller weeds out by reading them.
+	*/
 	findPassages(kind: TextKind, phrases: Phrase[]): number[][] {
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
@@ -110,14 +118,14 @@ export class Postings {
 		return roleOrder.indexOf(firstRole) - roleOrder.indexOf(secondRole) || (firstPath < secondPath ? -1 : 1);
 	};
 
-	/** Nothing, for a prompt of the history. */
+	/** Where a passage's text lies. Gives undefined for a prompt of the history, whose text is in the index. */
 	locate(passage: number): PassageLocation | undefined {
 		const {database, base} = this.getSlice(passage);
 		const file = this.loadFile(passage);
 		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
 	}
 
-	/** A file that has gone since it was indexed has no text. */
+	/** The text of a passage, record by record. There is none if the file has gone since it was indexed. */
 	* read(passage: number, prefilter?: (bytes: Buffer) => boolean): Generator<Excerpt> {
 		const {database, base} = this.getSlice(passage);
 		const location = this.locate(passage);
@@ -150,7 +158,7 @@ export class Postings {
 		}
 	}
 
-	// Each is asked by itself, since an OR of hundreds of words asks every one of them about every row.
+	// Each expression is a query of its own. An OR of hundreds of words would make FTS5 check every one of them for every row.
 	private match(table: TextKind | 'tool_prefixes', expressions: string[]): number[][] {
 		const found = expressions.map((): number[] => []);
 		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
@@ -168,7 +176,10 @@ export class Postings {
 		return found;
 	}
 
-	/** The passages among a part's rows that count for a session. It works in place, since a common word has hundreds of thousands. */
+	/**
+	Turns an index's row ids into passage numbers, and drops those of no listed session. It works in place, since a common word has hundreds
+	of thousands.
+	*/
 	private keepOwned({base, count}: IndexSlice, ids: number[]): number[] {
 		const {owners} = this;
 		let kept = 0;
@@ -182,7 +193,7 @@ export class Postings {
 		return ids;
 	}
 
-	// The history speaks only for sessions that have no transcript.
+	// Adds hits in the history's prompts, but only for expired sessions. For the others, the transcript has the same prompts.
 	private matchHistory({database, base, count, byKey}: IndexSlice, expressions: string[], found: number[][]): void {
 		const rows = database.list<[index: number, id: number, owner: number, length: number]>(`
 			SELECT json_array(wanted.key, prompts.id, owner, length(text)) AS json FROM json_each(?) AS wanted

@@ -1,15 +1,15 @@
-// Prepares a passage for FTS5's `ascii` tokenizer, which only splits and lowers. Every indexed byte passes
-// through here, so it works on bytes: with strings and sets it took as long as parsing the JSON.
+// Prepares a passage for FTS5's `ascii` tokenizer, which only splits at ASCII punctuation and lowers case. Every indexed byte passes
+// through here, so this works on bytes: with strings and sets, it took as long as parsing the JSON.
 import {blankBlobs} from '../write/blobs.js';
 import {shortPrefixLength, separateWords} from './words.js';
 
-// Beyond this a word is a hash, and nobody searches for its parts.
+// A longer word of mixed case is a hash, and nobody searches for its parts.
 const longestCamelWord = 128;
 
-// A name of many parts has longer ones than this on average. What has shorter ones is random, and its runs are not worth joining.
+// A word of many very short parts, such as `aXbQzRtYuI`, is random. Its parts are indexed, but not the runs of them.
 const joining = {maxShortParts: 6, minMeanLength: 3};
 
-// What each byte is, as bits. Zero parts words.
+// The kind of each byte, as a bit. A byte of kind zero separates words.
 const [lower, upper, other] = [1, 2, 4];
 const kinds = new Uint8Array(256).fill(lower, 0x61, 0x7B).fill(upper, 0x41, 0x5B).fill(other, 0x30, 0x3A).fill(other, 0x80);
 
@@ -22,7 +22,10 @@ const camelWordAt = new Int32Array(2 ** 12);
 const scratch = Buffer.allocUnsafeSlow(256 * 1024);
 let passage = 0;
 
-/** `words` is the text followed by the parts of its camelCase words. */
+/**
+`words` is the text followed by the parts of its camelCase words. `prefixes` lists the first one, two and three letters of its words, each
+once.
+*/
 export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
 	const spaced = `${separateWords(text)}\n`;
 	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
@@ -33,14 +36,14 @@ export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; p
 	camelWordAt.fill(-1);
 	scan(bytes, prefixes, parts);
 	scan(parts.bytes(), prefixes, undefined);
-	// In memory of its own, so that it can be handed to another thread.
+	// Copied into memory of its own, so that it can be transferred to another thread.
 	const words = new Uint8Array(bytes.length + parts.bytes().length);
 	words.set(bytes);
 	words.set(parts.bytes(), bytes.length);
 	return {words, prefixes: prefixes.bytes().toString()};
 }
 
-/** The bytes must end in one that parts words. */
+/** Collects the prefixes and the camelCase parts of each word. The bytes must end in a separator. */
 function scan(bytes: Buffer, prefixes: WordBuffer, parts: WordBuffer | undefined): void {
 	const [kindByByte, rankByByte, seenIn, current] = [kinds, ranks, prefixSeenIn, passage];
 	for (let index = 0; index < bytes.length; index++) {
@@ -78,7 +81,8 @@ function addPrefixes(bytes: Buffer, start: number, letters: number[], prefixes: 
 	}
 }
 
-// It remembers one word for each hash. A word that it has forgotten is only indexed twice.
+// Whether a camelCase word is new in this passage. Only one word is remembered for each hash; a word that was forgotten is merely indexed
+// twice.
 function isNewWord(bytes: Buffer, start: number, end: number): boolean {
 	let hash = 0;
 	for (let index = start; index < end; index++) {
@@ -99,7 +103,7 @@ function isNewWord(bytes: Buffer, start: number, end: number): boolean {
 	return start + same < end || kinds[bytes[earlier + same]!] !== 0;
 }
 
-/** Each part, and each run of parts: `getUserName` is also found as `username`. It cuts where `isHump` does. */
+/** Adds each part, and each run of parts: `getUserName` is also found as `username`. It cuts where `isCamelCaseBoundary` does. */
 function addParts(bytes: Buffer, start: number, end: number, parts: WordBuffer): void {
 	const cuts = [start];
 	for (let index = start + 1; index < end; index++) {
@@ -117,7 +121,7 @@ function addParts(bytes: Buffer, start: number, end: number, parts: WordBuffer):
 	}
 }
 
-/** Words, each followed by a space. */
+/** A growing buffer of words, each followed by a space. */
 class WordBuffer {
 	private buffer = Buffer.allocUnsafe(2048);
 	private length = 0;

@@ -27,7 +27,7 @@ export function isAscii(text: string): boolean {
 	return !/[\u0080-\uFFFF]/.test(text);
 }
 
-/** Without case and accents. */
+/** Removes case and accents. */
 export function fold(text: string): string {
 	return isAscii(text)
 		? text.toLowerCase()
@@ -52,13 +52,13 @@ export function isCamelCaseBoundary(text: string, index: number): boolean {
 	return isUpper(index) && (!isUpper(index - 1) || isLowerAt(text, index + 1));
 }
 
-// The index looks for humps once accents are folded away, so the é of XML|Décodeur counts as an e.
+// The index splits camelCase after removing accents, so the é of XML|Décodeur must count as a lower-case letter here too.
 function isLowerAt(text: string, index: number): boolean {
 	const code = text.codePointAt(index) ?? 0;
 	return /^[a-z]/.test(code < 0x80 ? text.charAt(index) : fold(String.fromCodePoint(code)));
 }
 
-/** Folds what is not ASCII and puts spaces between its words, so that splitting at ASCII punctuation gives the rest. */
+/** Folds non-ASCII text and puts spaces between its words. FTS5 then only has to split at ASCII punctuation. */
 export function separateWords(text: string): string {
 	return text.replaceAll(/[\u0080-\uFFFF]+/g, run => fold(run).replaceAll(unicode().other, (_, single?: string) => single ? ` ${single} ` : ' '));
 }

@@ -1,15 +1,17 @@
-// Base64 is not words: each megabyte of it would add thirty thousand that nobody will ever search for.
+// Keeps base64 out of the index. Each megabyte of it would add thirty thousand words that nobody will search for.
 
-// A blob is longer than any key or path. When it is wrapped, its lines are of 60 characters or more.
+// A blob is longer than any key or path, and when wrapped its lines have 60 characters or more. An unbroken run of `sure` characters is
+// always one.
 const lengths = {blob: 200, line: 60, sure: 1000};
 
-// In random base64, two neighbours in three differ in kind. In names and paths, one in four does.
+// In base64, about two in three neighbouring characters differ in kind (lower case, upper case, digit). In names and paths, one in four
+// does.
 const minChangeRate = 0.45;
 
 const newline = 0x0A;
 const kinds = new Uint8Array(256).fill(1, 0x61, 0x7B).fill(2, 0x41, 0x5B).fill(3, 0x30, 0x3A).fill(4, 0x2B, 0x2C).fill(4, 0x2F, 0x30);
 
-/** Overwrites each blob with spaces. Ordinary text costs only a few looks in every line's length. */
+/** Overwrites each blob with spaces. It probes only every 60th byte, so ordinary text costs little. */
 export function blankBlobs(bytes: Buffer): void {
 	for (let probe = lengths.line - 1; probe < bytes.length; probe += lengths.line) {
 		let start = probe + 1;
@@ -42,7 +44,7 @@ function endOfRun(bytes: Buffer, start: number): number {
 	return end;
 }
 
-// A list of checksums changes kind as often, but has no capitals.
+// A list of hexadecimal checksums changes kind as often as base64, but has letters of only one case.
 function looksRandom(sample: Buffer): boolean {
 	const changes = sample.filter((byte, index) => index > 0 && kinds[byte] !== kinds[sample[index - 1]!]).length;
 	return changes > sample.length * minChangeRate && sample.some(byte => kinds[byte] === 2) && sample.some(byte => kinds[byte] === 1);

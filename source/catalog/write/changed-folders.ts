@@ -7,7 +7,7 @@ import {readPidFiles} from '../../claude/state/pid-files.js';
 import {withKeptFiles} from '../kept.js';
 import type {IndexStore} from '../index-store.js';
 
-/** A folder that has gone has no digest. */
+/** A digest changes whenever any file in the folder does. A folder that has gone has none. */
 export type FolderDigest = {path: string; digest?: number; skipped: Skipped[]};
 
 type Comparison = {
@@ -17,10 +17,10 @@ type Comparison = {
 	changed: FolderDigest[];
 };
 
-/** `unlisted` names the sessions whose own folders have not been looked into. */
+/** A project's folder. `unlisted` names the sessions whose own folders, of runs and saved output, have not been listed yet. */
 type ProjectListing = {path: string; listing: FileListing; unlisted: string[]};
 
-// Runs and saved output change only while their session is open, so those of the latest sessions are always looked at.
+// Runs and saved output change only while their session is open, so the folders of this many latest sessions are always listed.
 const latestSessions = 20;
 
 const digestLimit = (2 ** 45) - 55;
@@ -54,7 +54,7 @@ export function changedFolders({profile, database}: IndexStore, isThorough: bool
 		return {compared: [], files: [], changed};
 	}
 
-	// Which kept files count depends on the live ones, so both are always compared together.
+	// A pin's kept file counts only if the live transcript is gone or shorter, so projects with pinned sessions are always compared too.
 	const chosen = projects.filter(project => isThorough
 		|| changed.some(({path}) => path === project.path)
 		|| unread.some(file => isInside(file, project.path))

@@ -10,7 +10,7 @@ import {readFingerprint, unreadableChunk, type ScannedChunk, type SourceFile} fr
 import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import type {IndexWriter} from './writer.js';
 
-/** `write` records how far the file has been read, and may end the batch. */
+/** Indexes history.jsonl from an offset on. `write` records how far the file has been read, and may commit. */
 export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: {source: SourceFile; from: number}, write: (chunk: ScannedChunk) => Promise<void>): Promise<void> {
 	if (from === 0) {
 		forgetHistory(store, writer);
@@ -41,7 +41,7 @@ export function forgetHistory(store: IndexStore, writer: IndexWriter): void {
 	writeMeta(store, 'damagedHistory', 0);
 }
 
-/** Reads again only the prompts that held a paste which has been swept. */
+/** Indexes again each prompt whose pasted text Claude Code has deleted, so that the text is no longer found. */
 export async function forgetPastes(store: IndexStore, writer: IndexWriter, pause: () => Promise<void>): Promise<void> {
 	const {database, profile} = store;
 	for (const name of findLostPastes(store)) {

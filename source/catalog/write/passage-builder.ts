@@ -4,7 +4,7 @@ import type {Voice} from '../../transcript/searchable.js';
 import {toIndexedWords} from '../words/indexable.js';
 import {readPassage} from '../read/passages.js';
 
-/** `spans` alternates the gap before a record with its length. */
+/** `spans` locates the passage's records in the file, as pairs: the bytes skipped before a record, and its length. */
 export type Passage = {voice: Voice; spans: number[]; words: Uint8Array<ArrayBuffer>; prefixes: string};
 
 /** Tool text is most of a transcript, and large passages make a small index. */
@@ -27,7 +27,7 @@ export class PassageBuilder {
 	private length = 0;
 	private end = 0;
 
-	/** `openSpans` is what an earlier `take` gave. */
+	/** `openSpans` comes from an earlier `take`: the records of the last passage of tool text, if that still has room. */
 	constructor(private readonly path: string, private openSpans?: number[]) {}
 
 	add({voice, text}: {voice: Voice; text: string}, start: number, end: number): void {

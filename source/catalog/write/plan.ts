@@ -14,7 +14,7 @@ export type RefreshPlan = {
 	/** Newest first. */
 	changes: FileChange[];
 	removed: FileRow[];
-	/** Those whose digests differ from the index's. */
+	/** The folders whose digests differ from the index's. */
 	folders: FolderDigest[];
 };
 
@@ -32,7 +32,8 @@ export function makePlan(store: IndexStore, isThorough: boolean): RefreshPlan {
 		}
 	}
 
-	// A transcript moves on /cd, and a pinned one becomes its kept link when swept. Neither is read again.
+	// A transcript moves to another folder on /cd, and a pin's hard link takes over when Claude Code deletes the original. Both keep their
+	// inode, so neither needs reading again.
 	const identity = (file: SourceFile) => `${file.inode} ${file.session} ${path.basename(file.path)}`;
 	const vanished = new Map([...unclaimed.values()].map(row => [identity(row), row]));
 	for (const change of changes.filter(({row}) => !row)) {
@@ -52,14 +53,17 @@ export function isEmpty({changes, removed, folders}: RefreshPlan): boolean {
 	return changes.length === 0 && removed.length === 0 && folders.length === 0;
 }
 
-/** Pasted text leaves the index when Claude Code sweeps it, like any other. */
+/** The files of pasted text that the index refers to and Claude Code has since deleted. */
 export function findLostPastes({database, profile}: IndexStore): string[] {
 	const indexed = database.list<string>('SELECT DISTINCT json_quote(name) AS json FROM pastes');
 	const present = new Set(indexed.length > 0 ? listFolder(path.join(profile.claudeDir, 'paste-cache')) : []);
 	return indexed.filter(name => !present.has(name));
 }
 
-/** Whole numbers, which SQLite hands back exactly. The ctime, in microseconds, differs after any change to a file. */
+/**
+What tells whether a file has changed, as whole numbers, which SQLite stores exactly. `stamp` is the ctime in microseconds, plus one so that
+it is never zero.
+*/
 export function getFileIdentity({ino, size, mtimeMs, ctimeMs}: FileStats): Pick<SourceFile, 'inode' | 'stamp' | 'size' | 'modified'> {
 	return {inode: ino % (2 ** 52), stamp: Math.round(ctimeMs * 1000) + 1, size, modified: Math.floor(mtimeMs)};
 }
@@ -68,7 +72,7 @@ function isUnchanged(row: FileRow, {inode, stamp, size, modified}: SourceFile): 
 	return row.stamp === stamp && row.size === size && row.modified === modified && row.inode === inode;
 }
 
-// A cause that has passed, such as a network mount that was down, leaves the stamp as it was.
+// A file that could not be read, as on a network mount that was down, may become readable without its ctime changing.
 function isReadable(file: string): boolean {
 	try {
 		withFile(file, descriptor => readBytes(descriptor, 0, 1));
@@ -78,7 +82,7 @@ function isReadable(file: string): boolean {
 	}
 }
 
-/** The row of that very path, and those beneath it. A zero is the character after a slash. */
+/** The rows of a path and of everything beneath it. In the SQL, `0` is the character that sorts right after `/`. */
 function loadRows({database}: IndexStore, location: string): FileRow[] {
 	return database.list(`
 		SELECT json_patch('{}', json_object(

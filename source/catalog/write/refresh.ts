@@ -9,15 +9,17 @@ import type {IndexWriter} from './writer.js';
 
 export {ConcurrentWriteError, IndexWriter} from './writer.js';
 
-// A file that was written without growing was touched, or edited in place. Only reading it tells which.
+// A file with a new mtime and the same size was either touched or edited in place. Up to this size, it is read again to be sure.
 const rereadLimitBytes = 16 * 1024 * 1024;
 
-// Trying a typo's corrections takes a look in every segment of the table for each, so after this much it is merged into one.
+// FTS5 looks for each of a typo's hundreds of corrections in every segment of a table. After indexing this many bytes, the segments are
+// merged into one.
 const mergeAfterBytes = 256 * 1024 * 1024;
 
 /** The writer must hold the lock. `onProgress` follows each commit but the last, which is the caller's. */
 export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: RefreshPlan, onProgress: (done: number, total: number) => void): Promise<void> {
-	// A folder's digest stands only while all of it is indexed, so a kill part of the way leaves none.
+	// A folder's digest says that all of it is indexed. Digests are removed first and written last, so that a refresh that is killed leaves
+	// none behind.
 	for (const {path} of plan.folders) {
 		store.database.run('DELETE FROM folders WHERE path = ?', path);
 	}
@@ -64,7 +66,7 @@ export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: Re
 		await write(chunk);
 	}
 
-	// Last, or a first index would call every session expired until it reached the transcript.
+	// The history comes last. Otherwise a first index would show every session as expired until it reached the transcript.
 	const history = jobs.find(({source}) => source.role === 'history');
 	if (history) {
 		await indexHistory(store, writer, history, write);

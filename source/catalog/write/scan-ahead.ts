@@ -18,7 +18,7 @@ export function chunkSize({passages}: ScannedChunk): number {
 	return passages.reduce((sum, {words}) => sum + words.length, 4096);
 }
 
-/** The pieces of whole files, in order. */
+/** Scans whole files in order, on a second thread if there is enough to read. */
 export async function * scanAhead(sources: SourceFile[]): AsyncGenerator<ScannedChunk> {
 	if (sources.reduce((sum, {size}) => sum + size, 0) < minBytesForWorker) {
 		for (const source of sources) {
@@ -42,7 +42,7 @@ export async function * scanAhead(sources: SourceFile[]): AsyncGenerator<Scanned
 			}
 		}
 	} finally {
-		// Safe only because the worker never enters libsql.
+		// Ending a thread inside libsql would crash the process. This one never uses it.
 		await worker.terminate();
 	}
 }

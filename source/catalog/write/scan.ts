@@ -1,4 +1,4 @@
-// Turns a file, or what was appended to it, into pieces for the writer. It never touches the database.
+// Turns a file, or what was appended to it, into chunks for the writer. It never touches the database.
 import fs from 'node:fs';
 import {isSystemError, describeError} from '../../basics/errors.js';
 import {withoutEscapes} from '../../basics/escapes.js';
@@ -19,7 +19,7 @@ export type SourceFile = {path: string; role: FileRole; session?: string; inode:
 
 export type StoredSummary = Summary & {description?: string};
 
-/** A stretch of a file. The index is whole after each, so a kill costs one piece at most. */
+/** A stretch of a file. The index is consistent after each chunk, so a kill loses at most one. */
 export type ScannedChunk = {
 	source: SourceFile;
 	/** How far the file has now been read. */
@@ -27,13 +27,13 @@ export type ScannedChunk = {
 	fingerprint: number;
 	isLast: boolean;
 	passages: Passage[];
-	/** Its first passage of tool text carries on the file's last one, and takes its place. */
+	/** The chunk's first passage of tool text continues the file's last one, and replaces it in the index. */
 	isContinued?: boolean;
 	transcript?: {summary: StoredSummary; state: ScanState; edits: FileEdit[]; reads: FileEdit[]; chain: Chain};
 	problem?: string;
 };
 
-/** `openSpans` are those of the last passage of tool text, while it has room for more. */
+/** `openSpans` locates the last passage of tool text, while that has room for more. */
 export type ScanState = SummarizerState & {openSpans?: number[]};
 
 type ResumePoint = {offset: number; state: ScanState; loadChain: () => Chain};
@@ -42,7 +42,10 @@ const chunkBytes = 16 * 1024 * 1024;
 const outputPassagesPerChunk = 128;
 const fingerprintBytes = 4096;
 
-/** Tells a file that was appended to from one that was cut short and has regrown. */
+/**
+A hash of the first bytes and of those before `offset`. It tells a file that was appended to from one that was cut short and has grown
+again.
+*/
 export function readFingerprint(descriptor: number, offset: number): number {
 	const length = Math.min(offset, fingerprintBytes);
 	return hashText(readBytes(descriptor, 0, length).toString('latin1') + readBytes(descriptor, offset - length, length).toString('latin1'));
@@ -134,7 +137,7 @@ function * scanOutput(source: SourceFile, descriptor: number): Generator<Scanned
 	yield {source, offset: source.size, fingerprint: 0, isLast: true, passages};
 }
 
-/** After the last line, else after the last word, else before the last character. */
+/** Where to end a passage of saved output: after the last line, else after the last word, else before the last UTF-8 character. */
 function findCut(bytes: Buffer): number {
 	const cuts = [bytes.lastIndexOf('\n') + 1, bytes.lastIndexOf(' ') + 1, bytes.lastIndexOf(',') + 1];
 	return cuts.find(cut => cut > bytes.length / 2) ?? Math.max(bytes.length - 3, bytes.findLastIndex(byte => (byte & 0xC0) !== 0x80));

@@ -12,7 +12,7 @@ type Copy = {file: number; path: string; modifiedAt: number; isPartial: number; 
 
 type RunFacts = [agent: string | null, commits: string[] | null, firstPrompt: string | null];
 
-// A project depends on what is on disk at the time of asking, so it is never stored.
+// A directory's project depends on what is on disk at the time of asking, so it is never stored.
 const noProject = (directory: string) => directory;
 
 export function rewriteSession({database, profile}: IndexStore, key: number): void {

@@ -11,10 +11,10 @@ import {dataVersion, lock, readMeta, writeMeta, type IndexStore} from '../index-
 
 /** Another process wrote between two batches, so the plan is out of date. */
 export class ConcurrentWriteError extends Error {
-	override name = 'OvertakenError';
+	override name = 'ConcurrentWriteError';
 }
 
-// The first batches are short, so that the newest sessions show at once. Long ones make fewer segments to merge.
+// The first batches are short, so that the newest sessions show at once. Later ones are longer, which leaves FTS5 fewer segments to merge.
 const batchMilliseconds = {first: 40, longest: 1500};
 
 export class IndexWriter {
@@ -77,7 +77,7 @@ export class IndexWriter {
 		}
 	}
 
-	/** Gives the session's key, and notes that it has changed. */
+	/** Marks a session as changed in this batch, and gives its key. */
 	change(id: string): number {
 		const {database} = this.store;
 		const key = database.json<number>('SELECT key AS json FROM sessions WHERE id = ?', id) ?? database.run('INSERT INTO sessions (id) VALUES (?)', id);
@@ -118,7 +118,7 @@ export class IndexWriter {
 
 	addChunk(file: number, chunk: ScannedChunk): void {
 		const {source, offset, fingerprint, isLast, transcript, problem} = chunk;
-		// An old run that lies beside the sessions names its session only in its records.
+		// Older releases put a subagent's run beside the sessions, where only its records say which session it belongs to.
 		const id = source.session ?? transcript?.summary.recordedId;
 		const owner = id === undefined ? undefined : this.change(id);
 		this.store.database.run(
@@ -169,7 +169,7 @@ export class IndexWriter {
 		}
 
 		const first = this.nextPassage;
-		// A statement that wrote several rows would take a savepoint, and that makes FTS5 flush what it has gathered.
+		// One row a statement: a statement that wrote several would take a savepoint, which makes FTS5 write out its buffer.
 		for (const {voice, spans, words, prefixes} of passages) {
 			const id = this.newPassageId();
 			database.run('INSERT INTO passages VALUES (?, ?)', id, JSON.stringify(spans));

@@ -1,7 +1,7 @@
 import type {SearchResults} from '../../search/find.js';
 import {formatCount, plural} from '../text/format.js';
 
-/** How many there are. Where none is exact, it says what was found instead: `4 near matches for “webhook”`. */
+/** The count of results. Where none is exact, it says what was found instead: `4 near matches for “webhook”`. */
 export function matchesText({total, isTotalKnown, near}: Omit<SearchResults<unknown>, 'results'>): string {
 	const count = (number: number, what: string) => isTotalKnown ? plural(number, what, `${what}es`) : `${formatCount(number)}+ ${what}es`;
 	if (!near) {

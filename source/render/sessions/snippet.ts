@@ -4,7 +4,7 @@ import {span, styles, type Line} from '../text/line.js';
 
 const losses = {compacted: 'compacted away', rewound: 'rewound'};
 
-/** It begins by saying so if a resume will not bring the message back. */
+/** A snippet as one line. If resuming will not bring the message back, the line begins with the reason. */
 export function snippetLine(snippet: Snippet, width: number): Line {
 	const loss = snippet.lost ? [span(`${losses[snippet.lost]}: `, styles.warning)] : [];
 	return truncate([...loss, ...textLine(snippet, Math.max(1, width - lineWidth(loss)))], width);
