@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
 
-// Each is a process or a thread of its own, and exports `run`. basics/programs.ts finds them by these names.
+// Each program is a process or a thread of its own, and exports `run`. basics/programs.ts finds them by these names.
 const programs = {
 	cli: 'source/cli.ts',
 	engine: 'source/engine/serve.ts',
@@ -12,7 +12,8 @@ const programs = {
 	'index-worker': 'source/catalog/write/index-worker.ts',
 };
 
-// Without the dashes, Node takes our --env-file for its own flag, and BusyBox's `env` has no -S to pass them with.
+// The program starts through sh so that Node gets `--`. Without that, Node takes our --env-file for its own flag.
+// `#!/usr/bin/env -S` would do the same, but BusyBox lacks it.
 const shebang = '#!/bin/sh\n\':\' //; exec node -- "$0" "$@"\n';
 
 /** @satisfies {esbuild.CommonOptions} */
@@ -35,8 +36,8 @@ export async function build(root) {
 		splitting: true,
 		sourcemap: 'inline',
 		write: false,
-		plugins: [inkStandIns(root), sharedCore(root), sharedBuiltIns(root)],
-		// It is a copy of Node's own module.
+		plugins: [inkStandIns(root), sharedCore(root)],
+		// The readable-stream package is only a copy of Node's own module.
 		alias: {'readable-stream': 'node:stream'},
 	});
 	const converted = await Promise.all(outputFiles.map(async file => ({file: file.path, ...await toCommonJs(file.text)})));
@@ -59,8 +60,8 @@ export async function build(root) {
 }
 
 /**
-The bundler makes a file for each set of entry points that shares code, and a search would load seventy. With every module that is loaded
-on demand also importing the search, all that a search runs falls into the same few files.
+esbuild makes a file for each set of entry points that share code, so `ccmuster search` would load seventy files. This plugin makes every
+module that is loaded on demand import the search command too, which puts all that a search runs into the same few files.
 
 @param {string} root
 @returns {esbuild.Plugin}
@@ -74,24 +75,10 @@ function sharedCore(root) {
 				const file = path.relative(root, path.join(resolveDir, request));
 				return kind === 'dynamic-import' && file.startsWith('source') ? {path: file, namespace: 'with-core'} : undefined;
 			});
-			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({contents: `import ${core}; export * from './${file}';`, resolveDir: root}));
-		},
-	};
-}
-
-/**
-In CommonJS, every default import of one of Node's modules copies all of its properties, and a search has a hundred such imports.
-
-@param {string} root
-@returns {esbuild.Plugin}
-*/
-function sharedBuiltIns(root) {
-	return {
-		name: 'shared-built-ins',
-		setup(bundler) {
-			const isOurs = (/** @type {string} */ importer) => importer.startsWith(path.join(root, 'source'));
-			bundler.onResolve({filter: /^node:(?:fs|path|process)$/}, ({path: name, importer}) => isOurs(importer) ? {path: name, namespace: 'built-in'} : undefined);
-			bundler.onLoad({filter: /./, namespace: 'built-in'}, ({path: name}) => ({contents: `export default require('${name}');`}));
+			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({
+				contents: `import ${core}; export * from './${file}';`,
+				resolveDir: root,
+			}));
 		},
 	};
 }
@@ -105,7 +92,8 @@ async function toCommonJs(code) {
 }
 
 /**
-These reach into Ink, which is why package.json pins its version. The build fails if one finds nothing to replace.
+Swaps slow parts of Ink for the quicker ones in ui/ink/, which is why package.json pins Ink's version.
+The build fails if a swap finds nothing to replace.
 
 @param {string} root
 @returns {esbuild.Plugin}

@@ -227,9 +227,8 @@ export function toIndexWriteError(error: unknown): UserError | undefined {
 
 	const isInCache = error instanceof Error && 'path' in error && cacheHome().startsWith(String(error.path).slice(0, cacheHome().length));
 	const obstacle = isInCache && errorCode(error) ? describeError(error) : describeWriteFailure(error);
-	return obstacle === undefined
-		? undefined
-		: new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.');
+	const advice = 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.';
+	return obstacle === undefined ? undefined : new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, advice);
 }
 
 /** Returns false if another process wrote to the index part of the way through, in which case the caller starts again. */
@@ -245,7 +244,8 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 	const writer = new IndexWriter(store, () => onProgress({kind: 'waiting'}));
 	try {
 		await writer.begin();
-		await applyPlan(store, writer, reader.catchUp() ? makePlan(store, isThorough) : plan, (done, total) => onProgress({kind: 'reading', done, total}));
+		const currentPlan = reader.catchUp() ? makePlan(store, isThorough) : plan;
+		await applyPlan(store, writer, currentPlan, (done, total) => onProgress({kind: 'reading', done, total}));
 		writer.commit();
 		return true;
 	} catch (error) {
@@ -276,6 +276,8 @@ Chooses one copy of each session that is in several Claude directories. A copy w
 message wins.
 */
 function bestCopies(copies: Card[]): Card[] {
-	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file) || a.lastActiveAt - b.lastActiveAt || (a.claudeDir < b.claudeDir ? 1 : -1));
+	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file)
+		|| a.lastActiveAt - b.lastActiveAt
+		|| (a.claudeDir < b.claudeDir ? 1 : -1));
 	return [...new Map(worstFirst.map(card => [card.id, card])).values()];
 }

@@ -72,7 +72,8 @@ export function isBusy(error: unknown): boolean {
 
 /** Whether the index's file is damaged. Any other error is a bug of ours, which a new index would only repeat. */
 export function isDamage(error: unknown): boolean {
-	return error instanceof DatabaseError && /SQLITE_(?:CORRUPT|NOTADB)|malformed|not a database|file format|vtable constructor|unreadable value/.test(error.message);
+	const damage = /SQLITE_(?:CORRUPT|NOTADB)|malformed|not a database|file format|vtable constructor|unreadable value/;
+	return error instanceof DatabaseError && damage.test(error.message);
 }
 
 /** Why the index cannot be written, if that is what the error means. */

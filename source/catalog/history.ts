@@ -22,6 +22,8 @@ export type HistoryFacts = {
 	lastInput: {text: string; timestamp: number};
 };
 
+type OpenPage = HistoryPage & {descriptor: number; isLast: boolean};
+
 const keptLength = {firstPrompt: 1000, lastInput: 40};
 
 export function addHistoryRow(facts: HistoryFacts | undefined, {text, timestamp, directory}: HistoryRow): HistoryFacts {
@@ -64,19 +66,30 @@ export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, 
 }
 
 /** A session made from the history alone. Gives undefined if only commands such as `/exit` were typed in it. */
-export function expiredSession({claudeDir}: Profile, id: string, {directory, tellingPrompt, ...facts}: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
+export function expiredSession({claudeDir}: Profile, id: string, history: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
+	const {directory, tellingPrompt, ...facts} = history;
+	if (facts.prompts === 0) {
+		return undefined;
+	}
+
 	const summary = Object.assign(emptySummary(), facts, tellingPrompt !== undefined && {topic: headline(tellingPrompt)});
-	return facts.prompts === 0
-		? undefined
-		: {
-			id, ...summary, claudeDir, isKept: false, isPartial: false, title: getTitle(summary), kind: 'interactive', cwd: directory, project: directory && findProject(directory),
-		};
+	return {
+		id,
+		...summary,
+		claudeDir,
+		isKept: false,
+		isPartial: false,
+		title: getTitle(summary),
+		kind: 'interactive',
+		cwd: directory,
+		project: directory && findProject(directory),
+	};
 }
 
 /**
 Reads history.jsonl a page at a time. Each page comes with the open descriptor, so that the caller can read more of the very same file.
 */
-export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}: Partial<HistoryRange> = {}): AsyncGenerator<HistoryPage & {descriptor: number; isLast: boolean}> {
+export async function * historyPages({claudeDir}: Profile, {from = 0, to, only}: Partial<HistoryRange> = {}): AsyncGenerator<OpenPage> {
 	const file = path.join(claudeDir, 'history.jsonl');
 	if (!statIfExists(file)?.isFile()) {
 		return;

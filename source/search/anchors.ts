@@ -12,10 +12,12 @@ import {createTerm, type Filter, type Term} from './query.js';
 
 type Anchor = {excerpt: Excerpt; term: Term};
 
+type AnchorFinder = (card: Card, session: Session) => Anchor | undefined;
+
 // Git prints at least this many characters of a commit's hash.
 const printedLength = 7;
 
-export async function createAnchorFinder(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<(card: Card, session: Session) => Anchor | undefined> {
+export async function createAnchorFinder(catalog: Catalog, postings: Postings, filters: Filter[]): Promise<AnchorFinder> {
 	const filter = filters.find(({key, isNegated}) => (key === 'file' || key === 'commit') && !isNegated);
 	if (filter?.key === 'commit') {
 		const term = {...createTerm(filter.value.slice(0, printedLength)), isPrefix: true};
@@ -36,6 +38,11 @@ export async function createAnchorFinder(catalog: Catalog, postings: Postings, f
 		const edit = latest.get(session.id);
 		const role = edit?.transcript === session.path ? 'session' : 'run';
 		const isStaleCopy = role === 'run' && edit?.transcript.endsWith(`${path.sep}${session.id}.jsonl`);
-		return edit && !isStaleCopy ? {excerpt: {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role}, term: createTerm(filter.value)} : undefined;
+		if (!edit || isStaleCopy) {
+			return undefined;
+		}
+
+		const excerpt: Excerpt = {text: `Edited ${formatPath(edit.path)}`, path: edit.transcript, start: edit.start, role};
+		return {excerpt, term: createTerm(filter.value)};
 	};
 }

@@ -61,6 +61,9 @@ export type FindOptions = {
 	isFolded?: (card: Card) => boolean;
 };
 
+/** `passages` are those of the session that hold a term, best first. */
+type ListedSession = {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]};
+
 export async function find(index: TextIndex, query: Query, options: FindOptions): Promise<SearchOutcome> {
 	const {limit, signal, cards, isLeftOut, describe, memories = [], isFolded = () => false} = options;
 	const hits = await index.lookUp(query.terms);
@@ -119,15 +122,18 @@ function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => 
 	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: isQuick => judgeRun(run, isQuick)} : run), runCounts};
 }
 
-function describeMatch({postings, labels}: TextIndex, hit: {card: Card; session: FleetSession; verdict: MatchVerdict; passages: number[]}, wanted: TermHits[]): Partial<SessionResult> {
-	const {card, session, verdict, passages} = hit;
+function describeMatch({postings, labels}: TextIndex, {card, session, verdict, passages}: ListedSession, wanted: TermHits[]): Partial<SessionResult> {
 	// A session's own id turns up in the paths of its files. That is not why the user typed it, so it makes no snippet.
 	const sought = wanted.filter(({typed}) => !labels.isIdPrefix(typed, card) && !verdict.missing.includes(typed));
 	const excerpt = sought.length > 0 ? findBestMessage(postings, passages, sought) : undefined;
 	// A match in a file of saved tool output opens at the tool result that names the file.
 	const shownAt = excerpt?.role === 'output' ? findToolText(postings, createTerm(baseName(excerpt.path)), card) : excerpt;
 	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), createWorthLookup(wanted));
-	return {missing: verdict.missing.map(({typed}) => typed), snippet: {...snippet, lost: shownAt && findLossReason(shownAt, session)}, ...shownAt && locateExcerpt(shownAt)};
+	return {
+		missing: verdict.missing.map(({typed}) => typed),
+		snippet: {...snippet, lost: shownAt && findLossReason(shownAt, session)},
+		...shownAt && locateExcerpt(shownAt),
+	};
 }
 
 function locateExcerpt({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {

@@ -41,7 +41,8 @@ export class Labels {
 		// A typo has hundreds of possible corrections, and trying each on each label would be slow. So first see which occur in any label
 		// at all.
 		const firstWords = [...new Set(spellings.map(spelling => spelling.split(' ')[0]!))];
-		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(new RegExp(`(?:${firstWords.sort((a, b) => b.length - a.length).join('|')})`, 'g')) : []);
+		const anyFirstWord = new RegExp(firstWords.sort((a, b) => b.length - a.length).join('|'), 'g');
+		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(anyFirstWord) : []);
 		const likely = spellings.filter(spelling => [...present].some(word => word.includes(spelling.split(' ')[0]!)));
 		return likely.length === 0 ? new Map<number, number>() : this.findMatching({...term, spellings: new Set(likely)}, [...present]);
 	}

@@ -33,7 +33,9 @@ export function searchChanges(source: ConfigReader | MemoryChange[], query: Quer
 	});
 	const fewest = Math.min(...new Set(matches.map(({lacking}) => lacking)));
 	return {
-		results: matches.filter(({lacking}) => lacking === fewest).map(({change, isNear, missing}) => ({...change, isNear, missing: missing.map(({typed}) => typed)})),
+		results: matches
+			.filter(({lacking}) => lacking === fewest)
+			.map(({change, isNear, missing}) => ({...change, isNear, missing: missing.map(({typed}) => typed)})),
 		terms: found.map(({term}) => term),
 	};
 }

@@ -23,7 +23,8 @@ export function createLoosePrefilter(term: Term): RegExp | undefined {
 /** How well each of the texts that match does so, from 0 to 1, by Fuse's score. */
 export async function looseMatches(term: Term, texts: Iterable<string>): Promise<Map<string, number>> {
 	const prefilter = createLoosePrefilter(term);
-	const candidates = [...new Set(texts)].filter(text => (text.length <= byChance.textLength || term.text.length >= byChance.termLength) && prefilter?.test(fold(text)));
+	const isShortEnough = (text: string) => text.length <= byChance.textLength || term.text.length >= byChance.termLength;
+	const candidates = [...new Set(texts)].filter(text => isShortEnough(text) && prefilter?.test(fold(text)));
 	if (candidates.length === 0) {
 		return new Map();
 	}
@@ -34,14 +35,19 @@ export async function looseMatches(term: Term, texts: Iterable<string>): Promise
 		{threshold, includeScore: true, ignoreLocation: true, ignoreFieldNorm: true, shouldSort: false},
 	).search(term.text).map(({refIndex, score = 0}): [string, number] => [among[refIndex]!, 1 - score]);
 	return new Map([
-		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, splitWords(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))))), 1) : [],
+		...mayBeAbbreviation(term) ? search(candidates.filter(text => abbreviates(term.text, splitName(text))), 1) : [],
 		...mayBeMisspelt(term) ? search(candidates.slice(0, maxFuzzyTexts), 1 / lettersPerError) : [],
 	]);
 }
 
+function splitName(text: string): string[] {
+	return splitWords(fold(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ')));
+}
+
 function mayBeAbbreviation(term: Term): boolean {
 	const {length} = term.text;
-	return !term.isStrict && !term.isFiller && !isIdLike(term) && /^[a-z\d]+$/.test(term.text) && length > abbreviation.shortest && length <= abbreviation.longest;
+	return !term.isStrict && !term.isFiller && !isIdLike(term) && /^[a-z\d]+$/.test(term.text)
+		&& length > abbreviation.shortest && length <= abbreviation.longest;
 }
 
 /**

@@ -24,7 +24,8 @@ export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFIN
 	lastFolded = lastFolded.text === text ? lastFolded : foldWithOffsets(text);
 	const [literal, ...spellings] = getPatterns(term);
 	const ranges = findPattern(literal!, {...term, hasParts: isPlainWord(term)}, lastFolded, limit);
-	return spellings.length === 0 ? ranges : mergeRanges([...ranges, ...spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit))]);
+	const inOtherSpellings = spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit));
+	return spellings.length === 0 ? ranges : mergeRanges([...ranges, ...inOtherSpellings]);
 }
 
 export function hasTerm(term: Term, text: string): boolean {

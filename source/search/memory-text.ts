@@ -153,6 +153,7 @@ Every note has front matter keys such as `name:` and `type:`, so a search for th
 */
 function withoutFrontMatterKeys({text}: MarkdownFile): {text: string; bodyLine: number} {
 	const {body, bodyLine} = splitFrontMatter(text);
-	const head = text.slice(0, text.length - body.length).replaceAll(/^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm, '');
+	const keys = /^ *(?:(?:metadata|type|node_type|originSessionId|modified):.*|(?:name|description):)/gm;
+	const head = text.slice(0, text.length - body.length).replaceAll(keys, '');
 	return {text: head + body, bodyLine};
 }

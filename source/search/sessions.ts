@@ -11,6 +11,8 @@ import {weights} from './weights.js';
 
 export type SessionCandidate = Candidate & {card: Card};
 
+type Scope = {cards: Card[]; isLeftOut: CardTest};
+
 // These outweigh any score for words. A session whose id was typed comes first, then one whose whole name was. A session that Claude Code
 // made to summarise another repeats that one's words, and goes last.
 const bonus = {id: 2e6, name: 1e6, housekeeping: -1e4};
@@ -22,7 +24,7 @@ const minRunsInSeries = 3;
 const checkedForPunctuation = 20;
 
 /** Best first. `cards` are those that the filters keep, newest first. */
-export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[]; isLeftOut: CardTest}, terms: TermHits[], scores: Scores): SessionCandidate[] {
+export function rankSessions(index: TextIndex, {cards, isLeftOut}: Scope, terms: TermHits[], scores: Scores): SessionCandidate[] {
 	const typed = terms.map(hits => hits.typed);
 	const wanted = terms.filter(({typed}) => !typed.isNegated);
 	const words = wanted.flatMap(({typed}) => typed.words).join(' ');
@@ -37,9 +39,10 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: {cards: Card[
 		const recency = 1 + (weights.recency * (0.5 ** ((newest - card.lastActiveAt) / recencyHalfLife)));
 		const penalty = (isRepeated(card) ? weights.repeatedRun : 1) * (card.file === 0 ? weights.expired : 1);
 		const isNamed = wanted[0]?.labelWorth.has(card.index) === true && index.labels.isNamed(card, words);
+		const fixedBonus = (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0) + (card.isHousekeeping ? bonus.housekeeping : 0);
 		return {
 			card,
-			score: (score * recency * penalty) + (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0) + (card.isHousekeeping ? bonus.housekeeping : 0),
+			score: (score * recency * penalty) + fixedBonus,
 			judge(isQuick) {
 				const verdict = judgeMatch(typed, position => terms[position]!.presenceIn(card, isQuick));
 				return verdict && !isQuick && isLeftOut(card) ? undefined : verdict;

@@ -26,7 +26,8 @@ export function wordForms(term: Term): string[] {
 	}
 
 	const isPunctuated = words.join(' ') !== text && words.join('').length >= letters.min;
-	const parts = isPlainWord(term) ? fold([...typed].map((letter, index) => index > 0 && isCamelCaseBoundary(typed, index) ? ` ${letter}` : letter).join('')) : '';
+	const spaced = [...typed].map((letter, index) => index > 0 && isCamelCaseBoundary(typed, index) ? ` ${letter}` : letter).join('');
+	const parts = isPlainWord(term) ? fold(spaced) : '';
 	return [...new Set([
 		...formsOfLastWord(text.endsWith('\'s') ? words.slice(0, -1) : words),
 		...isPunctuated ? [words.join(' '), words.join('')] : [],

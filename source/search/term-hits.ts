@@ -71,7 +71,8 @@ export class TermHits {
 		this.rarity = known.rarity;
 		this.isRare = known.sessions < fewResults;
 		if (typed.isPrefix) {
-			this.add({passages: this.passagesWith([{words: typed.words, isPrefix: false}]), labels: labels.find({...typed, isPrefix: false})}, this.rarity, true);
+			const whole = {...typed, isPrefix: false};
+			this.add({passages: this.passagesWith([whole]), labels: labels.find(whole)}, this.rarity, true);
 		}
 
 		this.add(literal, this.rarity * (typed.isPrefix ? spelling.unfinished : 1), true);

@@ -36,7 +36,10 @@ export const nearDistance = 3;
 
 const usualLength: Record<Voice, number> = {user: 256, claude: 256, summary: 1024, tool: 32_768};
 
-export const weightByMark = tableByMark((voice, length) => weights.place[voice] / (1 + (weights.length * Math.max(0, Math.log(length / usualLength[voice])))));
+export const weightByMark = tableByMark((voice, length) => {
+	const excess = Math.max(0, Math.log(length / usualLength[voice]));
+	return weights.place[voice] / (1 + (weights.length * excess));
+});
 
 const usualMessages = 30;
 

@@ -32,7 +32,16 @@ export type SubagentRun = {
 /** `transcript` is the file that holds the call: the session's own, or one of its runs. */
 export type IndexedEdit = FileEdit & {sessionId: string; transcript: string; claudeDir: string};
 
-type StoredSession = [key: number, id: string, path: string | null, modified: number, stamp: number, titleFromOtherFile: string | null, summary: Summary | null, typed: HistoryFacts | null];
+type StoredSession = [
+	key: number,
+	id: string,
+	path: string | null,
+	modified: number,
+	stamp: number,
+	titleFromOtherFile: string | null,
+	summary: Summary | null,
+	history: HistoryFacts | null,
+];
 
 export class IndexReader {
 	/** The last commit that has been seen. */
@@ -69,9 +78,15 @@ export class IndexReader {
 			FROM json_each(?) CROSS JOIN sessions ON sessions.key = value LEFT JOIN files ON files.id = sessions.file
 			LEFT JOIN summaries ON summaries.file = sessions.file LEFT JOIN history ON history.owner = sessions.key
 		`;
-		for (const [key, id, path, modifiedAt, stamp, titleFromOtherFile, summary, typed] of missing.length > 0 ? database.list<StoredSession>(sql, JSON.stringify(missing)) : []) {
-			const session = path !== null && summary ? createSession(profile, {path, modifiedAt, isPartial: stamp === 0, titleFromOtherFile}, summary, this.findProject) : undefined;
-			this.loaded.set(key, session ? Object.assign(session, {lastInput: typed?.lastInput}) : (typed ? expiredSession(profile, id, typed, this.findProject) : undefined));
+		const rows = missing.length > 0 ? database.list<StoredSession>(sql, JSON.stringify(missing)) : [];
+		for (const [key, id, path, modifiedAt, stamp, titleFromOtherFile, summary, history] of rows) {
+			const file = path === null ? undefined : {path, modifiedAt, isPartial: stamp === 0, titleFromOtherFile};
+			const session = file && summary && createSession(profile, file, summary, this.findProject);
+			if (session) {
+				this.loaded.set(key, Object.assign(session, {lastInput: history?.lastInput}));
+			} else {
+				this.loaded.set(key, history ? expiredSession(profile, id, history, this.findProject) : undefined);
+			}
 		}
 
 		return keys.flatMap(key => this.loaded.get(key) ?? []);
@@ -108,10 +123,12 @@ export class IndexReader {
 		const sql = `
 			SELECT json_patch('{}', json_object(
 				'sessionId', sessions.id, 'path', path, 'agent', json -> 'agent', 'description', json -> 'description', 'cwds', json -> 'cwds',
-				'startedAt', json -> 'startedAt', 'lastActiveAt', json -> 'lastActiveAt', 'ending', json -> 'ending', 'firstPrompt', substr(json ->> 'firstPrompt', 1, 80)
+				'startedAt', json -> 'startedAt', 'lastActiveAt', json -> 'lastActiveAt', 'ending', json -> 'ending',
+				'firstPrompt', substr(json ->> 'firstPrompt', 1, 80)
 			)) AS json FROM files JOIN summaries ON summaries.file = files.id JOIN sessions ON key = owner WHERE role = 'run'
 		`;
-		return database.list<SubagentRun & {firstPrompt?: string}>(sql).flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
+		const runs = database.list<SubagentRun & {firstPrompt?: string}>(sql);
+		return runs.flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
 	}
 
 	/** `condition` is SQL of our own, about the table of edits. */
@@ -125,8 +142,10 @@ export class IndexReader {
 	}
 
 	loadPrompts(id: string): Array<{text: string; timestamp: number}> {
-		const sql = 'SELECT json_object(\'text\', text, \'timestamp\', time) AS json FROM prompts JOIN sessions ON key = owner WHERE sessions.id = ? ORDER BY prompts.id';
-		return this.store.database.list(sql, id);
+		return this.store.database.list(`
+			SELECT json_object('text', text, 'timestamp', time) AS json
+			FROM prompts JOIN sessions ON key = owner WHERE sessions.id = ? ORDER BY prompts.id
+		`, id);
 	}
 
 	loadSummary(path: string): Summary | undefined {
@@ -148,7 +167,8 @@ export class IndexReader {
 				damaged > 0 && plural(damaged, 'damaged line'),
 				oversized > 0 && `${plural(oversized, 'line')} over ${lineLimitBytes / 1024 / 1024} MiB`,
 			].filter(Boolean);
-			const reasons = [...losses, isUnfinished && 'an unfinished last line', unknown > 0 && `${plural(unknown, 'record')} of an unknown type`].filter(Boolean);
+			const harmless = [isUnfinished && 'an unfinished last line', unknown > 0 && `${plural(unknown, 'record')} of an unknown type`];
+			const reasons = [...losses, ...harmless.filter(Boolean)];
 			return reasons.length > 0 ? [{path, reason: reasons.join(', '), isLoss: losses.length > 0}] : [];
 		})];
 	}

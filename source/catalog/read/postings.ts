@@ -51,7 +51,8 @@ export class Postings {
 		this.cards = catalog.cards();
 		let base = 0;
 		for (const {store} of catalog.readers) {
-			const slice: IndexSlice = {database: store.database, base, count: readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0, byKey: [], hasExpired: false};
+			const count = readMeta<{nextPassage: number}>(store, 'counters')?.nextPassage ?? 0;
+			const slice: IndexSlice = {database: store.database, base, count, byKey: [], hasExpired: false};
 			const own = this.cards.filter(({claudeDir}) => claudeDir === store.profile.claudeDir);
 			// V8 turns an array that is filled out of order into a slow dictionary, unless it is sized first.
 			slice.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
@@ -122,7 +123,8 @@ export class Postings {
 	locate(passage: number): PassageLocation | undefined {
 		const {database, base} = this.getSlice(passage);
 		const file = this.loadFile(passage);
-		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: database.json('SELECT json FROM passages WHERE id = ?', passage - base) ?? []};
+		const loadSpans = () => database.json<number[]>('SELECT json FROM passages WHERE id = ?', passage - base) ?? [];
+		return file && {path: file[0], role: file[1], isTool: this.isTool(passage), spans: loadSpans()};
 	}
 
 	/** The text of a passage, record by record. There is none if the file has gone since it was indexed. */
@@ -130,8 +132,9 @@ export class Postings {
 		const {database, base} = this.getSlice(passage);
 		const location = this.locate(passage);
 		const sql = `
-			SELECT json_object('text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)) AS json
-			FROM prompts AS own WHERE id = ?
+			SELECT json_object(
+				'text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)
+			) AS json FROM prompts AS own WHERE id = ?
 		`;
 		try {
 			yield * location ? readPassage(location, prefilter) : database.list<Excerpt>(sql, passage - base);

@@ -2,7 +2,9 @@
 import path from 'node:path';
 import {hashText} from '../../basics/hash.js';
 import {childPath, isInside} from '../../basics/paths.js';
-import {addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, projectsFolder, type FileListing, type FoundFile, type Skipped} from '../../claude/layout.js';
+import {
+	addFile, listProject, listProjectFolders, listSessionFolder, listTranscripts, projectsFolder, type FileListing, type FoundFile, type Skipped,
+} from '../../claude/layout.js';
 import {readPidFiles} from '../../claude/state/pid-files.js';
 import {withKeptFiles} from '../kept.js';
 import type {IndexStore} from '../index-store.js';

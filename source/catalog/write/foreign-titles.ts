@@ -7,7 +7,8 @@ import {loadChain, type IndexStore} from '../index-store.js';
 /** Replaces the titles that a file holds for other sessions. Returns the folder to look through again, if they differ from before. */
 export function writeForeignTitles({database}: IndexStore, file: number, transcript: string, titles: Summary['foreignTitles'] = []): string | undefined {
 	const [folder, json] = [path.dirname(transcript), JSON.stringify(titles)];
-	const [earlierFolder, earlier] = database.json<[string, string]>('SELECT json_array(folder, json) AS json FROM strays WHERE file = ?', file) ?? [folder, '[]'];
+	const stored = database.json<[string, string]>('SELECT json_array(folder, json) AS json FROM strays WHERE file = ?', file);
+	const [earlierFolder, earlier] = stored ?? [folder, '[]'];
 	if (earlier === json && earlierFolder === folder) {
 		return undefined;
 	}
@@ -19,14 +20,15 @@ export function writeForeignTitles({database}: IndexStore, file: number, transcr
 
 /** Gives each session's transcript its title from the others in its folder. Returns the ids of the sessions whose title has changed. */
 export function applyForeignTitles({database}: IndexStore, folder: string, only?: Set<number>): string[] {
-	const strays = database.list<NonNullable<Summary['foreignTitles']>>('SELECT json FROM strays JOIN files ON id = file WHERE folder = ? ORDER BY path', folder);
-	const files = database.list<[file: number, id: string, title: string | null]>(
-		'SELECT json_array(id, session, titleFromOtherFile) AS json FROM files WHERE path > ?1 || \'/\' AND path < ?1 || \'0\' AND role = \'session\' AND (?2 OR titleFromOtherFile IS NOT NULL)',
-		folder,
-		strays.length,
-	);
+	const titles = database.list<NonNullable<Summary['foreignTitles']>>(`
+		SELECT json FROM strays JOIN files ON id = file WHERE folder = ? ORDER BY path
+	`, folder);
+	const files = database.list<[file: number, id: string, title: string | null]>(`
+		SELECT json_array(id, session, titleFromOtherFile) AS json FROM files
+		WHERE path > ?1 || '/' AND path < ?1 || '0' AND role = 'session' AND (?2 OR titleFromOtherFile IS NOT NULL)
+	`, folder, titles.length);
 	return files.filter(([file]) => only?.has(file) ?? true).flatMap(([file, id, earlier]) => {
-		const title = claimTitle(loadChain({database}, file), strays.flat());
+		const title = claimTitle(loadChain({database}, file), titles.flat());
 		database.run('UPDATE files SET titleFromOtherFile = ? WHERE id = ?', title, file);
 		return title === (earlier ?? undefined) ? [] : id;
 	});

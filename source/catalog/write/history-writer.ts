@@ -10,8 +10,12 @@ import {readFingerprint, unreadableChunk, type ScannedChunk, type SourceFile} fr
 import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import type {IndexWriter} from './writer.js';
 
+type HistoryJob = {source: SourceFile; from: number};
+
+type WriteChunk = (chunk: ScannedChunk) => Promise<void>;
+
 /** Indexes history.jsonl from an offset on. `write` records how far the file has been read, and may commit. */
-export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: {source: SourceFile; from: number}, write: (chunk: ScannedChunk) => Promise<void>): Promise<void> {
+export async function indexHistory(store: IndexStore, writer: IndexWriter, {source, from}: HistoryJob, write: WriteChunk): Promise<void> {
 	if (from === 0) {
 		forgetHistory(store, writer);
 	}
@@ -45,7 +49,8 @@ export function forgetHistory(store: IndexStore, writer: IndexWriter): void {
 export async function forgetPastes(store: IndexStore, writer: IndexWriter, pause: () => Promise<void>): Promise<void> {
 	const {database, profile} = store;
 	for (const name of findLostPastes(store)) {
-		for (const {prompt, start, end} of database.rows<{prompt: number; start: number; end: number}>('SELECT prompt, start, end FROM pastes WHERE name = ?', name)) {
+		const prompts = database.rows<{prompt: number; start: number; end: number}>('SELECT prompt, start, end FROM pastes WHERE name = ?', name);
+		for (const {prompt, start, end} of prompts) {
 			for await (const {rows: [row]} of historyPages(profile, {from: start, to: end})) {
 				if (row) {
 					replacePrompt(store, writer.change(row.sessionId), prompt, row);

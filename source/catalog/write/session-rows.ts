@@ -17,18 +17,24 @@ const noProject = (directory: string) => directory;
 
 export function rewriteSession({database, profile}: IndexStore, key: number): void {
 	const copies = database.list<Copy>(`
-		SELECT json_object('file', id, 'path', path, 'modifiedAt', modified, 'isPartial', stamp = 0, 'titleFromOtherFile', titleFromOtherFile, 'summary', json(json)) AS json
-		FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'session'
+		SELECT json_object(
+			'file', id, 'path', path, 'modifiedAt', modified, 'isPartial', stamp = 0, 'titleFromOtherFile', titleFromOtherFile, 'summary', json(json)
+		) AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'session'
 	`, key);
-	const [chosen] = deduplicateSessions(copies.flatMap(copy => createSession(profile, {...copy, isPartial: copy.isPartial === 1}, copy.summary, noProject) ?? []));
-	const typed = database.json<[string, HistoryFacts]>('SELECT json_array(id, json(json)) AS json FROM history JOIN sessions ON key = owner WHERE key = ?', key);
-	const session = chosen ?? (typed && expiredSession(profile, ...typed, noProject));
+	const sessions = copies.flatMap(copy => createSession(profile, {...copy, isPartial: copy.isPartial === 1}, copy.summary, noProject) ?? []);
+	const [chosen] = deduplicateSessions(sessions);
+	const history = database.json<[string, HistoryFacts]>(`
+		SELECT json_array(id, json(json)) AS json FROM history JOIN sessions ON key = owner WHERE key = ?
+	`, key);
+	const session = chosen ?? (history && expiredSession(profile, ...history, noProject));
 	const file = copies.find(({path}) => path === session?.path)?.file;
 
 	database.run('DELETE FROM facets WHERE session = ?', key);
 	const card = session && JSON.stringify(toStoredCard(session, key, file));
-	const lastSeen = chosen && JSON.stringify({...Object.fromEntries(activityFields.map(field => [field, chosen[field]])), lastInput: typed?.[1].lastInput});
-	database.run('UPDATE sessions SET file = ?, modified = ?, card = ?, lastSeen = ? WHERE key = ?', file, chosen?.isKept ? undefined : chosen?.modifiedAt, card, lastSeen, key);
+	const activity = chosen && Object.fromEntries(activityFields.map(field => [field, chosen[field]]));
+	const lastSeen = activity && JSON.stringify({...activity, lastInput: history?.[1].lastInput});
+	const modified = chosen?.isKept ? undefined : chosen?.modifiedAt;
+	database.run('UPDATE sessions SET file = ?, modified = ?, card = ?, lastSeen = ? WHERE key = ?', file, modified, card, lastSeen, key);
 	if (session) {
 		const runs = database.list<RunFacts>(`
 			SELECT json_extract(json, '$.agent', '$.commits', '$.firstPrompt') AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'run'
@@ -51,5 +57,7 @@ function getFacets(session: Session, allRuns: RunFacts[]): Array<[string, string
 		team: [session.teamName],
 		commit: [...commits, ...runs.flatMap(run => run[1] ?? [])],
 	};
-	return Object.entries(facets).flatMap(([name, values]) => values.filter(value => typeof value === 'string').map((value): [string, string] => [name, value.toWellFormed()]));
+	return Object.entries(facets).flatMap(([name, values]) => values
+		.filter(value => typeof value === 'string')
+		.map((value): [string, string] => [name, value.toWellFormed()]));
 }
