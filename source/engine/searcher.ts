@@ -8,7 +8,8 @@ import {comparablePath} from '../claude/paths.js';
 import {isArchived} from '../fleet/status/labels.js';
 import {readFleet, type Fleet} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
-import {filterTest, type CardTest} from '../search/filters.js';
+import {asksForState, createSessionFilter} from '../search/filters/apply.js';
+import type {CardTest} from '../search/filters/card-tests.js';
 import {find, type FindOptions, type SearchOutcome} from '../search/find.js';
 import {parseQuery, type Query} from '../search/query.js';
 import {TextIndex} from '../search/text-index.js';
@@ -44,8 +45,9 @@ export class Searcher {
 		const {catalog} = this;
 		const hidden = await this.hidden();
 		const isArchivedCard: CardTest = card => hidesArchived && catalog.loadSessions([card]).some(session => isArchived(session));
-		const isKept = await filterTest(query.filters, {catalog, fleet: this.fleet(), isHidden: card => hidden.has(card.id) || isArchivedCard(card)});
-		const wantsHidden = query.filters.some(filter => filter.key === 'is' && filter.values.includes('hidden') && !filter.isNegated);
+		const isHidden: CardTest = card => hidden.has(card.id) || isArchivedCard(card);
+		const isKept = await createSessionFilter(query.filters, {catalog, fleet: this.fleet(), isHidden});
+		const wantsHidden = asksForState(query.filters, 'hidden');
 		return find(this.index(), query, {
 			...options,
 			cards: this.cardsIn(options).filter(card => (wantsHidden || !hidden.has(card.id)) && isKept(card)),
@@ -103,7 +105,7 @@ export class Searcher {
 		const hidden = new Set(fleet.idsThatAre('hidden'));
 		const queries = readConfig().hide.map(text => parseQuery(text, {isExact: true})).filter(({terms, filters}) => terms.length + filters.length > 0);
 		for (const {terms, filters} of queries) {
-			const isKept = await filterTest(filters, {catalog: this.catalog, fleet, isHidden: ({id}) => hidden.has(id)});
+			const isKept = await createSessionFilter(filters, {catalog: this.catalog, fleet, isHidden: ({id}) => hidden.has(id)});
 			const hits = terms.length > 0 ? await this.index().lookUp(terms) : [];
 			const matches = (card: Card) => isKept(card) && hits.every(term => (term.presenceIn(card, false) === 'as typed') !== term.typed.isNegated);
 			for (const {id} of cards.filter(card => matches(card))) {

@@ -7,8 +7,9 @@ import type {Excerpt} from '../catalog/read/passages.js';
 import type {Postings} from '../catalog/read/postings.js';
 import type {Session} from '../catalog/session.js';
 import {findToolText} from './best-message.js';
-import {editsMatching} from './filters.js';
-import {createTerm, type Filter, type Term} from './query.js';
+import {editsMatching} from './filters/paths.js';
+import type {Filter} from './filters/table.js';
+import {createTerm, type Term} from './query.js';
 
 type Anchor = {excerpt: Excerpt; term: Term};
 

@@ -4,10 +4,10 @@ import {fold} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {findChanges, type MemoryChange, type MemoryOwner} from '../memory/learned.js';
 import type {ConfigReader} from '../memory/config-reader.js';
-import {projectTest} from './filters.js';
+import {createMemoryFilter} from './filters/apply.js';
 import {hasTerm} from './matcher.js';
 import {findNearWords} from './memory-text.js';
-import type {Filter, Query, Term} from './query.js';
+import type {Query, Term} from './query.js';
 import {judgeMatch} from './shortlist.js';
 import {wordForms} from './spellings.js';
 import type {Presence} from './term-hits.js';
@@ -22,8 +22,8 @@ The changes that lack the fewest words, newest first, and the terms with the spe
 The picker, which keeps the whole feed between keys, passes it in place of a configReader.
 */
 export function searchChanges(source: ConfigReader | MemoryChange[], query: Query): {results: ChangeResult[]; terms: Term[]} {
-	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
-	const isWanted = (write: Write) => tests.every(({test, isNegated}) => test(write) !== isNegated);
+	const passesFilters = createMemoryFilter(query.filters);
+	const isWanted = ({agent, project, time}: Write) => passesFilters({agent, project, time});
 	const changes = Array.isArray(source) ? source.filter(change => isWanted(change)) : findChanges(source, isWanted);
 	const texts = changes.map(change => getSearchedText(change));
 	const found = query.terms.map(term => lookUp(term, texts));
@@ -53,18 +53,4 @@ function lookUp(typed: Term, texts: string[]): {term: Term; presences: Presence[
 
 	const inAnyForm = withSpellings(wordForms(typed));
 	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : withSpellings(findNearWords(texts.map(text => fold(text)), typed));
-}
-
-/** A filter that only a session can meet excludes every change. */
-function testFor(filter: Filter): (write: Write) => boolean {
-	if (filter.key === 'project') {
-		const test = projectTest(filter.value);
-		return ({project}) => test(project);
-	}
-
-	if (filter.key === 'agent') {
-		return ({agent}) => fold(agent).includes(fold(filter.value));
-	}
-
-	return ({time}) => 'time' in filter && time !== undefined && (time >= filter.time) === (filter.key === 'since');
 }

@@ -5,13 +5,13 @@ import {baseName} from '../claude/paths.js';
 import type {Agent} from '../memory/agents.js';
 import {memoryFiles, type Memory} from '../memory/memory.js';
 import {agentRow, memoryRow, type AgentRow} from '../memory/row.js';
-import {projectTest} from './filters.js';
+import {createMemoryFilter} from './filters/apply.js';
 import {looseMatches} from './loose.js';
 import {hasTerm} from './matcher.js';
 import {
 	firstLine, foldedTexts, memoryHasTerm, findMatchingLines, findNearWords, type MemoryMatch,
 } from './memory-text.js';
-import {wantedTerms, type Filter, type Query, type Term} from './query.js';
+import {wantedTerms, type Query, type Term} from './query.js';
 import {shortlist, judgeMatch, type Candidate, type MatchVerdict} from './shortlist.js';
 import {fewResults, wordForms} from './spellings.js';
 import type {Presence} from './term-hits.js';
@@ -57,8 +57,9 @@ export async function searchAgents(agents: Agent[], query: Query): Promise<Memor
 }
 
 async function rankSubjects(all: Subject[], query: Query, sessionStats?: SessionTermStats[]): Promise<MemoryCandidate[]> {
-	const tests = query.filters.map(filter => ({test: testFor(filter), isNegated: filter.isNegated}));
-	const subjects = all.filter(subject => tests.every(({test, isNegated}) => test(subject.toRow()) !== isNegated));
+	const passesFilters = createMemoryFilter(query.filters);
+	const isWanted = ({name, project, cwd, changedAt}: AgentRow) => passesFilters({agent: name, project, cwd, time: changedAt});
+	const subjects = query.filters.length > 0 ? all.filter(subject => isWanted(subject.toRow())) : all;
 	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, sessionStats?.[index])));
 	const wanted = found.filter(({term}) => !term.isNegated);
 	return subjects.flatMap((subject, index) => {
@@ -133,18 +134,4 @@ function weighTerm({name, scope, project, description, memory}: Subject, term: T
 
 function looseLabels({name, project, memory}: Subject): string[] {
 	return [name, ...project === undefined ? [] : [baseName(project)], ...linkTitles(memory?.memoryIndex?.text ?? '')];
-}
-
-/** A filter that only a session can meet excludes every memory. */
-function testFor(filter: Filter): (row: AgentRow) => boolean {
-	if (filter.key === 'project') {
-		const test = projectTest(filter.value);
-		return ({project, cwd}) => test(project) || test(cwd);
-	}
-
-	if (filter.key === 'agent') {
-		return ({name}) => fold(name).includes(fold(filter.value));
-	}
-
-	return ({changedAt}) => 'time' in filter && changedAt !== undefined && (changedAt >= filter.time) === (filter.key === 'since');
 }

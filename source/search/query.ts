@@ -1,8 +1,8 @@
 // The query language. Nothing is a syntax error, since every half-typed query is run too.
-import {parseDuration} from '../basics/time.js';
 import type {Phrase} from '../catalog/read/postings.js';
 import {fold, splitWords} from '../catalog/words/words.js';
 import {isFiller} from './filler.js';
+import {filterTable, isFilterKey, type Filter} from './filters/table.js';
 
 export type Term = Phrase & {
 	typed: string;
@@ -19,20 +19,6 @@ export type Term = Phrase & {
 	/** The term also matches inside a word. The index cannot answer that, so only the reader's find uses it. */
 	isAnywhere?: boolean;
 };
-
-export const flagValues = [
-	'named', 'headless', 'interactive', 'background', 'running', 'waiting', 'busy', 'idle', 'interrupted', 'pinned', 'expired', 'failed', 'hidden',
-] as const;
-const textFilterKeys = ['project', 'branch', 'agent', 'pr', 'file', 'tag', 'team', 'commit'] as const;
-export const filterKeys = [...textFilterKeys, 'since', 'before', 'is'] as const;
-export const namedDays = ['today', 'yesterday'];
-
-export type Filter = {isNegated: boolean} & (
-	| {key: typeof textFilterKeys[number]; value: string}
-	| {key: 'since' | 'before'; time: number}
-	/** More than one while the value is half typed. */
-	| {key: 'is'; values: Array<typeof flagValues[number]>}
-);
 
 export type Query = {
 	terms: Term[];
@@ -125,53 +111,20 @@ function withoutSentenceMarks(word: string): string {
 	return word.replace(/^['‘`(]+(?=[\p{L}\p{N}])/u, '').replace(/(?<=[\p{L}\p{N}])(?:['’`).,;!?？。]+|\*)$/u, '');
 }
 
-/** Returns false if it is no filter after all, as with `TypeError:` or `http://`. */
+/** Returns false if the text is no filter after all, as with `TypeError:` or `http://`. */
 function addFilter({filters, hints}: Query, {key, value, isNegated, now}: {key: string; value: string; isNegated: boolean; now: number}): boolean {
-	const textKey = textFilterKeys.find(name => name === key);
-	if (textKey) {
-		filters.push(...value === '' ? [] : [{key: textKey, value, isNegated}]);
-		return true;
-	}
-
-	if (key === 'is') {
-		const values = flagValues.filter(name => name.startsWith(value.toLowerCase()));
-		if (value === '' || values.length === 0) {
-			hints.push(`is: takes ${flagValues.join(', ')}`);
-		} else {
-			filters.push({key, values, isNegated});
-		}
-
-		return values.length > 0;
-	}
-
-	if (key !== 'since' && key !== 'before') {
+	if (!isFilterKey(key)) {
 		return false;
 	}
 
-	const time = parseTime(value, now);
-	if (time === undefined) {
-		hints.push(`${key}: takes an age such as 3h, 7d or 2w, a date such as 2026-12-01, today or yesterday`);
-		return /^[\d-]*$/.test(value) || namedDays.some(name => name.startsWith(value.toLowerCase()));
+	const {argument, hint, isWord = false} = filterTable[key].parse(value, now);
+	if (argument) {
+		filters.push({key, isNegated, ...argument} as Filter);
 	}
 
-	filters.push({key, time, isNegated});
-	return true;
-}
-
-/** An age, or the start of a local day. */
-function parseTime(value: string, now: number): number | undefined {
-	const daysAgo = namedDays.indexOf(value.toLowerCase());
-	if (daysAgo !== -1) {
-		const today = new Date(now);
-		return new Date(today.getFullYear(), today.getMonth(), today.getDate() - daysAgo).getTime();
+	if (hint !== undefined) {
+		hints.push(`${key}: ${hint}`);
 	}
 
-	const [year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)?.slice(1).map(Number) ?? [];
-	if (year === undefined) {
-		const age = parseDuration(value.toLowerCase());
-		return age === undefined ? undefined : now - age;
-	}
-
-	const date = new Date(year, month! - 1, day);
-	return date.getMonth() === month! - 1 ? date.getTime() : undefined;
+	return !isWord;
 }

@@ -1,7 +1,7 @@
 // Puts sessions in order for a query.
 import {day} from '../basics/time.js';
 import type {Card} from '../catalog/card.js';
-import type {CardTest} from './filters.js';
+import type {CardTest} from './filters/card-tests.js';
 import {isPlainWord} from './query.js';
 import type {Scores} from './scores.js';
 import {judgeMatch, type Candidate} from './shortlist.js';
