@@ -21,7 +21,8 @@ export async function run(invocation: Invocation): Promise<number> {
 		return exitCodes.done;
 	}
 
-	await printLines([line(`The index is up to date: ${plural(sessions.length, 'session')}${expired > 0 ? ` (${expired} expired)` : ''} and ${plural(runs, 'subagent run')}.`)]);
+	const sessionCount = `${plural(sessions.length, 'session')}${expired > 0 ? ` (${expired} expired)` : ''}`;
+	await printLines([line(`The index is up to date: ${sessionCount} and ${plural(runs, 'subagent run')}.`)]);
 	const losses = skipped.filter(({isLoss}) => isLoss);
 	for (const {path, reason} of losses.slice(0, listedSkips)) {
 		warn(`skipped in ${formatPath(path)}: ${reason}.`);

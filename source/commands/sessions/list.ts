@@ -7,11 +7,16 @@ import {sessionJson} from '../../render/json/session.js';
 import {createDuplicateTitleTest, sessionTableLine} from '../../render/sessions/session-row.js';
 import {snippetLine} from '../../render/sessions/snippet.js';
 import {line} from '../../render/text/line.js';
+import {asksForState} from '../../search/filters/apply.js';
+import type {SessionResult} from '../../search/find.js';
 import {highlighterFor} from '../../search/matcher.js';
+import type {Term} from '../../search/query.js';
 import {flagCount, type Invocation} from '../command.js';
 import {note, outputWidth, printJson, printLines} from '../output.js';
 import {getQuery} from '../query.js';
 import {withWorkspace} from '../with-workspace.js';
+
+const snippetIndent = 15;
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
@@ -26,21 +31,27 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (flags.has('json')) {
 		await printJson(results.map(result => sessionJson(result)));
 	} else {
-		const isReport = results.length > 0 && query.filters.some(filter => filter.key === 'is' && filter.values.includes('headless') && !filter.isNegated);
-		const options = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(found.terms), hasCost: isReport};
-		const hasDuplicateTitle = createDuplicateTitleTest(results.map(({session}) => session));
-		await printLines(results.flatMap(({session, snippet, missing}) => [
-			sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, options),
-			...snippet ? indent([snippetLine(snippet, options.width - 15)], line(' '.repeat(15))) : [],
-		]));
-		await printLines(isReport ? reportLines(results.map(({session}) => session), options.width) : []);
+		await printTable(results, found.terms, asksForState(query.filters, 'headless'));
 	}
 
 	if (isEmpty) {
-		note(`No sessions in ${profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ')}.`, 'Name another folder with --claude-dir, or try sample sessions with `ccmuster --demo`.');
+		const folders = profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ');
+		note(`No sessions in ${folders}.`, 'Name another folder with --claude-dir, or try sample sessions with `ccmuster --demo`.');
 	} else if (!flags.has('json') && (found.near ?? found.total === 0)) {
 		note(found.near ? `${matchesText(found)}.` : 'No session matches. Try fewer or other words, or `ccmuster search` to take in memory too.');
 	}
 
 	return results.length > 0 ? exitCodes.done : exitCodes.nothingFound;
+}
+
+/** A report, for headless runs, adds what each cost and a total. */
+async function printTable(results: SessionResult[], terms: Term[], isReport: boolean): Promise<void> {
+	const sessions = results.map(({session}) => session);
+	const options = {width: outputWidth(), now: Date.now(), highlighter: highlighterFor(terms), hasCost: isReport};
+	const hasDuplicateTitle = createDuplicateTitleTest(sessions);
+	await printLines(results.flatMap(({session, snippet, missing}) => [
+		sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, options),
+		...snippet ? indent([snippetLine(snippet, options.width - snippetIndent)], line(' '.repeat(snippetIndent))) : [],
+	]));
+	await printLines(isReport && sessions.length > 0 ? reportLines(sessions, options.width) : []);
 }

@@ -104,12 +104,18 @@ export const filterTable = {
 
 export type FilterKey = keyof typeof filterTable;
 
-export type FilterArgument<Key extends FilterKey> = typeof filterTable[Key] extends FilterDefinition<infer Argument> ? Argument : never;
+export type FilterArguments = {[Key in FilterKey]: typeof filterTable[Key] extends FilterDefinition<infer Argument> ? Argument : never};
 
 /** One filter of a query: its key, whether a minus stood before it, and what `parse` made of its value. */
-export type Filter<Keys extends FilterKey = FilterKey> = {[Key in Keys]: {key: Key; isNegated: boolean} & FilterArgument<Key>}[Keys];
+export type Filter = {[Key in FilterKey]: {key: Key; isNegated: boolean} & FilterArguments[Key]}[FilterKey];
 
 export const filterKeys = Object.keys(filterTable) as FilterKey[];
+
+/** For a command's `--help`. */
+export const filterHelp = {
+	sessions: `Filters: ${filterKeys.map(key => filterTable[key].example).join(' ')} with ${stateNames.join(', ')}.`,
+	memories: `Of the filters, these apply: ${filterKeys.filter(key => filterTable[key].testMemory).map(key => `${key}:`).join(' ')}`,
+};
 
 export function isFilterKey(key: string): key is FilterKey {
 	return Object.hasOwn(filterTable, key);
