@@ -3,6 +3,7 @@ import {createRequire} from 'node:module';
 import process from 'node:process';
 import type Libsql from 'libsql';
 import {UserError, errorCode, describeError} from '../basics/errors.js';
+import {withQuickLibcReport} from '../platform/libc.js';
 
 type Value = string | number | Buffer | undefined;
 
@@ -88,10 +89,8 @@ export function describeWriteFailure(error: unknown): string | undefined {
 
 // libsql is loaded on first use, so that a process which never opens the index does not pay for it.
 function loadLibsql(): typeof Libsql {
-	// libsql asks Node for a report, to learn which C library is in use. A full report would look up the names of open sockets.
-	Object.assign(process.report, {excludeNetwork: true});
 	try {
-		return createRequire(import.meta.url)('libsql') as typeof Libsql;
+		return withQuickLibcReport(() => createRequire(import.meta.url)('libsql') as typeof Libsql);
 	} catch (error) {
 		throw new UserError(
 			`SQLite cannot be loaded on ${process.platform} ${process.arch}: ${describeError(error).split('\n')[0]}`,

@@ -8,7 +8,7 @@ import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
 import {foldEmpty} from '../memory/row.js';
 import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
-import {filterTest} from '../search/filters.js';
+import {createSessionFilter} from '../search/filters/apply.js';
 import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
@@ -97,7 +97,7 @@ async function findTeamMembers(sessions: FleetSession[], searcher: Searcher, car
 	const leads = new Set(sessions.flatMap(({team}) => team?.lead ?? []));
 	const names = new Set(sessions.flatMap(({team}) => team?.name ?? []));
 	const sources = {catalog: searcher.catalog, fleet: searcher.fleet(), isHidden: () => false};
-	const tests = await Promise.all([...names].map(async value => filterTest([{key: 'team', value, isNegated: false}], sources)));
+	const tests = await Promise.all([...names].map(async value => createSessionFilter([{key: 'team', value, isNegated: false}], sources)));
 	const found = names.size > 0 ? cards.filter(card => leads.has(card.id) || tests.some(isInTeam => isInTeam(card))) : [];
 	// The `team:` filter also matches a part of a name, so the names are compared again in full.
 	return searcher.describe(found).filter(({team}) => names.has(team?.name ?? ''));

@@ -6,9 +6,9 @@ import type {Card} from '../card.js';
 import type {Catalog} from '../catalog.js';
 import type {Database} from '../database.js';
 import {tableByMark, encodeMark} from '../words/passage-marks.js';
-import {readPassage, type Excerpt, type PassageLocation} from './passages.js';
 import {readMeta} from '../index-store.js';
 import {isAscii, shortPrefixLength} from '../words/words.js';
+import {readPassage, type Excerpt, type PassageLocation} from './passages.js';
 
 /** Consecutive words, the last of which may be only the start of one. */
 export type Phrase = {words: string[]; isPrefix: boolean};

@@ -5,9 +5,9 @@ import {isPrompt} from '../../claude/records/slash-commands.js';
 import type {HistoryRow} from '../../claude/state/history.js';
 import {historyPages, withNewText, addHistoryRow, type HistoryFacts} from '../history.js';
 import {toIndexedWords} from '../words/indexable.js';
+import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import {findLostPastes} from './plan.js';
 import {readFingerprint, unreadableChunk, type ScannedChunk, type SourceFile} from './scan.js';
-import {readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import type {IndexWriter} from './writer.js';
 
 type HistoryJob = {source: SourceFile; from: number};

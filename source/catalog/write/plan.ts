@@ -2,9 +2,9 @@
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../../basics/files.js';
 import type {FileStats, FoundFile} from '../../claude/layout.js';
+import type {IndexStore} from '../index-store.js';
 import {changedFolders, type FolderDigest} from './changed-folders.js';
 import type {SourceFile} from './scan.js';
-import type {IndexStore} from '../index-store.js';
 
 export type FileRow = SourceFile & {id: number; offset: number; fingerprint: number; problem?: string};
 

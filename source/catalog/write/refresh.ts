@@ -1,10 +1,10 @@
 // Brings one index up to date, reading only what was appended wherever it can.
 import {withFile} from '../../basics/files.js';
+import {loadChain, type IndexStore} from '../index-store.js';
 import {forgetHistory, forgetPastes, indexHistory} from './history-writer.js';
 import type {FileChange, RefreshPlan} from './plan.js';
 import {scanAhead} from './scan-ahead.js';
 import {readFingerprint, scanFile, type ScannedChunk, type ScanState} from './scan.js';
-import {loadChain, type IndexStore} from '../index-store.js';
 import type {IndexWriter} from './writer.js';
 
 export {ConcurrentWriteError, IndexWriter} from './writer.js';

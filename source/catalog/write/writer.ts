@@ -3,11 +3,11 @@ import path from 'node:path';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {getOrAdd} from '../../basics/maps.js';
 import type {Summary} from '../../transcript/summary.js';
-import {applyForeignTitles, writeForeignTitles} from './foreign-titles.js';
 import {encodeMark} from '../words/passage-marks.js';
+import {dataVersion, lock, readMeta, writeMeta, type IndexStore} from '../index-store.js';
+import {applyForeignTitles, writeForeignTitles} from './foreign-titles.js';
 import type {ScannedChunk, SourceFile} from './scan.js';
 import {rewriteSession} from './session-rows.js';
-import {dataVersion, lock, readMeta, writeMeta, type IndexStore} from '../index-store.js';
 
 /** Another process wrote between two batches, so the plan is out of date. */
 export class ConcurrentWriteError extends Error {

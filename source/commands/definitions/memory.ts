@@ -1,3 +1,4 @@
+import {filterHelp} from '../../search/filters/table.js';
 import {jsonFlag, type Command} from '../command.js';
 import {exactFlag} from './sessions.js';
 
@@ -7,7 +8,7 @@ const agents: Command = {
 	operands: '[words…]',
 	summary: 'List agents and their memories, or find which agents know about a topic',
 	details: [
-		'Words match anywhere in one memory, as they do in a session. Of the filters, project: agent: since: and before: apply.',
+		`Words match anywhere in one memory, as they do in a session. ${filterHelp.memories}`,
 		'The bar shows how full MEMORY.md is, against the most that Claude Code loads.',
 	],
 	flags: {all: {description: 'Also list empty memories'}, ...exactFlag, ...jsonFlag},
@@ -46,7 +47,7 @@ const learned: Command = {
 	name: 'learned',
 	operands: '[words…]',
 	summary: 'Show what agents have written to their memories, newest first',
-	details: ['Each change is a diff, with the session that made it. With words, the changes that hold the most of them are shown. Of the filters, project: agent: since: and before: apply.'],
+	details: [`Each change is a diff, with the session that made it. With words, the changes that hold the most of them are shown. ${filterHelp.memories}`],
 	flags: {limit: {value: 'N', description: 'Print at most N changes (default: 50, or all with --json)'}, ...exactFlag, ...jsonFlag},
 	examples: [
 		['ccmuster learned since:12h', 'What they taught themselves overnight'],

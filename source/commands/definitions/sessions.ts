@@ -1,11 +1,11 @@
+import {filterHelp} from '../../search/filters/table.js';
 import {jsonFlag, type Command} from '../command.js';
 
 export const exactFlag = {exact: {description: 'Require every word exactly as typed'}};
 
 const queryHelp = [
 	'Type words or a question. Other forms of a word and typos are found too. "A phrase" in quotes must match exactly.',
-	'Filters: project: branch: agent: pr: file: commit: tag: team: since:7d before:2026-12-01 and is: with named, headless,',
-	'interactive, background, running, waiting, busy, idle, interrupted, pinned, expired, failed or hidden.',
+	filterHelp.sessions,
 	'A minus in front of a word or a filter excludes it.',
 ].join(' ');
 

@@ -28,11 +28,9 @@ export async function run(invocation: Invocation): Promise<number> {
 	}), {recordsInterruptions: true});
 	const results = found.results.filter(result => result.type === 'session');
 
-	if (flags.has('json')) {
-		await printJson(results.map(result => sessionJson(result)));
-	} else {
-		await printTable(results, found.terms, asksForState(query.filters, 'headless'));
-	}
+	await (flags.has('json')
+		? printJson(results.map(result => sessionJson(result)))
+		: printTable(results, found.terms, asksForState(query.filters, 'headless')));
 
 	if (isEmpty) {
 		const folders = profiles.map(({claudeDir}) => formatPath(claudeDir)).join(' or ');

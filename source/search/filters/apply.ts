@@ -22,7 +22,7 @@ export function asksForState(filters: Filter[], state: StateName): boolean {
 	return filters.some(filter => filter.key === 'is' && !filter.isNegated && filter.values.includes(state));
 }
 
-function testSession<Key extends FilterKey>(key: Key, argument: FilterArguments[Key], sources: FilterSources) {
+async function testSession<Key extends FilterKey>(key: Key, argument: FilterArguments[Key], sources: FilterSources) {
 	return definitions[key].testSession(argument, sources);
 }
 

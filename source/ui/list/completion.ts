@@ -1,5 +1,5 @@
 // Completes the filter at the end of the query: first its name, then its value.
-import {filterKeys} from '../../search/query.js';
+import {filterKeys, isFilterKey} from '../../search/filters/table.js';
 import type {Screen} from '../app.js';
 import {createField} from '../field.js';
 import type {ListState} from './state.js';
@@ -18,7 +18,7 @@ export async function loadCompletions({app, state}: Screen<ListState>): Promise<
 		return filterKeys.filter(key => name !== '' && key.startsWith(name)).map(key => `${key}:`);
 	}
 
-	const values = (filterKeys as readonly string[]).includes(name) ? await app.host.ask('complete', name, prefix) : [];
+	const values = isFilterKey(name) ? await app.host.ask('complete', name, prefix) : [];
 	const words = values.filter(value => !value.includes('"')).map(value => `${name}:${/\s/.test(value) ? `"${value}"` : value}`);
 	return words.some(other => other.toLowerCase() === word.toLowerCase()) ? [] : words;
 }

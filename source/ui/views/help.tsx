@@ -2,7 +2,7 @@
 import {fit, indent, lineWidth, wrap, wrapText} from '../../render/text/layout.js';
 import {heading} from '../../render/memory/page.js';
 import {dotted, line, span, styles, type Line} from '../../render/text/line.js';
-import {flagValues} from '../../search/query.js';
+import {filterTable} from '../../search/filters/table.js';
 import {findingKeys, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {Binding, Screen, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';
@@ -22,12 +22,8 @@ declare module '../app.js' {
 const queryHelp: Array<[example: string, meaning: string]> = [
 	['webhook retry', 'Words from anywhere in a session. Typos and other forms of a word are fine'],
 	['"exact phrase"  -word', 'Only sessions with the phrase; only sessions without the word'],
-	['project: branch: agent:', 'Filter by part of the name. A minus in front excludes: -branch:main'],
-	['tag:  team:', 'Filter by a tag from Claude Code, or by team'],
-	['pr:482  commit:1a2b3c', 'Sessions linked to that pull request, or that made that commit'],
-	['file:cart.ts', 'Sessions that edited a matching path, or a glob such as *.sql'],
-	['since:7d  before:2026-12-01', 'Filter by the last activity. Also since:today and since:yesterday'],
-	['is:', flagValues.join(', ')],
+	...Object.values(filterTable).map(({example, help}): [string, string] => [example, help]),
+	['-branch:main', 'A minus in front of a filter excludes what it matches'],
 ];
 
 const runKey: Binding<State> = {
