@@ -11,7 +11,7 @@ export function parseArguments(argv: string[], table: CommandTable): Arguments {
 		if (argument === '--') {
 			(parsed.command.passesOn ? parsed.passedOn : parsed.words).push(...rest.splice(0));
 		} else if (argument === '-h' || argument.startsWith('--')) {
-			takeFlag(parsed, argument === '-h' ? '--help' : argument, rest);
+			parseFlag(parsed, argument === '-h' ? '--help' : argument, rest);
 		} else {
 			parsed.words.push(argument);
 		}
@@ -39,7 +39,7 @@ function commandPosition(argv: string[], {picker, globalFlags}: CommandTable): n
 	return position;
 }
 
-function takeFlag(parsed: Arguments, argument: string, rest: string[]): void {
+function parseFlag(parsed: Arguments, argument: string, rest: string[]): void {
 	const [, name = '', inline] = /^--([^=]*)(?:=(.*))?$/s.exec(argument)!;
 	const flags = new Map(Object.entries({...parsed.command.flags, ...parsed.table.globalFlags}));
 	const flag = flags.get(name);
@@ -66,7 +66,7 @@ function takeFlag(parsed: Arguments, argument: string, rest: string[]): void {
 }
 
 // What someone who knows other tools would try, and the command that does it here.
-const expectedCommands = new Map(Object.entries({
+const commandBySynonym = new Map(Object.entries({
 	list: ['ls', 'status'],
 	search: ['find', 'grep'],
 	show: ['export', 'cat', 'view', 'print'],
@@ -81,9 +81,9 @@ const expectedCommands = new Map(Object.entries({
 /** For a query whose first word may have been meant as a command. */
 export function commandHint({table, words: [word = ''], flags}: Arguments): string | undefined {
 	const names = table.commands.map(({name}) => name);
-	const swaps = new Set([...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2)));
-	const isSlip = (name: string) => swaps.has(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
-	const meant = expectedCommands.get(word) ?? names.find(name => isSlip(name));
+	const transpositions = new Set([...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2)));
+	const isTypo = (name: string) => transpositions.has(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
+	const meant = commandBySynonym.get(word) ?? names.find(name => isTypo(name));
 	return meant === undefined || flags.has('query')
 		? undefined
 		: `“${word}” is not a command, so it was searched for. Did you mean \`ccmuster ${meant}\`?`;

@@ -20,8 +20,8 @@ export async function printLines(lines: Iterable<Line> | AsyncIterable<Line>): P
 }
 
 /** Writes the text as it is: it must be `printable` already. */
-export async function printText(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-	await printEach(pieces, piece => piece);
+export async function printText(chunks: Iterable<string> | AsyncIterable<string>): Promise<void> {
+	await printEach(chunks, chunk => chunk);
 }
 
 /** One object a line. What is undefined is written as null, so that every field is always there. */
@@ -29,7 +29,7 @@ export async function printJson(rows: Iterable<unknown> | AsyncIterable<unknown>
 	const {default: ndjson} = await import('ndjson');
 	const stringifier = ndjson.stringify();
 	await printEach(rows, row => {
-		stringifier.write(forJson(row));
+		stringifier.write(toJsonValue(row));
 		// JSON leaves DEL and the C1 controls bare, and a terminal may obey them.
 		return String(stringifier.read()).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, control => String.raw`\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 	});
@@ -84,13 +84,13 @@ async function write(text: string): Promise<void> {
 	}
 }
 
-function forJson(value: unknown): unknown {
+function toJsonValue(value: unknown): unknown {
 	if (Array.isArray(value)) {
-		return value.map(item => forJson(item));
+		return value.map(item => toJsonValue(item));
 	}
 
 	if (typeof value === 'object' && value !== null) {
-		return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, forJson(item)]));
+		return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJsonValue(item)]));
 	}
 
 	// Half a surrogate pair stops jq.

@@ -2,13 +2,13 @@ import {UserError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {defaultClaudeDir, resolveProfile, type Profile} from '../config/profile.js';
 
-/** `named` are the values of --claude-dir. */
-export async function resolveProfiles(named: string[], isDemo: boolean): Promise<Profile[]> {
-	return isDemo ? demoProfiles(named) : profilesFor(named);
+/** `claudeDirs` are the values of --claude-dir. */
+export async function resolveProfiles(claudeDirs: string[], isDemo: boolean): Promise<Profile[]> {
+	return isDemo ? demoProfiles(claudeDirs) : realProfiles(claudeDirs);
 }
 
-async function demoProfiles(named: string[]): Promise<Profile[]> {
-	if (named.length > 0) {
+async function demoProfiles(claudeDirs: string[]): Promise<Profile[]> {
+	if (claudeDirs.length > 0) {
 		throw new UserError('--demo has its own sample sessions, so it cannot be combined with --claude-dir.', 'Leave one of them out.');
 	}
 
@@ -16,12 +16,12 @@ async function demoProfiles(named: string[]): Promise<Profile[]> {
 	return enterDemo();
 }
 
-function profilesFor(named: string[]): Profile[] {
-	const missing = named.find(directory => !statIfExists(directory)?.isDirectory());
+function realProfiles(claudeDirs: string[]): Profile[] {
+	const missing = claudeDirs.find(directory => !statIfExists(directory)?.isDirectory());
 	if (missing !== undefined) {
 		throw new UserError(`--claude-dir ${missing} is not a folder, or cannot be read.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
 	}
 
-	const profiles = (named.length > 0 ? named : [defaultClaudeDir()]).map(directory => resolveProfile(directory));
+	const profiles = (claudeDirs.length > 0 ? claudeDirs : [defaultClaudeDir()]).map(directory => resolveProfile(directory));
 	return [...new Map(profiles.map(profile => [profile.claudeDir, profile])).values()];
 }

@@ -17,9 +17,9 @@ export function reportError(error: unknown): number {
 function asUserError(error: unknown): UserError {
 	return error instanceof UserError
 		? error
-		: new UserError(`${describeError(error)}${pathOf(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');
+		: new UserError(`${describeError(error)}${pathSuffix(error)}`, 'If the cause is not clear, run it again with CCMUSTER_DEBUG=1 to see where it failed.');
 }
 
-function pathOf(error: unknown): string {
+function pathSuffix(error: unknown): string {
 	return error instanceof Error && 'path' in error ? ` (${String(error.path)})` : '';
 }

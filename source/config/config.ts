@@ -40,8 +40,8 @@ const settings: Record<keyof Config, {expected: string; isValid: (value: unknown
 };
 
 export function readConfig(): Config {
-	const given = readSettings();
-	for (const [key, value] of Object.entries(given)) {
+	const values = readSettings();
+	for (const [key, value] of Object.entries(values)) {
 		if (!Object.hasOwn(settings, key)) {
 			throw configError(`“${key}” is not a setting`, `The settings are ${Object.keys(settings).join(', ')}.`);
 		}
@@ -52,7 +52,7 @@ export function readConfig(): Config {
 		}
 	}
 
-	return {claudeArguments: [], hide: [], keys: {}, ...given};
+	return {claudeArguments: [], hide: [], keys: {}, ...values};
 }
 
 export function configError(problem: string, hint: string): UserError {

@@ -14,9 +14,9 @@ export function findProjectBoundary(directory: string, project = findProjectRoot
 
 export class ProjectSearcher extends Searcher {
 	override cardsIn({project, withoutId}: SessionScope): Card[] {
-		const verdicts = new Map<string, boolean>();
-		const isOurs = (card: Card) => project === undefined || (card.cwd !== '' && isSame(findProjectBoundary(card.cwd, this.catalog.findProject(card)), project));
-		return super.cardsIn({withoutId}).filter(card => getOrAdd(verdicts, card.cwd, () => isOurs(card)));
+		const isOursByDirectory = new Map<string, boolean>();
+		const isOurs = (card: Card) => project === undefined || (card.cwd !== '' && isSamePath(findProjectBoundary(card.cwd, this.catalog.findProject(card)), project));
+		return super.cardsIn({withoutId}).filter(card => getOrAdd(isOursByDirectory, card.cwd, () => isOurs(card)));
 	}
 }
 
@@ -25,7 +25,7 @@ Each agent with only so much of it as belongs to the project or to the user. Its
 `callable` are the definitions that the calling session loads, which may come from a plugin or a folder above the project.
 */
 export function agentsWithin(project: string, all: Agent[], callable: Map<string, KnownDefinition>): Agent[] {
-	const isOurs = (directory: string) => isSame(findProjectBoundary(directory), project);
+	const isOurs = (directory: string) => isSamePath(findProjectBoundary(directory), project);
 	const isVisible = (definition: KnownDefinition) => definition.place.cwd === undefined || isOurs(definition.place.cwd) || callable.get(definition.name) === definition;
 	const visible = all.flatMap((agent): Agent[] => {
 		const definition = agent.definition && isVisible(agent.definition) ? agent.definition : undefined;
@@ -44,6 +44,6 @@ export function agentsWithin(project: string, all: Agent[], callable: Map<string
 		|| agent === (visible.find(other => other.definition === agent.definition && other.memory) ?? visible.find(other => other.definition === agent.definition)));
 }
 
-function isSame(one: string, other: string): boolean {
+function isSamePath(one: string, other: string): boolean {
 	return comparablePath(one) === comparablePath(other);
 }

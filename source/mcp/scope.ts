@@ -20,7 +20,7 @@ type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};
 /** `isCallable` if the calling session has an agent of this name, and `getsMemory` if that would start with this memory. */
 export type AgentResult = MemoryResult & {isCallable: boolean; getsMemory: boolean};
 
-const listedCandidates = 10;
+const maxListedCandidates = 10;
 
 export class ProjectScope {
 	/** Absent when it sees them all. */
@@ -72,7 +72,7 @@ export class ProjectScope {
 		}
 
 		if (others.length > 0) {
-			const candidates = [session, ...others].slice(0, listedCandidates).map(({id, lastActiveAt = 0}) => `${id} (${formatTime(lastActiveAt)})`);
+			const candidates = [session, ...others].slice(0, maxListedCandidates).map(({id, lastActiveAt = 0}) => `${id} (${formatTime(lastActiveAt)})`);
 			throw new UserError(`That fits ${others.length + 1} sessions.`, ['Send one of these ids:', ...candidates].join('\n'));
 		}
 

@@ -26,34 +26,34 @@ type Address = string | number;
 
 type ReadInput = {session: string; around?: Address; from?: Address; until?: Address; tail?: number; run?: string; tools?: boolean; max_chars?: number};
 
-const usualHits = 10;
-const linesOfAgent = 6;
+const defaultHitCount = 10;
+const maxLinesPerAgent = 6;
 
-function lookIn(cwd: string | undefined): RenderOptions {
+function plainRenderOptions(cwd: string | undefined): RenderOptions {
 	return {width: Number.POSITIVE_INFINITY, hasColour: false, now: Date.now(), cwd};
 }
 
-function adviceOn({hints}: Query): string {
+function queryHints({hints}: Query): string {
 	return hints.map(hint => ` ${hint}.`).join('');
 }
 
 export async function searchSessions(context: ToolContext, input: Paging & {query: string; limit?: number}): Promise<string> {
 	const query = parseQuery(input.query);
-	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? usualHits);
+	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? defaultHitCount);
 	const hits = results.filter(result => result.type === 'session');
 	const hasMore = total > hits.length || !isTotalKnown;
-	const advice = adviceOn(query);
+	const advice = queryHints(query);
 	if (hits.length === 0) {
 		return `No earlier session ${context.scope.where} matches. Try fewer or other words.${advice}`;
 	}
 
-	const entries = await Promise.all(hits.map(async hit => hitEntry(context, hit, terms)));
+	const entries = await Promise.all(hits.map(async hit => formatHit(context, hit, terms)));
 	const heading = `${plural(hits.length, 'session')}, best first${hasMore ? '; a larger limit gives more' : ''}. `
 		+ `To read one, call read_session with its id as "session" and its at as "around".${advice}`;
 	return paged(heading, entries, input);
 }
 
-async function hitEntry(context: ToolContext, hit: SessionResult, terms: Term[]): Promise<string> {
+async function formatHit(context: ToolContext, hit: SessionResult, terms: Term[]): Promise<string> {
 	const {at, missing} = hit;
 	const {id, title, lastActiveAt, path, project} = redactSession(hit.session, context.redact);
 	const facts = [
@@ -65,12 +65,12 @@ async function hitEntry(context: ToolContext, hit: SessionResult, terms: Term[])
 		missingWords(missing)?.text,
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
-	const text = [...about, await snippetFor(context, hit, terms)].filter(Boolean).join('\n');
+	const text = [...about, await redactedSnippet(context, hit, terms)].filter(Boolean).join('\n');
 	return `\n${context.redact(facts.filter(Boolean).join(' · '))}\n${quoted(text)}`;
 }
 
 /** The engine's snippet may begin inside a secret, so this one is cut from the redacted message. */
-async function snippetFor({scope, redact}: ToolContext, {session, at}: SessionResult, terms: Term[]): Promise<string | undefined> {
+async function redactedSnippet({scope, redact}: ToolContext, {session, at}: SessionResult, terms: Term[]): Promise<string | undefined> {
 	if (at === undefined) {
 		return undefined;
 	}
@@ -95,7 +95,7 @@ async function snippetFor({scope, redact}: ToolContext, {session, at}: SessionRe
 }
 
 export async function readSession({scope, redact}: ToolContext, input: ReadInput): Promise<string> {
-	const {tail, tools, max_chars: maxChars = replyLimits.usual} = input;
+	const {tail, tools, max_chars: maxChars = replyLimits.default} = input;
 	const session = await scope.session(input.session);
 	const [around, from, until] = [input.around, input.from, input.until].map(address => address?.toString());
 	const preface = `${quotingNote} In them, “You” is the user.${session.path === undefined ? ' This session has expired: only its prompts are left.' : ''}\n`;
@@ -104,15 +104,15 @@ export async function readSession({scope, redact}: ToolContext, input: ReadInput
 	const call = (more: Record<string, unknown>) => `read_session ${JSON.stringify({session: session.id, ...more, tools})}`;
 	const howToGet = ({maxChars: wanted = 0, ...starts}: Part) => call({
 		...Object.fromEntries(Object.entries(starts).map(([name, start]) => [name, formatAddress({run: run?.id, start})])),
-		max_chars: wanted === request.maxChars ? input.max_chars : Math.min(wanted + preface.length, replyLimits.most),
+		max_chars: wanted === request.maxChars ? input.max_chars : Math.min(wanted + preface.length, replyLimits.max),
 	});
-	const format = asQuoted(asText(subject, {...lookIn(subject.cwd), agent: run?.agent}, () => undefined), item => {
+	const format = asQuoted(asText(subject, {...plainRenderOptions(subject.cwd), agent: run?.agent}, () => undefined), item => {
 		const id = runOf(item);
 		return id === undefined ? undefined : `Its run: ${call({run: id})}`;
 	});
 	let reply = preface;
-	for await (const piece of printPart({shown, format, part, showsTools: tools === true, howToGet})) {
-		reply += piece;
+	for await (const text of printPart({shown, format, part, showsTools: tools === true, howToGet})) {
+		reply += text;
 	}
 
 	return reply;
@@ -125,8 +125,8 @@ export async function sessionChanges({scope, redact}: ToolContext, {session: ref
 		throw new UserError(`This session changed no file at ${path}, unless through the shell.`, 'Leave path out to list the files that it changed.');
 	}
 
-	const look = lookIn(session.cwd);
-	const lines = path === undefined || changes.files.length === 0 ? changesLines(changes, look, true) : changes.files.flatMap(file => fileLines(file, look));
+	const options = plainRenderOptions(session.cwd);
+	const lines = path === undefined || changes.files.length === 0 ? changesLines(changes, options, true) : changes.files.flatMap(file => fileLines(file, options));
 	const next = path === undefined ? 'For a file’s diff, send its path.' : 'Changes made through the shell are not seen.';
 	return paged(`${next} For the turn behind an “at”, send it to read_session as "around".`, lines.map(({line}) => quoted(plainText(line))), paging);
 }
@@ -135,15 +135,15 @@ export async function whoKnows({scope, redact}: ToolContext, input: Paging & {qu
 	const query = parseQuery(input.query);
 	const agents = await scope.agents(query);
 	if (agents.length === 0) {
-		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.${adviceOn(query)}`;
+		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.${queryHints(query)}`;
 	}
 
 	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
 		+ 'A loaded line is in its prompt from the start; for any other, tell it which file to read.';
-	return paged(heading + adviceOn(query), agents.map(agent => agentEntry(agent, redact)), input);
+	return paged(heading + queryHints(query), agents.map(agent => formatAgent(agent, redact)), input);
 }
 
-function agentEntry({row, matches, missing, terms, isCallable, getsMemory}: AgentResult, redact: Redact): string {
+function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: AgentResult, redact: Redact): string {
 	const {name, scope, project, cwd = project, description, status} = redact(row);
 	const facts = [
 		scope === 'auto' ? 'the main conversation’s own memory, not an agent to delegate to' : `agent: ${JSON.stringify(name)}`,
@@ -153,16 +153,16 @@ function agentEntry({row, matches, missing, terms, isCallable, getsMemory}: Agen
 		isCallable && !getsMemory && matches.length > 0 && 'an agent of this name that you start does not get this memory',
 		redact(missingWords(missing)?.text),
 	];
-	const lines = matches.slice(0, linesOfAgent).flatMap(match => {
+	const lines = matches.slice(0, maxLinesPerAgent).flatMap(match => {
 		const state = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;
-		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(matchedLine(match, terms, redact))];
+		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(redactedMatchLine(match, terms, redact))];
 	});
-	const more = matches.length > linesOfAgent ? ['[More of its lines match: a narrower query gives others]'] : [];
+	const more = matches.length > maxLinesPerAgent ? ['[More of its lines match: a narrower query gives others]'] : [];
 	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [quoted(description)], ...lines, ...more].join('\n');
 }
 
 /** From the redacted file, since one line alone may not show that it is part of a secret. */
-function matchedLine({path, line}: MemoryMatch, terms: Term[], redact: Redact): string {
+function redactedMatchLine({path, line}: MemoryMatch, terms: Term[], redact: Redact): string {
 	try {
 		return createSnippet(redact(readText(path)).split('\n')[line - 1] ?? '', terms).text;
 	} catch (error) {

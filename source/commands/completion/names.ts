@@ -10,7 +10,7 @@ import {openLabels, withCurrentName} from '../../fleet/status/labels.js';
 import {listAgents} from '../../memory/agents.js';
 import type {Arguments} from '../command.js';
 import {resolveProfiles} from '../profiles.js';
-import type {CompletionCandidate} from './offer.js';
+import type {CompletionCandidate} from './suggest.js';
 
 export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, current: string): Promise<CompletionCandidate[]> {
 	const isDemo = flags.has('demo');

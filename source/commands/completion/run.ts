@@ -1,8 +1,8 @@
 import {exitCodes} from '../../basics/errors.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 import {printText} from '../output.js';
-import {offerFor} from './offer.js';
-import {repliesFor} from './replies.js';
+import {suggestCompletions} from './suggest.js';
+import {formatCandidates} from './format-candidates.js';
 import {scripts, type Shell} from './scripts.js';
 import {readTypedLine} from './typed-line.js';
 
@@ -20,7 +20,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 async function complete(invocation: Invocation, shell: Shell, line: string): Promise<string[]> {
 	const typed = readTypedLine(line);
-	const {parsed, candidates = [], completes} = offerFor(typed, invocation.table);
+	const {parsed, candidates = [], completes} = suggestCompletions(typed, invocation.table);
 	if (completes === 'directory' || completes === 'file') {
 		return [completes];
 	}
@@ -30,7 +30,7 @@ async function complete(invocation: Invocation, shell: Shell, line: string): Pro
 		candidates.push(...await listNames(completes, parsed, typed.current));
 	}
 
-	return ['words', ...repliesFor(shell, candidates, line, flagValue(invocation, 'word') ?? '')];
+	return ['words', ...formatCandidates(shell, candidates, line, flagValue(invocation, 'word') ?? '')];
 }
 
 function isShell(name: string): name is Shell {

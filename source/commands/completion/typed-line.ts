@@ -8,13 +8,13 @@ export type TypedLine = {
 };
 
 // A gap, a single-quoted part, a double-quoted part, an escaped character, or any other.
-const pieces = /(?<gap>\s+)|'(?<single>[^']*)(?<endsSingle>')?|"(?<double>(?:\\.?|[^"\\])*)(?<endsDouble>")?|\\(?<escaped>.?)|./gs;
+const linePart = /(?<gap>\s+)|'(?<single>[^']*)(?<endsSingle>')?|"(?<double>(?:\\.?|[^"\\])*)(?<endsDouble>")?|\\(?<escaped>.?)|./gs;
 
 export function readTypedLine(line: string): TypedLine {
 	const words: string[] = [];
 	let current = '';
 	let openQuote: string | undefined;
-	for (const match of line.trimStart().matchAll(pieces)) {
+	for (const match of line.trimStart().matchAll(linePart)) {
 		const {gap, single, endsSingle, double, endsDouble, escaped} = match.groups!;
 		if (gap) {
 			words.push(current);

@@ -6,9 +6,9 @@ import type {TypedLine} from './typed-line.js';
 export type CompletionCandidate = {value: string; description?: string};
 
 /** Fixed `candidates`, or a kind of thing to look up. */
-type Offer = {parsed: Arguments; candidates?: CompletionCandidate[]; completes?: Completion};
+type Suggestions = {parsed: Arguments; candidates?: CompletionCandidate[]; completes?: Completion};
 
-export function offerFor({before, current}: TypedLine, table: CommandTable): Offer {
+export function suggestCompletions({before, current}: TypedLine, table: CommandTable): Suggestions {
 	if (before.includes('--')) {
 		return {parsed: parseArguments(before, table)};
 	}
@@ -17,26 +17,26 @@ export function offerFor({before, current}: TypedLine, table: CommandTable): Off
 	const lastFlag = /^--([^=]+)$/.exec(before.at(-1) ?? '')?.[1];
 	const parsed = parseArguments(lastFlag === undefined ? before : before.slice(0, -1), table);
 	const flags = new Map(Object.entries({...parsed.command.flags, ...table.globalFlags}));
-	const waiting = flags.get(lastFlag ?? '');
-	if (waiting?.value !== undefined) {
-		return valueOffer(parsed, waiting, '');
+	const flagAwaitingValue = flags.get(lastFlag ?? '');
+	if (flagAwaitingValue?.value !== undefined) {
+		return suggestFlagValues(parsed, flagAwaitingValue, '');
 	}
 
 	const [prefix = '', name = ''] = /^--([^=]+)=/.exec(current) ?? [];
 	if (prefix !== '') {
-		return valueOffer(parsed, flags.get(name), prefix);
+		return suggestFlagValues(parsed, flags.get(name), prefix);
 	}
 
 	return current.startsWith('-')
 		? {parsed, candidates: [...flags].map(([name, {description}]) => ({value: `--${name}`, description}))}
-		: operandOffer(parseArguments(before, table));
+		: suggestOperands(parseArguments(before, table));
 }
 
-function valueOffer(parsed: Arguments, flag: Flag | undefined, prefix: string): Offer {
+function suggestFlagValues(parsed: Arguments, flag: Flag | undefined, prefix: string): Suggestions {
 	return {parsed, candidates: flag?.choices?.map(choice => ({value: prefix + choice})), completes: flag?.completes};
 }
 
-function operandOffer(parsed: Arguments): Offer {
+function suggestOperands(parsed: Arguments): Suggestions {
 	const {table: {commands, picker}, command, words} = parsed;
 	if (words.length === 0 && command === picker) {
 		return {parsed, candidates: commands.flatMap(({name, aliases = [], summary}) => [name, ...aliases].map(value => ({value, description: summary})))};

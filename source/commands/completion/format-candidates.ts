@@ -1,18 +1,18 @@
 // Candidates as each shell wants them. zsh and fish filter and quote for themselves, and bash does neither.
 import {span} from '../../render/text/line.js';
-import type {CompletionCandidate} from './offer.js';
+import type {CompletionCandidate} from './suggest.js';
 import type {Shell} from './scripts.js';
 import {readTypedLine} from './typed-line.js';
 
 const descriptionLength = 80;
 
 /** `word` is the end of `line` that bash will replace. */
-export function repliesFor(shell: Shell, candidates: CompletionCandidate[], line: string, word: string): string[] {
+export function formatCandidates(shell: Shell, candidates: CompletionCandidate[], line: string, word: string): string[] {
 	// A name that holds a control character cannot be typed, and must not reach the terminal.
 	const typeable = candidates.filter(({value}) => span(value).text === value);
 	const distinct = [...new Map(typeable.toReversed().map(({value, description = ''}) => [value, span(description.slice(0, descriptionLength)).text]))];
 	if (shell === 'bash') {
-		return bashReplies(distinct.map(([value]) => value), line, word);
+		return formatForBash(distinct.map(([value]) => value), line, word);
 	}
 
 	const escape = (text: string) => text.replaceAll(/[\\:]/g, String.raw`\$&`);
@@ -20,7 +20,7 @@ export function repliesFor(shell: Shell, candidates: CompletionCandidate[], line
 }
 
 // Bash begins a new word after a colon, an equals sign or an open quote, and keeps what came before.
-function bashReplies(values: string[], line: string, word: string): string[] {
+function formatForBash(values: string[], line: string, word: string): string[] {
 	const {current} = readTypedLine(line);
 	const kept = readTypedLine(line.slice(0, line.length - word.length));
 	return values.filter(value => value.startsWith(current)).map(value => quoteForBash(value.slice(kept.current.length), kept.openQuote));
