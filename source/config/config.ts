@@ -6,25 +6,46 @@ import {isObject} from '../basics/json.js';
 import {xdgConfigFolder} from '../basics/paths.js';
 import {formatPath} from '../basics/wording.js';
 
+/** The values of the `restoreIn` setting and of `restore --in`. */
+export const restoreTargets = [
+	'tmux', 'terminal', 'print', 'terminal-app', 'iterm2', 'ghostty', 'kitty', 'wezterm', 'zellij', 'gnome-terminal', 'konsole', 'windows-terminal',
+] as const;
+
 export type Config = {
-	/** Added to every resume. */
+	/** Arguments that Claude Code gets at every resume. */
 	claudeArguments: string[];
 	/** The default for `restore --layout`. */
 	restoreLayout?: 'single' | 'original';
-	/** Opens a window where there is no tmux. It holds `{command}`, and may hold `{cwd}`. */
+	/** The default for `restore --in`. */
+	restoreIn?: typeof restoreTargets[number];
+	/** A command that opens a window where there is no tmux. It holds `{command}`, and may hold `{cwd}`. */
 	openCommand?: string[];
 	/** Queries whose sessions count as hidden. */
 	hide: string[];
 	/** The keys of each action that the user has rebound. The picker checks the names. */
 	keys: Record<string, string | string[]>;
+	/** Whether the picker stays open when it opens a session, as with `--stay`. */
+	stay: boolean;
+	/** Whether a picker that stays open rings, notifies and sets the title when a session needs the user. */
+	notify: boolean;
 };
 
 const isText = (value: unknown) => typeof value === 'string' && !value.includes('\0');
 const isTextList = (value: unknown): value is string[] => Array.isArray(value) && value.every(item => isText(item));
 
-const settings: Record<keyof Config, {expected: string; isValid: (value: unknown) => boolean}> = {
+type Setting = {expected: string; isValid: (value: unknown) => boolean};
+
+const trueOrFalse: Setting = {expected: 'true or false', isValid: value => typeof value === 'boolean'};
+
+function oneOf(choices: readonly string[]): Setting {
+	const quoted = choices.map(choice => `"${choice}"`);
+	return {expected: `${quoted.slice(0, -1).join(', ')} or ${quoted.at(-1)}`, isValid: value => choices.includes(value as string)};
+}
+
+const settings: Record<keyof Config, Setting> = {
 	claudeArguments: {expected: 'a list of strings, such as ["--model", "opus"]', isValid: isTextList},
-	restoreLayout: {expected: '"single" or "original"', isValid: value => value === 'single' || value === 'original'},
+	restoreLayout: oneOf(['single', 'original']),
+	restoreIn: oneOf(restoreTargets),
 	openCommand: {
 		expected: 'a program and its arguments, with "{command}" among them, such as ["kitty", "-d", "{cwd}", "{command}"]',
 		isValid: value => isTextList(value) && value[0] !== '' && value.slice(1).some(word => word.includes('{command}')),
@@ -37,6 +58,8 @@ const settings: Record<keyof Config, {expected: string; isValid: (value: unknown
 		expected: 'an object that gives each action a key or a list of keys, such as {"pin": ["ctrl+s", "f3"]}',
 		isValid: value => isObject(value) && Object.values(value).every(keys => isText(keys) || isTextList(keys)),
 	},
+	stay: trueOrFalse,
+	notify: trueOrFalse,
 };
 
 export function readConfig(): Config {
@@ -52,7 +75,7 @@ export function readConfig(): Config {
 		}
 	}
 
-	return {claudeArguments: [], hide: [], keys: {}, ...values};
+	return {claudeArguments: [], hide: [], keys: {}, stay: false, notify: true, ...values};
 }
 
 export function configError(problem: string, hint: string): UserError {

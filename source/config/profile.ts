@@ -8,15 +8,15 @@ import {system} from '../platform/current.js';
 
 /** One Claude directory, with the folders of ours that belong to it. */
 export type Profile = {
-	/** The real path. */
+	/** The Claude directory, with symlinks resolved. */
 	claudeDir: string;
-	/** As the user spelt it, made absolute. Claude Code chooses its Keychain login by this. */
+	/** The directory as the user spelt it, made absolute. Claude Code chooses its macOS Keychain entry by this exact spelling. */
 	spelling: string;
-	/** The index: may be deleted at any time. */
+	/** Holds the index, which may be deleted at any time. */
 	cacheDir: string;
-	/** Pins and the journal: the user's data. */
+	/** Holds pins and the journal, which are the user's data. */
 	dataDir: string;
-	/** Pinned transcripts, laid out like `projects/`. */
+	/** Holds pinned transcripts, laid out like `projects/`. */
 	keptDir: string;
 };
 
@@ -29,7 +29,8 @@ export function defaultClaudeDir(): string {
 export function resolveProfile(directory: string): Profile {
 	const claudeDir = realPath(directory);
 	const spelling = path.isAbsolute(directory) ? directory : path.resolve(directory);
-	const key = `${path.basename(claudeDir).replaceAll(/\W/g, '').slice(0, 40)}-${hashText(claudeDir).toString(36)}`;
+	const readableName = path.basename(claudeDir).replaceAll(/\W/g, '').slice(0, 40);
+	const key = `${readableName}-${hashText(claudeDir).toString(36)}`;
 	const dataDir = path.join(dataHome(), key);
 	return {
 		claudeDir, spelling, cacheDir: path.join(cacheHome(), key), dataDir, keptDir: path.join(dataDir, 'kept'),

@@ -16,18 +16,20 @@ afterEach(() => {
 });
 
 test('no file, or an empty one, gives the defaults', () => {
-	const defaults = {claudeArguments: [], hide: [], keys: {}};
+	const defaults = {claudeArguments: [], hide: [], keys: {}, stay: false, notify: true};
 	expect([readConfig(), read('\n')]).toEqual([defaults, defaults]);
 });
 
 test('the example in the docs is read whole, with a BOM and CRLF too', () => {
 	const [, example] = /```json\n([^`]*)/.exec(fs.readFileSync(path.join(root, 'docs/configuration.md'), 'utf8'));
-	expect(read(`\uFEFF${example.replaceAll('\n', '\r\n')}`)).toEqual(JSON.parse(example));
+	expect(read(`\uFEFF${example.replaceAll('\n', '\r\n')}`)).toMatchObject(JSON.parse(example));
 });
 
 test.each([
 	['{"claudeArguments": "--model opus"}', /“claudeArguments” cannot be "--model opus".*a list of strings/],
 	['{"restoreLayout": "tiled"}', /“restoreLayout”.*"single" or "original"/],
+	['{"restoreIn": "xterm"}', /“restoreIn”.*"tmux", "terminal".* or "windows-terminal"/],
+	['{"stay": "yes"}', /“stay”.*true or false/],
 	['{"openCommand": ["kitty"]}', /“openCommand”.*{command}/],
 	['{"hide": [" "]}', /“hide”.*none of them empty/],
 	['{"keys": {"pin": 3}}', /“keys”.*a key or a list of keys/],
