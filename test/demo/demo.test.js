@@ -94,10 +94,17 @@ test('neither reads nor writes the user’s own set-up', async () => {
 	expect(fs.readdirSync(home.path, {recursive: true})).toEqual(before);
 });
 
-test.for([['list'], ['show', 'no such session']])('removes its folder after %s', async args => {
+test.for([
+	{args: ['list'], exitCode: 0, output: showcase},
+	{args: ['show', 'no such session'], exitCode: 1, output: 'no such session'},
+])('removes its folder after $args', async ({args, exitCode, output}) => {
 	const home = createHome();
 	fs.mkdirSync(home.at('tmp'));
-	await home.run(['--demo', ...args], {env: {TMPDIR: home.at('tmp')}});
+	fs.utimesSync(home.at('tmp'), 0, 0);
+	const result = await home.run(['--demo', ...args], {env: {TMPDIR: home.at('tmp')}, all: true});
+	expect(result).toMatchObject({exitCode, all: expect.stringContaining(output)});
+	// The changed time shows that the demo did create something here.
+	expect(fs.statSync(home.at('tmp')).mtimeMs).toBeGreaterThan(0);
 	expect(fs.readdirSync(home.at('tmp'))).toEqual([]);
 });
 

@@ -1,9 +1,9 @@
 // The picker in ink-testing-library, with the real engine and index in the test's own process. Keys go in as a terminal's bytes.
-import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import {stripVTControlCharacters} from 'node:util';
 import {render} from 'ink-testing-library';
 import {createElement} from 'react';
-import {expect, onTestFinished} from 'vitest';
+import {expect, onTestFinished, vi} from 'vitest';
 import {Catalog} from '../../source/catalog/catalog.js';
 import {Engine} from '../../source/engine/engine.js';
 import {App} from '../../source/ui/app.js';
@@ -15,12 +15,21 @@ import {views} from '../../source/ui/views/index.js';
 const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};
 const characters = {enter: '\r', tab: '\t', space: ' ', backspace: '\u007F', 'ctrl+/': '\u001F', 'ctrl+space': '\0'};
 
-function bytesOf(name) {
+function keyBytes(name) {
 	if (Object.hasOwn(sequences, name)) {
 		return `\u001B${sequences[name]}`;
 	}
 
 	return characters[name] ?? (name.startsWith('ctrl+') ? String.fromCodePoint(name.codePointAt(5) & 0x1F) : name);
+}
+
+/** The picker takes an escape character for the Esc key only after a pause, so this makes that timer fire at once. */
+async function pressEscape(stdin) {
+	vi.useFakeTimers({toFake: ['setTimeout']});
+	stdin.write('\u001B');
+	vi.runOnlyPendingTimers();
+	vi.useRealTimers();
+	await nextTurn();
 }
 
 /** The library's screen is 100 columns wide, so `columns` cannot be more. `keys` is the setting of that name. */
@@ -70,14 +79,12 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 		},
 		/** Returns once the picker is reading again. */
 		async send(bytes) {
-			ink.stdin.write(bytes);
-			// An escape is Esc only once a pause has followed it.
-			await (bytes === '\u001B' && sleep(30).then(() => nextTurn()));
+			await (bytes === '\u001B' ? pressEscape(ink.stdin) : ink.stdin.write(bytes));
 			await expect.poll(() => isPaused, {interval: 2}).toBe(false);
 		},
 		async press(...names) {
 			for (const name of names) {
-				await picker.send(bytesOf(name));
+				await picker.send(keyBytes(name));
 			}
 		},
 		type: text => picker.send(text),
