@@ -18,7 +18,7 @@ export function errorCode(error: unknown): string | undefined {
 	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-/** A failure of the file system, not of our code. */
+/** Whether a system call failed, as opposed to our own code. */
 export function isSystemError(error: unknown): boolean {
 	return error instanceof Error && 'syscall' in error;
 }
@@ -44,7 +44,7 @@ export function describeError(error: unknown): string {
 	return reasons[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
 }
 
-/** The value that `read` gives, or nothing if it throws. */
+/** Returns what `read` returns, or undefined if it throws. */
 export function attempt<Value>(read: () => Value): Value | undefined {
 	try {
 		return read();

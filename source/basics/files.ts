@@ -32,7 +32,7 @@ export function readBytes(descriptor: number, start: number, length: number): Bu
 	return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, start));
 }
 
-/** A small file's text, without a BOM. Throws what `reasonFor` can explain. */
+/** Reads a small file's text, without its BOM. `describeError` can explain whatever this throws. */
 export function readText(file: string, limitBytes = defaultLimitBytes): string {
 	return withFile(file, (descriptor, size) => {
 		if (size > limitBytes) {
@@ -43,7 +43,7 @@ export function readText(file: string, limitBytes = defaultLimitBytes): string {
 	});
 }
 
-/** A small JSON file's object, or nothing if it is missing or damaged. */
+/** Reads a small JSON file. Returns undefined if it is missing, damaged or not an object. */
 export function readObject(file: string): JsonObject | undefined {
 	try {
 		return parseObject(readText(file));
@@ -61,7 +61,7 @@ export function listFolder(folder: string): string[] {
 	}
 }
 
-/** What a path leads to, or nothing if it cannot be reached. */
+/** Follows symlinks. Returns undefined if the path cannot be reached, for whatever reason. */
 export function statIfExists(file: string): fs.Stats | undefined {
 	try {
 		return fs.statSync(file, {throwIfNoEntry: false});
@@ -70,7 +70,7 @@ export function statIfExists(file: string): fs.Stats | undefined {
 	}
 }
 
-/** The path with symlinks resolved as far as it exists, so that it is the same before and after it is made. */
+/** Resolves the symlinks in as much of the path as exists, so that the result is the same before and after the file is created. */
 export function realPath(file: string): string {
 	const absolute = path.resolve(file);
 	try {
@@ -81,7 +81,7 @@ export function realPath(file: string): string {
 	}
 }
 
-/** With its parents. Node's own `recursive` reports a read-only file system as ENOENT. */
+/** Creates a folder and its parents, for the user alone. Node's `recursive` option is not used, because it reports a read-only file system as ENOENT. */
 export function makePrivateFolder(folder: string): void {
 	if (fs.existsSync(folder)) {
 		return;
@@ -97,7 +97,7 @@ export function makePrivateFolder(folder: string): void {
 	}
 }
 
-/** Readers see the old content or the new, never a part, even if this process is killed. */
+/** Replaces a file so that readers see the old content or the new, never a part, even if this process is killed. */
 export function writeAtomically(file: string, content: string, mode = 0o600): void {
 	const temporary = `${file}.${process.pid}.tmp`;
 	makePrivateFolder(path.dirname(file));

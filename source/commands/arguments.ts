@@ -1,6 +1,9 @@
-// Node's parseArgs would read the query term `-word` as four short flags.
+// Parses the command line. Node's parseArgs is not used, because it would read the query term `-word` as four short flags.
 import {UserError} from '../basics/errors.js';
 import {usageError, type Arguments, type Command, type CommandTable} from './command.js';
+
+// Comparing a pasted paragraph with every name would be slow, and no name is this long.
+const maxComparedLength = 40;
 
 export function parseArguments(argv: string[], table: CommandTable): Arguments {
 	const position = commandPosition(argv, table);
@@ -24,7 +27,7 @@ function findCommand(word: string | undefined, {commands}: CommandTable): Comman
 	return commands.find(({name, aliases}) => name === word || aliases?.includes(word ?? ''));
 }
 
-/** Flags may come before the command. After `--query` there is none: the words belong to the query. */
+/** Where the command's name would be, since flags may come before it. After `--query` there is no command, because every word belongs to the query. */
 function commandPosition(argv: string[], {picker, globalFlags}: CommandTable): number {
 	const flags = {...picker.flags, ...globalFlags};
 	let position = 0;
@@ -33,7 +36,8 @@ function commandPosition(argv: string[], {picker, globalFlags}: CommandTable): n
 			return argv.length;
 		}
 
-		position += flags[argv[position]!.slice(2)]?.value === undefined ? 1 : 2;
+		const takesValue = flags[argv[position]!.slice(2)]?.value !== undefined;
+		position += takesValue ? 2 : 1;
 	}
 
 	return position;
@@ -78,11 +82,11 @@ const commandBySynonym = new Map(Object.entries({
 	'--version': ['version'],
 }).flatMap(([command, words]) => words.map(word => [word, command])));
 
-/** For a query whose first word may have been meant as a command. */
+/** Suggests a command when a query's first word looks like an attempt at one, such as `lsit` or `ls` for `list`. */
 export function commandHint({table, words: [word = ''], flags}: Arguments): string | undefined {
 	const names = table.commands.map(({name}) => name);
 	const transpositions = new Set([...word].map((_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2)));
-	const isTypo = (name: string) => transpositions.has(name) || (word.length > 3 && editDistance(word.slice(0, 40), name) <= 1);
+	const isTypo = (name: string) => transpositions.has(name) || (word.length > 3 && editDistance(word.slice(0, maxComparedLength), name) <= 1);
 	const meant = commandBySynonym.get(word) ?? names.find(name => isTypo(name));
 	return meant === undefined || flags.has('query')
 		? undefined
@@ -91,9 +95,12 @@ export function commandHint({table, words: [word = ''], flags}: Arguments): stri
 
 /** The candidate that a mistyped word most likely meant. */
 export function closest(word: string, candidates: string[]): string | undefined {
-	const [best] = candidates
-		.map(candidate => ({candidate, distance: word.length > 1 && candidate.startsWith(word) ? 0 : editDistance(word.slice(0, 40).toLowerCase(), candidate.toLowerCase())}))
-		.sort((a, b) => a.distance - b.distance);
+	const distanceTo = (candidate: string) => {
+		const isPrefix = word.length > 1 && candidate.startsWith(word);
+		return isPrefix ? 0 : editDistance(word.slice(0, maxComparedLength).toLowerCase(), candidate.toLowerCase());
+	};
+
+	const [best] = candidates.map(candidate => ({candidate, distance: distanceTo(candidate)})).sort((a, b) => a.distance - b.distance);
 	return best && best.distance <= Math.max(2, word.length / 3) ? best.candidate : undefined;
 }
 

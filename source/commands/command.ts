@@ -27,14 +27,14 @@ export type Command = {
 	/** Whether what follows `--` is for Claude Code. Otherwise it is more words. */
 	passesOn?: boolean;
 	examples: Array<[command: string, purpose: string]>;
-	/** `run` gives the exit code. */
+	/** Imports the command's module, whose `run` returns the exit code. */
 	load: () => Promise<{run: (invocation: Invocation) => Promise<number>}>;
 };
 
 export type CommandTable = {commands: Command[]; picker: Command; globalFlags: Record<string, Flag>};
 
 export type Arguments = {
-	/** What the arguments were read against. */
+	/** The commands and flags that these arguments were parsed with. */
 	table: CommandTable;
 	command: Command;
 	words: string[];
@@ -65,9 +65,10 @@ export function flagCount(invocation: Arguments, name: string): number | undefin
 	return value === undefined ? undefined : Number(value);
 }
 
-/** A query may begin with a command's name by chance, so the hint offers that reading too. */
+/** An error that points to the command's help. The user may have meant a search, as in `ccmuster restore the backup`, so it also says how to do that. */
 export function usageError({command, words}: Pick<Arguments, 'command' | 'words'>, message: string): UserError {
 	const help = `See \`${['ccmuster', command.name, '--help'].filter(Boolean).join(' ')}\`.`;
 	const query = [command.name, ...words].join(' ').replaceAll('\'', '');
-	return new UserError(message, command.name === '' || words.length === 0 ? help : `${help} To search for these words, run \`ccmuster --query '${query}'\`.`);
+	const mayBeQuery = command.name !== '' && words.length > 0;
+	return new UserError(message, mayBeQuery ? `${help} To search for these words, run \`ccmuster --query '${query}'\`.` : help);
 }

@@ -7,7 +7,8 @@ import {commands, globalFlags, picker} from './definitions/index.js';
 
 export function helpLines(command: Command, width: number): Line[] {
 	const section = (title: string, lines: Line[]) => lines.length === 0 ? [] : [[], line(span(title, styles.strong)), ...indent(lines, line('  '))];
-	const usage = [['ccmuster', command.name, command.operands, '[flags]'].filter(Boolean).join(' '), ...command === picker ? ['ccmuster <command> [flags]'] : []];
+	const synopsis = ['ccmuster', command.name, command.operands, '[flags]'].filter(Boolean).join(' ');
+	const usage = command === picker ? [synopsis, 'ccmuster <command> [flags]'] : [synopsis];
 	const inner = width - 2;
 	return [
 		...wrapText(`${command.summary}.`, width),

@@ -13,25 +13,24 @@ export function outputWidth(): number {
 	return process.stdout.isTTY && process.stdout.columns > 0 ? process.stdout.columns - 1 : pipeWidth;
 }
 
-/** Streams, and waits for a slow reader. */
+/** Prints the lines as they are produced, and waits whenever the reader of stdout falls behind. */
 export async function printLines(lines: Iterable<Line> | AsyncIterable<Line>): Promise<void> {
 	const palette = paletteFor(process.stdout);
 	await printEach(lines, line => `${paint(line, palette).trimEnd()}\n`);
 }
 
-/** Writes the text as it is: it must be `printable` already. */
+/** Prints text as it is, so the caller must have passed it through `printable`. */
 export async function printText(chunks: Iterable<string> | AsyncIterable<string>): Promise<void> {
 	await printEach(chunks, chunk => chunk);
 }
 
-/** One object a line. What is undefined is written as null, so that every field is always there. */
+/** Prints one JSON object a line. Undefined is written as null, so that every field is always present. */
 export async function printJson(rows: Iterable<unknown> | AsyncIterable<unknown>): Promise<void> {
 	const {default: ndjson} = await import('ndjson');
 	const stringifier = ndjson.stringify();
 	await printEach(rows, row => {
 		stringifier.write(toJsonValue(row));
-		// JSON leaves DEL and the C1 controls bare, and a terminal may obey them.
-		return String(stringifier.read()).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, control => String.raw`\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+		return escapeControls(String(stringifier.read()));
 	});
 }
 
@@ -84,6 +83,11 @@ async function write(text: string): Promise<void> {
 	}
 }
 
+/** JSON leaves DEL, the C1 controls and the Unicode line separators unescaped, and a terminal may obey them. */
+function escapeControls(json: string): string {
+	return json.replaceAll(/[\u007F-\u009F\u2028\u2029]/g, control => String.raw`\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 function toJsonValue(value: unknown): unknown {
 	if (Array.isArray(value)) {
 		return value.map(item => toJsonValue(item));
@@ -93,6 +97,6 @@ function toJsonValue(value: unknown): unknown {
 		return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJsonValue(item)]));
 	}
 
-	// Half a surrogate pair stops jq.
+	// A string that was cut in the middle of an emoji ends in half a surrogate pair, which jq refuses to parse.
 	return typeof value === 'string' ? value.toWellFormed() : value ?? null;
 }

@@ -19,7 +19,8 @@ async function demoProfiles(claudeDirs: string[]): Promise<Profile[]> {
 function realProfiles(claudeDirs: string[]): Profile[] {
 	const missing = claudeDirs.find(directory => !statIfExists(directory)?.isDirectory());
 	if (missing !== undefined) {
-		throw new UserError(`--claude-dir ${missing} is not a folder, or cannot be read.`, 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.');
+		const hint = 'Give the folder that holds projects/ and history.jsonl, such as ~/.claude.';
+		throw new UserError(`--claude-dir ${missing} is not a folder, or cannot be read.`, hint);
 	}
 
 	const profiles = (claudeDirs.length > 0 ? claudeDirs : [defaultClaudeDir()]).map(directory => resolveProfile(directory));

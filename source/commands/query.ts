@@ -2,11 +2,12 @@ import {longestQuery, parseQuery, type Query} from '../search/query.js';
 import {flagValue, usageError, type Invocation} from './command.js';
 import {warn} from './output.js';
 
-/** The arguments as one query. */
+/** Joins `--query` and the words into one query. */
 export function queryText(invocation: Invocation): string {
 	const text = [flagValue(invocation, 'query') ?? [], invocation.words].flat().join(' ');
 	if (text.length > longestQuery) {
-		throw usageError({...invocation, words: []}, `The query is ${text.length} characters long, and the limit is ${longestQuery}. A few of its rarer words will find it.`);
+		const problem = `The query is ${text.length} characters long, and the limit is ${longestQuery}.`;
+		throw usageError({...invocation, words: []}, `${problem} A few of its rarer words will find it.`);
 	}
 
 	return text;

@@ -3,7 +3,7 @@ import {UserError, exitCodes, describeError} from '../basics/errors.js';
 import {line, span, styles} from '../render/text/line.js';
 import {note} from './output.js';
 
-/** Says what failed and what to try, and gives the exit code. */
+/** Prints what failed and what to try, and returns the exit code. */
 export function reportError(error: unknown): number {
 	const {message, hint, exitCode} = asUserError(error);
 	note(line(exitCode === exitCodes.failed && span('Error: ', styles.bad), message), ...hint === '' ? [] : hint.split('\n'));

@@ -1,4 +1,4 @@
-// The names of sessions and agents, from the index as it is.
+// Completes the names of sessions and agents. The index is not refreshed, because the user is waiting at the prompt.
 import {statIfExists} from '../../basics/files.js';
 import {expandHome} from '../../basics/paths.js';
 import type {Profile} from '../../config/profile.js';
@@ -19,7 +19,7 @@ export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, c
 	const workspace = new Workspace(profiles);
 	try {
 		return await workspace.use(async () => {
-			// The demo is made anew each time, and is small.
+			// The demo has no index yet, because it is created afresh for each run. It is small enough to index now.
 			if (isDemo) {
 				await workspace.refresh();
 			}
@@ -36,13 +36,13 @@ export async function listNames(kind: 'session' | 'agent', {flags}: Arguments, c
 	}
 }
 
-/** A name that `rename` gave is not in the index. */
+/** Adds the names that `ccmuster rename` gave, which are not in the index. */
 function withCurrentNames(sessions: Session[], profiles: Profile[]): Session[] {
 	const renamedIn = new Map(profiles.flatMap(profile => openLabels(profile).names.keys().map(id => [id, profile])));
 	return sessions.map(session => renamedIn.has(session.id) ? withCurrentName(renamedIn.get(session.id)!, session) : session);
 }
 
-/** Ids would drown the names, so they are offered only once one has been begun. */
+/** Ids would crowd out the names, so they are offered only after two characters of one have been typed. */
 function sessionNames(sessions: Session[], current: string): CompletionCandidate[] {
 	return [
 		...sessions.flatMap(({name, project}) => name === undefined ? [] : {value: name, description: project && baseName(project)}),

@@ -5,7 +5,7 @@ import type {TypedLine} from './typed-line.js';
 
 export type CompletionCandidate = {value: string; description?: string};
 
-/** Fixed `candidates`, or a kind of thing to look up. */
+/** Either a fixed list of `candidates`, or the kind of thing that `completes` the word and is still to be looked up. */
 type Suggestions = {parsed: Arguments; candidates?: CompletionCandidate[]; completes?: Completion};
 
 export function suggestCompletions({before, current}: TypedLine, table: CommandTable): Suggestions {
@@ -13,7 +13,7 @@ export function suggestCompletions({before, current}: TypedLine, table: CommandT
 		return {parsed: parseArguments(before, table)};
 	}
 
-	// A flag that still lacks its value would not parse.
+	// The last flag is left out of the parse, because it may still lack its value, as in `ccmuster show --format <tab>`.
 	const lastFlag = /^--([^=]+)$/.exec(before.at(-1) ?? '')?.[1];
 	const parsed = parseArguments(lastFlag === undefined ? before : before.slice(0, -1), table);
 	const flags = new Map(Object.entries({...parsed.command.flags, ...table.globalFlags}));
@@ -39,7 +39,8 @@ function suggestFlagValues(parsed: Arguments, flag: Flag | undefined, prefix: st
 function suggestOperands(parsed: Arguments): Suggestions {
 	const {table: {commands, picker}, command, words} = parsed;
 	if (words.length === 0 && command === picker) {
-		return {parsed, candidates: commands.flatMap(({name, aliases = [], summary}) => [name, ...aliases].map(value => ({value, description: summary})))};
+		const candidates = commands.flatMap(({name, aliases = [], summary}) => [name, ...aliases].map(value => ({value, description: summary})));
+		return {parsed, candidates};
 	}
 
 	return words.length === 0 && command.subcommands

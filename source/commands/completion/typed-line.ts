@@ -20,8 +20,10 @@ export function readTypedLine(line: string): TypedLine {
 			words.push(current);
 		}
 
-		current = gap ? '' : current + (single ?? double?.replaceAll(/\\([$`"\\]|$)/g, '$1') ?? escaped ?? match[0]);
-		openQuote = (single ?? double) === undefined || (endsSingle ?? endsDouble) ? undefined : match[0][0];
+		const quoted = single ?? double?.replaceAll(/\\([$`"\\]|$)/g, '$1');
+		const isClosed = (endsSingle ?? endsDouble) !== undefined;
+		current = gap ? '' : current + (quoted ?? escaped ?? match[0]);
+		openQuote = quoted === undefined || isClosed ? undefined : match[0][0];
 	}
 
 	return {before: words.slice(1), current, openQuote};

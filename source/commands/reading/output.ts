@@ -12,7 +12,7 @@ export function outputRenderOptions({cwd}: Session): RenderOptions {
 	return {width, hasColour: paletteFor(process.stdout) === 'colour', now: Date.now(), cwd};
 }
 
-/** Watches what is printed, to have a word about secrets on stderr afterwards. */
+/** Checks what a command prints, so that it can end with a warning on stderr if that held a secret. */
 export class SecretWatch {
 	#hasSecret = false;
 
