@@ -45,7 +45,7 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 	const {all, agents} = readWithRuns(session);
 	const backups = all.flatMap(({backups}) => backups);
 	const byFile = new Map<string, RecordedEdit[]>();
-	for (const edit of inOrder(all.flatMap(({edits}) => edits))) {
+	for (const edit of uniqueByTime(all.flatMap(({edits}) => edits))) {
 		getOrAdd(byFile, comparablePath(edit.path), () => []).push(edit);
 	}
 
@@ -58,23 +58,23 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 	});
 	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted, session.cwd))).map(([, edits]) => {
 		const [first] = edits as [RecordedEdit];
-		const stretches = groupConsecutiveEdits(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
-		const hunks = stretches.flatMap(({hunks}) => hunks);
+		const groups = groupConsecutiveEdits(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
+		const hunks = groups.flatMap(({hunks}) => hunks);
 		return {
 			path: first.path,
 			name: pathInside(first.path, session.cwd) ?? first.path,
 			added: countLines(hunks, '+'),
 			removed: countLines(hunks, '-'),
-			isNew: stretches[0]!.isNew,
-			isNet: stretches.length === 1 && stretches[0]!.isExact,
-			diffs: stretches.map(({edits, hunks, isNumbered}) => ({edits: edits.map(edit => describe(edit)), hunks, isNumbered})),
+			isNew: groups[0]!.isNew,
+			isNet: groups.length === 1 && groups[0]!.isExact,
+			diffs: groups.map(({edits, hunks, isNumbered}) => ({edits: edits.map(edit => describe(edit)), hunks, isNumbered})),
 		};
 	}).sort((a, b) => a.name < b.name ? -1 : 1);
 	const isChanged = ({added, removed, isNew, isNet}: ChangedFile) => added + removed > 0 || isNew || !isNet;
 	return {
 		files: files.filter(file => isChanged(file)),
 		unchanged: files.filter(file => !isChanged(file)).map(({name}) => name),
-		commits: paths.length > 0 ? [] : await findCommits(inOrder(all.flatMap(({gitCommands}) => gitCommands))),
+		commits: paths.length > 0 ? [] : await findCommits(uniqueByTime(all.flatMap(({gitCommands}) => gitCommands))),
 	};
 }
 
@@ -103,7 +103,7 @@ function readWithRuns({path: transcript, cwd}: Session): {all: RecordedChanges[]
 }
 
 /** By time, and each call once: a resumed session or a forked subagent may repeat records. */
-function inOrder<Call extends CompletedCall & {finishedAt?: number}>(calls: Call[]): Call[] {
+function uniqueByTime<Call extends CompletedCall & {finishedAt?: number}>(calls: Call[]): Call[] {
 	const seen = new Set<string>();
 	return calls.filter(({callId}) => !seen.has(callId) && seen.add(callId)).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
 }

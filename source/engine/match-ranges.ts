@@ -23,9 +23,9 @@ export function findMatchRanges(searcher: Searcher, id: string, text: string): M
 	const own = rangesByFile(postings, card, [...postings.findPassages('said', [term])[0]!, ...postings.findPassages('tool', [term])[0]!]);
 	// Output that was saved beside the transcript is shown by the call whose result names its file.
 	const saved = files.filter(({role, path}) => role === 'output' && own.has(path)).map(({path}) => createTerm(baseName(path)));
-	const naming = rangesByFile(postings, card, postings.findPassages('tool', saved).flat());
+	const namingResults = rangesByFile(postings, card, postings.findPassages('tool', saved).flat());
 	return files.filter(({role}) => role !== 'output')
-		.map(({path, role, indexedTo}) => ({path, isRun: role === 'run', indexedTo, ranges: [...own.get(path) ?? [], ...naming.get(path) ?? []]}));
+		.map(({path, role, indexedTo}) => ({path, isRun: role === 'run', indexedTo, ranges: [...own.get(path) ?? [], ...namingResults.get(path) ?? []]}));
 }
 
 function rangesByFile(postings: Postings, card: Card, passages: number[]): Map<string, ByteRange[]> {

@@ -43,7 +43,7 @@ const longTitle = 190;
 
 export function openTranscript(session: Session, request: PartRequest, options: ReadingOptions): OpenTranscript {
 	const {prompts = [], redact = data => data, thinking = false, rewound = false, isAbridged} = options;
-	const {part, run: wantedRun} = partOf(request);
+	const {part, run: wantedRun} = parsePartRequest(request);
 	const subject = wantedRun === undefined ? session : runAsSession(session, wantedRun);
 	const {path: file} = subject;
 	const prepare = (entry: Entry) => isAbridged ? abridge(redact(entry)) : redact(entry);
@@ -73,7 +73,7 @@ export function redactSession(session: Session, redact: Redact): Session {
 	return redact({...session, title: title.length < longTitle ? title : title.replace(/(?<=\s)[!-~]*…?$/, '…')});
 }
 
-function partOf({tail, maxChars, run, ...addresses}: PartRequest): {part: Part; run?: string} {
+function parsePartRequest({tail, maxChars, run, ...addresses}: PartRequest): {part: Part; run?: string} {
 	const [given, ...others] = Object.entries(addresses).filter(([, text]) => text !== undefined);
 	if (others.length > 0 || (given && tail !== undefined)) {
 		throw new UserError('Only one of around, from, until and tail can be given.', 'Choose one, and limit its size in characters if you wish.');

@@ -39,7 +39,7 @@ export function findChanges(configReader: ConfigReader, isWanted: (write: Memory
 	const provenance = new Provenance(configReader.sources);
 	return writtenFiles(findMemories(configReader), provenance)
 		.filter(({owner, edits}) => edits.some(edit => isWanted({...owner, time: edit.timestamp})))
-		.flatMap(file => changesOf(file, provenance))
+		.flatMap(file => readFileChanges(file, provenance))
 		.filter(change => isWanted(change))
 		.sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || (b.spot.start ?? 0) - (a.spot.start ?? 0));
 }
@@ -75,18 +75,18 @@ function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance
 	return local !== undefined || isInProject ? {key, agent, scope: local ? 'local' : 'project', project} : {key, agent, scope: 'user'};
 }
 
-function changesOf(file: WrittenFile, provenance: Provenance): MemoryChange[] {
+function readFileChanges(file: WrittenFile, provenance: Provenance): MemoryChange[] {
 	const {owner, edits} = file;
 	const calls = new Map(edits.flatMap(edit => callAt(edit).map(call => [call, edit] as const)));
 	const isIndex = file.path === path.join(owner.key, memoryIndexName);
 	// A subagent's results do not hold the text that it changed, but it has read that text, or been given it.
-	const blind = new Set([...calls].filter(([call]) => call.found === undefined).map(([, edit]) => edit.transcript));
-	const looks = [
-		...provenance.readsOfPaths(edits.map(edit => edit.path)).filter(read => blind.has(read.transcript)).flatMap(read => callAt(read)),
-		...isIndex ? [...blind].flatMap(transcript => givenIndex(transcript, edits)) : [],
+	const withoutOriginal = new Set([...calls].filter(([call]) => call.found === undefined).map(([, edit]) => edit.transcript));
+	const observations = [
+		...provenance.readsOfPaths(edits.map(edit => edit.path)).filter(read => withoutOriginal.has(read.transcript)).flatMap(read => callAt(read)),
+		...isIndex ? [...withoutOriginal].flatMap(transcript => givenIndex(transcript, edits)) : [],
 	];
 	const today = readMarkdown(file.path);
-	const events = [...looks, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+	const events = [...observations, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
 	events.push({kind: 'look', found: today.problem === undefined ? today.text : undefined});
 	const steps = replay(events, owner.scope === 'auto' && !isIndex);
 	const isDeleted = !statIfExists(file.path);

@@ -46,7 +46,7 @@ type Link = {
 export type Chain = Float64Array;
 
 export class Branches {
-	private fresh: number[] = [];
+	private unsavedChain: number[] = [];
 	private readonly offsets = new Map<number, number>();
 	private turns: number[] = [];
 
@@ -65,12 +65,12 @@ export class Branches {
 		const id = hashText(uuid);
 		const parentId = parent === undefined ? undefined : hashText(parent);
 		if (parentId === undefined || parentId !== state.last || id === parentId) {
-			if (this.offsetOf(id) !== undefined) {
+			if (this.findOffset(id) !== undefined) {
 				this.addRepeat(start, end);
 				return false;
 			}
 
-			this.addJump(parentId === undefined ? undefined : this.offsetOf(parentId), link);
+			this.addJump(parentId === undefined ? undefined : this.findOffset(parentId), link);
 		}
 
 		if (startsTurn) {
@@ -80,12 +80,12 @@ export class Branches {
 		state.last = id;
 		state.isRepeating = false;
 		this.offsets.set(id, start);
-		this.fresh.push(id, (start * 2) + Number(startsTurn));
+		this.unsavedChain.push(id, (start * 2) + Number(startsTurn));
 		return true;
 	}
 
 	has(uuid: string): boolean {
-		return this.offsetOf(hashText(uuid)) !== undefined;
+		return this.findOffset(hashText(uuid)) !== undefined;
 	}
 
 	/** Walks back from the end, so that a branch which was later returned to counts as live. */
@@ -104,8 +104,8 @@ export class Branches {
 
 	/** What was added since the last call. */
 	takeChain(): Chain {
-		const chain = Float64Array.from(this.fresh);
-		this.fresh = [];
+		const chain = Float64Array.from(this.unsavedChain);
+		this.unsavedChain = [];
 		return chain;
 	}
 
@@ -159,7 +159,7 @@ export class Branches {
 		}
 	}
 
-	private offsetOf(id: number): number | undefined {
+	private findOffset(id: number): number | undefined {
 		if (this.loadEarlier) {
 			const chain = this.loadEarlier();
 			const turns = new Set(this.turns);

@@ -23,10 +23,10 @@ export function opensTurn(item: Item): boolean {
 
 /** All of an item's text, to search or to copy. */
 export function itemText(item: Item): string {
-	return withoutEscapes(partsOf(item).filter(Boolean).join('\n'));
+	return withoutEscapes(textParts(item).filter(Boolean).join('\n'));
 }
 
-function partsOf(item: Item): Array<string | undefined> {
+function textParts(item: Item): Array<string | undefined> {
 	if (item.kind === 'call') {
 		// An edit shows its diff, and not the tool's word that it was made.
 		return [...inputTexts(item), item.edit && !item.result?.isError ? undefined : item.result?.text];

@@ -11,14 +11,14 @@ import {isRewound, isShown, type Summary} from './summary.js';
 export type OutlineRow = {key: number; at: string; text: string; from?: string; timestamp?: number; isRewound: boolean};
 
 // Replies and results are most of the bytes, and inside a string these quotes would be escaped.
-const ruledOut = ['"role":"assistant"', '"toolUseResult":'];
+const nonPromptMarkers = ['"role":"assistant"', '"toolUseResult":'];
 
 /** What began each turn, in one line. Built-in commands are left out. `run` is the id of a subagent's run, for the addresses. */
 export function readOutline(path: string, summary: Summary, run?: string): OutlineRow[] {
 	const rows: OutlineRow[] = [];
 	withFile(path, (descriptor, size) => {
 		for (const {start, end, bytes} of readLines(descriptor, 0, size)) {
-			if (!bytes || (ruledOut.some(mark => bytes.includes(mark)) && !bytes.includes('}{"parentUuid"'))) {
+			if (!bytes || (nonPromptMarkers.some(mark => bytes.includes(mark)) && !bytes.includes('}{"parentUuid"'))) {
 				continue;
 			}
 

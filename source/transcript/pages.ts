@@ -14,9 +14,9 @@ export type Keyed<Value = Entry> = Value & {key: number};
 type Page = {entries: Keyed[]; weight: number; isFinal: boolean};
 
 const pageBytes = 64 * 1024;
-const entriesInLine = 1024;
-const leastWeight = 512;
-const cacheWeight = 8 * 1024 * 1024;
+const maxEntriesPerLine = 1024;
+const minimumWeight = 512;
+const maxCacheWeight = 8 * 1024 * 1024;
 
 export class Pages {
 	size = 0;
@@ -56,7 +56,7 @@ export class Pages {
 
 	* after(key: number): Generator<Keyed> {
 		// The entries of a line that starts at the very end of a page have keys in the next.
-		for (let index = Math.max(0, Math.floor((key - entriesInLine) / pageBytes)); index * pageBytes < this.size; index++) {
+		for (let index = Math.max(0, Math.floor((key - maxEntriesPerLine) / pageBytes)); index * pageBytes < this.size; index++) {
 			for (const entry of this.page(index).entries) {
 				if (entry.key > key) {
 					yield entry;
@@ -75,7 +75,7 @@ export class Pages {
 		let page = this.cache.get(index);
 		if (!page) {
 			page = this.read(index * pageBytes);
-			this.forget(() => this.weight > cacheWeight);
+			this.forget(() => this.weight > maxCacheWeight);
 			this.weight += page.weight;
 		}
 
@@ -86,7 +86,7 @@ export class Pages {
 	}
 
 	private read(from: number): Page {
-		const page: Page = {entries: [], weight: leastWeight, isFinal: from + pageBytes < this.size};
+		const page: Page = {entries: [], weight: minimumWeight, isFinal: from + pageBytes < this.size};
 		try {
 			withFile(this.path, descriptor => {
 				this.fill(page, descriptor, from);
@@ -110,7 +110,7 @@ export class Pages {
 			for (const [index, whole] of entriesIn(line).entries()) {
 				const entry = this.abridge?.(whole) ?? whole;
 				page.entries.push({...entry, key: line.start + index});
-				page.weight += Math.min(weightOf(entry), cacheWeight / 2);
+				page.weight += Math.min(estimateWeight(entry), maxCacheWeight / 2);
 			}
 
 			reached = line.next;
@@ -133,8 +133,8 @@ export class Pages {
 }
 
 // What an entry holds in memory, which for a screenshot is far less than its line.
-function weightOf(entry: Entry): number {
+function estimateWeight(entry: Entry): number {
 	const texts = entry.kind === 'call' ? Object.values(entry.input) : ['text' in entry ? entry.text : ''];
 	const patch = entry.kind === 'result' ? entry.patch?.flatMap(({lines}) => lines) : undefined;
-	return [...texts, ...patch ?? []].reduce((sum, text) => sum + text.length, leastWeight);
+	return [...texts, ...patch ?? []].reduce((sum, text) => sum + text.length, minimumWeight);
 }

@@ -14,7 +14,7 @@ export type ShownItems = {
 	end: number;
 };
 
-type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
+type ShowOptions = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 	thinking: boolean;
 	/** Otherwise a label stands for each stretch of rewound turns. */
 	rewound: boolean;
@@ -22,7 +22,7 @@ type Showing = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 	wanted?: number;
 };
 
-export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: Showing): ShownItems {
+export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: ShowOptions): ShownItems {
 	const isFolded = (key: number): boolean => !rewound && key !== conversation.labelOver(wanted);
 	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded, hidesThinking: ({start}) => !thinking && start !== wanted});
 	const step = (direction: 'next' | 'previous') => (key: number) => {

@@ -24,19 +24,19 @@ export function trackTitle(state: TitleState, content: Content): void {
 	}
 
 	if (!state.hasTopic) {
-		seekTopic(state, content);
+		findTopic(state, content);
 	}
 }
 
-function seekTopic(state: TitleState, content: Content): void {
+function findTopic(state: TitleState, content: Content): void {
 	const {summary} = state;
-	const asked = askedIn(content)?.slice(0, promptLength).toWellFormed();
-	if (asked !== undefined) {
+	const request = requestText(content)?.slice(0, promptLength).toWellFormed();
+	if (request !== undefined) {
 		const isFirst = summary.firstPrompt === undefined;
-		summary.firstPrompt ??= asked;
-		state.hasTopic = saysSomething(asked, isFirst);
+		summary.firstPrompt ??= request;
+		state.hasTopic = saysSomething(request, isFirst);
 		if (state.hasTopic) {
-			summary.topic = isFirst ? undefined : asTitle(headline(asked));
+			summary.topic = isFirst ? undefined : asTitle(headline(request));
 		}
 	} else if (content.kind === 'notice' && content.notice === 'message') {
 		summary.topic ??= asTitle(headline(content.text.slice(0, promptLength)));
@@ -51,7 +51,7 @@ function seekTopic(state: TitleState, content: Content): void {
 }
 
 /** A teammate's brief counts, though nobody typed it. */
-function askedIn(content: Content): string | undefined {
+function requestText(content: Content): string | undefined {
 	const isAsked = (content.kind === 'prompt' && !content.isAnswer)
 		|| (content.kind === 'command' && content.isCustom)
 		|| (content.kind === 'notice' && content.notice === 'message' && content.from === 'team-lead');
@@ -78,8 +78,8 @@ export function trackLeaf(state: TitleState, uuid: string | undefined): void {
 }
 
 /** Of the titles that other files hold, the one for the latest record in this transcript's chain. */
-export function claimTitle(chain: Chain, strays: ForeignTitle[]): string | undefined {
-	const titles = new Map(strays.map(({leaf, text}) => [leaf, text]));
+export function claimTitle(chain: Chain, foreignTitles: ForeignTitle[]): string | undefined {
+	const titles = new Map(foreignTitles.map(({leaf, text}) => [leaf, text]));
 	const id = chain.findLast((value, index) => index % 2 === 0 && titles.has(value));
 	return id === undefined ? undefined : titles.get(id);
 }

@@ -6,28 +6,28 @@ import type {Content, ToolResult} from './entry.js';
 
 /** The result, and then what the user typed in it as a prompt of its own. `details` is the record's `toolUseResult`. */
 export function withAnswer(result: ToolResult, details: unknown): Content[] {
-	const said = result.isError ? commentIn(result.text) : answersIn(result.text, asObject(details));
-	if (said === undefined) {
+	const typed = result.isError ? readRefusalComment(result.text) : readAnswers(result.text, asObject(details));
+	if (typed === undefined) {
 		return [result];
 	}
 
-	const bare = {...result, text: '', isDeclined: result.isError};
-	return said === '' ? [bare] : [bare, {kind: 'prompt', text: said, isMidTurn: true, isAnswer: true}];
+	const withoutText = {...result, text: '', isDeclined: result.isError};
+	return typed === '' ? [withoutText] : [withoutText, {kind: 'prompt', text: typed, isMidTurn: true, isAnswer: true}];
 }
 
 /** For a call that the user turned down, what they said instead, which may be nothing. */
-function commentIn(text: string): string | undefined {
+function readRefusalComment(text: string): string | undefined {
 	if (!text.startsWith('The user doesn\'t want to')) {
 		return undefined;
 	}
 
-	const said = /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+	const typed = /the user typed:(.*)/s.exec(text)?.[1]!.trim() ?? '';
 	// Choosing to talk the questions over is written up by Claude Code, around whatever had been answered.
-	return said.startsWith('The user wants to clarify') ? [...said.matchAll(/^ +Answer: (.+)/gm)].map(match => match[1]).join('\n') : said;
+	return typed.startsWith('The user wants to clarify') ? [...typed.matchAll(/^ +Answer: (.+)/gm)].map(match => match[1]).join('\n') : typed;
 }
 
 /** One line for each question, in their order. */
-function answersIn(text: string, {questions, answers, annotations}: JsonObject): string | undefined {
+function readAnswers(text: string, {questions, answers, annotations}: JsonObject): string | undefined {
 	const recorded = Array.isArray(questions) ? Object.entries(asObject(answers)) : [];
 	if (recorded.length > 0) {
 		const notesOn = (question: string) => asText(asObject(asObject(annotations)[question]).notes);

@@ -54,10 +54,10 @@ export function readUserText(raw: string, author: Author): Content[] {
 		return [];
 	}
 
-	return contentsOf(text, author).filter(content => !('text' in content) || content.text !== '');
+	return classifyText(text, author).filter(content => !('text' in content) || content.text !== '');
 }
 
-function contentsOf(text: string, author: Author): Content[] {
+function classifyText(text: string, author: Author): Content[] {
 	if (author.is === 'context') {
 		return readMachineText(text).filter(content => content.kind === 'notice' && content.notice === 'message');
 	}
@@ -66,15 +66,15 @@ function contentsOf(text: string, author: Author): Content[] {
 		return [{kind: 'notice', notice: 'summary', text}];
 	}
 
-	const known = readCommand(text, author) ?? readNotice(text) ?? (author.is === 'unmarked' ? readEcho(text) : undefined);
+	const known = readCommand(text, author) ?? readNotice(text) ?? (author.is === 'unmarked' ? readUntaggedCommand(text) : undefined);
 	if (known) {
 		return [known];
 	}
 
 	const name = author.is === 'machine' ? author.name : undefined;
-	const sent = author.is === 'person' ? [] : readMachineText(text, name);
-	if (sent.length > 0) {
-		return sent;
+	const machineMessages = author.is === 'person' ? [] : readMachineText(text, name);
+	if (machineMessages.length > 0) {
+		return machineMessages;
 	}
 
 	if (name === backgroundTask) {
@@ -85,7 +85,7 @@ function contentsOf(text: string, author: Author): Content[] {
 }
 
 function readCommand(text: string, author: Author): Content | undefined {
-	const both = (prefix: string) => [tagText(text, `${prefix}-stdout`), tagText(text, `${prefix}-stderr`)].filter(Boolean).join('\n').trimEnd();
+	const bothStreams = (prefix: string) => [tagText(text, `${prefix}-stdout`), tagText(text, `${prefix}-stderr`)].filter(Boolean).join('\n').trimEnd();
 	switch (/^<([a-z-]+)>/.exec(text)?.[1] ?? '') {
 		case 'command-name':
 		case 'command-message': {
@@ -101,7 +101,7 @@ function readCommand(text: string, author: Author): Content | undefined {
 
 		case 'local-command-stdout':
 		case 'local-command-stderr': {
-			return {kind: 'output', text: both('local-command').replace(farewell, ''), of: 'command'};
+			return {kind: 'output', text: bothStreams('local-command').replace(farewell, ''), of: 'command'};
 		}
 
 		case 'bash-input': {
@@ -110,7 +110,7 @@ function readCommand(text: string, author: Author): Content | undefined {
 
 		case 'bash-stdout':
 		case 'bash-stderr': {
-			return {kind: 'output', text: both('bash'), of: 'shell'};
+			return {kind: 'output', text: bothStreams('bash'), of: 'shell'};
 		}
 
 		default: {
@@ -132,7 +132,7 @@ function readNotice(text: string): Content | undefined {
 }
 
 /** The queue and older releases hold a command as it was typed, and the complaint about a mistyped one, with no tags. */
-function readEcho(text: string): Content | undefined {
+function readUntaggedCommand(text: string): Content | undefined {
 	if (mistypedCommand.test(text)) {
 		return {kind: 'output', text, of: 'command'};
 	}

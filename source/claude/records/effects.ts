@@ -37,13 +37,13 @@ function readCallEffects(record: JsonObject): Effects {
 	return {
 		isDenied: asObject(record.permissionDecision).decision === 'reject' || (asText(record.toolDenialKind) !== undefined && record.toolCallEnded === undefined),
 		shell: asText(details.backgroundTaskId),
-		schedule: id === undefined ? undefined : {id, expiresAt: expiryOf(details, asTime(record.timestamp))},
+		schedule: id === undefined ? undefined : {id, expiresAt: getScheduleExpiry(details, asTime(record.timestamp))},
 		team: details.status === 'teammate_spawned' ? asText(details.team_name) : undefined,
 		commit: asText(asObject(asObject(details.gitOperation).commit).sha),
 	};
 }
 
-function expiryOf({recurring, nextFireAt, maxAgeMs}: JsonObject, createdAt: number | undefined): number | undefined {
+function getScheduleExpiry({recurring, nextFireAt, maxAgeMs}: JsonObject, createdAt: number | undefined): number | undefined {
 	if (recurring === false) {
 		return asTime(nextFireAt);
 	}

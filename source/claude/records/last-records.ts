@@ -18,24 +18,24 @@ type LastRecords = {
 	startedBy: number;
 };
 
-type Placed = {start: number; record: JsonObject};
+type RecordAtOffset = {start: number; record: JsonObject};
 
 const firstTailBytes = 16 * 1024;
 const longestTailBytes = 4 * 1024 * 1024;
 const labelTypes = new Set<unknown>(['custom-title', 'agent-name', 'tag']);
 
 // An exit writes `cost-state` twice, a few milliseconds apart.
-const oneExit = 2 * second;
+const sameExitWindow = 2 * second;
 
 export function readLastRecords(transcript: string): LastRecords | undefined {
 	try {
-		return withFile(transcript, (descriptor, size) => interpret(fromLastMessage(descriptor, size), fs.fstatSync(descriptor)));
+		return withFile(transcript, (descriptor, size) => interpret(readFromLastMessage(descriptor, size), fs.fstatSync(descriptor)));
 	} catch {
 		return undefined;
 	}
 }
 
-function fromLastMessage(descriptor: number, size: number): Placed[] {
+function readFromLastMessage(descriptor: number, size: number): RecordAtOffset[] {
 	for (let length = firstTailBytes; ; length *= 4) {
 		let offset = lineStart(descriptor, Math.max(0, size - length));
 		const records = readBytes(descriptor, offset, size - offset).toString().split('\n').flatMap(text => {
@@ -50,12 +50,12 @@ function fromLastMessage(descriptor: number, size: number): Placed[] {
 	}
 }
 
-function interpret(records: Placed[], {mtimeMs, birthtimeMs}: fs.Stats): LastRecords {
+function interpret(records: RecordAtOffset[], {mtimeMs, birthtimeMs}: fs.Stats): LastRecords {
 	const message = records[0]?.record ?? {};
 	const writtenAt = asTime(message.timestamp) ?? mtimeMs;
 	const exits = records.map(({record}) => record).filter(({type}) => type === 'cost-state');
 	const durations = exits.flatMap(({totalDuration}) => asNumber(totalDuration) ?? []);
-	const wasReopened = durations.length > 0 && durations.at(-1)! - durations[0]! > oneExit;
+	const wasReopened = durations.length > 0 && durations.at(-1)! - durations[0]! > sameExitWindow;
 	return {
 		entrypoint: asText(message.entrypoint),
 		labelsStart: records[records.findLastIndex(({record}) => !labelTypes.has(record.type)) + 1]?.start,

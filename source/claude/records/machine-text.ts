@@ -12,13 +12,13 @@ const senderAttributes = ['from-name', 'teammate_id', 'from', 'source'];
 /** Nothing, unless the text has that shape. `name` is the sender that the record's fields give. */
 export function readMachineText(text: string, name?: string): Content[] {
 	const opening = relayOpening.exec(text)?.[0] ?? '';
-	const {elements, end} = elementsIn(text, opening.length);
+	const {elements, end} = parseLeadingElements(text, opening.length);
 	// Instructions for the model may follow a machine's element. With no other sign, more text means a person quoting markup.
 	const isMachine = end === text.length || opening !== '' || name !== undefined || isNotification(elements[0]?.tag ?? '');
 	return isMachine ? elements.map(element => readElement(element, name)) : [];
 }
 
-function elementsIn(text: string, from: number): {elements: Element[]; end: number} {
+function parseLeadingElements(text: string, from: number): {elements: Element[]; end: number} {
 	const elements: Element[] = [];
 	for (let end = from; ;) {
 		openingTag.lastIndex = end;
@@ -49,15 +49,15 @@ function readElement({tag, attributes, body}: Element, name: string | undefined)
 		};
 	}
 
-	const valueOf = (key: string) => new RegExp(String.raw`\s${key}="([^"]+)"`).exec(attributes)?.[1];
-	const sender = senderAttributes.map(key => valueOf(key)).find(Boolean) ?? name ?? tag;
-	const from = valueOf('user') === undefined ? sender : `${valueOf('user')} on ${sender}`;
-	const event = tag === 'teammate-message' && body.startsWith('{') ? teamEvent(body) : undefined;
+	const attribute = (key: string) => new RegExp(String.raw`\s${key}="([^"]+)"`).exec(attributes)?.[1];
+	const sender = senderAttributes.map(key => attribute(key)).find(Boolean) ?? name ?? tag;
+	const from = attribute('user') === undefined ? sender : `${attribute('user')} on ${sender}`;
+	const event = tag === 'teammate-message' && body.startsWith('{') ? describeTeamEvent(body) : undefined;
 	return event === undefined ? {kind: 'notice', notice: 'message', from, text: body} : {kind: 'notice', notice: 'info', from, text: `${from} ${event}`};
 }
 
 /** Teammates also send each other JSON about their own state. */
-function teamEvent(body: string): string | undefined {
+function describeTeamEvent(body: string): string | undefined {
 	const {type, subject, result, reason} = parseObject(body) ?? {};
 	if (typeof type !== 'string') {
 		return undefined;

@@ -41,7 +41,7 @@ export type Message = {
 };
 
 // No text averages as many characters to a token.
-const impossibleTokenLength = 16;
+const maxCharactersPerToken = 16;
 
 export function readMessage(record: JsonObject): Message {
 	const branch = asText(record.gitBranch);
@@ -54,7 +54,7 @@ export function readMessage(record: JsonObject): Message {
 		cwd: asText(record.cwd),
 		branch: branch === 'HEAD' ? undefined : branch,
 		version: asText(record.version),
-		kind: kindOf(record),
+		kind: getSessionKind(record),
 		entrypoint: asText(record.entrypoint),
 		sessionId: asText(record.sessionId),
 		origin: asText(record.requestSessionId) ?? asText(asObject(record.forkedFrom).sessionId),
@@ -75,7 +75,7 @@ const contentReaders = new Map<unknown, (record: JsonObject) => Content[]>([
 	['attachment', readAttachment],
 ]);
 
-function kindOf(record: JsonObject): SessionKind {
+function getSessionKind(record: JsonObject): SessionKind {
 	if (record.sessionKind === 'bg') {
 		return 'background';
 	}
@@ -91,7 +91,7 @@ function readResponse(message: JsonObject, contents: Content[]): Message['respon
 		id: asText(message.id),
 		model: message.model === '<synthetic>' ? undefined : asText(message.model),
 		callsTools: message.stop_reason === 'tool_use',
-		isPlaceholder: message.stop_reason === null && contents.some(content => lengthOf(content) > output * impossibleTokenLength),
+		isPlaceholder: message.stop_reason === null && contents.some(content => textLength(content) > output * maxCharactersPerToken),
 		tokens: {
 			input: asNumber(usage.input_tokens) ?? 0,
 			output,
@@ -101,7 +101,7 @@ function readResponse(message: JsonObject, contents: Content[]): Message['respon
 	};
 }
 
-function lengthOf(content: Content): number {
+function textLength(content: Content): number {
 	const texts = content.kind === 'call' ? Object.values(content.input) : ['text' in content ? content.text : ''];
 	return texts.reduce((sum, text) => sum + text.length, 0);
 }
@@ -155,14 +155,14 @@ function readAssistant(record: JsonObject): Content[] {
 		}
 
 		if (type === 'thinking' || type === 'redacted_thinking') {
-			return thinkingOf(type === 'thinking' ? asText(block.thinking) ?? '' : '[redacted]');
+			return toThinking(type === 'thinking' ? asText(block.thinking) ?? '' : '[redacted]');
 		}
 
 		return type === 'text' || typeof block.text === 'string' ? readReply(asText(block.text) ?? '', record) : unknownBlock(block);
 	});
 }
 
-function thinkingOf(text: string): Content[] {
+function toThinking(text: string): Content[] {
 	return text.trim() === '' ? [] : [{kind: 'thinking', text}];
 }
 
@@ -177,9 +177,9 @@ function readReply(text: string, record: JsonObject): Content[] {
 	}
 
 	// With thinking switched off, a model may still think aloud in tags.
-	const [aloud = '', thought = ''] = /^\s*<thinking>(.*?)<\/thinking>\s*/s.exec(text) ?? [];
-	const reply: Content = {kind: 'reply', text: text.slice(aloud.length), isAborted: record.isAbortedMidStream === true};
-	return isSynthetic ? [] : [...thinkingOf(thought.trim()), ...reply.text === '' ? [] : [reply]];
+	const [thinkingTag = '', thought = ''] = /^\s*<thinking>(.*?)<\/thinking>\s*/s.exec(text) ?? [];
+	const reply: Content = {kind: 'reply', text: text.slice(thinkingTag.length), isAborted: record.isAbortedMidStream === true};
+	return isSynthetic ? [] : [...toThinking(thought.trim()), ...reply.text === '' ? [] : [reply]];
 }
 
 // What is sent mid-turn may be in the tree only as an attachment.

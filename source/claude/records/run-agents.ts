@@ -10,7 +10,7 @@ import {toBlocks} from './tool-blocks.js';
 type RunName = {agent?: string; description?: string};
 
 // A session's runs are indexed one after another, so its transcript is read once for them all.
-let last: {key: string; names: Map<string, RunName>} | undefined;
+let lastParent: {key: string; names: Map<string, RunName>} | undefined;
 
 /** `sessionId` finds the parent of an old run that lies beside the sessions. */
 export function namedByParent(run: string, sessionId: string | undefined): RunName {
@@ -23,8 +23,8 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 
 	const key = `${statIfExists(parent)?.size} ${parent}`;
 	try {
-		last = last?.key === key ? last : {key, names: namesOfRuns(parent)};
-		return last.names.get(runId(run)) ?? {};
+		lastParent = lastParent?.key === key ? lastParent : {key, names: readRunNames(parent)};
+		return lastParent.names.get(runId(run)) ?? {};
 	} catch (error) {
 		// The parent's own turn in the index reports why it cannot be read.
 		if (isSystemError(error)) {
@@ -35,7 +35,7 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 	}
 }
 
-function namesOfRuns(parent: string): Map<string, RunName> {
+function readRunNames(parent: string): Map<string, RunName> {
 	const byCall = new Map<unknown, RunName>();
 	const byRun = new Map<string, RunName>();
 	// A text that begins with a capital is found many times sooner than one that begins with a quote.

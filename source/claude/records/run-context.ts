@@ -36,7 +36,7 @@ const cutOffWarning = /\n\n> WARNING: MEMORY\.md is [^\n]*$/;
 
 export function readRunContexts(transcript: string): RunContexts | undefined {
 	let given: RunContexts | undefined;
-	for (const context of contextsIn(transcript)) {
+	for (const context of readContexts(transcript)) {
 		if (context === 'compacted') {
 			given &&= {...given, isCompacted: true};
 		} else {
@@ -49,7 +49,7 @@ export function readRunContexts(transcript: string): RunContexts | undefined {
 
 /** Reads no further than the first reply. */
 export function readFirstContext(transcript: string): RunContext | undefined {
-	const [first] = contextsIn(transcript);
+	const [first] = readContexts(transcript);
 	return first === 'compacted' ? undefined : first;
 }
 
@@ -59,7 +59,7 @@ export function withoutWarning(index: string): string {
 }
 
 /** The attachments before one reply make one context. */
-function * contextsIn(transcript: string): Generator<RunContext | 'compacted'> {
+function * readContexts(transcript: string): Generator<RunContext | 'compacted'> {
 	let context: RunContext = {instructions: []};
 	let isNew = false;
 	const mayMatter = (line: string) => /"(?:instructions|prompt_snapshot|nested_memory|compact_boundary)"/.test(line)
@@ -85,18 +85,18 @@ function * contextsIn(transcript: string): Generator<RunContext | 'compacted'> {
 function withAttachment(context: RunContext, attachment: JsonObject): RunContext | undefined {
 	switch (attachment.type) {
 		case 'prompt_snapshot': {
-			return {...context, prompt: {memory: asArray(attachment.systemPrompt).map(part => memoryIn(asText(part) ?? '')).find(Boolean)}};
+			return {...context, prompt: {memory: asArray(attachment.systemPrompt).map(part => findMemorySection(asText(part) ?? '')).find(Boolean)}};
 		}
 
 		case 'instructions': {
 			const files = asArray(attachment.files).flatMap(file => instructionFile(file, false));
 			// On a resume, only the files that have changed are recorded.
 			const kept = context.instructions.filter(({path}) => attachment.changed === true && !asArray(attachment.removed).includes(path));
-			return {...context, instructions: merged(kept, files)};
+			return {...context, instructions: mergeByPath(kept, files)};
 		}
 
 		case 'nested_memory': {
-			return {...context, instructions: merged(context.instructions, instructionFile(attachment.content, true))};
+			return {...context, instructions: mergeByPath(context.instructions, instructionFile(attachment.content, true))};
 		}
 
 		default: {
@@ -105,7 +105,7 @@ function withAttachment(context: RunContext, attachment: JsonObject): RunContext
 	}
 }
 
-function memoryIn(prompt: string): NonNullable<RunContext['prompt']>['memory'] {
+function findMemorySection(prompt: string): NonNullable<RunContext['prompt']>['memory'] {
 	// The agent's own instructions come first, and may have such a heading too.
 	const section = /# Persistent Agent Memory\n[^`]*`([^`]+)`/.exec(prompt);
 	const start = section ? prompt.indexOf(indexHeading, section.index) : -1;
@@ -122,6 +122,6 @@ function instructionFile(value: unknown, isNested: boolean): InstructionFile[] {
 	return typeof path === 'string' && typeof content === 'string' ? [{path, content, isAutoIndex: type === 'AutoMem', isNested}] : [];
 }
 
-function merged(earlier: InstructionFile[], later: InstructionFile[]): InstructionFile[] {
+function mergeByPath(earlier: InstructionFile[], later: InstructionFile[]): InstructionFile[] {
 	return [...new Map([...earlier, ...later].map(file => [file.path, file])).values()];
 }

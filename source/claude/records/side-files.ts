@@ -7,7 +7,7 @@ import {isSessionId, listRuns, readRunDetails, runId, sessionFolder} from '../la
 /** The whole of an output, or nothing if its file is gone or too large. */
 export function readSavedOutput(transcript: string, name: string): string | undefined {
 	try {
-		return readText(path.join(sessionFolder(ownerOf(transcript)), 'tool-results', name), lineLimitBytes);
+		return readText(path.join(sessionFolder(sessionTranscript(transcript)), 'tool-results', name), lineLimitBytes);
 	} catch {
 		return undefined;
 	}
@@ -15,7 +15,7 @@ export function readSavedOutput(transcript: string, name: string): string | unde
 
 /** A run names its call from the start, but older ones are named only by the call's result. */
 export function findRun(transcript: string, callId: string, agentId: string | undefined): string | undefined {
-	const runs = listRuns(ownerOf(transcript));
+	const runs = listRuns(sessionTranscript(transcript));
 	const beside = agentId !== undefined && isSessionId(agentId) ? path.join(path.dirname(transcript), `agent-${agentId}.jsonl`) : undefined;
 	return runs.find(run => runId(run) === agentId)
 		?? runs.find(run => readRunDetails(run).callId === callId)
@@ -23,6 +23,6 @@ export function findRun(transcript: string, callId: string, agentId: string | un
 }
 
 // A run keeps its side files in the folder of the session that started it.
-function ownerOf(transcript: string): string {
+function sessionTranscript(transcript: string): string {
 	return transcript.replace(/^(.*)\/subagents\/(?:[^/]+\/){0,3}agent-[^/]+$/, '$1.jsonl');
 }

@@ -43,7 +43,7 @@ export function readSystem(record: JsonObject): Content[] {
 function readRetry(record: JsonObject): Notice {
 	const error = asObject(record.error);
 	const status = asNumber(error.status);
-	const reason = messageIn(asObject(error.error)) ?? asText(error.message) ?? asText(asObject(error.cause ?? record.cause).code) ?? asText(record.content);
+	const reason = errorMessage(asObject(error.error)) ?? asText(error.message) ?? asText(asObject(error.cause ?? record.cause).code) ?? asText(record.content);
 	return {
 		kind: 'notice',
 		notice: 'error',
@@ -56,14 +56,14 @@ function readRetry(record: JsonObject): Notice {
 /** The error that ends a turn. Older releases print the whole body of the response. */
 export function readApiError(text: string, record: JsonObject): Notice {
 	const brace = text.indexOf('{');
-	const reason = brace === -1 ? undefined : messageIn(parseObject(text.slice(brace)) ?? {});
+	const reason = brace === -1 ? undefined : errorMessage(parseObject(text.slice(brace)) ?? {});
 	const isLimit = record.error === 'rate_limit' || /^api error: 429|usage limit reached/i.test(text);
 	return {
 		kind: 'notice', notice: 'error', text: reason === undefined ? text : text.slice(0, brace) + reason, failure: isLimit ? 'rate-limit' : 'api-error',
 	};
 }
 
-function messageIn(body: JsonObject): string | undefined {
+function errorMessage(body: JsonObject): string | undefined {
 	return asText(asObject(body.error).message) ?? asText(body.message);
 }
 

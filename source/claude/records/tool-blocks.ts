@@ -47,7 +47,7 @@ export function readToolResult(block: JsonObject, details: unknown): ToolResult 
 	return {
 		kind: 'result',
 		callId: asText(block.tool_use_id) ?? '',
-		text: text.startsWith('<') ? unwrapped(text) : text,
+		text: text.startsWith('<') ? withoutResultTags(text) : text,
 		isError: block.is_error === true,
 		images: blocks.filter(({type}) => type === 'image' || type === 'document').map(block => readMedia(block)),
 		patch: patch.length > 0 ? patch : undefined,
@@ -68,7 +68,7 @@ function blockText({type, text, tool_name: tool, title, url}: JsonObject): strin
 }
 
 /** The report on a background task becomes its status on one line, then its output. */
-function unwrapped(text: string): string {
+function withoutResultTags(text: string): string {
 	if (!/^<(?:retrieval_status>|status>\w+<\/status>\s*<(?:exit_code|stdout|stderr|timestamp)>)/.test(text)) {
 		return text.replaceAll(/<\/?(?:tool_use_error|persisted-output)>\n?/g, '');
 	}

@@ -14,13 +14,13 @@ const subjects = new Map<string, (call: ToolCall) => string | undefined>([
 	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
 	['TaskUpdate', taskUpdateText],
 	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
-	['TodoWrite', call => progressOf(getTodos(call) ?? [])],
+	['TodoWrite', call => describeProgress(getTodos(call) ?? [])],
 ]);
 
 const checkboxes = {pending: '[ ]', in_progress: '[~]', completed: '[x]'};
 const statuses = ['in_progress', 'completed'] as const;
 
-const numberedWithin = 4096;
+const numberingSampleLength = 4096;
 
 export function startsRun({tool}: ToolCall): boolean {
 	return tool === 'Agent' || tool === 'Task';
@@ -82,7 +82,7 @@ export function getTodos({tool, input}: ToolCall): Todo[] | undefined {
 	return rows?.map(row => ({subject: row.slice(6), status: statuses.find(status => row.startsWith(checkboxes[status], 2)) ?? 'pending'}));
 }
 
-function progressOf(todos: Todo[]): string {
+function describeProgress(todos: Todo[]): string {
 	return `${todos.filter(({status}) => status === 'completed').length} of ${todos.length} done`;
 }
 
@@ -103,7 +103,7 @@ Output without the numbers that Read and `cat -n` put before each line.
 A result does not name its tool, so they are told from a column of figures by counting up in ones.
 */
 export function withoutLineNumbers(text: string): string {
-	const [, first, second] = /^ *(\d+)[\t→].*(?:\r?\n *(\d+)[\t→])?/m.exec(text.slice(0, numberedWithin)) ?? [];
+	const [, first, second] = /^ *(\d+)[\t→].*(?:\r?\n *(\d+)[\t→])?/m.exec(text.slice(0, numberingSampleLength)) ?? [];
 	const isNumbered = second === undefined ? first === '1' : Number(second) === Number(first) + 1;
 	return isNumbered ? text.replaceAll(/^ *\d+(?:[\t→]|$)/gm, '') : text;
 }

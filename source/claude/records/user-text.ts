@@ -1,13 +1,13 @@
 // What a prompt is worth as the title of its session.
 
 // Words that say nothing of the subject: greetings, agreement, and the frame of a request.
-const emptyWords = new Set(`a afternoon again ahead all an and are at awesome can carry claude continue cool could do done evening fine go
+const fillerWords = new Set(`a afternoon again ahead all an and are at awesome can carry claude continue cool could do done evening fine go
 	going good great have hello help here hey hi hiya how howdy i is it keep let's lgtm look looks me morning nice no nope now ok okay on
 	perfect please pls proceed resume right see so sounds sup sure take thank thanks that the then there this to try up us we what's would
 	yeah yep yes yo you`.split(/\s+/));
 
 // A later prompt has more to prove, as so many are only a nudge.
-const leastWords = {first: 2, later: 3};
+const minimumWords = {first: 2, later: 3};
 
 const titleLength = 200;
 const link = /\bhttps?:\/\/[^\s<>"')\]]+/g;
@@ -33,7 +33,7 @@ export function asTitle(text: string): string {
 export function saysSomething(prompt: string, isFirst: boolean): boolean {
 	const text = prompt.toLowerCase().replace(/^\/[\w:-]+(?=\s|$)/, '').replaceAll(link, ' ').replaceAll('’', '\'');
 	const words = text.replaceAll(unspacedScript, ' $& ').match(/\p{L}[\p{L}\p{M}\d']*/gu) ?? [];
-	return words.filter(word => !emptyWords.has(word)).length >= leastWords[isFirst ? 'first' : 'later'];
+	return words.filter(word => !fillerWords.has(word)).length >= minimumWords[isFirst ? 'first' : 'later'];
 }
 
 /** Prompts that Claude Code sends itself, to warm a cache or to write a summary. */

@@ -26,7 +26,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, `--json and --format ${format} ask for different things.`);
 	}
 
-	const request = requestOf(invocation);
+	const request = readPartRequest(invocation);
 	const reference = words.join(' ');
 	const [session, redact] = await Promise.all([findSession(invocation, reference, {acceptsPath: true}), loadRedact()]);
 	const reading = openTranscript(session, request, {
@@ -45,27 +45,27 @@ export async function run(invocation: Invocation): Promise<number> {
 	};
 
 	const watch = new SecretWatch(redact, flags.has('redact'));
-	async function * pieces<Piece>(format: Format<Piece>, printed: (piece: Piece) => unknown = piece => piece): AsyncGenerator<Piece> {
-		for await (const piece of printPart({shown, format, part, showsTools: flags.has('tools'), howToGet})) {
-			watch.see(printed(piece));
-			yield piece;
+	async function * printWatched<Output>(format: Format<Output>, printed: (output: Output) => unknown = output => output): AsyncGenerator<Output> {
+		for await (const output of printPart({shown, format, part, showsTools: flags.has('tools'), howToGet})) {
+			watch.see(printed(output));
+			yield output;
 		}
 	}
 
 	if (format === 'json') {
-		await printJson(flattened(pieces(asJson(run?.id, runOf))));
+		await printJson(flattened(printWatched(asJson(run?.id, runOf))));
 	} else if (format === 'markdown') {
-		await printText(pieces(asMarkdown(subject, run?.agent, runNote)));
+		await printText(printWatched(asMarkdown(subject, run?.agent, runNote)));
 	} else {
 		const text = asText(subject, {...outputRenderOptions(subject), agent: run?.agent}, runNote);
-		await printLines(flattened(pieces(text, lines => lines.map(row => plainText(row)))));
+		await printLines(flattened(printWatched(text, lines => lines.map(row => plainText(row)))));
 	}
 
 	watch.report();
 	return exitCodes.done;
 }
 
-function requestOf(invocation: Invocation): PartRequest {
+function readPartRequest(invocation: Invocation): PartRequest {
 	const [around, from, until, run] = ['around', 'from', 'until', 'run'].map(name => flagValue(invocation, name));
 	return {around, from, until, run, tail: flagCount(invocation, 'tail'), maxChars: flagCount(invocation, 'max-chars')};
 }

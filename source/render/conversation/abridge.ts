@@ -6,7 +6,7 @@ import type {Highlighter} from '../text/line.js';
 const messageLimit = 64_000;
 const outputLimits = {reader: 400_000, preview: 16_000};
 // What is kept of a text over its limit: the start, the end, and the surroundings of matches.
-const pieceLength = 2000;
+const excerptLength = 2000;
 const matchesKept = 20;
 const notice = 'left out: `ccmuster show --format json --tools` has it all';
 
@@ -39,16 +39,16 @@ export function wasShortened(text: string): boolean {
 }
 
 function shorten(text: string, highlighter: Highlighter | undefined): string {
-	const matches = (highlighter?.(text) ?? []).slice(0, matchesKept).map(([start]) => start - (pieceLength / 2));
+	const matches = (highlighter?.(text) ?? []).slice(0, matchesKept).map(([start]) => start - (excerptLength / 2));
 	let kept = '';
 	let reached = 0;
-	for (const start of [0, ...matches, text.length - pieceLength].map(start => Math.min(start, text.length - pieceLength))) {
+	for (const start of [0, ...matches, text.length - excerptLength].map(start => Math.min(start, text.length - excerptLength))) {
 		if (start > reached) {
 			kept += `\n\n[Shortened, ${formatBytes(Buffer.byteLength(text.slice(reached, start)))} ${notice}]\n\n`;
 		}
 
-		kept += text.slice(Math.max(start, reached), start + pieceLength);
-		reached = Math.max(reached, start + pieceLength);
+		kept += text.slice(Math.max(start, reached), start + excerptLength);
+		reached = Math.max(reached, start + excerptLength);
 	}
 
 	// A slice would keep the whole text in memory.

@@ -11,31 +11,31 @@ import {firstWords} from './render-options.js';
 import type {Format} from './part.js';
 import {imageLine, outcomeLine, callSubject, withoutRepeats} from './tool-call.js';
 
-const glanceWidth = 400;
+const factsWidth = 400;
 
 // Enough for an ellipsis, and for the fences that close and reopen a block which was cut.
 const roomToClose = 30;
 
 /** `runNote` says how to read the run that a call started. */
 export function asMarkdown(session: Session, agent: string | undefined, runNote: (item: Item) => string | undefined): Format<string> {
-	const facts = sessionFactLines(session, glanceWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
+	const facts = sessionFactLines(session, factsWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
 	const mark = (text: string) => `\n*\\[${escaped(text)}]*\n`;
 	return {
 		head: `# ${escaped(session.title)}\n\n${facts.join('')}`,
 		item(item, previous, isOpen) {
 			const speaker = newSpeaker(item, previous, agent);
 			const about = [speaker, item.timestamp !== undefined && formatTime(item.timestamp), item.isRewound && 'rewound'].filter(Boolean);
-			const blocks = [...speaker === undefined ? [] : [`## ${escaped(about.join(' · '))}`], ...blocksOf(item, session.cwd, isOpen)];
+			const blocks = [...speaker === undefined ? [] : [`## ${escaped(about.join(' · '))}`], ...itemBlocks(item, session.cwd, isOpen)];
 			const note = runNote(item);
 			return blocks.map(block => `\n${block}\n`).join('') + (note === undefined ? '' : mark(note));
 		},
 		mark,
-		size: piece => piece.length,
+		size: markdown => markdown.length,
 		cut: withoutMiddle,
 	};
 }
 
-function blocksOf(item: Item, cwd: string | undefined, showsTools: boolean): string[] {
+function itemBlocks(item: Item, cwd: string | undefined, showsTools: boolean): string[] {
 	switch (item.kind) {
 		case 'prompt':
 		case 'queued':
@@ -123,23 +123,23 @@ function longestBackticks(text: string): number {
 	return longest;
 }
 
-function withoutMiddle(piece: string, room: number): string {
+function withoutMiddle(markdown: string, room: number): string {
 	const third = Math.floor((room - roomToClose) / 3);
 	if (third < 1) {
 		return '';
 	}
 
-	const fence = openFenceOf(piece.slice(0, -third));
-	return `${withFencesClosed(`${piece.slice(0, third * 2)}…`)}\n\n${fence === undefined ? '' : `${fence}\n`}…${piece.slice(-third)}`.toWellFormed();
+	const fence = findOpenFence(markdown.slice(0, -third));
+	return `${withFencesClosed(`${markdown.slice(0, third * 2)}…`)}\n\n${fence === undefined ? '' : `${fence}\n`}…${markdown.slice(-third)}`.toWellFormed();
 }
 
 // A reply that was cut off inside a code block would take the rest of the document with it.
 function withFencesClosed(text: string): string {
-	const fence = openFenceOf(text);
+	const fence = findOpenFence(text);
 	return fence === undefined ? text : `${text}\n${fence}`;
 }
 
-function openFenceOf(text: string): string | undefined {
+function findOpenFence(text: string): string | undefined {
 	let open: {margin: string; fence: string} | undefined;
 	for (const [, margin = '', fence = '', rest = ''] of text.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)/gm)) {
 		if (!open && !(fence.startsWith('`') && rest.includes('`'))) {

@@ -9,15 +9,15 @@ import {withLibraries} from './libraries.js';
 import type {RenderOptions} from './render-options.js';
 import type {Format} from './part.js';
 
-const glanceWidth = 400;
+const factsWidth = 400;
 
 /** `runNote` says how to read the run that a call started. */
-export function asText(session: Session, look: RenderOptions, runNote: (item: Item) => string | undefined): Format<Line[]> {
-	const width = Math.min(look.width, glanceWidth);
+export function asText(session: Session, options: RenderOptions, runNote: (item: Item) => string | undefined): Format<Line[]> {
+	const width = Math.min(options.width, factsWidth);
 	return {
-		head: [...wrapText(session.title, width, styles.strong), ...sessionFactLines(session, width, look.now), []],
+		head: [...wrapText(session.title, width, styles.strong), ...sessionFactLines(session, width, options.now), []],
 		async item(item, previous, isOpen) {
-			const {lines} = await withLibraries(() => renderItem(item, previous, isOpen || item.kind === 'thinking', look));
+			const {lines} = await withLibraries(() => renderItem(item, previous, isOpen || item.kind === 'thinking', options));
 			const note = runNote(item);
 			return note === undefined ? lines : [...lines, [span(`  [${note}]`, styles.faint)]];
 		},

@@ -15,11 +15,11 @@ export type ChangeLine = {line: Line; target?: {path: string} | {at: string}; at
 const widestName = 60;
 
 /** The files and the commits, and then each file's diff unless `isStat`. Draw it inside `withLibraries` for syntax colours. */
-export function changesLines(changes: Changes, look: RenderOptions, isStat = false): ChangeLine[] {
-	return [...summaryLines(changes, look), ...isStat ? [] : changes.files.flatMap(file => [{line: []}, ...fileLines(file, look)])];
+export function changesLines(changes: Changes, options: RenderOptions, isStat = false): ChangeLine[] {
+	return [...summaryLines(changes, options), ...isStat ? [] : changes.files.flatMap(file => [{line: []}, ...fileLines(file, options)])];
 }
 
-function summaryLines({files, unchanged, commits}: Changes, look: RenderOptions): ChangeLine[] {
+function summaryLines({files, unchanged, commits}: Changes, options: RenderOptions): ChangeLine[] {
 	const sum = (key: 'added' | 'removed') => files.reduce((total, file) => total + file[key], 0);
 	const column = Math.min(widestName, Math.max(0, ...files.map(({name}) => textWidth(formatPath(name)))));
 	const totals = dotted(
@@ -29,23 +29,23 @@ function summaryLines({files, unchanged, commits}: Changes, look: RenderOptions)
 	);
 	const notes = [...unchanged.length > 0 ? [`Edited and then put back: ${unchanged.map(name => formatPath(name)).join(', ')}`] : [], shellNote];
 	return [
-		...flow(totals, look).map(line => ({line})),
+		...flow(totals, options).map(line => ({line})),
 		...files.flatMap(file => {
 			const name = formatPath(file.name);
 			const row = line('  ', name, ' '.repeat(Math.max(0, column - textWidth(name)) + 2), fileFacts(file));
-			return leadingTo({path: file.path}, flow(row, look));
+			return withTarget({path: file.path}, flow(row, options));
 		}),
-		...commits.flatMap(commit => leadingTo({at: commit.at}, flow(commitLine(commit, look), look))),
-		...notes.flatMap(text => flowText(text, look, styles.faint)).map(line => ({line})),
+		...commits.flatMap(commit => withTarget({at: commit.at}, flow(commitLine(commit, options), options))),
+		...notes.flatMap(text => flowText(text, options, styles.faint)).map(line => ({line})),
 	];
 }
 
-function leadingTo(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
+function withTarget(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
 	return lines.map((line, index) => ({line, target: index === 0 ? target : undefined}));
 }
 
 // In the picker a key leads there, so the address would be noise.
-function addressOf(at: string, {canExpand}: RenderOptions): string | false {
+function addressNote(at: string, {canExpand}: RenderOptions): string | false {
 	return !canExpand && `at ${at}`;
 }
 
@@ -53,28 +53,28 @@ function fileFacts({added, removed, isNew, isNet}: ChangedFile): Line {
 	return dotted(lineTotals(added, removed), isNew && span('new', styles.faint), !isNet && span('in separate edits', styles.faint));
 }
 
-function commitLine({sha, subject, isAmend, at}: Commit, look: RenderOptions): Line {
+function commitLine({sha, subject, isAmend, at}: Commit, options: RenderOptions): Line {
 	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.warning);
-	const remarks = [isAmend && 'amended', addressOf(at, look)].map(text => text && span(text, styles.faint));
+	const remarks = [isAmend && 'amended', addressNote(at, options)].map(text => text && span(text, styles.faint));
 	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, ...remarks));
 }
 
 /** One file: its name, then each diff under the edits that add up to it. */
-export function fileLines(file: ChangedFile, look: RenderOptions): ChangeLine[] {
+export function fileLines(file: ChangedFile, options: RenderOptions): ChangeLine[] {
 	const {path, name, diffs} = file;
-	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', look, styles.faint);
+	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', options, styles.faint);
 	return [
-		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), look), ...why].map(line => ({line})),
+		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), options), ...why].map(line => ({line})),
 		...diffs.flatMap(diff => [
-			...diff.edits.flatMap(edit => leadingTo({at: edit.at}, flow(editLine(edit, look), look))),
-			...diffLines({...diff, path}, look).map(line => ({line, at: diff.edits.at(-1)!.at})),
+			...diff.edits.flatMap(edit => withTarget({at: edit.at}, flow(editLine(edit, options), options))),
+			...diffLines({...diff, path}, options).map(line => ({line, at: diff.edits.at(-1)!.at})),
 		]),
 	];
 }
 
-function editLine({tool, agent, timestamp, at, isRewound}: EditSummary, look: RenderOptions): Line {
-	const time = timestamp !== undefined && formatTime(timestamp, look.now);
-	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressOf(at, look)];
+function editLine({tool, agent, timestamp, at, isRewound}: EditSummary, options: RenderOptions): Line {
+	const time = timestamp !== undefined && formatTime(timestamp, options.now);
+	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressNote(at, options)];
 	return [span(`▸ ${facts.filter(Boolean).join(' · ')}`, styles.faint)];
 }
 

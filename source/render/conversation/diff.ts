@@ -36,10 +36,10 @@ export function lineTotals(added: number, removed: number): Line {
 	return line(hasAdded && span(`+${added}`, styles.good), removed > 0 && span(`${hasAdded ? ' ' : ''}-${removed}`, styles.bad));
 }
 
-export function diffLines({hunks, isNumbered, path}: Diff, look: RenderOptions): Line[] {
+export function diffLines({hunks, isNumbered, path}: Diff, options: RenderOptions): Line[] {
 	const digits = String(Math.max(0, ...hunks.map(({oldStart, newStart, lines}) => Math.max(oldStart, newStart) + lines.length - 1))).length;
 	return hunks.map(hunk => withoutRemarks(hunk)).flatMap(({oldStart, newStart, lines}, hunkIndex) => {
-		const coloured = path === undefined || !look.hasColour ? undefined : inSyntaxColours(lines, path, look);
+		const coloured = path === undefined || !options.hasColour ? undefined : inSyntaxColours(lines, path, options);
 		let [before, after] = [oldStart, newStart];
 		const rows = lines.flatMap((row, index) => {
 			const sign = row[0] ?? ' ';
@@ -48,7 +48,7 @@ export function diffLines({hunks, isNumbered, path}: Diff, look: RenderOptions):
 			after += Number(sign !== '-');
 			const text = withChangedWords(coloured?.[index] ?? [span(row.slice(1), signStyles[sign])], lines, index);
 			const margin = [span(number, (coloured && signStyles[sign]) ?? styles.faint), span(`${sign} `, signStyles[sign])];
-			return indent(flow(text, narrower(look, number.length + 2)), margin);
+			return indent(flow(text, narrower(options, number.length + 2)), margin);
 		});
 		return hunkIndex === 0 ? rows : [[span('…', styles.faint)], ...rows];
 	});
@@ -60,13 +60,13 @@ function withoutRemarks(hunk: Hunk): Hunk {
 }
 
 /** The code as it is afterwards, with its context faint. A removed row stays red, and has no entry. */
-function inSyntaxColours(rows: string[], path: string, look: RenderOptions): Array<Line | undefined> {
+function inSyntaxColours(rows: string[], path: string, options: RenderOptions): Array<Line | undefined> {
 	const language = path.split(/[./\\]/).at(-1)!;
 	const kept = rows.map((row, index) => ({index, code: printable(row.slice(1))})).filter(({index}) => !rows[index]!.startsWith('-'));
 	const coloured: Array<Line | undefined> = [];
 	for (let from = 0; from < kept.length; from += rowsColoured) {
 		const part = kept.slice(from, from + rowsColoured).filter(({code}) => code.trim() !== '');
-		const drawn = codeRows(part.map(({code}) => code).join('\n'), language, look);
+		const drawn = codeRows(part.map(({code}) => code).join('\n'), language, options);
 		for (const [place, {index}] of part.entries()) {
 			coloured[index] = rows[index]!.startsWith('+') ? drawn[place] : restyle(drawn[place]!, styles.faint);
 		}

@@ -2,43 +2,43 @@ import type {MarkedToken, Token} from 'marked';
 import {span, styles, type Line, type Style} from '../text/line.js';
 import type {RenderOptions} from './render-options.js';
 
-type Piece = {text: string; style?: Style};
+type StyledText = {text: string; style?: Style};
 
 const emphasis = {strong: {bold: true}, em: {italic: true}, del: {strike: true}};
 
 /** A paragraph's rows. Its own line breaks are kept, as Claude Code keeps them. */
-export function inlineRows(tokens: Token[], look: RenderOptions, style?: Style): Line[] {
+export function inlineRows(tokens: Token[], options: RenderOptions, style?: Style): Line[] {
 	const rows: Line[] = [[]];
-	for (const piece of piecesOf(tokens, look, style)) {
-		for (const [index, text] of piece.text.split('\n').entries()) {
+	for (const styled of styleTokens(tokens, options, style)) {
+		for (const [index, text] of styled.text.split('\n').entries()) {
 			if (index > 0) {
 				rows.push([]);
 			}
 
-			rows.at(-1)!.push(span(text, piece.style));
+			rows.at(-1)!.push(span(text, styled.style));
 		}
 	}
 
 	return rows;
 }
 
-function piecesOf(tokens: Token[], look: RenderOptions, style: Style | undefined): Piece[] {
-	return (tokens as MarkedToken[]).flatMap((token): Piece[] => {
+function styleTokens(tokens: Token[], options: RenderOptions, style: Style | undefined): StyledText[] {
+	return (tokens as MarkedToken[]).flatMap((token): StyledText[] => {
 		if (token.type === 'strong' || token.type === 'em' || token.type === 'del') {
-			return isCode(token.raw) ? [{text: token.raw, style}] : piecesOf(token.tokens, look, {...style, ...emphasis[token.type]});
+			return isCode(token.raw) ? [{text: token.raw, style}] : styleTokens(token.tokens, options, {...style, ...emphasis[token.type]});
 		}
 
 		if (token.type === 'codespan') {
-			return [look.hasColour ? {text: token.text, style: {...style, ...styles.accent}} : {text: token.raw, style}];
+			return [options.hasColour ? {text: token.text, style: {...style, ...styles.accent}} : {text: token.raw, style}];
 		}
 
 		if (token.type === 'link') {
 			const address = token.href.endsWith(token.text) ? [] : [{text: ` (${token.href})`, style: styles.faint}];
-			return [...piecesOf(token.tokens, look, {...style, underline: true}), ...address];
+			return [...styleTokens(token.tokens, options, {...style, underline: true}), ...address];
 		}
 
 		if (token.type === 'text' && token.tokens) {
-			return piecesOf(token.tokens, look, style);
+			return styleTokens(token.tokens, options, style);
 		}
 
 		return [{text: token.type === 'br' ? '\n' : (token.type === 'escape' ? token.text : token.raw), style}];

@@ -27,34 +27,34 @@ const noticeMarks: Record<Notice['notice'], [string, Style]> = {
 	info: ['● ', styles.faint],
 };
 
-export function renderItem(item: Item, previous: Item | undefined, isOpen: boolean, look: RenderOptions): RenderedItem {
-	const inner = item.isRewound ? narrower(look, 2) : look;
+export function renderItem(item: Item, previous: Item | undefined, isOpen: boolean, options: RenderOptions): RenderedItem {
+	const inner = item.isRewound ? narrower(options, 2) : options;
 	const lead = speakerLines(item, previous, inner);
-	const {lines, isFoldable} = bodyOf(item, isOpen, inner);
+	const {lines, isFoldable} = renderBody(item, isOpen, inner);
 	const all = [...lead, ...lines];
 	const bar = [span('┆ ', styles.warning)];
 	return {lines: item.isRewound ? indent(all, bar, bar) : all, lead: lead.length, isFoldable};
 }
 
-function bodyOf(item: Item, isOpen: boolean, look: RenderOptions): Body {
+function renderBody(item: Item, isOpen: boolean, options: RenderOptions): Body {
 	switch (item.kind) {
 		case 'prompt':
 		case 'queued': {
-			return messageBody(item.text, isOpen, look);
+			return messageBody(item.text, isOpen, options);
 		}
 
 		case 'command':
 		case 'shell': {
-			return clamp(flowText(item.kind === 'shell' ? `! ${item.text}` : item.text, look, styles.accent), isOpen, look);
+			return clamp(flowText(item.kind === 'shell' ? `! ${item.text}` : item.text, options, styles.accent), isOpen, options);
 		}
 
 		case 'output': {
-			const {lines, isFoldable} = clamp(flowText(item.text, narrower(look, 2), styles.faint), isOpen, narrower(look, 2));
+			const {lines, isFoldable} = clamp(flowText(item.text, narrower(options, 2), styles.faint), isOpen, narrower(options, 2));
 			return {lines: indent(lines, line('  ')), isFoldable};
 		}
 
 		case 'reply': {
-			return {lines: markdownLines(item.text, look), isFoldable: false};
+			return {lines: markdownLines(item.text, options), isFoldable: false};
 		}
 
 		case 'image': {
@@ -63,58 +63,58 @@ function bodyOf(item: Item, isOpen: boolean, look: RenderOptions): Body {
 
 		case 'thinking': {
 			const title = [span(isOpen ? 'Thinking' : `Thinking: ${firstWords(item.text)}`, {dim: true, italic: true})];
-			return fold(title, isOpen, look, inner => flowText(item.text, inner, styles.faint));
+			return fold(title, isOpen, options, inner => flowText(item.text, inner, styles.faint));
 		}
 
 		case 'call': {
-			return callBody(item, isOpen, look);
+			return callBody(item, isOpen, options);
 		}
 
 		case 'result': {
-			return fold([span('Result of a call that is not in the transcript', styles.faint)], isOpen, look, inner => resultLines(item, inner));
+			return fold([span('Result of a call that is not in the transcript', styles.faint)], isOpen, options, inner => resultLines(item, inner));
 		}
 
 		case 'notice': {
-			return noticeBody(item, isOpen, look);
+			return noticeBody(item, isOpen, options);
 		}
 
 		case 'rewound': {
-			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${firstWords(item.text)}”`, styles.faint)), isOpen, look, () => []);
+			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${firstWords(item.text)}”`, styles.faint)), isOpen, options, () => []);
 		}
 	}
 }
 
-function messageBody(text: string, isOpen: boolean, look: RenderOptions): Body {
-	return clamp(looksLikeMarkdown(text) ? markdownLines(text, look) : flowText(text, look), isOpen, look);
+function messageBody(text: string, isOpen: boolean, options: RenderOptions): Body {
+	return clamp(looksLikeMarkdown(text) ? markdownLines(text, options) : flowText(text, options), isOpen, options);
 }
 
-function callBody(call: CallItem, isOpen: boolean, look: RenderOptions): Body {
-	const inner = narrower(look, 2);
-	const {lines} = fold(callHeadline(call, inner), isOpen, look, inner => callDetails(call, inner));
+function callBody(call: CallItem, isOpen: boolean, options: RenderOptions): Body {
+	const inner = narrower(options, 2);
+	const {lines} = fold(callHeadline(call, inner), isOpen, options, inner => callDetails(call, inner));
 	// A plan, a question or a checklist is meant for the user, so it shows while the call is folded too.
 	const presented = isOpen ? [] : clamp(presentedLines(withoutRepeats(call), inner) ?? [], false, inner).lines;
 	return {lines: [...lines, ...indent(presented, line('  '))], isFoldable: true};
 }
 
-function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, look: RenderOptions): Body {
+function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, options: RenderOptions): Body {
 	const [mark, style] = noticeMarks[notice];
 	if (notice === 'message') {
-		return messageBody(text, isOpen, look);
+		return messageBody(text, isOpen, options);
 	}
 
 	if (notice === 'summary' || report !== undefined) {
 		const title = report === undefined ? 'Summary of the conversation so far' : text;
-		return fold([span(title, style)], isOpen, look, inner => markdownLines(report ?? text, inner));
+		return fold([span(title, style)], isOpen, options, inner => markdownLines(report ?? text, inner));
 	}
 
-	return clamp(indent(flowText(isRecap ? `Recap: ${text}` : text, narrower(look, 2), style), [span(mark, style)]), isOpen, look);
+	return clamp(indent(flowText(isRecap ? `Recap: ${text}` : text, narrower(options, 2), style), [span(mark, style)]), isOpen, options);
 }
 
-function fold(title: Line, isOpen: boolean, look: RenderOptions, details: (look: RenderOptions) => Line[]): Body {
-	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), hasMatch(title) ? title : highlight(title, look.highlighter));
+function fold(title: Line, isOpen: boolean, options: RenderOptions, details: (options: RenderOptions) => Line[]): Body {
+	const head = line(span(isOpen ? '▾ ' : '▸ ', styles.faint), hasMatch(title) ? title : highlight(title, options.highlighter));
 	const bar = [span('│ ', styles.faint)];
 	return {
-		lines: [lineWidth(head) > look.width ? truncate(head, look.width) : head, ...isOpen ? indent(details(narrower(look, 2)), bar, bar) : []],
+		lines: [lineWidth(head) > options.width ? truncate(head, options.width) : head, ...isOpen ? indent(details(narrower(options, 2)), bar, bar) : []],
 		isFoldable: true,
 	};
 }

@@ -13,10 +13,10 @@ const loadMarked = async () => import('marked');
 const markdownLimit = 32_000;
 const deepNesting = /^(?: {0,3}(?:>|[-*+] |\d+[.)] )){16}/m;
 
-export function markdownLines(text: string, look: RenderOptions): Line[] {
+export function markdownLines(text: string, options: RenderOptions): Line[] {
 	const marked = text.length <= markdownLimit && !deepNesting.test(text) ? library(loadMarked) : undefined;
-	const lines = marked ? blockLines(marked.Lexer.lex(printable(text)), look) : [];
-	return lines.length > 0 ? lines : flowText(text, look);
+	const lines = marked ? blockLines(marked.Lexer.lex(printable(text)), options) : [];
+	return lines.length > 0 ? lines : flowText(text, options);
 }
 
 /** Most prompts are plain words or pasted logs, which rendering would only mangle. */
@@ -24,47 +24,47 @@ export function looksLikeMarkdown(text: string): boolean {
 	return /^(?:#{1,6} |```|\|.*\|$|[-*] )|`[^`\n]+`|\*\*\w/m.test(text.slice(0, markdownLimit));
 }
 
-function blockLines(tokens: Token[], look: RenderOptions, isTight = false): Line[] {
-	const blocks = (tokens as MarkedToken[]).filter(({type}) => type !== 'space' && type !== 'checkbox').map(token => linesOf(token, look));
+function blockLines(tokens: Token[], options: RenderOptions, isTight = false): Line[] {
+	const blocks = (tokens as MarkedToken[]).filter(({type}) => type !== 'space' && type !== 'checkbox').map(token => tokenLines(token, options));
 	return blocks.flatMap((block, index) => index === 0 || isTight ? block : [[], ...block]);
 }
 
-function linesOf(token: MarkedToken, look: RenderOptions): Line[] {
+function tokenLines(token: MarkedToken, options: RenderOptions): Line[] {
 	if (token.type === 'paragraph' || token.type === 'text') {
-		return inlineRows(token.tokens?.filter(({type}) => type !== 'checkbox') ?? [token], look).flatMap(row => flow(row, look));
+		return inlineRows(token.tokens?.filter(({type}) => type !== 'checkbox') ?? [token], options).flatMap(row => flow(row, options));
 	}
 
 	if (token.type === 'heading') {
-		return inlineRows(token.tokens, look, {bold: true, underline: token.depth <= 2}).flatMap(row => flow(row, look));
+		return inlineRows(token.tokens, options, {bold: true, underline: token.depth <= 2}).flatMap(row => flow(row, options));
 	}
 
 	if (token.type === 'code') {
-		const rows = codeRows(token.text, token.lang?.split(/\s/)[0] ?? '', look);
-		return indent(rows.flatMap(row => flow(row, narrower(look, 4))), [span('    ')]);
+		const rows = codeRows(token.text, token.lang?.split(/\s/)[0] ?? '', options);
+		return indent(rows.flatMap(row => flow(row, narrower(options, 4))), [span('    ')]);
 	}
 
 	if (token.type === 'blockquote') {
 		const bar = [span('│ ', styles.faint)];
-		return indent(blockLines(token.tokens, narrower(look, 2)), bar, bar);
+		return indent(blockLines(token.tokens, narrower(options, 2)), bar, bar);
 	}
 
 	if (token.type === 'hr') {
-		return [[span('─'.repeat(Math.min(look.width, 24)), styles.faint)]];
+		return [[span('─'.repeat(Math.min(options.width, 24)), styles.faint)]];
 	}
 
 	if (token.type === 'list') {
-		return listLines(token, look);
+		return listLines(token, options);
 	}
 
-	return token.type === 'table' ? tableLines(token, look) : flowText(token.raw, look);
+	return token.type === 'table' ? tableLines(token, options) : flowText(token.raw, options);
 }
 
-function listLines({items, ordered, start, loose}: Tokens.List, look: RenderOptions): Line[] {
+function listLines({items, ordered, start, loose}: Tokens.List, options: RenderOptions): Line[] {
 	const digits = String(Number(start) + items.length - 1).length;
 	return items.flatMap(({tokens, task, checked}, index) => {
 		const bullet = ordered ? `${String(Number(start) + index).padStart(digits)}. ` : '• ';
 		const mark = task ? `${ordered ? bullet : ''}[${checked ? 'x' : ' '}] ` : bullet;
-		const body = blockLines(tokens, narrower(look, mark.length), !loose);
+		const body = blockLines(tokens, narrower(options, mark.length), !loose);
 		return [...loose && index > 0 ? [[]] : [], ...indent(body.length > 0 ? body : [[]], [span(mark)])];
 	});
 }

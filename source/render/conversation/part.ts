@@ -7,20 +7,20 @@ import {formatCount} from '../text/format.js';
 export type Part = {around?: number; from?: number; until?: number; tail?: number; maxChars?: number};
 
 /** One way to print a conversation. A piece is whatever that prints: lines, Markdown or rows of JSON. */
-export type Format<Piece> = {
-	head: Piece;
-	item: (item: Item, previous: Item | undefined, isOpen: boolean) => Piece | Promise<Piece>;
+export type Format<Output> = {
+	head: Output;
+	item: (item: Item, previous: Item | undefined, isOpen: boolean) => Output | Promise<Output>;
 	/** Stands for what is left out, which begins or ends at this offset. */
-	mark: (text: string, start: number) => Piece;
+	mark: (text: string, start: number) => Output;
 	/** In characters. */
-	size: (piece: Piece) => number;
+	size: (output: Output) => number;
 	/** Leaves out its middle, since the end of a long output tells as much as the start. */
-	cut: (piece: Piece, room: number) => Piece;
+	cut: (output: Output, room: number) => Output;
 };
 
-type Printing<Piece> = {
+type PrintJob<Output> = {
 	shown: ShownItems;
-	format: Format<Piece>;
+	format: Format<Output>;
 	part: Part;
 	showsTools: boolean;
 	/** The command or the tool call that gives another part. */
@@ -28,22 +28,22 @@ type Printing<Piece> = {
 };
 
 /** `cut` is for the item that the part grew from, when that does not fit: the room it has, and the limit that would hold it. */
-type Choice = {first: Item; last?: Item; cut?: {room: number; maxChars: number; isAlone?: boolean}};
+type Selection = {first: Item; last?: Item; cut?: {room: number; maxChars: number; isAlone?: boolean}};
 
 type Direction = 'next' | 'previous';
 
 // The first item gains a heading, and a mark may hold a longer number than the one it was measured with.
-const slack = 60;
+const sizeMargin = 60;
 
 // The rest is for what was said around a message that had to be cut.
 const shareOfCutItem = 0.6;
 
 // With less than this left by the marks, they would crowd out the message.
-const leastRoom = 200;
+const minimumRoom = 200;
 
-export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenerator<Piece> {
-	const {shown, format, part} = printing;
-	const anchor = anchorOf(shown, part);
+export async function * printPart<Output>(job: PrintJob<Output>): AsyncGenerator<Output> {
+	const {shown, format, part} = job;
+	const anchor = findAnchor(shown, part);
 	const hasHead = format.size(format.head) <= (part.maxChars ?? Number.POSITIVE_INFINITY) / 4;
 	if (hasHead) {
 		yield format.head;
@@ -53,32 +53,32 @@ export async function * printPart<Piece>(printing: Printing<Piece>): AsyncGenera
 		return;
 	}
 
-	const {first, last, cut} = await choose(printing, anchor, hasHead ? format.size(format.head) : 0);
+	const {first, last, cut} = await selectItems(job, anchor, hasHead ? format.size(format.head) : 0);
 	if (cut?.isAlone) {
-		yield * alone(printing, anchor, cut);
+		yield * printAlone(job, anchor, cut);
 		return;
 	}
 
 	const earlier = shown.previous(first.key);
 	if (earlier) {
-		yield gapMark(printing, 'previous', earlier);
+		yield gapMark(job, 'previous', earlier);
 	}
 
 	let previous: Item | undefined;
 	let item: Item | undefined = first;
 	for (; item && item.key <= (last?.key ?? item.key); item = shown.next(item.key)) {
-		const piece = await pieceFor(printing, item, previous, anchor);
-		yield * cut && item.key === anchor.key ? [format.cut(piece, cut.room), cutMark(printing, item, cut.maxChars)] : [piece];
+		const output = await formatItem(job, item, previous, anchor);
+		yield * cut && item.key === anchor.key ? [format.cut(output, cut.room), cutMark(job, item, cut.maxChars)] : [output];
 		previous = item;
 	}
 
 	if (item) {
-		yield gapMark(printing, 'next', item);
+		yield gapMark(job, 'next', item);
 	}
 }
 
 // The offsets reach just past an item's key, and past the label of turns that were rewound there.
-function anchorOf(shown: ShownItems, {around, from = 0, until, tail}: Part): Item | undefined {
+function findAnchor(shown: ShownItems, {around, from = 0, until, tail}: Part): Item | undefined {
 	if (around !== undefined) {
 		return shown.at(around);
 	}
@@ -86,53 +86,53 @@ function anchorOf(shown: ShownItems, {around, from = 0, until, tail}: Part): Ite
 	return until === undefined && tail === undefined ? shown.next(from - 0.75) : shown.previous(until === undefined ? shown.end : until + 0.25);
 }
 
-async function choose<Piece>(printing: Printing<Piece>, anchor: Item, used: number): Promise<Choice> {
-	const {shown, format, part: {around, until, tail, maxChars}} = printing;
+async function selectItems<Output>(job: PrintJob<Output>, anchor: Item, used: number): Promise<Selection> {
+	const {shown, format, part: {around, until, tail, maxChars}} = job;
 	if (maxChars === undefined) {
 		const isOpenEnded = (around ?? until ?? tail) === undefined;
-		return isOpenEnded ? {first: anchor} : grow(printing, anchor, Number.POSITIVE_INFINITY);
+		return isOpenEnded ? {first: anchor} : grow(job, anchor, Number.POSITIVE_INFINITY);
 	}
 
-	const marks = (['previous', 'next'] as const).filter(way => shown[way](anchor.key)).map(way => format.size(gapMark(printing, way, anchor)));
-	const overhead = used + slack + marks.reduce((sum, size) => sum + size, 0);
-	const needed = overhead + await sizeOf(printing, anchor, anchor);
+	const marks = (['previous', 'next'] as const).filter(direction => shown[direction](anchor.key)).map(direction => format.size(gapMark(job, direction, anchor)));
+	const overhead = used + sizeMargin + marks.reduce((sum, size) => sum + size, 0);
+	const needed = overhead + await measureItem(job, anchor, anchor);
 	if (needed <= maxChars) {
-		return grow(printing, anchor, maxChars - needed);
+		return grow(job, anchor, maxChars - needed);
 	}
 
 	const enough = Math.ceil((needed + format.size(format.head)) / 1000) * 1000;
-	const room = maxChars - overhead - format.size(cutMark(printing, anchor, enough));
-	if (room < leastRoom) {
+	const room = maxChars - overhead - format.size(cutMark(job, anchor, enough));
+	if (room < minimumRoom) {
 		return {first: anchor, cut: {room: maxChars - used, maxChars: enough, isAlone: true}};
 	}
 
 	const cut = {room: Math.floor(room * (around === undefined ? 1 : shareOfCutItem)), maxChars: enough};
-	return {...await grow(printing, anchor, room - cut.room), cut};
+	return {...await grow(job, anchor, room - cut.room), cut};
 }
 
 /** For a limit too small for the usual marks: what fits of one item, and one mark for all the rest. */
-async function * alone<Piece>(printing: Printing<Piece>, item: Item, {room, maxChars}: NonNullable<Choice['cut']>): AsyncGenerator<Piece> {
-	const {shown, format, part, howToGet} = printing;
-	const piece = await pieceFor(printing, item, undefined, item);
-	if (format.size(piece) <= room && !shown.previous(item.key) && !shown.next(item.key)) {
-		yield piece;
+async function * printAlone<Output>(job: PrintJob<Output>, item: Item, {room, maxChars}: NonNullable<Selection['cut']>): AsyncGenerator<Output> {
+	const {shown, format, part, howToGet} = job;
+	const output = await formatItem(job, item, undefined, item);
+	if (format.size(output) <= room && !shown.previous(item.key) && !shown.next(item.key)) {
+		yield output;
 		return;
 	}
 
 	const start = Math.ceil(item.key);
-	const full = format.mark(`The rest is left out: ${howToGet({...placeOf(part, start), maxChars})}`, start);
+	const full = format.mark(`The rest is left out: ${howToGet({...partStartingAt(part, start), maxChars})}`, start);
 	const mark = format.size(full) <= room * 0.6 ? full : format.mark('The rest needs a higher limit', start);
 	const left = Math.max(0, room - format.size(mark));
-	yield * [format.size(piece) <= left ? piece : format.cut(piece, left), mark];
+	yield * [format.size(output) <= left ? output : format.cut(output, left), mark];
 }
 
-function placeOf({around}: Part, start: number): Part {
+function partStartingAt({around}: Part, start: number): Part {
 	return around === undefined ? {from: start} : {around: start};
 }
 
 /** Adds items to either side of the anchor in turn, until the room or the turns that were asked for are used up. */
-async function grow<Piece>(printing: Printing<Piece>, anchor: Item, room: number): Promise<Choice> {
-	const {shown, part: {around, until, tail, maxChars}} = printing;
+async function grow<Output>(job: PrintJob<Output>, anchor: Item, room: number): Promise<Selection> {
+	const {shown, part: {around, until, tail, maxChars}} = job;
 	// With no limit in characters, `around` gives the message's own turn and one on each side.
 	const turns = around !== undefined && maxChars === undefined ? 2 : Number.POSITIVE_INFINITY;
 	const turnsLeft = {previous: (tail ?? turns) - Number(beginsTurn(anchor)), next: turns};
@@ -140,15 +140,15 @@ async function grow<Piece>(printing: Printing<Piece>, anchor: Item, room: number
 	const edges = {previous: anchor, next: anchor};
 	let left = room;
 	while (growing.size > 0) {
-		for (const way of growing) {
-			const item = turnsLeft[way] > 0 ? shown[way](edges[way].key) : undefined;
-			const size = item && maxChars !== undefined ? await sizeOf(printing, item, anchor) : 0;
-			turnsLeft[way] -= Number(item !== undefined && beginsTurn(item));
-			if (!item || size > left || (way === 'next' && turnsLeft.next === 0)) {
-				growing.delete(way);
+		for (const direction of growing) {
+			const item = turnsLeft[direction] > 0 ? shown[direction](edges[direction].key) : undefined;
+			const size = item && maxChars !== undefined ? await measureItem(job, item, anchor) : 0;
+			turnsLeft[direction] -= Number(item !== undefined && beginsTurn(item));
+			if (!item || size > left || (direction === 'next' && turnsLeft.next === 0)) {
+				growing.delete(direction);
 			} else {
 				left -= size;
-				edges[way] = item;
+				edges[direction] = item;
 			}
 		}
 	}
@@ -156,8 +156,8 @@ async function grow<Piece>(printing: Printing<Piece>, anchor: Item, room: number
 	return {first: edges.previous, last: edges.next};
 }
 
-async function sizeOf<Piece>(printing: Printing<Piece>, item: Item, anchor: Item): Promise<number> {
-	return printing.format.size(await pieceFor(printing, item, printing.shown.previous(item.key), anchor));
+async function measureItem<Output>(job: PrintJob<Output>, item: Item, anchor: Item): Promise<number> {
+	return job.format.size(await formatItem(job, item, job.shown.previous(item.key), anchor));
 }
 
 // `/exit` and the like end many sessions, and are no turn that anyone would ask for.
@@ -165,8 +165,8 @@ function beginsTurn(item: Item): boolean {
 	return opensTurn(item) && (item.kind !== 'command' || item.isCustom);
 }
 
-async function pieceFor<Piece>(printing: Printing<Piece>, item: Item, previous: Item | undefined, anchor: Item): Promise<Piece> {
-	const {shown, format, part, showsTools, howToGet} = printing;
+async function formatItem<Output>(job: PrintJob<Output>, item: Item, previous: Item | undefined, anchor: Item): Promise<Output> {
+	const {shown, format, part, showsTools, howToGet} = job;
 	if (item.kind === 'rewound') {
 		return format.mark(`Rewound turns are left out: ${howToGet({around: item.range[0], maxChars: part.maxChars})}`, item.range[0]);
 	}
@@ -176,15 +176,15 @@ async function pieceFor<Piece>(printing: Printing<Piece>, item: Item, previous: 
 	return format.item(isOpen ? shown.opened(item) : item, previous, isOpen);
 }
 
-function gapMark<Piece>({format, part: {maxChars}, howToGet}: Printing<Piece>, way: Direction, {key}: Item): Piece {
+function gapMark<Output>({format, part: {maxChars}, howToGet}: PrintJob<Output>, direction: Direction, {key}: Item): Output {
 	const start = Math.ceil(key);
-	return way === 'next'
+	return direction === 'next'
 		? format.mark(`Later messages are left out: ${howToGet({from: start, maxChars})}`, start)
 		: format.mark(`Earlier messages are left out: ${howToGet({until: start, maxChars})}`, start);
 }
 
-function cutMark<Piece>({format, part, howToGet}: Printing<Piece>, {key}: Item, maxChars: number): Piece {
+function cutMark<Output>({format, part, howToGet}: PrintJob<Output>, {key}: Item, maxChars: number): Output {
 	const start = Math.ceil(key);
-	const again = howToGet({...placeOf(part, start), maxChars});
+	const again = howToGet({...partStartingAt(part, start), maxChars});
 	return format.mark(`Cut short, as it needs about ${formatCount(maxChars)} characters: ${again}`, start);
 }

@@ -16,8 +16,8 @@ export type RenderOptions = {
 	canExpand?: boolean;
 };
 
-export function narrower(look: RenderOptions, columns: number): RenderOptions {
-	return {...look, width: Math.max(4, look.width - columns)};
+export function narrower(options: RenderOptions, columns: number): RenderOptions {
+	return {...options, width: Math.max(4, options.width - columns)};
 }
 
 /** Matches are marked before wrapping, which may part the words of a phrase. */
@@ -26,8 +26,8 @@ export function flow(row: Line, {width, highlighter}: RenderOptions): Line[] {
 	return Number.isFinite(width) ? wrap(marked, width) : [marked];
 }
 
-export function flowText(text: string, look: RenderOptions, style?: Style): Line[] {
-	return splitRows(text).flatMap(row => flow([span(row, style)], look));
+export function flowText(text: string, options: RenderOptions, style?: Style): Line[] {
+	return splitRows(text).flatMap(row => flow([span(row, style)], options));
 }
 
 /** Without the blank rows at either end. Each redrawing of a progress line is a row. */

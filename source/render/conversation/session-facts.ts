@@ -14,7 +14,7 @@ type FactOptions = {
 	isWaiting?: boolean;
 };
 
-const mostLines = 4;
+const maxLines = 4;
 
 const endings: Record<Ending, Span> = {
 	answered: span('✓ answered', styles.good),
@@ -32,30 +32,30 @@ export function sessionFactLines(session: Session & {process?: {status: string}}
 		isAfterClear && 'after /clear',
 		continuedIn !== undefined && `continued in ${shortId(continuedIn)}`,
 	];
-	const setting = [session.agent !== undefined && `agent ${session.agent}`, modelOf(session), kind !== 'interactive' && kind];
+	const agentAndModel = [session.agent !== undefined && `agent ${session.agent}`, modelFact(session), kind !== 'interactive' && kind];
 	if (session.path === undefined) {
-		return arrange([place, [span('expired', styles.warning), agoOf(session, now), plural(session.prompts, 'prompt')]], width);
+		return arrange([place, [span('expired', styles.warning), lastActiveFact(session, now), plural(session.prompts, 'prompt')]], width);
 	}
 
 	const isWaiting = session.process?.status === 'waiting';
-	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalsOf(session, now, {isWaiting, ...options});
-	return arrange([[...place, ...setting, ...links], totals], width, session.isPartial ? undefined : session);
+	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalFacts(session, now, {isWaiting, ...options});
+	return arrange([[...place, ...agentAndModel, ...links], totals], width, session.isPartial ? undefined : session);
 }
 
 /** The same for a subagent's run. */
 export function runFactLines(summary: Summary, width: number, now: number, options: FactOptions = {}): Line[] {
 	const cwd = summary.cwds[0];
-	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelOf(summary)], totalsOf({...summary, prompts: 0}, now, options)], width, summary);
+	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelFact(summary)], totalFacts({...summary, prompts: 0}, now, options)], width, summary);
 }
 
-function totalsOf(summary: Summary, now: number, {isRunning, isWaiting}: FactOptions): Fact[] {
+function totalFacts(summary: Summary, now: number, {isRunning, isWaiting}: FactOptions): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
 	const state = ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending];
 	return [
 		line(isWaiting ? span('▲ waiting', styles.warning) : state),
-		agoOf(summary, now),
+		lastActiveFact(summary, now),
 		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),
 		input + tokens.output > 0 && `${formatCompact(input)} tokens in${uncountedResponses > 0 ? '' : `, ${formatCompact(tokens.output)} out`}`,
@@ -68,7 +68,7 @@ function arrange(groups: Fact[][], width: number, edits?: Summary): Line[] {
 	const {filesEdited = 0, editedNames = []} = edits ?? {};
 	const counted = [...totals, filesEdited > 0 && `${plural(filesEdited, 'file')} edited`];
 	let lines = [...pack(about, width), ...pack(counted, width)];
-	if (lines.length > mostLines) {
+	if (lines.length > maxLines) {
 		// How it ended matters more than the model, so it is the tail of the first group that moves down.
 		lines = [...pack(about.slice(0, 2), width).slice(0, 1), ...pack([...counted.slice(0, -2), counted.at(-1), ...about.slice(2), counted.at(-2)], width)];
 	} else if (filesEdited > 0 && editedNames.length > 0) {
@@ -76,7 +76,7 @@ function arrange(groups: Fact[][], width: number, edits?: Summary): Line[] {
 		lines[lines.length - 1] = width - lineWidth(lines.at(-1)!) >= 10 ? named : lines.at(-1)!;
 	}
 
-	return lines.slice(0, mostLines).map(row => truncate(row, width));
+	return lines.slice(0, maxLines).map(row => truncate(row, width));
 }
 
 function pack(facts: Fact[], width: number): Line[] {
@@ -93,11 +93,11 @@ function pack(facts: Fact[], width: number): Line[] {
 	return lines;
 }
 
-function agoOf({lastActiveAt}: Summary, now: number): Fact {
+function lastActiveFact({lastActiveAt}: Summary, now: number): Fact {
 	return lastActiveAt !== undefined && formatAgo(lastActiveAt, now);
 }
 
-function modelOf({model}: Summary): Fact {
+function modelFact({model}: Summary): Fact {
 	return model?.replace(/^claude-/, '').replace(/-\d{8}$/, '');
 }
 

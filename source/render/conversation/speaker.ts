@@ -11,10 +11,10 @@ const oneLineKinds = new Set<Item['kind']>(['thinking', 'call', 'result']);
 
 const senderLength = 60;
 
-export function speakerLines(item: Item, previous: Item | undefined, look: RenderOptions): Line[] {
-	const speaker = newSpeaker(item, previous, look.agent);
+export function speakerLines(item: Item, previous: Item | undefined, options: RenderOptions): Line[] {
+	const speaker = newSpeaker(item, previous, options.agent);
 	if (speaker !== undefined) {
-		return [...previous ? [[]] : [], heading(speaker, item, look)];
+		return [...previous ? [[]] : [], heading(speaker, item, options)];
 	}
 
 	const isClose = !previous || item.kind === 'output' || item.kind === 'image' || (oneLineKinds.has(item.kind) && oneLineKinds.has(previous.kind));
@@ -28,16 +28,16 @@ export function newSpeaker(item: Item, previous: Item | undefined, agent: string
 		return speaker;
 	}
 
-	return 'start' in item && 'start' in previous && (userKinds.has(item.kind) || senderOf(item) !== undefined) && item.start !== previous.start ? speaker : undefined;
+	return 'start' in item && 'start' in previous && (userKinds.has(item.kind) || getSender(item) !== undefined) && item.start !== previous.start ? speaker : undefined;
 }
 
-function senderOf(item: Item): string | undefined {
+function getSender(item: Item): string | undefined {
 	return item.kind === 'notice' && item.notice === 'message' ? item.from : undefined;
 }
 
 export function getSpeaker(item: Item, agent = 'Subagent'): string | undefined {
 	const {kind, isSidechain} = item;
-	const sender = senderOf(item);
+	const sender = getSender(item);
 	if (sender !== undefined) {
 		return `From ${firstWords(sender).slice(0, senderLength)}`;
 	}
@@ -51,7 +51,7 @@ export function getSpeaker(item: Item, agent = 'Subagent'): string | undefined {
 
 function heading(speaker: string, item: Item, {width, now}: RenderOptions): Line {
 	const isUser = userKinds.has(item.kind);
-	const isSender = senderOf(item) !== undefined;
+	const isSender = getSender(item) !== undefined;
 	const isMidTurn = item.kind === 'queued' || (item.kind === 'prompt' && item.isMidTurn);
 	const name = line(
 		span(speaker, isUser ? styles.selected : {colour: isSender ? 'magenta' : 'yellow', bold: true}),

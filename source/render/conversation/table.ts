@@ -8,17 +8,17 @@ const divider = span(' │ ', styles.faint);
 const narrowestColumn = 10;
 
 /** Columns give way from the widest down. Where even that cannot fit, each row becomes a list. */
-export function tableLines({header, rows, align}: Tokens.Table, look: RenderOptions): Line[] {
-	const head = header.map(cell => inlineRows(cell.tokens, look, styles.strong).flat());
-	const body = rows.map(row => row.map(cell => inlineRows(cell.tokens, look).flat()));
+export function tableLines({header, rows, align}: Tokens.Table, options: RenderOptions): Line[] {
+	const head = header.map(cell => inlineRows(cell.tokens, options, styles.strong).flat());
+	const body = rows.map(row => row.map(cell => inlineRows(cell.tokens, options).flat()));
 	const natural = head.map((cell, column) => Math.max(2, lineWidth(cell), ...body.map(row => lineWidth(row[column] ?? []))));
-	const widths = shareOut(natural, look.width - (divider.text.length * (head.length - 1)));
+	const widths = distributeWidths(natural, options.width - (divider.text.length * (head.length - 1)));
 	if (body.length > 0 && widths.some((width, column) => width < Math.min(narrowestColumn, natural[column]!))) {
-		return body.flatMap(row => [[], ...row.flatMap((cell, column) => flow(line(head[column], ': ', cell), look))]).slice(1);
+		return body.flatMap(row => [[], ...row.flatMap((cell, column) => flow(line(head[column], ': ', cell), options))]).slice(1);
 	}
 
 	const rowLines = (row: Line[]) => {
-		const cells = widths.map((width, column) => flow(row[column] ?? [], {...look, width}));
+		const cells = widths.map((width, column) => flow(row[column] ?? [], {...options, width}));
 		return Array.from({length: Math.max(...cells.map(cell => cell.length))}, (_, index) =>
 			cells.flatMap((cell, column) => line(column > 0 && divider, aligned(cell[index] ?? [], widths[column]!, align[column]))));
 	};
@@ -29,7 +29,7 @@ export function tableLines({header, rows, align}: Tokens.Table, look: RenderOpti
 	return [...rowLines(head), ...drawn.flatMap((row, index) => index === 0 || hasTallRows ? [rule, ...row] : row)];
 }
 
-function shareOut(natural: number[], room: number): number[] {
+function distributeWidths(natural: number[], room: number): number[] {
 	const widths = [...natural];
 	let left = room;
 	for (const [done, column] of [...natural.keys()].sort((a, b) => natural[a]! - natural[b]!).entries()) {

@@ -22,20 +22,20 @@ const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMes
 const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
 
 /** The tool, what it was used on and what came of it, on one line. The middle gives way. */
-export function callHeadline(call: CallItem, look: RenderOptions): Line {
+export function callHeadline(call: CallItem, options: RenderOptions): Line {
 	// A plan or a question is drawn under the headline, which would only repeat its start.
-	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : callSubject(call, look.cwd);
-	const name = line(highlight([span(toolName(call), styles.strong)], look.highlighter), about !== '' && (startsRun(call) ? ': ' : ' '));
-	const subject = highlight(line(about), look.highlighter);
-	const outcome = highlight(outcomeLine(call), look.highlighter);
-	if (!Number.isFinite(look.width)) {
+	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : callSubject(call, options.cwd);
+	const name = line(highlight([span(toolName(call), styles.strong)], options.highlighter), about !== '' && (startsRun(call) ? ': ' : ' '));
+	const subject = highlight(line(about), options.highlighter);
+	const outcome = highlight(outcomeLine(call), options.highlighter);
+	if (!Number.isFinite(options.width)) {
 		return line(name, subject, '  ', outcome);
 	}
 
-	const room = look.width - lineWidth(name) - 2;
+	const room = options.width - lineWidth(name) - 2;
 	const end = truncate(outcome, Math.max(room - lineWidth(subject), Math.floor(room / 2), 1));
 	const cut = subjectKey(call)?.endsWith('path') ? withoutFirstFolders(subject, about, room - lineWidth(end)) : subject;
-	return truncate(line(name, truncate(cut, room - lineWidth(end)), '  ', end), look.width);
+	return truncate(line(name, truncate(cut, room - lineWidth(end)), '  ', end), options.width);
 }
 
 // The end of a path says more than its start.
@@ -64,12 +64,12 @@ function withoutShellNoise(command: string): string {
 }
 
 /** What the call was given and what it gave back. */
-export function callDetails(call: CallItem, look: RenderOptions): Line[] {
+export function callDetails(call: CallItem, options: RenderOptions): Line[] {
 	const {result} = call;
 	const diff = getDiff(call);
-	const presented = presentedLines(call, look);
-	const given = diff ? diffLines(diff, look) : presented ?? inputLines(call, look);
-	const returned = !result || ((diff ?? presented) && !result.isError) ? [] : resultLines(result, look, startsRun(call));
+	const presented = presentedLines(call, options);
+	const given = diff ? diffLines(diff, options) : presented ?? inputLines(call, options);
+	const returned = !result || ((diff ?? presented) && !result.isError) ? [] : resultLines(result, options, startsRun(call));
 	return [...given, ...given.length > 0 && returned.length > 0 ? [[]] : [], ...returned];
 }
 
@@ -80,24 +80,24 @@ export function withoutRepeats(call: CallItem): CallItem {
 }
 
 /** A checklist, a plan or questions. */
-export function presentedLines(call: CallItem, look: RenderOptions): Line[] | undefined {
+export function presentedLines(call: CallItem, options: RenderOptions): Line[] | undefined {
 	const text = presentedText(call);
 	const checklist = getTodos(call)?.flatMap(({subject, status}) =>
-		indent(flowText(subject, narrower(look, 2), status === 'completed' ? styles.faint : undefined), [todoMarks[status]]));
+		indent(flowText(subject, narrower(options, 2), status === 'completed' ? styles.faint : undefined), [todoMarks[status]]));
 	if (text === undefined || checklist?.length) {
 		return checklist;
 	}
 
-	return markdownLines(text, look);
+	return markdownLines(text, options);
 }
 
-export function resultLines({text, images, isError, isBackground}: ToolResult, look: RenderOptions, isRun = false): Line[] {
+export function resultLines({text, images, isError, isBackground}: ToolResult, options: RenderOptions, isRun = false): Line[] {
 	// What starts a background run is answered with instructions for the model.
-	if (isRun && isBackground && !look.highlighter?.(text).length) {
+	if (isRun && isBackground && !options.highlighter?.(text).length) {
 		return [];
 	}
 
-	const body = isRun && !isError ? markdownLines(text, look) : flowText(text, look, isError ? styles.bad : undefined);
+	const body = isRun && !isError ? markdownLines(text, options) : flowText(text, options, isError ? styles.bad : undefined);
 	return [...text.trim() === '' ? [] : body, ...images.map(image => imageLine(image))];
 }
 
@@ -105,14 +105,14 @@ export function imageLine({mediaType, bytes, name}: Media): Line {
 	return [span(`[${[name && firstWords(name), mediaType, formatBytes(bytes)].filter(Boolean).join(', ')}]`, styles.faint)];
 }
 
-function inputLines(call: CallItem, look: RenderOptions): Line[] {
+function inputLines(call: CallItem, options: RenderOptions): Line[] {
 	return Object.entries(call.input).flatMap(([key, value]) => {
 		if (key === 'command' && call.tool === 'Bash') {
-			return indent(codeRows(value, 'bash', look).flatMap(row => flow(row, narrower(look, 2))), [span('$ ', styles.faint)]);
+			return indent(codeRows(value, 'bash', options).flatMap(row => flow(row, narrower(options, 2))), [span('$ ', styles.faint)]);
 		}
 
 		const label = span(`${key}: `, styles.faint);
-		return value.includes('\n') ? [[label], ...indent(flowText(value, narrower(look, 2)), line('  '))] : flow(line(label, value), look);
+		return value.includes('\n') ? [[label], ...indent(flowText(value, narrower(options, 2)), line('  '))] : flow(line(label, value), options);
 	});
 }
 
@@ -128,7 +128,7 @@ export function outcomeLine(call: CallItem): Line {
 	}
 
 	if (result.isError) {
-		return [result.isDeclined ? span('✗ declined', styles.warning) : span(`✗ ${reasonIn(result.text)}`, styles.bad)];
+		return [result.isDeclined ? span('✗ declined', styles.warning) : span(`✗ ${failureReason(result.text)}`, styles.bad)];
 	}
 
 	if (acknowledged.has(call.tool)) {
@@ -140,15 +140,15 @@ export function outcomeLine(call: CallItem): Line {
 		return status.startsWith('failed') ? [span(`✗ ${status}`, styles.bad)] : line(span('✓ ', styles.good), span(status, styles.faint));
 	}
 
-	return line(span('✓ ', styles.good), filesFound(call.tool, result) ?? successOf(result, getDiff(call)));
+	return line(span('✓ ', styles.good), filesFound(call.tool, result) ?? describeSuccess(result, getDiff(call)));
 }
 
 /** A command's exit code, and the first line of its output that speaks of an error. Other tools begin with their reason. */
-function reasonIn(text: string): string {
+function failureReason(text: string): string {
 	const rows = splitRows(text.slice(0, reasonLimit)).map(row => firstWords(row)).filter(Boolean);
 	const exit = /^Exit code \d+$/.test(rows[0] ?? '') ? rows.shift() : undefined;
-	const telling = rows.find(row => exit && /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
-	return [exit, telling].filter(Boolean).join(': ') || 'failed';
+	const errorRow = rows.find(row => exit && /error\b|\bfatal\b|\bfail|\bnot ok\b|[✗✖×]/i.test(row)) ?? rows[0];
+	return [exit, errorRow].filter(Boolean).join(': ') || 'failed';
 }
 
 /** Glob lists files, and so does Grep under a count of them. */
@@ -159,7 +159,7 @@ function filesFound(tool: string, {text}: ToolResult): Line | undefined {
 	return count > 0 ? [span(plural(count, 'file'), styles.faint)] : undefined;
 }
 
-function successOf({text, images, savedAs, isBackground}: ToolResult, diff: Diff | undefined): Line {
+function describeSuccess({text, images, savedAs, isBackground}: ToolResult, diff: Diff | undefined): Line {
 	if (diff) {
 		return diffTotals(diff);
 	}

@@ -22,10 +22,10 @@ const roles: Record<Item['kind'], string> = {
 	rewound: 'system',
 };
 
-type Row = Record<string, unknown> & {text: string; input?: Record<string, string>};
+type MessageRow = Record<string, unknown> & {text: string; input?: Record<string, string>};
 
 /** A row for each message or tool call. Scripts depend on these names. `runOf` gives the id of the run that a call started. */
-export function asJson(run: string | undefined, runOf: (item: Item) => string | undefined): Format<Row[]> {
+export function asJson(run: string | undefined, runOf: (item: Item) => string | undefined): Format<MessageRow[]> {
 	return {
 		head: [],
 		item: (item, _, isOpen) => [{
@@ -42,22 +42,22 @@ export function asJson(run: string | undefined, runOf: (item: Item) => string | 
 		mark: (text, start) => [{
 			role: 'system', kind: 'omitted', text, timestamp: undefined, rewound: false, subagent: false, at: formatAddress({run, start}), from: undefined,
 		}],
-		size: sizeOf,
+		size: jsonSize,
 		cut: (rows, room) => rows.flatMap(row => shortened(row, room)),
 	};
 }
 
-function sizeOf(rows: Row[]): number {
+function jsonSize(rows: MessageRow[]): number {
 	return rows.reduce((sum, row) => sum + JSON.stringify(row, (_, value: unknown) => value ?? null).length + 1, 0);
 }
 
 // The texts give way and the fields stay, so that the row is still one that a script can read.
-function shortened(row: Row, room: number): Row[] {
+function shortened(row: MessageRow, room: number): MessageRow[] {
 	for (let length = room; length >= 1; length *= 0.9) {
 		const cut = (text: string) => text.length > length ? `${text.slice(0, length * 2 / 3)}…${text.slice(text.length - Math.floor(length / 3))}`.toWellFormed() : text;
 		const input = row.input && Object.fromEntries(Object.entries(row.input).map(([key, value]) => [key, cut(value)]));
 		const shorter = [{...row, text: cut(row.text), ...input && {input}}];
-		if (sizeOf(shorter) <= room) {
+		if (jsonSize(shorter) <= room) {
 			return shorter;
 		}
 	}

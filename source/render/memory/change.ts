@@ -14,26 +14,26 @@ import {
 } from './page.js';
 
 /** One that a search found may lack some of its words. */
-type Change = MemoryChange & {missing?: string[]};
+type FoundChange = MemoryChange & {missing?: string[]};
 
 /** Two lines, each at most `width` wide: whose memory and which file, then the line that says the most. */
-export function changeRowLines(change: Change, options: AgentRowOptions): [Line, Line] {
+export function changeRowLines(change: FoundChange, options: AgentRowOptions): [Line, Line] {
 	const {width, now, highlighter} = options;
 	const title = dotted(nameAndPlace({...change, name: change.agent}, options), path.relative(change.key, change.path));
 	const rows = [...change.added, ...change.removed].filter(text => text.trim() !== '');
-	const gist = rows.find(text => highlighter?.(text).length) ?? rows.find(text => !/^(?:---|\s*[\w-]+:)/.test(text)) ?? rows[0] ?? '';
+	const bestRow = rows.find(text => highlighter?.(text).length) ?? rows.find(text => !/^(?:---|\s*[\w-]+:)/.test(text)) ?? rows[0] ?? '';
 	return [
 		spread(title, line(totals(change), age(change.time, now)), width),
-		truncate(dotted(missingWords(change.missing), fate(change), highlight(line(span(gist.trim(), styles.faint)), highlighter)), width),
+		truncate(dotted(missingWords(change.missing), laterChangeLabel(change), highlight(line(span(bestRow.trim(), styles.faint)), highlighter)), width),
 	];
 }
 
 /** Its first row leads to the turn that wrote it. `lineLimit` shortens a long diff. */
-export function changePageRows(change: Change, options: PageOptions & {lineLimit?: number}): PageRow[] {
+export function changePageRows(change: FoundChange, options: PageOptions & {lineLimit?: number}): PageRow[] {
 	const {width, now, lineLimit} = options;
 	const {spot, time, sessionTitle, kind} = change;
 	const when = line(time !== undefined && span(formatAgo(time, now), styles.faint));
-	const file = dotted(span(`${kind} ${path.relative(change.key, change.path)}`), totals(change), fate(change), missingWords(change.missing));
+	const file = dotted(span(`${kind} ${path.relative(change.key, change.path)}`), totals(change), laterChangeLabel(change), missingWords(change.missing));
 	const session = line(span('  in ', styles.faint), span(shortId(spot.sessionId), styles.accent), span(` ${sessionTitle ?? ''}`, styles.faint));
 	const write = transcriptTarget(spot);
 	return [
@@ -45,6 +45,6 @@ export function changePageRows(change: Change, options: PageOptions & {lineLimit
 	];
 }
 
-function fate({isDeleted, isChangedByHand}: MemoryChange): Line {
+function laterChangeLabel({isDeleted, isChangedByHand}: MemoryChange): Line {
 	return line((isDeleted || isChangedByHand) && span(isDeleted ? 'deleted since' : 'changed by hand since', styles.warning));
 }

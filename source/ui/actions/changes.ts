@@ -3,14 +3,14 @@ import type {FleetSession} from '../../fleet/types.js';
 import type {Binding} from '../app.js';
 
 /** The list and the reader have different keys to spare. */
-export function changesKey<State>(keys: string[], sessionOf: (state: State) => FleetSession | undefined): Binding<State> {
+export function changesKey<State>(keys: string[], getSession: (state: State) => FleetSession | undefined): Binding<State> {
 	return {
 		action: 'changes',
 		keys,
 		description: 'Show the session’s changed files and commits',
-		hint: ({state}) => sessionOf(state)?.path && 'changes',
+		hint: ({state}) => getSession(state)?.path && 'changes',
 		async run({app, state}) {
-			const session = sessionOf(state);
+			const session = getSession(state);
 			if (!session) {
 				throw new UserError('Select a session first.', '');
 			}

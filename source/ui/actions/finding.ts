@@ -30,13 +30,13 @@ function findInSession(screen: Screen<ReaderState>, direction: 1 | -1): void {
 	}
 
 	const {words} = sought;
-	let haystacks: SearchedFile[] = [];
+	let files: SearchedFile[] = [];
 	move(screen, async pane => {
 		const outcome = await pane.findNext(direction, async () => {
-			haystacks = await haystacksFor(screen, sought, indexed?.isThorough ?? false);
-			return haystacks;
+			files = await loadSearchedFiles(screen, sought, indexed?.isThorough ?? false);
+			return files;
 		});
-		const usedIndex = haystacks.some(({ranges}) => ranges);
+		const usedIndex = files.some(({ranges}) => ranges);
 		const more = 'to look inside words and in thinking too, which takes longer.';
 		if (outcome === 'none' && usedIndex) {
 			screen.set({indexed: {words, isThorough: true}});
@@ -54,12 +54,12 @@ function findInSession(screen: Screen<ReaderState>, direction: 1 | -1): void {
 	});
 }
 
-async function haystacksFor({app, state: {session, run, pane}}: Screen<ReaderState>, sought: FindQuery, isThorough: boolean): Promise<SearchedFile[]> {
+async function loadSearchedFiles({app, state: {session, run, pane}}: Screen<ReaderState>, sought: FindQuery, isThorough: boolean): Promise<SearchedFile[]> {
 	const texts = sought.isPhrase ? [sought.words] : sought.words.split(' ');
 	// Where the index cannot be asked, reading everything still gives the answer.
 	const answers = await Promise.all(texts.map(async text => app.host.ask('findMatchRanges', session, text).catch(() => undefined)));
 	return listSearchedFiles(run ? session.path! : pane.path, pane.path, answers, isThorough)
-		.map(haystack => haystack.path === session.path ? {...haystack, summary: session} : haystack);
+		.map(file => file.path === session.path ? {...file, summary: session} : file);
 }
 
 /** However many runs a search passes through, one step back leads to where it began. */

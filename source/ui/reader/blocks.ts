@@ -34,14 +34,14 @@ const cachedLines = 60_000;
 export class Blocks {
 	readonly conversation: Conversation;
 	readonly openGroups = new Set<Item['kind']>();
-	private readonly chosen = new Map<number, {kind: Item['kind']; isOpen: boolean}>();
+	private readonly toggledItems = new Map<number, {kind: Item['kind']; isOpen: boolean}>();
 	private readonly cache = new Map<number, Block>();
 	private lineCount = 0;
 	private libraries = librariesLoaded();
-	private readonly look: RenderOptions;
+	private readonly renderOptions: RenderOptions;
 
 	constructor({path, summary, cwd, highlighter, hasColour, hasCursor}: BlockSource) {
-		this.look = {
+		this.renderOptions = {
 			width: 80,
 			now: Date.now(),
 			hasColour: hasColour ?? paletteFor(process.stdout) === 'colour',
@@ -52,23 +52,23 @@ export class Blocks {
 		};
 		this.conversation = new Conversation(path, {
 			summary,
-			abridge: entry => abridge(entry, this.look.highlighter, hasCursor === false),
-			isFolded: key => !this.chosen.get(key)?.isOpen,
+			abridge: entry => abridge(entry, this.renderOptions.highlighter, hasCursor === false),
+			isFolded: key => !this.toggledItems.get(key)?.isOpen,
 			// Many sessions think before every call, so even one line each would double their length.
-			hidesThinking: ({key}) => !this.openGroups.has('thinking') && !this.chosen.has(key),
+			hidesThinking: ({key}) => !this.openGroups.has('thinking') && !this.toggledItems.has(key),
 		});
 	}
 
 	get highlighter(): Highlighter | undefined {
-		return this.look.highlighter;
+		return this.renderOptions.highlighter;
 	}
 
 	get cwd(): string | undefined {
-		return this.look.cwd;
+		return this.renderOptions.cwd;
 	}
 
 	setHighlighter(highlighter: Highlighter | undefined): void {
-		this.look.highlighter = highlighter;
+		this.renderOptions.highlighter = highlighter;
 		// What is kept of a huge message depends on where the matches are.
 		this.conversation.pages.clear();
 		this.clear();
@@ -76,8 +76,8 @@ export class Blocks {
 
 	/** One comes whenever any session changes on disk, and seldom alters which items there are. */
 	setSummary(summary: Summary): void {
-		const shapeOf = ({rewound, repeats, undelivered}: Summary) => [rewound, repeats, undelivered];
-		if (!isDeepStrictEqual(shapeOf(summary), shapeOf(this.conversation.summary))) {
+		const itemLayout = ({rewound, repeats, undelivered}: Summary) => [rewound, repeats, undelivered];
+		if (!isDeepStrictEqual(itemLayout(summary), itemLayout(this.conversation.summary))) {
 			this.clear();
 		}
 
@@ -85,8 +85,8 @@ export class Blocks {
 	}
 
 	setWidth(width: number): void {
-		if (width !== this.look.width || this.libraries !== librariesLoaded()) {
-			this.look.width = width;
+		if (width !== this.renderOptions.width || this.libraries !== librariesLoaded()) {
+			this.renderOptions.width = width;
 			this.libraries = librariesLoaded();
 			this.clear();
 		}
@@ -105,7 +105,7 @@ export class Blocks {
 	}
 
 	isOpen({key, kind}: Pick<Item, 'key' | 'kind'>): boolean {
-		return this.chosen.get(key)?.isOpen ?? this.openGroups.has(kind);
+		return this.toggledItems.get(key)?.isOpen ?? this.openGroups.has(kind);
 	}
 
 	setOpen({key, kind}: Pick<Item, 'key' | 'kind'>, isOpen: boolean): void {
@@ -113,7 +113,7 @@ export class Blocks {
 			this.clear();
 		}
 
-		this.chosen.set(key, {kind, isOpen});
+		this.toggledItems.set(key, {kind, isOpen});
 	}
 
 	/** Opens the rewound turns that hide an item. */
@@ -140,9 +140,9 @@ export class Blocks {
 			this.openGroups.add(group);
 		}
 
-		for (const [key, {kind}] of this.chosen) {
+		for (const [key, {kind}] of this.toggledItems) {
 			if (kind === group) {
-				this.chosen.delete(key);
+				this.toggledItems.delete(key);
 			}
 		}
 
@@ -163,7 +163,7 @@ export class Blocks {
 		if (!block) {
 			const isOpen = this.isOpen(item);
 			const shown = isOpen ? this.conversation.withSavedOutput(item) : item;
-			block = {...renderItem(shown, this.conversation.previous(item.key), isOpen, this.look), key: item.key, item};
+			block = {...renderItem(shown, this.conversation.previous(item.key), isOpen, this.renderOptions), key: item.key, item};
 			if (this.cache.size > cachedBlocks || this.lineCount > cachedLines) {
 				this.clear();
 			}

@@ -50,11 +50,11 @@ export class Finder {
 
 		// With no match to go by, what was said or done is meant, and not the thinking before it.
 		const wanted = keys.length > 1 ? keys.find(key => isMatch(key)) ?? keys.find(key => whole.at(key)?.kind !== 'thinking') : undefined;
-		this.land(wanted ?? keys[0] ?? offset, 1, true);
+		this.goToItem(wanted ?? keys[0] ?? offset, 1, true);
 	}
 
-	/** `loadHaystacks` is called only if the current item has no further match. */
-	async nextMatch(direction: number, loadHaystacks?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
+	/** `loadFiles` is called only if the current item has no further match. */
+	async nextMatch(direction: number, loadFiles?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
 		this.cancel();
 		const rows = this.viewport.rows();
 		const isFirst = this.hit === undefined;
@@ -79,18 +79,18 @@ export class Finder {
 		// What is folded in the current item has not been looked at yet.
 		const start = block.key - (isFolded ? direction / 4 : 0);
 		const plan = async (): Promise<Scan> => ({
-			searchRanges: planSearchRanges(this.whole(), await loadHaystacks?.() ?? [], {from: start, direction, isFirst}),
+			searchRanges: planSearchRanges(this.whole(), await loadFiles?.() ?? [], {from: start, direction, isFirst}),
 			direction,
 			isWanted: (item, conversation) => this.matches(item, conversation),
 		});
-		return this.seek(plan(), key => this.land(key, direction, false));
+		return this.seek(plan(), key => this.goToItem(key, direction, false));
 	}
 
 	async nextPrompt(direction: number): Promise<FindOutcome> {
 		this.cancel();
 		const from = this.cursor.current()?.key;
-		const legs = from === undefined ? [] : [{conversation: this.blocks.conversation, from}];
-		return this.seek({searchRanges: legs, direction, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
+		const searchRanges = from === undefined ? [] : [{conversation: this.blocks.conversation, from}];
+		return this.seek({searchRanges, direction, isWanted: opensTurn}, key => this.cursor.jumpTo(key));
 	}
 
 	/** The conversation with nothing folded or shortened. */
@@ -122,7 +122,7 @@ export class Finder {
 		return 'found';
 	}
 
-	private land(key: number, direction: number, isOpening: boolean): void {
+	private goToItem(key: number, direction: number, isOpening: boolean): void {
 		const [top] = this.viewport.rows();
 		if (top && !isOpening) {
 			this.viewport.put(top, 0);

@@ -177,10 +177,10 @@ export class Reader implements Pane {
 	}
 
 	/** Goes to the next match in the file, round the end if need be, or gives one that is in another of the haystacks. */
-	async findNext(direction: 1 | -1, loadHaystacks?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
+	async findNext(direction: 1 | -1, loadFiles?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
 		// The search reads the file as it is now, so the screen must know of whatever it may find.
 		this.poll();
-		return this.finder.nextMatch(direction, loadHaystacks);
+		return this.finder.nextMatch(direction, loadFiles);
 	}
 
 	stopSearching(): void {

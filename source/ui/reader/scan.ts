@@ -14,12 +14,12 @@ export type TranscriptMatch = {path: string; key: number};
 const sliceMilliseconds = 12;
 
 /** The next item that is wanted. It pauses often, so that keys are still answered in a huge file. */
-export async function scan({searchRanges: legs, direction, isWanted}: Scan, signal: AbortSignal): Promise<TranscriptMatch | undefined> {
+export async function scan({searchRanges, direction, isWanted}: Scan, signal: AbortSignal): Promise<TranscriptMatch | undefined> {
 	let pauseAt = performance.now() + sliceMilliseconds;
-	for (const leg of legs) {
-		for (const item of itemsOf(leg, direction)) {
-			if (item && isWanted(item, leg.conversation)) {
-				return {path: leg.conversation.pages.path, key: item.key};
+	for (const searchRange of searchRanges) {
+		for (const item of walkItems(searchRange, direction)) {
+			if (item && isWanted(item, searchRange.conversation)) {
+				return {path: searchRange.conversation.pages.path, key: item.key};
 			}
 
 			if (performance.now() > pauseAt) {
@@ -37,10 +37,10 @@ export async function scan({searchRanges: legs, direction, isWanted}: Scan, sign
 }
 
 /** Gives nothing once for each range, as a chance to pause. */
-function * itemsOf({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...leg}: SearchRange, direction: number): Generator<Item | undefined> {
+function * walkItems({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...searchRange}: SearchRange, direction: number): Generator<Item | undefined> {
 	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
 	const farEnd = direction * Number.POSITIVE_INFINITY;
-	const {from = -farEnd, to = farEnd} = leg;
+	const {from = -farEnd, to = farEnd} = searchRange;
 	const inReach = ranges.filter(([start, end]) => end > Math.min(from, to) && start <= Math.max(from, to));
 	for (const [start, end] of direction > 0 ? inReach : inReach.reverse()) {
 		// A result is shown by its call, which comes before it.

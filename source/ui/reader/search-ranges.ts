@@ -11,7 +11,7 @@ import type {SearchRange} from './scan.js';
 export type SearchedFile = {path: string; ranges?: ByteRange[]; summary?: Summary};
 
 // About half a second of reading.
-const mostBytesReadWhole = 12e6;
+const maxBytesReadWhole = 12e6;
 
 // So much is read on each side of the screen in any case, since the index lacks some of what is drawn.
 const nearbyBytes = 500_000;
@@ -26,11 +26,11 @@ export function listSearchedFiles(transcript: string, onScreen: string, answers:
 	const files = [...new Set([transcript, ...runs, onScreen])].map(path => ({path, size: 0, birthtimeMs: 0, ...statIfExists(path)}));
 	const hasIndex = !isThorough && answers.length > 0 && !answers.includes(undefined);
 	const ranges = new Map<string, ByteRange[]>();
-	let budget = mostBytesReadWhole;
+	let budget = maxBytesReadWhole;
 	for (const {path, size} of files.toSorted((a, b) => Number(b.path === onScreen) - Number(a.path === onScreen) || a.size - b.size)) {
-		const stretches = hasIndex ? known.filter(file => file.path === path && file.indexedTo <= size) : [];
-		if (size > budget && stretches.length > 0) {
-			ranges.set(path, stretches.flatMap(({ranges, indexedTo}): ByteRange[] => [...ranges, [indexedTo, Number.POSITIVE_INFINITY]]));
+		const indexed = hasIndex ? known.filter(file => file.path === path && file.indexedTo <= size) : [];
+		if (size > budget && indexed.length > 0) {
+			ranges.set(path, indexed.flatMap(({ranges, indexedTo}): ByteRange[] => [...ranges, [indexedTo, Number.POSITIVE_INFINITY]]));
 		} else {
 			budget -= size;
 		}
@@ -41,22 +41,22 @@ export function listSearchedFiles(transcript: string, onScreen: string, answers:
 }
 
 /** Once round: the rest of this transcript, the others, and this one up to where it began. A first search tries all of this one first. */
-export function * planSearchRanges(conversation: Conversation, haystacks: SearchedFile[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<SearchRange> {
-	const inOrder = direction > 0 ? haystacks : haystacks.toReversed();
+export function * planSearchRanges(conversation: Conversation, files: SearchedFile[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<SearchRange> {
+	const inOrder = direction > 0 ? files : files.toReversed();
 	const index = inOrder.findIndex(({path}) => path === conversation.pages.path);
 	const known = inOrder[index]?.ranges;
-	const ranges = known && merged([...known, [from - nearbyBytes, from + nearbyBytes]]);
+	const ranges = known && mergeRanges([...known, [from - nearbyBytes, from + nearbyBytes]]);
 	const upToStart = {conversation, to: from, ranges};
 	yield * [{conversation, from, ranges}, ...isFirst ? [upToStart] : []];
 	for (const {path, summary, ranges} of [...inOrder.slice(index + 1), ...inOrder.slice(0, Math.max(0, index))]) {
-		yield {conversation: new Conversation(path, {summary}), ranges: ranges && merged(ranges)};
+		yield {conversation: new Conversation(path, {summary}), ranges: ranges && mergeRanges(ranges)};
 	}
 
 	yield * isFirst ? [] : [upToStart];
 }
 
 // Ranges that only touch stay apart, as each may begin with a result whose call lies further back.
-function merged(ranges: ByteRange[]): ByteRange[] {
+function mergeRanges(ranges: ByteRange[]): ByteRange[] {
 	const result: ByteRange[] = [];
 	for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
 		const last = result.at(-1);

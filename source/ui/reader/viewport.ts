@@ -3,13 +3,13 @@ import type {Block, Blocks} from './blocks.js';
 
 export type ViewportRow = {block: Block; index: number};
 
-/** `of` is how many rows the item had, so that the place can be found again at another width. */
-type Place = {key: number; index: number; of: number};
+/** `rowCount` is how many rows the item had, so that the place can be found again at another width. */
+type ScrollPosition = {key: number; index: number; rowCount: number};
 
 export class Viewport {
 	height = 24;
 	/** Absent at the end, where the view follows what is written. */
-	private top: Place | undefined;
+	private top: ScrollPosition | undefined;
 
 	constructor(private readonly blocks: Blocks) {}
 
@@ -39,12 +39,12 @@ export class Viewport {
 	/** Scrolls until a row is this many rows from the top of the screen, or as near as the ends allow. */
 	put(row: ViewportRow, screenRow: number): void {
 		const {block, index} = this.walk(row, -screenRow).at(-1)!;
-		this.top = {key: block.key, index, of: block.lines.length};
+		this.top = {key: block.key, index, rowCount: block.lines.length};
 	}
 
 	/** After a change of size, brings back a row of the old layout if it has gone off the screen. */
 	keep({block, index}: ViewportRow): void {
-		const row = this.rowAt({key: block.key, index, of: block.lines.length});
+		const row = this.rowAt({key: block.key, index, rowCount: block.lines.length});
 		if (row && !this.shows(row)) {
 			this.put(row, Math.floor(this.height / 3));
 		}
@@ -58,13 +58,13 @@ export class Viewport {
 		this.top = undefined;
 	}
 
-	private rowAt({key, index, of}: Place): ViewportRow | undefined {
+	private rowAt({key, index, rowCount}: ScrollPosition): ViewportRow | undefined {
 		const block = this.blocks.at(key);
 		if (block?.key !== key) {
 			return block && {block, index: 0};
 		}
 
-		return {block, index: index <= block.lead ? index : Math.floor(index * block.lines.length / of)};
+		return {block, index: index <= block.lead ? index : Math.floor(index * block.lines.length / rowCount)};
 	}
 
 	/** The row and up to `count` more after it, or before it if negative. */

@@ -26,7 +26,7 @@ declare module '../app.js' {
 }
 
 // Colouring more than this would hold up the keys, so the diffs are then opened a file at a time.
-const mostDiffLines = 2000;
+const maxDiffLines = 2000;
 
 const changesKeys: Array<Binding<State>> = [
 	{
@@ -34,7 +34,7 @@ const changesKeys: Array<Binding<State>> = [
 		keys: ['enter'],
 		description: 'Open the selected file, or read the turn that made the edit or the commit',
 		hint({state}) {
-			const target = targetOf(state);
+			const target = selectedTarget(state);
 			return target && ('path' in target ? 'open the file' : 'read the turn');
 		},
 		run: follow,
@@ -97,8 +97,8 @@ async function load(screen: Screen<State>): Promise<void> {
 /** Loads the syntax colours first, so that the code is never drawn without them. */
 async function rowsFor(app: App, subject: Changes | ChangedFile, firstWidth: number): Promise<(width: number) => ChangeLine[]> {
 	const rowsAt = (width: number) => {
-		const look = {width, now: Date.now(), hasColour: app.host.palette === 'colour', canExpand: true};
-		return 'files' in subject ? changesLines(subject, look, diffLength(subject) > mostDiffLines) : fileLines(subject, look);
+		const options = {width, now: Date.now(), hasColour: app.host.palette === 'colour', canExpand: true};
+		return 'files' in subject ? changesLines(subject, options, diffLength(subject) > maxDiffLines) : fileLines(subject, options);
 	};
 
 	await withLibraries(() => rowsAt(firstWidth));
@@ -110,14 +110,14 @@ function diffLength({files}: Changes): number {
 }
 
 /** Deep in a long diff no edit is in sight, and the diff itself leads to the last of its edits. */
-function targetOf({shown: {selected, top}}: State): ChangeLine['target'] {
+function selectedTarget({shown: {selected, top}}: State): ChangeLine['target'] {
 	const at = (selected ?? top)?.at;
 	return selected?.target ?? (at === undefined ? undefined : {at});
 }
 
 async function follow({app, state}: Screen<State>): Promise<void> {
 	const {session, changes} = state;
-	const target = targetOf(state);
+	const target = selectedTarget(state);
 	if (target && 'path' in target) {
 		await app.open({view: 'changes', session, file: changes!.files.find(({path}) => path === target.path)});
 	} else if (target) {

@@ -29,7 +29,7 @@ export const find: View<Request, State> = {
 				description: 'Go to the next match',
 				hint: 'search',
 				run({state: {within, field, onAccept = () => findNext(within, 1)}}) {
-					close(within, soughtAs(field.text) ?? within.state.sought);
+					close(within, toFindQuery(field.text) ?? within.state.sought);
 					onAccept();
 				},
 			},
@@ -49,13 +49,13 @@ export const find: View<Request, State> = {
 function Find({screen}: ScreenProps<State>) {
 	const {within, field: {text}} = useStore(screen);
 	useEffect(() => {
-		move(within, pane => pane.search((soughtAs(text) ?? within.state.sought)?.highlighter));
+		move(within, pane => pane.search((toFindQuery(text) ?? within.state.sought)?.highlighter));
 	}, [within, text]);
 	return <TextField screen={screen} prompt='/'/>;
 }
 
 /** What is typed is sought as it stands, as in less, though without regard to case or accents. */
-function soughtAs(text: string): FindQuery | undefined {
+function toFindQuery(text: string): FindQuery | undefined {
 	const term = {...createTerm(text), isAnywhere: true};
 	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term]), isPhrase: true};
 }
