@@ -4,20 +4,21 @@ import {UserError, isSystemError, describeError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import type {Session} from '../catalog/session.js';
-import type {Hunk} from '../claude/records/entry.js';
 import {listRuns, readRunDetails, runId} from '../claude/layout.js';
 import {comparablePath, pathInside} from '../claude/paths.js';
+import {fileText} from '../claude/records/edits.js';
+import {readRecordedChanges, type Backup, type RecordedChanges, type RecordedEdit} from '../claude/records/recorded-changes.js';
 import {findRun} from '../claude/records/side-files.js';
 import {formatAddress} from '../transcript/address.js';
+import {countLines, type Diff} from '../transcript/diff.js';
 import {isRewound} from '../transcript/summary.js';
 import {findCommits, type Commit} from './commits.js';
-import {countLines, groupConsecutiveEdits} from './net.js';
-import {fileText, readRecordedChanges, type Backup, type RecordedChanges, type RecordedEdit, type CompletedCall} from './recorded.js';
+import {groupConsecutiveEdits} from './net.js';
 
 /** `at` is the address of the call, and `agent` the subagent that made it. */
 export type EditSummary = {at: string; tool: string; timestamp?: number; agent?: string; isRewound: boolean};
 
-export type FileDiff = {edits: EditSummary[]; hunks: Hunk[]; isNumbered: boolean};
+export type FileDiff = Diff & {edits: EditSummary[]};
 
 export type ChangedFile = {
 	path: string;
@@ -56,25 +57,32 @@ export async function readChanges(session: Session, paths: string[] = []): Promi
 		agent: agents.get(edit.run),
 		isRewound: edit.run === undefined && isRewound(session, edit.start),
 	});
-	const files = [...byFile].filter(([file]) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted, session.cwd))).map(([, edits]) => {
-		const [first] = edits as [RecordedEdit];
-		const groups = groupConsecutiveEdits(edits, first.original === undefined ? backupBefore(first, backups, session) : undefined);
-		const hunks = groups.flatMap(({hunks}) => hunks);
-		return {
-			path: first.path,
-			name: pathInside(first.path, session.cwd) ?? first.path,
-			added: countLines(hunks, '+'),
-			removed: countLines(hunks, '-'),
-			isNew: groups[0]!.isNew,
-			isNet: groups.length === 1 && groups[0]!.isExact,
-			diffs: groups.map(({edits, hunks, isNumbered}) => ({edits: edits.map(edit => describe(edit)), hunks, isNumbered})),
-		};
-	}).sort((a, b) => a.name < b.name ? -1 : 1);
+	const isWanted = (file: string) => paths.length === 0 || paths.some(wanted => isNamedBy(file, wanted, session.cwd));
+	const files = [...byFile]
+		.filter(([file]) => isWanted(file))
+		.map(([, edits]) => toChangedFile(edits, session, backups, describe))
+		.sort((a, b) => a.name < b.name ? -1 : 1);
 	const isChanged = ({added, removed, isNew, isNet}: ChangedFile) => added + removed > 0 || isNew || !isNet;
 	return {
 		files: files.filter(file => isChanged(file)),
 		unchanged: files.filter(file => !isChanged(file)).map(({name}) => name),
 		commits: paths.length > 0 ? [] : await findCommits(uniqueByTime(all.flatMap(({gitCommands}) => gitCommands))),
+	};
+}
+
+function toChangedFile(edits: RecordedEdit[], session: Session, backups: Backup[], describe: (edit: RecordedEdit) => EditSummary): ChangedFile {
+	const first = edits[0]!;
+	const backup = first.original === undefined ? backupBefore(first, backups, session) : undefined;
+	const groups = groupConsecutiveEdits(edits, backup);
+	const hunks = groups.flatMap(({hunks}) => hunks);
+	return {
+		path: first.path,
+		name: pathInside(first.path, session.cwd) ?? first.path,
+		added: countLines(hunks, '+'),
+		removed: countLines(hunks, '-'),
+		isNew: groups[0]!.isNew,
+		isNet: groups.length === 1 && groups[0]!.isExact,
+		diffs: groups.map(({edits, hunks, isNumbered}) => ({edits: edits.map(edit => describe(edit)), hunks, isNumbered})),
 	};
 }
 
@@ -87,7 +95,11 @@ function readWithRuns({path: transcript, cwd}: Session): {all: RecordedChanges[]
 		try {
 			return readRecordedChanges(file, run, cwd);
 		} catch (error) {
-			throw isSystemError(error) ? new UserError(`${file} cannot be read: ${describeError(error)}.`, 'Check that it is still there and that you may read it.') : error;
+			if (isSystemError(error)) {
+				throw new UserError(`${file} cannot be read: ${describeError(error)}.`, 'Check that it is still there and that you may read it.');
+			}
+
+			throw error;
 		}
 	};
 
@@ -103,7 +115,7 @@ function readWithRuns({path: transcript, cwd}: Session): {all: RecordedChanges[]
 }
 
 /** By time, and each call once: a resumed session or a forked subagent may repeat records. */
-function uniqueByTime<Call extends CompletedCall & {finishedAt?: number}>(calls: Call[]): Call[] {
+function uniqueByTime<Call extends {callId: string; finishedAt?: number}>(calls: Call[]): Call[] {
 	const seen = new Set<string>();
 	return calls.filter(({callId}) => !seen.has(callId) && seen.add(callId)).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
 }

@@ -1,7 +1,7 @@
 // The commits that a session made, from what git printed.
 import {second} from '../basics/time.js';
+import type {RecordedCommand} from '../claude/records/recorded-changes.js';
 import {formatAddress} from '../transcript/address.js';
-import type {RecordedCommand} from './recorded.js';
 
 /** `sha` is unknown for a commit that git made quietly, once its repository is gone. */
 export type Commit = {sha?: string; subject: string; isAmend: boolean; at: string; timestamp?: number};
@@ -16,15 +16,15 @@ const gitTimeout = 5 * second;
 
 export async function findCommits(commands: RecordedCommand[]): Promise<Commit[]> {
 	const found: Commit[] = [];
-	for (const step of commands.filter(({command, sha}) => sha !== undefined || mayCommit.test(command))) {
-		const rest = commits.exec(step.command)?.[1];
+	for (const step of commands.filter(({input, commit}) => commit !== undefined || mayCommit.test(input.command!))) {
+		const rest = commits.exec(step.input.command!)?.[1];
 		const made = {isAmend: /^[^\n]*\s--amend\b/.test(rest ?? ''), at: formatAddress(step), timestamp: step.timestamp};
 		// A command can fail after its commit is made, so what git printed counts either way.
-		const printed = [...step.output.matchAll(summaryLine)].map(([, sha, subject]) => ({...made, sha, subject: subject!.trim()}));
+		const printed = [...step.result.text.matchAll(summaryLine)].map(([, sha, subject]) => ({...made, sha, subject: subject!.trim()}));
 		found.push(...printed);
-		if (printed.length === 0 && (step.sha !== undefined || (rest !== undefined && hasSucceeded(step)))) {
+		if (printed.length === 0 && (step.commit !== undefined || (rest !== undefined && hasSucceeded(step)))) {
 			const subject = messageFlag.exec(rest ?? '')?.slice(1).find(Boolean)?.replaceAll(/\\(["$`\\])/g, '$1').trim() ?? '';
-			found.push({...made, sha: step.sha ?? await shaFromRepository(step, subject), subject});
+			found.push({...made, sha: step.commit ?? await shaFromRepository(step, subject), subject});
 		}
 	}
 
@@ -32,7 +32,7 @@ export async function findCommits(commands: RecordedCommand[]): Promise<Commit[]
 }
 
 // A pipe or a later command hides git's exit code.
-function hasSucceeded({command, output, isError}: RecordedCommand): boolean {
+function hasSucceeded({input: {command = ''}, result: {text: output, isError}}: RecordedCommand): boolean {
 	return !isError && !command.includes('--dry-run') && !/nothing (?:added )?to commit|no changes added|^(?:fatal|error):|running in background/im.test(output);
 }
 

@@ -80,14 +80,14 @@ function readFileChanges(file: WrittenFile, provenance: Provenance): MemoryChang
 	const calls = new Map(edits.flatMap(edit => callAt(edit).map(call => [call, edit] as const)));
 	const isIndex = file.path === path.join(owner.key, memoryIndexName);
 	// A subagent's results do not hold the text that it changed, but it has read that text, or been given it.
-	const withoutOriginal = new Set([...calls].filter(([call]) => call.found === undefined).map(([, edit]) => edit.transcript));
+	const withoutOriginal = new Set([...calls].filter(([call]) => call.original === undefined).map(([, edit]) => edit.transcript));
 	const observations = [
 		...provenance.readsOfPaths(edits.map(edit => edit.path)).filter(read => withoutOriginal.has(read.transcript)).flatMap(read => callAt(read)),
 		...isIndex ? [...withoutOriginal].flatMap(transcript => givenIndex(transcript, edits)) : [],
 	];
 	const today = readMarkdown(file.path);
 	const events = [...observations, ...calls.keys()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
-	events.push({kind: 'look', found: today.problem === undefined ? today.text : undefined});
+	events.push({kind: 'seen', original: today.problem === undefined ? today.text : undefined});
 	const steps = replay(events, owner.scope === 'auto' && !isIndex);
 	const isDeleted = !statIfExists(file.path);
 	return [...calls].flatMap(([call, {sessionId, transcript, start, timestamp}]) => {
@@ -116,7 +116,7 @@ function givenIndex(transcript: string, edits: IndexedEdit[]): FileEvent[] {
 		const {prompt, time} = readFirstContext(transcript) ?? {};
 		const {directory, index} = prompt?.memory ?? {};
 		const isThisFile = edits.some(edit => path.dirname(edit.path) === directory);
-		return isThisFile && index !== undefined && withoutWarning(index) === index ? [{kind: 'look', found: `${index}\n`, time}] : [];
+		return isThisFile && index !== undefined && withoutWarning(index) === index ? [{kind: 'seen', original: `${index}\n`, time}] : [];
 	});
 }
 

@@ -30,7 +30,6 @@ export type BranchState = {
 };
 
 type Link = {
-	uuid: string;
 	parent?: string;
 	start: number;
 	end: number;
@@ -59,8 +58,8 @@ export class Branches {
 	) {}
 
 	/** Returns false for a record that was seen before. */
-	add(link: Link): boolean {
-		const {uuid, parent, start, end, startsTurn} = link;
+	add(uuid: string, link: Link): boolean {
+		const {parent, start, end, startsTurn} = link;
 		const {state} = this;
 		const id = hashText(uuid);
 		const parentId = parent === undefined ? undefined : hashText(parent);

@@ -1,10 +1,11 @@
 // A transcript as a reader sees it: results joined to their calls, repeats left out, retries counted and rewound turns labelled.
+import {pairingLimit} from '../claude/records/call-tracker.js';
 import type {Entry} from '../claude/records/entry.js';
 import {readSavedOutput} from '../claude/records/side-files.js';
 import {taskSubjectIn} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import type {Item} from './item.js';
-import {Pages, type Keyed} from './pages.js';
+import {Pages, maxEntriesPerLine, type Keyed} from './pages.js';
 import {emptySummary, isShown, type Summary} from './summary.js';
 
 export type ConversationOptions = {
@@ -17,8 +18,8 @@ export type ConversationOptions = {
 	hidesThinking?: (thinking: Keyed) => boolean;
 };
 
-// How many entries may lie between a call and its result, or between two versions of a checklist.
-const reach = 256;
+// How many entries may lie between two versions of a checklist.
+const checklistReach = 256;
 
 // A task is looked for this far back. Nearly all are created within it, and its pages fit in the cache.
 const taskReachBytes = 3e6;
@@ -46,7 +47,7 @@ export class Conversation {
 			}
 
 			if (range && this.options.isFolded?.(labelKey(range))) {
-				return this.next(Math.max(entry.key, range[1] - 1));
+				return this.atOrAfter(Math.max(entry.key + 1, labelKeyAt(range[1])));
 			}
 
 			if (this.standsAlone(entry)) {
@@ -80,13 +81,23 @@ export class Conversation {
 	/** The item with this key, or what now stands in its place. */
 	at(key: number): Item | undefined {
 		const range = this.rangeAt(key);
-		return range && this.options.isFolded?.(labelKey(range)) ? this.label(range) : this.next(key - 0.25) ?? this.previous(key);
+		return range && this.options.isFolded?.(labelKey(range)) ? this.label(range) : this.atOrAfter(key) ?? this.previous(key);
+	}
+
+	atOrAfter(key: number): Item | undefined {
+		return this.next(key - 1);
+	}
+
+	/** The first item from a byte offset on. If rewound turns start exactly there, that is their label. */
+	firstFrom(offset: number): Item | undefined {
+		const range = this.rangeAt(offset);
+		return this.atOrAfter(range?.[0] === offset ? labelKey(range) : offset);
 	}
 
 	/** The keys of the items that show the record at this offset. A result is shown by its call. */
 	keysFor(offset: number): number[] {
 		const keys: number[] = [];
-		for (const entry of this.pages.before(offset + reach)) {
+		for (const entry of this.pages.before(offset + maxEntriesPerLine)) {
 			if (entry.end <= offset) {
 				break;
 			}
@@ -139,7 +150,8 @@ export class Conversation {
 		if (entry.kind === 'notice' && entry.notice === 'error') {
 			const [previous] = this.pages.before(entry.key);
 			const retries = entry.retries ?? (previous?.kind === 'notice' ? previous.retries : undefined);
-			return {...entry, isRewound, text: retries ? `${entry.text} (retried ${retries === 1 ? 'once' : `${retries} times`})` : entry.text};
+			const times = retries === 1 ? 'once' : `${retries} times`;
+			return {...entry, isRewound, text: retries ? `${entry.text} (retried ${times})` : entry.text};
 		}
 
 		if (entry.kind !== 'call') {
@@ -170,11 +182,12 @@ export class Conversation {
 	private todosBefore({key, start, isSidechain}: Keyed): string | undefined {
 		let passed = 0;
 		for (const other of this.pages.before(key)) {
-			if (other.kind === 'call' && other.tool === 'TodoWrite' && other.isSidechain === isSidechain && this.rangeAt(other.start) === this.rangeAt(start)) {
+			const isSameBranch = other.isSidechain === isSidechain && this.rangeAt(other.start) === this.rangeAt(start);
+			if (other.kind === 'call' && other.tool === 'TodoWrite' && isSameBranch) {
 				return other.input.todos;
 			}
 
-			if (++passed > reach) {
+			if (++passed > checklistReach) {
 				break;
 			}
 		}
@@ -191,7 +204,7 @@ export class Conversation {
 			}
 
 			passed += Number(other.isSidechain === isSidechain);
-			if (passed > reach) {
+			if (passed > pairingLimit) {
 				break;
 			}
 		}
@@ -206,11 +219,15 @@ export class Conversation {
 	}
 
 	private rangeAt(offset: number): ByteRange | undefined {
-		return this.summary.rewound.find(([start, end]) => offset >= start && offset < end - 1);
+		return this.summary.rewound.find(([start, end]) => offset >= start && offset < labelKeyAt(end));
 	}
 }
 
-// Just before the first entry that it covers.
 function labelKey([start]: ByteRange): number {
-	return start - 0.5;
+	return labelKeyAt(start);
+}
+
+// A label takes the offset of the newline before the turns that it covers, which is no entry's key.
+function labelKeyAt(offset: number): number {
+	return offset - 1;
 }

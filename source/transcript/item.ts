@@ -13,6 +13,11 @@ export type Item = {key: number; isRewound: boolean; isParallel?: boolean} & (
 /** `earlierTodos` is the checklist that a TodoWrite replaced. */
 export type CallItem = ToolCall & {result?: ToolResult; earlierTodos?: string};
 
+/** The offset that an address gives to lead to this item. */
+export function itemOffset(item: Item): number {
+	return item.kind === 'rewound' ? item.range[0] : item.key;
+}
+
 export function opensTurn(item: Item): boolean {
 	if (item.kind === 'notice') {
 		return !item.isSidechain && item.notice === 'message';

@@ -13,8 +13,9 @@ export type Keyed<Value = Entry> = Value & {key: number};
 
 type Page = {entries: Keyed[]; weight: number; isFinal: boolean};
 
+export const maxEntriesPerLine = 1024;
+
 const pageBytes = 64 * 1024;
-const maxEntriesPerLine = 1024;
 const minimumWeight = 512;
 const maxCacheWeight = 8 * 1024 * 1024;
 
@@ -52,6 +53,12 @@ export class Pages {
 
 	clear(): void {
 		this.forget(() => true);
+	}
+
+	/** The entry with exactly this key. */
+	at(key: number): Keyed | undefined {
+		const [entry] = this.after(key - 1);
+		return entry?.key === key ? entry : undefined;
 	}
 
 	* after(key: number): Generator<Keyed> {

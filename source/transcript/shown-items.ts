@@ -1,11 +1,15 @@
 // The items that `show` prints, reachable from any address and in either direction.
 import {UserError} from '../basics/errors.js';
+import type {Entry} from '../claude/records/entry.js';
 import {Conversation, type ConversationOptions} from './conversation.js';
 import type {Item} from './item.js';
 
 export type ShownItems = {
 	next: (key: number) => Item | undefined;
 	previous: (key: number) => Item | undefined;
+	/** The first item from this offset on, and the last item up to it. */
+	firstFrom: (offset: number) => Item | undefined;
+	lastUntil: (offset: number) => Item | undefined;
 	/** The item that shows the record at this offset, or else the nearest. */
 	at: (start: number) => Item | undefined;
 	/** With the output that Claude Code saved beside the transcript. */
@@ -24,9 +28,11 @@ type ShowOptions = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 
 export function shownTranscript(path: string, {summary, abridge, thinking, rewound, wanted = -1}: ShowOptions): ShownItems {
 	const isFolded = (key: number): boolean => !rewound && key !== conversation.labelOver(wanted);
-	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded, hidesThinking: ({start}) => !thinking && start !== wanted});
-	const step = (direction: 'next' | 'previous') => (key: number) => {
-		let item = conversation[direction](key);
+	const hidesThinking = ({start}: Entry) => !thinking && start !== wanted;
+	const conversation: Conversation = new Conversation(path, {summary, abridge, isFolded, hidesThinking});
+	// Rewound turns that are printed need no label, so the step is repeated past it.
+	const skipLabel = (found: Item | undefined, direction: 'next' | 'previous') => {
+		let item = found;
 		while (item?.kind === 'rewound' && !isFolded(item.key)) {
 			item = conversation[direction](item.key);
 		}
@@ -39,11 +45,13 @@ export function shownTranscript(path: string, {summary, abridge, thinking, rewou
 		return item;
 	};
 
-	const [next, previous] = [step('next'), step('previous')];
+	const previous = (key: number) => skipLabel(conversation.previous(key), 'previous');
 	return {
-		next,
+		next: key => skipLabel(conversation.next(key), 'next'),
 		previous,
-		at: start => next((conversation.keysFor(start)[0] ?? start) - 0.25) ?? previous(start),
+		firstFrom: offset => skipLabel(conversation.firstFrom(offset), 'next'),
+		lastUntil: offset => previous(offset + 1),
+		at: start => skipLabel(conversation.atOrAfter(conversation.keysFor(start)[0] ?? start), 'next') ?? previous(start),
 		opened: item => conversation.withSavedOutput(item),
 		end: conversation.pages.size,
 	};
@@ -53,8 +61,10 @@ export function shownTranscript(path: string, {summary, abridge, thinking, rewou
 export function shownPrompts(prompts: Array<{text: string; timestamp: number}>): ShownItems {
 	const items = promptItems(prompts);
 	return {
-		next: key => items[Math.floor(key) + 1],
-		previous: key => items[Math.ceil(key) - 1],
+		next: key => items[key + 1],
+		previous: key => items[key - 1],
+		firstFrom: offset => items[offset],
+		lastUntil: offset => items[Math.min(offset, items.length - 1)],
 		at: start => items[start],
 		opened: item => item,
 		end: items.length,

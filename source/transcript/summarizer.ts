@@ -1,26 +1,26 @@
 // Folds records into a summary. Its state is plain data, so a later process can carry on from it.
 import {day} from '../basics/time.js';
+import {CallTracker} from '../claude/records/call-tracker.js';
+import type {Content} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/records/record.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
+import {toTrackedCall, toTrackedResult, type FileEdit, type TrackedCall, type TrackedResult} from './calls.js';
 import {addCost, trackBudget, type CostState} from './cost.js';
-import {trackEdit, type EditState, type FileEdit} from './edits.js';
 import {addActivity, addContextSize, addLaunch, addOrigin, addTeam, isInherited, type EnvelopeState} from './envelope.js';
 import {afterOperation, undeliveredIn} from './queue.js';
-import {trackRead} from './note-reads.js';
 import {emptySummary, type Summary} from './summary.js';
 import {addLeafSummary, trackLeaf, trackTitle, type TitleState} from './title.js';
 import {startsTurn, trackTurn, type TurnState} from './turns.js';
 import {addUsage, type Responses} from './usage.js';
-import {endShell, trackWork, summarizeWork, type WorkState} from './work.js';
+import {addCompletedCall, endShell, trackWork, summarizeWork, type WorkState} from './work.js';
 
-export type {FileEdit} from './edits.js';
+export type {FileEdit} from './calls.js';
 
-export type SummarizerState = EditState & EnvelopeState & WorkState & CostState & TitleState & TurnState & {
+export type SummarizerState = EnvelopeState & WorkState & CostState & TitleState & TurnState & {
 	branches?: BranchState;
 	responses: Responses;
-	pendingReads?: FileEdit[];
 };
 
 type NewRecord = {record: TranscriptRecord; start: number; end: number};
@@ -28,6 +28,7 @@ type NewRecord = {record: TranscriptRecord; start: number; end: number};
 export class Summarizer {
 	private readonly state: SummarizerState;
 	private readonly branches: Branches;
+	private readonly calls: CallTracker<TrackedCall, TrackedResult>;
 	private readonly latestTime = Date.now() + day;
 	private edits: FileEdit[] = [];
 	private reads: FileEdit[] = [];
@@ -35,9 +36,11 @@ export class Summarizer {
 	/** `id` is the session's, from the file's name; a subagent run has none. */
 	constructor(private readonly id: string | undefined, earlier?: {state: SummarizerState; loadChain: () => Chain}) {
 		this.state = earlier?.state ?? {
-			summary: emptySummary(), responses: [], pendingEdits: [], editedPaths: [], queue: [], pendingSummaries: [],
+			summary: emptySummary(), responses: [], unpaired: {calls: [], results: []}, editedPaths: [], queue: [], pendingSummaries: [],
 		};
 		this.branches = new Branches(this.state.branches, earlier?.loadChain);
+		this.calls = new CallTracker(this.state.unpaired);
+		this.state.unpaired = this.calls.unpaired;
 	}
 
 	/** Returns the line's records, less those that were in the file before. */
@@ -55,7 +58,6 @@ export class Summarizer {
 		const {summary, queue, pendingSummaries} = this.state;
 		const undelivered = undeliveredIn(queue);
 		return {
-			...summary,
 			...summarizeWork(this.state),
 			foreignTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
 			prompts: summary.prompts + undelivered.length,
@@ -124,8 +126,7 @@ export class Summarizer {
 	private addMessage(message: Message, start: number, end: number): boolean {
 		const {uuid, parent, entrypoint, response, contents} = message;
 		const isOwn = this.id === undefined || !message.isSidechain;
-		if (uuid !== undefined && !this.branches.add({
-			uuid,
+		const link = {
 			parent: isOwn ? parent : undefined,
 			start,
 			end,
@@ -133,30 +134,45 @@ export class Summarizer {
 			startsTurn: isOwn && contents.some(content => startsTurn(content)),
 			isShell: contents[0]?.kind === 'shell',
 			isMidTurn: response !== undefined || contents[0]?.kind === 'result',
-		})) {
+		};
+		const isRepeat = uuid !== undefined && !this.branches.add(uuid, link);
+		if (isRepeat) {
 			return false;
 		}
 
 		this.addEnvelope(message, start, isOwn);
 		for (const content of contents) {
-			const edit = trackEdit(this.state, content, message, start);
-			if (edit) {
-				this.edits.push(edit);
-			}
-
-			const read = trackRead(this.state, content, message, start);
-			if (read) {
-				this.reads.push(read);
-			}
-
+			this.trackCall(content, message, start, isOwn);
 			if (isOwn) {
 				trackTurn(this.state, content, message);
 				trackTitle(this.state, content);
-				trackWork(this.state, content, message, isInherited(message, this.id));
+				trackWork(this.state, content, message);
 			}
 		}
 
 		return true;
+	}
+
+	private trackCall(content: Content, message: Message, start: number, isOwn: boolean): void {
+		const {calls} = this;
+		let pair;
+		if (content.kind === 'call') {
+			pair = calls.addCall(toTrackedCall(content, message, {start, isOwn, isInherited: isInherited(message, this.id)}));
+		} else if (content.kind === 'result') {
+			pair = calls.addResult(toTrackedResult(content, message, isOwn, calls.findCall(content.callId)));
+		}
+
+		if (!pair) {
+			return;
+		}
+
+		addCompletedCall(this.state, pair);
+		const {edit, noteRead} = pair.result.isError ? {} : pair.call;
+		if (edit) {
+			this.edits.push(edit);
+		} else if (noteRead) {
+			this.reads.push(noteRead);
+		}
 	}
 
 	private addEnvelope(message: Message, start: number, isOwn: boolean): void {

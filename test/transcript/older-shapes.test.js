@@ -101,7 +101,7 @@ describe('record types', () => {
 
 	test.each([['text'], [['a', 'list']], [{originalFile: null, structuredPatch: [null, {lines: [1]}]}], [null]])('a toolUseResult of %j is read', toolUseResult => {
 		const transcript = newTranscript().tool('Edit', {file_path: '/a.js', old_string: null, new_string: 'b'}, 'ok', {toolUseResult});
-		expect(itemsOf(transcript)).toMatchObject([{edit: {changes: [{before: '', after: 'b'}]}, result: {text: 'ok'}}]);
+		expect(itemsOf(transcript)).toMatchObject([{edit: {replacements: [{before: '', after: 'b'}]}, result: {text: 'ok'}}]);
 	});
 
 	test('a tool that the API ran itself has its result', () => {

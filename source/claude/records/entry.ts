@@ -30,12 +30,18 @@ export type ToolCall = {
 	tool: string;
 	/** The input, with anything nested written out as text. */
 	input: Record<string, string>;
-	/** For tools that change a file: which, and each piece before and after. */
-	edit?: {path: string; changes: Array<{before: string; after: string}>};
+	/** Present for the tools that change a file. */
+	edit?: ProposedEdit;
 	/** For a TaskUpdate, the subject of its task. A `Conversation` looks it up, since the call has only a number. */
 	task?: string;
 };
 
+export type Replacement = {before: string; after: string; isEverywhere: boolean};
+
+/** What a call asks to have changed. A Write is one replacement, of nothing by the whole text. */
+export type ProposedEdit = {path: string; replacements: Replacement[]};
+
+/** A part of a diff. Each line starts with `+`, `-` or a space. */
 export type Hunk = {oldStart: number; newStart: number; lines: string[]};
 
 export type ToolResult = {

@@ -76,6 +76,13 @@ export function readTranscriptLines(descriptor: number, from: number, to: number
 	return readRecords(descriptor, from, to, {isRecord});
 }
 
+/** Rules out most lines by their bytes, without parsing them. It may pass a line wrongly, but never fails one that holds a prompt. */
+export function mayHoldPrompt(line: Buffer): boolean {
+	// Inside a JSON string these quotes would be escaped, so text that merely mentions the fields does not match.
+	const isReplyOrResult = line.includes('"role":"assistant"') || line.includes('"toolUseResult":');
+	return !isReplyOrResult || line.includes('}{"parentUuid"');
+}
+
 function isRecord(value: JsonObject): boolean {
 	return typeof value.type === 'string' && ['sessionId', 'parentUuid', 'leafUuid', 'uuid'].some(key => key in value);
 }

@@ -4,6 +4,7 @@ import {isSystemError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {asObject, asText} from '../../basics/json.js';
 import {isSessionId, runId} from '../layout.js';
+import {CallTracker} from './call-tracker.js';
 import {skim} from './skim.js';
 import {toBlocks} from './tool-blocks.js';
 
@@ -36,24 +37,27 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 }
 
 function readRunNames(parent: string): Map<string, RunName> {
-	const byCall = new Map<unknown, RunName>();
-	const byRun = new Map<string, RunName>();
-	// A text that begins with a capital is found many times sooner than one that begins with a quote.
-	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || (byCall.size > 0 && line.includes('agentId"'));
+	const tracker = new CallTracker<{callId: string; name: RunName}, {callId: string; run: string}>();
+	const names = new Map<string, RunName>();
+	// The opening quote is left out because a search for text that begins with a capital is many times quicker.
+	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || line.includes('agentId"');
 	for (const {value: record} of skim(parent, 0, mayMatter)) {
 		const blocks = toBlocks(asObject(record.message).content);
-		for (const {id, input} of blocks.filter(({name}) => name === 'Task' || name === 'Agent')) {
+		const pairs = blocks.filter(({name}) => name === 'Task' || name === 'Agent').map(({id, input}) => {
 			const {subagent_type: agent, description} = asObject(input);
-			byCall.set(id, {agent: asText(agent) ?? 'general-purpose', description: asText(description)});
-		}
+			return tracker.addCall({callId: String(id), name: {agent: asText(agent) ?? 'general-purpose', description: asText(description)}});
+		});
 
 		// The call's result names the run, and so do its progress records while it is still going.
 		const run = asText(asObject(record.toolUseResult).agentId ?? asObject(record.data).agentId);
-		const name = byCall.get(blocks[0]?.tool_use_id ?? record.parentToolUseID);
-		if (run !== undefined && name) {
-			byRun.set(run, name);
+		if (run !== undefined && !names.has(run)) {
+			pairs.push(tracker.addResult({callId: String(blocks[0]?.tool_use_id ?? record.parentToolUseID), run}));
+		}
+
+		for (const {call, result} of pairs.filter(pair => pair !== undefined)) {
+			names.set(result.run, call.name);
 		}
 	}
 
-	return byRun;
+	return names;
 }

@@ -1,6 +1,7 @@
 import {
 	asArray, asNumber, asObject, asText, isObject, type JsonObject,
 } from '../../basics/json.js';
+import {readProposedEdit} from './edits.js';
 import type {Media, Hunk, ToolCall, ToolResult} from './entry.js';
 import {tagText, withoutInjectedTags} from './tags.js';
 import {checklistText, questionsText} from './tools.js';
@@ -19,7 +20,7 @@ export function readToolCall(block: JsonObject): ToolCall {
 		callId: asText(block.id) ?? '',
 		tool,
 		input: Object.fromEntries(Object.entries(raw).map(([key, value]) => [key, listText(tool, key, value) ?? valueText(value, 0)])),
-		edit: readEdit(tool, raw),
+		edit: readProposedEdit(tool, raw),
 	};
 }
 
@@ -89,22 +90,6 @@ export function readMedia(block: JsonObject): Media {
 		mediaType: asText(source.media_type) ?? asText(block.type) ?? 'image',
 		bytes: Buffer.byteLength(asText(source.data) ?? '', source.type === 'text' ? 'utf8' : 'base64'),
 		name: asText(block.title),
-	};
-}
-
-function readEdit(tool: string, input: JsonObject): ToolCall['edit'] {
-	const path = asText(input.file_path) ?? asText(input.notebook_path);
-	if (path === undefined || !['Write', 'Edit', 'MultiEdit', 'NotebookEdit'].includes(tool)) {
-		return undefined;
-	}
-
-	const pieces = tool === 'MultiEdit' ? asArray(input.edits).map(edit => asObject(edit)) : [input];
-	return {
-		path,
-		changes: pieces.map(piece => ({
-			before: asText(piece.old_string) ?? '',
-			after: asText(piece.new_string) ?? asText(piece.content) ?? asText(piece.new_source) ?? '',
-		})),
 	};
 }
 

@@ -15,11 +15,10 @@ export function abridge(entry: Entry, highlighter?: Highlighter, isPreview = fal
 	const outputLimit = outputLimits[isPreview ? 'preview' : 'reader'];
 	const cut = (text: string, limit = Math.min(messageLimit, outputLimit)) => text.length > limit ? shorten(text, highlighter) : text;
 	if (entry.kind === 'call') {
-		return {
-			...entry,
-			input: Object.fromEntries(Object.entries(entry.input).map(([key, value]) => [key, cut(value, outputLimit)])),
-			edit: entry.edit && {...entry.edit, changes: entry.edit.changes.map(({before, after}) => ({before: cut(before, outputLimit), after: cut(after, outputLimit)}))},
-		};
+		const cutInput = (text: string) => cut(text, outputLimit);
+		const input = Object.fromEntries(Object.entries(entry.input).map(([key, value]) => [key, cutInput(value)]));
+		const replacements = entry.edit?.replacements.map(whole => ({...whole, before: cutInput(whole.before), after: cutInput(whole.after)})) ?? [];
+		return {...entry, input, edit: entry.edit && {...entry.edit, replacements}};
 	}
 
 	if (entry.kind === 'result') {

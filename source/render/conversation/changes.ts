@@ -1,11 +1,9 @@
-// What a session changed, as styled lines for the picker and the terminal, and as JSON.
-import {shellNote, type ChangedFile, type Changes, type FileDiff, type EditSummary} from '../../changes/changes.js';
+// What a session changed, as styled lines for the picker and the terminal.
+import {shellNote, type ChangedFile, type Changes, type EditSummary} from '../../changes/changes.js';
 import type {Commit} from '../../changes/commits.js';
-import {countLines} from '../../changes/net.js';
-import type {Hunk} from '../../claude/records/entry.js';
 import {diffLines, lineTotals} from './diff.js';
 import {flow, flowText, type RenderOptions} from './render-options.js';
-import {formatPath, formatTime, isoTime, plural} from '../text/format.js';
+import {formatPath, formatTime, plural} from '../text/format.js';
 import {textWidth} from '../text/layout.js';
 import {dotted, line, span, styles, type Line} from '../text/line.js';
 
@@ -67,7 +65,7 @@ export function fileLines(file: ChangedFile, options: RenderOptions): ChangeLine
 		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), options), ...why].map(line => ({line})),
 		...diffs.flatMap(diff => [
 			...diff.edits.flatMap(edit => withTarget({at: edit.at}, flow(editLine(edit, options), options))),
-			...diffLines({...diff, path}, options).map(line => ({line, at: diff.edits.at(-1)!.at})),
+			...diffLines(diff, options, path).map(line => ({line, at: diff.edits.at(-1)!.at})),
 		]),
 	];
 }
@@ -76,37 +74,4 @@ function editLine({tool, agent, timestamp, at, isRewound}: EditSummary, options:
 	const time = timestamp !== undefined && formatTime(timestamp, options.now);
 	const facts = [agent === undefined ? tool : `${tool} by ${agent}`, time, isRewound && 'rewound', addressNote(at, options)];
 	return [span(`▸ ${facts.filter(Boolean).join(' · ')}`, styles.faint)];
-}
-
-/** Scripts depend on these names. */
-export function changesJson({files, commits}: Changes, isStat: boolean): Array<Record<string, unknown>> {
-	return [
-		...files.map(file => ({
-			type: 'file',
-			path: file.path,
-			added: file.added,
-			removed: file.removed,
-			created: file.isNew,
-			net: file.isNet,
-			diff: isStat ? undefined : unifiedDiff(file),
-			edits: file.diffs.flatMap(({edits}) => edits).map(({at, tool, agent, timestamp, isRewound}) => ({
-				at, tool, agent, timestamp: isoTime(timestamp), rewound: isRewound,
-			})),
-		})),
-		...commits.map(({sha, subject, isAmend, at, timestamp}) => ({type: 'commit', sha, subject, amend: isAmend, at, timestamp: isoTime(timestamp)})),
-	];
-}
-
-/** As git writes it, so that `git apply` takes a net diff. */
-function unifiedDiff({name, isNew, diffs}: ChangedFile): string {
-	const file = name.replace(/^\//, '');
-	const hunkRows = ({hunks, isNumbered}: FileDiff) => hunks.flatMap(hunk => [isNumbered ? hunkHeader(hunk) : '@@', ...hunk.lines]);
-	return [isNew ? '--- /dev/null' : `--- a/${file}`, `+++ b/${file}`, ...diffs.flatMap(diff => hunkRows(diff)), ''].join('\n');
-}
-
-function hunkHeader(hunk: Hunk): string {
-	const kept = hunk.lines.filter(row => row.startsWith(' ')).length;
-	// An empty range is named by the line before it.
-	const range = (start: number, count: number) => count === 1 ? start : `${count === 0 ? Math.max(0, start - 1) : start},${count}`;
-	return `@@ -${range(hunk.oldStart, kept + countLines([hunk], '-'))} +${range(hunk.newStart, kept + countLines([hunk], '+'))} @@`;
 }

@@ -1,19 +1,16 @@
 import {diffWordsWithSpace} from 'diff';
-import {countLines, diffFragment} from '../../changes/net.js';
 import type {Hunk} from '../../claude/records/entry.js';
+import {countLines, diffFragment, type Diff} from '../../transcript/diff.js';
 import type {CallItem} from '../../transcript/item.js';
 import {indent} from '../text/layout.js';
 import {highlight, line, plainText, printable, restyle, span, styles, type Line, type Style} from '../text/line.js';
 import {codeRows} from './code.js';
 import {flow, narrower, type RenderOptions} from './render-options.js';
 
-/** Line numbers are known only where Claude Code recorded the diff, or the whole file is. With a `path`, the code is in syntax colours. */
-export type Diff = {hunks: Hunk[]; isNumbered: boolean; path?: string};
-
 const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};
 
 // The reader lays a call out between two keystrokes.
-const mostChangedLines = 500;
+const maxChangedLines = 500;
 
 // Code is coloured this many rows at a time, since a long text is not coloured at all.
 const rowsColoured = 150;
@@ -23,7 +20,7 @@ export function getDiff({tool, edit, result}: CallItem): Diff | undefined {
 		return undefined;
 	}
 
-	const hunks = result?.patch ?? edit.changes.flatMap(piece => diffFragment(piece, mostChangedLines));
+	const hunks = result?.patch ?? edit.replacements.flatMap(replacement => diffFragment(replacement, {maxChangedLines}));
 	return {hunks: hunks.map(hunk => withoutRemarks(hunk)), isNumbered: result?.patch !== undefined || tool === 'Write'};
 }
 
@@ -36,8 +33,10 @@ export function lineTotals(added: number, removed: number): Line {
 	return line(hasAdded && span(`+${added}`, styles.good), removed > 0 && span(`${hasAdded ? ' ' : ''}-${removed}`, styles.bad));
 }
 
-export function diffLines({hunks, isNumbered, path}: Diff, options: RenderOptions): Line[] {
-	const digits = String(Math.max(0, ...hunks.map(({oldStart, newStart, lines}) => Math.max(oldStart, newStart) + lines.length - 1))).length;
+/** With the file's `path`, the code is in syntax colours. */
+export function diffLines({hunks, isNumbered}: Diff, options: RenderOptions, path?: string): Line[] {
+	const lastNumbers = hunks.map(({oldStart, newStart, lines}) => Math.max(oldStart, newStart) + lines.length - 1);
+	const digits = String(Math.max(0, ...lastNumbers)).length;
 	return hunks.map(hunk => withoutRemarks(hunk)).flatMap(({oldStart, newStart, lines}, hunkIndex) => {
 		const coloured = path === undefined || !options.hasColour ? undefined : inSyntaxColours(lines, path, options);
 		let [before, after] = [oldStart, newStart];

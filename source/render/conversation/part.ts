@@ -1,5 +1,5 @@
 // Chooses the part of a conversation that was asked for, and marks what is left out with how to get it.
-import {opensTurn, type Item} from '../../transcript/item.js';
+import {itemOffset, opensTurn, type Item} from '../../transcript/item.js';
 import type {ShownItems} from '../../transcript/shown-items.js';
 import {formatCount} from '../text/format.js';
 
@@ -77,13 +77,13 @@ export async function * printPart<Output>(job: PrintJob<Output>): AsyncGenerator
 	}
 }
 
-// The offsets reach just past an item's key, and past the label of turns that were rewound there.
+// The anchor is the item that the part grows from.
 function findAnchor(shown: ShownItems, {around, from = 0, until, tail}: Part): Item | undefined {
 	if (around !== undefined) {
 		return shown.at(around);
 	}
 
-	return until === undefined && tail === undefined ? shown.next(from - 0.75) : shown.previous(until === undefined ? shown.end : until + 0.25);
+	return until === undefined && tail === undefined ? shown.firstFrom(from) : shown.lastUntil(until ?? shown.end);
 }
 
 async function selectItems<Output>(job: PrintJob<Output>, anchor: Item, used: number): Promise<Selection> {
@@ -119,7 +119,7 @@ async function * printAlone<Output>(job: PrintJob<Output>, item: Item, {room, ma
 		return;
 	}
 
-	const start = Math.ceil(item.key);
+	const start = itemOffset(item);
 	const full = format.mark(`The rest is left out: ${howToGet({...partStartingAt(part, start), maxChars})}`, start);
 	const mark = format.size(full) <= room * 0.6 ? full : format.mark('The rest needs a higher limit', start);
 	const left = Math.max(0, room - format.size(mark));
@@ -176,15 +176,15 @@ async function formatItem<Output>(job: PrintJob<Output>, item: Item, previous: I
 	return format.item(isOpen ? shown.opened(item) : item, previous, isOpen);
 }
 
-function gapMark<Output>({format, part: {maxChars}, howToGet}: PrintJob<Output>, direction: Direction, {key}: Item): Output {
-	const start = Math.ceil(key);
+function gapMark<Output>({format, part: {maxChars}, howToGet}: PrintJob<Output>, direction: Direction, item: Item): Output {
+	const start = itemOffset(item);
 	return direction === 'next'
 		? format.mark(`Later messages are left out: ${howToGet({from: start, maxChars})}`, start)
 		: format.mark(`Earlier messages are left out: ${howToGet({until: start, maxChars})}`, start);
 }
 
-function cutMark<Output>({format, part, howToGet}: PrintJob<Output>, {key}: Item, maxChars: number): Output {
-	const start = Math.ceil(key);
+function cutMark<Output>({format, part, howToGet}: PrintJob<Output>, item: Item, maxChars: number): Output {
+	const start = itemOffset(item);
 	const again = howToGet({...partStartingAt(part, start), maxChars});
 	return format.mark(`Cut short, as it needs about ${formatCount(maxChars)} characters: ${again}`, start);
 }

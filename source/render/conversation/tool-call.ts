@@ -1,13 +1,14 @@
 import type {Media, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
 import {presentedText, startsRun, subjectKey, subjectText, getTodos, toolName} from '../../claude/records/tools.js';
+import type {Diff} from '../../transcript/diff.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../text/format.js';
 import {indent, lineWidth, sliceLine, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line} from '../text/line.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
-import {diffLines, getDiff, diffTotals, type Diff} from './diff.js';
+import {diffLines, getDiff, diffTotals} from './diff.js';
 import {flow, flowText, firstWords, narrower, splitRows, type RenderOptions} from './render-options.js';
 import {markdownLines} from './markdown.js';
 

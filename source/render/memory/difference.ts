@@ -21,7 +21,7 @@ export function totals({added, removed}: Difference): Line {
 
 /** With no more than `limit` of its lines, and a count of the rest. */
 export function differenceRows({hunks}: Difference, {width, highlighter}: PageOptions, limit = Number.POSITIVE_INFINITY): PageRow[] {
-	const all = hunks.flatMap((hunk, index) => index === 0 ? hunk : [' ⋮', ...hunk]);
+	const all = hunks.flatMap(({lines}, index) => index === 0 ? lines : [' ⋮', ...lines]);
 	const shown = all.length > limit + 1 ? all.slice(0, limit) : all;
 	const lines = shown.flatMap(text => {
 		const style = signStyles[text[0]!] ?? styles.faint;

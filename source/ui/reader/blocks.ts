@@ -127,8 +127,8 @@ export class Blocks {
 	/** Reveals an item, even thinking that is hidden, and opens it too. */
 	uncover(key: number): void {
 		this.reveal(key);
-		const [entry] = this.conversation.pages.after(key - 0.25);
-		const item = entry?.kind === 'thinking' && entry.key === key ? entry : this.conversation.at(key);
+		const entry = this.conversation.pages.at(key);
+		const item = entry?.kind === 'thinking' ? entry : this.conversation.at(key);
 		if (item) {
 			this.setOpen(item, true);
 		}

@@ -76,8 +76,8 @@ export class Finder {
 			return 'found';
 		}
 
-		// What is folded in the current item has not been looked at yet.
-		const start = block.key - (isFolded ? direction / 4 : 0);
+		// What is folded in the current item has not been searched yet, so the scan starts one key short of it.
+		const start = isFolded ? block.key - direction : block.key;
 		const plan = async (): Promise<Scan> => ({
 			searchRanges: planSearchRanges(this.whole(), await loadFiles?.() ?? [], {from: start, direction, isFirst}),
 			direction,

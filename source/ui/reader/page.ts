@@ -109,8 +109,11 @@ export class Page<Row extends AnyRow> implements Pane {
 
 	async findNext(direction: 1 | -1): Promise<'found' | 'none'> {
 		const hits = this.rows.flatMap((row, index) => this.matchesIn(row).length > 0 ? [index] : []);
-		const from = this.cursor !== undefined && hits.includes(this.cursor) ? this.cursor : this.top - 0.5;
-		const hit = direction > 0 ? hits.find(index => index > from) ?? hits[0] : hits.findLast(index => index < from) ?? hits.at(-1);
+		// The search goes on from the match under the cursor, and otherwise starts at the top of the screen.
+		const current = hits.find(index => index === this.cursor);
+		const hit = direction > 0
+			? hits.find(index => current === undefined ? index >= this.top : index > current) ?? hits[0]
+			: hits.findLast(index => index < (current ?? this.top)) ?? hits.at(-1);
 		if (hit !== undefined) {
 			this.goTo(hit);
 		}

@@ -44,9 +44,10 @@ function * walkItems({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], .
 	const inReach = ranges.filter(([start, end]) => end > Math.min(from, to) && start <= Math.max(from, to));
 	for (const [start, end] of direction > 0 ? inReach : inReach.reverse()) {
 		// A result is shown by its call, which comes before it.
-		const low = Math.min(start, ...conversation.keysFor(start)) - 0.25;
-		const [first, last] = direction > 0 ? [Math.max(from, low), Math.min(to, end - 1)] : [Math.min(from, end), Math.max(to, low)];
-		for (let item = step(first); item && (item.key - last) * direction <= 0; item = step(item.key)) {
+		const lowestKey = Math.min(start, ...conversation.keysFor(start));
+		const startAfter = direction > 0 ? Math.max(from, lowestKey - 1) : Math.min(from, end);
+		const lastKey = direction > 0 ? Math.min(to, end - 1) : Math.max(to, lowestKey);
+		for (let item = step(startAfter); item && (item.key - lastKey) * direction <= 0; item = step(item.key)) {
 			yield item;
 		}
 

@@ -1,0 +1,105 @@
+// What the summariser keeps of a call or a result until its other half comes. Both are saved with the index, so they are short.
+import type {Effects} from '../claude/records/effects.js';
+import type {ToolCall, ToolResult} from '../claude/records/entry.js';
+import type {Message} from '../claude/records/message.js';
+import {subjectText} from '../claude/records/tools.js';
+import type {PendingCall} from './summary.js';
+
+/** A call that changed a file, or read a Markdown file, and did not fail. */
+export type FileEdit = {
+	path: string;
+	callId: string;
+	/** The offset of the call's record. */
+	start: number;
+	timestamp?: number;
+	/** The session that made the call. In a fork it may be the parent. */
+	origin?: string;
+};
+
+type CallSource = {
+	start: number;
+	/** False for a call by a subagent, in an old transcript that holds its runs too. */
+	isOwn: boolean;
+	/** A fork copied the call from its parent. */
+	isInherited: boolean;
+};
+
+export type TrackedCall = PendingCall & CallSource & {
+	callId: string;
+	/** The conversation went on without its result, so it is no longer pending. */
+	isAbandoned?: true;
+	edit?: FileEdit;
+	/** Any Markdown file may be a note, as memory can be kept in any folder. */
+	noteRead?: FileEdit;
+	/** What a background shell or a schedule is for. */
+	label: string;
+	cron?: string;
+	/** The id of the shell, task or schedule that it acts on. */
+	target?: string;
+	runsGit: boolean;
+	opensPullRequest: boolean;
+};
+
+export type TrackedResult = {
+	callId: string;
+	isOwn: boolean;
+	isError: boolean;
+	isDenied: boolean;
+	/** Its text is the status of a background task that has ended. */
+	reportsEnd: boolean;
+	effects: Effects;
+	printedCommits: string[];
+	pullRequests: string[];
+};
+
+const lineLength = 200;
+
+const pullRequestLink = /https?:\/\/[\w.:-]+\/[\w./-]{1,200}?\/(?:pull|merge_requests|pull-requests)\/\d+/g;
+// What git prints for a commit: `[main 1a2b3c4] Subject`.
+const commitLine = /^\[[^\]\n]{1,200} ([\da-f]{7,40})] /gm;
+// Older releases mark a denial only by its wording.
+const olderDenial = /^(?:Claude requested permissions to|Permission to use .* (?:has been|was) (?:auto-)?denied)/;
+
+export function toTrackedCall(call: ToolCall, {timestamp, origin, sessionId}: Message, source: CallSource): TrackedCall {
+	const {callId, tool, input, edit} = call;
+	const {command = '', file_path: file} = input;
+	const use = (path: string): FileEdit => ({path, callId, start: source.start, timestamp, origin: origin ?? sessionId});
+	return {
+		...source,
+		callId,
+		tool,
+		text: oneLine(subjectText(call)),
+		edit: edit && use(edit.path),
+		noteRead: tool === 'Read' && file?.endsWith('.md') ? use(file) : undefined,
+		label: oneLine(input.description ?? input.prompt ?? ''),
+		cron: input.cron && oneLine(input.cron),
+		target: (input.task_id ?? input.shell_id ?? input.bash_id ?? input.id)?.slice(0, lineLength),
+		runsGit: /\bgit\b/.test(command),
+		opensPullRequest: /\b[pm]r create\b/.test(command),
+	};
+}
+
+/** Most output is never searched for commits and links, since its `call` shows that there are none. */
+export function toTrackedResult(result: ToolResult, {effects = {}}: Message, isOwn: boolean, call: TrackedCall | undefined): TrackedResult {
+	const {callId, text, isError, isDeclined} = result;
+	const {runsGit = true, opensPullRequest = true} = call ?? {};
+	return {
+		callId,
+		isOwn,
+		isError,
+		isDenied: isError && (effects.isDenied === true || isDeclined === true || olderDenial.test(text.slice(0, 1000))),
+		reportsEnd: /^(?:completed|failed|killed|stopped)\b/.test(text),
+		effects,
+		printedCommits: runsGit ? [...text.matchAll(commitLine)].map(match => match[1]!) : [],
+		pullRequests: opensPullRequest ? findPullRequests(text) : [],
+	};
+}
+
+export function findPullRequests(text: string): string[] {
+	return text.includes('://') ? text.match(pullRequestLink) ?? [] : [];
+}
+
+export function oneLine(text: string): string {
+	const line = text.slice(0, lineLength * 2).replaceAll(/\s+/g, ' ').trim();
+	return (line.length > lineLength ? `${line.slice(0, lineLength - 1)}…` : line).toWellFormed();
+}
