@@ -114,13 +114,14 @@ function readWithRuns({path: transcript, cwd}: Session): {all: RecordedChanges[]
 	};
 }
 
-/** By time, and each call once: a resumed session or a forked subagent may repeat records. */
+/** Sorts calls by time and keeps each once, since a resumed session or a forked subagent may repeat records. */
 function uniqueByTime<Call extends {callId: string; finishedAt?: number}>(calls: Call[]): Call[] {
 	const seen = new Set<string>();
 	return calls.filter(({callId}) => !seen.has(callId) && seen.add(callId)).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
 }
 
-// A background subagent's edit makes no backup, so the first backup may already hold it.
+// The file's text before an edit, from Claude Code's backup. A backup that is newer than the edit is of no use:
+// a background subagent's edit makes none, so the first backup may already hold that edit.
 function backupBefore(edit: RecordedEdit, backups: Backup[], {claudeDir, id}: Session): string | null | undefined {
 	const backup = backups.find(backup => comparablePath(backup.path) === comparablePath(edit.path));
 	if (!backup || (backup.time ?? 0) > (edit.finishedAt ?? Number.POSITIVE_INFINITY)) {
@@ -135,14 +136,14 @@ function backupBefore(edit: RecordedEdit, backups: Backup[], {claudeDir, id}: Se
 	}
 }
 
-/** A whole path, or whole parts of one: `src`, `invoice.js`, `./src/invoice.js`. */
+/** Whether `wanted` is the file's path or whole parts of it: `src`, `invoice.js`, `./src/invoice.js`. */
 function isNamedBy(file: string, wanted: string, cwd: string | undefined): boolean {
 	const parts = path.posix.normalize(comparablePath(wanted)).replace(/\/$/, '');
 	if (parts === '.' || `${file}/`.startsWith(`${parts}/`)) {
 		return true;
 	}
 
-	// It must reach below the session's directory, or `src` would name every file of a project in ~/src.
+	// A match must reach below the session's directory, or `src` would name every file of a project in ~/src.
 	const above = file.length - (pathInside(file, cwd && comparablePath(cwd)) ?? file).length;
 	return file.includes(`/${parts}/`, above - parts.length - 1) || file.endsWith(`/${parts}`);
 }

@@ -7,10 +7,10 @@ import type {ByteRange} from '../jsonl/salvage.js';
 import {createTerm} from '../search/query.js';
 import type {Searcher} from './searcher.js';
 
-/** Of the session's transcript or a run's. `ranges` are records. What lies past `indexedTo` has not been indexed. */
+/** The records of a transcript or a run that may hold the text. What lies past `indexedTo` has not been indexed. */
 export type MatchRanges = {path: string; isRun: boolean; indexedTo: number; ranges: ByteRange[]};
 
-/** The index knows where words begin, so it cannot vouch for text that starts inside one. Nothing, if it cannot answer at all. */
+/** The index finds only text that starts at the beginning of a word. Returns nothing if it cannot answer at all, as for punctuation. */
 export function findMatchRanges(searcher: Searcher, id: string, text: string): MatchRanges[] | undefined {
 	const card = searcher.catalog.findCard(id);
 	const term = {...createTerm(text), isPrefix: true};

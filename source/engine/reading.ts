@@ -15,7 +15,7 @@ import {summarize} from '../transcript/summarize.js';
 import {shownPrompts, shownTranscript, type ShownItems} from '../transcript/shown-items.js';
 import {getTitle} from '../transcript/summary.js';
 
-/** As the user gave it: `around`, `from` and `until` are addresses, and may name a run. */
+/** The part that the user asked for. `around`, `from` and `until` are addresses, and may name a run. */
 export type PartRequest = Pick<Part, 'tail' | 'maxChars'> & {around?: string; from?: string; until?: string; run?: string};
 
 export type ReadingOptions = {
@@ -96,7 +96,7 @@ function parsePartRequest({tail, maxChars, run, ...addresses}: PartRequest): {pa
 	return {part: {[name]: address.start, maxChars}, run: address.run ?? run};
 }
 
-/** By its id or the start of it. */
+/** Finds a run by its id or the start of it, and gives it the shape of a session. */
 function runAsSession(session: Session, reference: string): Session {
 	const id = reference.replace(/^agent-/, '');
 	const runs = session.path === undefined ? [] : listRuns(session.path);
@@ -107,7 +107,8 @@ function runAsSession(session: Session, reference: string): Session {
 	if (file === undefined || !summary || (!runs.includes(file) && summary.recordedId !== path.basename(session.path!, '.jsonl'))) {
 		const choices = runs.slice(0, listedRuns).map(run => `  ${runId(run)}  ${readRunDetails(run).agent ?? ''}`);
 		const problem = others.length > 0 ? `“${reference}” fits ${others.length + 1} runs.` : `This session has no run “${reference}”.`;
-		throw new UserError(problem, runs.length === 0 ? 'No run of a subagent is kept with it.' : ['Its runs are:', ...choices].join('\n'), exitCodes.nothingFound);
+		const advice = runs.length === 0 ? 'No run of a subagent is kept with it.' : ['Its runs are:', ...choices].join('\n');
+		throw new UserError(problem, advice, exitCodes.nothingFound);
 	}
 
 	const {agent = summary.agent, description} = readRunDetails(file);

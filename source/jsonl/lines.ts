@@ -51,7 +51,7 @@ export function * readLines(descriptor: number, from: number, to: number, limitB
 	}
 }
 
-// The end is found first, so that a line over the limit is never held.
+// Reads a line that is longer than the buffer. Its end is found first, so that a line over the limit is never held in memory.
 function readLongLine(descriptor: number, {start, to, limitBytes}: {start: number; to: number; limitBytes: number}, scratch: Buffer): RawLine {
 	let position = start;
 	let isComplete = false;

@@ -7,14 +7,14 @@ export type PositionedRecord = {value: JsonObject; start: number; end: number};
 
 export type ParsedLine = {
 	start: number;
-	/** Where reading should go on. It stays before a fragment that may still be growing. */
+	/** Where reading should go on. It stays before an unfinished last record, which may still be being written. */
 	next: number;
 	records: PositionedRecord[];
 	fault?: 'damaged' | 'oversized';
 };
 
 type RecordOptions = {
-	/** Tells a record from an object nested in one, for objects found after a tear. */
+	/** Tells a record from an object nested in one. It is asked of the objects that follow the damaged part of a line. */
 	isRecord: (value: JsonObject) => boolean;
 	/** Reads a line that is one whole object, and gives nothing for any other. */
 	parse?: (line: string) => JsonObject | undefined;
@@ -65,7 +65,7 @@ function parseLine({start, end, bytes, isComplete}: RawLine, {isRecord, parse = 
 
 	const trailing = place(trailingObjects(bytes, salvagedUntil - start)).filter(({value}) => isRecord(value));
 	const records = [...leading, ...trailing];
-	// Records that only lack a newline between them have lost nothing. A run of NUL stands where something was.
+	// Two records that only lack a newline between them have lost nothing. Any other bytes between them, NUL included, stand for a loss.
 	const gaps = [start, ...records.map(record => record.end)].map((from, index) => [from, records[index]?.start ?? (start + bytes.length)] as const);
 	const isWhole = gaps.every(([from, to]) => bytes.toString('latin1', from - start, to - start).trim() === '');
 	return {

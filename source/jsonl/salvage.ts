@@ -1,5 +1,5 @@
-// Finds the whole objects in a line that does not parse: two on one line, half a one followed by
-// a whole one, or either among runs of NUL. Each byte is looked at twice at most.
+// Finds the whole objects in a line that does not parse: two on one line, half of one followed by
+// a whole one, or either among runs of NUL. Each byte is examined at most twice.
 
 export type ByteRange = [start: number, end: number];
 

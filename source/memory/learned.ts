@@ -1,4 +1,4 @@
-// Every change that a transcript shows to any memory. Plain data, read from the transcripts when asked.
+// Every change to a memory that a transcript shows. It is read from the transcripts when asked for, and is plain data.
 import path from 'node:path';
 import {isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
@@ -57,7 +57,7 @@ function writtenFiles(memories: MemoryFolder[], provenance: Provenance): Written
 	return [...new Map(files.map(file => [file.edits[0], file])).values(), ...others];
 }
 
-/** A memory that has gone, as an isolated agent's does with its worktree, is known by the path alone. */
+/** The owner of a memory that no longer exists, told from its path. An isolated agent's memory goes with its worktree, for example. */
 function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance: Provenance): MemoryOwner | undefined {
 	const pattern = /^(.*)\/(?:agent-memory(-local)?\/([\w-]+)|projects\/[^/]+\/memory)(?=\/)/s;
 	const [key, base = '', local, agent] = pattern.exec(file) ?? [];
@@ -70,7 +70,7 @@ function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance
 		return {key, agent: mainAgent, scope: 'auto', project};
 	}
 
-	// A `.claude` outside where the session worked is the user's own, from before it was moved.
+	// A `.claude` folder outside the session's directories is the user's own, at the path that it had before it was moved.
 	const isInProject = base !== claudeDir && [project, ...cwds].some(directory => directory !== undefined && isInside(base, directory));
 	return local !== undefined || isInProject ? {key, agent, scope: local ? 'local' : 'project', project} : {key, agent, scope: 'user'};
 }
@@ -79,7 +79,7 @@ function readFileChanges(file: WrittenFile, provenance: Provenance): MemoryChang
 	const {owner, edits} = file;
 	const calls = new Map(edits.flatMap(edit => callAt(edit).map(call => [call, edit] as const)));
 	const isIndex = file.path === path.join(owner.key, memoryIndexName);
-	// A subagent's results do not hold the text that it changed, but it has read that text, or been given it.
+	// A subagent's results do not record the text that an edit changed. Its earlier Read of the file, or its system prompt, does.
 	const withoutOriginal = new Set([...calls].filter(([call]) => call.original === undefined).map(([, edit]) => edit.transcript));
 	const observations = [
 		...provenance.readsOfPaths(edits.map(edit => edit.path)).filter(read => withoutOriginal.has(read.transcript)).flatMap(read => callAt(read)),
@@ -110,7 +110,7 @@ function callAt({transcript, start, callId}: IndexedEdit): FileEvent[] {
 	});
 }
 
-/** An index that was cut off is not the whole file. */
+/** `MEMORY.md` as a run's system prompt held it, unless it was cut off there and so is not the whole file. */
 function givenIndex(transcript: string, edits: IndexedEdit[]): FileEvent[] {
 	return unlessGone(() => {
 		const {prompt, time} = readFirstContext(transcript) ?? {};

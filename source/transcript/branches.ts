@@ -1,12 +1,15 @@
-// Follows the parent links just far enough to find repeated records and rewound turns.
-// Order is always file order, so a dangling or cyclic link can hide nothing.
+// Follows the records' parent links just far enough to find repeated records and rewound turns.
+// A transcript is always shown in file order, so a dangling or cyclic link can hide nothing.
 import {hashText} from '../basics/hash.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 
-/** A record whose parent lies before one or more turns. */
+/**
+A record whose parent lies before one or more turns. After turns A, B and C, a rewind to before B
+writes a record whose parent is the end of A: it jumps over B and C.
+*/
 type Jump = {
 	parentAt: number;
-	/** The first turn that was passed over. */
+	/** The offset of the first turn that was jumped over. */
 	turnAt: number;
 	at: number;
 	/** A jump proves a rewind only once a prompt is sent on the new branch. */
@@ -16,13 +19,13 @@ type Jump = {
 };
 
 export type BranchState = {
-	/** The last new record, while no repeat has followed it. */
+	/** The hashed id of the last record, unless that was a repeat. */
 	last?: number;
 	lastTurnAt: number;
 	lastTurnWriter?: string;
-	/** The program whose last record passed over another's turns, until its next turn. */
+	/** A program, such as `cli`, whose last record jumped over another program's turns. It is cleared at its next turn. */
 	crossingWriter?: string;
-	/** Where those next turns start. */
+	/** The offsets of the turns that such a program then sent. */
 	parallelTurns?: number[];
 	jumps: Jump[];
 	repeats: ByteRange[];
@@ -33,15 +36,18 @@ type Link = {
 	parent?: string;
 	start: number;
 	end: number;
-	/** The program that wrote it. */
+	/** The program that wrote the record. */
 	writer?: string;
 	startsTurn: boolean;
 	isShell: boolean;
-	/** A response or a tool's result. */
+	/** The record is a response or a tool's result. */
 	isMidTurn: boolean;
 };
 
-/** Two numbers a record: its id's hash, then its offset doubled, plus one if it starts a turn. */
+/**
+The ids and offsets of a transcript's records, packed for the index.
+Each record is two numbers: its id's hash, and then its offset doubled, plus one if it starts a turn.
+*/
 export type Chain = Float64Array;
 
 export class Branches {
@@ -49,7 +55,7 @@ export class Branches {
 	private readonly offsets = new Map<number, number>();
 	private turns: number[] = [];
 
-	/** `loadEarlier` gives the chain up to `state`. It is called only if the file stops being a straight line. */
+	/** `loadEarlier` gives the chain of the records before `state`. It is called only when a record's parent is not the record just before it. */
 	constructor(
 		readonly state: BranchState = {
 			lastTurnAt: -1, jumps: [], repeats: [], isRepeating: false,
@@ -87,7 +93,7 @@ export class Branches {
 		return this.findOffset(hashText(uuid)) !== undefined;
 	}
 
-	/** Walks back from the end, so that a branch which was later returned to counts as live. */
+	/** The rewound ranges. It walks back from the end, so that a branch which the user later returned to counts as live. */
 	rewound(): ByteRange[] {
 		const ranges: ByteRange[] = [];
 		let reached = Number.POSITIVE_INFINITY;
@@ -101,7 +107,7 @@ export class Branches {
 		return ranges.reverse();
 	}
 
-	/** What was added since the last call. */
+	/** The part of the chain that was added since the last call. */
 	takeChain(): Chain {
 		const chain = Float64Array.from(this.unsavedChain);
 		this.unsavedChain = [];
@@ -119,7 +125,7 @@ export class Branches {
 		}
 
 		const jump = state.jumps.at(-1);
-		// Some releases hang a `!` command from the first record, wherever it was typed.
+		// Some releases give a `!` command the first record as its parent, wherever it was typed. That is no rewind.
 		if (isShell && jump?.isFromStart && !jump.isPrompted) {
 			state.jumps.pop();
 		} else if (jump) {
@@ -140,14 +146,14 @@ export class Branches {
 	}
 
 	private addJump(parentAt: number | undefined, {start: at, writer, isMidTurn}: Link): void {
-		// A stray record, such as a background task's progress, is no branch once the line has gone on without it.
+		// Forget an unproven jump once the conversation has gone on without it. It was a stray record, such as a background task's progress.
 		this.state.jumps = this.state.jumps.filter(jump => jump.isPrompted || jump.at <= (parentAt ?? -1));
-		// A late result only answers its own call.
+		// A result that comes late points back to its own call, which is no rewind.
 		if (isMidTurn || parentAt === undefined || parentAt >= this.state.lastTurnAt) {
 			return;
 		}
 
-		// Another program never saw the turns that it passes over, so it has not undone them.
+		// With a session open in both a terminal and an editor, each jumps over the other's turns without having undone them.
 		if (writer === this.state.lastTurnWriter) {
 			const turnAt = this.turns[this.turns.findLastIndex(turn => turn <= parentAt) + 1]!;
 			this.state.jumps.push({

@@ -9,19 +9,19 @@ import {Pages, maxEntriesPerLine, type Keyed} from './pages.js';
 import {emptySummary, isShown, type Summary} from './summary.js';
 
 export type ConversationOptions = {
-	/** Without one, nothing is known to be rewound or repeated. */
+	/** Without a summary, nothing is known to be rewound or repeated. */
 	summary?: Summary;
 	abridge?: (entry: Entry) => Entry;
-	/** Whether the turns under the label with this key are passed over. */
+	/** Whether the rewound turns under the label with this key are skipped. */
 	isFolded?: (key: number) => boolean;
-	/** Whether this piece of thinking is passed over. */
+	/** Whether this block of thinking is skipped. */
 	hidesThinking?: (thinking: Keyed) => boolean;
 };
 
 // How many entries may lie between two versions of a checklist.
 const checklistReach = 256;
 
-// A task is looked for this far back. Nearly all are created within it, and its pages fit in the cache.
+// How far back a task's creation is searched for. Nearly all are within it, and that many pages fit in the cache.
 const taskReachBytes = 3e6;
 
 export class Conversation {
@@ -110,7 +110,7 @@ export class Conversation {
 		return keys;
 	}
 
-	/** The key of the label that this key lies under, if it was rewound. */
+	/** The key of the label over this key, if the key is in a rewound turn. */
 	labelOver(key: number): number | undefined {
 		const range = this.rangeAt(key);
 		return range && labelKey(range);

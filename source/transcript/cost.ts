@@ -1,4 +1,4 @@
-// The dollars that Claude Code recorded. Each figure is a running total, and a fork's starts from its parent's.
+// A session's cost in dollars, as Claude Code recorded it. Each figure is a running total, and a fork's starts from its parent's.
 import type {Message} from '../claude/records/message.js';
 import {pushBounded} from './bounded-list.js';
 import type {Summary} from './summary.js';
@@ -15,7 +15,7 @@ export function trackBudget(state: CostState, {effects}: Message): void {
 	}
 }
 
-/** A run that spends its budget leaves no marker: it stops mid-turn, over the limit. */
+/** Records a total. A run that spends its budget leaves no marker, so it is recognised by stopping in mid-turn, over the limit. */
 export function addCost(state: CostState, cost: number | undefined, since: number | undefined): void {
 	const {summary, costLimit = Number.POSITIVE_INFINITY} = state;
 	state.costLimit = undefined;
@@ -33,7 +33,7 @@ export function addCost(state: CostState, cost: number | undefined, since: numbe
 	}
 }
 
-/** The part of a fork's cost that its parent spent, which only the parent's transcript records. Nothing where that is unknown. */
+/** The part of a fork's cost that its parent spent, if that is known. Only the parent's transcript records it. */
 export function getInheritedCost(fork: Summary, parent: Summary | undefined): number | undefined {
 	const {forkOf, forkedAt, cost, costSince} = fork;
 	if (forkOf === undefined || cost === undefined || forkedAt === undefined) {
@@ -45,7 +45,7 @@ export function getInheritedCost(fork: Summary, parent: Summary | undefined): nu
 	}
 
 	const {costs = []} = parent;
-	// A total that was carried over keeps the time at which it began.
+	// A fork that carried its parent's total over has the same `costSince`. Any other started from zero.
 	const inherited = parent.costSince === costSince ? costs.findLast(([at, total]) => at <= forkedAt && total <= cost)?.[1] : 0;
 	return inherited ?? (costs.length < costsRemembered ? 0 : undefined);
 }

@@ -22,7 +22,10 @@ export function addLaunch(state: EnvelopeState, {kind, entrypoint = '', cwd, bra
 	}
 }
 
-/** Opening a session may add attachments, which are no activity. A time after `latest` is from a clock that ran ahead. */
+/**
+Updates the first and last times. Merely opening a session may add attachments, which do not count as activity.
+A time after `latest` is ignored, since it comes from a clock that ran ahead.
+*/
 export function addActivity(summary: Summary, {timestamp, contents}: Message, latest: number): void {
 	if (timestamp !== undefined && contents.length > 0 && timestamp < latest) {
 		summary.startedAt = Math.min(timestamp, summary.startedAt ?? timestamp);

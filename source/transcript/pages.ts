@@ -8,7 +8,7 @@ import {findTranscripts} from '../claude/layout.js';
 import {readTranscriptLines} from '../claude/records/record.js';
 import {entriesIn} from './summarize.js';
 
-/** `key` is the line's offset plus the entry's place in it: unique, and in file order. */
+/** An entry's `key` is its line's offset plus its index in that line: a whole number, unique and in file order. */
 export type Keyed<Value = Entry> = Value & {key: number};
 
 type Page = {entries: Keyed[]; weight: number; isFinal: boolean};
@@ -86,7 +86,7 @@ export class Pages {
 			this.weight += page.weight;
 		}
 
-		// The order of insertion is the order of use.
+		// A Map keeps the order of insertion, so inserting the page again leaves the least recently used one first.
 		this.cache.delete(index);
 		this.cache.set(index, page);
 		return page;
@@ -139,7 +139,7 @@ export class Pages {
 	}
 }
 
-// What an entry holds in memory, which for a screenshot is far less than its line.
+// Roughly how much memory an entry takes, which for a screenshot is far less than its line.
 function estimateWeight(entry: Entry): number {
 	const texts = entry.kind === 'call' ? Object.values(entry.input) : ['text' in entry ? entry.text : ''];
 	const patch = entry.kind === 'result' ? entry.patch?.flatMap(({lines}) => lines) : undefined;

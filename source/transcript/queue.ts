@@ -1,12 +1,12 @@
-// Prompts typed while Claude was busy. Most come again as a message; the rest are known only from here.
+// Follows the queue of prompts typed while Claude was busy. Most are recorded again when they are sent, and the rest only here.
 import {hashText} from '../basics/hash.js';
 import type {QueueOperation} from '../claude/records/record.js';
 
-/** `text` is a hash. It is absent for what nobody typed, which takes its turn in the queue all the same. */
+/** `text` is the prompt's hash. It is absent for an item that nobody typed, such as a task's notification, which still takes a place in the queue. */
 export type Queue = Array<{text?: number; start: number; isInQueue: boolean}>;
 
-// What is dequeued comes again as a user record, and `popAll` takes it back to the editor.
-// What is removed was absorbed into the running turn, and some releases write nothing more of it.
+// A dequeued prompt comes again as a user record, and `popAll` takes prompts back to the editor, so both are forgotten.
+// A removed prompt was absorbed into the running turn. Some releases write nothing more of it, so it is kept.
 export function afterOperation(queue: Queue, {operation, prompt, hasContent}: QueueOperation, start: number): Queue {
 	const text = prompt === undefined ? undefined : hashText(prompt);
 	if (operation === 'enqueue') {
@@ -31,7 +31,7 @@ export function afterDelivery(queue: Queue, prompt: string): Queue {
 	return index === -1 ? queue : queue.toSpliced(index, 1);
 }
 
-/** Where the prompts start that no message has repeated. */
+/** The offsets of the queued prompts that no message has repeated. */
 export function undeliveredIn(queue: Queue): number[] {
 	return queue.filter(({text}) => text !== undefined).map(({start}) => start);
 }

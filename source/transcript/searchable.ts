@@ -36,7 +36,7 @@ export function searchableText(content: Content): {voice: Voice; text: string} |
 		}
 
 		case 'result': {
-			// What starts a background run is answered only with instructions for the model.
+			// The result of starting a background run holds only instructions for the model.
 			return content.isBackground && content.agentId !== undefined ? undefined : {voice: 'tool', text: withoutLineNumbers(withoutEscapes(content.text))};
 		}
 

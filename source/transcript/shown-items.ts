@@ -12,7 +12,7 @@ export type ShownItems = {
 	lastUntil: (offset: number) => Item | undefined;
 	/** The item that shows the record at this offset, or else the nearest. */
 	at: (start: number) => Item | undefined;
-	/** With the output that Claude Code saved beside the transcript. */
+	/** The item with the whole of its output, where Claude Code saved that beside the transcript. */
 	opened: (item: Item) => Item;
 	/** Every address is below this. */
 	end: number;
@@ -20,7 +20,7 @@ export type ShownItems = {
 
 type ShowOptions = Pick<ConversationOptions, 'summary' | 'abridge'> & {
 	thinking: boolean;
-	/** Otherwise a label stands for each stretch of rewound turns. */
+	/** Whether rewound turns are shown. If not, a label stands for each range of them. */
 	rewound: boolean;
 	/** The record at this offset is shown even if it is thinking, or was rewound. */
 	wanted?: number;

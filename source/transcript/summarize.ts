@@ -19,7 +19,7 @@ export function summarize(file: string): Summary {
 	return summarizer.summary();
 }
 
-/** What a line says. Repeats and rewinds need the rest of the file: ask `isShown` and `isRewound`. */
+/** The entries of one line. Whether they are repeated or rewound depends on the rest of the file: see `isShown` and `isRewound`. */
 export function entriesIn({start, next, records, fault}: ParsedLine): Entry[] {
 	if (fault === 'oversized') {
 		const text = `A line of ${Math.round((next - start) / 1024 / 1024)} MiB was skipped: the limit is ${lineLimitBytes / 1024 / 1024} MiB`;

@@ -43,7 +43,7 @@ export class Summarizer {
 		this.state.unpaired = this.calls.unpaired;
 	}
 
-	/** Returns the line's records, less those that were in the file before. */
+	/** Returns the line's records, less those that repeat an earlier one. */
 	add({records, fault}: ParsedLine): NewRecord[] {
 		if (fault) {
 			this.state.summary.faults[fault]++;

@@ -29,9 +29,9 @@ export type Summary = SessionFacts & {
 	leafSummary?: string;
 	/** The `summary` records whose leaf is in another file, to which the text belongs: see `claimTitle`. */
 	foreignTitles?: ForeignTitle[];
-	/** For a teammate, its brief. */
+	/** The first prompt. For a teammate, it is the task that the lead sent. */
 	firstPrompt?: string;
-	/** What it is about, where the first prompt is only a greeting, a command or a link. */
+	/** What the session is about, where the first prompt is only a greeting, a command or a link. */
 	topic?: string;
 	/** The first command, for a session in which no prompt was typed. */
 	firstCommand?: string;
@@ -60,7 +60,7 @@ export type Summary = SessionFacts & {
 	uncountedResponses?: number;
 	/** In US dollars, as Claude Code recorded it. */
 	cost?: number;
-	/** When that total began, and its last few values, each with the time of the message before it. */
+	/** When `cost` began to be counted, and its last few values, each with the time of the message before it. */
 	costSince?: number;
 	costs?: Array<[at: number, total: number]>;
 	forkOf?: string;
@@ -79,7 +79,7 @@ export type Summary = SessionFacts & {
 	recap?: string;
 	/** The size of the context that a resume reloads. */
 	contextTokens?: number;
-	/** The part of a fork's `cost` that its parent spent. It needs both summaries: see `inheritedCostOf`. */
+	/** The part of a fork's `cost` that its parent spent. It needs both summaries: see `getInheritedCost`. */
 	inheritedCost?: number;
 	/** The last list written with TodoWrite. The newer task tools keep theirs in `tasks/`. */
 	todos?: Todo[];
@@ -99,13 +99,13 @@ export type Summary = SessionFacts & {
 	compactedAt?: number;
 	/** Turns that a later prompt branched off before. */
 	rewound: ByteRange[];
-	/** Where turns start that were sent without sight of those before them, as two programs had the session open. */
+	/** The offsets of turns that were sent without sight of those before them, as two programs had the session open. */
 	parallelTurns?: number[];
 	/** Records that are in the file a second time. */
 	repeats: ByteRange[];
 	/** Where queued prompts start that no later record repeats. */
 	undelivered: number[];
-	/** Lines and records that were passed over. */
+	/** Counts of the lines and records that were skipped. */
 	faults: {damaged: number; oversized: number; unknown: number};
 };
 
@@ -138,7 +138,7 @@ export function firingSchedules({schedules = []}: Pick<Summary, 'schedules'>, no
 	return schedules.filter(({expiresAt}) => expiresAt === undefined || expiresAt > now).map(({cron, prompt}) => ({cron, prompt}));
 }
 
-/** Where to resume. `cwd` follows every Bash `cd`, so the last one says little. */
+/** The directory to resume in. A record's `cwd` follows every Bash `cd`, so the last one says little. */
 export function getDirectory({relocatedCwd, cwds}: Summary, folder: string): string | undefined {
 	return relocatedCwd ?? (cwds.length > 1 ? cwds.find(cwd => encodesTo(cwd, folder)) : undefined) ?? cwds[0];
 }
@@ -147,7 +147,7 @@ export function isRewound(summary: Summary, offset: number): boolean {
 	return isWithin(summary.rewound, offset);
 }
 
-/** False for an entry that says again what another one says. */
+/** False for an entry that repeats another: a copied record, or a queued prompt that was later sent. */
 export function isShown(summary: Summary, entry: Entry): boolean {
 	return entry.kind === 'queued' ? summary.undelivered.includes(entry.start) : !isWithin(summary.repeats, entry.start);
 }

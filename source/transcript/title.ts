@@ -1,5 +1,5 @@
-// A session with no name goes by the first thing said in it that says something.
-// Until the user has said such a thing, a machine's message stands in.
+// A session with no name is titled by its first prompt that names a subject, so “hi” gives way to “fix the login bug”.
+// Until the user has typed one, a machine's message stands in.
 import {hashText} from '../basics/hash.js';
 import type {Content} from '../claude/records/entry.js';
 import {asTitle, headline, saysSomething} from '../claude/records/user-text.js';
@@ -10,7 +10,7 @@ import type {ForeignTitle, Summary} from './summary.js';
 export type TitleState = {
 	summary: Summary;
 	hasTopic?: boolean;
-	/** `summary` records whose leaf has not been seen. They are often written before it. */
+	/** `summary` records whose leaf, the message that they sum up to, has not been seen. They are often written before it. */
 	pendingSummaries: ForeignTitle[];
 };
 
@@ -41,7 +41,7 @@ function findTopic(state: TitleState, content: Content): void {
 	} else if (content.kind === 'notice' && content.notice === 'message') {
 		summary.topic ??= asTitle(headline(content.text.slice(0, promptLength)));
 	} else if (content.kind === 'reply' && summary.firstPrompt?.startsWith('/')) {
-		// What a bare command was about shows in the heading of its report, where the next prompt is only a follow-up.
+		// After a bare command such as `/review`, the heading of Claude's report names the subject better than the next prompt does.
 		const heading = /^#{1,2} +(.+)$/m.exec(content.text.slice(0, promptLength))?.[1] ?? '';
 		if (saysSomething(heading, false)) {
 			summary.topic = asTitle(heading.replaceAll(/[*`]/g, ''));
@@ -50,7 +50,7 @@ function findTopic(state: TitleState, content: Content): void {
 	}
 }
 
-/** A teammate's brief counts, though nobody typed it. */
+/** The text, if the entry asks Claude for something. The lead's message to a teammate counts, though nobody typed it. */
 function requestText(content: Content): string | undefined {
 	const isAsked = (content.kind === 'prompt' && !content.isAnswer)
 		|| (content.kind === 'command' && content.isCustom)

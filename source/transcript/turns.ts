@@ -1,10 +1,12 @@
 // What a session's own entries say of its turns: how many there were, and how the last one ended.
-import type {Content} from '../claude/records/entry.js';
+import type {Content, Notice} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
 import {afterDelivery, type Queue} from './queue.js';
 import type {Ending, Summary} from './summary.js';
 
 export type TurnState = {summary: Summary; queue: Queue};
+
+const endingsAfterNotice: Partial<Record<Notice['notice'], Ending>> = {error: 'failed', interrupted: 'cut-off', message: 'cut-off'};
 
 export function trackTurn(state: TurnState, content: Content, {response}: Message): void {
 	const {summary} = state;
@@ -38,7 +40,7 @@ function endingAfter(content: Content, callsTools: boolean): Ending | undefined 
 	}
 
 	if (content.kind === 'notice') {
-		return content.notice === 'error' ? 'failed' : (content.notice === 'interrupted' || content.notice === 'message' ? 'cut-off' : undefined);
+		return endingsAfterNotice[content.notice];
 	}
 
 	const isLocal = content.kind === 'shell' || content.kind === 'output' || (content.kind === 'command' && !content.isCustom);

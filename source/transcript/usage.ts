@@ -7,7 +7,7 @@ export type Responses = Array<{id: string; tokens: Tokens; isPlaceholder?: boole
 
 const responsesRemembered = 8;
 
-/** Each line of a response repeats its usage, or brings it up to date, so the last one counts. */
+/** Adds a response's tokens. A response is written as several lines that each repeat or update its usage, so only the last one counts. */
 export function addUsage(summary: Summary, responses: Responses, response: NonNullable<Message['response']>): void {
 	const {id, tokens} = response;
 	const counted = responses.find(response => response.id === id);

@@ -154,3 +154,11 @@ test('a memory that went with its worktree is still in the feed, once, and other
 	const {stdout} = await home.run(['learned']);
 	expect(stdout).toMatch(/deleted since[^]*\+ Lost$/);
 });
+
+test('an edit that the user altered before allowing it is shown as it was made, as `changes` shows it', async () => {
+	const home = homeWith({[note]: 'Retry five times.\n'});
+	const toolUseResult = {originalFile: 'Retry once.\n', oldString: 'once', newString: 'five times', userModified: true};
+	const session = edit(new Transcript(home).prompt('Save'), 'once', 'twice', {toolUseResult}).save();
+	expect(await home.json(['learned'])).toMatchObject([{added: ['Retry five times.'], changedByHand: false}]);
+	expect(await home.json(['changes', session.id])).toMatchObject([{diff: expect.stringContaining('+Retry five times.')}]);
+});

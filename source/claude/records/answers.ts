@@ -4,7 +4,7 @@ import {
 } from '../../basics/json.js';
 import type {Content, ToolResult} from './entry.js';
 
-/** The result, and then what the user typed in it as a prompt of its own. `details` is the record's `toolUseResult`. */
+/** Splits what the user typed out of a result, as a prompt that follows it. `details` is the record's `toolUseResult`. */
 export function withAnswer(result: ToolResult, details: unknown): Content[] {
 	const typed = result.isError ? readRefusalComment(result.text) : readAnswers(result.text, asObject(details));
 	if (typed === undefined) {
@@ -21,12 +21,12 @@ function readRefusalComment(text: string): string | undefined {
 		return undefined;
 	}
 
-	const typed = /the user typed:(.*)/s.exec(text)?.[1]!.trim() ?? '';
-	// Choosing to talk the questions over is written up by Claude Code, around whatever had been answered.
+	const typed = /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+	// When the user chooses to discuss the questions instead, Claude Code writes its own text around the answers given so far.
 	return typed.startsWith('The user wants to clarify') ? [...typed.matchAll(/^ +Answer: (.+)/gm)].map(match => match[1]).join('\n') : typed;
 }
 
-/** One line for each question, in their order. */
+/** The user's answers to AskUserQuestion, one line for each question. */
 function readAnswers(text: string, {questions, answers, annotations}: JsonObject): string | undefined {
 	const recorded = Array.isArray(questions) ? Object.entries(asObject(answers)) : [];
 	if (recorded.length > 0) {

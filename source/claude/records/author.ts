@@ -1,12 +1,15 @@
-// Who wrote a piece of `user` text. Claude Code writes much there that nobody typed, and its fields mark only some of it,
-// so the fields are asked first, and the shape of the text where they are silent.
+// Decides who wrote the text of a `user` record. Claude Code writes much there that nobody typed, and marks only some of it.
+// So the record's fields decide where they can, and the shape of the text decides otherwise.
 import {asObject, asText, type JsonObject} from '../../basics/json.js';
 import {carriesTask, isBuiltIn} from './slash-commands.js';
 import type {Content} from './entry.js';
 import {readMachineText} from './machine-text.js';
 import {tagText, withoutInjectedTags} from './tags.js';
 
-/** `context` is what Claude Code adds to someone else's turn, such as the expansion of a command. */
+/**
+`unmarked` means that the fields do not say, as in older releases.
+`context` is what Claude Code adds to someone else's turn, such as the expansion of a command.
+*/
 export type Author = {is: 'person' | 'unmarked' | 'context' | 'compaction'} | {is: 'machine'; name: string};
 
 const injectedOpenings = [
@@ -131,7 +134,7 @@ function readNotice(text: string): Content | undefined {
 	return text.startsWith('Operation stopped by hook') ? {kind: 'notice', notice: 'info', text} : undefined;
 }
 
-/** The queue and older releases hold a command as it was typed, and the complaint about a mistyped one, with no tags. */
+/** The queue and older releases record a command such as `/model` without tags, and likewise the error for a mistyped one. */
 function readUntaggedCommand(text: string): Content | undefined {
 	if (mistypedCommand.test(text)) {
 		return {kind: 'output', text, of: 'command'};

@@ -1,4 +1,4 @@
-// What a record says was done beyond its words: the `toolUseResult` of a call, a budget, or the size of a compacted context.
+// The facts in a record that are not text: what a tool call did, a budget, or the size of a compacted context.
 import {
 	asNumber, asObject, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
@@ -8,7 +8,7 @@ export type Effects = {
 	isDenied?: boolean;
 	/** The id of the background shell that it started. */
 	shell?: string;
-	/** A schedule's id, and when it stops firing. Only the result of `CronCreate` means that. */
+	/** A schedule's id, and when it stops firing. Other tools return an `id` too, so this counts only for `CronCreate`. */
 	schedule?: {id: string; expiresAt?: number};
 	/** The team in which it started a teammate. */
 	team?: string;
@@ -34,8 +34,10 @@ export function readEffects(record: JsonObject): Effects | undefined {
 function readCallEffects(record: JsonObject): Effects {
 	const details = asObject(record.toolUseResult);
 	const id = asText(details.id);
+	const isRejected = asObject(record.permissionDecision).decision === 'reject';
+	const hasDenial = asText(record.toolDenialKind) !== undefined && record.toolCallEnded === undefined;
 	return {
-		isDenied: asObject(record.permissionDecision).decision === 'reject' || (asText(record.toolDenialKind) !== undefined && record.toolCallEnded === undefined),
+		isDenied: isRejected || hasDenial,
 		shell: asText(details.backgroundTaskId),
 		schedule: id === undefined ? undefined : {id, expiresAt: getScheduleExpiry(details, asTime(record.timestamp))},
 		team: details.status === 'teammate_spawned' ? asText(details.team_name) : undefined,

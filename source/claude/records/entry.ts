@@ -1,8 +1,8 @@
 /** What one block of a record says, in our own terms. */
 export type Content
 	/**
-	Typed by a person, or sent by `-p` or the SDK. In a subagent run, the task it was given.
-	An answer was typed to a call: the reply to its questions, or the comment on refusing it.
+	Typed by a person, or sent by `-p` or the SDK. In a subagent's run, it is the task that the subagent was given.
+	`isAnswer` marks what the user typed in reply to a call: the answer to its questions, or a comment on refusing it.
 	*/
 	= | {kind: 'prompt'; text: string; isMidTurn?: boolean; isAnswer?: boolean}
 	/** Typed while Claude was busy. It usually comes again as a prompt; see `Summary.undelivered`. */
@@ -69,7 +69,7 @@ export type Notice = {
 	text: string;
 	/** The teammate, session, channel or schedule that sent it. */
 	from?: string;
-	/** It is Claude Code's account of where the work stands. */
+	/** The text is Claude Code's recap of where the work stands. */
 	isRecap?: boolean;
 	failure?: FailureKind;
 	/** For an error that Claude Code answered by trying again, how many times it has now done so. */

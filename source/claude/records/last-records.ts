@@ -10,11 +10,11 @@ type LastRecords = {
 	entrypoint?: string;
 	/** Where the names and tags at the very end begin. The SDK appends those to sessions that are closed. */
 	labelsStart?: number;
-	/** The file was created and last written at one moment, long after its last message. */
+	/** The file was created and last written at the same moment, long after its last message, as `cp` leaves it. */
 	isFreshCopy: boolean;
-	/** The most that its last process can have run for. It is not known of a session that was reopened and left idle. */
+	/** The longest that the session's last process can have run. It is unknown for a session that was reopened and left idle. */
 	longestRun?: number;
-	/** Its last process had started by this moment. */
+	/** The session's last process had started by this moment. */
 	startedBy: number;
 };
 

@@ -1,4 +1,4 @@
-// What teammates, other sessions, channels and background tasks send, each in an element of its own.
+// Parses what teammates, other sessions, channels and background tasks send, such as `<teammate-message>…</teammate-message>`.
 import {asText, parseObject} from '../../basics/json.js';
 import type {Content} from './entry.js';
 import {tagText} from './tags.js';
@@ -9,11 +9,12 @@ const relayOpening = /^Another Claude session sent a message[^\n<]*\n/;
 const openingTag = /\s*<(channel|[a-z]+(?:-[a-z]+)+)(\s[^<>]{0,1000})?>/y;
 const senderAttributes = ['from-name', 'teammate_id', 'from', 'source'];
 
-/** Nothing, unless the text has that shape. `name` is the sender that the record's fields give. */
+/** Returns nothing unless the text is made of such elements. `name` is the sender that the record's fields give. */
 export function readMachineText(text: string, name?: string): Content[] {
 	const opening = relayOpening.exec(text)?.[0] ?? '';
 	const {elements, end} = parseLeadingElements(text, opening.length);
-	// Instructions for the model may follow a machine's element. With no other sign, more text means a person quoting markup.
+	// Claude Code may add instructions for the model after the elements. But if nothing else points to a machine,
+	// text after them means that a person is quoting markup, as in `<my-widget></my-widget> does not render`.
 	const isMachine = end === text.length || opening !== '' || name !== undefined || isNotification(elements[0]?.tag ?? '');
 	return isMachine ? elements.map(element => readElement(element, name)) : [];
 }

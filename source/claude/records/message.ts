@@ -17,7 +17,7 @@ export type Tokens = {input: number; output: number; cacheRead: number; cacheWri
 export type Message = {
 	type: 'message';
 	uuid?: string;
-	/** Leads through a compaction. */
+	/** The uuid of the record before it. After a compaction, that is the last record before the compaction. */
 	parent?: string;
 	timestamp?: number;
 	cwd?: string;
@@ -40,7 +40,7 @@ export type Message = {
 	contents: Content[];
 };
 
-// No text averages as many characters to a token.
+// No real text has this many characters to a token, so a count that implies more was written before the response was complete.
 const maxCharactersPerToken = 16;
 
 export function readMessage(record: JsonObject): Message {
@@ -182,7 +182,7 @@ function readReply(text: string, record: JsonObject): Content[] {
 	return isSynthetic ? [] : [...toThinking(thought.trim()), ...reply.text === '' ? [] : [reply]];
 }
 
-// What is sent mid-turn may be in the tree only as an attachment.
+// A prompt that was sent in mid-turn may be recorded only as a `queued_command` attachment.
 function readAttachment(record: JsonObject): Content[] {
 	const attachment = asObject(record.attachment);
 	if (attachment.type !== 'queued_command') {

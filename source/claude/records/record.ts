@@ -8,7 +8,7 @@ import {readMessage, readUserContent, type Message} from './message.js';
 
 export type PullRequest = {number?: number; url?: string};
 
-/** Things a record states about its session. The last statement of each holds. */
+/** What a record states about its session. The last statement of each fact holds. */
 export type SessionFacts = {
 	name?: string;
 	aiTitle?: string;
@@ -37,7 +37,7 @@ export type TranscriptRecord
 		| {type: 'facts'; facts: SessionFacts}
 		| {type: 'summary'; text: string; leaf: string}
 		| QueueOperation
-	/** Written on leaving a session, by any way out but a kill. */
+	/** Claude Code writes this on leaving a session, unless it is killed. */
 		| {type: 'left'; cost?: number; since?: number}
 	/** Written only by a process that has a terminal. */
 		| {type: 'terminal'}

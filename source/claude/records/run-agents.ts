@@ -13,7 +13,7 @@ type RunName = {agent?: string; description?: string};
 // A session's runs are indexed one after another, so its transcript is read once for them all.
 let lastParent: {key: string; names: Map<string, RunName>} | undefined;
 
-/** `sessionId` finds the parent of an old run that lies beside the sessions. */
+/** The agent and description of a run, from the call that started it. `sessionId` finds the parent of an old run that lies beside the sessions. */
 export function namedByParent(run: string, sessionId: string | undefined): RunName {
 	const folder = /^(.*)\/subagents\//s.exec(run)?.[1];
 	const beside = sessionId !== undefined && isSessionId(sessionId) ? path.join(path.dirname(run), sessionId) : undefined;
@@ -27,7 +27,7 @@ export function namedByParent(run: string, sessionId: string | undefined): RunNa
 		lastParent = lastParent?.key === key ? lastParent : {key, names: readRunNames(parent)};
 		return lastParent.names.get(runId(run)) ?? {};
 	} catch (error) {
-		// The parent's own turn in the index reports why it cannot be read.
+		// An unreadable parent is reported when the parent itself is indexed.
 		if (isSystemError(error)) {
 			return {};
 		}

@@ -1,4 +1,5 @@
-// What a run was given, from the attachments that Claude Code 2.1.358 writes. Older releases record none of it.
+// The system prompt and instruction files that a run was given, from the attachments that Claude Code 2.1.358 writes.
+// Older releases record none of it.
 import {
 	asArray, asObject, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
@@ -7,7 +8,7 @@ import {skim} from './skim.js';
 export type InstructionFile = {
 	path: string;
 	content: string;
-	/** The index of the project's auto memory. */
+	/** It is the `MEMORY.md` of the project's auto memory. */
 	isAutoIndex: boolean;
 	/** Given later, once the run had read a file that it applies to. */
 	isNested: boolean;
@@ -22,11 +23,11 @@ export type RunContext = {
 };
 
 export type RunContexts = {
-	/** As of its first reply. */
+	/** The context at the run's first reply. */
 	first: RunContext;
-	/** After every resume and compaction. */
+	/** The context after the last resume or compaction. */
 	latest: RunContext;
-	/** It has been compacted since, so its next turn will be given everything afresh. */
+	/** The run has been compacted since `latest`, so its next turn will be given everything afresh. */
 	isCompacted: boolean;
 };
 
@@ -53,7 +54,7 @@ export function readFirstContext(transcript: string): RunContext | undefined {
 	return first === 'compacted' ? undefined : first;
 }
 
-/** An index as it was given, without the warning that stands for the lines that were cut off. */
+/** A `MEMORY.md` as it was given to a run, without the warning that stands for the lines that were cut off. */
 export function withoutWarning(index: string): string {
 	return index.replace(cutOffWarning, '');
 }

@@ -4,7 +4,7 @@ import {readText, statIfExists} from '../../basics/files.js';
 import {lineLimitBytes} from '../../jsonl/lines.js';
 import {isSessionId, listRuns, readRunDetails, runId, sessionFolder} from '../layout.js';
 
-/** The whole of an output, or nothing if its file is gone or too large. */
+/** A tool's whole output from `tool-results/`, or nothing if its file is gone or too large. */
 export function readSavedOutput(transcript: string, name: string): string | undefined {
 	try {
 		return readText(path.join(sessionFolder(sessionTranscript(transcript)), 'tool-results', name), lineLimitBytes);
@@ -13,7 +13,7 @@ export function readSavedOutput(transcript: string, name: string): string | unde
 	}
 }
 
-/** A run names its call from the start, but older ones are named only by the call's result. */
+/** Finds the transcript of the run that a call started. A recent run records the call's id. An older one is named only by the result's `agentId`. */
 export function findRun(transcript: string, callId: string, agentId: string | undefined): string | undefined {
 	const runs = listRuns(sessionTranscript(transcript));
 	const beside = agentId !== undefined && isSessionId(agentId) ? path.join(path.dirname(transcript), `agent-${agentId}.jsonl`) : undefined;

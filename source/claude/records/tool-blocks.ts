@@ -36,7 +36,10 @@ function listText(tool: string, key: string, value: unknown): string | undefined
 	return tool === 'AskUserQuestion' && key === 'questions' ? questionsText(value) : undefined;
 }
 
-/** Without the wrapping that is meant for the model. `details` is the record's `toolUseResult`: an object, a string or an array. */
+/**
+Reads a result, less the tags and trailers that are meant for the model.
+`details` is the record's `toolUseResult`: an object, a string or an array.
+*/
 export function readToolResult(block: JsonObject, details: unknown): ToolResult {
 	const blocks = toBlocks(block.content);
 	const whole = withoutInjectedTags(blocks.map(block => blockText(block)).filter(Boolean).join('\n'));
@@ -52,14 +55,14 @@ export function readToolResult(block: JsonObject, details: unknown): ToolResult 
 		isError: block.is_error === true,
 		images: blocks.filter(({type}) => type === 'image' || type === 'document').map(block => readMedia(block)),
 		patch: patch.length > 0 ? patch : undefined,
-		// Only the name is kept: the folder may have moved, and a recorded path is not to be followed.
+		// Only the file's name is kept: the folder may have moved, and a crafted transcript must not make us read a file elsewhere.
 		savedAs: savedPath?.trim().split(/[\\/]/).at(-1),
 		agentId: asText(agentId) ?? trailer?.[1],
 		isBackground: isAsync === true || asText(backgroundTaskId) !== undefined || status === 'teammate_spawned',
 	};
 }
 
-/** A block of a kind that we do not know still leaves a mark. */
+/** A block of an unknown kind is shown by its type, so that it does not vanish silently. */
 function blockText({type, text, tool_name: tool, title, url}: JsonObject): string {
 	if (type === 'text' || type === 'image' || type === 'document') {
 		return asText(text) ?? '';
@@ -68,7 +71,7 @@ function blockText({type, text, tool_name: tool, title, url}: JsonObject): strin
 	return asText(text) ?? asText(tool) ?? ([asText(title), asText(url)].filter(Boolean).join(' ') || `[${asText(type) ?? 'unknown block'}]`);
 }
 
-/** The report on a background task becomes its status on one line, then its output. */
+/** Removes wrapping tags. The report on a background task becomes its status on one line, and then its output. */
 function withoutResultTags(text: string): string {
 	if (!/^<(?:retrieval_status>|status>\w+<\/status>\s*<(?:exit_code|stdout|stderr|timestamp)>)/.test(text)) {
 		return text.replaceAll(/<\/?(?:tool_use_error|persisted-output)>\n?/g, '');

@@ -4,10 +4,10 @@ import type {Content, ToolCall} from './entry.js';
 
 export type Todo = {subject: string; status: 'pending' | 'in_progress' | 'completed'};
 
-// The first of these that a call has says the most about it.
+// A call's subject is the first of these inputs that it has.
 const subjectKeys = ['command', 'pattern', 'file_path', 'notebook_path', 'url', 'query', 'skill', 'subject', 'description', 'path', 'prompt'];
 
-// Where no single input says what a call is about.
+// The subjects of the tools for which no single input says what the call is about.
 const subjects = new Map<string, (call: ToolCall) => string | undefined>([
 	['AskUserQuestion', ({input}) => input.questions?.split('\n').filter(row => !row.startsWith('- ')).join(' ')],
 	['ExitPlanMode', ({input}) => /^[#\s]*(.*)/.exec(input.plan ?? '')?.[1]],
@@ -36,7 +36,7 @@ export function subjectKey({input}: ToolCall): string | undefined {
 	return subjectKeys.find(key => input[key]) ?? Object.keys(input)[0];
 }
 
-/** The values of a call's input, less its switches, which say nothing. */
+/** The values of a call's input, less `true` and `false`, which nobody searches for. */
 export function inputTexts({input}: ToolCall): string[] {
 	return Object.values(input).filter(value => value !== 'true' && value !== 'false');
 }
@@ -45,7 +45,7 @@ export function subjectText(call: ToolCall): string {
 	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
 }
 
-// The subject comes last, as it is the part that gives way on a narrow screen.
+// The task's subject comes last, as the end is what a narrow screen cuts off.
 function taskUpdateText({input: {taskId = '?', status, owner, addBlockedBy, subject}, task}: ToolCall): string {
 	const blockers = addBlockedBy && `waits for #${addBlockedBy.replaceAll('\n', ', #')}`;
 	const change = [`#${taskId}`, status?.replace('_', ' '), blockers, owner && `(${owner})`].filter(Boolean).join(' ');

@@ -1,4 +1,4 @@
-// What a prompt is worth as the title of its session.
+// Turns a prompt into a session's title, and decides whether it would make a useful one.
 
 // Words that say nothing of the subject: greetings, agreement, and the frame of a request.
 const fillerWords = new Set(`a afternoon again ahead all an and are at awesome can carry claude continue cool could do done evening fine go
@@ -6,7 +6,7 @@ const fillerWords = new Set(`a afternoon again ahead all an and are at awesome c
 	perfect please pls proceed resume right see so sounds sup sure take thank thanks that the then there this to try up us we what's would
 	yeah yep yes yo you`.split(/\s+/));
 
-// A later prompt has more to prove, as so many are only a nudge.
+// A later prompt needs more words to count, as so many are only a nudge such as “fix that”.
 const minimumWords = {first: 2, later: 3};
 
 const titleLength = 200;
@@ -29,7 +29,7 @@ export function asTitle(text: string): string {
 	return text.replaceAll(/\s+/g, ' ').trim().slice(0, titleLength).toWellFormed();
 }
 
-/** The name of a command, links and numbers say nothing. */
+/** Whether a prompt has enough words to name a subject. Filler, a command's name, links and numbers do not count. */
 export function saysSomething(prompt: string, isFirst: boolean): boolean {
 	const text = prompt.toLowerCase().replace(/^\/[\w:-]+(?=\s|$)/, '').replaceAll(link, ' ').replaceAll('’', '\'');
 	const words = text.replaceAll(unspacedScript, ' $& ').match(/\p{L}[\p{L}\p{M}\d']*/gu) ?? [];

@@ -22,7 +22,11 @@ export async function run(invocation: Invocation): Promise<number> {
 	const {results: changes, terms} = await withWorkspace(invocation, workspace => searchChanges(workspace.configReader(), query));
 	const shown = changes.slice(0, limit);
 	if (flags.has('json')) {
-		await printJson(shown.map(change => ({...changeJson(change), ...wantedTerms(query).length > 0 && {match: change.isNear ? 'near' : 'exact', missing: change.missing}})));
+		const hasWords = wantedTerms(query).length > 0;
+		await printJson(shown.map(change => ({
+			...changeJson(change),
+			...hasWords && {match: change.isNear ? 'near' : 'exact', missing: change.missing},
+		})));
 	} else {
 		const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(terms)};
 		await printLines(shown.flatMap((change, index) => [...index > 0 ? [[]] : [], ...changePageRows(change, options).map(row => row.line)]));

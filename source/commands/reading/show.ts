@@ -16,7 +16,7 @@ import {flagCount, flagValue, usageError, type Invocation} from '../command.js';
 import {note, printJson, printLines, printText} from '../output.js';
 import {SecretWatch, outputRenderOptions} from './output.js';
 
-// The command in a mark repeats these, so that it prints the rest in the same way.
+// The command in a “left out” mark repeats these switches, so that it prints the rest in the same way.
 const repeatedSwitches = ['json', 'tools', 'thinking', 'rewound', 'redact'];
 
 export async function run(invocation: Invocation): Promise<number> {

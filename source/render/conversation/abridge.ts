@@ -5,12 +5,12 @@ import type {Highlighter} from '../text/line.js';
 
 const messageLimit = 64_000;
 const outputLimits = {reader: 400_000, preview: 16_000};
-// What is kept of a text over its limit: the start, the end, and the surroundings of matches.
+// A text over its limit is cut down to excerpts of this length: its start, its end, and the surroundings of matches.
 const excerptLength = 2000;
 const matchesKept = 20;
 const notice = 'left out: `ccmuster show --format json --tools` has it all';
 
-/** A preview is laid out between two keystrokes, so it gets less. */
+/** Shortens an entry's huge texts. A preview is laid out between two keystrokes, so its limits are lower. */
 export function abridge(entry: Entry, highlighter?: Highlighter, isPreview = false): Entry {
 	const outputLimit = outputLimits[isPreview ? 'preview' : 'reader'];
 	const cut = (text: string, limit = Math.min(messageLimit, outputLimit)) => text.length > limit ? shorten(text, highlighter) : text;
@@ -50,6 +50,6 @@ function shorten(text: string, highlighter: Highlighter | undefined): string {
 		reached = Math.max(reached, start + excerptLength);
 	}
 
-	// A slice would keep the whole text in memory.
+	// The text is copied, because V8 keeps a whole string in memory for as long as a slice of it lives.
 	return Buffer.from(kept).toString();
 }

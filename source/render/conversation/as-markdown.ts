@@ -13,7 +13,7 @@ import {imageLine, outcomeLine, callSubject, withoutRepeats} from './tool-call.j
 
 const factsWidth = 400;
 
-// Enough for an ellipsis, and for the fences that close and reopen a block which was cut.
+// Characters kept free in a cut text, for an ellipsis and for the fences that close and reopen a code block.
 const roomToClose = 30;
 
 /** `runNote` says how to read the run that a call started. */

@@ -42,7 +42,7 @@ function withTarget(target: ChangeLine['target'], lines: Line[]): ChangeLine[] {
 	return lines.map((line, index) => ({line, target: index === 0 ? target : undefined}));
 }
 
-// In the picker a key leads there, so the address would be noise.
+// In the picker, enter leads to the turn, so its address is left out.
 function addressNote(at: string, {canExpand}: RenderOptions): string | false {
 	return !canExpand && `at ${at}`;
 }

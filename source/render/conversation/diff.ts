@@ -9,7 +9,7 @@ import {flow, narrower, type RenderOptions} from './render-options.js';
 
 const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};
 
-// The reader lays a call out between two keystrokes.
+// The limit is low because the reader lays a call out between two keystrokes.
 const maxChangedLines = 500;
 
 // Code is coloured this many rows at a time, since a long text is not coloured at all.
@@ -58,7 +58,7 @@ function withoutRemarks(hunk: Hunk): Hunk {
 	return {...hunk, lines: hunk.lines.filter(row => !row.startsWith('\\'))};
 }
 
-/** The code as it is afterwards, with its context faint. A removed row stays red, and has no entry. */
+/** The added and unchanged rows in syntax colours, the unchanged ones faint. A removed row has no entry, and so stays red. */
 function inSyntaxColours(rows: string[], path: string, options: RenderOptions): Array<Line | undefined> {
 	const language = path.split(/[./\\]/).at(-1)!;
 	const kept = rows.map((row, index) => ({index, code: printable(row.slice(1))})).filter(({index}) => !rows[index]!.startsWith('-'));

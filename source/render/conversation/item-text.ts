@@ -31,7 +31,7 @@ function drawnText(item: Item, cwd: string | undefined): Array<string | undefine
 	return item.kind === 'image' ? [plainText(imageLine(item))] : [];
 }
 
-/** What a user most likely wants of an item: the command alone, or a message's code. Without either it is the whole. */
+/** What a user most likely wants to copy: a call's command, or a message's code blocks. Failing those, it is the whole item. */
 export function copyPart(item: Item): Copy | undefined {
 	if (item.kind === 'call' && item.input.command !== undefined) {
 		return {what: 'the command', text: printable(item.input.command)};

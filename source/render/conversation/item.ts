@@ -79,7 +79,8 @@ function renderBody(item: Item, isOpen: boolean, options: RenderOptions): Body {
 		}
 
 		case 'rewound': {
-			return fold(line(span('Rewound', {...styles.warning, bold: true}), span(` from “${firstWords(item.text)}”`, styles.faint)), isOpen, options, () => []);
+			const title = line(span('Rewound', {...styles.warning, bold: true}), span(` from “${firstWords(item.text)}”`, styles.faint));
+			return fold(title, isOpen, options, () => []);
 		}
 	}
 }

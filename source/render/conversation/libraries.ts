@@ -1,8 +1,9 @@
-// Rendering is synchronous. What it lacks it asks for here and does without, and the caller draws again once that has come.
+// Loads the Markdown and syntax libraries on demand. Rendering is synchronous, so it asks for a library here and does
+// without it for now. The caller draws again once the library has loaded.
 const loaded = new Map<() => Promise<unknown>, unknown>();
 const loading = new Map<() => Promise<unknown>, Promise<void>>();
 
-/** What `load` gives, or nothing until it has. A library that fails to load is done without for good. */
+/** The library, or nothing while it is loading. One that fails to load is never asked for again. */
 export function library<Library>(load: () => Promise<Library>): Library | undefined {
 	if (!loaded.has(load) && !loading.has(load)) {
 		loading.set(load, fetchLibrary(load));
@@ -11,12 +12,12 @@ export function library<Library>(load: () => Promise<Library>): Library | undefi
 	return loaded.get(load) as Library | undefined;
 }
 
-/** Settles when all that was asked for has come. Nothing, when nothing is on its way. */
+/** Settles when every library that was asked for has loaded. It is absent when none is loading. */
 export function librariesLoading(): Promise<unknown> | undefined {
 	return loading.size === 0 ? undefined : Promise.all(loading.values());
 }
 
-/** Grows with each library, so that what was laid out without it can be told from what is current. */
+/** How many libraries have loaded. A cached layout is stale once this has changed. */
 export function librariesLoaded(): number {
 	return loaded.size;
 }
@@ -33,7 +34,7 @@ export async function withLibraries<Result>(render: () => Result): Promise<Resul
 	}
 }
 
-// An upgrade may replace the bundle's files under a picker that is still open.
+// Loading can fail because an upgrade replaces the bundle's files under a picker that is still open.
 async function fetchLibrary(load: () => Promise<unknown>): Promise<void> {
 	loaded.set(load, await load().catch(() => undefined));
 	loading.delete(load);

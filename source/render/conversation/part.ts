@@ -6,15 +6,15 @@ import {formatCount} from '../text/format.js';
 /** Offsets in one transcript. At most one of the first four is given, and with none the part begins at the start. */
 export type Part = {around?: number; from?: number; until?: number; tail?: number; maxChars?: number};
 
-/** One way to print a conversation. A piece is whatever that prints: lines, Markdown or rows of JSON. */
+/** One way to print a conversation. `Output` is whatever it prints: lines, Markdown or rows of JSON. */
 export type Format<Output> = {
 	head: Output;
 	item: (item: Item, previous: Item | undefined, isOpen: boolean) => Output | Promise<Output>;
-	/** Stands for what is left out, which begins or ends at this offset. */
+	/** A note that stands for what is left out, which begins or ends at this offset. */
 	mark: (text: string, start: number) => Output;
-	/** In characters. */
+	/** The size in characters. */
 	size: (output: Output) => number;
-	/** Leaves out its middle, since the end of a long output tells as much as the start. */
+	/** Shortens an output by leaving out its middle, since the end of a long one tells as much as the start. */
 	cut: (output: Output, room: number) => Output;
 };
 
@@ -27,18 +27,18 @@ type PrintJob<Output> = {
 	howToGet: (part: Part) => string;
 };
 
-/** `cut` is for the item that the part grew from, when that does not fit: the room it has, and the limit that would hold it. */
+/** The items to print. `cut` is set when the anchor itself does not fit: `room` is the space that it gets, and `maxChars` a limit that would hold it. */
 type Selection = {first: Item; last?: Item; cut?: {room: number; maxChars: number; isAlone?: boolean}};
 
 type Direction = 'next' | 'previous';
 
-// The first item gains a heading, and a mark may hold a longer number than the one it was measured with.
+// Characters kept spare: the first item gains a heading, and a mark may hold a longer number than the one it was measured with.
 const sizeMargin = 60;
 
-// The rest is for what was said around a message that had to be cut.
+// The share of the room that a cut message gets under `--around`. The rest is for the messages around it.
 const shareOfCutItem = 0.6;
 
-// With less than this left by the marks, they would crowd out the message.
+// If the marks would leave fewer characters than this for the message, one short mark is used instead.
 const minimumRoom = 200;
 
 export async function * printPart<Output>(job: PrintJob<Output>): AsyncGenerator<Output> {
@@ -93,7 +93,8 @@ async function selectItems<Output>(job: PrintJob<Output>, anchor: Item, used: nu
 		return isOpenEnded ? {first: anchor} : grow(job, anchor, Number.POSITIVE_INFINITY);
 	}
 
-	const marks = (['previous', 'next'] as const).filter(direction => shown[direction](anchor.key)).map(direction => format.size(gapMark(job, direction, anchor)));
+	const sidesWithItems = (['previous', 'next'] as const).filter(direction => shown[direction](anchor.key));
+	const marks = sidesWithItems.map(direction => format.size(gapMark(job, direction, anchor)));
 	const overhead = used + sizeMargin + marks.reduce((sum, size) => sum + size, 0);
 	const needed = overhead + await measureItem(job, anchor, anchor);
 	if (needed <= maxChars) {

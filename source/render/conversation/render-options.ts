@@ -20,7 +20,7 @@ export function narrower(options: RenderOptions, columns: number): RenderOptions
 	return {...options, width: Math.max(4, options.width - columns)};
 }
 
-/** Matches are marked before wrapping, which may part the words of a phrase. */
+/** Marks matches and wraps the line. Marking comes first, since wrapping may part the words of a phrase. */
 export function flow(row: Line, {width, highlighter}: RenderOptions): Line[] {
 	const marked = highlight(row, highlighter);
 	return Number.isFinite(width) ? wrap(marked, width) : [marked];
@@ -30,7 +30,7 @@ export function flowText(text: string, options: RenderOptions, style?: Style): L
 	return splitRows(text).flatMap(row => flow([span(row, style)], options));
 }
 
-/** Without the blank rows at either end. Each redrawing of a progress line is a row. */
+/** Splits a text into rows, less the blank ones at either end. A lone CR, as a progress bar prints, starts a row too. */
 export function splitRows(text: string): string[] {
 	return printable(text.replaceAll(/\r(?![\r\n])/g, '\n')).replace(/^\n+/, '').trimEnd().split('\n');
 }

@@ -22,7 +22,7 @@ const endings: Record<Ending, Span> = {
 	failed: span('✗ failed', styles.bad),
 };
 
-/** Where it ran, then how it went. The title is the caller's to draw. */
+/** The lines that say where a session ran and how it went. The caller draws the title. */
 export function sessionFactLines(session: Session & {process?: {status: string}}, width: number, now: number, options: FactOptions = {}): Line[] {
 	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
 	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
@@ -42,10 +42,11 @@ export function sessionFactLines(session: Session & {process?: {status: string}}
 	return arrange([[...place, ...agentAndModel, ...links], totals], width, session.isPartial ? undefined : session);
 }
 
-/** The same for a subagent's run. */
+/** The facts of a subagent's run. */
 export function runFactLines(summary: Summary, width: number, now: number, options: FactOptions = {}): Line[] {
 	const cwd = summary.cwds[0];
-	return arrange([[cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelFact(summary)], totalFacts({...summary, prompts: 0}, now, options)], width, summary);
+	const about = [cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelFact(summary)];
+	return arrange([about, totalFacts({...summary, prompts: 0}, now, options)], width, summary);
 }
 
 function totalFacts(summary: Summary, now: number, {isRunning, isWaiting}: FactOptions): Fact[] {
@@ -62,7 +63,7 @@ function totalFacts(summary: Summary, now: number, {isRunning, isWaiting}: FactO
 	];
 }
 
-// Each group starts a line while there are lines to spare. The files' names take what room is left.
+// Each group of facts starts a line while there are lines to spare. The names of edited files take what room is left.
 function arrange(groups: Fact[][], width: number, edits?: Summary): Line[] {
 	const [about = [], totals = []] = groups;
 	const {filesEdited = 0, editedNames = []} = edits ?? {};
@@ -70,7 +71,9 @@ function arrange(groups: Fact[][], width: number, edits?: Summary): Line[] {
 	let lines = [...pack(about, width), ...pack(counted, width)];
 	if (lines.length > maxLines) {
 		// How it ended matters more than the model, so it is the tail of the first group that moves down.
-		lines = [...pack(about.slice(0, 2), width).slice(0, 1), ...pack([...counted.slice(0, -2), counted.at(-1), ...about.slice(2), counted.at(-2)], width)];
+		const [tokens, files] = counted.slice(-2);
+		const placeLine = pack(about.slice(0, 2), width).slice(0, 1);
+		lines = [...placeLine, ...pack([...counted.slice(0, -2), files, ...about.slice(2), tokens], width)];
 	} else if (filesEdited > 0 && editedNames.length > 0) {
 		const named = line(lines.at(-1), span(`: ${editedNames.join(', ')}${filesEdited > editedNames.length ? ', …' : ''}`, styles.faint));
 		lines[lines.length - 1] = width - lineWidth(lines.at(-1)!) >= 10 ? named : lines.at(-1)!;
@@ -101,7 +104,7 @@ function modelFact({model}: Summary): Fact {
 	return model?.replace(/^claude-/, '').replace(/-\d{8}$/, '');
 }
 
-// The end of a path tells it from its neighbours.
+// Cuts a path from its start, since the end is what tells it from its neighbours.
 function keepEnd(text: string, width: number): string {
 	if (textWidth(text) <= width) {
 		return text;

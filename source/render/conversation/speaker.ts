@@ -21,14 +21,16 @@ export function speakerLines(item: Item, previous: Item | undefined, options: Re
 	return isClose ? [] : [[]];
 }
 
-/** Who speaks, unless they were speaking already. Each message to Claude is named. */
+/** The speaker's name, unless they were speaking already. Every message to Claude gets a name, even two in a row. */
 export function newSpeaker(item: Item, previous: Item | undefined, agent: string | undefined): string | undefined {
 	const speaker = getSpeaker(item, agent);
 	if (!previous || speaker !== getSpeaker(previous, agent)) {
 		return speaker;
 	}
 
-	return 'start' in item && 'start' in previous && (userKinds.has(item.kind) || getSender(item) !== undefined) && item.start !== previous.start ? speaker : undefined;
+	const isToClaude = userKinds.has(item.kind) || getSender(item) !== undefined;
+	const isNewRecord = 'start' in item && 'start' in previous && item.start !== previous.start;
+	return isToClaude && isNewRecord ? speaker : undefined;
 }
 
 function getSender(item: Item): string | undefined {

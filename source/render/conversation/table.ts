@@ -7,7 +7,7 @@ import {flow, type RenderOptions} from './render-options.js';
 const divider = span(' │ ', styles.faint);
 const narrowestColumn = 10;
 
-/** Columns give way from the widest down. Where even that cannot fit, each row becomes a list. */
+/** Draws a table, narrowing its widest columns first. If it still cannot fit, each row becomes a list. */
 export function tableLines({header, rows, align}: Tokens.Table, options: RenderOptions): Line[] {
 	const head = header.map(cell => inlineRows(cell.tokens, options, styles.strong).flat());
 	const body = rows.map(row => row.map(cell => inlineRows(cell.tokens, options).flat()));

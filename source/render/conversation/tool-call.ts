@@ -12,9 +12,9 @@ import {diffLines, getDiff, diffTotals} from './diff.js';
 import {flow, flowText, firstWords, narrower, splitRows, type RenderOptions} from './render-options.js';
 import {markdownLines} from './markdown.js';
 
-// So much of a failed call's output is looked through for its reason.
+// How many characters of a failed call's output are searched for its reason.
 const reasonLimit = 4000;
-// "1 line" would belittle a whole document of JSON.
+// A single line longer than this is described by its size, since “1 line” would belittle a whole document of JSON.
 const longLine = 1000;
 
 // When these succeed, their result only acknowledges the call or instructs the model.
@@ -22,7 +22,7 @@ const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMes
 
 const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
 
-/** The tool, what it was used on and what came of it, on one line. The middle gives way. */
+/** The tool, what it was used on and what came of it, on one line. The middle part is cut first. */
 export function callHeadline(call: CallItem, options: RenderOptions): Line {
 	// A plan or a question is drawn under the headline, which would only repeat its start.
 	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : callSubject(call, options.cwd);
@@ -93,7 +93,7 @@ export function presentedLines(call: CallItem, options: RenderOptions): Line[] |
 }
 
 export function resultLines({text, images, isError, isBackground}: ToolResult, options: RenderOptions, isRun = false): Line[] {
-	// What starts a background run is answered with instructions for the model.
+	// The result of starting a background run holds only instructions for the model, so it is shown only if it has a match.
 	if (isRun && isBackground && !options.highlighter?.(text).length) {
 		return [];
 	}
@@ -173,7 +173,7 @@ function describeSuccess({text, images, savedAs, isBackground}: ToolResult, diff
 		return [span(isBackground ? 'in the background' : 'long output', styles.faint)];
 	}
 
-	// A file that was read has its rows numbered, the empty one after the last newline too.
+	// Read numbers every row, even the empty one after the last newline, which is not counted.
 	const rows = text.replace(/\n *\d+[\t→]$/, '').trim().split('\n');
 	if (rows.length === 1 && rows[0]!.length > longLine) {
 		return [span(formatBytes(Buffer.byteLength(text)), styles.faint)];

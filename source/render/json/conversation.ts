@@ -51,10 +51,10 @@ function jsonSize(rows: MessageRow[]): number {
 	return rows.reduce((sum, row) => sum + JSON.stringify(row, (_, value: unknown) => value ?? null).length + 1, 0);
 }
 
-// The texts give way and the fields stay, so that the row is still one that a script can read.
+// Shortens a row's texts and keeps all its fields, so that a script can still read it.
 function shortened(row: MessageRow, room: number): MessageRow[] {
 	for (let length = room; length >= 1; length *= 0.9) {
-		const cut = (text: string) => text.length > length ? `${text.slice(0, length * 2 / 3)}…${text.slice(text.length - Math.floor(length / 3))}`.toWellFormed() : text;
+		const cut = (text: string) => text.length > length ? withoutMiddle(text, length) : text;
 		const input = row.input && Object.fromEntries(Object.entries(row.input).map(([key, value]) => [key, cut(value)]));
 		const shorter = [{...row, text: cut(row.text), ...input && {input}}];
 		if (jsonSize(shorter) <= room) {
@@ -63,6 +63,12 @@ function shortened(row: MessageRow, room: number): MessageRow[] {
 	}
 
 	return [];
+}
+
+function withoutMiddle(text: string, length: number): string {
+	const start = text.slice(0, length * 2 / 3);
+	const end = text.slice(text.length - Math.floor(length / 3));
+	return `${start}…${end}`.toWellFormed();
 }
 
 // A call's first line says what it was. The rest is its output.

@@ -13,7 +13,7 @@ import {
 	fileTarget, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
-/** One that a search found may lack some of its words. */
+/** A change that a search found. `missing` are the query's words that it lacks. */
 type FoundChange = MemoryChange & {missing?: string[]};
 
 /** Two lines, each at most `width` wide: whose memory and which file, then the line that says the most. */
@@ -28,7 +28,7 @@ export function changeRowLines(change: FoundChange, options: AgentRowOptions): [
 	];
 }
 
-/** Its first row leads to the turn that wrote it. `lineLimit` shortens a long diff. */
+/** The rows of a change's page. The first leads to the turn that wrote it. `lineLimit` shortens a long diff. */
 export function changePageRows(change: FoundChange, options: PageOptions & {lineLimit?: number}): PageRow[] {
 	const {width, now, lineLimit} = options;
 	const {spot, time, sessionTitle, kind} = change;

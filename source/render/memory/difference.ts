@@ -8,10 +8,10 @@ import type {PageOptions, PageRow} from './page.js';
 
 const signStyles: Record<string, Style> = {'+': styles.good, '-': styles.bad};
 
-// Beyond this, a line is for an editor.
+// A longer line is cut, as it is better read in an editor.
 const columnLimit = 2000;
 
-/** `+3 -1`. */
+/** The counts of added and removed lines, as in `+3 -1`. */
 export function totals({added, removed}: Difference): Line {
 	return line(
 		added.length > 0 && span(`+${added.length}`, styles.good),
@@ -19,7 +19,7 @@ export function totals({added, removed}: Difference): Line {
 	);
 }
 
-/** With no more than `limit` of its lines, and a count of the rest. */
+/** The rows of a diff: at most `limit` of its lines, and then a count of the rest. */
 export function differenceRows({hunks}: Difference, {width, highlighter}: PageOptions, limit = Number.POSITIVE_INFINITY): PageRow[] {
 	const all = hunks.flatMap(({lines}, index) => index === 0 ? lines : [' ⋮', ...lines]);
 	const shown = all.length > limit + 1 ? all.slice(0, limit) : all;

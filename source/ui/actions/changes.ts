@@ -2,7 +2,7 @@ import {UserError} from '../../basics/errors.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {Binding} from '../app.js';
 
-/** The list and the reader have different keys to spare. */
+/** `keys` is a parameter because the list and the reader have different keys to spare. */
 export function changesKey<State>(keys: string[], getSession: (state: State) => FleetSession | undefined): Binding<State> {
 	return {
 		action: 'changes',

@@ -15,7 +15,7 @@ const actions: Record<string, Binding<ReaderState>['run']> = {
 
 export const sessionFindingKeys: Array<Binding<ReaderState>> = findingKeys.map(binding => ({...binding, run: actions[binding.action]!}));
 
-/** The same text again asks for what the index passed over. */
+/** Starts a search. Searching for the same text again reads the parts that the index skipped. */
 function search(screen: Screen<ReaderState>): void {
 	const {sought, indexed} = screen.state;
 	screen.set({indexed: indexed && indexed.words === sought?.words ? {...indexed, isThorough: true} : undefined});
@@ -62,7 +62,7 @@ async function loadSearchedFiles({app, state: {session, run, pane}}: Screen<Read
 		.map(file => file.path === session.path ? {...file, summary: session} : file);
 }
 
-/** However many runs a search passes through, one step back leads to where it began. */
+/** Shows a match in another transcript. However many runs a search passes through, one step back leads to where it began. */
 async function goTo(screen: Screen<ReaderState>, {path, key}: TranscriptMatch): Promise<void> {
 	const {app, state: {session, sought, indexed, foundFrom: origin = screen}} = screen;
 	const isBack = origin.state.pane.path === path;

@@ -17,9 +17,9 @@ export type BlockSource = {
 	summary?: Summary;
 	cwd?: string;
 	highlighter?: Highlighter;
-	/** By default, whether stdout has. */
+	/** By default, it is true if stdout takes colour. */
 	hasColour?: boolean;
-	/** A preview has none. */
+	/** False for a preview. */
 	hasCursor?: boolean;
 };
 
@@ -74,7 +74,7 @@ export class Blocks {
 		this.clear();
 	}
 
-	/** One comes whenever any session changes on disk, and seldom alters which items there are. */
+	/** A new summary comes whenever any session changes on disk. The layout is kept unless the summary alters which items there are. */
 	setSummary(summary: Summary): void {
 		const itemLayout = ({rewound, repeats, undelivered}: Summary) => [rewound, repeats, undelivered];
 		if (!isDeepStrictEqual(itemLayout(summary), itemLayout(this.conversation.summary))) {
@@ -134,7 +134,7 @@ export class Blocks {
 		}
 	}
 
-	/** Overrides what was opened or folded one by one. */
+	/** Opens or folds every item of a kind, overriding those that were opened or folded one by one. */
 	toggle(group: Group): void {
 		if (!this.openGroups.delete(group)) {
 			this.openGroups.add(group);

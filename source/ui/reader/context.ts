@@ -5,7 +5,7 @@ import type {Conversation} from '../../transcript/conversation.js';
 import {opensTurn, itemText} from '../../transcript/item.js';
 import type {ViewportRow} from './viewport.js';
 
-// A headless run may have one prompt, a gigabyte back.
+// How far back the prompt is searched for. A headless run may have only one, a gigabyte back.
 const reachBytes = 1024 * 1024;
 
 /** The prompt that these rows answer, on one line, when no prompt is among them. */

@@ -3,15 +3,16 @@ import type {Block, Blocks} from './blocks.js';
 import type {ViewportRow, Viewport} from './viewport.js';
 
 export class Cursor {
-	/** Absent while it rests on the last item, whichever that is. */
+	/** The current item's key. It is absent while the cursor rests on the last item, whichever that is. */
 	private key: number | undefined;
 
 	constructor(private readonly blocks: Blocks, private readonly viewport: Viewport) {}
 
 	current(rows = this.viewport.rows()): Block | undefined {
 		const bodies = rows.filter(({block, index}) => index >= block.lead);
-		const block = ((this.key === undefined ? undefined : bodies.find(({block}) => block.key >= this.key!)) ?? bodies.at(-1) ?? rows.at(-1))?.block;
-		// Left behind by scrolling, it stays where it was dragged to.
+		const selected = bodies.find(({block}) => this.key !== undefined && block.key >= this.key);
+		const block = (selected ?? bodies.at(-1) ?? rows.at(-1))?.block;
+		// If scrolling took the item off the screen, the cursor stays on the item that it was dragged to.
 		if (this.key !== undefined || !this.viewport.isAtEnd) {
 			this.key = block?.key;
 		}
@@ -42,7 +43,7 @@ export class Cursor {
 		}
 	}
 
-	/** To the next item, unless this one goes on past the edge of the screen: then one line further into it. */
+	/** Moves to the next item. If the current one runs past the edge of the screen, it scrolls one line further into that instead. */
 	move(direction: number): void {
 		const rows = this.viewport.rows();
 		const block = this.current(rows);

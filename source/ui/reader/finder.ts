@@ -1,4 +1,4 @@
-// Goes to the next prompt, or the next match: through the rows of one item, then through the file and the session's others.
+// Goes to the next prompt or match. It tries the rows of the current item, then the rest of the file, then the session's other files.
 import {findableText} from '../../render/conversation/item-text.js';
 import {hasMatch} from '../../render/conversation/render-options.js';
 import {Conversation} from '../../transcript/conversation.js';
@@ -48,7 +48,7 @@ export class Finder {
 			return item && this.matches(item, whole);
 		};
 
-		// With no match to go by, what was said or done is meant, and not the thinking before it.
+		// In a record with several items, prefer one that matches, and then anything but thinking.
 		const wanted = keys.length > 1 ? keys.find(key => isMatch(key)) ?? keys.find(key => whole.at(key)?.kind !== 'thinking') : undefined;
 		this.goToItem(wanted ?? keys[0] ?? offset, 1, true);
 	}

@@ -23,7 +23,8 @@ export class Folds {
 	fold(): boolean {
 		const block = this.cursor.current();
 		const label = block && this.blocks.conversation.labelOver(block.key);
-		const target = block?.isFoldable && this.blocks.isOpen(block.item) ? block.item : label !== undefined && {key: label, kind: 'rewound' as const};
+		const isOpen = block?.isFoldable === true && this.blocks.isOpen(block.item);
+		const target = isOpen ? block.item : label !== undefined && {key: label, kind: 'rewound' as const};
 		if (target) {
 			this.cursor.hold(() => this.blocks.setOpen(target, false));
 		}

@@ -1,11 +1,11 @@
-// Rows, some of which lead elsewhere. The cursor stops only at those.
+// A scrolling page of rows, some of which are links. The cursor stops only at those.
 import {truncate} from '../../render/text/layout.js';
 import {highlight, plainText, span, styles, type Highlighter, type Line} from '../../render/text/line.js';
-import type {Pane, PaneContent} from './pane.js';
+import {positionLabel, type Pane, type PaneContent} from './pane.js';
 
 type AnyRow = {
 	line: Line;
-	/** Where it leads: any plain data. */
+	/** Where the row leads, as any plain data. */
 	target?: unknown;
 	/** The line of a file that it shows. */
 	sourceLine?: number;
@@ -20,9 +20,9 @@ type PageOptions = {
 	hasCursor: boolean;
 };
 
-const linesAboveMatch = 3;
+const linesAroundMatch = 3;
 
-/** A page that only says something. */
+/** A page with one line of text, such as “Reading the prompts…”. */
 export function notePage<Row extends AnyRow>(text: string): Page<Row> {
 	const rows: AnyRow[] = [{line: [span(text, styles.faint)]}];
 	return new Page(() => rows as Row[], {hasCursor: true});
@@ -65,7 +65,7 @@ export class Page<Row extends AnyRow> implements Pane {
 		const lines = rows.slice(top, top + height)
 			.map((row, offset) => truncate([...gutter(top + offset), ...highlight(row.line, () => this.matchesIn(row))], width));
 		const isAtEnd = top + height >= rows.length;
-		const position = top === 0 ? (isAtEnd ? 'all' : 'top') : (isAtEnd ? 'end' : `${Math.floor(100 * top / rows.length)}%`);
+		const position = positionLabel(top === 0, isAtEnd, top / rows.length);
 		return {lines, position, rows, top: rows[top], selected: rows[cursor]};
 	}
 
@@ -88,7 +88,7 @@ export class Page<Row extends AnyRow> implements Pane {
 		this.cursor = this.visibleStops().at(-1);
 	}
 
-	/** To the next row in sight that leads somewhere, scrolling by a line when there is none. */
+	/** Moves to the next link in sight, scrolling by a line when there is none. */
 	moveCursor(direction: 1 | -1): void {
 		const from = this.cursor;
 		const next = () => {
@@ -121,7 +121,7 @@ export class Page<Row extends AnyRow> implements Pane {
 		return hit === undefined ? 'none' : 'found';
 	}
 
-	// The same line of the file stays at the top, and the cursor on the same link.
+	// Lays the rows out again, keeping the same line of the file at the top and the cursor on the same link.
 	private layOut(): void {
 		const target = JSON.stringify(this.rows[this.cursor ?? -1]?.target);
 		const topLine = this.rows[this.top]?.sourceLine;
@@ -142,7 +142,10 @@ export class Page<Row extends AnyRow> implements Pane {
 
 	private goTo(index: number): void {
 		this.cursor = index;
-		this.top = this.isVisible(index + linesAboveMatch) && this.isVisible(index) ? this.top : Math.max(0, index - Math.max(linesAboveMatch, Math.floor(this.height / 3)));
+		if (!this.isVisible(index) || !this.isVisible(index + linesAroundMatch)) {
+			const linesAbove = Math.max(linesAroundMatch, Math.floor(this.height / 3));
+			this.top = Math.max(0, index - linesAbove);
+		}
 	}
 
 	private isVisible(index: number): boolean {

@@ -14,7 +14,7 @@ export type Pane<Extra = unknown> = {
 	findNext: (direction: 1 | -1) => Promise<FindOutcome>;
 };
 
-/** A `Match` is in another transcript. */
+/** A `TranscriptMatch` is a match in another transcript, which the caller has to open. */
 export type FindOutcome = 'found' | 'none' | 'cancelled' | TranscriptMatch;
 
 export type PaneContent = {
@@ -26,6 +26,15 @@ export type PaneContent = {
 	/** Settles when the same place could be drawn better, as once a syntax's colours have loaded. */
 	loading?: Promise<unknown>;
 };
+
+/** How far in a pane is scrolled, as less and vim say it. */
+export function positionLabel(isAtTop: boolean, isAtEnd: boolean, fraction: number): string {
+	if (isAtTop) {
+		return isAtEnd ? 'all' : 'top';
+	}
+
+	return isAtEnd ? 'end' : `${Math.floor(100 * fraction)}%`;
+}
 
 /** What `n` looks for, and how the status line names it. Unless it is a phrase, each of the words is a match. */
 export type FindQuery = {words: string; highlighter: Highlighter; isPhrase?: boolean};

@@ -11,7 +11,7 @@ import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
 import {Folds} from './folds.js';
-import {emptyLines, gutterFor, positionLabel} from './marks.js';
+import {emptyLines, gutterFor, readerPosition} from './marks.js';
 import type {FindOutcome, Pane, PaneContent} from './pane.js';
 import {findItemRun, type RunReference} from './run.js';
 import type {SearchedFile} from './search-ranges.js';
@@ -79,7 +79,8 @@ export class Reader implements Pane {
 		const rows = this.layOut(width, height);
 		const current = this.cursor.current(rows);
 		const hit = this.finder.hitAmong(rows);
-		const lines = rows.map(row => truncate([...this.options.hasCursor ? [gutterFor(row, current, hit)] : [], ...row.block.lines[row.index] ?? []], width));
+		const gutter = (row: ViewportRow) => this.options.hasCursor ? [gutterFor(row, current, hit)] : [];
+		const lines = rows.map(row => truncate([...gutter(row), ...row.block.lines[row.index] ?? []], width));
 		const prompt = !this.options.hasCursor && this.viewport.isAtEnd && height > 3 ? promptAbove(this.blocks.conversation, rows) : undefined;
 		if (prompt && rows[0] !== hit) {
 			lines[0] = truncate(prompt, width);
@@ -88,7 +89,7 @@ export class Reader implements Pane {
 		const isOpen = current !== undefined && this.blocks.isOpen(current.item);
 		return {
 			lines: (rows.length > 0 ? lines : emptyLines(this.blocks.conversation, width)).slice(0, height),
-			position: positionLabel(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
+			position: readerPosition(this.blocks.conversation, rows[0], this.viewport.isAtEnd),
 			isSearching: this.isSearching,
 			loading: librariesLoading(),
 			showsThinking: this.blocks.openGroups.has('thinking'),
@@ -176,7 +177,7 @@ export class Reader implements Pane {
 		this.blocks.setHighlighter(highlighter);
 	}
 
-	/** Goes to the next match in the file, round the end if need be, or gives one that is in another of the haystacks. */
+	/** Goes to the next match in this file, wrapping round at the end. A match in another of the session's files is returned instead. */
 	async findNext(direction: 1 | -1, loadFiles?: () => Promise<SearchedFile[]>): Promise<FindOutcome> {
 		// The search reads the file as it is now, so the screen must know of whatever it may find.
 		this.poll();

@@ -3,7 +3,10 @@ import type {ByteRange} from '../../jsonl/salvage.js';
 import type {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
 
-/** The items after `from`, up to and including `to`: by default from one end to the other. With `ranges`, only those that show these records. */
+/**
+The items after `from`, up to and including `to`: by default, from one end to the other.
+With `ranges`, only the items that show the records in those ranges.
+*/
 export type SearchRange = {conversation: Conversation; from?: number; to?: number; ranges?: ByteRange[]};
 
 export type Scan = {searchRanges: Iterable<SearchRange>; direction: number; isWanted: (item: Item, conversation: Conversation) => boolean};
@@ -36,7 +39,7 @@ export async function scan({searchRanges, direction, isWanted}: Scan, signal: Ab
 	return undefined;
 }
 
-/** Gives nothing once for each range, as a chance to pause. */
+/** Yields `undefined` after each range, so that the caller can pause even if the ranges hold no item. */
 function * walkItems({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], ...searchRange}: SearchRange, direction: number): Generator<Item | undefined> {
 	const step = (key: number) => direction > 0 ? conversation.next(key) : conversation.previous(key);
 	const farEnd = direction * Number.POSITIVE_INFINITY;

@@ -1,4 +1,6 @@
-// Which bytes of a session's transcripts a search reads: all of them while that is quick, and otherwise those that the index points to.
+// Decides which bytes of a session's transcripts a search reads: all of them while that is quick, and otherwise those that the index points to.
+// The index is worth its code for the huge transcripts that people report. A plain scan has to parse every record, since it also finds
+// what the reader draws, and takes most of a minute for a gigabyte. The index answers in under a tenth of a second.
 import {statIfExists} from '../../basics/files.js';
 import {listRuns} from '../../claude/layout.js';
 import type {MatchRanges} from '../../engine/match-ranges.js';
@@ -7,18 +9,21 @@ import {Conversation} from '../../transcript/conversation.js';
 import type {Summary} from '../../transcript/summary.js';
 import type {SearchRange} from './scan.js';
 
-/** Without `ranges`, all of it is read. */
+/** A file to search. Without `ranges`, all of it is read. */
 export type SearchedFile = {path: string; ranges?: ByteRange[]; summary?: Summary};
+
+/** `isFirst` marks a new search, as against `n`. */
+type SearchStart = {from: number; direction: number; isFirst: boolean};
 
 // About half a second of reading.
 const maxBytesReadWhole = 12e6;
 
-// So much is read on each side of the screen in any case, since the index lacks some of what is drawn.
+// This much is always read on each side of the screen, since the index lacks some of what is drawn, such as tools' names.
 const nearbyBytes = 500_000;
 
 /**
-The session's transcript and then its runs, oldest first. `answers` are the index's, one for each thing that counts as a match.
-The file on screen is the first to be read whole.
+Lists the session's transcript and then its runs, oldest first. `answers` come from the index, one for each word or phrase.
+Files are read whole while the budget lasts: the one on screen first, and then the smallest.
 */
 export function listSearchedFiles(transcript: string, onScreen: string, answers: Array<MatchRanges[] | undefined>, isThorough: boolean): SearchedFile[] {
 	const known = answers.flatMap(answer => answer ?? []);
@@ -40,8 +45,11 @@ export function listSearchedFiles(transcript: string, onScreen: string, answers:
 	return [own!, ...others.sort((a, b) => a.birthtimeMs - b.birthtimeMs)].map(({path}) => ({path, ranges: ranges.get(path)}));
 }
 
-/** Once round: the rest of this transcript, the others, and this one up to where it began. A first search tries all of this one first. */
-export function * planSearchRanges(conversation: Conversation, files: SearchedFile[], {from, direction, isFirst}: {from: number; direction: number; isFirst: boolean}): Generator<SearchRange> {
+/**
+Goes once round: the rest of this transcript, the other files, and then this one up to where the search began.
+A new search tries all of this transcript before the others.
+*/
+export function * planSearchRanges(conversation: Conversation, files: SearchedFile[], {from, direction, isFirst}: SearchStart): Generator<SearchRange> {
 	const inOrder = direction > 0 ? files : files.toReversed();
 	const index = inOrder.findIndex(({path}) => path === conversation.pages.path);
 	const known = inOrder[index]?.ranges;

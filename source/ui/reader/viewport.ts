@@ -1,4 +1,4 @@
-// Which rows are on screen. A place is an item and a row in it, never a count from the start of the file.
+// Which rows are on screen. A position is an item and a row in it, never a count of rows from the start, which would mean laying out the whole file.
 import type {Block, Blocks} from './blocks.js';
 
 export type ViewportRow = {block: Block; index: number};

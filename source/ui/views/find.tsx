@@ -54,7 +54,7 @@ function Find({screen}: ScreenProps<State>) {
 	return <TextField screen={screen} prompt='/'/>;
 }
 
-/** What is typed is sought as it stands, as in less, though without regard to case or accents. */
+/** What is typed is searched for as one phrase, as in less, though without regard to case or accents. */
 function toFindQuery(text: string): FindQuery | undefined {
 	const term = {...createTerm(text), isAnywhere: true};
 	return term.text === '' ? undefined : {words: text.trim(), highlighter: highlighterFor([term]), isPhrase: true};

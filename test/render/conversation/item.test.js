@@ -100,7 +100,7 @@ test('a count of output tokens that is only a placeholder is not shown', () => {
 });
 
 test('a session that waits for the user is not said to be working', () => {
-	const session = {...loadSummary(newTranscript().prompt('Go')), path: '/a.jsonl', process: {status: 'waiting'}};
+	const session = {...summaryOf(newTranscript().prompt('Go')), path: '/a.jsonl', process: {status: 'waiting'}};
 	expect(plainText(sessionFactLines(session, 200, 0, {isRunning: true}).at(-1))).toMatch(/^▲ waiting/);
 });
 
