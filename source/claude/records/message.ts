@@ -2,11 +2,11 @@
 import {
 	asNumber, asObject, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
+import {isHeadlessEntrypoint} from '../state/pid-files.js';
 import {withAnswer} from './answers.js';
 import {getAuthor, readUserText, type Author} from './author.js';
 import {readEffects, type Effects} from './effects.js';
 import type {Content} from './entry.js';
-import {isHeadlessEntrypoint} from '../state/pid-files.js';
 import {readApiError, readSystem, readTurnLimit} from './system.js';
 import {toBlocks, readMedia, readToolCall, readToolResult} from './tool-blocks.js';
 

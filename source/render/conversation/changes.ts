@@ -1,11 +1,11 @@
 // What a session changed, as styled lines for the picker and the terminal.
 import {shellNote, type ChangedFile, type Changes, type EditSummary} from '../../changes/changes.js';
 import type {Commit} from '../../changes/commits.js';
-import {diffLines, lineTotals} from './diff.js';
-import {flow, flowText, type RenderOptions} from './render-options.js';
 import {formatPath, formatTime, plural} from '../text/format.js';
 import {textWidth} from '../text/layout.js';
 import {dotted, line, span, styles, type Line} from '../text/line.js';
+import {diffLines, lineTotals} from './diff.js';
+import {flow, flowText, type RenderOptions} from './render-options.js';
 
 /** The first line of a file, an edit or a commit has a `target`. `at` is the address of the turn that any line comes from. */
 export type ChangeLine = {line: Line; target?: {path: string} | {at: string}; at?: string};
