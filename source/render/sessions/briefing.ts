@@ -158,7 +158,7 @@ function resumePlanEntries({id, resumePlan}: FleetSession): Entry[] {
 }
 
 function listEntries(label: string, items: Line[]): Entry[] {
-	return items.map((text, index) => ({label, text, place: {index, count: items.length}}));
+	return items.map((text, index) => ({label, text, position: {index, count: items.length}}));
 }
 
 /** A long list ends in a count of the rest. */
