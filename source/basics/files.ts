@@ -6,6 +6,9 @@ import {parseObject, type JsonObject} from './json.js';
 
 const defaultLimitBytes = 16 * 1024 * 1024;
 
+// What Windows, some network file systems and a folder without read permission answer. The file is written all the same.
+const cannotSyncFolders = new Set(['EPERM', 'EISDIR', 'EINVAL', 'ENOTSUP', 'EACCES']);
+
 /** Opens a regular file for reading. A plain open would wait for ever on a FIFO. */
 export function openFile(file: string): {descriptor: number; size: number} {
 	const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -95,9 +98,11 @@ export function makePrivateFolder(folder: string): void {
 			throw error;
 		}
 	}
+
+	syncFolder(path.dirname(folder));
 }
 
-/** Replaces a file so that readers see the old content or the new, never a part, even if this process is killed. */
+/** Replaces a file so that readers see the old content or the new, never a part, even after a kill or a power cut. */
 export function writeAtomically(file: string, content: string, mode = 0o600): void {
 	const temporary = `${file}.${process.pid}.tmp`;
 	makePrivateFolder(path.dirname(file));
@@ -106,5 +111,24 @@ export function writeAtomically(file: string, content: string, mode = 0o600): vo
 		fs.renameSync(temporary, file);
 	} finally {
 		fs.rmSync(temporary, {force: true});
+	}
+
+	syncFolder(path.dirname(file));
+}
+
+/** Flushes a folder's list of names to the disk. Until then, a power cut can undo the creation or renaming of a file in it. */
+export function syncFolder(folder: string): void {
+	let descriptor: number | undefined;
+	try {
+		descriptor = fs.openSync(folder, 'r');
+		fs.fsyncSync(descriptor);
+	} catch (error) {
+		if (!cannotSyncFolders.has(errorCode(error) ?? '')) {
+			throw error;
+		}
+	} finally {
+		if (descriptor !== undefined) {
+			fs.closeSync(descriptor);
+		}
 	}
 }
