@@ -1,52 +1,43 @@
-// Masks what looks like a secret. It goes by shape alone, so it is a best effort.
+// Masks what looks like a secret. It goes by shape and context alone, so it is a best effort.
 import {withoutEscapes} from '../basics/escapes.js';
-import {isSecretField, mask, maskPatterns} from './patterns.js';
-import {loadTokenFinder, type TokenFinder} from './secretlint.js';
+import {findAssignedSecrets, isSecretField} from './assignments.js';
+import {findCredentials} from './credentials.js';
+import {mask, maskRanges} from './ranges.js';
+import {loadSecretlint} from './secretlint.js';
+import {findTokens} from './tokens.js';
 
 /**
-Gives a copy of plain data with the secrets in every string masked, or the same data if it holds none.
+Returns a copy of plain data with the secrets in every string masked, or the same data if it holds none.
 Use it before anything is cut short, since half a secret is hard to recognise.
 */
 export type Redact = <Data>(data: Data) => Data;
 
-// Nothing shorter can hold a secret and what marks it as one.
+// No shorter text can hold both a secret and what marks it as one.
 const shortestText = 9;
 
-// Every token is one long word, and secretlint is many times quicker when shown only those.
+// A field's name can be a secret only if it is a token, and no token is shorter.
 const shortestToken = 20;
-const longWord = /(?<![\w+/=.:-])[\w+/=.:-]{20,}/g;
-const looksRandom = /\d[A-Za-z]|[A-Z][A-Z\d]|[a-zA-Z\d]{24}/;
 
 export async function loadRedact(): Promise<Redact> {
-	const findTokens = await loadTokenFinder();
-	return data => mapStrings(data, text => redactText(text, findTokens)) as typeof data;
-}
+	const finders = [await loadSecretlint(), findTokens, findCredentials, findAssignedSecrets];
 
-function redactText(text: string, findTokens: TokenFinder): string {
-	if (text.length < shortestText) {
-		return text;
+	function redactText(text: string): string {
+		if (text.length < shortestText) {
+			return text;
+		}
+
+		// A colour code may stand in the middle of a secret, as when grep highlights a match.
+		const plain = withoutEscapes(text);
+		const ranges = finders.flatMap(find => find(plain));
+		return ranges.length === 0 ? text : maskRanges(plain, ranges);
 	}
 
-	// A colour code may stand in the middle of a secret, as grep's does.
-	const plain = withoutEscapes(text);
-	const words = plain.match(longWord)?.filter(word => looksRandom.test(word)) ?? [];
-	const hasTokens = words.length > 0 && findTokens(words.join('\n')).length > 0;
-	const masked = maskPatterns(hasTokens ? plain.replaceAll(longWord, word => maskEach(word, findTokens(word))) : plain);
-	return masked === plain ? text : masked;
+	return data => redactData(data, redactText) as typeof data;
 }
 
-function maskEach(word: string, tokens: string[]): string {
-	let masked = word;
-	for (const token of tokens) {
-		masked = masked.replace(token, mask);
-	}
-
-	return masked;
-}
-
-function mapStrings(data: unknown, change: (text: string) => string): unknown {
+function redactData(data: unknown, redactText: (text: string) => string): unknown {
 	if (typeof data === 'string') {
-		return change(data);
+		return redactText(data);
 	}
 
 	if (typeof data !== 'object' || data === null) {
@@ -54,15 +45,16 @@ function mapStrings(data: unknown, change: (text: string) => string): unknown {
 	}
 
 	if (Array.isArray(data)) {
-		// The lines of a diff are one text, since a private key spans many.
+		// The lines of a diff are redacted as one text, since a private key spans many.
 		const areLines = data.length > 0 && data.every(item => typeof item === 'string' && !item.includes('\n'));
-		const items = areLines ? change(data.join('\n')).split('\n') : data.map(item => mapStrings(item, change));
+		const items = areLines ? redactText(data.join('\n')).split('\n') : data.map(item => redactData(item, redactText));
 		return items.every((item, index) => item === data[index]) ? data : items;
 	}
 
 	const fields = Object.entries(data).map(([name, value]: [string, unknown]) => [
-		name.length < shortestToken ? name : change(name),
-		typeof value === 'string' && isSecretField(name, value) ? mask : mapStrings(value, change),
+		name.length < shortestToken ? name : redactText(name),
+		typeof value === 'string' && isSecretField(name, value) ? mask : redactData(value, redactText),
 	] as const);
-	return fields.every(([name, value]) => Object.is(value, (data as Record<string, unknown>)[name])) ? data : Object.fromEntries(fields);
+	const isUnchanged = fields.every(([name, value]) => Object.is(value, (data as Record<string, unknown>)[name]));
+	return isUnchanged ? data : Object.fromEntries(fields);
 }

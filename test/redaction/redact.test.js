@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {loadRedact} from '../../source/redaction/redact.js';
 import {keyLines, privateKey, secrets} from '../helpers/secrets.js';
+import {harmless, masked} from './cases.js';
 
 const redact = await loadRedact();
 
@@ -11,60 +12,19 @@ test.each(Object.entries(secrets))('a key of the kind %s is masked wherever it s
 	}
 });
 
-test.each([
-	['postgres://app:«s3cr3t»@localhost/shop'],
-	['redis://:«p@ss.word!»@10.0.0.5:6379'],
-	['DB_PASSWORD=«correcthorse» npm start'],
-	['export AWS_SECRET_ACCESS_KEY="«wJal/K7MDENG+bPxRfi»"'],
-	['aws_secret_access_key = «wJal/K7MDENG+bPxRfi»'],
-	['{"password": "«two words»", "user": "ana"}'],
-	[String.raw`{\"client_secret\":\"«abcdef»\"}`],
-	['  password: «correcthorse»\r\n  user: ana'],
-	['const apiKey = \'«abc123def»\';'],
-	['https://x.test/a?token=«abc123»&page=2&api_key=«def456»'],
-	['Server=db;Password=«hunter2»;Timeout=5'],
-	['curl -u ana:«hunter2» -H "Authorization: Bearer «abc123def456ghi789»"'],
-	['mysql -u root -p«Sup3rS3cret» shop'],
-	['run --db-pass=«correcthorse»'],
-	['DB_PW=«correcthorse»'],
-	['**Password:** `«hunter2»`, and `token`: `«abc123»`'],
-	['const token = `«abc123def»`;'],
-	['<password>«hunter2»</password>'],
-	['MAPS_KEY=«zq81hd81hd7s6d5f4g3h»'],
-	['{"auth": "«Ym9iOmh1bnRlcjJwdw3x4Q==»"}'],
-	['https://x.test/a?key=«zq81hd81hd7s6d5f4g3h»&page=2'],
-	['git clone https://«0123456789abcdef0123456789abcdef01234567»@x.test/a.git'],
-	['{"token": "first set PASSWORD=«hunter2» there"}'],
-	['mysql --password «hunter2» shop'],
-	[`a title cut off at «${secrets.anthropic.slice(0, 30)}»`],
-	[String.raw`{"out":"first\n«${secrets.github}»"}`],
-])('%s', text => {
+test.each(masked)('%j is masked', text => {
 	expect(redact(text.replaceAll(/[«»]/g, ''))).toBe(text.replaceAll(/«.*?»/g, '[redacted]'));
 });
 
-test.each([
-	'const token = await readToken();',
-	'token = tokens[0]',
-	'password: string;',
-	'connect(password=password, token=self.token)',
-	'if (token === other) {',
-	'API_KEY=$API_KEY',
-	'apiKey: process.env.API_KEY,',
-	'postgres://app:$DB_PASSWORD@db/shop',
-	'http://localhost:3000/@scope/name',
-	'max_tokens: 128000',
-	'Two-pass: summarize first',
-	'SORT_KEY=created_at_descending',
-	'key: parseBase64HeaderValue',
-	'mysql -u root -p shop && mkdir -pv out',
-	'**Token:** `readToken()`',
-	'Unexpected token: "end of file"',
-	'Use a Bearer authentication header',
-	'task-proj-management-overview',
-	'commit da2c7afaeed9c185752eb49bab852359492857f1',
-	'pem.startsWith("-----BEGIN PRIVATE KEY-----") && pem.endsWith("-----END PRIVATE KEY-----")',
-])('%s is left alone', text => {
+test.each(harmless)('%j is left alone', text => {
 	expect(redact(text)).toBe(text);
+});
+
+test('a very long secret is masked to its end', () => {
+	const long = 'Zq8fKw27kPx9'.repeat(1000);
+	for (const before of ['api_key=', 'api_key="', 'Bearer ', 'sk-ant-']) {
+		expect(redact(`${before}${long} next`)).toMatch(/^[^Z]*\[redacted] next$/);
+	}
 });
 
 test.each([
@@ -75,8 +35,8 @@ test.each([
 	['cut off', privateKey.slice(0, 130)],
 	['without its header', keyLines.slice(0, 2).map(row => `+${row}`)],
 ])('a private key is masked %s', (_, data) => {
-	const masked = JSON.stringify(redact(data));
-	expect(keyLines.filter(row => masked.includes(row.slice(0, 7)))).toEqual([]);
+	const output = JSON.stringify(redact(data));
+	expect(keyLines.filter(row => output.includes(row.slice(0, 7)))).toEqual([]);
 });
 
 test('a colour code in the middle of a token does not hide it', () => {
@@ -96,7 +56,16 @@ test('masking keeps the number of lines', () => {
 	}), {seed: 1, numRuns: 500});
 });
 
+const repeated = [
+	['a', ' ', '1\t', 'key', 'key=', 'token="', 'token=a1b2&', 'Bearer a', 'cookie: a=', '://a:'],
+	['curl ', 'mysql ', 'eyJ', 'sk-ant-', '-----BEGIN PRIVATE KEY-----', '-----BEGIN CERTIFICATE-----'],
+].flat();
+
 // A pattern that backtracks would not end within the test's time limit.
-test.each(['a', ' ', 'eyJ', 'token=a1b2&', '://a:', 'curl ', 'mysql ', 'key=', 'token="', '-----BEGIN PRIVATE KEY-----', 'Bearer a', '1\t'])('a huge text of “%s” is got through', piece => {
-	expect(redact(`${piece.repeat(300_000 / piece.length)} ${secrets.github}`).endsWith(' [redacted]')).toBe(true);
+test.each(repeated)('a huge text of “%s” is got through', piece => {
+	expect(redact(`${piece.repeat(200_000 / piece.length)} ${secrets.github}`).endsWith(' [redacted]')).toBe(true);
+});
+
+test.each(['', 'token=', 'sk-ant-', 'eyJ', 'Bearer ', 'Cookie: a=', '://'])('a word of 6 MB after “%s” does not overflow the stack', before => {
+	expect(redact(`${before}${'aB3d'.repeat(1_500_000)} ${secrets.github}`).endsWith(' [redacted]')).toBe(true);
 });
