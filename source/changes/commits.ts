@@ -1,43 +1,114 @@
-// The commits that a session made, from what git printed.
+// The commits that a session made, from its git commands and what they printed.
+import path from 'node:path';
+import {parseArgs} from 'node:util';
+import {withoutEscapes} from '../basics/escapes.js';
+import {expandHome} from '../basics/paths.js';
 import {second} from '../basics/time.js';
 import type {RecordedCommand} from '../claude/records/recorded-changes.js';
 import {formatAddress} from '../transcript/address.js';
+import {announcedCommits, loggedCommits, type NamedCommit} from '../transcript/git-output.js';
+import {parseGitCommands, type GitCommand} from './git-commands.js';
 
 /** `sha` is unknown for a commit that git made quietly, once its repository is gone. */
 export type Commit = {sha?: string; subject: string; isAmend: boolean; at: string; timestamp?: number};
 
-const gitCommand = (names: string) => new RegExp(String.raw`(?:^|[;&|(])\s*(?:\w+=\S* +)*git(?: +-[Cc] +\S+| +--[\w=-]+)* +(?:${names})(?![\w-])(.*)`, 'ms');
-const commits = gitCommand('commit');
-const mayCommit = gitCommand('commit|cherry-pick|revert|merge|rebase');
-const summaryLine = /^\[(?:detached HEAD|\S+)(?: \([^)]+\))? ([\da-f]{7,40})] (.*)/gm;
-const messageFlag = /\s(?:-[a-zA-Z]*m|--message)[ =]?(?:"\$\(cat <<.*\n\s*(.*)|"((?:[^"\\\n]|\\.)*)|'([^'\n]*)|(\S+))|\s(?:-[a-zA-Z]*F|--file)[ =]?- *<<.*\n\s*(.*)/;
+/** One `git commit`. Its subject is empty if the message came from a file or an earlier commit. */
+type Attempt = {subject: string; isAmend: boolean; directories: string[]; printed?: NamedCommit};
+
+const committingSubcommands = new Set(['commit', 'cherry-pick', 'revert', 'merge', 'rebase']);
+
+const commitOptions = {
+	message: {type: 'string', short: 'm', multiple: true},
+	file: {type: 'string', short: 'F'},
+	amend: {type: 'boolean'},
+} as const;
 
 const gitTimeout = 5 * second;
 
-export async function findCommits(commands: RecordedCommand[]): Promise<Commit[]> {
-	const found: Commit[] = [];
-	for (const step of commands.filter(({input, commit}) => commit !== undefined || mayCommit.test(input.command!))) {
-		const rest = commits.exec(step.input.command!)?.[1];
-		const made = {isAmend: /^[^\n]*\s--amend\b/.test(rest ?? ''), at: formatAddress(step), timestamp: step.timestamp};
-		// A command can fail after its commit is made, so what git printed counts either way.
-		const printed = [...step.result.text.matchAll(summaryLine)].map(([, sha, subject]) => ({...made, sha, subject: subject!.trim()}));
-		found.push(...printed);
-		if (printed.length === 0 && (step.commit !== undefined || (rest !== undefined && hasSucceeded(step)))) {
-			const subject = messageFlag.exec(rest ?? '')?.slice(1).find(Boolean)?.replaceAll(/\\(["$`\\])/g, '$1').trim() ?? '';
-			found.push({...made, sha: step.commit ?? await shaFromRepository(step, subject), subject});
+export async function findCommits(calls: RecordedCommand[]): Promise<Commit[]> {
+	const commits: Commit[] = [];
+	for (const call of calls) {
+		const made = await findCommitsOfCall(call);
+		// A repeated command that had nothing left to commit can still show the earlier commit in its log.
+		const isNew = ({sha}: Partial<Commit>) => sha === undefined || !commits.some(commit => commit.sha === sha);
+		commits.push(...made.filter(commit => isNew(commit)).map(commit => ({...commit, at: formatAddress(call), timestamp: call.timestamp})));
+	}
+
+	return commits;
+}
+
+async function findCommitsOfCall(call: RecordedCommand): Promise<Array<Omit<Commit, 'at'>>> {
+	const commands = parseGitCommands(call.input.command ?? '', call.tool);
+	if (call.commit === undefined && !commands.some(({subcommand}) => committingSubcommands.has(subcommand))) {
+		return [];
+	}
+
+	const output = withoutEscapes(call.result.text);
+	const attempts = commands.flatMap(command => toAttempt(command) ?? []);
+	// A command line can fail after its commit is made, so what git printed counts either way.
+	const printed = announcedCommits(output);
+	const silent = assignPrinted(attempts, printed);
+	const commits: Array<Omit<Commit, 'at'>> = printed.map(commit => ({
+		...commit, isAmend: attempts.find(attempt => attempt.printed === commit)?.isAmend ?? false,
+	}));
+
+	const hasLog = commands.slice(commands.findLastIndex(({subcommand}) => subcommand === 'commit')).some(({subcommand}) => subcommand === 'log');
+	const logged = loggedCommits(output);
+	const isSuccess = hasSucceeded(call, commands);
+	for (const attempt of silent) {
+		const {subject, isAmend} = attempt;
+		const isLast = attempt === attempts.at(-1);
+		const inLog = subject === '' ? (isLast && hasLog ? logged[0] : undefined) : logged.find(commit => commit.subject === subject);
+		const reported = isLast && printed.length === 0 ? call.commit : undefined;
+		// The log proves a new commit even if a later command failed. It cannot prove an amend, whose subject was there before.
+		const isProven = reported !== undefined || (inLog !== undefined && subject !== '' && !isAmend);
+		const isRetry = !isAmend && subject !== '' && commits.some(commit => commit.subject === subject);
+		if ((isSuccess || isProven) && !isRetry) {
+			const sha = reported ?? inLog?.sha ?? await shaFromRepository(call, attempt);
+			commits.push({sha, subject: inLog?.subject ?? subject, isAmend});
 		}
 	}
 
-	return found;
+	// Claude Code also notices a commit that a script or an alias made.
+	return commits.length === 0 && call.commit !== undefined ? [{sha: call.commit, subject: '', isAmend: false}] : commits;
 }
 
-// A pipe or a later command hides git's exit code.
-function hasSucceeded({input: {command = ''}, result: {text: output, isError}}: RecordedCommand): boolean {
-	return !isError && !command.includes('--dry-run') && !/nothing (?:added )?to commit|no changes added|^(?:fatal|error):|running in background/im.test(output);
+function toAttempt({subcommand, args, input, directories}: GitCommand): Attempt | undefined {
+	if (subcommand !== 'commit') {
+		return undefined;
+	}
+
+	const {values} = parseArgs({args, options: commitOptions, strict: false});
+	const message = values.message?.[0] ?? (values.file === '-' ? input : undefined);
+	// Git joins the lines of a message's first paragraph into its subject.
+	const subject = typeof message === 'string' ? message.trim().split(/\r?\n\s*\n/)[0]!.replaceAll(/\s*\n/g, ' ') : '';
+	const isDryRun = ['dry-run', 'help', 'h'].some(name => name in values);
+	return isDryRun ? undefined : {subject, isAmend: values.amend === true, directories};
+}
+
+/** Gives each attempt the commit that git printed for it: by subject, and otherwise in order. Returns the attempts that have none. */
+function assignPrinted(attempts: Attempt[], printed: NamedCommit[]): Attempt[] {
+	const unclaimed = new Set(printed);
+	for (const isBySubject of [true, false]) {
+		for (const attempt of attempts.filter(({printed}) => !printed)) {
+			attempt.printed = [...unclaimed].find(({subject}) => !isBySubject || subject === attempt.subject);
+			unclaimed.delete(attempt.printed!);
+		}
+	}
+
+	return attempts.filter(({printed}) => !printed);
+}
+
+// A pipe or a later command hides git's exit code, so its complaints are looked for too.
+function hasSucceeded({result: {text, isError, isBackground}}: RecordedCommand, commands: GitCommand[]): boolean {
+	// `git status` says “nothing to commit” after a commit that succeeded.
+	const statuses = commands.filter(({subcommand, args}) => subcommand === 'status' && args.length === 0).length;
+	const hadNothing = (text.match(/nothing (?:added )?to commit|no changes added/g)?.length ?? 0) > statuses;
+	return !isError && !isBackground && !hadNothing && !/^(?:fatal|error):|running in background/im.test(text);
 }
 
 /** With `-q` or a pipe, git's summary is not recorded. The commit is the one with that subject, made while the command ran. */
-async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, subject: string): Promise<string | undefined> {
+async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, {subject, directories}: Attempt): Promise<string | undefined> {
 	if (cwd === undefined || timestamp === undefined || finishedAt === undefined || subject === '') {
 		return undefined;
 	}
@@ -46,7 +117,11 @@ async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, 
 	const during = [`--since=${new Date(timestamp - second).toISOString()}`, `--until=${new Date(finishedAt + second).toISOString()}`];
 	// Checking a signature would run a program that the repository's config names, and a partial clone would fetch.
 	const {stdout} = await execa('git', ['log', '--all', '--reflog', '--no-show-signature', '--format=%h %s', ...during], {
-		cwd, env: {GIT_NO_LAZY_FETCH: '1'}, stdin: 'ignore', timeout: gitTimeout, reject: false, lines: true,
+		cwd: path.resolve(cwd, ...directories.map(directory => expandHome(directory))),
+		env: {GIT_NO_LAZY_FETCH: '1'},
+		stdin: 'ignore',
+		timeout: gitTimeout,
+		reject: false,
 	});
-	return (stdout as string[] | undefined)?.find(row => row.slice(row.indexOf(' ') + 1) === subject)?.split(' ')[0];
+	return loggedCommits((stdout as string | undefined) ?? '').find(commit => commit.subject === subject)?.sha;
 }

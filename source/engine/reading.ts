@@ -1,19 +1,25 @@
 // Opens a session, or one of its runs, for `show`, the MCP server and the reader's export.
 import path from 'node:path';
 import {UserError, exitCodes} from '../basics/errors.js';
+import {withFile} from '../basics/files.js';
 import type {Session} from '../catalog/session.js';
 import type {Entry} from '../claude/records/entry.js';
 import {listRuns, readRunDetails, runId} from '../claude/layout.js';
+import {readTranscriptLines} from '../claude/records/record.js';
 import {findRun} from '../claude/records/side-files.js';
 import {startsRun} from '../claude/records/tools.js';
+import {lineStart} from '../jsonl/lines.js';
 import type {Redact} from '../redaction/redact.js';
 import {abridge} from '../render/conversation/abridge.js';
 import type {Part} from '../render/conversation/part.js';
+import {plural} from '../render/text/format.js';
 import {parseAddress} from '../transcript/address.js';
 import type {Item} from '../transcript/item.js';
+import {readOutline} from '../transcript/outline.js';
+import {Pages} from '../transcript/pages.js';
 import {summarize} from '../transcript/summarize.js';
 import {shownPrompts, shownTranscript, type ShownItems} from '../transcript/shown-items.js';
-import {getTitle} from '../transcript/summary.js';
+import {getTitle, type Summary} from '../transcript/summary.js';
 
 /** The part that the user asked for. `around`, `from` and `until` are addresses, and may name a run. */
 export type PartRequest = Pick<Part, 'tail' | 'maxChars'> & {around?: string; from?: string; until?: string; run?: string};
@@ -43,9 +49,10 @@ const longTitle = 190;
 
 export function openTranscript(session: Session, request: PartRequest, options: ReadingOptions): OpenTranscript {
 	const {prompts = [], redact = data => data, thinking = false, rewound = false, isAbridged} = options;
-	const {part, run: wantedRun} = parsePartRequest(request);
+	const {part: requested, run: wantedRun} = parsePartRequest(request);
 	const subject = wantedRun === undefined ? session : runAsSession(session, wantedRun);
 	const {path: file} = subject;
+	const part = file === undefined ? requested : resolvePromptNumber(requested, file, subject, wantedRun);
 	const prepare = (entry: Entry) => isAbridged ? abridge(redact(entry)) : redact(entry);
 	const shown = file === undefined
 		? shownPrompts(redact(prompts))
@@ -94,6 +101,39 @@ function parsePartRequest({tail, maxChars, run, ...addresses}: PartRequest): {pa
 	}
 
 	return {part: {[name]: address.start, maxChars}, run: address.run ?? run};
+}
+
+/** A number that is no message's address is taken for a prompt's number in the outline, so `--from 31` starts at the 31st prompt. */
+function resolvePromptNumber(part: Part, file: string, summary: Summary, run: string | undefined): Part {
+	const name = (['around', 'from', 'until'] as const).find(name => part[name] !== undefined);
+	if (name === undefined || isAddress(file, part[name]!)) {
+		return part;
+	}
+
+	const prompts = readOutline(file, summary, run).filter(({number}) => number !== undefined);
+	const prompt = prompts[part[name]! - 1];
+	if (!prompt) {
+		const advice = `Give an \`at\` that a search reported for it, or a prompt’s number. It has ${plural(prompts.length, 'prompt')}.`;
+		throw new UserError(`This session has no message at ${part[name]}.`, advice, exitCodes.nothingFound);
+	}
+
+	return {...part, [name]: prompt.key};
+}
+
+/** Whether a line, a record or an entry starts at this offset. A file that cannot be read is reported later, when it is printed. */
+function isAddress(file: string, offset: number): boolean {
+	const pages = new Pages(file);
+	const [entry] = pages.before(offset + 1);
+	if (offset === 0 || pages.problem !== undefined || entry?.key === offset) {
+		return true;
+	}
+
+	// A line may hold several records, so each is asked where it starts.
+	return offset < pages.size && withFile(file, (descriptor, size) => {
+		const start = lineStart(descriptor, offset);
+		const [line] = readTranscriptLines(descriptor, start, size);
+		return start === offset || line!.records.some(record => record.start === offset);
+	});
 }
 
 /** Finds a run by its id or the start of it, and gives it the shape of a session. */

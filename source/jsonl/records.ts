@@ -11,6 +11,8 @@ export type ParsedLine = {
 	next: number;
 	records: PositionedRecord[];
 	fault?: 'damaged' | 'oversized';
+	/** A power cut leaves zero bytes in place of what had not reached the disk. */
+	endsInZeros?: true;
 };
 
 type RecordOptions = {
@@ -26,7 +28,8 @@ const byteOrderMark = Buffer.from([0xEF, 0xBB, 0xBF]);
 /** Streams the records between two byte offsets, a line at a time. A bad line costs only itself. */
 export function * readRecords(descriptor: number, from: number, to: number, options: RecordOptions): Generator<ParsedLine> {
 	for (const line of readLines(descriptor, from, to, options.limitBytes)) {
-		yield parseLine(withoutByteOrderMark(line), options);
+		const parsed = parseLine(withoutByteOrderMark(line), options);
+		yield line.bytes?.at(-1) === 0 ? {...parsed, endsInZeros: true} : parsed;
 	}
 }
 

@@ -6,7 +6,7 @@ import {isInside} from '../basics/paths.js';
 import type {IndexedEdit} from '../catalog/catalog.js';
 import {readFirstContext, withoutWarning} from '../claude/records/run-context.js';
 import {readMarkdown} from '../claude/memory/markdown.js';
-import {noteCalls} from '../claude/records/note-calls.js';
+import {noteCallAt} from '../claude/records/note-calls.js';
 import {memoryIndexName} from '../claude/memory/notes.js';
 import {formatAddress} from '../transcript/address.js';
 import {findMemories} from './find.js';
@@ -99,15 +99,7 @@ function readFileChanges(file: WrittenFile, provenance: Provenance): MemoryChang
 }
 
 function callAt({transcript, start, callId}: IndexedEdit): FileEvent[] {
-	return unlessGone(() => {
-		for (const call of noteCalls(transcript, start)) {
-			if (call.callId === callId) {
-				return [call];
-			}
-		}
-
-		return [];
-	});
+	return unlessGone(() => [noteCallAt(transcript, start, callId) ?? []].flat());
 }
 
 /** `MEMORY.md` as a run's system prompt held it, unless it was cut off there and so is not the whole file. */

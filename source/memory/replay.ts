@@ -23,6 +23,8 @@ const overlapMilliseconds = 5 * second;
 /** Events are oldest first. `isStamped` is for notes of auto memory, whose front matter Claude Code rewrites as it saves. */
 export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, ReplayedChange> {
 	const changes = new Map<FileEvent, ReplayedChange>();
+	// The changes that are not yet marked as changed by hand.
+	const unmarked: ReplayedChange[] = [];
 	const comparable = (text: string) => normalizeText(isStamped ? splitFrontMatter(text).body : text);
 	let text: string | undefined;
 	// While the whole text is unknown, all that can be checked is that the last edit is still there.
@@ -41,7 +43,7 @@ export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, 
 	for (const event of events) {
 		const found = event.original === null ? '' : event.original;
 		if (found !== undefined && !isStaleRead(event, found)) {
-			for (const change of isUnexpected(found) ? changes.values() : []) {
+			for (const change of isUnexpected(found) ? unmarked.splice(0) : []) {
 				change.isChangedByHand = true;
 			}
 
@@ -51,7 +53,9 @@ export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, 
 		if (event.kind === 'write' || event.kind === 'edit') {
 			const after = applyEdit(text, event);
 			const kind = found === '' ? 'created' : (event.kind === 'write' && text === undefined ? 'replaced' : 'edited');
-			changes.set(event, {...diffCall(event, text, after, isStamped), kind, isChangedByHand: false});
+			const change: ReplayedChange = {...diffCall(event, text, after, isStamped), kind, isChangedByHand: false};
+			changes.set(event, change);
+			unmarked.push(change);
 			overwritten = text === undefined ? undefined : {text, time: event.time ?? 0};
 			text = after;
 			lastInsertion = event.replacements.at(-1)?.after ?? '';

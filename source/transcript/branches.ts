@@ -2,6 +2,7 @@
 // A transcript is always shown in file order, so a dangling or cyclic link can hide nothing.
 import {hashText} from '../basics/hash.js';
 import type {ByteRange} from '../jsonl/salvage.js';
+import {trackLink, type LinkState} from './broken-links.js';
 
 /**
 A record whose parent lies before one or more turns. After turns A, B and C, a rewind to before B
@@ -30,12 +31,16 @@ export type BranchState = {
 	jumps: Jump[];
 	repeats: ByteRange[];
 	isRepeating: boolean;
+	links?: LinkState;
 };
 
 type Link = {
 	parent?: string;
 	start: number;
 	end: number;
+	timestamp?: number;
+	/** False for a subagent's record in an old transcript, which is no part of the session's own chain. */
+	isOwn: boolean;
 	/** The program that wrote the record. */
 	writer?: string;
 	startsTurn: boolean;
@@ -69,13 +74,29 @@ export class Branches {
 		const {state} = this;
 		const id = hashText(uuid);
 		const parentId = parent === undefined ? undefined : hashText(parent);
-		if (parentId === undefined || parentId !== state.last || id === parentId) {
+		const followsLast = parentId !== undefined && parentId === state.last && id !== parentId;
+		const parentAt = followsLast || parentId === undefined ? undefined : this.findOffset(parentId);
+		if (!followsLast) {
 			if (this.findOffset(id) !== undefined) {
 				this.addRepeat(start, end);
 				return false;
 			}
 
-			this.addJump(parentId === undefined ? undefined : this.findOffset(parentId), link);
+			this.addJump(parentAt, link);
+		}
+
+		if (link.isOwn) {
+			state.links ??= {broken: []};
+			trackLink(state.links, {
+				id,
+				start,
+				timestamp: link.timestamp,
+				parentId,
+				parentAt,
+				isParentMissing: !followsLast && parentId !== undefined && parentAt === undefined,
+				isMessage: startsTurn || link.isMidTurn,
+				followsTurn: state.lastTurnAt >= 0,
+			});
 		}
 
 		if (startsTurn) {

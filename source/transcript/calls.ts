@@ -3,6 +3,7 @@ import type {Effects} from '../claude/records/effects.js';
 import type {ToolCall, ToolResult} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
 import {subjectText} from '../claude/records/tools.js';
+import {announcedCommits, loggedCommits, type NamedCommit} from './git-output.js';
 import type {PendingCall} from './summary.js';
 
 /** A call that changed a file, or read a Markdown file, and did not fail. */
@@ -37,6 +38,8 @@ export type TrackedCall = PendingCall & CallSource & {
 	/** The id of the shell, task or schedule that it acts on. */
 	target?: string;
 	runsGit: boolean;
+	/** A command that commits and then prints the log. A row of the log is its own if it holds the row's subject. */
+	commitCommand?: string;
 	opensPullRequest: boolean;
 };
 
@@ -48,15 +51,16 @@ export type TrackedResult = {
 	/** Its text is the status of a background task that has ended. */
 	reportsEnd: boolean;
 	effects: Effects;
-	printedCommits: string[];
+	announcedCommits: string[];
+	loggedCommits: NamedCommit[];
 	pullRequests: string[];
 };
 
 const lineLength = 200;
+const commandLength = 16_000;
+const logRowsKept = 20;
 
 const pullRequestLink = /https?:\/\/[\w.:-]+\/[\w./-]{1,200}?\/(?:pull|merge_requests|pull-requests)\/\d+/g;
-// What git prints for a commit: `[main 1a2b3c4] Subject`.
-const commitLine = /^\[[^\]\n]{1,200} ([\da-f]{7,40})] /gm;
 // Older releases mark a denial only by its wording.
 const olderDenial = /^(?:Claude requested permissions to|Permission to use .* (?:has been|was) (?:auto-)?denied)/;
 
@@ -75,6 +79,7 @@ export function toTrackedCall(call: ToolCall, {timestamp, origin, sessionId}: Me
 		cron: input.cron && oneLine(input.cron),
 		target: (input.task_id ?? input.shell_id ?? input.bash_id ?? input.id)?.slice(0, lineLength),
 		runsGit: /\bgit\b/.test(command),
+		commitCommand: command.includes(' commit ') && command.includes('git log') ? command.slice(0, commandLength) : undefined,
 		opensPullRequest: /\b[pm]r create\b/.test(command),
 	};
 }
@@ -90,7 +95,8 @@ export function toTrackedResult(result: ToolResult, {effects = {}}: Message, isO
 		isDenied: isError && (effects.isDenied === true || isDeclined === true || olderDenial.test(text.slice(0, 1000))),
 		reportsEnd: /^(?:completed|failed|killed|stopped)\b/.test(text),
 		effects,
-		printedCommits: runsGit ? [...text.matchAll(commitLine)].map(match => match[1]!) : [],
+		announcedCommits: runsGit ? announcedCommits(text).map(({sha}) => sha) : [],
+		loggedCommits: runsGit ? loggedCommits(text).slice(0, logRowsKept) : [],
 		pullRequests: opensPullRequest ? findPullRequests(text) : [],
 	};
 }

@@ -18,6 +18,8 @@ export type ConversationOptions = {
 	hidesThinking?: (thinking: Keyed) => boolean;
 };
 
+type CallOrResult = Keyed<Extract<Entry, {kind: 'call' | 'result'}>>;
+
 // How many entries may lie between two versions of a checklist.
 const checklistReach = 256;
 
@@ -163,6 +165,7 @@ export class Conversation {
 			...entry,
 			isRewound,
 			result: result?.kind === 'result' ? result : undefined,
+			...!result && entry.start >= (this.summary.pendingSince ?? Number.POSITIVE_INFINITY) && {isPending: true},
 			...entry.tool === 'TodoWrite' && {earlierTodos: this.todosBefore(entry)},
 			...entry.tool === 'TaskUpdate' && {task: this.taskBefore(entry.key, entry.input.taskId)},
 		};
@@ -195,21 +198,19 @@ export class Conversation {
 		return undefined;
 	}
 
-	/** A call's result, or a result's call. Calls made at once are answered in any order. */
-	private findPartner({kind, key, callId, isSidechain}: Keyed<Extract<Entry, {kind: 'call' | 'result'}>>): Keyed | undefined {
-		let passed = 0;
-		for (const other of kind === 'call' ? this.pages.after(key) : this.pages.before(key)) {
-			if ((other.kind === 'call' || other.kind === 'result') && other.kind !== kind && other.callId === callId) {
-				return other;
-			}
-
-			passed += Number(other.isSidechain === isSidechain);
-			if (passed > pairingLimit) {
-				break;
-			}
+	/** A call's result, or a result's call. Calls made at once are answered in any order, and a result may be written before its call. */
+	private findPartner(half: CallOrResult): Keyed | undefined {
+		const [before, after] = [this.pages.before(half.key), this.pages.after(half.key)];
+		if (half.kind === 'result') {
+			return findOtherHalf(half, before) ?? findOtherHalf(half, after);
 		}
 
-		return undefined;
+		return findOtherHalf(half, after) ?? this.unlessAnswered(findOtherHalf(half, before));
+	}
+
+	// Some providers reuse ids, so an earlier result may belong to an earlier call.
+	private unlessAnswered(result: CallOrResult | undefined): CallOrResult | undefined {
+		return result && findOtherHalf(result, this.pages.before(result.key)) ? undefined : result;
 	}
 
 	private label(range: ByteRange): Item {
@@ -221,6 +222,22 @@ export class Conversation {
 	private rangeAt(offset: number): ByteRange | undefined {
 		return this.summary.rewound.find(([start, end]) => offset >= start && offset < labelKeyAt(end));
 	}
+}
+
+function findOtherHalf({kind, callId, isSidechain}: CallOrResult, entries: Iterable<Keyed>): CallOrResult | undefined {
+	let passed = 0;
+	for (const other of entries) {
+		if ((other.kind === 'call' || other.kind === 'result') && other.kind !== kind && other.callId === callId) {
+			return other;
+		}
+
+		passed += Number(other.isSidechain === isSidechain);
+		if (passed > pairingLimit) {
+			break;
+		}
+	}
+
+	return undefined;
 }
 
 function labelKey([start]: ByteRange): number {

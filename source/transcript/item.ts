@@ -10,8 +10,13 @@ export type Item = {key: number; isRewound: boolean; isParallel?: boolean} & (
 	| {kind: 'rewound'; text: string; range: ByteRange; timestamp?: number; isSidechain: false}
 );
 
-/** `earlierTodos` is the checklist that a TodoWrite replaced. */
-export type CallItem = ToolCall & {result?: ToolResult; earlierTodos?: string};
+export type CallItem = ToolCall & {
+	result?: ToolResult;
+	/** The conversation ends while this call still awaits its result. */
+	isPending?: boolean;
+	/** The checklist that a TodoWrite replaced. */
+	earlierTodos?: string;
+};
 
 /** The offset that an address gives to lead to this item. */
 export function itemOffset(item: Item): number {

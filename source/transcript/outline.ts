@@ -7,20 +7,37 @@ import {opensTurn} from './item.js';
 import type {Keyed} from './pages.js';
 import {entriesIn} from './summarize.js';
 import {isRewound, isShown, type Summary} from './summary.js';
+import {isUserPrompt} from './turns.js';
 
-/** `key` is the item's in a `Conversation`, and `from` names a sender other than the user. */
-export type OutlineRow = {key: number; at: string; text: string; from?: string; timestamp?: number; isRewound: boolean};
+export type OutlineRow = {
+	/** The item's key in a `Conversation`. */
+	key: number;
+	at: string;
+	/** Only the user's prompts are numbered, so that the last number is the count in the heading. */
+	number?: number;
+	text: string;
+	/** A sender other than the user. */
+	from?: string;
+	timestamp?: number;
+	isRewound: boolean;
+};
 
 const maxPromptLength = 1000;
 
 /** What began each turn, in one line. Built-in commands are left out. `run` is the id of a subagent's run, for the addresses. */
 export function readOutline(path: string, summary: Summary, run?: string): OutlineRow[] {
 	const rows: OutlineRow[] = [];
+	let prompts = 0;
 	withFile(path, (descriptor, size) => {
 		for (const {start, end, bytes} of readLines(descriptor, 0, size)) {
 			const lines = bytes && mayHoldPrompt(bytes) ? [...readTranscriptLines(descriptor, start, end)] : [];
 			const entries = lines.flatMap(line => entriesIn(line).map((entry, index) => ({...entry, key: line.start + index})));
-			rows.push(...entries.flatMap(entry => toOutlineRow(entry, summary, run) ?? []));
+			for (const entry of entries) {
+				const row = toOutlineRow(entry, summary, run);
+				if (row) {
+					rows.push({...row, number: isUserPrompt(entry) ? ++prompts : undefined});
+				}
+			}
 		}
 	});
 	return rows;

@@ -1,7 +1,7 @@
 // A transcript's entries, read a page at a time from any offset and in either direction.
 // A page holds the lines that start in it, so no page depends on another and any can be dropped.
 import path from 'node:path';
-import {describeError} from '../basics/errors.js';
+import {describeError, isSystemError} from '../basics/errors.js';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import type {Entry} from '../claude/records/entry.js';
 import {findTranscripts} from '../claude/layout.js';
@@ -99,6 +99,10 @@ export class Pages {
 				this.fill(page, descriptor, from);
 			});
 		} catch (error) {
+			if (!isSystemError(error)) {
+				throw error;
+			}
+
 			this.problem = describeError(error);
 			page.isFinal = false;
 		}

@@ -6,9 +6,11 @@ import type {Message} from '../claude/records/message.js';
 import {readRecord, type TranscriptRecord} from '../claude/records/record.js';
 import type {ParsedLine} from '../jsonl/records.js';
 import {Branches, type BranchState, type Chain} from './branches.js';
+import {findBrokenLink} from './broken-links.js';
 import {toTrackedCall, toTrackedResult, type FileEdit, type TrackedCall, type TrackedResult} from './calls.js';
 import {addCost, trackBudget, type CostState} from './cost.js';
 import {addActivity, addContextSize, addLaunch, addOrigin, addTeam, isInherited, type EnvelopeState} from './envelope.js';
+import {trackLastTurn} from './last-turn.js';
 import {afterOperation, undeliveredIn} from './queue.js';
 import {emptySummary, type Summary} from './summary.js';
 import {addLeafSummary, trackLeaf, trackTitle, type TitleState} from './title.js';
@@ -44,14 +46,20 @@ export class Summarizer {
 	}
 
 	/** Returns the line's records, less those that repeat an earlier one. */
-	add({records, fault}: ParsedLine): NewRecord[] {
+	add({records, fault, endsInZeros}: ParsedLine): NewRecord[] {
 		if (fault) {
 			this.state.summary.faults[fault]++;
 		}
 
-		return records
+		const added = records
 			.map(({value, start, end}) => ({record: readRecord(value), start, end}))
 			.filter(record => this.addRecord(record));
+		// Something was being written when the power failed, so an exit record before it was not the last word.
+		if (endsInZeros) {
+			this.state.summary.wasLeft = false;
+		}
+
+		return added;
 	}
 
 	summary(): Summary {
@@ -61,6 +69,7 @@ export class Summarizer {
 			...summarizeWork(this.state),
 			foreignTitles: pendingSummaries.length > 0 ? [...pendingSummaries] : undefined,
 			prompts: summary.prompts + undelivered.length,
+			brokenLinkAt: findBrokenLink(this.branches.state.links, summary.compactedAt),
 			rewound: this.branches.rewound(),
 			parallelTurns: this.branches.state.parallelTurns,
 			repeats: this.branches.state.repeats,
@@ -128,8 +137,10 @@ export class Summarizer {
 		const isOwn = this.id === undefined || !message.isSidechain;
 		const link = {
 			parent: isOwn ? parent : undefined,
+			isOwn,
 			start,
 			end,
+			timestamp: message.timestamp,
 			writer: entrypoint,
 			startsTurn: isOwn && contents.some(content => startsTurn(content)),
 			isShell: contents[0]?.kind === 'shell',
@@ -145,6 +156,7 @@ export class Summarizer {
 			this.trackCall(content, message, start, isOwn);
 			if (isOwn) {
 				trackTurn(this.state, content, message);
+				trackLastTurn(this.state.summary, content, message);
 				trackTitle(this.state, content);
 				trackWork(this.state, content, message);
 			}

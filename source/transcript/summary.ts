@@ -72,7 +72,19 @@ export type Summary = SessionFacts & {
 	ending?: Ending;
 	/** Why the last turn failed. It is present exactly when `ending` is `failed`. */
 	failure?: FailureKind;
+	/** The end of what Claude last said in the last turn, as plain text of at most 300 characters. */
+	lastReply?: string;
+	/** The sentence in which a finished turn's last paragraph asks something, if it does. */
+	lastQuestion?: string;
+	/** When the last turn was answered or failed. It is absent while a turn is open, and after one that was cut off. */
+	turnEndedAt?: number;
+	/** The error with which the API rejected the last few turns as invalid, and how many in a row. */
+	rejection?: {error: string; turns: number};
+	/** The offset of a record whose parent is missing. A resume gives Claude nothing from before it. */
+	brokenLinkAt?: number;
 	pending?: PendingCall;
+	/** The offset of the pending call's record. */
+	pendingSince?: number;
 	/** How many calls were refused, by a person or by a permission rule. */
 	denied?: number;
 	/** Claude Code's last account of where the work stands, unless a prompt has followed it. */

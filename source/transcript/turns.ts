@@ -18,7 +18,7 @@ export function trackTurn(state: TurnState, content: Content, {response}: Messag
 		summary.failure = content.kind === 'notice' ? content.failure : undefined;
 	}
 
-	if ((content.kind === 'prompt' && !content.isAnswer) || (content.kind === 'command' && content.isCustom)) {
+	if ((content.kind === 'prompt' || content.kind === 'command') && isUserPrompt(content)) {
 		summary.prompts++;
 		summary.recap = undefined;
 		state.queue = afterDelivery(state.queue, content.text);
@@ -27,6 +27,11 @@ export function trackTurn(state: TurnState, content: Content, {response}: Messag
 	} else if (content.kind === 'command' && content.text === '/clear' && summary.entries === 1) {
 		summary.isAfterClear = true;
 	}
+}
+
+/** What the heading counts and the outline numbers. A `!` command, an answer to a question and a machine's message are not prompts. */
+export function isUserPrompt(content: Content): boolean {
+	return (content.kind === 'prompt' && !content.isAnswer) || content.kind === 'queued' || (content.kind === 'command' && content.isCustom);
 }
 
 export function startsTurn(content: Content): boolean {

@@ -63,7 +63,9 @@ export function addCompletedCall(state: WorkState, {call, result}: CallPair<Trac
 	if (!call.isInherited) {
 		addResultFacts(summary, result);
 		// Older releases record a commit only in what git printed.
-		addCommits(summary, call.runsGit ? result.printedCommits : []);
+		addCommits(summary, call.runsGit ? result.announcedCommits : []);
+		const quietCommits = result.loggedCommits.filter(({subject}) => subject !== '' && call.commitCommand?.includes(subject));
+		addCommits(summary, quietCommits.map(({sha}) => sha));
 		addPullRequests(summary, call.opensPullRequest ? result.pullRequests : []);
 	}
 }
@@ -77,6 +79,7 @@ export function summarizeWork({summary, unpaired, shells = []}: WorkState): Summ
 	const withWork = {
 		...summary,
 		pending: call && {tool: call.tool, text: call.text},
+		pendingSince: call?.start,
 		backgroundShells: unlessEmpty(shells.map(({description}) => description)),
 		schedules: unlessEmpty(summary.schedules),
 		todos: unlessEmpty(summary.todos),

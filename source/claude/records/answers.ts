@@ -4,6 +4,9 @@ import {
 } from '../../basics/json.js';
 import type {Content, ToolResult} from './entry.js';
 
+// Recent releases end a refusal with this advice to the model, straight after what the user typed.
+const noteToModel = /\n\nNote: The user's next message may contain [^\n]*\s*$/;
+
 /** Splits what the user typed out of a result, as a prompt that follows it. `details` is the record's `toolUseResult`. */
 export function withAnswer(result: ToolResult, details: unknown): Content[] {
 	const typed = result.isError ? readRefusalComment(result.text) : readAnswers(result.text, asObject(details));
@@ -21,7 +24,7 @@ function readRefusalComment(text: string): string | undefined {
 		return undefined;
 	}
 
-	const typed = /the user said:(.*)/s.exec(text)?.[1]!.trim() ?? '';
+	const typed = /the user said:(.*)/s.exec(text.replace(noteToModel, ''))?.[1]!.trim() ?? '';
 	// When the user chooses to discuss the questions instead, Claude Code writes its own text around the answers given so far.
 	return typed.startsWith('The user wants to clarify') ? [...typed.matchAll(/^ +Answer: (.+)/gm)].map(match => match[1]).join('\n') : typed;
 }

@@ -1,4 +1,5 @@
 // Pairs tool calls with their results, for every reader that goes through a transcript in order.
+// Either may come first: recent releases of Claude Code sometimes write a quick tool's result a few lines before its call.
 
 type WithCallId = {callId: string};
 
@@ -16,8 +17,12 @@ export class CallTracker<Call extends WithCallId, Result extends WithCallId> {
 
 	/** Returns the pair that this call completes, if any. */
 	addCall(call: Call): CallPair<Call, Result> | undefined {
-		keep(this.unpaired.calls, call);
-		return undefined;
+		const result = take(this.unpaired.results, call.callId);
+		if (!result) {
+			keep(this.unpaired.calls, call);
+		}
+
+		return result && {call, result};
 	}
 
 	/** Returns the pair that this result completes, if any. */

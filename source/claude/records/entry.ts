@@ -72,6 +72,8 @@ export type Notice = {
 	/** The text is Claude Code's recap of where the work stands. */
 	isRecap?: boolean;
 	failure?: FailureKind;
+	/** The API found the request itself invalid, so sending the same conversation again will not help. */
+	isRejection?: boolean;
 	/** For an error that Claude Code answered by trying again, how many times it has now done so. */
 	retries?: number;
 	/** The id of the background task whose end this reports. */

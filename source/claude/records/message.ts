@@ -43,6 +43,9 @@ export type Message = {
 // No real text has this many characters to a token, so a count that implies more was written before the response was complete.
 const maxCharactersPerToken = 16;
 
+// Claude Code writes these itself, under the model `<synthetic>`, where the API needs a reply. Other text from that model is worth reading.
+const syntheticFiller = /^(?:No response requested\.|\(no content\)|\[Request interrupted by user[^\]]*])$/;
+
 export function readMessage(record: JsonObject): Message {
 	const branch = asText(record.gitBranch);
 	const contents = contentReaders.get(record.type)?.(record) ?? [];
@@ -179,7 +182,7 @@ function readReply(text: string, record: JsonObject): Content[] {
 	// With thinking switched off, a model may still think aloud in tags.
 	const [thinkingTag = '', thought = ''] = /^\s*<thinking>(.*?)<\/thinking>\s*/s.exec(text) ?? [];
 	const reply: Content = {kind: 'reply', text: text.slice(thinkingTag.length), isAborted: record.isAbortedMidStream === true};
-	return isSynthetic ? [] : [...toThinking(thought.trim()), ...reply.text === '' ? [] : [reply]];
+	return isSynthetic && syntheticFiller.test(text.trim()) ? [] : [...toThinking(thought.trim()), ...reply.text === '' ? [] : [reply]];
 }
 
 // A prompt that was sent in mid-turn may be recorded only as a `queued_command` attachment.

@@ -1,4 +1,6 @@
 // The calls that read and wrote Markdown files, with all that the transcript says of the files' text.
+import fs from 'node:fs';
+import type {PositionedRecord} from '../../jsonl/records.js';
 import {CompletedCallReader, type CompletedCall} from './completed-calls.js';
 import {fileText, type MadeEdit} from './edits.js';
 import {skim} from './skim.js';
@@ -15,11 +17,35 @@ export type NoteCall = {
 // Read returns no more lines than this unless it is asked to.
 const readLineLimit = 2000;
 
-/** The calls that succeeded, in the order in which they completed, from a byte offset on. */
-export function * noteCalls(transcript: string, from = 0): Generator<NoteCall> {
+// A call's result is nearly always within this many bytes of it.
+const firstReachBytes = 8 * 1024;
+
+/** The calls that succeeded, in the order in which they completed. */
+export function * noteCalls(transcript: string): Generator<NoteCall> {
+	for (const call of completeCalls(skim(transcript, createLineFilter()))) {
+		const noteCall = toNoteCall(call);
+		if (noteCall) {
+			yield noteCall;
+		}
+	}
+}
+
+/** The call at a known offset, if it succeeded. Its result may be on either side, so the search widens in both directions. */
+export function noteCallAt(transcript: string, start: number, callId: string): NoteCall | undefined {
+	const {size} = fs.statSync(transcript);
+	for (let reach = firstReachBytes; ; reach *= 4) {
+		const records = skim(transcript, line => line.includes(callId), [Math.max(0, start - reach), start + reach]);
+		const call = [...completeCalls(records)].find(call => call.callId === callId && call.start === start);
+		if (call !== undefined || reach >= size) {
+			return call && toNoteCall(call);
+		}
+	}
+}
+
+function * completeCalls(records: Iterable<PositionedRecord>): Generator<CompletedCall> {
 	const reader = new CompletedCallReader(({input}) => input.file_path?.endsWith('.md') ?? false);
-	for (const record of skim(transcript, from, createLineFilter())) {
-		yield * reader.add(record).flatMap(call => toNoteCall(call) ?? []);
+	for (const record of records) {
+		yield * reader.add(record);
 	}
 }
 

@@ -76,10 +76,14 @@ export function readTranscriptLines(descriptor: number, from: number, to: number
 	return readRecords(descriptor, from, to, {isRecord});
 }
 
-/** Rules out most lines by their bytes, without parsing them. It may pass a line wrongly, but never fails one that holds a prompt. */
+/**
+Rules out most lines by their bytes, without parsing them. It may pass a line wrongly, but never fails one that holds a prompt:
+inside a JSON string these quotes would be escaped, so a prompt that merely mentions the fields does not match.
+*/
 export function mayHoldPrompt(line: Buffer): boolean {
-	// Inside a JSON string these quotes would be escaped, so text that merely mentions the fields does not match.
-	const isReplyOrResult = line.includes('"role":"assistant"') || line.includes('"toolUseResult":');
+	// Some releases put a prompt that was sent in mid-turn into the record of a result, as a text block.
+	const isOnlyResult = line.includes('"toolUseResult":') && !line.includes('"type":"text"');
+	const isReplyOrResult = isOnlyResult || line.includes('"role":"assistant"');
 	return !isReplyOrResult || line.includes('}{"parentUuid"');
 }
 

@@ -6,6 +6,7 @@ import {CompletedCallReader, type CompletedCall} from './completed-calls.js';
 import type {MadeEdit} from './edits.js';
 import type {ToolCall} from './entry.js';
 import {readTranscriptLines} from './record.js';
+import {runsShell} from './tools.js';
 
 /** `run` is the id of the subagent's run that made the call, if the session did not make it itself. */
 export type RecordedCommand = CompletedCall & {run?: string};
@@ -45,8 +46,8 @@ export function readRecordedChanges(transcript: string, run: string | undefined,
 	return recorded;
 }
 
-function mentionsGit({tool, input}: ToolCall): boolean {
-	return tool === 'Bash' && /\bgit\b/.test(input.command ?? '');
+function mentionsGit(call: ToolCall): boolean {
+	return runsShell(call) && /\bgit\b/.test(call.input.command ?? '');
 }
 
 function readBackups(record: JsonObject, root: string | undefined): Backup[] {

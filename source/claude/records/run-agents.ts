@@ -41,7 +41,7 @@ function readRunNames(parent: string): Map<string, RunName> {
 	const names = new Map<string, RunName>();
 	// The opening quote is left out because a search for text that begins with a capital is many times quicker.
 	const mayMatter = (line: string) => line.includes('Task"') || line.includes('Agent"') || line.includes('agentId"');
-	for (const {value: record} of skim(parent, 0, mayMatter)) {
+	for (const {value: record} of skim(parent, mayMatter)) {
 		const blocks = toBlocks(asObject(record.message).content);
 		const pairs = blocks.filter(({name}) => name === 'Task' || name === 'Agent').map(({id, input}) => {
 			const {subagent_type: agent, description} = asObject(input);

@@ -65,7 +65,7 @@ function * readContexts(transcript: string): Generator<RunContext | 'compacted'>
 	let isNew = false;
 	const mayMatter = (line: string) => /"(?:instructions|prompt_snapshot|nested_memory|compact_boundary)"/.test(line)
 		|| (isNew && line.includes('"assistant"'));
-	for (const {value: record} of skim(transcript, 0, mayMatter)) {
+	for (const {value: record} of skim(transcript, mayMatter)) {
 		const next = record.type === 'attachment' ? withAttachment(context, asObject(record.attachment)) : undefined;
 		if (next) {
 			context = {...next, time: asTime(record.timestamp)};

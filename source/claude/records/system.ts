@@ -58,8 +58,13 @@ export function readApiError(text: string, record: JsonObject): Notice {
 	const brace = text.indexOf('{');
 	const reason = brace === -1 ? undefined : errorMessage(parseObject(text.slice(brace)) ?? {});
 	const isLimit = record.error === 'rate_limit' || /^api error: 429|usage limit reached/i.test(text);
+	const isRejection = record.apiErrorStatus === 400 || record.error === 'invalid_request' || /^api error: 400\b/i.test(text);
 	return {
-		kind: 'notice', notice: 'error', text: reason === undefined ? text : text.slice(0, brace) + reason, failure: isLimit ? 'rate-limit' : 'api-error',
+		kind: 'notice',
+		notice: 'error',
+		text: reason === undefined ? text : text.slice(0, brace) + reason,
+		failure: isLimit ? 'rate-limit' : 'api-error',
+		...isRejection && {isRejection},
 	};
 }
 

@@ -14,6 +14,7 @@ const subjects = new Map<string, (call: ToolCall) => string | undefined>([
 	['SendMessage', ({input}) => `to ${input.to ?? input.recipient ?? 'the team'}: ${input.message ?? input.content ?? ''}`],
 	['TaskUpdate', taskUpdateText],
 	['CronCreate', ({input}) => `${input.cron ?? ''}: ${input.prompt ?? ''}`],
+	['Workflow', ({input}) => input.name ?? workflowName(input.script ?? '') ?? input.description ?? input.scriptPath ?? 'a script'],
 	['TodoWrite', call => describeProgress(getTodos(call) ?? [])],
 ]);
 
@@ -24,6 +25,11 @@ const numberingSampleLength = 4096;
 
 export function startsRun({tool}: ToolCall): boolean {
 	return tool === 'Agent' || tool === 'Task';
+}
+
+/** On Windows, Claude Code runs commands with a PowerShell tool, which takes the same input as Bash. */
+export function runsShell({tool}: ToolCall): boolean {
+	return tool === 'Bash' || tool === 'PowerShell';
 }
 
 /** A subagent goes by its type, and `mcp__github__get_issue` by `github:get_issue`. */
@@ -43,6 +49,11 @@ export function inputTexts({input}: ToolCall): string[] {
 
 export function subjectText(call: ToolCall): string {
 	return subjects.get(call.tool)?.(call) ?? call.input[subjectKey(call) ?? ''] ?? '';
+}
+
+// A workflow's script begins `export const meta = {name: 'review-pr', …}`.
+function workflowName(script: string): string | undefined {
+	return /\bmeta\s*=\s*{.*?\bname["']?:\s*["'`]([^"'`\n]+)/s.exec(script.slice(0, 2000))?.[1];
 }
 
 // The task's subject comes last, as the end is what a narrow screen cuts off.

@@ -8,7 +8,8 @@ const show: Command = {
 	summary: 'Print a transcript without resuming it',
 	details: [
 		'A session is an id, the start of one, a name, or the path of a .jsonl file.',
-		'AT is the address of a message, as `at` in the JSON of search, list, show and changes. What is left out is marked with the command that prints it.',
+		'AT is the address of a message, as `at` in the JSON of search, list, show and changes, or a prompt’s number in the outline.',
+		'What is left out is marked with the command that prints it.',
 	],
 	completes: 'session',
 	flags: {

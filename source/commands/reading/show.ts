@@ -7,13 +7,14 @@ import {asJson} from '../../render/json/conversation.js';
 import {asMarkdown} from '../../render/conversation/as-markdown.js';
 import {asText} from '../../render/conversation/as-text.js';
 import {printPart, type Format, type Part} from '../../render/conversation/part.js';
+import {resumeProblems} from '../../render/conversation/resume-problems.js';
 import {plainText} from '../../render/text/line.js';
 import {formatAddress} from '../../transcript/address.js';
 import type {Item} from '../../transcript/item.js';
 import {findSession, isTranscriptPath} from '../find-session.js';
 import {withWorkspace} from '../with-workspace.js';
 import {flagCount, flagValue, usageError, type Invocation} from '../command.js';
-import {note, printJson, printLines, printText} from '../output.js';
+import {note, printJson, printLines, printText, warn} from '../output.js';
 import {SecretWatch, outputRenderOptions} from './output.js';
 
 // The command in a “left out” mark repeats these switches, so that it prints the rest in the same way.
@@ -59,6 +60,10 @@ export async function run(invocation: Invocation): Promise<number> {
 	} else {
 		const text = asText(subject, {...outputRenderOptions(subject), agent: run?.agent}, runNote);
 		await printLines(flattened(printWatched(text, lines => lines.map(row => plainText(row)))));
+	}
+
+	for (const {text} of run ? [] : resumeProblems(subject)) {
+		warn(`${text}.`);
 	}
 
 	watch.report();

@@ -3,6 +3,7 @@ import type {CallItem, Item} from '../../transcript/item.js';
 import {plural} from '../text/format.js';
 import {indent, lineWidth, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line, type Style} from '../text/line.js';
+import {diffLines, getDiff} from './diff.js';
 import {speakerLines} from './speaker.js';
 import {flowText, firstWords, hasMatch, narrower, type RenderOptions} from './render-options.js';
 import {looksLikeMarkdown, markdownLines} from './markdown.js';
@@ -92,9 +93,14 @@ function messageBody(text: string, isOpen: boolean, options: RenderOptions): Bod
 function callBody(call: CallItem, isOpen: boolean, options: RenderOptions): Body {
 	const inner = narrower(options, 2);
 	const {lines} = fold(callHeadline(call, inner), isOpen, options, inner => callDetails(call, inner));
-	// A plan, a question or a checklist is meant for the user, so it shows while the call is folded too.
-	const presented = isOpen ? [] : clamp(presentedLines(withoutRepeats(call), inner) ?? [], false, inner).lines;
+	const presented = isOpen ? [] : clamp(linesWhileFolded(call, inner), false, inner).lines;
 	return {lines: [...lines, ...indent(presented, line('  '))], isFoldable: true};
+}
+
+/** A plan, a question, a checklist or an edit that awaits permission is meant for the user, so it shows while the call is folded too. */
+function linesWhileFolded(call: CallItem, options: RenderOptions): Line[] {
+	const diff = call.isPending && options.canExpand ? getDiff(call) : undefined;
+	return diff ? diffLines(diff, options) : presentedLines(withoutRepeats(call), options) ?? [];
 }
 
 function noticeBody({notice, text, report, isRecap}: Notice, isOpen: boolean, options: RenderOptions): Body {

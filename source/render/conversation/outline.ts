@@ -10,11 +10,11 @@ export type OutlineLine = {line: Line; target?: {key: number}; sourceLine?: numb
 export function outlineLines(prompts: OutlineRow[]): OutlineLine[] {
 	const digits = String(prompts.length).length;
 	let lastDate: string | undefined;
-	return prompts.flatMap(({key, text, from, timestamp, isRewound}, index) => {
+	return prompts.flatMap(({key, number = '', text, from, timestamp, isRewound}, index) => {
 		const [date = lastDate, clock = ''] = timestamp === undefined ? [] : formatTime(timestamp).split(' ');
 		const heading = date === lastDate ? [] : [{line: [span(date!, styles.strong)]}];
 		lastDate = date;
-		const margin = `${String(index + 1).padStart(digits)}  ${clock.padEnd(5)}  `;
+		const margin = `${String(number).padStart(digits)}  ${clock.padEnd(5)}  `;
 		const row = line(
 			span(margin, styles.faint),
 			isRewound && span('rewound: ', styles.warning),

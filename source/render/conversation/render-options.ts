@@ -1,6 +1,8 @@
 import {wrap} from '../text/layout.js';
 import {highlight, printable, span, type Highlighter, type Line, type Style} from '../text/line.js';
 
+export type Activity = 'running' | 'waiting';
+
 /** How a conversation is to be drawn. */
 export type RenderOptions = {
 	/** Infinite for a pipe, where nothing is wrapped. */
@@ -14,6 +16,8 @@ export type RenderOptions = {
 	agent?: string;
 	/** Whether there are keys to open what is folded. */
 	canExpand?: boolean;
+	/** What the session is doing now, if it is open. It says what a pending call is waiting for. */
+	activity?: Activity;
 };
 
 export function narrower(options: RenderOptions, columns: number): RenderOptions {

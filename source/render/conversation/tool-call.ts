@@ -1,6 +1,6 @@
 import type {Media, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
-import {presentedText, startsRun, subjectKey, subjectText, getTodos, toolName} from '../../claude/records/tools.js';
+import {presentedText, runsShell, startsRun, subjectKey, subjectText, getTodos, toolName} from '../../claude/records/tools.js';
 import type {Diff} from '../../transcript/diff.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../text/format.js';
@@ -9,7 +9,7 @@ import {highlight, line, span, styles, type Line} from '../text/line.js';
 import {wasShortened} from './abridge.js';
 import {codeRows} from './code.js';
 import {diffLines, getDiff, diffTotals} from './diff.js';
-import {flow, flowText, firstWords, narrower, splitRows, type RenderOptions} from './render-options.js';
+import {flow, flowText, firstWords, narrower, splitRows, type Activity, type RenderOptions} from './render-options.js';
 import {markdownLines} from './markdown.js';
 
 // How many characters of a failed call's output are searched for its reason.
@@ -20,6 +20,8 @@ const longLine = 1000;
 // When these succeed, their result only acknowledges the call or instructs the model.
 const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMessage Skill TaskCreate TaskStop TaskUpdate TodoWrite'.split(' '));
 
+const pendingMarks = {running: span('● running', styles.accent), waiting: span('▲ waiting for you', styles.warning)};
+
 const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
 
 /** The tool, what it was used on and what came of it, on one line. The middle part is cut first. */
@@ -28,7 +30,7 @@ export function callHeadline(call: CallItem, options: RenderOptions): Line {
 	const about = call.tool !== 'TodoWrite' && presentedText(call) !== undefined ? '' : callSubject(call, options.cwd);
 	const name = line(highlight([span(toolName(call), styles.strong)], options.highlighter), about !== '' && (startsRun(call) ? ': ' : ' '));
 	const subject = highlight(line(about), options.highlighter);
-	const outcome = highlight(outcomeLine(call), options.highlighter);
+	const outcome = highlight(outcomeLine(call, options.activity), options.highlighter);
 	if (!Number.isFinite(options.width)) {
 		return line(name, subject, '  ', outcome);
 	}
@@ -108,8 +110,9 @@ export function imageLine({mediaType, bytes, name}: Media): Line {
 
 function inputLines(call: CallItem, options: RenderOptions): Line[] {
 	return Object.entries(call.input).flatMap(([key, value]) => {
-		if (key === 'command' && call.tool === 'Bash') {
-			return indent(codeRows(value, 'bash', options).flatMap(row => flow(row, narrower(options, 2))), [span('$ ', styles.faint)]);
+		if (key === 'command' && runsShell(call)) {
+			const rows = codeRows(value, call.tool.toLowerCase(), options);
+			return indent(rows.flatMap(row => flow(row, narrower(options, 2))), [span('$ ', styles.faint)]);
 		}
 
 		const label = span(`${key}: `, styles.faint);
@@ -117,10 +120,10 @@ function inputLines(call: CallItem, options: RenderOptions): Line[] {
 	});
 }
 
-export function outcomeLine(call: CallItem): Line {
+export function outcomeLine(call: CallItem, activity?: Activity): Line {
 	const {result} = call;
 	if (!result) {
-		return [span('○ no result', styles.warning)];
+		return [call.isPending && activity ? pendingMarks[activity] : span('○ no result', styles.warning)];
 	}
 
 	// When one of several calls fails, Claude Code drops the others.

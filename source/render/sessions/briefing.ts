@@ -2,6 +2,7 @@
 import {minute} from '../../basics/time.js';
 import type {Task} from '../../claude/state/tasks.js';
 import type {FleetSession} from '../../fleet/types.js';
+import {resumeProblems} from '../conversation/resume-problems.js';
 import {formatCompact, formatDuration, plural, shortId} from '../text/format.js';
 import {replayLines} from './launch.js';
 import {indent, truncate, wrap} from '../text/layout.js';
@@ -19,7 +20,8 @@ const linesPerEntry = 3;
 
 /** When the briefing does not fit, the labels at the end of this list are left out first. */
 const labelsByPriority = [
-	'Waiting', 'Directory', 'Schedule', 'Failed', 'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
+	'Waiting', 'Directory', 'Rejected', 'Damaged', 'Schedule', 'Failed',
+	'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
 ];
 
 /**
@@ -49,12 +51,14 @@ export function fittedBriefing(session: FleetSession, {now, width, height}: Reco
 
 /** The part that must be said before any resume. */
 export function resumeWarningLines(session: FleetSession): Line[] {
-	return layOut([...teamEntries(session), ...backgroundEntries(session), ...memoryEntries(session)].filter(({isWarning}) => isWarning));
+	const entries = [...problemEntries(session), ...teamEntries(session), ...backgroundEntries(session), ...memoryEntries(session)];
+	return layOut(entries.filter(({isWarning}) => isWarning));
 }
 
 function allEntries(session: FleetSession, now: number): Entry[] {
 	return [
 		...progressEntries(session, now),
+		...problemEntries(session),
 		...teamEntries(session),
 		...backgroundEntries(session),
 		...memoryEntries(session),
@@ -106,6 +110,10 @@ function pendingEntries(session: FleetSession, now: number): Entry[] {
 
 	const note = need ? `was waiting ${need}` : 'not finished';
 	return text === undefined ? [] : [process ? {label: 'Running', text: line(text)} : {label: 'Pending', text: dotted(text, span(note, styles.faint))}];
+}
+
+function problemEntries(session: FleetSession): Entry[] {
+	return resumeProblems(session).map(({label, text}) => ({label, text: line(text), isWarning: true}));
 }
 
 function taskLine({subject, status, owner}: Task): Line {

@@ -5,7 +5,7 @@ import {readRunDetails} from '../../claude/layout.js';
 import {abridge} from '../../render/conversation/abridge.js';
 import {renderItem, type RenderedItem} from '../../render/conversation/item.js';
 import {librariesLoaded} from '../../render/conversation/libraries.js';
-import type {RenderOptions} from '../../render/conversation/render-options.js';
+import type {Activity, RenderOptions} from '../../render/conversation/render-options.js';
 import {paletteFor, type Highlighter} from '../../render/text/line.js';
 import {Conversation} from '../../transcript/conversation.js';
 import type {Item} from '../../transcript/item.js';
@@ -76,12 +76,19 @@ export class Blocks {
 
 	/** A new summary comes whenever any session changes on disk. The layout is kept unless the summary alters which items there are. */
 	setSummary(summary: Summary): void {
-		const itemLayout = ({rewound, repeats, undelivered}: Summary) => [rewound, repeats, undelivered];
+		const itemLayout = ({rewound, repeats, undelivered, pendingSince}: Summary) => [rewound, repeats, undelivered, pendingSince];
 		if (!isDeepStrictEqual(itemLayout(summary), itemLayout(this.conversation.summary))) {
 			this.clear();
 		}
 
 		this.conversation.summary = summary;
+	}
+
+	setActivity(activity: Activity | undefined): void {
+		if (activity !== this.renderOptions.activity) {
+			this.renderOptions.activity = activity;
+			this.clear();
+		}
 	}
 
 	setWidth(width: number): void {

@@ -2,6 +2,7 @@
 // Nothing is read before the first `prepare` or `view`, and no file is held open.
 import {startsRun} from '../../claude/records/tools.js';
 import {librariesLoading, withLibraries} from '../../render/conversation/libraries.js';
+import type {Activity} from '../../render/conversation/render-options.js';
 import {truncate} from '../../render/text/layout.js';
 import type {Highlighter} from '../../render/text/line.js';
 import type {Item} from '../../transcript/item.js';
@@ -103,6 +104,10 @@ export class Reader implements Pane {
 
 	setSummary(summary: Summary): void {
 		this.blocks.setSummary(summary);
+	}
+
+	setActivity(activity: Activity | undefined): void {
+		this.blocks.setActivity(activity);
 	}
 
 	/** Picks up what was appended, cut or moved. True if there is something new to draw. */

@@ -46,10 +46,11 @@ function * walkItems({conversation, ranges = [[-1, Number.POSITIVE_INFINITY]], .
 	const {from = -farEnd, to = farEnd} = searchRange;
 	const inReach = ranges.filter(([start, end]) => end > Math.min(from, to) && start <= Math.max(from, to));
 	for (const [start, end] of direction > 0 ? inReach : inReach.reverse()) {
-		// A result is shown by its call, which comes before it.
-		const lowestKey = Math.min(start, ...conversation.keysFor(start));
-		const startAfter = direction > 0 ? Math.max(from, lowestKey - 1) : Math.min(from, end);
-		const lastKey = direction > 0 ? Math.min(to, end - 1) : Math.max(to, lowestKey);
+		// A result is shown by its call, which lies outside the range, on either side.
+		const keys = conversation.keysFor(start);
+		const [lowestKey, highestKey] = [Math.min(start, ...keys), Math.max(end - 1, ...keys)];
+		const startAfter = direction > 0 ? Math.max(from, lowestKey - 1) : Math.min(from, highestKey + 1);
+		const lastKey = direction > 0 ? Math.min(to, highestKey) : Math.max(to, lowestKey);
 		for (let item = step(startAfter); item && (item.key - lastKey) * direction <= 0; item = step(item.key)) {
 			yield item;
 		}

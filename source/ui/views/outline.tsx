@@ -60,7 +60,7 @@ async function load(screen: Screen<State>): Promise<void> {
 	const startLine = Math.max(1, prompts.findLastIndex(({key}) => key <= current) + 1);
 	const rows = outlineLines(prompts);
 	const pane = rows.length === 0 ? notePage<OutlineLine>('There are no prompts here.') : new Page(() => rows, {startLine, hasCursor: true});
-	screen.set({...scrolling(pane, screen.state.size), count: prompts.length});
+	screen.set({...scrolling(pane, screen.state.size), count: prompts.filter(({number}) => number !== undefined).length});
 }
 
 function jump({app, state: {within, shown: {selected}}}: Screen<State>): void {

@@ -3,6 +3,7 @@ import {Box} from 'ink';
 import {UserError} from '../../basics/errors.js';
 import {readRunDetails} from '../../claude/layout.js';
 import type {FleetSession} from '../../fleet/types.js';
+import type {Activity} from '../../render/conversation/render-options.js';
 import {span, styles} from '../../render/text/line.js';
 import {changesKey} from '../actions/changes.js';
 import {sessionFindingKeys} from '../actions/finding.js';
@@ -115,6 +116,7 @@ export const reader: View<Request, ReaderState> = {
 		const isRun = path !== session.path;
 		const summary = isRun ? await app.host.ask('summary', path) : session;
 		const pane = new Reader({path, summary, cwd: session.cwd, startAt: start, highlighter: sought?.highlighter, hasCursor: !isPreview});
+		pane.setActivity(getActivity(session));
 		await pane.prepare(size.width, size.height);
 		const {agent = summary?.agent ?? 'Subagent', description} = isRun ? run ?? readRunDetails(path) : {};
 		return {...scrolling(pane, size, sought), session, run: isRun ? {path, agent, description, summary} : undefined};
@@ -125,6 +127,7 @@ export const reader: View<Request, ReaderState> = {
 		const run = state.run && {...state.run, summary: await app.host.ask('summary', state.pane.path)};
 		const summary = run ? run.summary : session;
 		screen.set({session, run});
+		state.pane.setActivity(getActivity(session));
 		if (summary) {
 			state.pane.setSummary(summary);
 		}
@@ -134,6 +137,14 @@ export const reader: View<Request, ReaderState> = {
 	Component: Transcript,
 	Preview: TranscriptPreview,
 };
+
+function getActivity({process}: FleetSession): Activity | undefined {
+	if (process?.status === 'waiting') {
+		return 'waiting';
+	}
+
+	return process?.status === 'busy' ? 'running' : undefined;
+}
 
 // On a short terminal the conversation matters more than its totals.
 const leastHeightForFacts = 20;
