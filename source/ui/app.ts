@@ -26,6 +26,8 @@ export type View<Request, State> = {
 	takesText?: boolean;
 	/** The bindings, under their headings in the help. The first binding that applies gets the key. */
 	keys: Record<string, Array<Binding<State>>>;
+	/** In a view that takes no text, gets the characters that are not keys of a binding. */
+	onText?: (screen: Screen<State>, text: string) => Promise<void>;
 	/** Loads the view's first state. `size` is a close guess at the room that it will get. */
 	open: (request: Request, setting: {app: App; size: Size; isPreview: boolean}) => State | Promise<State>;
 	/** Runs when something has changed on disk. */
@@ -44,6 +46,8 @@ export type Binding<State> = {
 	description: string;
 	/** The word for it in the footer. Without one, it is listed only in the help. */
 	hint?: string | ((screen: Screen<State>) => string | false | undefined);
+	/** Lists it in the row's menu, where `letter` runs it. It is left out while its label is false. */
+	menu?: {letter: string; label: string | ((screen: Screen<State>) => string | false | undefined)};
 	/** While this is false, the key goes to the next binding. */
 	when?: (screen: Screen<State>) => boolean;
 	/** No further key is read while its promise is pending. What it throws is shown in the footer. */
@@ -92,6 +96,8 @@ type AppState = {
 export class App extends Store<AppState> {
 	/** The stack traces of the errors that were shown. CCMUSTER_DEBUG prints them at exit. */
 	readonly stacks = new Set<string>();
+	/** The action that the last key ran. Typing clears it. */
+	lastAction: string | undefined;
 
 	constructor(readonly host: Host, size: Size) {
 		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});

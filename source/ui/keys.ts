@@ -4,6 +4,8 @@ import {getOrAdd} from '../basics/maps.js';
 import {longestQuery} from '../search/query.js';
 import type {App, Binding, Host, Screen, View} from './app.js';
 import {edits, insert, type Field} from './field.js';
+import {layOutHints, type Hint} from './hints.js';
+import {menuEntries} from './menu.js';
 import {isKeyName, type Key} from './terminal/decoder.js';
 
 type TypingState = {field: Field};
@@ -30,7 +32,7 @@ const typingKeys = [
 	editingKey('cursorStart', ['home', 'ctrl+a'], 'Move to the start of the line'),
 	editingKey('cursorEnd', ['end', 'ctrl+e'], 'Move to the end of the line'),
 	editingKey('deleteLeft', ['backspace'], 'Delete the previous character'),
-	editingKey('deleteRight', ['delete'], 'Delete the next character'),
+	editingKey('deleteRight', ['delete', 'ctrl+d'], 'Delete the next character'),
 	editingKey('deleteWord', ['ctrl+w', 'alt+backspace'], 'Delete the previous word'),
 	editingKey('deleteToStart', ['ctrl+u'], 'Delete to the start of the line'),
 	editingKey('deleteToEnd', ['ctrl+k'], 'Delete to the end of the line'),
@@ -39,7 +41,7 @@ const typingKeys = [
 const globalKeys: Array<Binding<any>> = [
 	{
 		action: 'help',
-		keys: ['?', 'ctrl+/', 'f1'],
+		keys: ['?', 'ctrl+_', 'f1'],
 		description: 'Show or close this help',
 		hint: ({app, view}) => view !== app.host.views.help && 'help',
 		when: ({view}) => !view.placement,
@@ -65,30 +67,42 @@ export function keySections(view: View<any, any>): Array<[heading: string, bindi
 /** Runs the binding for a key, or types its text. Returns a promise if the next key has to wait for the action to finish. */
 export function press(app: App, key: Key): Promise<void> | undefined {
 	const screen = app.state.screens.at(-1)!;
+	const clicked = findClickedHint(screen, key);
 	if (app.state.message) {
 		app.set({message: undefined});
 	}
 
 	// Ctrl+C quits whatever the settings say.
-	const binding = key.name === 'ctrl+c' ? globalKeys.find(({action}) => action === 'quit') : findBinding(screen, key.name);
+	const binding = key.name === 'ctrl+c' ? globalKeys.find(({action}) => action === 'quit') : clicked ?? findBinding(screen, key.name);
+	app.lastAction = binding?.action ?? (key.name === 'right' ? app.lastAction : undefined);
 	try {
-		if (!binding && key.text !== undefined && screen.view.takesText) {
-			typeText(screen as Screen<TypingState>, key.text);
-		}
-
-		return binding?.run(screen, key)?.catch(app.report);
+		const done = binding ? binding.run(screen, clicked ? {name: ''} : key) : typeText(screen, key);
+		return done?.catch(app.report);
 	} catch (error) {
 		app.report(error);
 		return undefined;
 	}
 }
 
-function typeText(screen: Screen<TypingState>, text: string): void {
-	if (screen.state.field.text.length + text.length > longestQuery) {
+/** The second click of a double click is ignored, because the first may have put another hint in that place. */
+function findClickedHint(screen: Screen, {name, row, column = 0, isDoubleClick}: Key): Binding<any> | undefined {
+	const {size, message} = screen.app.state;
+	const isOnHints = name === 'click' && !isDoubleClick && row === size.height - 1 && !message && screen.view.placement !== 'footer';
+	return isOnHints ? layOutHints(screen, footerHints(screen)).find(({start, end}) => column >= start && column < end)?.binding : undefined;
+}
+
+function typeText(screen: Screen, {text}: Key): Promise<void> | undefined {
+	if (text === undefined || !screen.view.takesText) {
+		return text === undefined ? undefined : screen.view.onText?.(screen, text);
+	}
+
+	const {field} = screen.state as TypingState;
+	if (field.text.length + text.length > longestQuery) {
 		screen.app.say(`Only ${longestQuery} characters fit, so the rest was left out.`, true);
 	}
 
-	screen.set({field: insert(screen.state.field, text)});
+	screen.set({field: insert(field, text)});
+	return undefined;
 }
 
 function findBinding(screen: Screen, key: string): Binding<any> | undefined {
@@ -123,26 +137,42 @@ export function boundKeys({action, keys}: Binding<any>, view: View<any, any>, re
 	return view.takesText ? all.filter(key => key === '?' || ([...key].length > 1 && key !== 'space')) : all;
 }
 
-/** What the footer offers: each binding that has a hint, with a key that would reach it just now. */
-export function footerHints(screen: Screen): Array<{action: string; key: string; text: string}> {
+/** What the footer offers: each binding that has a hint, with the keys that would reach it just now. */
+export function footerHints(screen: Screen): Hint[] {
 	return [...Object.values(screen.view.keys).flat(), ...globalKeys].flatMap(binding => {
 		const text = typeof binding.hint === 'function' ? binding.hint(screen) : binding.hint;
-		const key = text && boundKeys(binding, screen.view, screen.app.host.keys).find(key => findBinding(screen, key) === binding);
-		return text && key ? [{action: binding.action, key, text}] : [];
+		const key = text && describeKeys(screen, binding);
+		return text && key ? [{binding, key, text}] : [];
 	});
 }
 
-/** The first key of an action, for a message that names it. */
-export function keyFor({app, view}: Screen, action: string): string {
+/** The keys that reach an action, for a message that names them. */
+export function keyFor(screen: Screen, action: string): string {
+	const {app, view} = screen;
 	const binding = keySections(view).flatMap(([, bindings]) => bindings).find(binding => binding.action === action)!;
-	return boundKeys(binding, view, app.host.keys)[0] ?? `“${action}” in the help`;
+	return describeKeys(screen, binding) ?? boundKeys(binding, view, app.host.keys)[0] ?? `“${action}” in the help`;
+}
+
+// A Mac as it comes sends none of these: Option types a character, and the system takes Ctrl+Space and the function keys.
+const keysThatMayNotArrive = /^(?:alt\+.*|f\d+|ctrl\+space)$/;
+const arrows: Record<string, string> = {left: '←', right: '→'};
+
+/** One key, such as `ctrl+o`, or the menu's key and a letter, such as `→ p`. */
+function describeKeys(screen: Screen, binding: Binding<any>): string | undefined {
+	const {app, view} = screen;
+	const key = boundKeys(binding, view, app.host.keys).find(key => findBinding(screen, key) === binding);
+	const isReliable = key !== undefined && (app.host.keys.has(binding.action) || !keysThatMayNotArrive.test(key));
+	const opener = isReliable || !binding.menu ? undefined : Object.values(view.keys).flat().find(({action}) => action === 'menu');
+	const menuKey = opener && menuEntries(screen).some(entry => entry.binding === binding) && describeKeys(screen, opener);
+	return menuKey ? `${menuKey} ${binding.menu!.letter}` : key && (arrows[key] ?? key);
 }
 
 /** Checks the `keys` setting against the actions that exist. */
 export function reboundKeys(setting: Config['keys'], views: Host['views']): Host['keys'] {
 	const actions = new Set(Object.values(views).flatMap(view => keySections(view).flatMap(([, bindings]) => bindings.map(({action}) => action))));
 	return new Map(Object.entries(setting).map(([action, given]) => {
-		const keys = [given].flat();
+		// Most terminals send the same byte for both. Terminal.app sends it only for the second, so that is its name here.
+		const keys = [given].flat().map(key => key === 'ctrl+/' ? 'ctrl+_' : key);
 		const invalid = keys.find(key => !isKeyName(key));
 		if (!actions.has(action)) {
 			throw configError(`“keys.${action}” is not an action`, `The actions are ${[...actions].sort().join(', ')}.`);

@@ -82,7 +82,7 @@ describe('the recorded fleet', () => {
 		expect(screen).not.toContain('Publish the ledger');
 		await picker.type('is:hidden');
 		await picker.waitFor(/! \d denied[^]*archived/);
-		await picker.press('ctrl+d');
+		await picker.press('right', 'h');
 		await picker.waitFor('archived in Claude Code');
 	});
 
@@ -110,7 +110,7 @@ describe('the recorded fleet', () => {
 		await picker.waitFor(/\d matches/);
 		const row = picker.screen().split('\n').findIndex(line => line.includes(whole.trim().slice(0, 15)));
 		await picker.send(`\u001B[<0;5;${row + 1}M`);
-		expect(await picker.waitFor(/Tasks +\d of \d done[^]*ctrl\+space more/)).not.toContain('Resume');
+		expect(await picker.waitFor(/Tasks +\d of \d done[^]*→ i more/)).not.toContain('Resume');
 	});
 });
 
@@ -126,10 +126,10 @@ describe('tidying up', () => {
 		const {home, sessions: [alpha]} = three();
 		const before = fs.readFileSync(alpha.path, 'utf8');
 		const picker = await openPicker(home);
-		await picker.press('ctrl+e', 'ctrl+u', ...'omega', 'enter');
-		await picker.waitFor(/❯ omega[^]*ctrl\+u undoes that/);
+		await picker.press('right', 'r', 'ctrl+u', ...'omega', 'enter');
+		await picker.waitFor(/❯ omega[^]*ctrl\+q undoes that/);
 		expect(await names(home)).toEqual(['omega', 'beta', 'gamma']);
-		await picker.press('ctrl+u');
+		await picker.press('ctrl+q');
 		await picker.waitFor('❯ alpha');
 		expect([picker.outcome, fs.readFileSync(alpha.path, 'utf8')]).toEqual([undefined, before]);
 	});
@@ -137,9 +137,9 @@ describe('tidying up', () => {
 	test('the marked sessions are renamed in turn', async () => {
 		const {home} = three();
 		const picker = await openPicker(home);
-		await picker.press('ctrl+x', 'ctrl+x', 'ctrl+e');
+		await picker.press('ctrl+x', 'ctrl+x', 'right', 'r');
 		await picker.waitFor('Rename “alpha” (1 of 2)');
-		await picker.press('esc', 'ctrl+e', '1', 'enter', '2', 'enter');
+		await picker.press('esc', 'right', 'r', '1', 'enter', '2', 'enter');
 		await picker.waitFor(/alpha1[^]*beta2/);
 		await expect.poll(picker.screen).not.toContain('marked');
 	});
@@ -147,16 +147,16 @@ describe('tidying up', () => {
 	test('hiding takes one session or all that are marked, and is undone a step at a time', async () => {
 		const {home} = three();
 		const picker = await openPicker(home);
-		await picker.press('ctrl+d');
+		await picker.press('right', 'h');
 		await picker.waitFor('Hid “alpha”');
 		await expect.poll(() => selected(picker.screen())).toContain('beta');
-		await picker.press('ctrl+x', 'ctrl+x', 'ctrl+d');
+		await picker.press('ctrl+x', 'ctrl+x', 'right', 'h');
 		await picker.waitFor(/Only expired or hidden[^]*Hid 2 sessions/);
-		await picker.press('ctrl+u');
+		await picker.press('ctrl+q');
 		expect(await names(home)).toEqual(['beta', 'gamma']);
 		await picker.type('is:hidden');
-		await picker.waitFor('ctrl+d unhide');
-		await picker.press('ctrl+d');
+		await picker.waitFor('→ h unhide');
+		await picker.press('right', 'h');
 		await picker.waitFor('Brought back “alpha”. ctrl+q undoes that');
 		expect(await names(home)).toEqual(['alpha', 'beta', 'gamma']);
 	});

@@ -14,7 +14,7 @@ const cases = [
 	['\u001B\u001B[D\u001B\u001BOC\u001B[1;9D', ['alt+left', 'alt+right', 'alt+left']],
 	['\u001B\u001B[3~', ['esc', 'delete']],
 	['\u001B[[A\u001B[[D', ['f1', 'f4']],
-	['\n\u001F\u001BOM', ['ctrl+j', 'ctrl+/', 'enter']],
+	['\n\u001F\u001BOM', ['ctrl+j', 'ctrl+_', 'enter']],
 	['\u001B[Ma!!\u001B[M`\uFFFD!\u001B[M $%\u001B[M#$%', ['wheeldown', 'wheelup', 'click']],
 	['数😀', ['数', '😀']],
 	['\u001B[<65;10;5M\u001B[<0;3;4M\u001B[<0;3;4m', ['wheeldown', 'click']],

@@ -195,7 +195,7 @@ describe('the list', () => {
 		const screen = await picker.waitFor('1 session was interrupted · ctrl+r restores it');
 		expect(screen).toMatch(/at-work +● busy/);
 		expect(selected(screen)).toMatch(/cut-down +◆ interrupted/);
-		await picker.press('ctrl+d');
+		await picker.press('right', 'd');
 		await expect.poll(picker.screen).not.toContain('◆');
 		expect(await home.json(['list', 'is:interrupted'])).toEqual([]);
 	});
@@ -244,7 +244,7 @@ describe('keys', () => {
 		await picker.press('?', 'ctrl+o', '?');
 		expect(await picker.waitFor('Go to the next prompt')).not.toContain('Restore the interrupted');
 		await picker.press('esc', 'esc', 'a', '?');
-		await picker.waitFor(/❯ a\?[^]*ctrl\+\/ help/);
+		await picker.waitFor(/❯ a\?[^]*ctrl\+_ help/);
 	});
 
 	test('Enter in the help runs the selected action', async () => {
@@ -255,9 +255,9 @@ describe('keys', () => {
 
 	test('pin and rename need neither a function key nor Alt', async () => {
 		const picker = await openPicker(three());
-		await picker.press('ctrl+s');
+		await picker.press('right', 'p');
 		await picker.waitFor(/alpha +pinned/);
-		await picker.press('ctrl+e');
+		await picker.press('right', 'r');
 		await picker.waitFor('enter rename');
 	});
 

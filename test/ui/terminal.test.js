@@ -189,7 +189,7 @@ test('a paste is text, line breaks included, and a huge one is cut short', async
 
 test('the command is copied in a default tmux, and the message says where to', async () => {
 	const {home, terminal} = await start({command: 'ccmuster opaco'});
-	await terminal.press('C-y');
+	await terminal.press('Right', 'y');
 	await terminal.waitFor('Copied the command to tmux’s paste buffer');
 	expect(await terminal.tmux('show-buffer')).toBe(`cd '${home.at('work/Mi Tienda (añejo)')}' && claude --resume ${recordedId('spanish-spaces-path-killed')}`);
 });

@@ -4,7 +4,7 @@ import {printable} from '../../basics/escapes.js';
 
 export {printable} from '../../basics/escapes.js';
 
-/** Only the terminal's own colours, so that light and dark themes both work. */
+/** Use them through `styles`, which gives each its meaning. */
 export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
 export type Style = {colour?: Colour; bold?: boolean; dim?: boolean; italic?: boolean; underline?: boolean; inverse?: boolean; strike?: boolean};
@@ -25,21 +25,33 @@ export function paletteFor(stream: {isTTY?: boolean}): Palette {
 	return process.env.NO_COLOR ? 'mono' : 'colour';
 }
 
-/** What each look means, so that it means the same in every view. */
+/** Each colour has one meaning, the same in every view. Only highlighted code uses colours for anything else. */
 export const styles = {
 	strong: {bold: true},
 	faint: {dim: true},
+	/** The words that were searched for. They get no colour, which would drown the text around them. */
+	match: {bold: true, underline: true, dim: false},
+	/** Magenta: a session needs the user. */
+	attention: {colour: 'magenta', bold: true},
+	/** Green: working, succeeded or added. */
+	good: {colour: 'green'},
+	/** Yellow: something was or may be lost. */
+	warning: {colour: 'yellow'},
+	/** Red: failed or removed. */
+	bad: {colour: 'red'},
+	/** Blue: a project, or where something is. */
+	place: {colour: 'blue'},
+	/** Cyan: the user, and what they can select, press, open or type. */
 	accent: {colour: 'cyan'},
 	selected: {colour: 'cyan', bold: true},
 	tab: {colour: 'cyan', bold: true, underline: true},
-	match: {
-		colour: 'magenta', bold: true, underline: true, dim: false,
-	},
-	good: {colour: 'green'},
-	warning: {colour: 'yellow'},
-	bad: {colour: 'red'},
-	key: {bold: true},
+	key: {colour: 'cyan', bold: true},
 } satisfies Record<string, Style>;
+
+/** Draws a line as the selected one of a list. Pad it to the list's width first. Inverse video shows on any theme, and under NO_COLOR. */
+export function selectionBar(spans: Line): Line {
+	return spans.map(({text, style: {bold, underline} = {}}) => ({text, style: {...styles.accent, inverse: true, bold, underline}}));
+}
 
 export function span(text: string, style?: Style): Span {
 	return {text: /^[ -~]*$/.test(text) ? text : printable(text).replaceAll('\t', '  ').replaceAll('\n', ' '), style};
@@ -91,8 +103,9 @@ export function highlight(spans: Line, find: Highlighter | undefined, style?: St
 	});
 }
 
-const colourCodes: Record<Colour, number> = {
-	red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36,
+// The theme's own colours, except for yellow, which most light themes make too faint to read. Number 136 is a dark gold that suits both.
+const colourCodes: Record<Colour, string> = {
+	red: '31', green: '32', yellow: '38;5;136', blue: '34', magenta: '35', cyan: '36',
 };
 
 const attributeCodes = [['bold', 1, 22], ['dim', 2, 22], ['italic', 3, 23], ['underline', 4, 24], ['inverse', 7, 27], ['strike', 9, 29]] as const;

@@ -65,9 +65,10 @@ export async function undo({app}: Screen): Promise<void> {
 	await app.refresh();
 }
 
-async function reportUndoable(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
+/** Says what was done, and which key takes it back. */
+export async function reportUndoable(app: App, report: string, undoStep: () => Promise<string>): Promise<void> {
 	app.set({undoSteps: [...app.state.undoSteps, undoStep]});
-	const key = footerHints(app.state.screens.at(-1)!).find(({action}) => action === 'undo')?.key;
+	const key = footerHints(app.state.screens.at(-1)!).find(({binding}) => binding.action === 'undo')?.key;
 	app.say(key === undefined ? report : `${report} ${key} undoes that.`);
 	await app.refresh();
 }

@@ -18,7 +18,7 @@ type ResumeOptions = Omit<ResumeRequest, 'passedOn'>;
 /** `getSession` finds the session that a view's keys act on. */
 export function sessionKeys<State>(getSession: (state: State) => FleetSession | undefined): Array<Binding<State>> {
 	const run = (act: Action) => async ({app, state}: Screen<State>) => withFreshSession(app, getSession(state), async session => act(app, session));
-	const hint = (text: (session: FleetSession) => string) => ({state}: Screen<State>) => {
+	const ifResumable = (text: (session: FleetSession) => string) => ({state}: Screen<State>) => {
 		const session = getSession(state);
 		return session?.path !== undefined && text(session);
 	};
@@ -28,18 +28,25 @@ export function sessionKeys<State>(getSession: (state: State) => FleetSession | 
 			action: 'fork',
 			keys: ['ctrl+t'],
 			description: 'Fork the session: continue in a copy of it',
-			hint: hint(() => 'fork'),
+			menu: {letter: 'f', label: ifResumable(() => 'Fork…')},
 			run: run(async (app, session) => fork(app, {session})),
 		},
 		{
 			action: 'pin',
-			keys: ['p', 'ctrl+s', 'f3', 'alt+p'],
+			keys: ['p', 'f3', 'alt+p'],
 			description: 'Pin it so that it never expires, or unpin it',
-			hint: hint(({isPinned}) => isPinned ? 'unpin' : 'pin'),
+			hint: ifResumable(({isPinned}) => isPinned ? 'unpin' : 'pin'),
+			menu: {letter: 'p', label: ifResumable(({isPinned}) => isPinned ? 'Unpin' : 'Pin')},
 			run: run(togglePin),
 		},
-		{action: 'rename', keys: ['r', 'ctrl+e', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => rename(app, [session]))},
-		{action: 'copyCommand', keys: ['ctrl+y'], description: 'Copy the command that resumes the session', run: run(copyCommand)},
+		{action: 'rename', keys: ['r', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => rename(app, [session]))},
+		{
+			action: 'copyCommand',
+			keys: ['C'],
+			description: 'Copy the command that resumes the session',
+			menu: {letter: 'y', label: ifResumable(() => 'Copy its command')},
+			run: run(copyCommand),
+		},
 	];
 }
 
@@ -68,13 +75,13 @@ export function resumeHint({process}: FleetSession): string {
 		return process ? 'attach' : 'resume';
 	}
 
-	return process.tmux === undefined ? 'fork or resume…' : (process.status === 'waiting' ? 'go to its pane' : 'switch to it…');
+	return process.tmux === undefined ? 'fork or resume…' : 'go to its pane';
 }
 
 export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	const request = {...options, passedOn: app.host.passedOn};
 	const obstacle = findResumeObstacle(request);
-	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined && obstacle.process.status === 'waiting') {
+	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined) {
 		app.host.finish({kind: 'jump', pane: obstacle.pane});
 	} else if (obstacle?.kind === 'already-open') {
 		await askAboutOpen(app, options, obstacle);
@@ -102,13 +109,12 @@ async function fork(app: App, options: ResumeOptions): Promise<void> {
 	});
 }
 
-async function askAboutOpen(app: App, options: ResumeOptions, {process, pane}: Extract<ResumeObstacle, {kind: 'already-open'}>): Promise<void> {
+async function askAboutOpen(app: App, options: ResumeOptions, {process}: Extract<ResumeObstacle, {kind: 'already-open'}>): Promise<void> {
 	await app.open({
 		view: 'choice',
 		title: `“${options.session.title}” is already open`,
-		text: `It is ${process.status} in process ${process.pid}. If you use one session in two places, the turns from one of them are lost.`,
+		text: `It is ${process.status} in another terminal, which ccmuster cannot switch to. If you use one session in two places, the turns from one of them are lost.`,
 		options: [
-			...pane === undefined ? [] : [{label: 'Switch to its tmux pane', run: () => app.host.finish({kind: 'jump', pane})}],
 			{label: 'Fork it', run: async () => fork(app, options)},
 			{label: 'Resume it here anyway', run: async () => resume(app, {...options, session: {...options.session, process: undefined}})},
 		],

@@ -34,6 +34,12 @@ export async function complete(screen: Screen<ListState>): Promise<boolean> {
 	return word !== undefined;
 }
 
+/** Whether the query ends in the start of a filter. The completions for `is:wai` may still be on their way when a quick typist asks for them. */
+export function isFilterUnfinished(state: ListState): boolean {
+	const isLoading = state.completions?.text !== state.field.text;
+	return isLoading ? lastWord(state)?.includes(':') ?? false : shownCompletions(state).words.length > 0;
+}
+
 /** The completions for the current text, and the characters that the first of them would add. */
 export function shownCompletions(state: ListState): {words: string[]; rest: string} {
 	const word = lastWord(state);

@@ -1,6 +1,12 @@
 // Rows that stand for others: a job's runs, a team, and the empty memories.
+import type {ListRow} from '../../engine/protocol.js';
 import type {Screen} from '../app.js';
 import {currentListing, selectedIndex, withSelection, type ListState} from './state.js';
+
+export function isCollapsed(row: ListRow | undefined): boolean {
+	const group = row?.type === 'session' ? row.fold ?? row.team : row?.type === 'agent' && row.fold;
+	return group ? !group.isOpen : false;
+}
 
 /** Expands or collapses the selected group, or the one that the selected row is in. */
 export function setFold(list: Screen<ListState>, isOpen: boolean): void {

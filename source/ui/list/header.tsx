@@ -1,6 +1,5 @@
 import {Box} from 'ink';
 import {baseName} from '../../claude/paths.js';
-import {formatCount} from '../../render/text/format.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {progressLine} from '../../render/sessions/progress.js';
 import {dotted, line, span, styles} from '../../render/text/line.js';
@@ -10,10 +9,10 @@ import {Styled} from '../components/text.js';
 import {useLoad} from '../hooks/use-load.js';
 import {useStore} from '../hooks/use-store.js';
 import {keyFor} from '../keys.js';
-import {loadCompletions, shownCompletions} from './completion.js';
+import {isFilterUnfinished, loadCompletions, shownCompletions} from './completion.js';
 import {interruptedText} from './rows.js';
 import {hasCurrentResults, currentListing, type ListState} from './state.js';
-import {tabGap, tabNames, tabs} from './tabs.js';
+import {tabs, tabsLine} from './tabs.js';
 
 export function TabBar({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
@@ -26,14 +25,7 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 	);
 	return (
 		<Box flexShrink={0} height={1} columnGap={2} justifyContent='space-between'>
-			<Box flexShrink={0} columnGap={tabGap(size.width)}>
-				{tabNames.map(name => {
-					const count = tabs[name].count(state);
-					const countStyle = name === 'doctor' && state.counts?.hasErrors ? styles.bad : styles.faint;
-					const title = span(tabs[name].title, name === state.tab ? styles.tab : undefined);
-					return <Styled key={name}>{line(title, count !== undefined && span(` ${formatCount(count)}`, countStyle))}</Styled>;
-				})}
-			</Box>
+			<Box flexShrink={0}><Styled>{tabsLine(state, size.width)}</Styled></Box>
 			<Styled>{status}</Styled>
 		</Box>
 	);
@@ -45,8 +37,9 @@ export function Query({screen}: ScreenProps<ListState>) {
 	const listing = hasCurrentResults(state) ? currentListing(state) : undefined;
 	useLoad(field, async signal => {
 		const words = await loadCompletions(screen).catch(() => []);
-		if (!signal.aborted && (words.length > 0 || state.completions)) {
-			screen.set({completions: words.length > 0 ? {text: field.text, words} : undefined});
+		// Most words are no filter, and are not worth another frame.
+		if (!signal.aborted && (words.length > 0 || isFilterUnfinished(screen.state))) {
+			screen.set({completions: {text: field.text, words}});
 		}
 	});
 	return (

@@ -11,14 +11,16 @@ import type {Binding, Screen} from '../app.js';
 import {createField} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
 import {afterResults} from './wait-for-results.js';
-import {complete, shownCompletions} from './completion.js';
-import {setFold} from './folds.js';
+import {complete, isFilterUnfinished, shownCompletions} from './completion.js';
+import {dismissKey} from './dismiss-key.js';
+import {isCollapsed, setFold} from './folds.js';
 import {computeLayout} from './layout.js';
+import {featureKeys, menuKey, openMenu} from './menu-keys.js';
 import {viewRequestFor} from './rows.js';
 import {
 	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
 } from './state.js';
-import {adjacentTab, tabs} from './tabs.js';
+import {adjacentTab, tabAt, tabs} from './tabs.js';
 import {renameHideKeys} from './rename-hide-keys.js';
 
 type List = Screen<ListState>;
@@ -31,11 +33,13 @@ export const rowKeys = afterResults([
 		hint: list => getEnterAction(list)?.hint,
 		run: async list => getEnterAction(list)?.run(),
 	},
+	dismissKey,
 	{
 		action: 'read',
 		keys: ['ctrl+o'],
 		description: 'Read the transcript',
 		hint: ({state}) => selectedRow(state)?.type === 'change' ? 'read the turn' : selectedSession(state)?.path && 'read',
+		menu: {letter: 'o', label: ({state}) => selectedRow(state)?.type === 'change' ? 'Read the turn' : selectedRow(state) && 'Read'},
 		async run(list) {
 			const row = selectedRow(list.state);
 			await (row?.type === 'change' ? openTurn(list.app, row.change.spot) : read(list));
@@ -45,15 +49,17 @@ export const rowKeys = afterResults([
 		action: 'briefing',
 		keys: ['ctrl+space', 'alt+i'],
 		description: 'Show its status, tasks and messages in full',
+		menu: {letter: 'i', label: 'Show the briefing'},
 		when: ({state}) => selectedSession(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'briefing', session: selectedSession(state)!}}),
 	},
-	changesKey(['ctrl+f', 'alt+c'], selectedSession),
+	{...changesKey(['ctrl+f', 'alt+c'], selectedSession), menu: {letter: 'c', label: ({state}) => selectedSession(state)?.path && 'Show its changes'}},
 	{
 		action: 'edit',
-		keys: ['ctrl+e', 'f4'],
+		keys: ['f4'],
 		description: 'Open an agent’s or a problem’s file in $EDITOR',
 		hint: 'edit',
+		menu: {letter: 'e', label: 'Edit the file'},
 		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
 		run: async ({app, state}) => edit(app, await findFileToEdit(app, selectedRow(state))),
 	},
@@ -62,21 +68,14 @@ export const rowKeys = afterResults([
 		keys: ['ctrl+x'],
 		description: 'Mark it, to open, rename or hide several',
 		hint: ({state}) => state.marked.length > 0 && 'mark',
+		menu: {letter: 'x', label: ({state}) => selectedSession(state)?.path && 'Mark or unmark'},
 		run: mark,
-	},
-	{
-		action: 'dismiss',
-		keys: ['ctrl+d'],
-		description: 'If it was interrupted, do not offer to restore',
-		hint: 'dismiss',
-		when: ({state}) => state.marked.length === 0 && selectedSession(state)?.state === 'interrupted' && !selectedSession(state)!.isHidden,
-		run: dismiss,
 	},
 	...renameHideKeys,
 ]);
 
 // The list has its own `rename`, which takes the marked sessions too.
-export const moreSessionKeys = afterResults(sessionKeys(selectedSession).filter(({action}) => action !== 'rename'));
+export const moreSessionKeys = afterResults([...sessionKeys(selectedSession).filter(({action}) => action !== 'rename'), ...featureKeys]);
 
 export const searchKeys: Array<Binding<ListState>> = [
 	{
@@ -132,6 +131,13 @@ export const searchKeys: Array<Binding<ListState>> = [
 			}
 		},
 	},
+	{
+		action: 'quit',
+		keys: ['ctrl+d'],
+		description: 'Quit, if nothing is typed',
+		when: ({state}) => state.field.text === '',
+		run: ({app}) => app.host.finish({kind: 'quit'}),
+	},
 ];
 
 export const movingKeys = afterResults([
@@ -143,12 +149,11 @@ export const movingKeys = afterResults([
 		action: 'expand',
 		keys: ['right'],
 		description: 'Complete a filter, or expand a team or a group',
-		hint({state}) {
-			const row = selectedRow(state);
-			return row?.type === 'session' && row.team?.isOpen === false && 'show team';
-		},
+		hint: ({state}) => isCollapsed(selectedRow(state)) && 'expand',
+		when: ({state}) => isFilterUnfinished(state) || isCollapsed(selectedRow(state)),
 		run: async list => await complete(list) ? undefined : setFold(list, true),
 	},
+	menuKey,
 	{action: 'fold', keys: ['left'], description: 'Collapse a team or a group', run: list => setFold(list, false)},
 	{
 		action: 'scrollDown',
@@ -157,12 +162,7 @@ export const movingKeys = afterResults([
 		run: (list, key) => scroll(list, key, 1),
 	},
 	{action: 'scrollUp', keys: ['shift+up', 'wheelup'], description: 'Scroll the preview up', run: (list, key) => scroll(list, key, -1)},
-	{
-		action: 'select',
-		keys: ['click'],
-		description: 'Select a row',
-		run: (list, key) => list.set(withSelection(list.state, rowUnder(list, key) ?? selectedIndex(list.state))),
-	},
+	{action: 'select', keys: ['click', 'rightclick'], description: 'Select a row or a tab. A double click opens, and a right click shows the menu', run: click},
 ]);
 
 /** What Enter does just now, and what the footer calls that. */
@@ -238,13 +238,18 @@ function mark(list: List): void {
 	step(list, 1);
 }
 
-async function dismiss(list: List): Promise<void> {
-	const session = selectedSession(list.state)!;
-	await list.app.host.ask('dismiss', session);
-	// It is about to leave the top of the list, and the next one to dismiss is below it.
-	step(list, 1);
-	list.app.say(`Dismissed “${session.title}”. It can still be resumed.`);
-	await list.app.refresh();
+async function click(list: List, key: Key): Promise<void> {
+	const tab = key.row === 0 ? tabAt(list.state, list.app.state.size.width, key.column!) : undefined;
+	const index = rowUnder(list, key);
+	if (tab !== undefined && tab !== list.state.tab) {
+		list.set(withTab(list.state, tab));
+	} else if (key.isDoubleClick && index !== undefined) {
+		// The first click has selected the row. It is not looked up again, since another may have moved to that place.
+		await getEnterAction(list)?.run();
+	} else if (index !== undefined) {
+		list.set(withSelection(list.state, index));
+		await (key.name === 'rightclick' && openMenu(list));
+	}
 }
 
 function step(list: List, by: number): void {

@@ -9,25 +9,28 @@ import {selectedRow, selectedSession, type ListState} from './state.js';
 export const renameHideKeys: Array<Binding<ListState>> = [
 	{
 		action: 'hide',
-		keys: ['ctrl+d'],
+		keys: [],
 		description: 'Hide or unhide it, or all that are marked',
 		hint: ({state}) => areHidden(getTargets(state)) ? 'unhide' : state.marked.length > 0 && 'hide',
+		menu: {letter: 'h', label: ({state}) => getTargets(state).length > 0 && (areHidden(getTargets(state)) ? 'Unhide' : 'Hide')},
 		run: hide,
 	},
 	{
 		action: 'rename',
-		keys: ['ctrl+e', 'f2', 'alt+n'],
+		keys: ['f2', 'alt+n'],
 		description: 'Rename it, or each that is marked',
 		hint: ({state}) => state.marked.length > 0 && 'rename',
+		menu: {letter: 'r', label: ({state}) => getTargets(state).some(({state}) => state !== 'expired') && 'Rename…'},
 		run: async list => list.state.marked.length > 0
 			? rename(list.app, list.state.marked, () => list.set({marked: []}))
 			: withFreshSession(list.app, selectedSession(list.state), async session => rename(list.app, [session])),
 	},
 	{
 		action: 'undo',
-		keys: ['ctrl+u', 'ctrl+q'],
-		description: 'Undo the last hide or rename',
+		keys: ['ctrl+q'],
+		description: 'Undo the last hide, rename or dismissal',
 		hint: ({app}) => app.state.undoSteps.length > 0 && 'undo',
+		menu: {letter: 'u', label: ({app}) => app.state.undoSteps.length > 0 && 'Undo'},
 		run: undo,
 	},
 ];

@@ -1,4 +1,7 @@
 import type {Tab} from '../../engine/protocol.js';
+import {formatCount} from '../../render/text/format.js';
+import {blank, lineWidth} from '../../render/text/layout.js';
+import {line, span, styles, type Line} from '../../render/text/line.js';
 import type {ListState} from './state.js';
 
 type TabDefinition = {
@@ -36,10 +39,29 @@ export const tabs: Record<Tab, TabDefinition> = {
 	},
 };
 
-export const tabNames = Object.keys(tabs) as Tab[];
+const tabNames = Object.keys(tabs) as Tab[];
+
+export function tabsLine(state: ListState, width: number): Line {
+	return tabNames.flatMap((name, index) => line(index > 0 && blank(tabGap(width)), tabLabel(state, name)));
+}
+
+/** The tab whose label is at a column of the terminal. */
+export function tabAt(state: ListState, width: number, column: number): Tab | undefined {
+	let end = 0;
+	return tabNames.find(name => {
+		end += lineWidth(tabLabel(state, name)) + tabGap(width);
+		return column < end;
+	});
+}
+
+function tabLabel(state: ListState, name: Tab): Line {
+	const count = tabs[name].count(state);
+	const countStyle = name === 'doctor' && state.counts?.hasErrors ? styles.bad : styles.faint;
+	return line(span(tabs[name].title, name === state.tab ? styles.tab : undefined), count !== undefined && span(` ${formatCount(count)}`, countStyle));
+}
 
 /** The columns between two tabs. In a narrow terminal they close up, so that the last keeps its count. */
-export function tabGap(width: number): number {
+function tabGap(width: number): number {
 	return width < 60 ? 2 : 3;
 }
 

@@ -1,7 +1,7 @@
 // Bytes from the terminal into keys. Ink's useInput runs keys together, and readline knows nothing of the mouse.
 
 /** `name` is as in a binding: `a`, `enter`, `ctrl+o`, `shift+up`. `text` is there for what can be typed. */
-export type Key = {name: string; text?: string; row?: number; column?: number};
+export type Key = {name: string; text?: string; row?: number; column?: number; isDoubleClick?: boolean};
 
 /** A paste is cut here, which is far beyond what any field takes. */
 const maxPasteLength = 64 * 1024;
@@ -11,7 +11,7 @@ const pasteEnd = '\u001B[201~';
 
 const controls: Record<string, string> = {
 	'\r': 'enter', '\t': 'tab', '\u007F': 'backspace', '\b': 'backspace', '\u001B': 'esc', '\0': 'ctrl+space', ' ': 'space',
-	'\u001C': 'ctrl+\\', '\u001D': 'ctrl+]', '\u001E': 'ctrl+^', '\u001F': 'ctrl+/',
+	'\u001C': 'ctrl+\\', '\u001D': 'ctrl+]', '\u001E': 'ctrl+^', '\u001F': 'ctrl+_',
 };
 
 // The keys of escape sequences, by their final letter (`ESC [ A`) or by the number before a tilde (`ESC [ 5 ~`).
@@ -22,7 +22,7 @@ const sequences: Record<string, string> = {
 };
 
 const modifiers: Record<string, string> = {2: 'shift+', 3: 'alt+', 5: 'ctrl+', 9: 'alt+'};
-const mouseButtons: Record<string, string> = {0: 'click', 64: 'wheelup', 65: 'wheeldown'};
+const mouseButtons: Record<string, string> = {0: 'click', 2: 'rightclick', 64: 'wheelup', 65: 'wheeldown'};
 
 /* eslint-disable no-control-regex */
 // In order: a mouse report in the old encoding, a function key of the Linux console, Option with an arrow in iTerm2, and the rest.

@@ -1,21 +1,19 @@
 // The first list, painted before Ink has loaded, which takes several times as long as everything else.
 // A test checks that each of its lines equals what Ink then draws there.
-import {formatCount} from '../../render/text/format.js';
 import {fit} from '../../render/text/layout.js';
 import {line, paint, span, styles, type Line, type Palette} from '../../render/text/line.js';
 import {computeLayout} from '../list/layout.js';
 import {interruptedText, rowDrawer} from '../list/rows.js';
 import {currentListing, type ListState} from '../list/state.js';
-import {tabGap, tabs} from '../list/tabs.js';
+import {tabs, tabsLine} from '../list/tabs.js';
 import type {Size} from './terminal.js';
 
 export function earlyFrame(state: ListState, size: Size, palette: Palette): string {
 	const {list, preview, isCompact} = computeLayout(state, size);
 	const faint = (text: string) => span(text, styles.faint);
 	const interrupted = interruptedText(state, size.width);
-	const [own, ...others] = Object.values(tabs).map(({title}) => title);
 	const header = [
-		line(span(own!, styles.tab), state.fleet && faint(` ${formatCount(state.fleet.sessions)}`), ['', ...others].join(' '.repeat(tabGap(size.width)))),
+		tabsLine(state, size.width),
 		line(span('❯ ', styles.selected), state.field.text || faint(tabs.sessions.placeholder)),
 		...interrupted ? [line(span(interrupted, styles.warning))] : [],
 	];

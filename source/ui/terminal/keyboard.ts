@@ -5,13 +5,14 @@ import {KeyDecoder, type Key} from './decoder.js';
 type Input = Pick<NodeJS.EventEmitter, 'on' | 'off'> & {pause: () => unknown; resume: () => unknown};
 
 // How long to wait for the rest of an escape sequence, and for more of a paste whose end may have been lost.
-const milliseconds = {escape: 25, paste: 1000};
+const milliseconds = {escape: 25, paste: 1000, doubleClick: 400};
 
 /** A promise from `press` holds the next key back until it settles. Returns a function that stops reading. */
 export function readKeys(input: Input, press: (key: Key) => Promise<void> | undefined): () => void {
 	const decoder = new KeyDecoder();
 	const queue: Key[] = [];
 	let timer: NodeJS.Timeout | undefined;
+	let lastClick: {row?: number; at: number} | undefined;
 	let state: 'reading' | 'answering' | 'stopped' = 'reading';
 
 	function receive(text: string): void {
@@ -20,8 +21,15 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 			stopWaiting();
 		}
 
-		queue.push(...decoder.push(text));
+		queue.push(...decoder.push(text).map(key => markDoubleClick(key)));
 		drain();
+	}
+
+	function markDoubleClick(key: Key): Key {
+		const at = performance.now();
+		const isDoubleClick = key.name === 'click' && lastClick !== undefined && lastClick.row === key.row && at - lastClick.at < milliseconds.doubleClick;
+		lastClick = key.name === 'click' && !isDoubleClick ? {row: key.row, at} : undefined;
+		return isDoubleClick ? {...key, isDoubleClick} : key;
 	}
 
 	function drain(): void {

@@ -1,5 +1,6 @@
 // A question with a few answers to choose from.
-import {line, styles} from '../../render/text/line.js';
+import {fit} from '../../render/text/layout.js';
+import {line, selectionBar} from '../../render/text/line.js';
 import type {Screen, ScreenProps, View} from '../app.js';
 import {DialogHeading} from '../components/dialog-heading.js';
 import {Styled} from '../components/text.js';
@@ -43,11 +44,12 @@ export const choice: View<Request, State> = {
 
 function Choice({screen}: ScreenProps<State>) {
 	const {title, text, options, index} = useStore(screen);
+	const width = useStore(screen.app).size.width - 6;
 	return (
 		<>
 			<DialogHeading title={title} text={text}/>
 			{options.map(({label}, position) => (
-				<Styled key={label} style={position === index ? styles.selected : undefined}>{line(position === index ? '❯ ' : '  ', label)}</Styled>
+				<Styled key={label}>{position === index ? selectionBar(fit(line('❯ ', label), width)) : line('  ', label)}</Styled>
 			))}
 		</>
 	);

@@ -64,7 +64,8 @@ function helpRows({app, view}: Screen, width: number): Row[] {
 	const sections = keySections(view).map(([title, bindings]) => ({
 		title,
 		rows: bindings.flatMap(binding => {
-			const keys = dotted(...boundKeys(binding, view, app.host.keys).map(key => span(key, styles.accent)));
+			const inMenu = view === app.host.views.list && binding.menu ? [`menu ${binding.menu.letter}`] : [];
+			const keys = dotted(...[...boundKeys(binding, view, app.host.keys), ...inMenu].map(key => span(key, styles.accent)));
 			return entry(keys, binding.description, width).map((line, index): Row => index === 0 ? {line, target: binding.action, binding} : {line});
 		}),
 	}));

@@ -5,6 +5,7 @@ import {choice} from './choice.js';
 import {find} from './find.js';
 import {help} from './help.js';
 import {list} from './list.js';
+import {menu} from './menu.js';
 import {outline} from './outline.js';
 import {page} from './page.js';
 import {prompt} from './prompt.js';
@@ -19,6 +20,7 @@ export const views: Host['views'] = {
 	page,
 	checklist,
 	help,
+	menu,
 	choice,
 	prompt,
 	find,
