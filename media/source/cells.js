@@ -27,7 +27,7 @@ export function cellsOf(lines) {
 		let column = 0;
 		// eslint-disable-next-line no-control-regex
 		for (const [, codes, run] of line.matchAll(/\u001B\[([\d;]*)m|([^\u001B]+)/g)) {
-			for (const code of codes?.split(';') ?? []) {
+			for (const code of codes?.replace('38;5;136', '33').split(';') ?? []) {
 				style = restyled(style, Number(code));
 			}
 

@@ -4,8 +4,8 @@ import type {Binding, Screen} from './app.js';
 
 export type Hint = {binding: Binding<any>; key: string; text: string};
 
-// These stay when the hints do not all fit. The others give way from the right.
-const essential = new Set(['accept', 'menu', 'nextNeed', 'nextView', 'help', 'back']);
+// When the hints do not all fit, the first group stays, then the second. Within a group they give way from the right.
+const priorities = [['accept', 'menu', 'help', 'back'], ['nextNeed', 'dismiss', 'hide', 'undo', 'nextView']];
 const last = ['help', 'back'];
 
 /** The hints that fit, from left to right. `start` and `end` are columns of the terminal. */
@@ -13,7 +13,7 @@ export function layOutHints({app}: Screen, hints: Hint[]): Array<Hint & {start: 
 	const {width} = app.state.size;
 	const gap = width < 100 ? 2 : 3;
 	const measure = ({key, text}: Hint) => textWidth(`${key} ${text}`);
-	const priority = ({binding: {action}}: Hint) => Number(essential.has(action)) + Number(action === 'accept' || last.includes(action));
+	const priority = ({binding}: Hint) => priorities.toReversed().findIndex(actions => actions.includes(binding.action));
 	let room = width - 2 + gap;
 	const kept = hints.toSorted((a, b) => priority(b) - priority(a)).filter(hint => {
 		room -= measure(hint) + gap;

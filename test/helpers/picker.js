@@ -64,6 +64,7 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 	};
 
 	const picker = {
+		app,
 		firstState,
 		firstFrame: ink.lastFrame(),
 		copied: [],

@@ -88,7 +88,7 @@ test('a kill that is first seen on acting on a session is remembered', async () 
 	const picker = await openPicker(home);
 	// Another start time means that the pid has been reused.
 	const pidFile = writePidFile(session, {procStart: '1'});
-	await picker.press('ctrl+y');
+	await picker.press('right', 'y');
 	fs.rmSync(pidFile);
 	expect(await home.json(['list', 'is:interrupted'])).toMatchObject([{id: session.id}]);
 });

@@ -85,7 +85,7 @@ describe('layout', () => {
 			await picker.press(...keys);
 			await picker.waitFor(keys.includes('ctrl+t') ? 'Fork' : (keys.length > 0 ? 'esc back' : 'finished'));
 			// eslint-disable-next-line no-control-regex
-			expect(picker.rawScreen().replaceAll(/\u001B\[\d+m/g, '')).not.toMatch(/[\0-\u0009\u000B-\u001F\u007F-\u009F\u202E]/);
+			expect(picker.rawScreen().replaceAll(/\u001B\[[\d;]+m/g, '')).not.toMatch(/[\0-\u0009\u000B-\u001F\u007F-\u009F\u202E]/);
 		}
 	});
 });

@@ -12,7 +12,7 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 	const decoder = new KeyDecoder();
 	const queue: Key[] = [];
 	let timer: NodeJS.Timeout | undefined;
-	let lastClick: {row?: number; at: number} | undefined;
+	let lastClick: {cell: string; at: number} | undefined;
 	let state: 'reading' | 'answering' | 'stopped' = 'reading';
 
 	function receive(text: string): void {
@@ -27,8 +27,9 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 
 	function markDoubleClick(key: Key): Key {
 		const at = performance.now();
-		const isDoubleClick = key.name === 'click' && lastClick !== undefined && lastClick.row === key.row && at - lastClick.at < milliseconds.doubleClick;
-		lastClick = key.name === 'click' && !isDoubleClick ? {row: key.row, at} : undefined;
+		const cell = `${key.row} ${key.column}`;
+		const isDoubleClick = key.name === 'click' && lastClick?.cell === cell && at - lastClick.at < milliseconds.doubleClick;
+		lastClick = key.name === 'click' && !isDoubleClick ? {cell, at} : undefined;
 		return isDoubleClick ? {...key, isDoubleClick} : key;
 	}
 
