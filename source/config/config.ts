@@ -1,10 +1,6 @@
-// The optional configuration file. See docs/configuration.md.
-import path from 'node:path';
-import {UserError, isMissing, describeError} from '../basics/errors.js';
-import {readText} from '../basics/files.js';
+// The settings of the optional configuration file. See docs/configuration.md.
 import {isObject} from '../basics/json.js';
-import {xdgConfigFolder} from '../basics/paths.js';
-import {formatPath} from '../basics/wording.js';
+import {ConfigError, readConfigFile, type ConfigFile} from './config-file.js';
 
 /** The values of the `restoreIn` setting and of `restore --in`. */
 export const restoreTargets = [
@@ -62,46 +58,42 @@ const settings: Record<keyof Config, Setting> = {
 	notify: trueOrFalse,
 };
 
+/** Throws a `ConfigError` for the first mistake in the file. */
 export function readConfig(): Config {
-	const values = readSettings();
-	for (const [key, value] of Object.entries(values)) {
-		if (!Object.hasOwn(settings, key)) {
-			throw configError(`“${key}” is not a setting`, `The settings are ${Object.keys(settings).join(', ')}.`);
-		}
-
-		const {expected, isValid} = settings[key as keyof Config];
-		if (!isValid(value)) {
-			throw configError(`“${key}” cannot be ${JSON.stringify(value).slice(0, 80)}`, `It must be ${expected}.`);
-		}
+	const file = readConfigFile();
+	const [error] = checkSettings(file);
+	if (error) {
+		throw error;
 	}
 
-	return {claudeArguments: [], hide: [], keys: {}, stay: false, notify: true, ...values};
+	return {claudeArguments: [], hide: [], keys: {}, stay: false, notify: true, ...file.values};
 }
 
-export function configError(problem: string, hint: string): UserError {
-	return new UserError(`In ${formatPath(configPath())}, ${problem}.`, hint);
-}
-
-function configPath(): string {
-	return path.join(xdgConfigFolder(), 'ccmuster', 'config.json');
-}
-
-function readSettings(): Record<string, unknown> {
-	let value: unknown;
+/** Every wrong setting, or else the syntax error that keeps the settings from being read. */
+export function findConfigErrors(): ConfigError[] {
 	try {
-		value = JSON.parse(readText(configPath()).trim() || '{}');
+		return checkSettings(readConfigFile());
 	} catch (error) {
-		if (isMissing(error)) {
-			return {};
+		if (error instanceof ConfigError) {
+			return [error];
 		}
 
-		const hint = error instanceof SyntaxError ? 'It must be JSON in UTF-8, without comments or trailing commas.' : 'Fix it or remove it.';
-		throw new UserError(`Cannot read ${formatPath(configPath())}: ${describeError(error)}.`, hint);
+		throw error;
 	}
+}
 
-	if (!isObject(value)) {
-		throw configError('the settings are not an object', 'Write them as {"claudeArguments": ["--model", "opus"]}.');
-	}
+/** For a mistake that only the user of a setting can see, such as an action that the picker does not have. */
+export function configError(problem: string, hint: string, location: string[] = []): ConfigError {
+	return new ConfigError(problem, hint, location.length > 0 ? readConfigFile().findLine(location) : undefined);
+}
 
-	return value;
+function checkSettings({values, findLine}: ConfigFile): ConfigError[] {
+	return Object.entries(values).flatMap(([name, value]) => {
+		if (!Object.hasOwn(settings, name)) {
+			return new ConfigError(`“${name}” is not a setting`, `The settings are ${Object.keys(settings).join(', ')}.`, findLine([name]));
+		}
+
+		const {expected, isValid} = settings[name as keyof Config];
+		return isValid(value) ? [] : new ConfigError(`“${name}” cannot be ${JSON.stringify(value).slice(0, 80)}`, `It must be ${expected}.`, findLine([name]));
+	});
 }
