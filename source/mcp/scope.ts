@@ -1,4 +1,4 @@
-// All that the server may see. Every tool reaches sessions and memory through this, so that none can pass its bounds.
+// Limits the server to one project. Every tool reaches sessions and memory through this class, so that none can see more.
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
 import type {Session} from '../catalog/session.js';
@@ -12,18 +12,19 @@ import {formatPath, formatTime} from '../render/text/format.js';
 import type {SearchOutcome} from '../search/find.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import type {Query} from '../search/query.js';
+import {stopIfCancelled, type ToolCall} from './calls.js';
 import {ProjectSearcher, agentsWithin, findProjectBoundary} from './project-boundary.js';
 
 /** `startedBy` is the id that the calling session had when it started the server. */
 type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};
 
-/** `isCallable` if the calling session has an agent of this name, and `getsMemory` if that would start with this memory. */
+/** `isCallable` says that the calling session has an agent of this name, and `getsMemory` that this agent would start with this memory. */
 export type AgentResult = MemoryResult & {isCallable: boolean; getsMemory: boolean};
 
 const maxListedCandidates = 10;
 
 export class ProjectScope {
-	/** Absent when it sees them all. */
+	/** Undefined when the server sees every project. */
 	readonly project: string | undefined;
 	readonly #workspace: Workspace;
 
@@ -32,34 +33,39 @@ export class ProjectScope {
 		this.#workspace = new Workspace(setup.profiles, catalog => new ProjectSearcher(catalog));
 	}
 
-	/** Words for where it looks. */
+	/** A phrase for a reply, such as “in the project ~/shop”. */
 	get where(): string {
 		return this.project === undefined ? 'in any project' : `in the project ${formatPath(this.project)}`;
 	}
 
-	async search(query: Query, limit: number): Promise<SearchOutcome> {
-		return this.#afterRefresh(async () => this.#workspace.searcher.search(query, {limit, project: this.project, withoutId: this.#callerId()}));
+	async search(query: Query, limit: number, call: ToolCall): Promise<SearchOutcome> {
+		const options = {limit, project: this.project, withoutId: this.#callerId(), signal: call.signal};
+		return this.#afterRefresh(call, async () => this.#workspace.searcher.search(query, options));
 	}
 
-	async agents(query: Query): Promise<AgentResult[]> {
+	async agents(query: Query, call: ToolCall): Promise<AgentResult[]> {
 		const {profiles} = this.setup;
 		const {directory} = this.caller;
-		const {all, callable} = await this.#afterRefresh(async () => {
+		const {all, callable} = await this.#afterRefresh(call, async () => {
 			const configReader = this.#workspace.configReader();
 			const definitions = await findDefinitions(configReader);
-			return {all: await listAgents(configReader, definitions), callable: definitionsInEffect(definitions, {claudeDir: profiles[0]!.claudeDir, cwd: directory})};
+			const place = {claudeDir: profiles[0]!.claudeDir, cwd: directory};
+			return {all: await listAgents(configReader, definitions), callable: definitionsInEffect(definitions, place)};
 		});
 		const results = await searchAgents(this.project === undefined ? all : agentsWithin(this.project, all, callable), query);
 		return results.map(result => {
 			const {key, name, scope} = result.row;
-			const isHere = scope === 'user' || all.some(agent => agent.key === key && agent.memory?.cwds.includes(scope === 'auto' ? findProjectRoot(directory) : directory));
-			return {...result, isCallable: callable.has(name), getsMemory: isHere && (scope === 'auto' || callable.get(name)?.scope === scope)};
+			// Auto memory is shared by a whole repository, while a subagent's memory belongs to one directory.
+			const memoryHome = scope === 'auto' ? findProjectRoot(directory) : directory;
+			const isHere = scope === 'user' || all.some(agent => agent.key === key && agent.memory?.cwds.includes(memoryHome));
+			const getsMemory = isHere && (scope === 'auto' || callable.get(name)?.scope === scope);
+			return {...result, isCallable: callable.has(name), getsMemory};
 		});
 	}
 
-	/** A session out of bounds gets the same answer as one that does not exist. */
-	async session(reference: string): Promise<Session> {
-		const named = await this.#afterRefresh(() => this.#workspace.searcher.findByReference(reference, {project: this.project}));
+	/** Another project's session gets the same answer as one that does not exist. */
+	async session(reference: string, call: ToolCall): Promise<Session> {
+		const named = await this.#afterRefresh(call, () => this.#workspace.searcher.findByReference(reference, {project: this.project}));
 		const caller = this.#callerId();
 		const [session, ...others] = named.filter(({id}) => id !== caller);
 		if (!session && named.length > 0) {
@@ -84,21 +90,22 @@ export class ProjectScope {
 		return session.path === undefined ? this.#workspace.use(() => this.#workspace.catalog.loadPrompts(session)) : undefined;
 	}
 
-	// `/clear` and `/resume` change the session under a running server, and only the parent's pid file follows them.
+	// After `/clear` or `/resume`, Claude Code is in another session but keeps this server. Its pid file has the new id, while our environment has the old.
 	#callerId(): string | undefined {
 		const pidFiles = this.setup.profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir));
 		return pidFiles.find(({pid}) => pid === process.ppid)?.sessionId ?? this.caller.startedBy;
 	}
 
-	async #afterRefresh<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+	async #afterRefresh<Result>(call: ToolCall, work: () => Result | Promise<Result>): Promise<Result> {
 		return this.#workspace.use(async () => {
 			if (this.setup.shouldRefresh) {
 				// An index that cannot be written just now still answers for the past, which is what the model asks about.
-				await this.#workspace.refresh();
+				await this.#workspace.refresh(call);
 			} else {
 				this.#workspace.searcher.noticeChange();
 			}
 
+			await stopIfCancelled(call.signal);
 			return work();
 		});
 	}

@@ -1,7 +1,7 @@
-// The tools that `ccmuster mcp` offers. What the model reads about them is here, and what they answer is in tools.ts.
+// The tools that `ccmuster mcp` offers: their descriptions and arguments, which the model reads. Their answers are in tools.ts.
 import {once} from 'node:events';
 import process from 'node:process';
-import {McpServer} from '@modelcontextprotocol/server';
+import {McpServer, type ServerContext} from '@modelcontextprotocol/server';
 import {serveStdio} from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import {UserError, describeError} from '../basics/errors.js';
@@ -9,13 +9,16 @@ import {loadRedact} from '../redaction/redact.js';
 import {formatPath} from '../render/text/format.js';
 import {printable} from '../render/text/line.js';
 import {longestQuery} from '../search/query.js';
+import {CallQueue} from './calls.js';
 import {replyLimits} from './reply.js';
 import type {ProjectScope} from './scope.js';
 import {readSession, searchSessions, sessionChanges, whoKnows, type ToolContext} from './tools.js';
 
 const maxHits = 50;
 
-const textArgument = (error: string, description: string) => z.string({error}).trim().min(1, {error}).max(longestQuery, {error}).describe(description);
+function textArgument(error: string, description: string) {
+	return z.string({error}).trim().min(1, {error}).max(longestQuery, {error}).describe(description);
+}
 
 function countArgument(min: number, max: number, description: string) {
 	const error = `Send a whole number from ${min} to ${max}, or leave it out.`;
@@ -35,6 +38,7 @@ function argumentsSchema<Shape extends z.ZodRawShape>(shape: Shape) {
 const query = textArgument(`Send a question or a few words, in at most ${longestQuery} characters.`, 'A question or a few words.');
 const session = textArgument('Send a session’s id, as search_sessions gives it.', 'A session’s id, the start of one, or its name.');
 const maxChars = countArgument(replyLimits.min, replyLimits.max, `The longest reply, in characters. The default is ${replyLimits.default}.`);
+const limit = countArgument(1, maxHits, 'How many sessions in this reply. The default is 10.');
 const offset = countArgument(0, 1_000_000, 'Where to go on from, as the last reply said.');
 
 const tools = {
@@ -43,7 +47,7 @@ const tools = {
 		description: 'Finds earlier Claude Code sessions by what was said and done in them, best first. Use it to recall how something was decided, '
 			+ 'fixed or tried before. Gives each one’s id, title, date, a snippet, and `at` for read_session’s `around`. '
 			+ 'A query may hold "exact phrases", -exclusions and filters: file:src/cart.js, commit:SHA, branch:main, agent:NAME, since:7d.',
-		inputSchema: argumentsSchema({query, limit: countArgument(1, maxHits, 'How many sessions. The default is 10.'), offset, max_chars: maxChars}),
+		inputSchema: argumentsSchema({query, limit, offset, max_chars: maxChars}),
 	},
 	read: {
 		title: 'Read an earlier session',
@@ -64,7 +68,12 @@ const tools = {
 		title: 'See what a session changed',
 		description: 'Lists the files that an earlier session and its subagents changed, and its commits. '
 			+ 'With `path`, gives the net diff of that file. Changes made through the shell are not seen.',
-		inputSchema: argumentsSchema({session, path: textArgument('Send a path as the list gives it.', 'A file or a folder.').optional(), offset, max_chars: maxChars}),
+		inputSchema: argumentsSchema({
+			session,
+			path: textArgument('Send a path as the list gives it.', 'A file or a folder.').optional(),
+			offset,
+			max_chars: maxChars,
+		}),
 	},
 	who: {
 		title: 'Ask which agent knows',
@@ -80,15 +89,17 @@ const sharedMetadata = {
 	_meta: {'anthropic/maxResultSizeChars': replyLimits.max},
 };
 
-/** Answers on stdio until the client closes it. */
+/** Answers on stdio until the client closes stdin, which also cancels the calls that are under way. */
 export async function serve(scope: ProjectScope, version: string): Promise<void> {
-	const context: ToolContext = {scope, redact: await loadRedact()};
-	const answer = <Input>(tool: (context: ToolContext, input: Input) => Promise<string>) => async (input: Input) => {
+	const redact = await loadRedact();
+	const calls = new CallQueue();
+	const answer = <Input>(tool: (context: ToolContext, input: Input) => Promise<string>) => async (input: Input, request: ServerContext) => {
 		try {
-			return {content: [{type: 'text' as const, text: await tool(context, input)}]};
+			const text = await calls.run(request, async call => tool({scope, redact, call}, input));
+			return {content: [{type: 'text' as const, text}]};
 		} catch (error) {
 			const message = error instanceof UserError ? `${error.message}\n${error.hint}` : `ccmuster failed: ${describeError(error)}`;
-			return {isError: true, content: [{type: 'text' as const, text: printable(context.redact(message)).slice(0, replyLimits.default)}]};
+			return {isError: true, content: [{type: 'text' as const, text: printable(redact(message)).slice(0, replyLimits.default)}]};
 		}
 	};
 

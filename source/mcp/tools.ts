@@ -8,7 +8,7 @@ import {changesLines, fileLines} from '../render/conversation/changes.js';
 import {asText} from '../render/conversation/as-text.js';
 import type {RenderOptions} from '../render/conversation/render-options.js';
 import {printPart, type Part} from '../render/conversation/part.js';
-import {formatPath, formatTime, plural} from '../render/text/format.js';
+import {formatPath, formatTime} from '../render/text/format.js';
 import {missingWords} from '../render/sessions/session-row.js';
 import {plainText} from '../render/text/line.js';
 import type {SessionResult} from '../search/find.js';
@@ -17,10 +17,11 @@ import {parseQuery, type Query, type Term} from '../search/query.js';
 import {createSnippet} from '../search/snippet.js';
 import {formatAddress} from '../transcript/address.js';
 import {itemText} from '../transcript/item.js';
-import {asQuoted, paged, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
+import {stopIfCancelled, type ToolCall} from './calls.js';
+import {asQuoted, formatPage, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
 import type {AgentResult, ProjectScope} from './scope.js';
 
-export type ToolContext = {scope: ProjectScope; redact: Redact};
+export type ToolContext = {scope: ProjectScope; redact: Redact; call: ToolCall};
 
 type Address = string | number;
 
@@ -39,18 +40,18 @@ function queryHints({hints}: Query): string {
 
 export async function searchSessions(context: ToolContext, input: Paging & {query: string; limit?: number}): Promise<string> {
 	const query = parseQuery(input.query);
-	const {results, total, isTotalKnown, terms} = await context.scope.search(query, input.limit ?? defaultHitCount);
+	const {offset = 0, limit = defaultHitCount} = input;
+	// One more than is shown tells whether there is a next page.
+	const {results, terms} = await context.scope.search(query, offset + limit + 1, context.call);
 	const hits = results.filter(result => result.type === 'session');
-	const hasMore = total > hits.length || !isTotalKnown;
 	const advice = queryHints(query);
 	if (hits.length === 0) {
 		return `No earlier session ${context.scope.where} matches. Try fewer or other words.${advice}`;
 	}
 
-	const entries = await Promise.all(hits.map(async hit => formatHit(context, hit, terms)));
-	const heading = `${plural(hits.length, 'session')}, best first${hasMore ? '; a larger limit gives more' : ''}. `
-		+ `To read one, call read_session with its id as "session" and its at as "around".${advice}`;
-	return paged(heading, entries, input);
+	const entries = await Promise.all(hits.slice(offset, offset + limit).map(async hit => formatHit(context, hit, terms)));
+	const heading = `Best first. To read a session, call read_session with its id as "session" and its at as "around".${advice}`;
+	return formatPage({heading, entries, hasMore: hits.length > offset + limit}, input);
 }
 
 async function formatHit(context: ToolContext, hit: SessionResult, terms: Term[]): Promise<string> {
@@ -85,7 +86,7 @@ async function redactedSnippet({scope, redact}: ToolContext, {session, at}: Sess
 
 		return createSnippet(texts.join('\n'), terms).text;
 	} catch (error) {
-		// A transcript that has gone since it was indexed costs only its own snippet.
+		// A transcript that has gone since it was indexed loses its snippet, and the search still answers.
 		if (error instanceof UserError) {
 			return undefined;
 		}
@@ -94,21 +95,22 @@ async function redactedSnippet({scope, redact}: ToolContext, {session, at}: Sess
 	}
 }
 
-export async function readSession({scope, redact}: ToolContext, input: ReadInput): Promise<string> {
+export async function readSession({scope, redact, call}: ToolContext, input: ReadInput): Promise<string> {
 	const {tail, tools, max_chars: maxChars = replyLimits.default} = input;
-	const session = await scope.session(input.session);
+	const session = await scope.session(input.session, call);
 	const [around, from, until] = [input.around, input.from, input.until].map(address => address?.toString());
-	const preface = `${quotingNote} In them, “You” is the user.${session.path === undefined ? ' This session has expired: only its prompts are left.' : ''}\n`;
+	const expiryNote = session.path === undefined ? ' This session has expired: only its prompts are left.' : '';
+	const preface = `${quotingNote} In them, “You” is the user.${expiryNote}\n`;
 	const request = {around, from, until, tail, run: input.run, maxChars: maxChars - preface.length};
 	const {subject, run, shown, part, runOf} = openTranscript(session, request, {prompts: await scope.loadPrompts(session), redact});
-	const call = (more: Record<string, unknown>) => `read_session ${JSON.stringify({session: session.id, ...more, tools})}`;
-	const howToGet = ({maxChars: wanted = 0, ...starts}: Part) => call({
+	const formatCall = (more: Record<string, unknown>) => `read_session ${JSON.stringify({session: session.id, ...more, tools})}`;
+	const howToGet = ({maxChars: wanted = 0, ...starts}: Part) => formatCall({
 		...Object.fromEntries(Object.entries(starts).map(([name, start]) => [name, formatAddress({run: run?.id, start})])),
 		max_chars: wanted === request.maxChars ? input.max_chars : Math.min(wanted + preface.length, replyLimits.max),
 	});
 	const format = asQuoted(asText(subject, {...plainRenderOptions(subject.cwd), agent: run?.agent}, () => undefined), item => {
 		const id = runOf(item);
-		return id === undefined ? undefined : `Its run: ${call({run: id})}`;
+		return id === undefined ? undefined : `Its run: ${formatCall({run: id})}`;
 	});
 	let reply = preface;
 	for await (const text of printPart({shown, format, part, showsTools: tools === true, howToGet})) {
@@ -118,29 +120,35 @@ export async function readSession({scope, redact}: ToolContext, input: ReadInput
 	return reply;
 }
 
-export async function sessionChanges({scope, redact}: ToolContext, {session: reference, path, ...paging}: Paging & {session: string; path?: string}): Promise<string> {
-	const session = await scope.session(reference);
-	const changes = redact(await readChanges(session, path === undefined ? [] : [path]));
+export async function sessionChanges({scope, redact, call}: ToolContext, input: Paging & {session: string; path?: string}): Promise<string> {
+	const {path} = input;
+	const session = await scope.session(input.session, call);
+	const found = await readChanges(session, path === undefined ? [] : [path]);
+	await stopIfCancelled(call.signal);
+	const changes = redact(found);
 	if (path !== undefined && changes.files.length + changes.unchanged.length === 0) {
 		throw new UserError(`This session changed no file at ${path}, unless through the shell.`, 'Leave path out to list the files that it changed.');
 	}
 
 	const options = plainRenderOptions(session.cwd);
-	const lines = path === undefined || changes.files.length === 0 ? changesLines(changes, options, true) : changes.files.flatMap(file => fileLines(file, options));
+	const isList = path === undefined || changes.files.length === 0;
+	const lines = isList ? changesLines(changes, options, true) : changes.files.flatMap(file => fileLines(file, options));
 	const next = path === undefined ? 'For a file’s diff, send its path.' : 'Changes made through the shell are not seen.';
-	return paged(`${next} For the turn behind an “at”, send it to read_session as "around".`, lines.map(({line}) => quoted(plainText(line))), paging);
+	const heading = `${next} For the turn behind an “at”, send it to read_session as "around".`;
+	return formatPage({heading, entries: lines.slice(input.offset).map(({line}) => quoted(plainText(line)))}, input);
 }
 
-export async function whoKnows({scope, redact}: ToolContext, input: Paging & {query: string}): Promise<string> {
+export async function whoKnows({scope, redact, call}: ToolContext, input: Paging & {query: string}): Promise<string> {
 	const query = parseQuery(input.query);
-	const agents = await scope.agents(query);
+	const agents = await scope.agents(query, call);
 	if (agents.length === 0) {
 		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.${queryHints(query)}`;
 	}
 
 	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
 		+ 'A loaded line is in its prompt from the start; for any other, tell it which file to read.';
-	return paged(heading + queryHints(query), agents.map(agent => formatAgent(agent, redact)), input);
+	const entries = agents.slice(input.offset).map(agent => formatAgent(agent, redact));
+	return formatPage({heading: heading + queryHints(query), entries}, input);
 }
 
 function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: AgentResult, redact: Redact): string {
@@ -161,7 +169,7 @@ function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: Age
 	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [quoted(description)], ...lines, ...more].join('\n');
 }
 
-/** From the redacted file, since one line alone may not show that it is part of a secret. */
+/** The line is taken from the redacted file, since one line alone may not show that it is part of a secret. */
 function redactedMatchLine({path, line}: MemoryMatch, terms: Term[], redact: Redact): string {
 	try {
 		return createSnippet(redact(readText(path)).split('\n')[line - 1] ?? '', terms).text;

@@ -4,8 +4,10 @@ import readline from 'node:readline';
 export async function connect(home, {args = [], ...options}) {
 	const server = home.run(['mcp', ...args], {...options, stdin: 'pipe', buffer: {stdout: false}});
 	const waiting = new Map();
+	const received = [];
 	readline.createInterface({input: server.stdout}).on('line', line => {
 		const message = JSON.parse(line);
+		received.push(message);
 		waiting.get(message.id)?.(message);
 	});
 	const send = message => server.stdin.write(`${JSON.stringify({jsonrpc: '2.0', ...message})}\n`);
@@ -17,6 +19,9 @@ export async function connect(home, {args = [], ...options}) {
 	await request('initialize', {protocolVersion: '2025-06-18', capabilities: {}, clientInfo: {name: 'test', version: '1'}});
 	send({method: 'notifications/initialized'});
 	return {
+		/** Every message from the server so far. */
+		received,
+		send,
 		request,
 		async call(name, input) {
 			const {result} = await request('tools/call', {name, arguments: input});

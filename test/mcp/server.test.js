@@ -179,6 +179,40 @@ test('a home that is a repository of dotfiles does not join the directories unde
 	expect(await ask(home, 'clients/b', 'who_knows', {query: 'refunds'})).toContain('(loaded)\n> Umbrella');
 });
 
+test('a deleted folder, which may have been another repository, is closed to the project around it, but a deleted worktree is not', async () => {
+	const home = createHome();
+	const [top, nested, nestedWorktree, worktree] = ['mono', 'mono/acme', 'mono/acme/.claude/worktrees/x', 'mono/.claude/worktrees/y']
+		.map(directory => ranIn(home, directory));
+	await git(home, 'mono', 'init');
+	await git(home, 'mono/acme', 'init');
+	fs.rmSync(home.at('mono/acme'), {recursive: true});
+	fs.rmSync(home.at('mono/.claude'), {recursive: true});
+	expect(idsIn({text: await ask(home, 'mono', 'search_sessions', {query: 'hello'})}).sort()).toEqual([top.id, worktree.id].sort());
+	for (const {id} of [nested, nestedWorktree]) {
+		expect(await ask(home, 'mono', 'read_session', {session: id})).toContain('No session in the project ~/mono');
+	}
+});
+
+test('following the offsets of a search gives every session once', async () => {
+	const ids = Array.from({length: 7}, (_, index) => inShop().prompt(`Medlar ${'jelly '.repeat(index)}`).save().id);
+	const pages = [];
+	for (let offset = 0; !Number.isNaN(offset); offset = Number(/"offset": (\d+)/.exec(pages.at(-1).text)?.[1])) {
+		pages.push(await client.call('search_sessions', {query: 'medlar', limit: 3, offset}));
+	}
+
+	expect(pages.map(page => idsIn(page).length)).toEqual([3, 3, 1]);
+	expect(pages.flatMap(page => idsIn(page)).sort()).toEqual(ids.sort());
+	expect(await client.call('search_sessions', {query: 'medlar', offset: 7})).toMatchObject({text: expect.stringContaining('nothing at offset 7')});
+});
+
+test('a hidden session is left out of a search, but is reached by is:hidden and by its id', async () => {
+	const {id} = inShop().prompt('Damson gin').save();
+	await home.run(['hide', id]);
+	expect(idsIn(await client.call('search_sessions', {query: 'damson'}))).toEqual([]);
+	expect(idsIn(await client.call('search_sessions', {query: 'damson is:hidden'}))).toEqual([id]);
+	expect(await client.call('read_session', {session: id})).toMatchObject({text: expect.stringContaining('> Damson gin')});
+});
+
 test('a hit in a prompt that was queued has a snippet, and lacks no filler', async () => {
 	const text = await ask(await recordedHome(), 'work/shop-api', 'search_sessions', {query: 'when did we catalogue flaky zebras', limit: 1});
 	expect(text).toMatch(/ · without zebras\n> Title: Catalogue.*\n> Catalogue the flaky tests/);
