@@ -1,5 +1,6 @@
 import {listAgents} from '../memory/agents.js';
 import {ConfigReader} from '../memory/config-reader.js';
+import {checkConfig} from './checks/config.js';
 import {checkDefinitions} from './checks/definitions.js';
 import {checkFleet} from './checks/fleet.js';
 import {checkFolders} from './checks/folders.js';
@@ -13,6 +14,7 @@ import type {Check, CheckContext} from './check.js';
 import type {Finding, Severity} from './finding.js';
 
 const checks: Check[] = [
+	checkConfig,
 	checkSettings,
 	checkSwitches,
 	checkNotes,

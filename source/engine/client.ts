@@ -131,7 +131,7 @@ export class Workers {
 				this.tell('search', 'forgetMemory');
 			}
 
-			engine.progressCount += Number(message.kind === 'progress');
+			engine.progressCount += Number(message.kind === 'progress' || message.kind === 'exporting');
 			this.onEvent(message);
 		};
 

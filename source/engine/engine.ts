@@ -16,7 +16,7 @@ import type {OutlineRow} from '../transcript/outline.js';
 import {summarize} from '../transcript/summarize.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
-import type {ExportOptions} from './export.js';
+import type {ExportedFile, ExportRequest} from './export.js';
 import {serializeError} from './failure.js';
 import {MemoryCache} from './memory-cache.js';
 import {
@@ -141,9 +141,10 @@ export class Engine {
 		return readOutline(path, summary);
 	}
 
-	async exportSession(session: Session, options: ExportOptions): Promise<string> {
+	async exportSession(session: Session, request: ExportRequest): Promise<ExportedFile> {
 		const {exportMarkdown} = await import('./export.js');
-		return exportMarkdown(session, {...options, prompts: await this.#use(({catalog}) => catalog.loadPrompts(session))});
+		const prompts = await this.#use(({catalog}) => catalog.loadPrompts(session));
+		return exportMarkdown(session, {...request, prompts, onProgress: share => this.onEvent({kind: 'exporting', share})});
 	}
 
 	/** After a reboot the first index may still be running, and this must not wait for it. */

@@ -1,55 +1,107 @@
-// The reader's export: a session as redacted Markdown, in a file that did not exist before.
-import fs from 'node:fs/promises';
+// The reader's export: a session as redacted Markdown, in a new file that is whole or absent.
+import fs from 'node:fs';
 import path from 'node:path';
-import {UserError, errorCode, isSystemError, describeError} from '../basics/errors.js';
+import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import {UserError, describeError, isMissing, isSystemError} from '../basics/errors.js';
+import {statIfExists} from '../basics/files.js';
+import {isNameTaken, writeNewFile} from '../basics/new-file.js';
+import {formatPath} from '../basics/wording.js';
 import type {Session} from '../catalog/session.js';
 import {loadRedact} from '../redaction/redact.js';
 import {asMarkdown} from '../render/conversation/as-markdown.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {shortId} from '../render/text/format.js';
 import {formatAddress} from '../transcript/address.js';
-import {openTranscript, type ReadingOptions} from './reading.js';
+import {openTranscript, type OpenTranscript, type ReadingOptions} from './reading.js';
 
-export type ExportOptions = Pick<ReadingOptions, 'prompts'> & {directory: string; run?: string};
+/** How much to export. With nothing set, it is what `show` prints by default. */
+export type ExportExtent = {tools?: boolean; thinking?: boolean; from?: number};
 
-const nameLength = 50;
+export type ExportRequest = ExportExtent & {
+	/** The absolute path of a new file, or of a folder in which to name one after the title. */
+	destination: string;
+	run?: string;
+};
 
-/** Gives the file's path. It is named after the title, and numbered if that name is taken. */
-export async function exportMarkdown(session: Session, {directory, run, prompts}: ExportOptions): Promise<string> {
-	const reading = openTranscript(session, {run}, {prompts, redact: await loadRedact()});
-	const {subject, shown, part} = reading;
-	const howToGet = ({around = 0}: Part) => `ccmuster show ${session.id} --around ${formatAddress({run: reading.run?.id, start: around})}`;
-	const format = asMarkdown(subject, reading.run?.agent, () => undefined);
-	const words = subject.title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join('-') ?? '';
-	const name = [...words].slice(0, nameLength).join('').replace(/-$/, '') || shortId(session.id);
-	let created: {file: string; handle: fs.FileHandle} | undefined;
-	try {
-		created = await createNew(path.resolve(directory, name));
-		await fs.writeFile(created.handle, printPart({shown, format, part, showsTools: true, howToGet}));
-		return created.file;
-	} catch (error) {
-		if (created) {
-			await fs.rm(created.file, {force: true});
-		}
+type ExportOptions = ExportRequest & Pick<ReadingOptions, 'prompts'> & {onProgress?: (share: number) => void};
 
-		throw isSystemError(error)
-			? new UserError(`Cannot write in ${directory}: ${describeError(error)}.`, `Run \`ccmuster show ${shortId(session.id)} --format markdown --redact > FILE\`.`)
-			: error;
-	} finally {
-		await created?.handle.close();
-	}
+export type ExportedFile = {path: string; bytes: number};
+
+const maxNameLength = 50;
+const progressIntervalMs = 200;
+
+export async function exportMarkdown(session: Session, options: ExportOptions): Promise<ExportedFile> {
+	const {destination, run, from, prompts, thinking} = options;
+	const transcript = openTranscript(session, {run, from: from?.toString()}, {prompts, thinking, redact: await loadRedact()});
+	// The destination is checked first, so that a typing mistake is reported before the wait and not after it.
+	const file = await explainWriteError(destination, () => chooseFile(destination, transcript.subject));
+	// Quitting the picker kills this process. Nothing is written until the end, so that leaves no temporary file in the user's folder.
+	const chunks = await renderMarkdown(transcript, options);
+	await explainWriteError(file, async () => writeNewFile(file, [Buffer.concat(chunks)]));
+	return {path: file, bytes: chunks.reduce((sum, {length}) => sum + length, 0)};
 }
 
-// `wx` fails on anything of that name, a dangling link included. Only the user may read it until they have checked it.
-async function createNew(stem: string): Promise<{file: string; handle: fs.FileHandle}> {
-	for (let number = 1; ; number++) {
-		const file = `${stem}${number === 1 ? '' : `-${number}`}.md`;
-		try {
-			return {file, handle: await fs.open(file, 'wx', 0o600)};
-		} catch (error) {
-			if (errorCode(error) !== 'EEXIST') {
-				throw error;
-			}
+async function renderMarkdown({subject, shown, part, run}: OpenTranscript, {tools = false, from = 0, onProgress}: ExportOptions): Promise<Buffer[]> {
+	const markdown = asMarkdown(subject, run?.agent, () => undefined);
+	const howToGet = (wanted: Part) => {
+		const flags = Object.entries(wanted).flatMap(([name, start]) => start === undefined ? [] : `--${name} ${formatAddress({run: run?.id, start})}`);
+		return `ccmuster show ${subject.id} ${flags.join(' ')}`;
+	};
+
+	let position = from;
+	const item: typeof markdown.item = async (item, ...rest) => {
+		position = 'start' in item ? item.start : position;
+		return markdown.item(item, ...rest);
+	};
+
+	const chunks: Buffer[] = [];
+	let reportedAt = performance.now();
+	for await (const text of printPart({shown, format: {...markdown, item}, part, showsTools: tools, howToGet})) {
+		chunks.push(Buffer.from(text));
+		if (performance.now() - reportedAt >= progressIntervalMs) {
+			onProgress?.(Math.max(0, position - from) / (shown.end - from));
+			// Lets the report go out, and the engine answer other calls.
+			await yieldToEvents();
+			reportedAt = performance.now();
 		}
+	}
+
+	return chunks;
+}
+
+function chooseFile(destination: string, session: Session): string {
+	const isFolder = statIfExists(destination)?.isDirectory() === true || destination.endsWith(path.sep);
+	fs.accessSync(isFolder ? destination : path.dirname(destination), fs.constants.W_OK);
+	if (isFolder) {
+		return findFreeName(path.join(destination, fileNameFor(session)));
+	}
+
+	if (isNameTaken(destination)) {
+		throw new UserError(`${formatPath(destination)} already exists, and an export never replaces a file.`, 'Choose another name.');
+	}
+
+	return destination;
+}
+
+function fileNameFor({title, id}: Session): string {
+	const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join('-') ?? '';
+	return [...words].slice(0, maxNameLength).join('').replace(/-$/, '') || shortId(id);
+}
+
+function findFreeName(stem: string): string {
+	let file = `${stem}.md`;
+	for (let number = 2; isNameTaken(file); number++) {
+		file = `${stem}-${number}.md`;
+	}
+
+	return file;
+}
+
+async function explainWriteError<Result>(destination: string, write: () => Result | Promise<Result>): Promise<Result> {
+	try {
+		return await write();
+	} catch (error) {
+		const reason = isMissing(error) ? 'there is no such folder' : describeError(error);
+		throw isSystemError(error) ? new UserError(`Cannot write ${formatPath(destination)}: ${reason}.`, 'Choose another place.') : error;
 	}
 }

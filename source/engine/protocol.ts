@@ -65,6 +65,7 @@ export type EngineOptions = {profiles: Profile[]; shouldRefresh: boolean};
 */
 export type WorkerEvent
 	= | {kind: 'progress'; progress: Progress}
+		| {kind: 'exporting'; share: number}
 		| {kind: 'refreshed'}
 		| {kind: 'status'}
 		| {kind: 'memory'}

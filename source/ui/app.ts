@@ -151,6 +151,11 @@ export class App extends Store<AppState> {
 			return;
 		}
 
+		if (event?.kind === 'exporting') {
+			this.say(`Exporting… ${Math.floor(event.share * 100)}%`);
+			return;
+		}
+
 		if (event?.kind === 'progress') {
 			this.set({progress: event.progress});
 		} else if (event?.kind === 'refreshed') {

@@ -175,12 +175,12 @@ export function reboundKeys(setting: Config['keys'], views: Host['views']): Host
 		const keys = [given].flat().map(key => key === 'ctrl+/' ? 'ctrl+_' : key);
 		const invalid = keys.find(key => !isKeyName(key));
 		if (!actions.has(action)) {
-			throw configError(`“keys.${action}” is not an action`, `The actions are ${[...actions].sort().join(', ')}.`);
+			throw configError(`“keys.${action}” is not an action`, `The actions are ${[...actions].sort().join(', ')}.`, ['keys', action]);
 		}
 
 		if (invalid !== undefined) {
 			const hint = 'Write keys as the help does: "p", "ctrl+s", "alt+p", "f3", "shift+up".';
-			throw configError(`“keys.${action}” has “${invalid}”, which is not a key that can be used`, hint);
+			throw configError(`“keys.${action}” has “${invalid}”, which is not a key that can be used`, hint, ['keys', action]);
 		}
 
 		return [action, keys];

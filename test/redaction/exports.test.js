@@ -43,13 +43,18 @@ test('there is no warning for a secret that is not printed', async () => {
 	expect(await home.run(['show', quiet.id])).toMatchObject({exitCode: 0, stderr: ''});
 });
 
+test.each([['--tools', '--json'], ['--tools', '--redact']])('show %s %s prints a word of 6 MB', async (...flags) => {
+	const image = new Transcript(home).prompt('Draw').tool('Bash', {command: 'base64 -w0 logo.png'}, 'aB3d'.repeat(1_500_000)).reply('The end').save();
+	expect(await home.run(['show', image.path, ...flags])).toMatchObject({exitCode: 0, stdout: expect.stringContaining('The end')});
+});
+
 test('the reader’s export is redacted, its name too, and never replaces a file or follows a link', async () => {
 	const directory = path.dirname(home.write('out/use-redacted-to-deploy.md', 'Mine'));
 	fs.symlinkSync('target', path.join(directory, 'use-redacted-to-deploy-2.md'));
-	const file = await exportMarkdown(session, {directory});
+	const {path: file} = await exportMarkdown(session, {destination: directory, tools: true});
 	expect(fs.readdirSync(directory).sort()).toEqual(['use-redacted-to-deploy-2.md', 'use-redacted-to-deploy-3.md', 'use-redacted-to-deploy.md']);
 	expect(fs.readFileSync(path.join(directory, 'use-redacted-to-deploy.md'), 'utf8')).toBe('Mine');
 	expect(fs.readFileSync(file, 'utf8')).toContain('KEY=[redacted]');
 	expect(leaksIn(fs.readFileSync(file, 'utf8'))).toEqual([]);
-	await expect(exportMarkdown(session, {directory: home.at('nowhere')})).rejects.toThrow('it does not exist');
+	await expect(exportMarkdown(session, {destination: home.at('nowhere/a.md')})).rejects.toThrow('there is no such folder');
 });

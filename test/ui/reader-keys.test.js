@@ -1,6 +1,4 @@
-import fs from 'node:fs';
-import process from 'node:process';
-import {expect, onTestFinished, test} from 'vitest';
+import {expect, test} from 'vitest';
 import {createHome} from '../helpers/home.js';
 import {openPicker, selected} from '../helpers/picker.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -51,26 +49,6 @@ test('y copies the code or the command, and Y the rest too', async () => {
 	const picker = await read(home);
 	await picker.press('y', 'Y', 'k', 'y', 'Y', 'k', 'y');
 	expect(picker.copied).toEqual(['make all', reply, 'ls -l', 'ls -l\ntotal 0', 'Go']);
-});
-
-test('x saves redacted Markdown of what is on screen, never over a file, and says where', async () => {
-	const home = createHome();
-	const session = new Transcript(home).prompt('Connect').reply('Use postgres://admin:hunter2secret@db/shop').title('Database').save();
-	session.run('Explore', {description: 'Survey'}).prompt('Look').reply('A narwhal').save();
-	const before = process.cwd();
-	process.chdir(session.cwd);
-	onTestFinished(() => process.chdir(before));
-	fs.writeFileSync('database.md', 'Mine');
-	const picker = await read(home);
-	await picker.press('x');
-	await picker.waitFor(/Saved \S*work\/app\/database-2\.md/);
-	expect(fs.readFileSync('database.md', 'utf8')).toBe('Mine');
-	expect(fs.readFileSync('database-2.md', 'utf8')).toContain('postgres://admin:[redacted]@db/shop');
-	await picker.press('/', ...'narwhal', 'enter');
-	await picker.waitFor('› Explore');
-	await picker.press('x');
-	await picker.waitFor('survey.md');
-	expect(fs.readFileSync('survey.md', 'utf8')).toContain('A narwhal');
 });
 
 test('the line above the preview names who began the turn', async () => {

@@ -1,11 +1,9 @@
 // Takes something out of a transcript: to the clipboard, or to a file.
-import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
-import {runId} from '../../claude/layout.js';
 import {copyPart, copyWhole} from '../../render/conversation/item-text.js';
-import {formatPath} from '../../render/text/format.js';
 import type {Binding, Screen} from '../app.js';
 import type {ReaderState} from '../reader/state.js';
+import {askToExport} from './export.js';
 
 export const sharingKeys: Array<Binding<ReaderState>> = [
 	{
@@ -21,7 +19,7 @@ export const sharingKeys: Array<Binding<ReaderState>> = [
 		keys: ['x'],
 		description: 'Export as Markdown to a new file, with secrets masked',
 		hint: 'export',
-		run: save,
+		run: askToExport,
 	},
 ];
 
@@ -33,12 +31,4 @@ async function copy({app, state: {pane}}: Screen<ReaderState>, take: typeof copy
 	}
 
 	app.say(await app.host.terminal.copy(copied.text, copied.what));
-}
-
-// A huge transcript takes a while, in which keys must still work.
-function save({app, state: {session, run}}: Screen<ReaderState>): void {
-	app.say('Exporting…');
-	app.host.ask('exportSession', session, {directory: process.cwd(), run: run && runId(run.path)})
-		.then(file => app.say(`Saved ${formatPath(file)}. Masking secrets is a best effort, so read it before you share it.`))
-		.catch(app.report);
 }
