@@ -37,8 +37,13 @@ export async function build(root) {
 		sourcemap: 'inline',
 		write: false,
 		plugins: [inkStandIns(root), sharedCore(root)],
-		// The readable-stream package is only a copy of Node's own module.
-		alias: {'readable-stream': 'node:stream'},
+		alias: {
+			// The readable-stream package is only a copy of Node's own module.
+			'readable-stream': 'node:stream',
+			// The JavaScript of libsql is bundled and must match its native build, which is why package.json pins its version.
+			'@neon-rs/load': './source/platform/native-target.ts',
+			'detect-libc': './source/platform/native-target.ts',
+		},
 	});
 	const converted = await Promise.all(outputFiles.map(async file => ({file: file.path, ...await toCommonJs(file.text)})));
 

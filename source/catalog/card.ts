@@ -17,24 +17,39 @@ export type Card = {
 	title: string;
 	/** The session's branch and its agent, on a line each. */
 	branchAndAgent: string;
-	/** Equal for the runs of one headless job: see `getSeriesId`. */
+	/** Equal for the sessions of one repeated headless job: see `getSeriesId`. */
 	series: number;
 	/** Claude Code made this session to summarise another. */
 	isHousekeeping: boolean;
+	/** How many passages the index has of what was said in it, which is about its number of messages. */
+	saidCount: number;
 	claudeDir: string;
 	/** The card's position in `catalog.cards()`, which is newest first. */
 	index: number;
 };
 
-export type StoredCard = [string, number, number, number, string, string, string, string, number, number];
+export type StoredCard = [
+	id: string,
+	key: number,
+	file: number,
+	lastActiveAt: number,
+	cwd: string,
+	name: string,
+	title: string,
+	branchAndAgent: string,
+	series: number,
+	isHousekeeping: number,
+	saidCount: number,
+];
 
-// Only this much of the first prompt is compared. Further on, a job's runs often differ in a date or in their input.
+// Only this much of the first prompt is compared. Further on, a job's sessions often differ in a date or in their input.
 const seriesPromptLength = 60;
 
-export function toStoredCard(session: Session, key: number, file = 0): StoredCard {
+export function toStoredCard(session: Session, {key, file = 0, saidCount}: {key: number; file?: number; saidCount: number}): StoredCard {
 	const {id, lastActiveAt = 0, cwd = '', name, title, aiTitle, leafSummary, branch = '', agent = '', firstPrompt = ''} = session;
 	const formerTitle = name === undefined ? title : aiTitle ?? leafSummary ?? '';
-	return [id, key, file, lastActiveAt, cwd, name ?? '', formerTitle, `${branch}\n${agent}`, getSeriesId(session), Number(isHousekeeping(firstPrompt))];
+	const branchAndAgent = `${branch}\n${agent}`;
+	return [id, key, file, lastActiveAt, cwd, name ?? '', formerTitle, branchAndAgent, getSeriesId(session), Number(isHousekeeping(firstPrompt)), saidCount];
 }
 
 // Reads the array by index. Destructuring runs an iterator, which is slow for ten thousand cards in a process that has just started.
@@ -50,12 +65,18 @@ export function fromStoredCard(stored: StoredCard, claudeDir: string): Card {
 		branchAndAgent: stored[7],
 		series: stored[8],
 		isHousekeeping: stored[9] === 1,
+		saidCount: stored[10],
 		claudeDir,
 		index: 0,
 	};
 }
 
-/** Unnamed headless sessions in one directory whose prompts begin alike are taken for runs of one job. Zero for any other session. */
+/** Whether Claude Code has deleted the session's transcript, so that only its prompts in the history are left. */
+export function isExpired({file}: Card): boolean {
+	return file === 0;
+}
+
+/** Unnamed headless sessions in one directory whose prompts begin alike are taken for repeats of one job. Zero for any other session. */
 export function getSeriesId({kind, name, cwd, firstPrompt = ''}: Pick<Session, 'kind' | 'name' | 'cwd' | 'firstPrompt'>): number {
 	return kind === 'headless' && name === undefined ? hashText(`${cwd}\0${firstPrompt.replaceAll(/\d+/g, '0').slice(0, seriesPromptLength)}`) : 0;
 }

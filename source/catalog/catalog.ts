@@ -3,13 +3,16 @@ import {UserError, errorCode, describeError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {cacheHome, type Profile} from '../config/profile.js';
 import type {Summary} from '../transcript/summary.js';
-import type {Card} from './card.js';
+import {isExpired, type Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, describeWriteFailure} from './database.js';
+import {facetsSignature} from './facets.js';
+import {hasClockJumped} from './index-clock.js';
 import {dropIndex, indexFile} from './index-file.js';
+import {removeAbandonedIndexes, removeOlderReleasesIndexes} from './other-indexes.js';
 import {IndexReader, type IndexedEdit, type SubagentRun, type SkippedFile} from './read/index-reader.js';
 import {isEmpty, findLostPastes, makePlan} from './write/plan.js';
 import type {SessionActivity, Session} from './session.js';
-import {isReplaced, LockedError, openStore} from './index-store.js';
+import {LockedError, isReplaced, openStore, readMeta} from './index-store.js';
 
 export type {IndexedEdit} from './read/index-reader.js';
 
@@ -59,12 +62,17 @@ export class Catalog {
 	open.
 	*/
 	async refresh(onProgress: (progress: Progress) => void, {isThorough = false} = {}): Promise<void> {
+		if (this.readers.some(({store}) => hasClockJumped(store))) {
+			await this.drop();
+		}
+
 		for (const reader of this.readers) {
 			const {revision} = reader;
 			while (!await refreshIndex(reader, onProgress, isThorough)) {
 				onProgress({kind: 'waiting'});
 			}
 
+			removeAbandonedIndexes(reader.store.profile.cacheDir);
 			reader.catchUp();
 			if (reader.revision !== revision || isThorough) {
 				await saveNewest(reader);
@@ -191,6 +199,7 @@ export class Catalog {
 		this.close();
 		for (const profile of this.reachableProfiles()) {
 			dropIndex(this.opened.get(profile) ?? indexFile(profile));
+			removeOlderReleasesIndexes(profile.cacheDir);
 		}
 
 		await this.load();
@@ -236,7 +245,7 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 	const {store} = reader;
 	reader.catchUp();
 	const plan = makePlan(store, isThorough);
-	if (isEmpty(plan) && findLostPastes(store).length === 0) {
+	if (isEmpty(plan) && findLostPastes(store).length === 0 && readMeta(store, 'facets') === facetsSignature) {
 		return true;
 	}
 
@@ -261,7 +270,7 @@ async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress
 async function saveNewest(reader: IndexReader): Promise<void> {
 	const {hasNewest, newestSessionCount, writeNewest} = await import('./read/newest-sessions.js');
 	if (!hasNewest(reader.store.profile, reader.revision)) {
-		const listed = reader.cards().filter(({file}) => file !== 0).sort(newestFirst);
+		const listed = reader.cards().filter(card => !isExpired(card)).sort(newestFirst);
 		const sessions = reader.sessions(listed.slice(0, newestSessionCount).map(({key}) => key));
 		writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
 	}

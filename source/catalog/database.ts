@@ -1,9 +1,8 @@
 // The only module that uses libsql. Values pass through here because libsql aborts the process if it is given a boolean or a lone Buffer.
-import {createRequire} from 'node:module';
 import process from 'node:process';
 import type Libsql from 'libsql';
 import {UserError, errorCode, describeError} from '../basics/errors.js';
-import {withQuickLibcReport} from '../platform/libc.js';
+import requireLibsql from './load-libsql.cjs';
 
 type Value = string | number | Buffer | undefined;
 
@@ -87,10 +86,9 @@ export function describeWriteFailure(error: unknown): string | undefined {
 	return error instanceof DatabaseError ? obstacles.find(([pattern]) => pattern.test(error.message))?.[1] : undefined;
 }
 
-// libsql is loaded on first use, so that a process which never opens the index does not pay for it.
 function loadLibsql(): typeof Libsql {
 	try {
-		return withQuickLibcReport(() => createRequire(import.meta.url)('libsql') as typeof Libsql);
+		return requireLibsql();
 	} catch (error) {
 		throw new UserError(
 			`SQLite cannot be loaded on ${process.platform} ${process.arch}: ${describeError(error).split('\n')[0]}`,

@@ -5,8 +5,8 @@ import path from 'node:path';
 import {listFolder, makePrivateFolder} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 
-/** Raise it when the schema, or what is read out of a transcript, changes. The old index is then dropped. */
-export const indexVersion = 2;
+/** Raise it when the schema, or what is read out of a transcript, changes. Each version has an index of its own. */
+export const indexVersion = 3;
 
 /** The index that is in use. It may not exist yet. */
 export function indexFile({cacheDir}: Profile): string {
@@ -23,16 +23,22 @@ export function dropIndex(file: string): void {
 		fs.appendFileSync(next, '');
 	}
 
-	removeOlderIndexes(next);
+	removeEarlierGenerations(next);
 }
 
-/** Earlier indexes, and what was made from them. Those of a newer ccmuster are its own. */
-export function removeOlderIndexes(file: string): void {
+/** Removes this version's earlier indexes, and what was made from them. For those of other versions, see other-indexes.ts. */
+export function removeEarlierGenerations(file: string): void {
 	const folder = path.dirname(file);
-	const isNewer = (name: string) => Number(/^[a-z]+-(\d+)/.exec(name)?.[1]) > indexVersion;
-	for (const name of listFolder(folder).filter(name => !isNewer(name) && parseGeneration(name) < parseGeneration(path.basename(file)))) {
+	const isEarlier = (name: string) => parseVersion(name) === indexVersion && parseGeneration(name) < parseGeneration(path.basename(file));
+	for (const name of listFolder(folder).filter(name => isEarlier(name))) {
 		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
 	}
+}
+
+/** The version of the index that a file in the cache belongs to, as in `index-3-0.db-wal` or `newest-3.json`. */
+export function parseVersion(name: string): number | undefined {
+	const digits = /^[a-z]+-(\d+)/.exec(name)?.[1];
+	return digits === undefined ? undefined : Number(digits);
 }
 
 function getIndexPath(folder: string, generation: number): string {

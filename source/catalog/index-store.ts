@@ -6,7 +6,7 @@ import {makePrivateFolder, statIfExists} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 import type {Chain} from '../transcript/branches.js';
 import {Database, isBusy, describeWriteFailure} from './database.js';
-import {indexFile, removeOlderIndexes, indexVersion} from './index-file.js';
+import {indexFile, removeEarlierGenerations, indexVersion} from './index-file.js';
 
 export {indexFile} from './index-file.js';
 
@@ -21,7 +21,8 @@ const schema = `
 	CREATE TABLE meta (key TEXT PRIMARY KEY, json TEXT) WITHOUT ROWID;
 	-- A digest of each folder as it was last indexed, so that an unchanged one is passed over whole.
 	CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER, skipped TEXT) WITHOUT ROWID;
-	-- stamp is 0 until the file has been read to its end. owner is a key of sessions, and lastTool the last passage of tool text.
+	-- stamp is the file's ctime, which tells when it has changed. It is 0 until the file has been read to its end.
+	-- owner is a key of sessions, and lastTool the last passage of tool text.
 	CREATE TABLE files (
 		id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, role TEXT, session TEXT, inode INTEGER, stamp INTEGER, size INTEGER, modified INTEGER,
 		offset INTEGER, fingerprint INTEGER, problem TEXT, owner INTEGER, lastTool INTEGER, titleFromOtherFile TEXT
@@ -35,7 +36,7 @@ const schema = `
 	CREATE TABLE chains (file INTEGER, data BLOB);
 	CREATE INDEX chains_by_file ON chains (file);
 	-- The titles that a file holds for other sessions.
-	CREATE TABLE strays (file INTEGER PRIMARY KEY, folder TEXT, json TEXT);
+	CREATE TABLE foreign_titles (file INTEGER PRIMARY KEY, folder TEXT, json TEXT);
 	CREATE TABLE edits (file INTEGER, path TEXT, call TEXT, start INTEGER, time INTEGER, origin TEXT, isRead INTEGER);
 	CREATE INDEX edits_by_file ON edits (file);
 	-- file is the copy that stands for the session. card is null while there is nothing to list, and modified once Claude Code's own file is gone.
@@ -55,7 +56,7 @@ const schema = `
 	CREATE TABLE history (owner INTEGER PRIMARY KEY, json TEXT);
 	CREATE VIRTUAL TABLE said USING fts5 (text, ${contentless}, prefix = '1 2');
 	CREATE VIRTUAL TABLE said_words USING fts5vocab (said, row);
-	CREATE VIRTUAL TABLE typed USING fts5 (text, ${contentless}, prefix = '1 2');
+	CREATE VIRTUAL TABLE prompt_words USING fts5 (text, ${contentless}, prefix = '1 2');
 	CREATE VIRTUAL TABLE tool USING fts5 (text, ${contentless});
 	CREATE VIRTUAL TABLE tool_prefixes USING fts5 (text, ${contentless}, detail = none);
 	INSERT INTO tool (tool, rank) VALUES ('hashsize', 8388608), ('automerge', 16), ('crisismerge', 32);
@@ -89,7 +90,7 @@ async function openToWrite(file: string): Promise<Database> {
 			}
 
 			if (readVersion(database) !== indexVersion) {
-				removeOlderIndexes(file);
+				removeEarlierGenerations(file);
 				database.execute('PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
 				database.execute(readVersion(database) === indexVersion ? 'COMMIT' : `${schema} COMMIT`);
 			}

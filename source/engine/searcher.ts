@@ -46,11 +46,11 @@ export class Searcher {
 		const hidden = await this.hidden();
 		const isArchivedCard: CardTest = card => hidesArchived && catalog.loadSessions([card]).some(session => isArchived(session));
 		const isHidden: CardTest = card => hidden.has(card.id) || isArchivedCard(card);
-		const isKept = await createSessionFilter(query.filters, {catalog, fleet: this.fleet(), isHidden});
+		const passesFilters = await createSessionFilter(query.filters, {catalog, fleet: this.fleet(), isHidden});
 		const wantsHidden = asksForState(query.filters, 'hidden');
 		return find(this.index(), query, {
 			...options,
-			cards: this.cardsIn(options).filter(card => (wantsHidden || !hidden.has(card.id)) && isKept(card)),
+			cards: this.cardsIn(options).filter(card => (wantsHidden || !hidden.has(card.id)) && passesFilters(card)),
 			isLeftOut: card => !wantsHidden && isArchivedCard(card),
 			describe: cards => this.describe(cards, hidden),
 		});
@@ -105,10 +105,10 @@ export class Searcher {
 		const hidden = new Set(fleet.idsThatAre('hidden'));
 		const queries = readConfig().hide.map(text => parseQuery(text, {isExact: true})).filter(({terms, filters}) => terms.length + filters.length > 0);
 		for (const {terms, filters} of queries) {
-			const isKept = await createSessionFilter(filters, {catalog: this.catalog, fleet, isHidden: ({id}) => hidden.has(id)});
+			const passesFilters = await createSessionFilter(filters, {catalog: this.catalog, fleet, isHidden: ({id}) => hidden.has(id)});
 			const hits = terms.length > 0 ? await this.index().lookUp(terms) : [];
-			const matches = (card: Card) => isKept(card) && hits.every(term => (term.presenceIn(card, false) === 'as typed') !== term.typed.isNegated);
-			for (const {id} of cards.filter(card => matches(card))) {
+			const hasTerms = (card: Card) => hits.every(term => (term.presenceIn(card, false) === 'as typed') !== term.typed.isNegated);
+			for (const {id} of cards.filter(card => passesFilters(card) && hasTerms(card))) {
 				hidden.add(id);
 			}
 		}

@@ -14,7 +14,7 @@ import {memoryCandidates, type MemoryResult} from './memory.js';
 import {createTerm, type Query, type Term} from './query.js';
 import {Scores} from './scores.js';
 import {rankSessions, type SessionCandidate} from './sessions.js';
-import {shortlist, type MatchVerdict} from './shortlist.js';
+import {shortlist, type JudgeOptions, type MatchVerdict} from './shortlist.js';
 import {createSnippet, type Snippet} from './snippet.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
@@ -102,9 +102,9 @@ judging them all beforehand would be slow.
 function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => boolean): {sessions: SessionCandidate[]; runCounts: Map<Card, number>} {
 	const leaders = new Map<number, {card: Card; missing: number}>();
 	const runCounts = new Map<Card, number>();
-	const judgeRun = ({card, judge}: SessionCandidate, isQuick: boolean) => {
+	const judgeRun = ({card, judge}: SessionCandidate, {isQuick, needsEveryWord}: JudgeOptions) => {
 		const leader = leaders.get(card.series);
-		const verdict = judge(isQuick || leader?.missing === 0);
+		const verdict = judge({isQuick: isQuick || leader?.missing === 0, needsEveryWord: needsEveryWord && !leader});
 		const missing = typeof verdict === 'object' ? verdict.missing.length : 0;
 		// A run that lacks a word may be left off the list, so it cannot stand for a later run that has every word.
 		if (verdict && leader && (missing > 0 || leader.missing === 0)) {
@@ -119,7 +119,7 @@ function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => 
 		return verdict;
 	};
 
-	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: isQuick => judgeRun(run, isQuick)} : run), runCounts};
+	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: options => judgeRun(run, options)} : run), runCounts};
 }
 
 function describeMatch({postings, labels}: TextIndex, {card, session, verdict, passages}: ListedSession, wanted: TermHits[]): Partial<SessionResult> {

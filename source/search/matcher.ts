@@ -38,6 +38,10 @@ export function highlighterFor(terms: Term[]): (text: string) => Range[] {
 	return text => mergeRanges(wanted.flatMap(term => findTerm(term, text)));
 }
 
+export function escapeRegExp(text: string): string {
+	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
+}
+
 function findPattern(pattern: RegExp, term: BoundaryRules, source: FoldedText, limit: number): Range[] {
 	const ranges: Range[] = [];
 	pattern.lastIndex = 0;
@@ -70,7 +74,7 @@ function isCamelCaseBoundaryAt(source: FoldedText, position: number): boolean {
 // punctuation between them.
 function getPatterns(term: Term): RegExp[] {
 	return getOrAdd(patterns, term, () => [
-		term.text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),
+		escapeRegExp(term.text).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),
 		...[...term.spellings ?? []].map(spelling => spelling.replaceAll(' ', String.raw`[^a-z\d]+`)),
 	].map(source => new RegExp(source, 'g')));
 }

@@ -1,6 +1,6 @@
 // Puts sessions in order for a query.
 import {day} from '../basics/time.js';
-import type {Card} from '../catalog/card.js';
+import {isExpired, type Card} from '../catalog/card.js';
 import type {CardTest} from './filters/card-tests.js';
 import {isPlainWord} from './query.js';
 import type {Scores} from './scores.js';
@@ -37,13 +37,17 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: Scope, terms:
 	const candidates = cards.filter(({index}) => isAnyPossible || scores.sessions[index]! > 0).map((card): SessionCandidate => {
 		const score = scores.sessions[card.index]!;
 		const recency = 1 + (weights.recency * (0.5 ** ((newest - card.lastActiveAt) / recencyHalfLife)));
-		const penalty = (isRepeated(card) ? weights.repeatedRun : 1) * (card.file === 0 ? weights.expired : 1);
+		const penalty = (isRepeated(card) ? weights.repeatedRun : 1) * (isExpired(card) ? weights.expired : 1);
 		const isNamed = wanted[0]?.labelWorth.has(card.index) === true && index.labels.isNamed(card, words);
 		const fixedBonus = (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0) + (card.isHousekeeping ? bonus.housekeeping : 0);
 		return {
 			card,
 			score: (score * recency * penalty) + fixedBonus,
-			judge(isQuick) {
+			judge({isQuick, needsEveryWord}) {
+				if (needsEveryWord && wanted.some(hits => hits.presenceIn(card, true) === 'missing')) {
+					return undefined;
+				}
+
 				const verdict = judgeMatch(typed, position => terms[position]!.presenceIn(card, isQuick));
 				return verdict && !isQuick && isLeftOut(card) ? undefined : verdict;
 			},

@@ -7,8 +7,15 @@ import type {Presence} from './term-hits.js';
 /** `isNear` is true when any word is missing, or is there only in another spelling. */
 export type MatchVerdict = {isNear: boolean; missing: Term[]};
 
-/** `judge` gives undefined for a candidate that does not match after all. With `isQuick` it reads no file, and may answer `unsure`. */
-export type Candidate = {score: number; judge: (isQuick: boolean) => MatchVerdict | 'unsure' | undefined};
+export type JudgeOptions = {
+	/** Read no file, and answer `unsure` if it would take that to tell. */
+	isQuick: boolean;
+	/** A candidate that lacks a word can no longer be listed, so it may be turned down without a look at its other words. */
+	needsEveryWord: boolean;
+};
+
+/** `judge` gives undefined for a candidate that does not match after all. */
+export type Candidate = {score: number; judge: (options: JudgeOptions) => MatchVerdict | 'unsure' | undefined};
 
 type Shortlist<Kind> = {
 	listed: Array<{candidate: Kind; verdict: MatchVerdict}>;
@@ -53,10 +60,10 @@ The candidates must be in order, best first. Each is judged once. A smaller limi
 export async function shortlist<Kind extends Candidate>(candidates: Kind[], limit: number, signal?: AbortSignal): Promise<Shortlist<Kind>> {
 	const listed: Shortlist<Kind>['listed'] = [];
 	const counts = {full: 0, near: 0, unsure: 0};
-	let sliceStart = Date.now();
+	let sliceStart = performance.now();
 	for (const candidate of candidates) {
 		const isQuick = listed.length >= Math.max(limit, partialMatchRows) && counts.full >= fewResults;
-		const verdict = candidate.judge(isQuick);
+		const verdict = candidate.judge({isQuick, needsEveryWord: listed.length >= partialMatchRows});
 		if (verdict === 'unsure') {
 			counts.unsure++;
 		} else if (verdict?.missing.length === 0) {
@@ -67,9 +74,9 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 			listed.push({candidate, verdict});
 		}
 
-		if (!isQuick && Date.now() - sliceStart > sliceMilliseconds) {
+		if (!isQuick && performance.now() - sliceStart > sliceMilliseconds) {
 			await yieldToEvents(undefined, {signal});
-			sliceStart = Date.now();
+			sliceStart = performance.now();
 		}
 	}
 

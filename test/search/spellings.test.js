@@ -11,7 +11,7 @@ test('every correction is found in text, whole or as a camelCase part, and passe
 		const isFound = spelling => {
 			const term = {...createTerm(word), spellings: new Set([spelling])};
 			const texts = [`a ${spelling}.`, `get${spelling[0].toUpperCase()}${spelling.slice(1)}Now`];
-			return texts.every(text => hasTerm(term, text) && createRawPrefilter(term)(Buffer.from(JSON.stringify(text)))) && !hasTerm(term, `00${spelling}00`);
+			return texts.every(text => hasTerm(term, text) && createRawPrefilter(term)(JSON.stringify(text))) && !hasTerm(term, `00${spelling}00`);
 		};
 
 		expect(typoCorrections(createTerm(word)).filter(spelling => !isFound(spelling) || !splitInHalves(word).some(half => spelling.includes(half)))).toEqual([]);
@@ -36,12 +36,14 @@ test.for([
 });
 
 test('the look at raw bytes never rules out a record that holds the term', () => {
-	const pieces = ['red', 'Fox', 'n', 't', '7', 'é', '数', ' ', '\n', '\t', '\\', '"', '/', '+', '.', '_', '**', '\u001B[1m', '\u0001'];
+	const pieces = ['red', 'Fox', 'n', 't', '7', 'é', '数', ' ', '\n', '\t', '\\', '"', '/', '+', '.', '_', '**', '<', '{', '’', '“', '→', '✅', 'ß', 'Ａ', '\u001B[1m', '\u0001'];
 	fc.assert(fc.property(fc.array(fc.constantFrom(...pieces), {minLength: 1, maxLength: 10}), fc.nat(4), (parts, skipped) => {
 		const term = {...createTerm(parts.slice(skipped).join('')), isAnywhere: true};
 		const text = parts.join('');
 		fc.pre(term.text !== '' && hasTerm(term, text));
-		expect(createRawPrefilter(term)(Buffer.from(JSON.stringify({text})))).toBe(true);
+		// Go's encoder, which some tools rewrite transcripts with, escapes `<`.
+		const records = [JSON.stringify({text}), JSON.stringify({text}).replaceAll('<', String.raw`\u003c`)];
+		expect(records.filter(record => !createRawPrefilter(term)(Buffer.from(record).toString('latin1')))).toEqual([]);
 	}), {numRuns: 2000});
 });
 

@@ -9,7 +9,7 @@ import type {FileEdit} from '../../transcript/summarizer.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
 import {fromStoredCard, type Card, type StoredCard} from '../card.js';
 import {expiredSession, type HistoryFacts} from '../history.js';
-import type {FacetName} from '../write/session-rows.js';
+import type {FacetName} from '../facets.js';
 import {createSession, type SessionActivity, type Session} from '../session.js';
 import {readMeta, type IndexStore} from '../index-store.js';
 

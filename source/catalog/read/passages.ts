@@ -9,11 +9,14 @@ import {searchableText} from '../../transcript/searchable.js';
 
 export type PassageLocation = {path: string; role: FileRole; spans: number[]; isTool: boolean};
 
+/** Says whether a record is worth parsing, from its bytes read as Latin-1. */
+export type RawPrefilter = (raw: string) => boolean;
+
 /** The searchable text of one entry. For a prompt that only the history has, `start` is its position among the session's. */
 export type Excerpt = {text: string; start: number; path: string; role: FileRole};
 
 /** Records whose raw bytes fail `prefilter` are passed over without being parsed. */
-export function * readPassage({path, role, spans, isTool}: PassageLocation, prefilter = (_bytes: Buffer) => true): Generator<Excerpt> {
+export function * readPassage({path, role, spans, isTool}: PassageLocation, prefilter?: RawPrefilter): Generator<Excerpt> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;
@@ -21,7 +24,7 @@ export function * readPassage({path, role, spans, isTool}: PassageLocation, pref
 			const start = end + spans[index]!;
 			end = start + spans[index + 1]!;
 			const bytes = readBytes(descriptor, start, end - start);
-			if (prefilter(bytes)) {
+			if (prefilter?.(bytes.toString('latin1')) ?? true) {
 				const texts = role === 'output' ? [withoutEscapes(bytes.toString())] : getSearchableTexts(bytes, isTool);
 				yield * texts.map(text => ({text, start, path, role}));
 			}

@@ -2,13 +2,13 @@
 import {isSystemError} from '../../basics/errors.js';
 import {getOrAdd} from '../../basics/maps.js';
 import type {FileRole} from '../../claude/layout.js';
-import type {Card} from '../card.js';
+import {isExpired, type Card} from '../card.js';
 import type {Catalog} from '../catalog.js';
 import type {Database} from '../database.js';
 import {tableByMark, encodeMark} from '../words/passage-marks.js';
 import {readMeta} from '../index-store.js';
 import {isAscii, shortPrefixLength} from '../words/words.js';
-import {readPassage, type Excerpt, type PassageLocation} from './passages.js';
+import {readPassage, type Excerpt, type PassageLocation, type RawPrefilter} from './passages.js';
 
 /** Consecutive words, the last of which may be only the start of one. */
 export type Phrase = {words: string[]; isPrefix: boolean};
@@ -58,7 +58,7 @@ export class Postings {
 			slice.byKey.length = store.database.json<number>('SELECT max(key) + 1 AS json FROM sessions') ?? 0;
 			for (const card of own) {
 				slice.byKey[card.key] = card;
-				slice.hasExpired ||= card.file === 0;
+				slice.hasExpired ||= isExpired(card);
 			}
 
 			this.slices.push(slice);
@@ -128,7 +128,7 @@ export class Postings {
 	}
 
 	/** The text of a passage, record by record. There is none if the file has gone since it was indexed. */
-	* read(passage: number, prefilter?: (bytes: Buffer) => boolean): Generator<Excerpt> {
+	* read(passage: number, prefilter?: RawPrefilter): Generator<Excerpt> {
 		const {database, base} = this.getSlice(passage);
 		const location = this.locate(passage);
 		const sql = `
@@ -200,10 +200,10 @@ export class Postings {
 	private matchHistory({database, base, count, byKey}: IndexSlice, expressions: string[], found: number[][]): void {
 		const rows = database.list<[index: number, id: number, owner: number, length: number]>(`
 			SELECT json_array(wanted.key, prompts.id, owner, length(text)) AS json FROM json_each(?) AS wanted
-			CROSS JOIN prompts ON prompts.id IN (SELECT rowid FROM typed WHERE typed MATCH wanted.value)
+			CROSS JOIN prompts ON prompts.id IN (SELECT rowid FROM prompt_words WHERE prompt_words MATCH wanted.value)
 			CROSS JOIN sessions ON sessions.key = owner WHERE file IS NULL
 		`, JSON.stringify(expressions));
-		for (const [index, id, owner, length] of rows.filter(row => row[1] < count && byKey[row[2]]?.file === 0)) {
+		for (const [index, id, owner, length] of rows.filter(row => row[1] < count && byKey[row[2]] && isExpired(byKey[row[2]]!))) {
 			this.owners[base + id] = byKey[owner]!.index;
 			this.marks[base + id] = encodeMark('user', length);
 			found[index]!.push(base + id);

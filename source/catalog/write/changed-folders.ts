@@ -90,7 +90,9 @@ function latestIds(projects: ProjectListing[]): Array<string | undefined> {
 		}
 	}
 
-	const since = new Float64Array(times).sort().at(-latestSessions) ?? 0;
+	// Files that a wrong clock has dated in the future must not take the places of the latest.
+	const now = Date.now();
+	const since = new Float64Array(times).filter(time => time <= now).sort().at(-latestSessions) ?? 0;
 	return projects.flatMap(({listing}) => listing.files.filter(({stats}) => stats.mtimeMs >= since)).map(({sessionId}) => sessionId);
 }
 

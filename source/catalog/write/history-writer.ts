@@ -41,7 +41,7 @@ export function forgetHistory(store: IndexStore, writer: IndexWriter): void {
 		writer.change(id);
 	}
 
-	store.database.execute('DELETE FROM history; DELETE FROM prompts; DELETE FROM pastes; INSERT INTO typed (typed) VALUES (\'delete-all\')');
+	store.database.execute('DELETE FROM history; DELETE FROM prompts; DELETE FROM pastes; INSERT INTO prompt_words (prompt_words) VALUES (\'delete-all\')');
 	writeMeta(store, 'damagedHistory', 0);
 }
 
@@ -82,7 +82,7 @@ function addRows(store: IndexStore, writer: IndexWriter, rows: HistoryRow[]): vo
 }
 
 function replacePrompt(store: IndexStore, owner: number, id: number, row: HistoryRow): void {
-	store.database.run('DELETE FROM typed WHERE rowid = CAST(? AS INTEGER)', id);
+	store.database.run('DELETE FROM prompt_words WHERE rowid = CAST(? AS INTEGER)', id);
 	writePrompt(store, owner, id, row);
 	const prompts = store.database.list<string>('SELECT json_quote(text) AS json FROM prompts WHERE owner = ? ORDER BY id', owner);
 	writeFacts(store, owner, withNewText(readFacts(store, owner) ?? addHistoryRow(undefined, row), row, prompts));
@@ -91,7 +91,7 @@ function replacePrompt(store: IndexStore, owner: number, id: number, row: Histor
 function writePrompt({database}: IndexStore, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
 	// SQLite's text functions stop at a NUL.
 	database.run('INSERT OR REPLACE INTO prompts VALUES (?, ?, ?, ?)', id, owner, timestamp, text.toWellFormed().replaceAll('\0', ' '));
-	database.run('INSERT INTO typed (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(toIndexedWords(text).words.buffer));
+	database.run('INSERT INTO prompt_words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(toIndexedWords(text).words.buffer));
 	for (const name of pastes) {
 		database.run('INSERT OR REPLACE INTO pastes VALUES (?, ?, ?, ?)', name, id, start, end);
 	}

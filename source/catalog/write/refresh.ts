@@ -1,6 +1,8 @@
 // Brings one index up to date, reading only what was appended wherever it can.
 import {withFile} from '../../basics/files.js';
-import {loadChain, type IndexStore} from '../index-store.js';
+import {facetsSignature} from '../facets.js';
+import {recordClock} from '../index-clock.js';
+import {loadChain, readMeta, writeMeta, type IndexStore} from '../index-store.js';
 import {forgetHistory, forgetPastes, indexHistory} from './history-writer.js';
 import type {FileChange, RefreshPlan} from './plan.js';
 import {scanAhead} from './scan-ahead.js';
@@ -24,6 +26,8 @@ export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: Re
 		store.database.run('DELETE FROM folders WHERE path = ?', path);
 	}
 
+	recordClock(store, plan.changes.map(({source}) => source.modified));
+	updateFacets(store, writer);
 	const jobs = plan.changes.map(change => ({...change, from: resumeOffset(change)}));
 	const total = jobs.reduce((sum, {source, from}) => sum + source.size - from, 0);
 	const reached = new Map(jobs.map(({source, row, from}) => [source.path, {file: row?.id, offset: from, isStarted: from > 0}]));
@@ -79,6 +83,17 @@ export async function applyPlan(store: IndexStore, writer: IndexWriter, plan: Re
 
 	for (const {path, digest, skipped} of plan.folders.filter(({digest}) => digest !== undefined)) {
 		store.database.run('INSERT INTO folders VALUES (?, ?, ?)', path, digest, JSON.stringify(skipped));
+	}
+}
+
+/** Has every session's facets stored again, if the index was made with others. */
+function updateFacets(store: IndexStore, writer: IndexWriter): void {
+	if (readMeta(store, 'facets') !== facetsSignature) {
+		for (const id of store.database.list<string>('SELECT json_quote(id) AS json FROM sessions')) {
+			writer.change(id);
+		}
+
+		writeMeta(store, 'facets', facetsSignature);
 	}
 }
 

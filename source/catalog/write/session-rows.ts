@@ -2,15 +2,13 @@
 import {isHousekeeping} from '../../claude/records/user-text.js';
 import type {Summary} from '../../transcript/summary.js';
 import {toStoredCard} from '../card.js';
+import type {Database} from '../database.js';
+import {getFacets, type RunFacets} from '../facets.js';
 import {expiredSession, type HistoryFacts} from '../history.js';
-import {activityFields, deduplicateSessions, createSession, type Session} from '../session.js';
+import {activityFields, deduplicateSessions, createSession} from '../session.js';
 import type {IndexStore} from '../index-store.js';
 
-export type FacetName = 'is' | 'cwd' | 'visited' | 'branch' | 'agent' | 'pr' | 'tag' | 'team' | 'commit';
-
 type Copy = {file: number; path: string; modifiedAt: number; isPartial: number; titleFromOtherFile: string | null; summary: Summary};
-
-type RunFacts = [agent: string | null, commits: string[] | null, firstPrompt: string | null];
 
 // A directory's project depends on what is on disk at the time of asking, so it is never stored.
 const noProject = (directory: string) => directory;
@@ -30,34 +28,28 @@ export function rewriteSession({database, profile}: IndexStore, key: number): vo
 	const file = copies.find(({path}) => path === session?.path)?.file;
 
 	database.run('DELETE FROM facets WHERE session = ?', key);
-	const card = session && JSON.stringify(toStoredCard(session, key, file));
+	const card = session && JSON.stringify(toStoredCard(session, {key, file, saidCount: countSaid(database, key, file)}));
 	const activity = chosen && Object.fromEntries(activityFields.map(field => [field, chosen[field]]));
 	const lastSeen = activity && JSON.stringify({...activity, lastInput: history?.[1].lastInput});
 	const modified = chosen?.isKept ? undefined : chosen?.modifiedAt;
 	database.run('UPDATE sessions SET file = ?, modified = ?, card = ?, lastSeen = ? WHERE key = ?', file, modified, card, lastSeen, key);
 	if (session) {
-		const runs = database.list<RunFacts>(`
-			SELECT json_extract(json, '$.agent', '$.commits', '$.firstPrompt') AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'run'
-		`, key);
-		database.run('INSERT OR IGNORE INTO facets SELECT value ->> 0, value ->> 1, ? FROM json_each(?)', key, JSON.stringify(getFacets(session, runs)));
+		const facets = getFacets(session, loadRunFacets(database, key));
+		database.run('INSERT OR IGNORE INTO facets SELECT value ->> 0, value ->> 1, ? FROM json_each(?)', key, JSON.stringify(facets));
 	}
 }
 
-function getFacets(session: Session, allRuns: RunFacts[]): Array<[string, string]> {
-	const {kind, name, ending, path, pullRequest, linkedPullRequests = [], commits = []} = session;
-	const runs = allRuns.filter(run => !isHousekeeping(run[2] ?? ''));
-	const facets: Record<FacetName, Array<string | false | undefined | null>> = {
-		is: [kind, name !== undefined && 'named', ending === 'failed' && 'failed', path === undefined && 'expired'],
-		cwd: [session.cwd],
-		visited: session.cwds.filter(directory => directory !== session.cwd),
-		branch: [session.branch],
-		agent: [session.agent, ...runs.map(([agent]) => agent)],
-		pr: [pullRequest && `#${pullRequest.number}`, pullRequest?.url, ...linkedPullRequests],
-		tag: [session.tag],
-		team: [session.teamName],
-		commit: [...commits, ...runs.flatMap(run => run[1] ?? [])],
-	};
-	return Object.entries(facets).flatMap(([name, values]) => values
-		.filter(value => typeof value === 'string')
-		.map((value): [string, string] => [name, value.toWellFormed()]));
+function loadRunFacets(database: Database, key: number): RunFacets {
+	const all = database.list<[agent: string | null, commits: string[] | null, firstPrompt: string | null]>(`
+		SELECT json_extract(json, '$.agent', '$.commits', '$.firstPrompt') AS json FROM files JOIN summaries ON file = id WHERE owner = ? AND role = 'run'
+	`, key);
+	const runs = all.filter(run => !isHousekeeping(run[2] ?? ''));
+	return {agents: runs.flatMap(([agent]) => agent ?? []), commits: runs.flatMap(([, commits]) => commits ?? [])};
+}
+
+/** Counts the passages of what was said in a session's runs and in `file`, the copy of its transcript that stands for it. */
+function countSaid(database: Database, key: number, file = 0): number {
+	return database.json<number>(`
+		SELECT sum(said) AS json FROM files JOIN ranges ON file = id WHERE files.owner = ? AND (NOT isSession OR file = ?)
+	`, key, file) ?? 0;
 }

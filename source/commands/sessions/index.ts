@@ -1,4 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
+import {isExpired} from '../../catalog/card.js';
 import type {Workspace} from '../../engine/workspace.js';
 import {formatPath, plural} from '../../render/text/format.js';
 import {line} from '../../render/text/line.js';
@@ -15,7 +16,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 	const count = ({catalog}: Workspace) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
 	const {sessions, runs, skipped} = await withWorkspace(invocation, count, {isThorough: true, recordsInterruptions: true});
-	const expired = sessions.filter(({file}) => file === 0).length;
+	const expired = sessions.filter(card => isExpired(card)).length;
 	if (invocation.flags.has('json')) {
 		await printJson([{sessions: sessions.length, expired, runs, skipped}]);
 		return exitCodes.done;

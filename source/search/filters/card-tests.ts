@@ -2,7 +2,7 @@
 import type {Card} from '../../catalog/card.js';
 import type {Catalog} from '../../catalog/catalog.js';
 import type {IndexReader} from '../../catalog/read/index-reader.js';
-import type {FacetName} from '../../catalog/write/session-rows.js';
+import type {FacetName} from '../../catalog/facets.js';
 import type {Fleet} from '../../fleet/status/fleet.js';
 
 export type CardTest = (card: Card) => boolean;

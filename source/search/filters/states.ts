@@ -1,4 +1,5 @@
 // The values of `is:`. A new one needs a row here and a word in docs/search.md.
+import type {IndexedState} from '../../catalog/facets.js';
 import type {FleetState} from '../../fleet/status/fleet.js';
 import {facetTest, idTest, type CardTest, type FilterSources} from './card-tests.js';
 
@@ -24,8 +25,8 @@ export type StateName = keyof typeof sessionStates;
 
 export const stateNames = Object.keys(sessionStates) as StateName[];
 
-/** For a state that the transcript shows. catalog/write/session-rows.ts stores these. */
-function fromIndex(state: string): StateTest {
+/** For a state that the transcript shows. catalog/facets.ts stores these. */
+function fromIndex(state: IndexedState): StateTest {
 	return ({catalog}) => facetTest(catalog, 'is', value => value === state);
 }
 

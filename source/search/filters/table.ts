@@ -1,5 +1,6 @@
 // Every filter of the query language. Parsing, matching, completion and help all read this table,
-// so a new filter needs a row here and one in docs/search.md. The values of `is:` are in states.ts.
+// so a new filter needs a row here and one in docs/search.md. If the index must store something new for it, add that to catalog/facets.ts.
+// The values of `is:` are in states.ts.
 import type {Card} from '../../catalog/card.js';
 import type {Catalog} from '../../catalog/catalog.js';
 import {fold} from '../../catalog/words/words.js';
