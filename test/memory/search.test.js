@@ -93,3 +93,16 @@ test('a memory that lacks a word says which', async () => {
 	const {stdout} = await home.run(['who', ...words]);
 	expect(stdout).toContain('without quokka');
 });
+
+test('--limit keeps the best agents, and says how many there are', async () => {
+	const home = homeWith(Object.fromEntries(['a', 'b', 'c'].map(name => [`work/app/.claude/agent-memory/${name}/MEMORY.md`, '- Herons eat fish'])));
+	const all = await home.json(['who', 'herons']);
+	expect(all).toHaveLength(3);
+	expect(await home.json(['who', 'herons', '--limit', '2'])).toEqual(all.slice(0, 2));
+
+	const {stdout, stderr} = await home.run(['who', 'herons', '--limit', '1']);
+	expect(stdout.match(/Herons eat fish/g)).toHaveLength(1);
+	expect(stderr).toContain('The first 1 of 3 agents');
+	expect(await home.run(['agents', '--limit', '2'])).toMatchObject({stdout: expect.stringMatching(/^AGENT.*\n.+\n.+$/)});
+	expect(await home.run(['who', '--limit', '0'])).toMatchObject({exitCode: 2});
+});

@@ -11,7 +11,12 @@ const agents: Command = {
 		`Words match anywhere in one memory, as they do in a session. ${filterHelp.memories}`,
 		'The bar shows how full MEMORY.md is, against the most that Claude Code loads.',
 	],
-	flags: {all: {description: 'Also list empty memories'}, ...exactFlag, ...jsonFlag},
+	flags: {
+		all: {description: 'Also list empty memories'},
+		limit: {value: 'N', description: 'Print at most N agents'},
+		...exactFlag,
+		...jsonFlag,
+	},
 	examples: [
 		['ccmuster who webhook retries', 'Which agents have notes on that'],
 		['ccmuster agents project:shop-api', 'The agents of one project'],

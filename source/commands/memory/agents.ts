@@ -12,7 +12,7 @@ import {highlighterFor} from '../../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../../search/memory.js';
 import {wantedTerms} from '../../search/query.js';
 import {withWorkspace} from '../with-workspace.js';
-import type {Invocation} from '../command.js';
+import {flagCount, type Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
@@ -21,16 +21,17 @@ import {getQuery} from '../query.js';
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags} = invocation;
 	const query = getQuery(invocation);
+	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
 	const hasWords = wantedTerms(query).length > 0;
 	const {agents, results, json} = await withWorkspace(invocation, async workspace => {
 		const agents = await listAgents(workspace.configReader());
 		const results = await searchAgents(agents, query);
-		return {agents, results, json: flags.has('json') && jsonRows(results, agents, new Provenance(workspace), hasWords)};
+		return {agents, results, json: flags.has('json') && jsonRows(results.slice(0, limit), agents, new Provenance(workspace), hasWords)};
 	});
 	if (json) {
 		await printJson(json);
 	} else {
-		await (hasWords ? printMatches(results) : printTable(results.map(({row}) => row), flags.has('all')));
+		await (hasWords ? printMatches(results, limit) : printTable(results.map(({row}) => row), flags.has('all'), limit));
 	}
 
 	const near = results.filter(result => result.isNear).length;
@@ -56,16 +57,24 @@ function jsonRows(results: MemoryResult[], agents: Agent[], provenance: Provenan
 	});
 }
 
-async function printMatches(results: MemoryResult[]): Promise<void> {
+async function printMatches(results: MemoryResult[], limit: number): Promise<void> {
 	const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(results[0]?.terms ?? [])};
-	await printLines(results.flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)]));
+	await printLines(results.slice(0, limit).flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)]));
+	noteLimit(results.length, limit);
 }
 
-async function printTable(rows: AgentRow[], showsEmpty: boolean): Promise<void> {
+async function printTable(rows: AgentRow[], showsEmpty: boolean, limit: number): Promise<void> {
 	const {shown, folded} = showsEmpty ? {shown: rows, folded: []} : foldEmpty(rows, row => row);
-	await printLines(agentTableLines(shown, {width: outputWidth(), now: Date.now()}));
-	if (folded.length > 0) {
+	await printLines(agentTableLines(shown.slice(0, limit), {width: outputWidth(), now: Date.now()}));
+	noteLimit(shown.length, limit);
+	if (folded.length > 0 && shown.length < limit) {
 		await printLines([...shown.length > 0 ? [[]] : [], foldedLine(folded, outputWidth())]);
 		note(`--all lists ${folded.length === 1 ? 'it' : 'them'}.`);
+	}
+}
+
+function noteLimit(count: number, limit: number): void {
+	if (count > limit) {
+		note('', `The first ${limit} of ${plural(count, 'agent')}; a higher --limit shows more.`);
 	}
 }
