@@ -6,18 +6,21 @@ import type {Session} from '../catalog/session.js';
 import type {Changes} from '../changes/changes.js';
 import {isFullId} from '../claude/layout.js';
 import type {Profile} from '../config/profile.js';
+import type {Draft} from '../fleet/launch/new-session.js';
 import {rename, setHidden} from '../fleet/status/labels.js';
 import {holdsOnlyCopy, pin, unpin} from '../fleet/pins/pins.js';
 import {dismiss, restoreCandidates, withResumePlan} from '../fleet/restore/candidates.js';
 import {findProfile} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {withStaleMemoryCheck} from '../memory/stale-memory.js';
+import type {Brief} from '../render/sessions/brief.js';
 import type {OutlineRow} from '../transcript/outline.js';
 import {summarize} from '../transcript/summarize.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportedFile, ExportRequest} from './export.js';
 import {serializeError} from './failure.js';
+import type {FixRequest} from './fix-drafts.js';
 import {MemoryCache} from './memory-cache.js';
 import {
 	agentListing, changeListing, findingListing, sessionListing,
@@ -134,6 +137,20 @@ export class Engine {
 	async changes(session: Session): Promise<Changes> {
 		const {readChanges} = await import('../changes/changes.js');
 		return readChanges(session);
+	}
+
+	async brief(session: FleetSession): Promise<Brief> {
+		const {readBrief} = await import('./brief.js');
+		return readBrief(session, {prompts: await this.#use(({catalog}) => catalog.loadPrompts(session))});
+	}
+
+	async handoffDraft(session: FleetSession, at?: string): Promise<Draft> {
+		const {draftHandoff} = await import('./brief.js');
+		return draftHandoff(session, {at, prompts: await this.#use(({catalog}) => catalog.loadPrompts(session))});
+	}
+
+	async fixDraft(request: FixRequest): Promise<Draft> {
+		return this.#use(async () => this.#memory.fixDraft(request));
 	}
 
 	async outline(path: string, summary: Summary): Promise<OutlineRow[]> {

@@ -7,6 +7,7 @@ import type {Agent} from '../memory/agents.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {Memory} from '../memory/memory.js';
 import {foldEmpty} from '../memory/row.js';
+import {findingText} from '../render/memory/findings.js';
 import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
 import {createSessionFilter} from '../search/filters/apply.js';
 import type {SessionResult} from '../search/find.js';
@@ -65,8 +66,8 @@ export async function changeListing(searcher: Searcher, changes: MemoryChange[],
 export async function findingListing(searcher: Searcher, findings: Finding[], request: ListRequest, limit: number): Promise<Listing> {
 	const query = parseQuery(request.text, request);
 	const rows = findings
-		.filter(({check, severity, path, message, fix}) => {
-			const text = [check, severity, path, message, fix].join('\n');
+		.filter(finding => {
+			const text = findingText(finding);
 			return query.terms.every(term => hasTerm(term, text) !== term.isNegated);
 		})
 		.map((finding): ListRow => ({type: 'finding', key: [finding.check, finding.path, finding.message].join('\0'), finding}));

@@ -1,7 +1,10 @@
 // Agents, memory and findings for the picker, read once and again when they change.
 import {UserError} from '../basics/errors.js';
+import {isInside} from '../basics/paths.js';
 import type {Card} from '../catalog/card.js';
 import type {Finding} from '../doctor/finding.js';
+import {groupFindings} from '../doctor/groups.js';
+import type {Draft} from '../fleet/launch/new-session.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Agent} from '../memory/agents.js';
 import {findMemories} from '../memory/find.js';
@@ -10,6 +13,7 @@ import type {Memory} from '../memory/memory.js';
 import {findRuns} from '../memory/runs.js';
 import type {ConfigReader} from '../memory/config-reader.js';
 import {foldersToWatch} from '../memory/watch.js';
+import type {FixRequest} from './fix-drafts.js';
 import type {Detail, DetailRequest} from './protocol.js';
 import {FolderWatch} from './watch.js';
 import type {Workspace} from './workspace.js';
@@ -73,7 +77,9 @@ export class MemoryCache {
 		const {configReader} = this.current();
 		if (!this.cachedFindings || this.checkedPlaceCount !== configReader.places.length) {
 			this.checkedPlaceCount = configReader.places.length;
-			this.cachedFindings = runChecks({profiles: this.workspace.profiles, catalog: this.workspace.catalog, sessions: describeAll(), configReader, agents});
+			const {profiles, catalog} = this.workspace;
+			this.cachedFindings = runChecks({profiles, catalog, sessions: describeAll(), configReader, agents})
+				.then(findings => groupFindings(findings).flatMap(group => group.findings));
 		}
 
 		return this.cachedFindings;
@@ -93,9 +99,10 @@ export class MemoryCache {
 			return {kind: 'knew', knowledge: await describeRun(configReader, agents, run)};
 		}
 
-		const agent = agents.find(({key}) => key === request.key);
+		// The key may be that of a worktree's copy, which has been folded into the main checkout's memory.
+		const agent = agents.find(({key}) => key === request.key) ?? agents.find(({memory}) => memory?.aliases.includes(request.key ?? ''));
 		if (request.kind === 'file') {
-			return {kind: 'file', file: describeFile(configReader, agent ?? {}, request.path)};
+			return {kind: 'file', file: await describeFile(configReader, agent ?? findHolder(agents, request.path) ?? {}, request.path)};
 		}
 
 		if (!agent) {
@@ -103,6 +110,20 @@ export class MemoryCache {
 		}
 
 		return {kind: 'agent', agent: await describeAgent(configReader, agent)};
+	}
+
+	async fixDraft(request: FixRequest): Promise<Draft> {
+		const [{draftForFindings, draftForNote}, agents] = await Promise.all([import('./fix-drafts.js'), this.agents()]);
+		if ('findings' in request) {
+			return draftForFindings(request.findings, this.workspace.profiles[0]!.claudeDir).draft;
+		}
+
+		const holder = findHolder(agents, request.note);
+		if (!holder) {
+			throw new UserError('That file is not part of a memory.', '');
+		}
+
+		return draftForNote(this.current().configReader, agents, holder, request);
 	}
 
 	private current(): Snapshot {
@@ -124,4 +145,8 @@ export class MemoryCache {
 		this.watch.follow(foldersToWatch(configReader, agents));
 		return agents;
 	}
+}
+
+function findHolder(agents: Agent[], file: string): Agent | undefined {
+	return agents.find(({memory}) => memory && isInside(file, memory.directory));
 }

@@ -7,6 +7,7 @@ import type {AgentDetail, FilePage} from '../memory/detail.js';
 import type {RunKnowledge} from '../memory/run-knowledge.js';
 import type {MemoryChange} from '../memory/learned.js';
 import type {AgentRow} from '../memory/row.js';
+import type {Brief} from '../render/sessions/brief.js';
 import type {SessionRowData} from '../render/sessions/session-row.js';
 import type {SearchResults} from '../search/find.js';
 import type {Term} from '../search/query.js';
@@ -49,7 +50,7 @@ export type Detail
 		| {kind: 'file'; file: FilePage}
 		| {kind: 'prompts'; session: FleetSession; prompts: Array<{text: string; timestamp: number}>}
 		| {kind: 'knew'; knowledge: RunKnowledge}
-		| {kind: 'briefing'; session: FleetSession}
+		| ({kind: 'briefing'} & Brief)
 		| {kind: 'change'; change: MemoryChange}
 		| {kind: 'finding'; finding: Finding};
 

@@ -8,10 +8,12 @@ import type {EngineOptions} from '../engine/protocol.js';
 import {Workspace} from '../engine/workspace.js';
 import {listAgents} from '../memory/agents.js';
 import {findDefinitions, definitionsInEffect} from '../memory/definitions.js';
+import type {MemoryChange} from '../memory/learned.js';
 import {formatPath, formatTime} from '../render/text/format.js';
 import type {SearchOutcome} from '../search/find.js';
-import {searchAgents, type MemoryResult} from '../search/memory.js';
+import {searchAgents} from '../search/memory.js';
 import type {Query} from '../search/query.js';
+import {markResults, searchLostChanges, withWholeCopyAt, type MarkedResult} from '../search/who.js';
 import {stopIfCancelled, type ToolCall} from './calls.js';
 import {ProjectSearcher, agentsWithin, findProjectBoundary} from './project-boundary.js';
 
@@ -19,7 +21,7 @@ import {ProjectSearcher, agentsWithin, findProjectBoundary} from './project-boun
 type Caller = {directory: string; startedBy?: string; seesAllProjects: boolean};
 
 /** `isCallable` says that the calling session has an agent of this name, and `getsMemory` that this agent would start with this memory. */
-export type AgentResult = MemoryResult & {isCallable: boolean; getsMemory: boolean};
+export type AgentResult = MarkedResult & {isCallable: boolean; getsMemory: boolean};
 
 const maxListedCandidates = 10;
 
@@ -52,7 +54,8 @@ export class ProjectScope {
 			const place = {claudeDir: profiles[0]!.claudeDir, cwd: directory};
 			return {all: await listAgents(configReader, definitions), callable: definitionsInEffect(definitions, place)};
 		});
-		const results = await searchAgents(this.project === undefined ? all : agentsWithin(this.project, all, callable), query);
+		const visible = withWholeCopyAt(directory, this.project === undefined ? all : agentsWithin(this.project, all, callable));
+		const results = await markResults(await searchAgents(visible, query), visible);
 		return results.map(result => {
 			const {key, name, scope} = result.row;
 			// Auto memory is shared by a whole repository, while a subagent's memory belongs to one directory.
@@ -61,6 +64,12 @@ export class ProjectScope {
 			const getsMemory = isHere && (scope === 'auto' || callable.get(name)?.scope === scope);
 			return {...result, isCallable: callable.has(name), getsMemory};
 		});
+	}
+
+	/** The writes of notes that went with a removed worktree. */
+	async lostNotes(query: Query): Promise<MemoryChange[]> {
+		const changes = await this.#workspace.use(() => searchLostChanges(this.#workspace.configReader(), query));
+		return changes.filter(({project}) => this.project === undefined || project === this.project);
 	}
 
 	/** Another project's session gets the same answer as one that does not exist. */

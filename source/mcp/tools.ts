@@ -3,6 +3,7 @@ import {UserError, isSystemError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
 import {readChanges} from '../changes/changes.js';
 import {openTranscript, redactSession} from '../engine/reading.js';
+import {describeDeletion} from '../memory/stale-line.js';
 import type {Redact} from '../redaction/redact.js';
 import {changesLines, fileLines} from '../render/conversation/changes.js';
 import {asText} from '../render/conversation/as-text.js';
@@ -142,7 +143,11 @@ export async function whoKnows({scope, redact, call}: ToolContext, input: Paging
 	const query = parseQuery(input.query);
 	const agents = await scope.agents(query, call);
 	if (agents.length === 0) {
-		return `No agent’s memory or description ${scope.where} matches. Try fewer or other words, or search_sessions.${queryHints(query)}`;
+		const [lost] = await scope.lostNotes(query);
+		const advice = lost
+			? `It was in a note that went with a removed worktree: read_session ${JSON.stringify({session: lost.spot.sessionId, around: lost.at, tools: true})}`
+			: 'Try fewer or other words, or search_sessions.';
+		return `No agent’s memory or description ${scope.where} matches. ${advice}${queryHints(query)}`;
 	}
 
 	const heading = 'Best first. To delegate, give the Agent tool an agent’s name as subagent_type. '
@@ -162,8 +167,9 @@ function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: Age
 		redact(missingWords(missing)?.text),
 	];
 	const lines = matches.slice(0, maxLinesPerAgent).flatMap(match => {
-		const state = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the index’s cut-off' : ''}`;
-		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(redactedMatchLine(match, terms, redact))];
+		const state = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the cut-off of MEMORY.md' : ''}`;
+		const stale = match.deletedFiles?.map(file => `[Out of date: ${JSON.stringify(redact(describeDeletion(file)))}]`) ?? [];
+		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(redactedMatchLine(match, terms, redact)), ...stale];
 	});
 	const more = matches.length > maxLinesPerAgent ? ['[More of its lines match: a narrower query gives others]'] : [];
 	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [quoted(description)], ...lines, ...more].join('\n');

@@ -27,10 +27,10 @@ export type Agent = {
 	runs: AgentRun[];
 };
 
-/** Lists the agents with notes first, the most recently changed on top. */
-export async function listAgents(configReader: ConfigReader, known?: Definitions): Promise<Agent[]> {
+/** Lists the agents with notes first, the most recently changed on top. A worktree's copy that differs follows the main checkout's memory. */
+export async function listAgents(configReader: ConfigReader, known?: Definitions, {keepsCopies = false} = {}): Promise<Agent[]> {
 	const definitions = known ?? await findDefinitions(configReader);
-	const withMemory = findMemories(configReader).map(memory => agentWithMemory(memory, definitions));
+	const withMemory = findMemories(configReader, {keepsCopies}).map(memory => agentWithMemory(memory, definitions));
 	const joined = new Set(withMemory.filter(agent => !isUndeclared(agent)).flatMap(agent => [agent.definition, ...agent.sharedWith]));
 	const without = definitions.all.filter(definition => !joined.has(definition)).map((definition): Agent => ({
 		key: definition.path,
@@ -44,7 +44,9 @@ export async function listAgents(configReader: ConfigReader, known?: Definitions
 	}));
 	const agents = [...withMemory, ...without];
 	assignRuns(agents, findRuns(configReader.sources), definitions);
-	return agents.sort((a, b) => (b.memory?.changedAt ?? 0) - (a.memory?.changedAt ?? 0)
+	const changedAt = ({memory}: Agent) => (memory?.differsFrom ?? memory)?.changedAt ?? 0;
+	return agents.sort((a, b) => changedAt(b) - changedAt(a)
+		|| Number(a.memory?.differsFrom !== undefined) - Number(b.memory?.differsFrom !== undefined)
 		|| Number(b.definition !== undefined) - Number(a.definition !== undefined)
 		|| (b.runs[0]?.at ?? 0) - (a.runs[0]?.at ?? 0)
 		|| (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
@@ -92,7 +94,8 @@ function assignRuns(agents: Agent[], runs: AgentRun[], definitions: Definitions)
 function findRunOwner(run: AgentRun, agents: Agent[], definitions: Definitions): Agent | undefined {
 	const {agent: name, claudeDir, cwd = ''} = run;
 	if (name === undefined) {
-		const isLoadedHere = (memory: Memory) => memory.claudeDir === claudeDir && memory.cwds.includes(cwd) && memory.obstacle?.kind !== 'moved';
+		const isLoadedHere = (memory: Memory) => memory.claudeDir === claudeDir && memory.cwds.includes(cwd)
+			&& memory.obstacle?.kind !== 'moved' && memory.obstacle?.kind !== 'misplaced';
 		return agents.find(({memory}) => memory?.scope === 'auto' && isLoadedHere(memory));
 	}
 

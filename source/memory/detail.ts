@@ -3,21 +3,25 @@ import path from 'node:path';
 import {effectiveTools, type AgentTools} from '../claude/memory/agent-definition.js';
 import {findCutOff, type CutOff} from '../claude/memory/cut-off.js';
 import {readInstructionLayers, type InstructionLayer} from '../claude/memory/instructions.js';
-import {readMarkdown, type MarkdownFile} from '../claude/memory/markdown.js';
+import {readMarkdown, type MarkdownFile, type NumberedLine} from '../claude/memory/markdown.js';
 import {autoMemoryFolder} from '../claude/memory/memory-folders.js';
 import {memoryIndexName} from '../claude/memory/notes.js';
 import {findProjectRoot} from '../claude/paths.js';
 import type {Agent} from './agents.js';
+import {listDifferingFiles} from './copies.js';
 import type {KnownDefinition} from './definitions.js';
+import {findStaleLines} from './deleted-files.js';
+import {diffTexts, type Difference} from './difference.js';
 import {findOffSwitch} from './find.js';
 import {memoryFiles, readModifiedTime, type Memory} from './memory.js';
 import {
-	describeNotes, resolveLinks, type Note, type ResolvedLink,
+	describeNotes, findIndexLines, resolveLinks, type Note, type ResolvedLink,
 } from './notes.js';
 import type {LaunchPlace} from './places.js';
 import {agentRow, type AgentRow} from './row.js';
 import type {AgentRun} from './runs.js';
 import type {ConfigReader} from './config-reader.js';
+import type {StaleLine} from './stale-line.js';
 import {Provenance, type NoteUse, type NoteWriter} from './writers.js';
 
 export type FilePage = MarkdownFile & {
@@ -29,6 +33,9 @@ export type FilePage = MarkdownFile & {
 	writers?: NoteWriter[];
 	/** Only for a note. Agents are given MEMORY.md without reading it. */
 	use?: NoteUse;
+	/** Only for a note: its lines in MEMORY.md. */
+	indexLines?: Array<NumberedLine & {path: string}>;
+	staleLines?: StaleLine[];
 };
 
 export type AgentDetail = {
@@ -40,6 +47,12 @@ export type AgentDetail = {
 	tools?: AgentTools;
 	memoryIndex?: FilePage;
 	notes: Array<Note & NoteUse & {writers: NoteWriter[]}>;
+	/** The lines of any of its files that name a file which git has deleted. */
+	staleLines: StaleLine[];
+	/** The other worktrees that hold the same copy. */
+	worktrees: string[];
+	/** For a worktree's copy: how each file differs from the main checkout's. */
+	differences: Array<{path: string; name: string; difference: Difference}>;
 	layers: InstructionLayer[];
 	/** The directory for which the layers were worked out. */
 	layersFor?: string;
@@ -53,14 +66,18 @@ export async function describeAgent(configReader: ConfigReader, agent: Agent, pr
 	const {memory, definition} = agent;
 	const saved = memory && provenance.savedByTranscript(memory);
 	const place = {claudeDir: agent.place.claudeDir, cwd: agent.place.cwd ?? agent.runs[0]?.cwd};
+	const staleLines = memory ? await findStaleLines(memory) : [];
 	return {
 		row: agentRow(agent),
 		directory: memory?.directory,
 		problem: memory?.problem,
 		definition,
 		tools: definition && !definition.skipped ? effectiveTools(definition, agent.obstacle?.kind !== 'off') : undefined,
-		memoryIndex: memory?.memoryIndex && describeMemoryFile(memory, memory.memoryIndex, provenance),
+		memoryIndex: memory?.memoryIndex && describeMemoryFile(memory, memory.memoryIndex, provenance, staleLines),
 		notes: memory ? notesWithWriters(memory, provenance) : [],
+		staleLines,
+		worktrees: memory?.worktrees ?? [],
+		differences: memory ? compareWithMainCheckout(memory) : [],
 		layers: definition?.skipped ? [] : await readSharedLayers(configReader, agent, place),
 		layersFor: place.cwd,
 		runs: agent.runs.slice(0, recentRunLimit).map(run => ({...run, saved: saved?.get(run.path)?.size ?? 0})),
@@ -68,10 +85,10 @@ export async function describeAgent(configReader: ConfigReader, agent: Agent, pr
 }
 
 /** Describes a file of the memory, or any other that the agent's page links to, such as its definition. */
-export function describeFile(configReader: ConfigReader, {memory}: Pick<Agent, 'memory'>, file: string): FilePage {
+export async function describeFile(configReader: ConfigReader, {memory}: Pick<Agent, 'memory'>, file: string): Promise<FilePage> {
 	const own = memory && memoryFiles(memory).find(candidate => candidate.path === file);
 	if (own) {
-		return describeMemoryFile(memory, own, new Provenance(configReader.sources));
+		return describeMemoryFile(memory, own, new Provenance(configReader.sources), await findStaleLines(memory, [own]));
 	}
 
 	const other = readMarkdown(file);
@@ -85,7 +102,12 @@ export function notesWithWriters(memory: Memory, provenance: Provenance): AgentD
 	}));
 }
 
-function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Provenance): FilePage {
+function compareWithMainCheckout(memory: Memory): AgentDetail['differences'] {
+	const files = memory.differsFrom ? listDifferingFiles(memory.differsFrom, memory) : [];
+	return files.map(({name, inMain = '', inCopy = ''}) => ({name, path: path.join(memory.directory, name), difference: diffTexts(inMain, inCopy)}));
+}
+
+function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Provenance, staleLines: StaleLine[]): FilePage {
 	// For MEMORY.md, the spread copies `cutOff` too.
 	return {
 		...file,
@@ -93,6 +115,8 @@ function describeMemoryFile(memory: Memory, file: MarkdownFile, provenance: Prov
 		links: resolveLinks(memory, file),
 		writers: provenance.findWriters(memory, file),
 		use: file === memory.memoryIndex ? undefined : provenance.findUse(memory, file.path),
+		indexLines: findIndexLines(memory, file).map(row => ({...row, path: memory.memoryIndex!.path})),
+		staleLines: staleLines.filter(stale => stale.path === file.path),
 	};
 }
 

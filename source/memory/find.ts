@@ -7,15 +7,18 @@ import {apparentName, type AgentScope} from '../claude/memory/agent-definition.j
 import {hasClaudeFolder, hasProjectFolder} from '../claude/memory/agent-folders.js';
 import {isLink} from '../claude/memory/markdown.js';
 import {
-	customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, projectFolderNames, refusedLink,
+	autoMemoryFolder, customAutoMemoryFolder, memoryFolderName, memoryRoot, memorySwitch, projectFolderNames, refusedLink,
 } from '../claude/memory/memory-folders.js';
+import {findProjectRoot, projectFolderName} from '../claude/paths.js';
+import {foldCopies, markCopies} from './copies.js';
 import {
 	mainAgent, readMemory, type Memory, type MemoryFolder, type MemoryObstacle,
 } from './memory.js';
 import {findPlaces, type LaunchPlace} from './places.js';
 import type {ConfigReader} from './config-reader.js';
 
-export function findMemories(configReader: ConfigReader): Memory[] {
+/** A memory that worktrees hold copies of is listed once, unless `keepsCopies` is set. */
+export function findMemories(configReader: ConfigReader, {keepsCopies = false} = {}): Memory[] {
 	const places = configReader.sources.profiles.flatMap(({claudeDir}) => {
 		// A directory with no `.claude` adds nothing, unless the user's settings give every project one auto memory.
 		const isShared = customAutoMemoryFolder(configReader.settingsAt({claudeDir})) !== undefined;
@@ -29,7 +32,8 @@ export function findMemories(configReader: ConfigReader): Memory[] {
 		const scopes = hasProjectFolder(place.cwd, place.claudeDir) ? ['project', 'local'] as const : [];
 		return scopes.flatMap(scope => agentMemories(configReader, place, scope));
 	});
-	return mergeAliases(folders).map(folder => readMemory(folder));
+	const memories = mergeAliases(folders).map(folder => readMemory(folder));
+	return keepsCopies ? markCopies(memories) : foldCopies(memories);
 }
 
 function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: AgentScope): MemoryFolder[] {
@@ -57,27 +61,43 @@ function autoMemories(configReader: ConfigReader, claudeDir: string, places: Lau
 	const directories = [...started.map(({cwd}) => cwd), ...started.map(({project}) => project)];
 	const owners = new Map(directories.flatMap(directory => projectFolderNames(directory).map(name => [name, directory] as const)));
 	const candidates = [
-		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name)})),
+		...listFolder(projects).map(name => ({directory: path.join(projects, name, 'memory'), project: owners.get(name) ?? owners.get(projectFolderName(name))})),
 		...places.filter(place => place.claudeDir === claudeDir && place.cwd === place.project).flatMap(place => {
 			const directory = customAutoMemoryFolder(configReader.settingsAt(place));
 			return directory === undefined ? [] : [{directory, project: place.project}];
 		}),
 	];
-	return candidates.filter(({directory}) => isFolder(directory)).map(({directory, project}) => {
-		const place = {claudeDir, cwd: project};
-		const custom = customAutoMemoryFolder(configReader.settingsAt(place));
-		const isLeftBehind = custom !== undefined && realPath(custom) !== realPath(directory);
-		return {
-			agent: mainAgent,
-			scope: 'auto',
-			claudeDir,
-			directory,
-			aliases: [],
-			project,
-			cwds: project === undefined ? [] : [project],
-			obstacle: isLeftBehind ? {kind: 'moved', to: custom} : findOffSwitch(configReader, place),
-		};
-	});
+	return candidates.filter(({directory}) => isFolder(directory)).map(({directory, project}) => ({
+		agent: mainAgent,
+		scope: 'auto',
+		claudeDir,
+		directory,
+		aliases: [],
+		project,
+		cwds: project === undefined ? [] : [project],
+		obstacle: findAutoMemoryObstacle(configReader, {claudeDir, cwd: project}, directory),
+	}));
+}
+
+function findAutoMemoryObstacle(configReader: ConfigReader, place: LaunchPlace, directory: string): MemoryObstacle | undefined {
+	const {claudeDir, cwd} = place;
+	const custom = customAutoMemoryFolder(configReader.settingsAt(place));
+	if (custom !== undefined) {
+		return realPath(custom) === realPath(directory) ? findOffSwitch(configReader, place) : {kind: 'moved', to: custom};
+	}
+
+	if (cwd !== undefined && !statIfExists(cwd)) {
+		return {kind: 'project-gone'};
+	}
+
+	// Claude sometimes spells the folder itself, as `-work-my_app`. Claude Code reads only `-work-my-app`, which is named after the project's root.
+	const name = path.basename(path.dirname(directory));
+	const project = cwd && findProjectRoot(cwd);
+	if (project === undefined ? /[^a-zA-Z\d-]/.test(name) : !projectFolderNames(project).includes(name)) {
+		return {kind: 'misplaced', to: project && autoMemoryFolder(claudeDir, project, [])};
+	}
+
+	return findOffSwitch(configReader, place);
 }
 
 /** If `root` cannot be listed, it is returned in place of its subfolders, so that the problem is reported. */

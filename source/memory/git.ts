@@ -3,12 +3,21 @@
 import {createHash} from 'node:crypto';
 import path from 'node:path';
 import process from 'node:process';
-import {readBytes, withFile} from '../basics/files.js';
+import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {second} from '../basics/time.js';
+import {readMarkdown} from '../claude/memory/markdown.js';
 
 export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boolean};
 
 type GitStates = {states: Map<string, GitState>} | {failure: string};
+
+/** The last thing that happened to a path that is no longer tracked. Paths are relative to the checkout's root, with `/`. */
+export type Removal = {at: number; renamedTo?: string};
+
+/** `tracked` holds the paths that are still there. It is absent when the history was too long to read to its start. */
+export type FileHistory = {removals: Map<string, Removal>; tracked?: Set<string>};
+
+const commitLimit = 5000;
 
 const safetyFlags = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
@@ -37,6 +46,54 @@ export async function readGitStates(root: string, folders: string[], files: stri
 			isCommitted: matchesBlobHash(file, hashes.get(relative(file))),
 		}])),
 	};
+}
+
+/** Which files the current branch has deleted or renamed. Nothing if git cannot tell. */
+export async function readFileHistory(root: string): Promise<FileHistory | undefined> {
+	const log = async (renames: string) => runGit(root, [
+		'log', `--max-count=${commitLimit}`, '--format=%ct', '--name-status', '-z', '--root', renames, '--no-show-signature', '--no-ext-diff', '--no-textconv',
+	]);
+	// To see that a file was edited as it moved, git needs its old content, which a partial clone lacks. Exact renames need only hashes.
+	const first = await log('--find-renames');
+	const {rows, failure} = first.failure === undefined ? first : await log('--find-renames=100%');
+	return failure === undefined ? parseFileHistory(rows) : undefined;
+}
+
+/** A value that changes whenever HEAD moves, taken from its reflog without running git. In a worktree, `.git` is a file that names the real folder. */
+export function readHeadStamp(root: string): string | undefined {
+	const dotGit = path.join(root, '.git');
+	const linked = statIfExists(dotGit)?.isFile() ? /^gitdir: (.+)$/m.exec(readMarkdown(dotGit).text)?.[1] : undefined;
+	const reflog = statIfExists(path.resolve(root, linked ?? dotGit, 'logs', 'HEAD'));
+	return reflog && `${reflog.size} ${reflog.mtimeMs}`;
+}
+
+/** Newest first, each commit's time is followed by its files: `D`, `a.ts`, or `R90`, `old.ts`, `new.ts`. */
+function parseFileHistory(fields: string[]): FileHistory {
+	const removals = new Map<string, Removal>();
+	const tracked = new Set<string>();
+	const isKnown = (file: string) => removals.has(file) || tracked.has(file);
+	let [at, commits] = [0, 0];
+	for (let position = 0; position < fields.length;) {
+		const status = fields[position++]!.trim();
+		if (/^\d/.test(status)) {
+			at = Number(status) * second;
+			commits++;
+			continue;
+		}
+
+		const file = fields[position++]!;
+		const renamedTo = status.startsWith('R') ? fields[position++] : undefined;
+		const added = status === 'A' ? file : renamedTo;
+		if ((status === 'D' || renamedTo !== undefined) && !isKnown(file)) {
+			removals.set(file, {at, renamedTo});
+		}
+
+		if (added !== undefined && !isKnown(added)) {
+			tracked.add(added);
+		}
+	}
+
+	return {removals, tracked: commits < commitLimit ? tracked : undefined};
 }
 
 async function runGit(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {

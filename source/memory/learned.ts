@@ -37,7 +37,7 @@ type WrittenFile = {owner: MemoryOwner; path: string; edits: IndexedEdit[]};
 /** Newest first. No transcript is opened for a file unless `isWanted` accepts one of its writes. */
 export function findChanges(configReader: ConfigReader, isWanted: (write: MemoryOwner & {time?: number}) => boolean = () => true): MemoryChange[] {
 	const provenance = new Provenance(configReader.sources);
-	return writtenFiles(findMemories(configReader), provenance)
+	return writtenFiles(findMemories(configReader, {keepsCopies: true}), provenance)
 		.filter(({owner, edits}) => edits.some(edit => isWanted({...owner, time: edit.timestamp})))
 		.flatMap(file => readFileChanges(file, provenance))
 		.filter(change => isWanted(change))

@@ -10,8 +10,16 @@ import {memoryIndexName} from '../claude/memory/notes.js';
 
 export type MemoryScope = AgentScope | 'auto';
 
-/** Why none of a memory is loaded. `moved` is an auto memory left behind by `autoMemoryDirectory`. */
-export type MemoryObstacle = {kind: 'symlink'; link: string} | {kind: 'off'; by: MemorySwitch} | {kind: 'moved'; to: string};
+/** Why none of a memory is loaded. */
+export type MemoryObstacle
+	= | {kind: 'symlink'; link: string}
+		| {kind: 'off'; by: MemorySwitch}
+	/** An auto memory that was left behind when `autoMemoryDirectory` was set. */
+		| {kind: 'moved'; to: string}
+	/** An auto memory in a folder that Claude Code does not look in. `to` is where it looks, if the project is known. */
+		| {kind: 'misplaced'; to?: string}
+	/** An auto memory whose project has been moved or deleted. */
+		| {kind: 'project-gone'};
 
 export type MemoryFolder = {
 	/** `main` for auto memory. */
@@ -35,6 +43,12 @@ export type Memory = MemoryFolder & {
 	changedAt?: number;
 	/** Why the folder cannot be listed. */
 	problem?: string;
+	/** After `foldCopies`: the worktrees that hold the same files. */
+	worktrees?: string[];
+	/** After `foldCopies`, on a worktree's copy that differs: the main checkout's memory. */
+	differsFrom?: Memory;
+	/** After `markCopies`, on a worktree's copy that is the same: the folder of the main checkout's memory. */
+	copyOf?: string;
 };
 
 export const mainAgent = 'main';

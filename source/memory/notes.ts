@@ -1,9 +1,9 @@
 // Follows the links between the files of one memory, to tell which notes the agent can find.
 import path from 'node:path';
-import {statIfExists} from '../basics/files.js';
+import {realPath, statIfExists} from '../basics/files.js';
 import {getOrAdd} from '../basics/maps.js';
 import {isPastCutOff} from '../claude/memory/cut-off.js';
-import {numberLines, type MarkdownFile} from '../claude/memory/markdown.js';
+import {numberLines, type MarkdownFile, type NumberedLine} from '../claude/memory/markdown.js';
 import {findLinks, noteFields, type NoteLink} from '../claude/memory/notes.js';
 import {memoryFiles, readModifiedTime, type MemoryIndex, type Memory} from './memory.js';
 
@@ -18,11 +18,15 @@ export type Note = {
 	title: string;
 	description?: string;
 	listing: IndexMention;
+	characters: number;
 	modifiedAt?: number;
 	problem?: string;
 };
 
-type LinkTargets = {byPath: Map<string, MarkdownFile>; bySlug: Map<string, string>};
+/** The size from which a note is worth splitting. Opening one costs the agent some 12,000 tokens. */
+export const largeNoteCharacters = 50_000;
+
+type LinkTargets = {byPath: Map<string, MarkdownFile>; byRealPath: Map<string, string>; bySlug: Map<string, string>};
 
 // Every note's links are resolved against the same files, which are therefore listed once.
 const linkTargetCache = new WeakMap<Memory, LinkTargets>();
@@ -43,12 +47,25 @@ export function describeNotes(memory: Memory): Note[] {
 			title: label ?? name ?? heading ?? path.basename(file.path, '.md'),
 			description,
 			listing: line === undefined ? 'unlisted' : (isPastCutOff(memoryIndex!.cutOff, line) ? 'past-cut-off' : 'listed'),
+			characters: file.text.length,
 			modifiedAt: readModifiedTime(file),
 			problem: file.problem,
 		};
 	});
 	const position = (note: Note) => lines.get(note.path) ?? Number.MAX_SAFE_INTEGER;
 	return notes.sort((a, b) => position(a) - position(b));
+}
+
+/** The lines of MEMORY.md that link to a note or name it. They are all that the agent knows of the note until it opens it. */
+export function findIndexLines(memory: Memory, note: MarkdownFile): NumberedLine[] {
+	const {memoryIndex} = memory;
+	if (!memoryIndex || memoryIndex === note) {
+		return [];
+	}
+
+	const linked = resolveLinks(memory, memoryIndex).filter(({target}) => target === note.path).map(({line}) => line);
+	const numbers = new Set([...linked, ...findMentions(memoryIndex, [note]).map(([, line]) => line)]);
+	return numberLines(memoryIndex.text).filter(({number}) => numbers.has(number));
 }
 
 export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): ResolvedLink[] {
@@ -61,16 +78,23 @@ export function resolveLinks(memory: Memory | undefined, file: MarkdownFile): Re
 		// The agent works in the project, so it may cite a file from there.
 		const written = path.relative(path.dirname(file.path), link.path);
 		const candidates = [link.path, ...memory?.cwds.map(cwd => path.resolve(cwd, written)) ?? []];
-		return {...link, target: candidates.find(candidate => targets?.byPath.get(candidate) ?? statIfExists(candidate))};
+		const found = candidates.find(candidate => targets?.byPath.get(candidate) ?? statIfExists(candidate));
+		// On a Mac, a link to `Auth.md` opens `auth.md`. The real path has the spelling that is on disk.
+		const isSpeltOtherwise = found !== undefined && targets !== undefined && !targets.byPath.has(found);
+		return {...link, target: isSpeltOtherwise ? targets.byRealPath.get(realPath(found)) ?? found : found};
 	});
 }
 
 function getLinkTargets(memory: Memory): LinkTargets {
 	const slugs = (file: MarkdownFile) => [path.basename(file.path), noteFields(file.text).name ?? ''].map(name => toSlug(name));
-	return getOrAdd(linkTargetCache, memory, () => ({
-		byPath: new Map(memoryFiles(memory).map(file => [file.path, file])),
-		bySlug: new Map(memoryFiles(memory).flatMap(file => slugs(file).map(slug => [slug, file.path] as const))),
-	}));
+	return getOrAdd(linkTargetCache, memory, () => {
+		const realFolder = realPath(memory.directory);
+		return {
+			byPath: new Map(memoryFiles(memory).map(file => [file.path, file])),
+			byRealPath: new Map(memoryFiles(memory).map(file => [path.join(realFolder, path.relative(memory.directory, file.path)), file.path])),
+			bySlug: new Map(memoryFiles(memory).flatMap(file => slugs(file).map(slug => [slug, file.path] as const))),
+		};
+	});
 }
 
 /** For each note, the line of MEMORY.md that leads to it: directly if one does, else through other notes. */

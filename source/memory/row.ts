@@ -1,7 +1,14 @@
 // What a list shows of an agent. A row is kept small, because it is sent to the picker with every search.
 import path from 'node:path';
+import {isInside} from '../basics/paths.js';
+import {formatPath} from '../basics/wording.js';
+import {isUnableToSave} from '../claude/memory/agent-definition.js';
+import {baseName} from '../claude/paths.js';
 import {isUndeclared, type Agent} from './agents.js';
-import {memoryFiles, getSubfolder, type Memory, type MemoryScope} from './memory.js';
+import {listDifferingFiles} from './copies.js';
+import {
+	memoryFiles, getSubfolder, type Memory, type MemoryObstacle, type MemoryScope,
+} from './memory.js';
 
 type AgentStatus = {text: string; isFault: boolean};
 
@@ -24,9 +31,19 @@ export type AgentRow = {
 	/** How full MEMORY.md is, where 1 is the most that Claude Code loads. */
 	usage?: number;
 	status?: AgentStatus;
+	/** How many other worktrees hold the same copy. */
+	worktrees?: number;
 };
 
-const obstacleReasons = {symlink: 'it is behind a symlink', off: 'memory is switched off', moved: 'autoMemoryDirectory points elsewhere'};
+export type AgentIdentity = Pick<AgentRow, 'name' | 'project' | 'cwd' | 'scope' | 'source'>;
+
+const obstacleReasons: Record<MemoryObstacle['kind'], string> = {
+	symlink: 'it is behind a symlink',
+	off: 'memory is switched off',
+	moved: 'autoMemoryDirectory points elsewhere',
+	misplaced: 'Claude Code does not look in this folder',
+	'project-gone': 'its project has been moved or deleted',
+};
 
 export function agentRow(agent: Agent): AgentRow {
 	const {key, name, scope, place, memory, definition} = agent;
@@ -59,6 +76,7 @@ export function memoryRow(memory: Memory): AgentRow {
 		changedAt,
 		usage: memoryIndex && memoryIndex.problem === undefined ? memoryIndex.cutOff.usage : undefined,
 		status: memoryStatus(memory),
+		worktrees: memory.worktrees?.length,
 	};
 }
 
@@ -66,6 +84,25 @@ export function memoryRow(memory: Memory): AgentRow {
 export function foldEmpty<Item>(items: Item[], getRow: (item: Item) => AgentRow): {shown: Item[]; folded: Item[]} {
 	const isEmpty = ({scope, notes, usage, status}: AgentRow) => scope !== undefined && !notes && !usage && !status?.isFault;
 	return {shown: items.filter(item => !isEmpty(getRow(item))), folded: items.filter(item => isEmpty(getRow(item)))};
+}
+
+/** Where an agent belongs, in a word or two: its project, a subfolder or worktree of that, or “all projects”. */
+export function placeLabel({project, cwd, scope, source}: AgentIdentity): string {
+	if (project === undefined) {
+		return scope === 'auto' ? 'no one project' : (source === 'plugin' || source === 'managed' ? source : 'all projects');
+	}
+
+	if (cwd === undefined) {
+		return baseName(project);
+	}
+
+	const subfolder = isInside(cwd, project) ? path.relative(project, cwd) : undefined;
+	const worktree = subfolder && /^\.claude[\\/]worktrees[\\/](.+)/.exec(subfolder)?.[1];
+	if (worktree !== undefined) {
+		return `${baseName(project)} (worktree ${worktree})`;
+	}
+
+	return subfolder === undefined ? formatPath(cwd) : path.join(baseName(project), subfolder);
 }
 
 function memoryStatus(memory: Memory): AgentStatus | undefined {
@@ -76,14 +113,22 @@ function memoryStatus(memory: Memory): AgentStatus | undefined {
 	}
 
 	if (obstacle) {
-		return fault(`not loaded: ${obstacleReasons[obstacle.kind]}`);
+		// Claude Code makes the folder before there is anything to save, so most removed projects leave an empty one.
+		const isHarmless = obstacle.kind !== 'symlink' && obstacle.kind !== 'off' && memoryFiles(memory).length === 0;
+		return {text: `not loaded: ${obstacleReasons[obstacle.kind]}`, isFault: !isHarmless};
 	}
 
 	if (memoryIndex?.cutOff.isTruncated) {
 		return fault(`cut off ${memoryIndex.cutOff.cutAtColumn === undefined ? 'after' : 'inside'} line ${memoryIndex.cutOff.lastInjectedLine}`);
 	}
 
-	return unreadable && fault(`cannot read ${path.basename(unreadable.path)}: ${unreadable.problem}`);
+	return unreadable ? fault(`cannot read ${path.basename(unreadable.path)}: ${unreadable.problem}`) : copyStatus(memory);
+}
+
+function copyStatus(memory: Memory): AgentStatus | undefined {
+	const files = memory.differsFrom ? listDifferingFiles(memory.differsFrom, memory) : [];
+	const what = files.length === 1 ? files[0]!.name : `${files.length} files`;
+	return files.length === 0 ? undefined : {text: `differs from the main checkout in ${what}`, isFault: false};
 }
 
 function definitionStatus({definition, scope, obstacle}: Agent): AgentStatus | undefined {
@@ -92,7 +137,7 @@ function definitionStatus({definition, scope, obstacle}: Agent): AgentStatus | u
 	}
 
 	if (definition.skipped) {
-		return fault(`skipped: ${definition.skipped.reason}`);
+		return {text: `skipped: ${definition.skipped.reason}`, isFault: !definition.skipped.isPlainDocument};
 	}
 
 	if (!definition.isUsed) {
@@ -107,7 +152,7 @@ function definitionStatus({definition, scope, obstacle}: Agent): AgentStatus | u
 		return fault('memory is switched off');
 	}
 
-	return scope && definition.disallowedTools.includes('Write') ? fault('cannot save notes') : undefined;
+	return isUnableToSave(definition) ? fault('cannot save notes') : undefined;
 }
 
 function fault(text: string): AgentStatus {

@@ -14,6 +14,8 @@ export function foldersToWatch(configReader: ConfigReader, agents: Agent[]): str
 			? [memoryRoot('user', claudeDir), path.join(claudeDir, 'agents')]
 			: [memoryRoot('project', cwd), memoryRoot('local', cwd), path.join(cwd, '.claude')]),
 		...agents.flatMap(({definition}) => definition && definition.source !== 'plugin' ? [definition.folder, path.dirname(definition.path)] : []),
+		// A worktree's copy gets a row of its own as soon as it differs.
+		...agents.flatMap(({memory}) => memory?.aliases ?? []),
 	];
 	return [...new Set(folders)].filter(folder => statIfExists(folder)?.isDirectory());
 }

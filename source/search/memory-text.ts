@@ -4,6 +4,7 @@ import {fold, splitWords} from '../catalog/words/words.js';
 import {isPastCutOff} from '../claude/memory/cut-off.js';
 import {splitFrontMatter} from '../claude/memory/front-matter.js';
 import type {MarkdownFile} from '../claude/memory/markdown.js';
+import {searchedFiles} from '../memory/copies.js';
 import {memoryFiles, isInjected, type Memory} from '../memory/memory.js';
 import {findTerm, type Range} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
@@ -32,11 +33,11 @@ const foldedFiles = new WeakMap<MarkdownFile, string>();
 const firstWordPatterns = new WeakMap<Term, RegExp>();
 
 export function memoryHasTerm(memory: Memory, term: Term): boolean {
-	return memoryFiles(memory).some(file => mayContain(file, term) && findInText(withoutFrontMatterKeys(file).text, term, 1).length > 0);
+	return searchedFiles(memory).some(file => mayContain(file, term) && findInText(withoutFrontMatterKeys(file).text, term, 1).length > 0);
 }
 
 export function foldedTexts(memory: Memory): string[] {
-	return memoryFiles(memory).map(file => foldedText(file));
+	return searchedFiles(memory).map(file => foldedText(file));
 }
 
 /** The corrections of a term, and the longer words that it begins, among those in the texts. The texts must have no accents. */
@@ -55,7 +56,7 @@ export function findNearWords(texts: string[], term: Term): string[] {
 export function findMatchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
 	const terms = wanted.filter(({isFiller}) => !isFiller);
 	const lines: MatchingLine[] = [];
-	for (const file of memoryFiles(memory)) {
+	for (const file of searchedFiles(memory)) {
 		const possible = terms.filter(term => mayContain(file, term));
 		lines.push(...possible.length === 0 ? [] : findLines(file, possible, terms.length === 1 ? limit : matchLimit));
 		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
@@ -68,7 +69,7 @@ export function findMatchingLines(memory: Memory, wanted: Term[], limit = matchL
 		line,
 		snippet: createSnippet(text, terms),
 		injected: isInjected(memory, file.path, line, column),
-		isPastCutOff: file === memory.memoryIndex && isPastCutOff(memory.memoryIndex.cutOff, line, column),
+		isPastCutOff: file.path === memory.memoryIndex?.path && isPastCutOff(memory.memoryIndex.cutOff, line, column),
 	}));
 }
 

@@ -86,7 +86,8 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 			matches: sessionStats && matches.length === 0 ? [firstLine(memory!)] : matches,
 			terms: found.map(({term}) => term),
 		});
-		return {score, judge: () => verdict, toResult, changedAt: wanted.length > 0 ? subject.toRow().changedAt ?? 0 : 0};
+		// A worktree's files have the time of its checkout, which must not put it ahead of the main checkout.
+		return {score, judge: () => verdict, toResult, changedAt: wanted.length > 0 && !memory?.differsFrom ? subject.toRow().changedAt ?? 0 : 0};
 	}).sort((a, b) => b.score - a.score || b.changedAt - a.changedAt);
 }
 

@@ -6,6 +6,7 @@ import type {Ask} from '../engine/client.js';
 import {serializeError} from '../engine/failure.js';
 import type {SerializedError, WorkerEvent} from '../engine/protocol.js';
 import type {ResumeRequest} from '../fleet/launch/launch.js';
+import type {Draft} from '../fleet/launch/new-session.js';
 import type {FleetSession} from '../fleet/types.js';
 import type {Palette} from '../render/text/line.js';
 import {Store} from './store.js';
@@ -58,6 +59,7 @@ export type Binding<State> = {
 export type PickerOutcome
 	= | {kind: 'quit' | 'demo'}
 		| {kind: 'resume'; request: ResumeRequest}
+		| {kind: 'start'; draft: Draft}
 		| {kind: 'open'; sessions: FleetSession[]; layout?: string}
 		| {kind: 'jump'; pane: string};
 

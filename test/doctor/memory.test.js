@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {projectFolderName} from '../../source/claude/paths.js';
+import {checkNames} from '../../source/doctor/check-names.js';
 import {writePidFile} from '../helpers/fleet.js';
 import {fixtures, root} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
@@ -21,20 +22,20 @@ test('every planted fault is reported, and nothing else', async () => {
 		`error cannot-save ${shop}/agents/auditor.md`,
 		`error index-cut-off ${shop}/agent-memory/test-writer/MEMORY.md`,
 		`error memory-value-ignored ${shop}/agents/planner.md`,
+		`note memory-adds-write ${shop}/agents/code-reviewer.md`,
 		`note memory-orphan ${shop}/agent-memory/db-expert`,
 		...['code-reviewer', 'db-expert', 'test-writer'].map(name => `note project-memory-uncommitted ${shop}/agent-memory/${name}`),
 		`note project-memory-uncommitted ${stray}`,
 		`warning dead-link ${shop}/agent-memory/db-expert/MEMORY.md`,
 		`warning local-memory-not-ignored ${shop}/agent-memory-local/debugger`,
-		`warning memory-adds-write ${shop}/agents/code-reviewer.md`,
 		`warning memory-split ${stray}`,
 		`warning note-unlisted ${shop}/agent-memory/db-expert/reference_schema_board.md`,
 	]);
 
 	const {stdout, exitCode} = await home.run(['doctor']);
 	expect(exitCode).toBe(1);
-	expect(stdout).toContain('never sees the last 14 lines of its index, from line 201 on: “search case 199');
-	expect(stdout).toMatch(/3 errors · 5 warnings · 5 notes$/);
+	expect(stdout).toContain('never sees the last 14 lines of its MEMORY.md, from line 201 on: “search case 199');
+	expect(stdout).toMatch(/3 errors · 4 warnings · 6 suggestions$/);
 });
 
 test('a healthy set-up gets only notes', async () => {
@@ -75,7 +76,7 @@ test.each([
 	[`warning memory-shared ${memory}/---`, {[`${agents}/1.md`]: definition('审查员', 'memory: project'), [`${agents}/2.md`]: definition('测试员', 'memory: project'), [`${memory}/---/MEMORY.md`]: 'x'}],
 	[`warning memory-shared ${agents}/1.md`, {[`${agents}/1.md`]: definition('a-b', 'memory: user'), [`${agents}/2.md`]: definition('a.b', 'memory: user')}],
 	[`warning definition-duplicate ${agents}/a.md`, {...agentA, [`${agents}/z.md`]: definition('a')}],
-	[`error cannot-save ${agents}/a.md`, {[`${agents}/a.md`]: definition('a', 'memory: user', 'disallowedTools: [Write]')}],
+	[`error cannot-save ${agents}/a.md`, {[`${agents}/a.md`]: definition('a', 'memory: user', 'disallowedTools: [Write, Bash]')}],
 	[`warning memory-isolated ${agents}/a.md`, {[`${agents}/a.md`]: definition('a', 'memory: local', 'isolation: worktree')}],
 	['error memory-off .claude/settings.json', {...agentA, '.claude/settings.json': '{"autoMemoryEnabled": false}'}],
 	['warning memory-off .claude/settings.json', {'.claude/settings.json': '{"autoMemoryEnabled": false}'}],
@@ -164,6 +165,7 @@ test('the manual lists every check', () => {
 	const checks = [...source.matchAll(/check: ([^,]+),/g)].flatMap(match => match[1].match(/(?<=')[a-z-]+(?=')/g) ?? []);
 	const documented = fs.readFileSync(path.join(root, 'docs/doctor.md'), 'utf8').match(/(?<=^\| `)[a-z-]+(?=` \|)/gm);
 	expect(new Set(documented)).toEqual(new Set(checks));
+	expect(new Set(checkNames)).toEqual(new Set(checks));
 });
 
 test('what only looks like a link is no dead one, and a note may be reached through another', async () => {
@@ -197,7 +199,7 @@ test('a definition or a note that is a dangling link names its target', async ()
 	}
 });
 
-test('a session with an old index is reported while it is open', async () => {
+test('a session with an old MEMORY.md is reported while it is open', async () => {
 	const home = homeWith({...agentA, [`${memory}/a/MEMORY.md`]: '- old\n- new'});
 	const session = new Transcript(home);
 	session.record({type: 'agent-setting', agentSetting: 'a', sessionId: session.id}).prompt('Start');

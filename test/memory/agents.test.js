@@ -42,8 +42,8 @@ test('every recorded agent and memory is listed with its definition', async () =
 	}]);
 
 	const {stdout} = await home.run(['agents']);
-	expect(stdout).toMatch(/^AGENT +PROJECT +SCOPE +NOTES +RUNS +INDEX +CHANGED$/m);
-	expect(stdout).toMatch(/^test-writer +shop-api +project +0 +1 +▰▰▰▰▰ 107% +now\s+(?:└ )?cut off after line 200$/m);
+	expect(stdout).toMatch(/^AGENT +PROJECT +SCOPE +NOTES +RUNS +MEMORY\.md +CHANGED$/m);
+	expect(stdout).toMatch(/^test-writer +shop-api +project +0 +1 +▰▰▰▰▰ +too long +now\s+(?:└ )?cut off after line 200$/m);
 });
 
 test('the nearest definition wins, and its scope applies', async () => {
@@ -212,7 +212,7 @@ test('rows lead with the agent and its project, and an empty memory is folded aw
 		[`${app}/agent-memory/full/MEMORY.md`]: 'x',
 		[`${app}/agent-memory/blank/MEMORY.md`]: '\n',
 		[`${app}/agents/idle.md`]: definition('idle', 'memory: user'),
-		[`${app}/agents/mute.md`]: definition('mute', 'memory: user', 'disallowedTools: Write'),
+		[`${app}/agents/mute.md`]: definition('mute', 'memory: user', 'disallowedTools: Write, Bash'),
 	});
 	const names = stdout => stdout.match(/^\w+(?= +app )/gm).sort();
 	const folded = await home.run(['agents']);

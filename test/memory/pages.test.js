@@ -19,7 +19,7 @@ const look = {width: 80, now: Date.now()};
 function pagesOf(home) {
 	return withAgents(home, ({configReader, agents}) => Promise.all(agents.map(async agent => {
 		const detail = await describeAgent(configReader, agent);
-		const files = [detail.memoryIndex, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(configReader, agent, file.path));
+		const files = await Promise.all([detail.memoryIndex, ...detail.notes, detail.definition].filter(Boolean).map(file => describeFile(configReader, agent, file.path)));
 		// They cross to the picker by structured clone.
 		return structuredClone({detail, files});
 	})));
@@ -91,7 +91,7 @@ test('an index with no known writer says why, though there is no note', async ()
 	expect(stdout).toMatch(/writer unknown\s+A writer is unknown when/);
 });
 
-test.each([[0.795, '79%', undefined], [0.8, '80%', 'yellow'], [1, '100%', 'yellow'], [1.001, '101%', 'red']])('the gauge at %s reads %s', (usage, text, colour) => {
+test.each([[0.795, '79% full', undefined], [0.8, '80% full', 'yellow'], [1, '100% full', 'yellow'], [1.001, 'too long', 'red']])('the gauge at %s reads %s', (usage, text, colour) => {
 	const percent = gauge(usage).at(-1);
 	expect([percent.text.trim(), percent.style.colour]).toEqual([text, colour]);
 });
@@ -109,5 +109,5 @@ test('`memory` chooses by project and scope, and helps with a wrong name', async
 	expect(await chosen(['--project', '.'], {cwd: home.at('work/shop-api')})).toEqual(['work/shop-api/']);
 	expect(await home.run(['memory', 'debuger'])).toMatchObject({exitCode: 1, stderr: 'No agent is called “debuger”.\nDid you mean debugger?'});
 	expect(await home.run(['memory', 'debugger', '--scope', 'user'])).toMatchObject({exitCode: 1, stderr: 'debugger has no user memory.\nIt has:\n  local · shop-api'});
-	expect(await home.run(['memory'])).toMatchObject({exitCode: 2});
+	expect(await home.run(['memory'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('Name an agent')});
 });

@@ -46,11 +46,11 @@ test('the page gives the difference from today, and warns only of the session th
 	expect(await knew(home, 'schema-keeper', idOf('agent-second-run'))).toMatchObject({staleIndex: false, since: {index: {added: [], removed: []}}});
 
 	const resumed = await home.run(['memory', 'schema-keeper', '--at', idOf('agent-main-thread-resumed').slice(0, 8)]);
-	expect(resumed.stdout).toContain('working from an old index');
+	expect(resumed.stdout).toContain('working from an old MEMORY.md');
 	expect(resumed.stdout).toContain(`+ ${added[0]}`);
 
 	const first = await home.run(['memory', 'schema-keeper', '--at', idOf('agent-first-run')]);
-	expect(first.stdout).not.toContain('old index');
+	expect(first.stdout).not.toContain('old MEMORY.md');
 	expect(first.stdout).toMatch(/Notes opened ─+\n {2}note-1\.md {2}deleted since/);
 });
 
@@ -134,7 +134,7 @@ test('each run is a row, --run chooses one, and a wrong name is told who ran', a
 	const wrong = await home.run(['memory', 'other', '--at', session.id]);
 	expect(wrong).toMatchObject({exitCode: 1, stderr: expect.stringMatching(/^other has no run in session \w{8}\.\nThese ran in it:/)});
 	expect(wrong.stderr).toContain('keeper  --run a1');
-	expect(await home.run(['memory', 'keeper', '--run', 'a1'])).toMatchObject({exitCode: 2});
+	expect(await home.run(['memory', 'keeper', '--run', 'a1'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('--run needs --at')});
 
 	const expired = new Transcript(home).typed('Long ago');
 	expect(await home.run(['memory', 'main', '--at', expired.id])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('has been deleted')});

@@ -81,3 +81,24 @@ export function give(transcript, {directory, index, files}) {
 	const prompt = `Work.\n\n# Persistent Agent Memory\n\nYour memory is at \`${directory}/\`.\n\n## MEMORY.md\n\n${index}`;
 	return index === undefined ? transcript : transcript.message({type: 'attachment', attachment: {type: 'prompt_snapshot', systemPrompt: [prompt, 'More.']}});
 }
+
+/** Commits all that is in a directory, making it a repository first if need be. */
+export async function commitAll(home, directory = 'work/app') {
+	await git(home, directory, 'init', '--quiet');
+	await git(home, directory, 'add', '--all');
+	await git(home, directory, 'commit', '--message', 'Change');
+}
+
+/** A worktree of `work/app` in which a session has run. It gives the path from the home. */
+export async function addWorktree(home, name) {
+	const directory = `work/app/.claude/worktrees/${name}`;
+	await git(home, 'work/app', 'worktree', 'add', home.at(directory));
+	ranIn(home, directory);
+	return directory;
+}
+
+/** Adds a Write call to a transcript, and writes the file. */
+export function wrote(transcript, home, name, content) {
+	home.write(name, content);
+	return transcript.tool('Write', {file_path: home.at(name), content}, 'File created', {toolUseResult: {type: 'create', filePath: home.at(name), content}});
+}

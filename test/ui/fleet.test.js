@@ -98,13 +98,13 @@ describe('the recorded fleet', () => {
 		await picker.press('down', 'down', 'left');
 		await expect.poll(() => selected(picker.screen())).toContain('▸ team of 3');
 		await picker.press('ctrl+space');
-		await picker.waitFor(/Tasks +\d of \d done[^]*Team +leads mira, otto[^]*esc back/);
+		await picker.waitFor(/Team +leads mira, otto[^]*What it was for[^]*esc back/);
 	});
 
 	test('the preview opens with the briefing, and a key shows what does not fit', async () => {
 		const picker = await openPicker(recordedFleet(), {columns: 80, rows: 24, query: '93a47329'});
 		await picker.press('ctrl+space');
-		const whole = await picker.waitFor(/Tasks[^]*Shells[^]*Context[^]*Resume[^]*esc back/);
+		const whole = await picker.waitFor(/Shells[^]*Resume[^]*What it was for[^]*esc back/);
 		await picker.press('esc', 'esc');
 		await picker.type('is:interrupted');
 		await picker.waitFor(/\d matches/);
@@ -180,7 +180,7 @@ describe('the restore checklist', () => {
 	test.each([['single', 'original'], ['original', 'single']])('it briefs each session, and a key changes the layout from %s to %s', async (restoreLayout, layout) => {
 		const titles = {single: 'Reopen these sessions in tmux', original: 'Reopen each in the tmux session that it was in'};
 		const picker = await checklist({restoreLayout}, {hasTmux: true});
-		expect(await picker.waitFor(titles[restoreLayout])).toMatch(/Context +\d+ tokens to reload/);
+		expect(await picker.waitFor(titles[restoreLayout])).toMatch(/Resume +\S/);
 		await picker.press('l');
 		await picker.waitFor(titles[layout]);
 		await picker.press('enter');

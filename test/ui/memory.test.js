@@ -74,16 +74,16 @@ test('one key in the reader shows what a session knew, or a subagent’s run', a
 	await picker.waitFor(/schema-keeper · all projects[^]*MEMORY.md as given/);
 });
 
-test('a session with an old index says so in the preview, and when it is resumed', async () => {
+test('a session with an old MEMORY.md says so in the preview, and when it is resumed', async () => {
 	const home = recordedFleet();
 	fakeClaude(home);
 	const picker = await openPicker(home, {rows: 50, query: 'd1d5aae2'});
-	await picker.waitFor(/Memory +works from an old index/);
+	await picker.waitFor(/Memory +works from an old MEMORY\.md/);
 	for (const flags of [[], ['--print']]) {
 		const {stderr} = await home.run(['resume', 'd1d5aae2', ...flags]);
-		expect(stderr).toContain('old index of schema-keeper’s memory');
+		expect(stderr).toContain('old MEMORY.md of schema-keeper');
 	}
 
 	const {stderr} = await home.run(['resume', '5aece70c', '--print']);
-	expect(stderr).not.toContain('old index');
+	expect(stderr).not.toContain('old MEMORY.md');
 });

@@ -38,7 +38,7 @@ describe('layout', () => {
 		const steps = [
 			[[], 'enter resume'],
 			[['ctrl+o'], 'esc back'],
-			[['esc', 'ctrl+space'], 'Context'],
+			[['esc', 'ctrl+space'], 'What it was for'],
 			[['esc', 'ctrl+t'], 'Fork “'],
 			[['esc', 'ctrl+r'], 'selected'],
 			[['esc', 'tab'], 'tab learned'],
@@ -63,7 +63,7 @@ describe('layout', () => {
 		const resized = await openPicker(home, {columns: before});
 		await resized.waitFor(/Doctor \d[^]*Done\./);
 		resized.resize(after, 30);
-		const expected = await fresh.waitFor(/Doctor \d[^]*Done\./);
+		const expected = await fresh.waitFor(/Doctor \d[^]*Resume[^]*Done\./);
 		await expect.poll(resized.screen).toBe(expected);
 	});
 

@@ -12,7 +12,8 @@ export type DefinitionFile = MarkdownFile & {
 	prefix?: string;
 };
 
-export type DefinitionFault = {reason: string; fix: string};
+/** `isPlainDocument` marks a file that shows no sign of being meant as an agent, such as a guide to the folder. */
+export type DefinitionFault = {reason: string; fix: string; isPlainDocument?: boolean};
 
 export type AgentDefinition = Pick<DefinitionFile, 'path' | 'source'> & {
 	name: string;
@@ -84,6 +85,16 @@ export function effectiveTools({tools, disallowedTools, scope}: AgentDefinition,
 	};
 }
 
+/** Whether the agent may run any command, with which it can write files too. A rule such as `Bash(git log:*)` does not count. */
+export function hasShell({tools, disallowedTools}: AgentDefinition): boolean {
+	return !disallowedTools.includes('Bash') && (tools?.some(tool => /^Bash(?:\(\*\))?$/.test(tool)) ?? true);
+}
+
+/** Whether the agent has a memory, but no tool with which to add a note to it. */
+export function isUnableToSave(definition: AgentDefinition): boolean {
+	return definition.scope !== undefined && definition.disallowedTools.includes('Write') && !hasShell(definition);
+}
+
 function parseToolList(value: unknown): string[] | undefined {
 	if (value === undefined) {
 		return undefined;
@@ -117,9 +128,17 @@ function findSyntaxFault(text: string, frontMatter: string | undefined, error: s
 		return {reason: 'something follows the opening `---` on its line', fix: 'Leave exactly `---` on the first line.'};
 	}
 
-	return /^\s*---\s*$/m.test(text.slice(0, 500))
-		? {reason: 'something comes before the opening `---`', fix: 'Make `---` the very first line of the file.'}
-		: {reason: 'it has no front matter', fix: 'Start it with `name:` and `description:` between two `---` lines, or move it out of the agents folder.'};
+	// In a document, `---` is a rule. Front matter has a key below it.
+	const start = text.slice(0, 500);
+	if (/^\s*---\s*\n[\w-]+:/m.test(start)) {
+		return {reason: 'something comes before the opening `---`', fix: 'Make `---` the very first line of the file.'};
+	}
+
+	return {
+		reason: 'it has no front matter',
+		fix: 'To make it an agent, start it with `name:` and `description:` between two `---` lines.',
+		isPlainDocument: !/^(?:name|description):|^You are /m.test(start),
+	};
 }
 
 function findFieldFault(fields: JsonObject): DefinitionFault | undefined {

@@ -61,14 +61,51 @@ const learned: Command = {
 	load: async () => import('../memory/learned.js'),
 };
 
+const promptFlags = {
+	print: {description: 'Print the prompt instead of starting a session'},
+	yes: {description: 'Send the prompt without showing it first'},
+};
+
 const doctor: Command = {
 	name: 'doctor',
-	operands: '',
+	operands: '[check…]',
 	summary: 'Find problems with agents, memory and sessions, and say how to fix each',
-	details: ['It changes nothing. An error means that something is not loaded or cannot be saved, and a warning that it is at risk or surprising. It exits with 1 if it finds either.'],
-	flags: jsonFlag,
-	examples: [['ccmuster doctor --json | jq -r \'select(.severity == "error").path\'', 'The files with errors']],
+	details: [
+		'It changes nothing. An error means that something is not loaded or cannot be saved, and a warning that it is at risk or wrong. It exits with 1 if it finds either.',
+		'Findings of one kind are folded. Name a check to list each of them, or to have --fix take up only those.',
+	],
+	passesOn: true,
+	flags: {
+		fix: {description: 'Open Claude Code with the findings as its prompt, which you see and can edit first'},
+		project: {value: 'NAME', completes: 'directory', description: 'With --fix, fix this project (default: the current one, or the one that needs it most)'},
+		...promptFlags,
+		...jsonFlag,
+	},
+	examples: [
+		['ccmuster doctor --fix index-cut-off', 'Have Claude shorten a MEMORY.md that is too long'],
+		['ccmuster doctor --json | jq -r \'select(.severity == "error").path\'', 'The files with errors'],
+	],
 	load: async () => import('../memory/doctor.js'),
 };
 
-export const memoryCommands: Command[] = [agents, memory, learned, doctor];
+const handoff: Command = {
+	name: 'handoff',
+	operands: '<session>',
+	summary: 'Start a new session from where another stands',
+	details: ['Its first prompt is the page that `show --brief` prints. You see the prompt, and can edit it, before anything is sent.'],
+	completes: 'session',
+	passesOn: true,
+	flags: {
+		at: {value: 'AT', description: 'Hand over only the turn of that message'},
+		cwd: {value: 'DIR', completes: 'directory', description: 'Start in this directory, instead of the old session’s'},
+		redact: {description: 'Mask keys, tokens and passwords (best effort)'},
+		...promptFlags,
+	},
+	examples: [
+		['ccmuster handoff auth-refactor', 'Carry on with a small context'],
+		['ccmuster handoff auth-refactor -- --model opus', 'The same, with flags for Claude Code'],
+	],
+	load: async () => import('../memory/handoff.js'),
+};
+
+export const memoryCommands: Command[] = [handoff, agents, memory, learned, doctor];

@@ -13,6 +13,7 @@ const show: Command = {
 	],
 	completes: 'session',
 	flags: {
+		brief: {description: 'Print only where the work stands, in a page'},
 		format: {value: 'FORMAT', choices: ['text', 'markdown', 'json'], description: 'How to print it (default: text)'},
 		tools: {description: 'Include each tool call’s input and output'},
 		thinking: {description: 'Include Claude’s thinking'},

@@ -1,16 +1,19 @@
+import path from 'node:path';
 import {exitCodes} from '../../basics/errors.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
 import {notesWithWriters} from '../../memory/detail.js';
+import type {MemoryChange} from '../../memory/learned.js';
 import {foldEmpty, type AgentRow} from '../../memory/row.js';
 import {Provenance} from '../../memory/writers.js';
-import {plural} from '../../render/text/format.js';
+import {plural, shortId} from '../../render/text/format.js';
 import {agentMatchLines, foldedLine} from '../../render/memory/agent-row.js';
 import {agentTableLines} from '../../render/memory/agent-table.js';
 import {agentJson, matchJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
 import {highlighterFor} from '../../search/matcher.js';
-import {searchAgents, type MemoryResult} from '../../search/memory.js';
+import {searchAgents} from '../../search/memory.js';
 import {wantedTerms} from '../../search/query.js';
+import {markResults, searchLostChanges, type MarkedResult} from '../../search/who.js';
 import {withWorkspace} from '../with-workspace.js';
 import {flagCount, type Invocation} from '../command.js';
 import {
@@ -18,38 +21,52 @@ import {
 } from '../output.js';
 import {getQuery} from '../query.js';
 
+const lostChangesShown = 3;
+
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags} = invocation;
 	const query = getQuery(invocation);
 	const limit = flagCount(invocation, 'limit') ?? Number.POSITIVE_INFINITY;
 	const hasWords = wantedTerms(query).length > 0;
-	const {agents, results, json} = await withWorkspace(invocation, async workspace => {
-		const agents = await listAgents(workspace.configReader());
+	const isJson = flags.has('json');
+	const {agents, results, best, json, lost} = await withWorkspace(invocation, async workspace => {
+		const configReader = workspace.configReader();
+		// JSON has a row for each copy in a worktree, with `copyOf` to tell it by.
+		const agents = await listAgents(configReader, undefined, {keepsCopies: isJson});
 		const results = await searchAgents(agents, query);
-		return {agents, results, json: flags.has('json') && jsonRows(results.slice(0, limit), agents, new Provenance(workspace), hasWords)};
+		const best = await markResults(results.slice(0, limit), agents);
+		const json = isJson && jsonRows(best, agents, new Provenance(workspace), hasWords);
+		return {agents, results, best, json, lost: hasWords ? searchLostChanges(configReader, query) : []};
 	});
 	if (json) {
 		await printJson(json);
+	} else if (hasWords) {
+		await printMatches(best);
+		noteLimit(results.length, limit);
 	} else {
-		await (hasWords ? printMatches(results, limit) : printTable(results.map(({row}) => row), flags.has('all'), limit));
+		await printTable(results.map(({row}) => row), flags.has('all'), limit);
 	}
 
 	const near = results.filter(result => result.isNear).length;
-	if (agents.length === 0) {
+	if (lost.length > 0) {
+		noteLostChanges(lost, results.length > 0);
+	} else if (agents.length === 0) {
 		note(
 			'No agent or memory was found in the directories that your sessions ran in.',
 			'An agent is a file in .claude/agents/, and `memory: project` in it gives it a memory.',
 		);
 	} else if (!json && results.length === 0) {
 		note('No agent knows about that. Try fewer or other words, or `ccmuster search` for sessions too.');
-	} else if (!json && near > 0) {
+	}
+
+	if (!json && near > 0) {
 		note(`${plural(near, 'near match', 'near matches')}: --exact asks for every word as typed.`);
 	}
 
 	return results.length > 0 ? exitCodes.done : exitCodes.nothingFound;
 }
 
-function jsonRows(results: MemoryResult[], agents: Agent[], provenance: Provenance, hasWords: boolean) {
+function jsonRows(results: MarkedResult[], agents: Agent[], provenance: Provenance, hasWords: boolean) {
 	return results.map(({row, matches, isNear, missing}) => {
 		const agent = agents.find(({key}) => key === row.key)!;
 		const found = {matches: matches.map(match => matchJson(match)), match: isNear ? 'near' : 'exact', missing};
@@ -57,10 +74,19 @@ function jsonRows(results: MemoryResult[], agents: Agent[], provenance: Provenan
 	});
 }
 
-async function printMatches(results: MemoryResult[], limit: number): Promise<void> {
+async function printMatches(results: MarkedResult[]): Promise<void> {
 	const options = {width: Math.min(outputWidth(), widestPage), now: Date.now(), highlighter: highlighterFor(results[0]?.terms ?? [])};
-	await printLines(results.slice(0, limit).flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)]));
-	noteLimit(results.length, limit);
+	await printLines(results.flatMap((result, index) => [...index > 0 ? [[]] : [], ...agentMatchLines(result, options)]));
+}
+
+function noteLostChanges(changes: MemoryChange[], hasResults: boolean): void {
+	const rows = changes.slice(0, lostChangesShown).map(({agent, path: file, spot, at}) =>
+		`  ${agent}, ${path.basename(file)}: ccmuster show ${shortId(spot.sessionId)} --around ${at} --tools`);
+	note(
+		...hasResults ? ['', 'More on that was written in a worktree that has since been removed:'] : ['No agent knows about that now, but it was in notes that went with a removed worktree:'],
+		...rows,
+		'`ccmuster learned` with the same words shows their text.',
+	);
 }
 
 async function printTable(rows: AgentRow[], showsEmpty: boolean, limit: number): Promise<void> {

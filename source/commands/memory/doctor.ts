@@ -1,28 +1,57 @@
 import {exitCodes} from '../../basics/errors.js';
+import {checkNames} from '../../doctor/check-names.js';
+import {isFixable} from '../../doctor/fixable.js';
+import {groupFindings} from '../../doctor/groups.js';
 import {runChecks} from '../../doctor/run-checks.js';
 import {describeSessions} from '../../fleet/status/fleet.js';
-import {findingPageRows, findingsSummary} from '../../render/memory/findings.js';
+import {findingJson} from '../../render/json/memory.js';
+import {reportLines} from '../../render/memory/findings.js';
 import {widestPage} from '../../render/memory/page.js';
-import {withWorkspace} from '../with-workspace.js';
+import {closest} from '../arguments.js';
 import {usageError, type Invocation} from '../command.js';
-import {outputWidth, printJson, printLines} from '../output.js';
+import {
+	note, outputWidth, printJson, printLines,
+} from '../output.js';
+import {withWorkspace} from '../with-workspace.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags, words} = invocation;
-	if (words.length > 0) {
-		throw usageError(invocation, 'doctor takes no words.');
+	validate(invocation);
+	const all = await withWorkspace(invocation, async ({catalog}) => runChecks({profiles, catalog, sessions: describeSessions(profiles, catalog.sessions())}));
+	const findings = all.filter(({check}) => words.length === 0 || words.includes(check));
+	if (flags.has('fix')) {
+		const {fixFindings} = await import('./fix.js');
+		return fixFindings(invocation, findings);
 	}
 
-	const findings = await withWorkspace(invocation, async ({catalog}) => runChecks({profiles, catalog, sessions: describeSessions(profiles, catalog.sessions())}));
+	const problems = findings.filter(({severity}) => severity !== 'note');
 	if (flags.has('json')) {
-		await printJson(findings.map(({check, severity, path, line, message, fix}) => ({
-			check, severity, path, line, message, fix,
-		})));
+		await printJson(findings.map(finding => findingJson(finding)));
 	} else {
-		const options = {width: Math.min(outputWidth(), widestPage), isPlain: true};
-		await printLines([...findings.flatMap(finding => [...findingPageRows(finding, options).map(row => row.line), []]), findingsSummary(findings)]);
+		await printLines(reportLines(groupFindings(findings), {width: Math.min(outputWidth(), widestPage), isWhole: words.length > 0}));
+		if (problems.some(finding => isFixable(finding))) {
+			note(`\`${['ccmuster doctor --fix', ...words].join(' ')}\` has Claude fix them, after showing you the prompt.`);
+		}
 	}
 
 	// For the doctor, 1 means that it found something.
-	return findings.some(({severity}) => severity !== 'note') ? exitCodes.nothingFound : exitCodes.done;
+	return problems.length > 0 ? exitCodes.nothingFound : exitCodes.done;
+}
+
+function validate(invocation: Invocation): void {
+	const {flags, words, passedOn} = invocation;
+	const unknown = words.find(word => !checkNames.includes(word));
+	if (unknown !== undefined) {
+		const suggestion = closest(unknown, checkNames);
+		throw usageError(invocation, `The doctor has no check called “${unknown}”.${suggestion === undefined ? '' : ` Did you mean ${suggestion}?`}`);
+	}
+
+	const needsFix = passedOn.length > 0 ? '' : ['print', 'yes', 'project'].find(name => flags.has(name));
+	if (needsFix !== undefined && !flags.has('fix')) {
+		throw usageError({...invocation, words: []}, `--${needsFix} needs --fix.`);
+	}
+
+	if (flags.has('fix') && flags.has('json')) {
+		throw usageError({...invocation, words: []}, '--fix has no JSON. With --print it prints the prompt.');
+	}
 }

@@ -27,7 +27,7 @@ export async function printRuns(invocation: Invocation, reference: string): Prom
 	const [project, scope] = [flagValue(invocation, 'project'), flagValue(invocation, 'scope')];
 	const found = await withWorkspace(invocation, async workspace => {
 		const configReader = workspace.configReader();
-		const agents = await listAgents(configReader);
+		const agents = await listAgents(configReader, undefined, {keepsCopies: true});
 		const runs = choose(findRuns(workspace).filter(run => run.sessionId === session.id).reverse(), invocation, session.id);
 		const described = await Promise.all(runs.map(async run => describeRun(configReader, agents, run)));
 		const isInProject = ({agent}: RunKnowledge) => project === undefined || agentsInProject(agents, project).some(({key}) => key === agent?.key);

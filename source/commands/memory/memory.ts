@@ -2,10 +2,9 @@ import {UserError, exitCodes} from '../../basics/errors.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
 import {agentsNamed, agentsInProject} from '../../memory/choose.js';
 import {describeAgent} from '../../memory/detail.js';
-import {agentRow} from '../../memory/row.js';
+import {agentRow, placeLabel} from '../../memory/row.js';
 import {Provenance} from '../../memory/writers.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
-import {placeLabel} from '../../render/memory/agent-row.js';
 import {agentDetailJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';
 import {closest} from '../arguments.js';
@@ -34,7 +33,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	const found = await withWorkspace(invocation, async workspace => {
 		const configReader = workspace.configReader();
 		const provenance = new Provenance(workspace);
-		const agents = choose(await listAgents(configReader), invocation);
+		const agents = choose(await listAgents(configReader, undefined, {keepsCopies: flags.has('json')}), invocation);
 		return Promise.all(agents.map(async agent => ({agent, detail: await describeAgent(configReader, agent, provenance)})));
 	});
 

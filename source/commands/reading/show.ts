@@ -27,6 +27,11 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, `--json and --format ${format} ask for different things.`);
 	}
 
+	if (flags.has('brief')) {
+		const {printBrief} = await import('../memory/brief.js');
+		return printBrief(invocation, format);
+	}
+
 	const request = readPartRequest(invocation);
 	const reference = words.join(' ');
 	const [session, redact] = await Promise.all([findSession(invocation, reference, {acceptsPath: true}), loadRedact()]);

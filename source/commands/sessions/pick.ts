@@ -35,6 +35,11 @@ export async function run(invocation: Invocation): Promise<number> {
 			return openWindows(invocation, outcome.sessions, passedOn, outcome.layout);
 		}
 
+		case 'start': {
+			const {startSession} = await import('../memory/start-session.js');
+			return startSession(invocation, outcome.draft);
+		}
+
 		case 'jump': {
 			const {jumpToPane} = await import('../../fleet/tmux.js');
 			return jumpToPane(outcome.pane);

@@ -1,6 +1,6 @@
 // Faults in agent definitions that Claude Code passes over in silence.
 import {formatPath} from '../../basics/wording.js';
-import {effectiveTools} from '../../claude/memory/agent-definition.js';
+import {effectiveTools, hasShell, isUnableToSave} from '../../claude/memory/agent-definition.js';
 import type {KnownDefinition} from '../../memory/definitions.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
@@ -14,13 +14,19 @@ export function checkDefinitions({agents}: CheckContext): Finding[] {
 		const findings = definition.isUsed
 			? [ignoredMemory(definition), cannotSave(definition) ?? widenedTools(definition), unprompted(definition), losesNotes(definition)]
 			: [skipped(definition) ?? overridden(definition, definitions)];
-		return findings.flatMap(finding => finding ? [{...finding, path: definition.path, fix: definition.source === 'plugin' ? `This is for the plugin’s author. ${finding.fix}` : finding.fix}] : []);
+		const preface = definition.source === 'plugin' ? 'This is for the plugin’s author. ' : '';
+		return findings.flatMap(finding => finding ? [{...finding, path: definition.path, fix: preface + finding.fix}] : []);
 	});
 }
 
 function skipped({name, skipped}: KnownDefinition): DefinitionFinding {
 	return skipped && {
-		check: 'definition-skipped', severity: 'error', message: `Claude Code skips ${name} without a word: ${skipped.reason}. The agent cannot be used.`, fix: skipped.fix,
+		check: 'definition-skipped',
+		severity: skipped.isPlainDocument ? 'note' : 'error',
+		message: skipped.isPlainDocument
+			? `${name} has no front matter, so Claude Code does not load it as an agent. That is fine if it is only a document.`
+			: `Claude Code skips ${name} without a word: ${skipped.reason}. The agent cannot be used.`,
+		fix: skipped.fix,
 	};
 }
 
@@ -43,13 +49,15 @@ function ignoredMemory({name, ignoredMemory}: KnownDefinition): DefinitionFindin
 	};
 }
 
-function cannotSave({name, scope, disallowedTools}: KnownDefinition): DefinitionFinding {
+function cannotSave(definition: KnownDefinition): DefinitionFinding {
+	const {name, disallowedTools} = definition;
 	const denied = ['Write', 'Edit'].filter(tool => disallowedTools.includes(tool));
-	return scope && denied.includes('Write')
+	return isUnableToSave(definition)
 		? {
 			check: 'cannot-save',
 			severity: 'error',
-			message: `${name} cannot save ${denied.length === 2 ? 'anything' : 'a new note'}: \`disallowedTools\` takes away ${listSome(denied)}. It is still told to keep notes, and each attempt fails.`,
+			message: `${name} cannot save ${denied.length === 2 ? 'anything' : 'a new note'}: \`disallowedTools\` takes away ${listSome(denied)}. `
+				+ 'It is still told to keep notes, and each attempt fails.',
 			fix: `Remove ${listSome(denied)} from \`disallowedTools\`, or remove \`memory:\`.`,
 		}
 		: undefined;
@@ -57,10 +65,10 @@ function cannotSave({name, scope, disallowedTools}: KnownDefinition): Definition
 
 function widenedTools(definition: KnownDefinition): DefinitionFinding {
 	const added = effectiveTools(definition).added.filter(tool => tool !== 'Read');
-	return added.length > 0 && !definition.tools?.some(tool => /^(?:Write|Edit|MultiEdit)\b/.test(tool))
+	return added.length > 0 && !hasShell(definition) && !definition.tools?.some(tool => /^(?:Write|Edit|MultiEdit)\b/.test(tool))
 		? {
 			check: 'memory-adds-write',
-			severity: 'warning',
+			severity: 'note',
 			message: `${definition.name} looks read-only, but \`memory:\` adds ${listSome(added)} to its \`tools\`. That reaches beyond its notes: it can change any file that your permissions allow.`,
 			fix: 'If that is fine, list Write and Edit in `tools` to say so. If not, remove `memory:`, or add a PreToolUse hook that refuses writes outside the memory folder.',
 		}

@@ -1,10 +1,10 @@
 // Memory that is where its agent will not find it, or that has no agent to itself.
-import {statIfExists} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
 import {memoryFolderName} from '../../claude/memory/memory-folders.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
 import {memoryFiles, type Memory} from '../../memory/memory.js';
+import {shellWord} from '../../platform/shell.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 import {listSome} from '../wording.js';
@@ -31,10 +31,13 @@ function symlinked({agent, obstacle, directory}: Memory): Finding[] {
 
 function undeclared(agent: Agent, memory: Memory): Finding[] {
 	const {name, definition} = agent;
+	// With no `memory:` and no word of memory in its instructions, the agent has most likely been made to do without.
+	const isLeftOver = definition && !definition.scope && !definition.ignoredMemory && !definition.mentionsMemory;
 	return definition && isUndeclared(agent) && memoryFiles(memory).length > 0
 		? [{
 			check: 'memory-undeclared',
-			severity: 'error',
+			severity: isLeftOver ? 'note' : 'error',
+			cost: memory.memoryIndex?.cutOff.counted.lines,
 			path: memory.directory,
 			message: `These ${memory.scope} notes of ${name} are not loaded: ${formatPath(definition.path)} ${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
 			fix: `Write \`memory: ${memory.scope}\` there, or ${definition.scope ? `move the notes to its ${definition.scope} memory` : 'delete the folder'}.`,
@@ -66,18 +69,18 @@ function stranded(memory: Memory): Finding[] {
 			severity: 'error',
 			path: directory,
 			message: `This auto memory is not loaded: \`autoMemoryDirectory\` now points to ${formatPath(obstacle.to)}.`,
-			fix: 'Move the notes and their index lines there, or remove the setting.',
+			fix: 'Move the notes and their lines in MEMORY.md there, or remove the setting.',
 		}];
 	}
 
-	return project === undefined || statIfExists(project)
+	return project === undefined || obstacle?.kind !== 'project-gone'
 		? []
 		: [{
 			check: 'memory-stranded',
 			severity: 'note',
 			path: directory,
 			message: `This auto memory belongs to ${formatPath(project)}, which is not there. A project that is moved starts again with none.`,
-			fix: 'If the project moved, copy these notes into the auto memory of its new place.',
+			fix: `If the project moved, run \`ccmuster move ${shellWord(project)} NEW\`, which brings these notes and its sessions along.`,
 		}];
 }
 

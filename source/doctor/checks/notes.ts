@@ -6,7 +6,7 @@ import {characterLimit, lineLimit, nearlyFull} from '../../claude/memory/cut-off
 import {suggestReadFix, numberLines} from '../../claude/memory/markdown.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import {memoryFiles, type MemoryIndex, type Memory} from '../../memory/memory.js';
-import {describeNotes, resolveLinks} from '../../memory/notes.js';
+import {describeNotes, largeNoteCharacters, resolveLinks, type Note} from '../../memory/notes.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
 import {listSome, agentLabel} from '../wording.js';
@@ -14,7 +14,7 @@ import {listSome, agentLabel} from '../wording.js';
 export async function checkNotes({agents}: CheckContext): Promise<Finding[]> {
 	const findings: Finding[][] = [];
 	for (const agent of agents) {
-		for (const check of [unreadableFiles, sizeLimit, deadLinks, unlistedNotes]) {
+		for (const check of [unreadableFiles, sizeLimit, deadLinks, unlistedNotes, largeNotes]) {
 			findings.push(agent.memory ? check(agent.memory, agentLabel(agent)) : []);
 			// The picker's searches share this thread, and get a turn.
 			await setImmediate();
@@ -46,17 +46,25 @@ function sizeLimit(memory: Memory, label: string): Finding[] {
 	const {counted, isTruncated, lastInjectedLine, cutAtColumn, usage} = memoryIndex.cutOff;
 	const firstLost = cutAtColumn === undefined ? lastInjectedLine + 1 : lastInjectedLine;
 	const isByLines = counted.lines / lineLimit >= counted.characters / characterLimit;
-	const size = isByLines ? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}` : `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
+	const size = isByLines
+		? `${plural(counted.lines, 'line')}, and the limit is ${lineLimit}`
+		: `${plural(counted.characters, 'character')}, and the limit is ${formatCount(characterLimit)}`;
 	const fix = `Keep one short line per entry in ${memoryIndexName}: move detail into topic notes, and remove what is stale.`;
 	return [isTruncated
 		? {
-			check: 'index-cut-off', severity: 'error', path: memoryIndex.path, line: firstLost, message: `${label} ${describeLostLines(memory, memoryIndex)} The index has ${size}.`, fix,
+			check: 'index-cut-off',
+			severity: 'error',
+			path: memoryIndex.path,
+			line: firstLost,
+			message: `${label} ${describeLostLines(memory, memoryIndex)} The file has ${size}.`,
+			fix,
+			cost: memoryIndex.cutOff.lines - firstLost + 1,
 		}
 		: {
 			check: 'index-nearly-full',
 			severity: 'warning',
 			path: memoryIndex.path,
-			message: `The index of ${label} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`,
+			message: `The MEMORY.md of ${label} is ${Math.floor(usage * 100)}% full: it has ${size}. What is added past the limit will not be loaded.`,
 			fix,
 		}];
 }
@@ -71,7 +79,8 @@ function describeLostLines(memory: Memory, memoryIndex: MemoryIndex): string {
 		return `“${entry.length > 60 ? `${entry.slice(0, 59).replace(/\p{Surrogate}$/u, '')}…` : entry}”`;
 	});
 	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${plural(lost.length, 'line')}`].filter(Boolean);
-	return `never sees ${parts.join(' and ')} of its index${lost.length > 0 ? `, from line ${lost[0]!.number} on: ${listSome(entries, 5)}` : ''}.`;
+	const examples = lost.length > 0 ? `, from line ${lost[0]!.number} on: ${listSome(entries, 5)}` : '';
+	return `never sees ${parts.join(' and ')} of its MEMORY.md${examples}.`;
 }
 
 // A [[slug]] may dangle on purpose, to mark a note worth writing.
@@ -79,7 +88,9 @@ function deadLinks(memory: Memory, label: string): Finding[] {
 	const files = memoryFiles(memory);
 	return files.flatMap(file => {
 		// A note may cite the project's own files, relative to somewhere else.
-		const dead = resolveLinks(memory, file).filter(link => link.path?.endsWith('.md') && link.target === undefined && (file === memory.memoryIndex || path.dirname(link.path) === memory.directory));
+		const dead = resolveLinks(memory, file)
+			.filter(link => link.path?.endsWith('.md') && link.target === undefined)
+			.filter(link => file === memory.memoryIndex || path.dirname(link.path!) === memory.directory);
 		const names = [...new Set(dead.map(link => path.relative(memory.directory, link.path!)))];
 		return names.length === 0
 			? []
@@ -88,7 +99,8 @@ function deadLinks(memory: Memory, label: string): Finding[] {
 				severity: 'warning',
 				path: file.path,
 				line: dead[0]!.line,
-				message: `${file === memory.memoryIndex ? 'The index' : 'A note'} of ${label} links to ${listSome(names, 10)}, which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
+				message: `${file === memory.memoryIndex ? 'The MEMORY.md' : 'A note'} of ${label} links to ${listSome(names, 10)}, `
+					+ `which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
 				fix: `Put the note back, or remove the link on line ${listSome([...new Set(dead.map(link => String(link.line)))], 10)}.`,
 			}];
 	});
@@ -106,15 +118,30 @@ function unlistedNotes(memory: Memory, label: string): Finding[] {
 				check: 'index-misnamed',
 				severity: 'error',
 				path: note.path,
-				message: `${label} has no index: this file system tells ${name} from ${memoryIndexName}, and only the latter is loaded.`,
+				message: `${label} is given none of its memory: this file system tells ${name} from ${memoryIndexName}, and only the latter is loaded.`,
 				fix: `Rename it to ${memoryIndexName}.`,
 			}
 			: {
 				check: 'note-unlisted',
-				severity: 'warning',
+				severity: isRetired(note) ? 'note' : 'warning',
 				path: note.path,
-				message: `The index of ${label} does not mention ${name}, so the agent is never told that this note exists.`,
+				message: `${name} is not mentioned in the MEMORY.md of ${label}, so the agent is never told that this note exists.`,
 				fix: `Add \`- [${note.title}](${name.replaceAll(' ', '%20')})\` to ${memoryIndexName}, or delete the note.`,
 			};
 	});
+}
+
+/** An agent that splits or replaces a note often leaves a stub, such as “DEPRECATED: see other.md”, and takes it out of MEMORY.md on purpose. */
+function isRetired({title, description = '', characters}: Note): boolean {
+	return characters < 1000 && /\b(?:deprecated|obsolete|superseded|archived|retired|(?:moved|merged) (?:in)?to|split (?:on|into))\b/i.test(`${title} ${description}`);
+}
+
+function largeNotes(memory: Memory, label: string): Finding[] {
+	return memory.notes.filter(({text}) => text.length >= largeNoteCharacters).map(({path: file, text}) => ({
+		check: 'note-large',
+		severity: 'note',
+		path: file,
+		message: `${path.basename(file)} of ${label} has ${plural(text.length, 'character')}. Opening it fills much of the agent’s context, or gives it only a part.`,
+		fix: 'Split it by topic, and remove what is only a log of past work.',
+	}));
 }

@@ -9,7 +9,7 @@ export function checkSkipped({catalog}: CheckContext): Finding[] {
 		check: 'transcript-skipped',
 		severity: 'warning',
 		path,
-		message: `The index skipped some or all of this: ${reason}. Search cannot find what was skipped.`,
+		message: `The search index skipped some or all of this: ${reason}. Search cannot find what was skipped.`,
 		fix: 'If it matters, make it readable or restore it from a backup. It is read again once it changes.',
 	}));
 	const [first, ...others] = skipped.filter(skip => !skip.isLoss);
@@ -18,7 +18,7 @@ export function checkSkipped({catalog}: CheckContext): Finding[] {
 			check: 'records-passed-over',
 			severity: 'note',
 			path: first.path,
-			message: `The index passed over ${first.reason} here${others.length > 0 ? `, and the like in ${plural(others.length, 'other file')}` : ''}. The rest is searchable.`,
+			message: `The search index passed over ${first.reason} here${others.length > 0 ? `, and the like in ${plural(others.length, 'other file')}` : ''}. The rest is searchable.`,
 			fix: 'Nothing to do: a line is read once it is finished, and a newer ccmuster may know more types of record.',
 		}]
 		: losses;

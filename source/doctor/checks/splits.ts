@@ -24,7 +24,7 @@ export function checkSplits({agents}: CheckContext): Finding[] {
 			severity: 'warning',
 			path: stray.directory,
 			message: `The memory of ${stray.agent} is split. Started in ${formatPath(stray.cwds[0]!)}, it gets this folder and sees nothing of ${formatPath(home.directory)}, and the other way round.`,
-			fix: `Move any notes and index lines there and delete this folder. Then start Claude Code in ${formatPath(home.cwds[0]!)}, or use \`memory: user\`.`,
+			fix: `Move any notes and their lines in MEMORY.md there and delete this folder. Then start Claude Code in ${formatPath(home.cwds[0]!)}, or use \`memory: user\`.`,
 		}));
 	});
 }

@@ -35,7 +35,7 @@ function staleMemoryFinding({name, run, memoryIndex, isMemoryStale}: RunKnowledg
 		check: 'index-stale',
 		severity: 'warning',
 		path: memoryIndex.path,
-		message: `The open session “${run.title}” is working from an old index of ${name}, `
+		message: `The open session “${run.title}” is working from an old MEMORY.md of ${name}, `
 			+ `which has since gained ${plural(added.length, 'line')} and lost ${removed.length}. Resuming it does not load the new one.`,
 		fix: `Run \`/compact\` in that session. \`ccmuster memory '${name.replaceAll('\'', '')}' --at ${run.sessionId}\` shows the difference.`,
 	}];

@@ -158,7 +158,7 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 }
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
-function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
+export function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
 	const environment: Launch['environment'] = Object.fromEntries(childSessionVariables.map(name => [name, undefined]));
 	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
 		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;

@@ -1,9 +1,11 @@
 // The rows of `--json`. Scripts depend on these names.
+import type {Finding} from '../../doctor/finding.js';
 import type {Agent} from '../../memory/agents.js';
 import type {AgentDetail} from '../../memory/detail.js';
 import type {GivenFile, RunKnowledge} from '../../memory/run-knowledge.js';
 import type {MemoryChange} from '../../memory/learned.js';
 import {agentRow} from '../../memory/row.js';
+import {type DeletedFile, type StaleLine} from '../../memory/stale-line.js';
 import type {MemoryMatch} from '../../search/memory-text.js';
 import type {MemoryResult} from '../../search/memory.js';
 import {isoTime} from '../text/format.js';
@@ -16,6 +18,7 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 		scope,
 		project: place.project,
 		directory: memory?.directory,
+		copyOf: memory?.copyOf,
 		definition: definition?.path,
 		definitionSource: definition?.source,
 		definitionLoaded: definition?.isUsed,
@@ -29,10 +32,11 @@ export function agentJson(agent: Agent, notes: AgentDetail['notes']) {
 	};
 }
 
-export function agentDetailJson(agent: Agent, {notes, memoryIndex, tools, layers, runs}: AgentDetail) {
+export function agentDetailJson(agent: Agent, {notes, memoryIndex, tools, layers, runs, staleLines}: AgentDetail) {
 	return {
 		...agentJson(agent, notes),
 		index: memoryIndex && {path: memoryIndex.path, text: memoryIndex.text, writtenBy: memoryIndex.writers?.map(writer => writer.sessionId)},
+		staleLines: staleLines.map(({path, line, deletedFiles}) => ({path, line, deletedFiles: deletedFilesJson(deletedFiles)})),
 		tools: tools && {listed: tools.listed, addedByMemory: tools.added, denied: tools.denied},
 		layers: layers.map(({path, source, lines, characters, onlyFor, problem}) => ({
 			path, source, lines, characters, onlyFor, problem,
@@ -70,10 +74,20 @@ export function changeJson(change: MemoryChange) {
 	};
 }
 
-export function matchJson({path, line, snippet, injected, isPastCutOff}: MemoryMatch) {
+export function matchJson({path, line, snippet, injected, isPastCutOff, deletedFiles}: MemoryMatch & Partial<StaleLine>) {
 	return {
-		path, line, snippet: snippet.text, injected, pastCutOff: isPastCutOff,
+		path, line, snippet: snippet.text, injected, pastCutOff: isPastCutOff, ...deletedFiles && {deletedFiles: deletedFilesJson(deletedFiles)},
 	};
+}
+
+export function findingJson({check, severity, path, line, message, fix, details}: Finding) {
+	return {
+		check, severity, path, line, message, fix, ...details && {details},
+	};
+}
+
+function deletedFilesJson(files: DeletedFile[]) {
+	return files.map(({name, at, renamedTo}) => ({name, time: isoTime(at), renamedTo}));
 }
 
 /** A row of `search`: one a memory, at its best line. */

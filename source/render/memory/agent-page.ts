@@ -4,6 +4,7 @@ import type {AgentTools} from '../../claude/memory/agent-definition.js';
 import type {InstructionLayer} from '../../claude/memory/instructions.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {AgentDetail} from '../../memory/detail.js';
+import {placeLabel} from '../../memory/row.js';
 import {lastWriter, type NoteWriter} from '../../memory/writers.js';
 import {
 	formatCompact, formatPath, plural, shortId,
@@ -12,9 +13,10 @@ import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text/line.js';
-import {age, gauge, placeLabel} from './agent-row.js';
+import {age, deletedFileLines, gauge} from './agent-row.js';
+import {differenceRows, totals} from './difference.js';
 import {
-	budgetLine, useLine, whyUnknown, writerLine,
+	budgetLine, sizeLine, useLine, whyUnknown, writerLine,
 } from './file-page.js';
 import {textRows} from './file-text.js';
 import {
@@ -28,23 +30,47 @@ type AgentPageOptions = PageOptions & {
 
 const margin = line('  ');
 const writersShown = 3;
+const foldedLines = 6;
 
 export function agentPageRows(detail: AgentDetail, options: AgentPageOptions): PageRow[] {
-	const sections = [titleRows, definitionRows, memoryIndexRows, noteRows, unknownWriterRows, layerRows, runRows].map(section => section(detail, options));
-	return joinSections(sections);
+	const sections = [titleRows, differenceSection, definitionRows, memoryIndexRows, staleRows, noteRows, unknownWriterRows, layerRows, runRows];
+	return joinSections(sections.map(section => section(detail, options)));
 }
 
-function titleRows({row, directory}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
-	const scope = row.scope === undefined ? span('no memory', styles.faint) : span(`${row.scope} memory`, styles.accent);
-	const kind = dotted(scope, span(placeLabel(row), styles.faint));
+function titleRows({row, directory, worktrees}: AgentDetail, {width}: AgentPageOptions): PageRow[] {
+	const scope = row.scope === undefined ? span('no memory', styles.faint) : span(`${row.scope} memory`);
+	const kind = dotted(scope, span(placeLabel(row), styles.place));
 	const name = line(span(row.name, styles.selected));
-	const fits = lineWidth(name) + lineWidth(kind) + 14 <= width;
+	const names = worktrees.map(worktree => path.basename(worktree)).join(', ');
+	const fits = lineWidth(name) + lineWidth(kind) + 19 <= width;
 	return [
 		{line: spread(line(name, fits && line('  ', kind)), gauge(row.usage), width)},
 		...fits ? [] : [{line: truncate(kind, width)}],
 		...directory === undefined ? [] : [{line: pathSpan(directory, width, styles.faint)}],
+		...worktrees.length === 0 ? [] : paragraph([], line(span(`The same in ${plural(worktrees.length, 'worktree')}: ${names}`, styles.faint)), width),
 		...row.status?.isFault ? paragraph(line(span('✗ ', styles.bad)), prose(row.status.text, styles.bad), width) : [],
 	];
+}
+
+function differenceSection({differences}: AgentDetail, options: AgentPageOptions): PageRow[] {
+	const {width, isWhole} = options;
+	const rows = differences.flatMap(({path: file, name, difference}) => [
+		{line: spread(line(margin, span(name, styles.accent)), totals(difference), width), target: fileTarget(file)},
+		...differenceRows(difference, options, isWhole ? undefined : foldedLines),
+	]);
+	return rows.length === 0 ? [] : [{line: heading('Differs from the main checkout', [], width)}, ...rows];
+}
+
+/** The lines that name deleted files. A MEMORY.md that is shown whole has its own marked in place. */
+function staleRows({staleLines, memoryIndex}: AgentDetail, {width, isWhole}: AgentPageOptions): PageRow[] {
+	const unseen = isWhole ? staleLines.filter(stale => stale.path !== memoryIndex?.path) : staleLines;
+	const shown = isWhole ? unseen : unseen.slice(0, foldedLines);
+	const rows = shown.flatMap(({path: file, line: number, deletedFiles}) => [
+		{line: truncate(line(margin, span(`${path.basename(file)}:${number}`, styles.accent)), width), target: fileTarget(file, number)},
+		...deletedFileLines(deletedFiles, 4, width).map(row => ({line: row})),
+	]);
+	const rest = shown.length < unseen.length ? remark(`and ${unseen.length - shown.length} more, which are marked in the notes`, width) : [];
+	return rows.length === 0 ? [] : [{line: heading('Out of date', line(span(plural(unseen.length, 'line'), styles.faint)), width)}, ...rows, ...rest];
 }
 
 function definitionRows({row, definition, tools}: AgentDetail, {width, highlighter}: AgentPageOptions): PageRow[] {
@@ -99,7 +125,7 @@ function memoryIndexRows({row, memoryIndex, directory, notes, problem}: AgentDet
 
 function noteRows({notes}: AgentDetail, {width, now, highlighter}: AgentPageOptions): PageRow[] {
 	const rows = notes.flatMap((note): PageRow[] => {
-		const flag = note.problem ?? {listed: undefined, unlisted: 'not in the index', 'past-cut-off': 'past the cut-off'}[note.listing];
+		const flag = note.problem ?? {listed: undefined, unlisted: `not in ${memoryIndexName}`, 'past-cut-off': 'past the cut-off'}[note.listing];
 		const fileName = width >= 70 && span(`  ${path.basename(note.path)}`, styles.faint);
 		const title = line(margin, highlight(line(span(note.title, styles.strong)), highlighter), fileName);
 		const facts = line(flag !== undefined && truncate(line(span(flag, styles.warning)), Math.floor(width / 2)), age(note.modifiedAt, now));
@@ -107,7 +133,7 @@ function noteRows({notes}: AgentDetail, {width, now, highlighter}: AgentPageOpti
 			{line: spread(title, facts, width), target: fileTarget(note.path), write: transcriptTarget(lastWriter(note.writers)?.location)},
 			...note.description === undefined ? [] : [{line: truncate(line('    ', highlight(line(note.description), highlighter)), width)}],
 			...writerRows(note.writers, line('    '), width),
-			{line: truncate(line('    ', useLine(note, now)), width), target: transcriptTarget(note.lastRead)},
+			{line: truncate(line('    ', dotted(useLine(note, now), sizeLine(note.characters))), width), target: transcriptTarget(note.lastRead)},
 		];
 	});
 	const unread = notes.filter(note => note.reads === 0).length;

@@ -1,18 +1,18 @@
 // The list of agents as columns, for `agents` without words.
-import type {AgentRow} from '../../memory/row.js';
-import {formatAge, formatCount} from '../text/format.js';
+import {placeLabel, type AgentRow} from '../../memory/row.js';
+import {formatAge, formatCount, plural} from '../text/format.js';
 import {
 	fit, lineWidth, spread, truncate,
 } from '../text/layout.js';
 import {
 	line, restyle, span, styles, type Line,
 } from '../text/line.js';
-import {agentRowLines, gauge, placeLabel} from './agent-row.js';
+import {agentRowLines, gauge} from './agent-row.js';
 import type {PageOptions} from './page.js';
 
-const titles = ['agent', 'project', 'scope', 'notes', 'runs', 'index', 'changed'];
-const firstNumber = titles.indexOf('notes');
-const narrowest = {table: 70, remark: 24};
+const titles = ['AGENT', 'PROJECT', 'SCOPE', 'NOTES', 'RUNS', 'MEMORY.md', 'CHANGED'];
+const firstNumber = titles.indexOf('NOTES');
+const narrowest = {table: 75, remark: 24};
 
 /** Where the terminal is too narrow for columns, the picker's two-line rows are used instead. */
 export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] {
@@ -21,7 +21,7 @@ export function agentTableLines(rows: AgentRow[], options: PageOptions): Line[] 
 		return rows.flatMap(row => agentRowLines(row, options));
 	}
 
-	const table = [titles.map(title => restyle(line(title.toUpperCase()), styles.faint)), ...rows.map(row => cells(row, now))];
+	const table = [titles.map(title => restyle(line(title), styles.faint)), ...rows.map(row => cells(row, now))];
 	const widths = titles.map((_, column) => Math.max(...table.map(cells => lineWidth(cells[column]!))));
 	const total = () => widths.reduce((sum, columns) => sum + columns + 2, -2);
 	// The wider of the agent and project columns gives way.
@@ -38,7 +38,7 @@ function cells({name, scope, notes, runs = 0, usage, changedAt, ...row}: AgentRo
 	const none = span('–', styles.faint);
 	return [
 		line(span(name, styles.strong)),
-		line(span(placeLabel({...row, name, scope}), row.project === undefined ? styles.faint : styles.accent)),
+		line(span(placeLabel({...row, name, scope}), row.project === undefined ? styles.faint : styles.place)),
 		line(scope ?? none),
 		line(notes === undefined ? none : formatCount(notes)),
 		line(formatCount(runs)),
@@ -48,9 +48,10 @@ function cells({name, scope, notes, runs = 0, usage, changedAt, ...row}: AgentRo
 }
 
 /** A status is never dropped: where it does not fit beside its row, it goes below. */
-function withRemark(columns: Line, {status, description}: AgentRow, width: number): Line[] {
+function withRemark(columns: Line, {status, description, worktrees}: AgentRow, width: number): Line[] {
 	const room = width - lineWidth(columns) - 2;
-	const remark = line(span(status?.text ?? description ?? '', status?.isFault ? styles.bad : styles.faint));
+	const copies = worktrees === undefined ? undefined : `same in ${plural(worktrees, 'worktree')}`;
+	const remark = line(span(status?.text ?? copies ?? description ?? '', status?.isFault ? styles.bad : styles.faint));
 	if (status && lineWidth(remark) > room) {
 		return [columns, truncate(line(span('  └ ', styles.faint), remark), width)];
 	}

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import {characterLimit, lineLimit, type CutOff} from '../../claude/memory/cut-off.js';
+import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {FilePage} from '../../memory/detail.js';
+import {largeNoteCharacters} from '../../memory/notes.js';
 import type {NoteUse, NoteWriter} from '../../memory/writers.js';
 import {
-	formatAgo, formatCount, plural, shortId,
+	formatAgo, formatCompact, formatCount, plural, shortId,
 } from '../text/format.js';
 import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
@@ -12,7 +14,7 @@ import {
 import {gauge} from './agent-row.js';
 import {textRows} from './file-text.js';
 import {
-	gap, heading, paragraph, pathSpan, transcriptTarget, type PageOptions, type PageRow,
+	fileTarget, gap, heading, paragraph, pathSpan, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
 export const whyUnknown = 'no transcript here shows the write. It may have been made by hand or with a shell command, have come through git, or be from a session since deleted.';
@@ -22,13 +24,15 @@ export function filePageRows(page: FilePage, options: PageOptions): PageRow[] {
 	const {width, now} = options;
 	const {cutOff, writers, use, problem, modifiedAt} = page;
 	const changed = line(modifiedAt !== undefined && width >= 50 && span(`changed ${formatAgo(modifiedAt, now)}`, styles.faint));
+	const size = cutOff ? budgetLine(cutOff, width - 10) : sizeLine(page.text.length);
 	return [
 		{line: spread(line(span(path.basename(page.path), styles.selected)), cutOff && problem === undefined ? gauge(cutOff.usage) : changed, width)},
 		{line: pathSpan(path.dirname(page.path), width, styles.faint)},
 		...use ? [{line: truncate(useLine(use, now), width), target: transcriptTarget(use.lastRead)}] : [],
 		gap,
 		...writers ? [{line: heading('Written by', [], width)}, ...writerRows(writers, options), gap] : [],
-		{line: heading('Text', cutOff && problem === undefined ? budgetLine(cutOff, width - 10) : [], width)},
+		...indexLineRows(page, width),
+		{line: heading('Text', problem === undefined ? size : [], width)},
 		...problem === undefined ? textRows(page, options) : paragraph(line('  '), line(span(`It cannot be read: ${problem}.`, styles.bad)), width),
 	];
 }
@@ -48,6 +52,18 @@ export function writerLine({sessionId, title, location}: NoteWriter, style?: Sty
 export function useLine({reads, lastReadAt}: NoteUse, now: number): Line {
 	const when = lastReadAt === undefined ? '' : `${reads === 1 ? ',' : ', last'} ${formatAgo(lastReadAt, now)}`;
 	return line(span(reads === 0 ? 'never read' : `read ${reads === 1 ? 'once' : plural(reads, 'time')}${when}`, styles.faint));
+}
+
+export function sizeLine(characters: number): Line {
+	return line(span(`${formatCompact(characters)} characters`, characters >= largeNoteCharacters ? styles.warning : styles.faint));
+}
+
+function indexLineRows({indexLines = []}: FilePage, width: number): PageRow[] {
+	const rows = indexLines.flatMap(({path, number, text}) => {
+		const label = line(span(`${String(number).padStart(3)}  `, styles.faint));
+		return paragraph(label, truncate(line(text), width * 3), width, fileTarget(path, number));
+	});
+	return rows.length === 0 ? [] : [{line: heading(`Its line in ${memoryIndexName}`, [], width)}, ...rows, gap];
 }
 
 function writerRows(writers: NoteWriter[], {width, now}: PageOptions): PageRow[] {

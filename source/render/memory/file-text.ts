@@ -6,6 +6,7 @@ import {splitFrontMatter} from '../../claude/memory/front-matter.js';
 import {numberLines, type NumberedLine} from '../../claude/memory/markdown.js';
 import type {FilePage} from '../../memory/detail.js';
 import type {ResolvedLink} from '../../memory/notes.js';
+import type {DeletedFile} from '../../memory/stale-line.js';
 import {formatCount, plural} from '../text/format.js';
 import {
 	blank, lineWidth, truncate, wrap,
@@ -13,11 +14,21 @@ import {
 import {
 	highlight, line, restyle, span, styles, type Line,
 } from '../text/line.js';
+import {deletedFileLines} from './agent-row.js';
 import {fileTarget, type PageOptions, type PageRow} from './page.js';
 
 type TextLine = NumberedLine & {isLost: boolean};
 
-type TextLayout = PageOptions & {page: FilePage; gutter: number; links: Map<number, ResolvedLink[]>; faint: Set<number>; isBrief: boolean};
+type TextLayout = PageOptions & {
+	page: FilePage;
+	isBrief: boolean;
+	/** The width of the line numbers. */
+	gutter: number;
+	/** These three go by line number. */
+	links: Map<number, ResolvedLink[]>;
+	stale: Map<number, DeletedFile[]>;
+	faint: Set<number>;
+};
 
 // What a file holds beyond these limits is left for an editor to show.
 const shownLineLimit = 5000;
@@ -31,9 +42,10 @@ export function textRows(page: FilePage, options: PageOptions, isBrief = false):
 		getOrAdd(links, link.line, () => []).push(link);
 	}
 
+	const stale = new Map(page.staleLines?.map(({line, deletedFiles}) => [line, deletedFiles]));
 	const frontMatter = page.cutOff ? [] : lines.slice(0, splitFrontMatter(page.text).bodyLine - 1).map(row => row.number);
 	const layout = {
-		...options, page, links, isBrief, gutter: Math.max(3, String(lines.length).length), faint: new Set(page.cutOff?.removedLines ?? frontMatter),
+		...options, page, links, stale, isBrief, gutter: Math.max(3, String(lines.length).length), faint: new Set(page.cutOff?.removedLines ?? frontMatter),
 	};
 	const [seen, lost] = splitAtCutOff(lines, page.cutOff);
 	if (!page.cutOff?.isTruncated) {
@@ -73,7 +85,7 @@ function foldedRows(lines: TextLine[], head: number, tail: number, layout: TextL
 	];
 }
 
-function lineRows({number, text, isLost}: TextLine, {width, gutter, links, faint, highlighter, isBrief}: TextLayout): PageRow[] {
+function lineRows({number, text, isLost}: TextLine, {width, gutter, links, stale, faint, highlighter, isBrief}: TextLayout): PageRow[] {
 	const own = links.get(number) ?? [];
 	const [first, ...others] = own.filter(link => link.target !== undefined).slice(0, 20);
 	const room = width - gutter - 2;
@@ -91,6 +103,7 @@ function lineRows({number, text, isLost}: TextLine, {width, gutter, links, faint
 			textStart: gutter + 2,
 			target: index === 0 && first ? fileTarget(first.target!) : undefined,
 		})),
+		...deletedFileLines(stale.get(number) ?? [], gutter + 2, width).map(row => ({line: row, sourceLine: number})),
 		// A row leads to one place, so each further link gets a row.
 		...others.map(link => ({
 			line: truncate(line(blank(gutter + 2), span(`→ ${path.basename(link.target!)}`, styles.accent)), width),

@@ -12,7 +12,7 @@ import {
 	emptySection, fileTarget, heading, joinSections, paragraph, pathSpan, prose, remark, transcriptTarget, type PageOptions, type PageRow,
 } from './page.js';
 
-const staleWarning = 'This session is working from an old index. A session started with `--agent` keeps the one that it began with, '
+const staleWarning = 'This session is working from an old MEMORY.md. A session started with `--agent` keeps the one that it began with, '
 	+ 'even when it is resumed. Run `/compact` in it to load today’s.';
 
 const notRecorded = 'This transcript does not record what the run was given, as those of older releases of Claude Code do not. '
@@ -48,7 +48,7 @@ function givenMemoryRows({given, memoryIndex, isMemoryRecorded}: RunKnowledge, o
 	const {width} = options;
 	const title = `${memoryIndexName} as given`;
 	if (!given?.index) {
-		const absence = isMemoryRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds the index.';
+		const absence = isMemoryRecorded ? 'It was given no memory of its own.' : 'The transcript does not record its system prompt, which holds MEMORY.md.';
 		return emptySection(title, given?.index === '' ? 'It was empty.' : absence, width);
 	}
 

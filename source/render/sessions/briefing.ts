@@ -4,12 +4,12 @@ import type {Task} from '../../claude/state/tasks.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {resumeProblems} from '../conversation/resume-problems.js';
 import {formatCompact, formatDuration, plural, shortId} from '../text/format.js';
-import {replayLines} from './launch.js';
 import {indent, truncate, wrap} from '../text/layout.js';
-import {failureWords, pendingText} from './status-words.js';
 import {
 	dotted, line, span, styles, type Line, type Style,
 } from '../text/line.js';
+import {replayLines} from './launch.js';
+import {failureWords, pendingText} from './status-words.js';
 
 /** One labelled line. A warning is never cut short. `position` is set on an item of a list, such as a task. */
 type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; position?: {index: number; count: number}};
@@ -18,10 +18,28 @@ const labelWidth = 10;
 const listedItems = 5;
 const linesPerEntry = 3;
 
+// Below this, sending the context again costs too little to mention.
+const largeContextTokens = 100_000;
+
 /** When the briefing does not fit, the labels at the end of this list are left out first. */
 const labelsByPriority = [
-	'Waiting', 'Directory', 'Rejected', 'Damaged', 'Schedule', 'Failed',
-	'Pending', 'Running', 'Memory', 'Recap', 'Team', 'Tasks', 'Unread', 'Denied', 'Shells', 'Context', 'Resume',
+	'Waiting',
+	'Directory',
+	'Rejected',
+	'Damaged',
+	'Schedule',
+	'Failed',
+	'Pending',
+	'Running',
+	'Memory',
+	'Recap',
+	'Team',
+	'Tasks',
+	'Unread',
+	'Denied',
+	'Shells',
+	'Context',
+	'Resume',
 ];
 
 /**
@@ -149,12 +167,13 @@ function backgroundEntries({process, state, backgroundShells = [], schedules = [
 }
 
 function memoryEntries({hasStaleMemory, agent}: FleetSession): Entry[] {
-	const text = line(`works from an old index of ${agent}’s memory. Run /compact in it to load today’s`);
+	const text = line(`works from an old MEMORY.md of ${agent}. Run /compact in it to load today’s`);
 	return hasStaleMemory ? [{label: 'Memory', text, isWarning: true}] : [];
 }
 
-function contextEntries({contextTokens, process}: FleetSession): Entry[] {
-	return contextTokens ? [{label: 'Context', text: line(`${formatCompact(contextTokens)} tokens${process ? '' : ' to reload'}`)}] : [];
+function contextEntries({contextTokens = 0, process, state}: FleetSession): Entry[] {
+	const isWorthSaying = contextTokens >= largeContextTokens && !process && state !== 'expired';
+	return isWorthSaying ? [{label: 'Context', text: line(`resuming sends ${formatCompact(contextTokens)} tokens again; a handoff starts small`)}] : [];
 }
 
 function resumePlanEntries({id, resumePlan}: FleetSession): Entry[] {

@@ -48,8 +48,8 @@ export const rowKeys = afterResults([
 	{
 		action: 'briefing',
 		keys: ['ctrl+space', 'alt+i'],
-		description: 'Show its status, tasks and messages in full',
-		menu: {letter: 'i', label: 'Show the briefing'},
+		description: 'Show where it stands, in a page',
+		menu: {letter: 'i', label: 'Show where it stands'},
 		when: ({state}) => selectedSession(state) !== undefined,
 		run: async ({app, state}) => app.open({view: 'page', subject: {kind: 'briefing', session: selectedSession(state)!}}),
 	},

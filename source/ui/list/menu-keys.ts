@@ -1,11 +1,15 @@
 // The key that opens the row's menu, and the actions that features add to it.
 import {UserError} from '../../basics/errors.js';
+import {fixKey, fixTargetOfRow} from '../actions/fix.js';
+import {handoffKey} from '../actions/handoff.js';
 import type {Binding, Screen} from '../app.js';
 import {menuEntries} from '../menu.js';
-import {selectedRow, type ListState} from './state.js';
+import {selectedRow, selectedSession, type ListState} from './state.js';
 
 /** In the order of the menu, after the list's own. `rowAction` makes one. */
 export const featureKeys: Array<Binding<ListState>> = [
+	{...handoffKey(['alt+h'], selectedSession), menu: {letter: 'n', label: 'Hand off to a new session…'}},
+	{...fixKey([], state => fixTargetOfRow(selectedRow(state))), menu: {letter: 'F', label: 'Have Claude fix it…'}},
 ];
 
 export const menuKey: Binding<ListState> = {

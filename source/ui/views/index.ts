@@ -2,6 +2,7 @@ import type {Host} from '../app.js';
 import {changes} from './changes.js';
 import {checklist} from './checklist.js';
 import {choice} from './choice.js';
+import {draft} from './draft.js';
 import {find} from './find.js';
 import {help} from './help.js';
 import {list} from './list.js';
@@ -18,6 +19,7 @@ export const views: Host['views'] = {
 	changes,
 	outline,
 	page,
+	draft,
 	checklist,
 	help,
 	menu,

@@ -1,15 +1,19 @@
-// An agent, one of its files or changes, what a run knew, a problem that the doctor found, a briefing, or the prompts of an expired session.
+// An agent, one of its files or changes, what a run knew, a problem that the doctor found, where a session stands, or the prompts of an expired session.
 import {UserError} from '../../basics/errors.js';
+import {isInside} from '../../basics/paths.js';
 import type {Detail, DetailRequest} from '../../engine/protocol.js';
-import {briefingLines} from '../../render/sessions/briefing.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {briefRows} from '../../render/sessions/brief.js';
 import {expiredLines} from '../../render/conversation/expired.js';
 import {findingPageRows} from '../../render/memory/findings.js';
 import {agentPageRows} from '../../render/memory/agent-page.js';
 import {changePageRows} from '../../render/memory/change.js';
 import {filePageRows} from '../../render/memory/file-page.js';
-import {remark, type PageRow, type Target} from '../../render/memory/page.js';
+import type {PageRow, Target} from '../../render/memory/page.js';
 import {runPageRows} from '../../render/memory/run-page.js';
 import {edit} from '../actions/editor.js';
+import {fixKey, type FixTarget} from '../actions/fix.js';
+import {handoffKey} from '../actions/handoff.js';
 import {knewKey, openTurn} from '../actions/memory.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {App, Binding, Screen, ScreenProps, View} from '../app.js';
@@ -20,7 +24,7 @@ import {useStore} from '../hooks/use-store.js';
 import {Page} from '../reader/page.js';
 import type {FindQuery} from '../reader/pane.js';
 
-type Subject = DetailRequest | Extract<Detail, {kind: 'finding' | 'change' | 'briefing'}>;
+type Subject = DetailRequest | Extract<Detail, {kind: 'finding' | 'change'}> | {kind: 'briefing'; session: FleetSession};
 
 type Request = {subject: Subject; startLine?: number; sought?: FindQuery};
 
@@ -45,7 +49,7 @@ const pageKeys: Array<Binding<State>> = [
 	{
 		action: 'read',
 		keys: ['ctrl+o', 'o'],
-		description: 'Read the turn in which the note was written',
+		description: 'Read the turn in which it was written',
 		hint: ({state}) => state.detail.kind !== 'knew' && !state.shown.selected?.run && findWriteTarget(state) && 'read the turn',
 		async run(screen) {
 			if (!findWriteTarget(screen.state)) {
@@ -63,6 +67,8 @@ const pageKeys: Array<Binding<State>> = [
 		hint: ({state}) => fileToEdit(state) && 'edit',
 		run: async ({app, state}) => edit(app, fileToEdit(state)),
 	},
+	fixKey(['x'], findFixTarget),
+	{...handoffKey<State>(['H'], ({detail}) => 'session' in detail ? detail.session : undefined), hint: 'hand off'},
 	{
 		action: 'parent',
 		keys: ['-'],
@@ -109,7 +115,8 @@ function Heading({screen}: ScreenProps<State>) {
 
 async function loadDetail({host}: App, subject: Subject): Promise<Detail> {
 	if (subject.kind === 'briefing') {
-		return {...subject, session: await host.ask('withResumeDetails', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn)};
+		const session = await host.ask('withResumeDetails', await host.ask('session', subject.session.id) ?? subject.session, host.passedOn);
+		return {kind: 'briefing', ...await host.ask('brief', session)};
 	}
 
 	return subject.kind === 'finding' || subject.kind === 'change' ? subject : host.ask('detail', subject);
@@ -143,8 +150,7 @@ function pageRows(detail: Detail, width: number): PageRow[] {
 		}
 
 		case 'briefing': {
-			const rows = briefingLines(detail.session, {...options, isWhole: true}).map(line => ({line}));
-			return rows.length > 0 ? rows : remark('Nothing is pending.', width);
+			return briefRows(detail, {...options, hasColour: true, cwd: detail.session.cwd});
 		}
 	}
 }
@@ -175,6 +181,19 @@ function selectedRun({detail, shown: {selected}}: State): {path: string; isMainT
 function findWriteTarget({detail, shown: {selected, rows}}: State): Target | undefined {
 	const targets = [selected?.write, selected?.target, ...detail.kind === 'file' || detail.kind === 'change' ? rows.map(({target}) => target) : []];
 	return targets.find(target => target?.kind === 'transcript');
+}
+
+/** The finding, or else the file of a memory that is shown or selected. */
+function findFixTarget(state: State): FixTarget | undefined {
+	const {detail} = state;
+	if (detail.kind === 'finding') {
+		return detail;
+	}
+
+	const file = fileToEdit(state)?.path;
+	const key = getAgentKey(state);
+	const isInMemory = detail.kind === 'file' ? detail.file.writers !== undefined : key !== undefined && isInside(file ?? '', key);
+	return file !== undefined && isInMemory ? {file} : undefined;
 }
 
 /** What an editor should open. */

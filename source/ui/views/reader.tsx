@@ -7,6 +7,7 @@ import type {Activity} from '../../render/conversation/render-options.js';
 import {span, styles} from '../../render/text/line.js';
 import {changesKey} from '../actions/changes.js';
 import {sessionFindingKeys} from '../actions/finding.js';
+import {handoffTurnKey} from '../actions/handoff.js';
 import {knewKey} from '../actions/memory.js';
 import {move, scrolling, scrollingKeys} from '../actions/scrolling.js';
 import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
@@ -99,6 +100,7 @@ const readingKeys: Array<Binding<ReaderState>> = [
 		run: screen => move(screen, pane => pane.toggleThinking()),
 	},
 	...sharingKeys,
+	handoffTurnKey,
 	{
 		action: 'back',
 		keys: ['esc', 'q'],

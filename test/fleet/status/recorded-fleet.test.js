@@ -133,7 +133,7 @@ test('restore offers the lead and no teammate, and says what will happen', async
 	expect(stdout).toMatch(/Recap +Importing old invoices.*Tasks +1 of 3 done.*◐ Import invoice batch 2.*Shells +Import worker/s);
 	expect(stdout).toContain('Schedule  will start firing again · 17 3 * * * · Check the invoice import');
 	expect(stdout).toMatch(/leads mira, otto · teammates do not come back, and resuming deletes 1 unread.*mira to otto: Use the small file/s);
-	expect(stdout).toContain('13.8k tokens to reload');
+	expect(stdout).not.toContain('Context');
 });
 
 test.runIf(process.platform === 'linux')('a teammate that outlives its lead is running', async () => {
