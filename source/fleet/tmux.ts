@@ -3,9 +3,22 @@ import {spawnSync} from 'node:child_process';
 import process from 'node:process';
 import {UserError, describeError} from '../basics/errors.js';
 import {second} from '../basics/time.js';
-import {childSessionVariables} from '../claude/launch/flags.js';
+import {childSessionVariables} from '../claude/launch/environment.js';
 import {readTerminal} from '../platform/processes.js';
 import type {LiveProcess} from './types.js';
+
+/** Where a pane is in its tmux session. */
+export type TmuxPlace = {
+	windowIndex: number;
+	paneIndex: number;
+	/** Absent if tmux names the window after the program in it. */
+	windowName?: string;
+	/** How the window is split, as `select-layout` takes it. Absent if it has one pane. */
+	splits?: string;
+};
+
+/** `address` is `session:@window.%pane`, as in a pid file. */
+export type TmuxPane = {id: string; address: string; session: string; place: TmuxPlace};
 
 const timeout = 15 * second;
 
@@ -21,7 +34,8 @@ export function loadBuffer(name: string, text: string): void {
 
 function run(args: string[], input?: string): string {
 	// A server started by this call passes its environment to every window.
-	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !childSessionVariables.includes(name)));
+	const inherited = childSessionVariables();
+	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.includes(name)));
 	// A semicolon at the end of an argument would end the command.
 	const escaped = args.map(argument => argument.replace(/;$/, String.raw`\;`));
 	const {status, stdout, stderr, error} = spawnSync('tmux', ['-u', ...escaped], {env, input, encoding: 'utf8', timeout});
@@ -41,10 +55,25 @@ export function listPanes(format: string): string[] {
 	}
 }
 
+/** Every pane of the server that `tmux` reaches from here. */
+export function describePanes(): TmuxPane[] {
+	// A session's name cannot hold a colon, so that ends it.
+	const format = '#{pane_id} #{window_id} #{window_index} #{pane_index} #{window_panes} #{window_layout} #{automatic-rename} #{session_name}:#{window_name}';
+	return listPanes(format).flatMap(row => {
+		const [, id, window, windowIndex, paneIndex, paneCount, layout, isAutomatic, session, name] = /^(%\d+) (@\d+) (\d+) (\d+) (\d+) (\S+) ([01]) ([^:]*):(.*)$/s.exec(row) ?? [];
+		const place = {
+			windowIndex: Number(windowIndex),
+			paneIndex: Number(paneIndex),
+			windowName: isAutomatic === '1' ? undefined : name,
+			splits: paneCount === '1' ? undefined : layout,
+		};
+		return id === undefined ? [] : {id, address: `${session}:${window}.${id}`, session: session!, place};
+	});
+}
+
 /** The names of the tmux sessions that hold these panes. */
 export function findTmuxSessions(panes: string[]): string[] {
-	const rows = listPanes('#{pane_id} #{session_name}').filter(row => panes.includes(row.split(' ')[0]!));
-	return [...new Set(rows.map(row => row.slice(row.indexOf(' ') + 1)))];
+	return [...new Set(describePanes().filter(({id}) => panes.includes(id)).map(({session}) => session))];
 }
 
 /**

@@ -1,19 +1,23 @@
 import fs from 'node:fs';
 import {attempt} from '../basics/errors.js';
-import type {ProcessDetails, System} from './system.js';
+import type {System} from './system.js';
 
 export const linux: System = {
 	cacheFolder: '.cache',
 	dataFolder: '.local/share',
 	managedDirectory: '/etc/claude-code',
+	readPolicyProfiles: () => [],
+	hasAppleScript: false,
 	serviceManager: 'systemd',
 	clipboardCommands: () => [],
 	processes: {
 		readDomain,
 		isOwnDomain: (domain, ownDomain) => domain === ownDomain,
-		inspect,
+		isZombie: pid => readStat(pid).state === 'Z',
+		readStarts: pids => readEach(pids, pid => readStat(pid).start),
 		isSameProcess: ({procStart}, start, isFromEarlierBoot) => procStart === undefined ? !isFromEarlierBoot : procStart === start,
-		readArguments: pid => readIfPossible(`/proc/${pid}/cmdline`)?.split('\0').slice(1, -1),
+		readTerminal: pid => readStat(pid).terminal,
+		readCommandLines: pids => readEach(pids, pid => readIfPossible(`/proc/${pid}/cmdline`)?.split('\0').slice(1, -1)),
 		listPids: () => (attempt(() => fs.readdirSync('/proc')) ?? []).map(Number).filter(pid => pid > 0),
 	},
 };
@@ -24,12 +28,16 @@ function readDomain(): string {
 	return `linux:${machineId}:${pidNamespace}`;
 }
 
-/** Reads /proc. A process's start time is in clock ticks since boot. */
-function inspect(pid: number): ProcessDetails {
+/** A process's start time is in clock ticks since boot. */
+function readStat(pid: number): {state?: string; terminal?: string; start?: string} {
 	// These are the fields of proc_pid_stat(5) from the third on. The second is the program's name, which may hold spaces and brackets.
 	const fields = readIfPossible(`/proc/${pid}/stat`)?.replace(/^.*\) /s, '').split(' ') ?? [];
-	const [state, terminal, start] = [fields[0], fields[4], fields[19]];
-	return state === 'Z' ? {hasEnded: true} : {hasEnded: false, start, terminal: terminal === '0' ? undefined : terminal};
+	return {state: fields[0], terminal: fields[4] === '0' ? undefined : fields[4], start: fields[19]};
+}
+
+function readEach<Value>(pids: number[], read: (pid: number) => Value | undefined): Map<number, Value> {
+	const entries = pids.map(pid => [pid, read(pid)] as const);
+	return new Map(entries.filter((entry): entry is [number, Value] => entry[1] !== undefined));
 }
 
 function readIfPossible(file: string): string | undefined {

@@ -3,7 +3,7 @@ import process from 'node:process';
 import {errorCode} from '../basics/errors.js';
 import {bootTime, clockSlack} from './boot.js';
 import {system} from './current.js';
-import type {ProcessDetails, ProcessIdentity} from './system.js';
+import type {CommandLine, ProcessIdentity} from './system.js';
 
 /** `elsewhere` is another machine or container, whose processes cannot be seen from here. */
 export type Liveness = 'alive' | 'dead' | 'elsewhere';
@@ -20,29 +20,26 @@ export function pidDomain(): string {
 
 /** A process's start time, as Claude Code writes it into a pid file. Undefined if the process has ended. */
 export function procStart(pid: number): string | undefined {
-	return inspect(pid).start;
+	return isAlive(pid) ? processes.readStarts([pid]).get(pid) : undefined;
 }
 
 export function isAlive(pid: number): boolean {
-	return !inspect(pid).hasEnded;
+	return exists(pid) && !processes.isZombie(pid);
 }
 
 /** Identifies a process's controlling terminal. Undefined once the terminal has been closed. */
 export function readTerminal(pid: number): string | undefined {
-	return inspect(pid).terminal;
+	return isAlive(pid) ? processes.readTerminal(pid) : undefined;
 }
 
-/** A process's arguments, without the program. Undefined where the system does not show them. */
-export function readArguments(pid: number): string[] | undefined {
-	return processes.readArguments(pid);
+export function readCommandLines(pids: number[]): Map<number, CommandLine> {
+	return processes.readCommandLines(pids);
 }
 
 /** The pids of the teammates that run in processes of their own, by `name@team`. */
 export function findTeammateProcesses(): Map<string, number> {
-	return new Map(processes.listPids().flatMap(pid => {
-		const argv = readArguments(pid) ?? [];
-		return argv.includes('--agent-id') ? [[argv[argv.indexOf('--agent-id') + 1] ?? '', pid]] : [];
-	}));
+	return new Map([...readCommandLines(processes.listPids())].flatMap(([pid, argv]) =>
+		Array.isArray(argv) && argv.includes('--agent-id') ? [[argv[argv.indexOf('--agent-id') + 1] ?? '', pid]] : []));
 }
 
 export function identifyProcess(pid: number): ProcessIdentity {
@@ -52,6 +49,17 @@ export function identifyProcess(pid: number): ProcessIdentity {
 }
 
 export function checkLiveness(recorded: ProcessIdentity): Liveness {
+	return withLiveness([recorded])[0]!.liveness;
+}
+
+/** Checks many processes with one question to the system. */
+export function withLiveness<Recorded extends ProcessIdentity>(records: Recorded[]): Array<Recorded & {liveness: Liveness}> {
+	const existing = new Set(records.map(({pid}) => pid).filter(pid => isAlive(pid)));
+	const starts = processes.readStarts([...existing]);
+	return records.map(record => ({...record, liveness: judgeLiveness(record, starts.get(record.pid))}));
+}
+
+function judgeLiveness(recorded: ProcessIdentity, start: string | undefined): Liveness {
 	const domain = recorded.pidDomain ?? pidDomain();
 	const isFromEarlierBoot = recorded.startedAt < bootTime() - clockSlack;
 	if (!processes.isOwnDomain(domain, pidDomain())) {
@@ -59,10 +67,9 @@ export function checkLiveness(recorded: ProcessIdentity): Liveness {
 		return isFromEarlierBoot && machinePart(domain) === machinePart(pidDomain()) ? 'dead' : 'elsewhere';
 	}
 
-	const {start, hasEnded} = inspect(recorded.pid);
 	if (start === undefined) {
-		// A sandbox can keep us from inspecting a process that is running.
-		return hasEnded || isFromEarlierBoot ? 'dead' : 'alive';
+		// A sandbox can keep us from inspecting a process that is running. One that ended just now has no start time either.
+		return !isFromEarlierBoot && isAlive(recorded.pid) ? 'alive' : 'dead';
 	}
 
 	return processes.isSameProcess(recorded, start, isFromEarlierBoot) ? 'alive' : 'dead';
@@ -71,10 +78,6 @@ export function checkLiveness(recorded: ProcessIdentity): Liveness {
 /** `linux:<machine id>` out of `linux:<machine id>:<pid namespace>`. */
 function machinePart(domain: string): string {
 	return domain.split(':', 2).join(':');
-}
-
-function inspect(pid: number): ProcessDetails {
-	return exists(pid) ? processes.inspect(pid) : {hasEnded: true};
 }
 
 function exists(pid: number): boolean {

@@ -102,8 +102,7 @@ async function parentOf(pid) {
 	return Number(stdout);
 }
 
-// On a loaded machine, about one run in forty does not see Claude Code's daemon bring the session back.
-test('a background session that died with its daemon is revived', {retry: 2}, async () => {
+test('a background session that died with its daemon is revived', async () => {
 	const home = createHome();
 	const claude = await startClaude(home);
 	const {tmux} = homeTmux(home);

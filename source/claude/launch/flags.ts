@@ -14,20 +14,6 @@ type FlagRule = {takes: 'nothing' | 'one' | 'many'; value?: 'path' | 'tools' | '
 
 export const bypassFlag = '--dangerously-skip-permissions';
 
-/** Variables that Claude Code sets for the commands it runs. A `claude` that inherits them writes no history. */
-export const childSessionVariables = [
-	'CLAUDECODE',
-	'CLAUDE_CODE_CHILD_NOTES_DIR',
-	'CLAUDE_CODE_CHILD_SESSION',
-	'CLAUDE_CODE_ENTRYPOINT',
-	'CLAUDE_CODE_MESSAGING_SOCKET',
-	'CLAUDE_CODE_SESSION_ATTENDED',
-	'CLAUDE_CODE_SESSION_ID',
-	'CLAUDE_JOB_DIR',
-	'CLAUDE_PID',
-	'CLAUDE_PROJECT_DIR',
-];
-
 const toolList: FlagRule = {takes: 'many', value: 'tools'};
 const word: FlagRule = {takes: 'one', value: 'word'};
 const bare: FlagRule = {takes: 'nothing'};
@@ -45,8 +31,9 @@ const replayableFlags = new Map<string, FlagRule>([
 ]);
 
 // A resume loses nothing by leaving these out: Claude Code restores them, or they only say how one launch begins or prints.
+// `--append-system-prompt` is not among them, since it comes back only until the next compaction.
 const harmlessToOmit = new Set([
-	...'--model --agent --append-system-prompt --name -n --worktree -w --tmux'.split(' '),
+	...'--model --agent --name -n --worktree -w --tmux'.split(' '),
 	...'--resume -r --continue -c --session-id --fork-session --from-pr --teleport'.split(' '),
 	...'--print -p --input-format --output-format --include-partial-messages --include-hook-events --replay-user-messages'.split(' '),
 ]);
@@ -56,6 +43,8 @@ const restoredModes = new Set(['acceptEdits', 'plan', 'manual', 'default', 'dont
 
 // These flags take free text, which may itself look like a flag.
 const takesText = new Set(['--system-prompt', '--append-system-prompt', '--agents', '--json-schema', '--name', '-n']);
+
+const takesOneWord = new Set(['--model', '--agent', '--resume', '-r', '--session-id', '--permission-mode']);
 
 /**
 Sorts a command line's flags into those to replay, with their paths made absolute, and those that are only named.
@@ -71,7 +60,7 @@ export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 		if (rule) {
 			const given = inline === undefined ? rest.splice(0, valueCount(rule, rest)) : [inline];
 			const values = given.flatMap(value => safeValue(rule, value, cwd) ?? []);
-			if (values.length < given.length) {
+			if (values.length < given.length || (given.length === 0 && rule !== bare)) {
 				withheld.add(name);
 			}
 
@@ -87,6 +76,53 @@ export function readLaunchFlags(argv: string[], cwd: string): LaunchFlags {
 	}
 
 	return {kept: [...kept.values()], withheld: [...withheld]};
+}
+
+/**
+The same for a command line whose words were joined with spaces, as `ps` gives it on macOS. There a prompt cannot be told from the
+flags after it: in `claude --tools Read explain --add-dir /`, the last three words may all be the prompt. So flags are replayed only
+up to the first word that could be free text, and the rest are named.
+*/
+export function readJoinedLaunchFlags(commandLine: string, cwd: string): LaunchFlags {
+	// A rule such as `Bash(git push:*)` is one word.
+	const [, ...words] = commandLine.match(/(?:\([^()]*\)|\S)+/g) ?? [];
+	// A wrapper script, or Claude Code run by Node, has a second path before its arguments.
+	if (path.isAbsolute(words[0] ?? '') && statIfExists(words[0]!)?.isFile()) {
+		words.shift();
+	}
+
+	let clearCount = 0;
+	while (clearCount < words.length) {
+		const rest = words.slice(clearCount + 1);
+		const values = rest.slice(0, valueCount({takes: 'many'}, rest));
+		if (!isUnambiguous(words[clearCount]!, values, cwd)) {
+			break;
+		}
+
+		clearCount += 1 + values.length;
+	}
+
+	const {kept, withheld} = readLaunchFlags(words.slice(0, clearCount), cwd);
+	const unclear = readLaunchFlags(words.slice(clearCount), cwd);
+	return {kept, withheld: [...new Set([...withheld, ...unclear.kept.map(([name]) => name!), ...unclear.withheld])]};
+}
+
+/** Whether the words between a flag and the next one can only be its values. */
+function isUnambiguous(argument: string, following: string[], cwd: string): boolean {
+	const [, name, inline] = /^(--?[\w-]+)(?:=(.*))?$/.exec(argument) ?? [];
+	if (name === undefined || name === '--' || takesText.has(name)) {
+		return false;
+	}
+
+	const values = inline === undefined ? following : [inline, ...following];
+	const rule = replayableFlags.get(name);
+	if (!rule) {
+		return values.length <= (takesOneWord.has(name) ? 1 : 0);
+	}
+
+	// An empty value, as in `--tools ""`, leaves no word at all.
+	const count = {nothing: 0, one: 1, many: Math.max(1, values.length)}[rule.takes];
+	return values.length === count && values.every(value => safeValue(rule, value, cwd) !== undefined);
 }
 
 export function resumeArguments(sessionId: string, {fork, name}: {fork?: boolean; name?: string}): string[] {

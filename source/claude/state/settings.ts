@@ -74,11 +74,13 @@ export function getDesktopRetention(layers: SettingsLayer[]): Retention {
 	return desktopDays(layer) > general.days ? {days: desktopDays(layer), path: layer.path, setting} : general;
 }
 
-/** The managed settings. If an organisation's server has sent any, in `remote-settings.json`, they replace this machine's own managed files. */
+/** The managed settings. The first source that sets any wins: the organisation's server (`remote-settings.json`), a device profile, then the managed files. */
 function readManagedLayers(claudeDir: string): SettingsLayer[] {
 	const remote = readLayers('managed', [path.join(claudeDir, 'remote-settings.json')]);
-	if (remote.some(({values}) => Object.keys(values).length > 0)) {
-		return remote;
+	const profiles = system.readPolicyProfiles().map((profile): SettingsLayer => ({scope: 'managed', ...profile}));
+	const policy = [...remote, ...profiles].find(({values}) => Object.keys(values).length > 0);
+	if (policy) {
+		return [policy];
 	}
 
 	// Drop-ins are merged over the main file in the order of their names.

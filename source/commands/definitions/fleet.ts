@@ -1,3 +1,4 @@
+import {restoreTargets} from '../../config/config.js';
 import {jsonFlag, type Command} from '../command.js';
 
 const resume: Command = {
@@ -26,14 +27,15 @@ const resume: Command = {
 const restore: Command = {
 	name: 'restore',
 	operands: '[-- claude args…]',
-	summary: 'Reopen in tmux the sessions that a reboot or crash interrupted',
-	details: ['It needs no set-up beforehand. Each session gets its own window, in its own directory, and none is opened twice. Sessions pinned with --restore are offered too.'],
+	summary: 'Reopen the sessions that a reboot or crash interrupted',
+	details: ['It needs no set-up beforehand. Each session gets its own tmux window or, without tmux, a tab of this terminal, and none is opened twice. Sessions pinned with --restore are offered too.'],
 	completes: 'session',
 	flags: {
 		yes: {description: 'Reopen those that were certainly interrupted, without asking'},
 		'dry-run': {description: 'Only list them'},
 		limit: {value: 'N', description: 'With --yes, reopen at most N (default: 12)'},
-		layout: {value: 'NAME', choices: ['single', 'original'], description: 'One tmux session for all, or the ones they were in (default: single)'},
+		in: {value: 'WHERE', choices: [...restoreTargets], description: 'Open them in tmux, in this terminal or in a named one, or print the commands'},
+		layout: {value: 'NAME', choices: ['single', 'original'], description: 'In tmux: one session for all, or the windows they were in (default: single)'},
 		'no-tmux': {description: 'Use openCommand from the configuration, or print the commands'},
 		dismiss: {description: 'Stop offering to restore the given sessions, or all of them'},
 		...jsonFlag,
@@ -41,7 +43,8 @@ const restore: Command = {
 	passesOn: true,
 	examples: [
 		['ccmuster restore', 'Choose from a checklist'],
-		['ccmuster restore --yes --layout original', 'Put each back into its own tmux session'],
+		['ccmuster restore --in terminal', 'Use tabs of this terminal, even if tmux is installed'],
+		['ccmuster restore --yes --layout original', 'Put each back into its own tmux window'],
 		['ccmuster restore --dismiss', 'Leave them all closed'],
 	],
 	load: async () => import('../fleet/restore.js'),
@@ -129,6 +132,7 @@ const service: Command = {
 		'env-file': {value: 'PATH', completes: 'file', description: 'add, run: a file of environment variables, such as an API key'},
 		'dangerously-skip-permissions': {description: 'add, run: skip all permission prompts; only for a sandbox'},
 		'retry-delay': {value: 'TIME', description: 'run: the wait before the first retry, doubled each time (default: 5s)'},
+		in: {value: 'WHERE', choices: restoreTargets.filter(target => target !== 'print'), description: 'install: where to open the sessions'},
 		hooks: {description: 'install: add the hooks too, without asking'},
 		print: {description: 'install, add: print the service file and write nothing'},
 		platform: {value: 'NAME', choices: ['systemd', 'launchd'], description: 'install, add: the service manager'},

@@ -1,6 +1,6 @@
 import {exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
-import {snapshotRecords, openJournal, markHandled} from '../../fleet/restore/journal.js';
+import {snapshotRecords, openJournal, markReopened} from '../../fleet/restore/journal.js';
 import {
 	findClaude, planLaunch, shellCommand, type Launch, type ResumeRequest,
 } from '../../fleet/launch/launch.js';
@@ -37,7 +37,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	const sizeBefore = readSize();
 	if (!fork) {
 		ignoreErrors(() => {
-			markHandled(journal, session.id);
+			markReopened(journal, session);
 		});
 	}
 

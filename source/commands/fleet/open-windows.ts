@@ -1,6 +1,7 @@
 import process from 'node:process';
 import {exitCodes} from '../../basics/errors.js';
-import {chooseDestination, type RestoreDestination} from '../../fleet/restore/destination.js';
+import {readConfig} from '../../config/config.js';
+import {chooseDestination, type RestoreDestination, type RestoreTarget} from '../../fleet/restore/destination.js';
 import {findResumeObstacle} from '../../fleet/launch/launch.js';
 import {reopen} from '../../fleet/restore/reopen.js';
 import {withResumePlan} from '../../fleet/restore/candidates.js';
@@ -10,7 +11,7 @@ import type {FleetSession} from '../../fleet/types.js';
 import {candidateJson} from '../../render/json/restore.js';
 import {candidateLines, reopeningLines} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
-import {flagValue, type Invocation} from '../command.js';
+import {flagValue, usageError, type Invocation} from '../command.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
@@ -33,7 +34,7 @@ export async function openWindows(invocation: Invocation, chosen: FleetSession[]
 	const reopenings = await reopen(invocation.profiles, sessions, passedOn, destination);
 	await (isJson
 		? printJson(reopenings.map(({session, outcome, pane, problem}) => ({...candidateJson(session), outcome, pane, problem})))
-		: printLines(reopenings.flatMap(reopening => reopeningLines(reopening, outputWidth()))));
+		: printLines(reopeningLines(reopenings, outputWidth())));
 	const panes = [...reopenings.filter(({outcome}) => outcome === 'opened'), ...reopenings].flatMap(({pane}) => pane ?? []);
 	const canJump = process.stdin.isTTY && process.stdout.isTTY && !isJson;
 	if (panes.length > 0 && !(canJump && jumpToPane(panes[0]!) === exitCodes.done)) {
@@ -44,14 +45,29 @@ export async function openWindows(invocation: Invocation, chosen: FleetSession[]
 }
 
 export function getDestination(invocation: Invocation, layout = flagValue(invocation, 'layout')): RestoreDestination | undefined {
-	return chooseDestination({layout, withoutTmux: invocation.flags.has('no-tmux')});
+	const target = flagValue(invocation, 'in') as RestoreTarget | undefined;
+	const withoutTmux = invocation.flags.has('no-tmux');
+	if (target === 'tmux' && withoutTmux) {
+		throw usageError(invocation, '--in tmux and --no-tmux contradict each other.');
+	}
+
+	return chooseDestination({target, layout, withoutTmux});
+}
+
+function explainPrinting({isDemo, flags}: Invocation): string {
+	if (isDemo) {
+		return 'In the demo nothing is launched. These would each run in a tmux window:';
+	}
+
+	if (flags.has('in') || flags.has('no-tmux') || readConfig().restoreIn === 'print') {
+		return 'Run each of these in a terminal of its own:';
+	}
+
+	return 'Nothing was opened: there is no tmux on PATH. Name a terminal with --in, or run each of these in a terminal of its own:';
 }
 
 async function printCommands(invocation: Invocation, sessions: FleetSession[], passedOn: string[]): Promise<number> {
-	const advice = 'Run each of these in a terminal of its own, or set openCommand in the configuration:';
-	note(invocation.isDemo
-		? 'In the demo nothing is launched. These would each run in a tmux window:'
-		: `${invocation.flags.has('no-tmux') ? '' : 'There is no tmux on PATH. '}${advice}`);
+	note(explainPrinting(invocation));
 	for (const session of sessions) {
 		const request = {session, passedOn};
 		const obstacle = findResumeObstacle(request);

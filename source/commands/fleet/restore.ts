@@ -3,6 +3,7 @@ import {readConfig} from '../../config/config.js';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {matchSessionReference} from '../../catalog/session-reference.js';
 import {syncPins} from '../../fleet/pins/pins.js';
+import {findPowerCutLosses} from '../../fleet/restore/power-cut.js';
 import {storeProblems} from '../../fleet/store-problems.js';
 import {certainCandidates, dismiss} from '../../fleet/restore/candidates.js';
 import {scanRestoreCandidates} from '../../fleet/restore/scan-without-index.js';
@@ -24,6 +25,11 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'restore takes sessions only after --dismiss.');
 	}
 
+	// A destination that cannot work is reported before the user has chosen anything.
+	if (!flags.has('dry-run') && !flags.has('dismiss') && !invocation.isDemo) {
+		getDestination(invocation);
+	}
+
 	syncPins(profiles);
 	for (const {path, reason} of profiles.flatMap(profile => storeProblems(profile))) {
 		warn(`${path} was passed over: ${reason}.`);
@@ -32,6 +38,10 @@ export async function run(invocation: Invocation): Promise<number> {
 	const candidates = await withoutHiddenByQuery(invocation, await scanRestoreCandidates(profiles, invocation.passedOn));
 	if (flags.has('dismiss')) {
 		return dismissSome(invocation, candidates.filter(session => session.interruption));
+	}
+
+	for (const {message} of profiles.flatMap(profile => findPowerCutLosses(profile))) {
+		warn(message);
 	}
 
 	if (candidates.length === 0) {

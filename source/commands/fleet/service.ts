@@ -1,12 +1,13 @@
 import {usageError, type Invocation} from '../command.js';
 import {getSubcommand} from './answer.js';
-import {add, install} from './service-install.js';
+import {add} from './service-add.js';
+import {install} from './service-login.js';
 import {list, remove, runSupervised} from './service-manage.js';
 
 const supervisionFlags = ['prompt', 'env-file', 'dangerously-skip-permissions'];
 
 const subcommands: Record<string, {run: (invocation: Invocation, reference: string) => Promise<number>; flags: string[]; takesSession?: boolean}> = {
-	install: {run: install, flags: ['print', 'platform', 'hooks']},
+	install: {run: install, flags: ['print', 'platform', 'hooks', 'in']},
 	add: {run: add, flags: ['print', 'platform', 'every', ...supervisionFlags], takesSession: true},
 	run: {run: runSupervised, flags: ['retry-delay', 'every', ...supervisionFlags], takesSession: true},
 	list: {run: list, flags: []},

@@ -6,16 +6,21 @@ import {hooksDisabledBy, readSettings, userSettingsPath} from '../../claude/stat
 import {expiryWarning, createRetentionReader} from '../../fleet/pins/expiry.js';
 import {ourHooks, programsIn} from '../../fleet/hooks/command.js';
 import {pinStore} from '../../fleet/pins/pins.js';
+import {findPowerCutLosses} from '../../fleet/restore/power-cut.js';
+import {enableLingerCommand, isKilledAtLogout, logoutWarning} from '../../fleet/services/linger.js';
 import {storeProblems} from '../../fleet/store-problems.js';
 import {restoreKey, serviceStore} from '../../fleet/services/services.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import {suggestStoreFix} from '../../fleet/record-store.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {Finding} from '../finding.js';
+import {checkClock} from './clock.js';
 
 export function checkFleet(profiles: Profile[], sessions: FleetSession[], now = Date.now()): Finding[] {
 	return [
-		...profiles.flatMap(profile => [...brokenHooks(profile), ...disabledHooks(profile), ...brokenUnits(profile), ...unreadableRecords(profile)]),
+		...profiles.flatMap(profile => [...brokenHooks(profile), ...disabledHooks(profile), ...brokenUnits(profile), ...missingLinger(profile), ...unreadableRecords(profile)]),
+		...checkClock(profiles, sessions, now),
+		...profiles.flatMap(profile => powerCutLosses(profile)),
 		...sessions.flatMap(session => session.isPinned ? failingPin(findProfile(profiles, session), session) : atRisk(session, now)),
 	];
 }
@@ -60,6 +65,29 @@ function brokenUnits(profile: Profile): Finding[] {
 				: `Run \`ccmuster service add ${key}\` again with its flags, or \`ccmuster service remove ${key}\`.`,
 		}));
 	});
+}
+
+function missingLinger(profile: Profile): Finding[] {
+	const service = serviceStore(profile).read(restoreKey);
+	return service && isKilledAtLogout(service)
+		? [{
+			check: 'linger-off',
+			severity: 'warning',
+			path: service.files[0] ?? serviceStore(profile).pathOf(restoreKey),
+			message: logoutWarning,
+			fix: `Run \`${enableLingerCommand.join(' ')}\`. Sessions are then restored at boot, and outlive a logout.`,
+		}]
+		: [];
+}
+
+function powerCutLosses(profile: Profile): Finding[] {
+	return findPowerCutLosses(profile).map(({path, message}) => ({
+		check: 'lost-in-power-cut',
+		severity: 'warning',
+		path,
+		message,
+		fix: 'It cannot be recovered. Send the prompt again, after checking what Claude had already changed in the project.',
+	}));
 }
 
 function unreadableRecords(profile: Profile): Finding[] {

@@ -1,11 +1,12 @@
 import type {HookEvent} from '../../claude/launch/hook-input.js';
+import {isInFuture} from '../../platform/boot.js';
 import {
 	runKey, parseSessionId, markHandled, type Journal,
 } from '../restore/journal.js';
 import {recordLaunch} from '../launch/launch-records.js';
-import {checkLiveness, identifyProcess, readTerminal} from '../../platform/processes.js';
+import {checkLiveness, identifyProcess, readCommandLines, readTerminal} from '../../platform/processes.js';
 import {ignoreErrors} from '../record-store.js';
-import {findTmuxSessions} from '../tmux.js';
+import {describePanes} from '../tmux.js';
 
 export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	// Claude Code's daemon keeps a background session's flags, and ends idle ones by itself.
@@ -17,8 +18,9 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 		// A script that sends a session one prompt does not change how it is resumed.
 		if (!event.isHeadless || event.isNew) {
 			ignoreErrors(() => {
-				const [tmuxSession] = event.pane === undefined || event.isHeadless ? [] : findTmuxSessions([event.pane]);
-				recordLaunch(journal, {...event, directory: event.launchDirectory, tmuxSession});
+				const pane = event.pane === undefined || event.isHeadless ? undefined : describePanes().find(({id}) => id === event.pane);
+				const commandLine = readCommandLines([event.pid]).get(event.pid);
+				recordLaunch(journal, {...event, directory: event.launchDirectory, commandLine, tmuxSession: pane?.session, tmuxPlace: pane?.place});
 			});
 		}
 
@@ -58,6 +60,11 @@ function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: 
 		markHandled(journal, sessionId, {isQuit: true});
 		journal.runs.remove(key);
 	} else {
+		// If the clock has been set back since this run began, the record of its start would cover this ending too.
+		if (isInFuture(journal.handled.read(sessionId)?.at)) {
+			journal.handled.remove(sessionId);
+		}
+
 		const identity = journal.runs.read(key) ?? identifyProcess(pid);
 		journal.runs.write(key, {...identity, endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
 	}

@@ -2,18 +2,20 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
+import {childSessionVariables} from '../../claude/launch/environment.js';
 import {readConfig} from '../../config/config.js';
 import {UserError} from '../../basics/errors.js';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {defaultClaudeDir, resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
-import {attachArguments, childSessionVariables, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
+import {attachArguments, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
 import {bypassesPermissions} from '../../claude/state/settings.js';
 import {openJournal} from '../restore/journal.js';
 import {findProgram, shellWord, shellWords} from '../../platform/shell.js';
 import {locatePane} from '../tmux.js';
 import type {FleetSession, LiveProcess, Replay} from '../types.js';
+import {describeDenial} from './directory.js';
 import {isLatestLaunch} from './launch-records.js';
 
 export type ResumeRequest = {
@@ -58,7 +60,9 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 		return {kind: 'expired'};
 	}
 
-	if (isDirectory(cwd) || (session.process && isAttach(request))) {
+	// A directory that we are refused is not gone, and the terminal that opens the session may well be allowed in.
+	const isDenied = () => cwd !== undefined && describeDenial(cwd) !== undefined;
+	if (isDirectory(cwd) || (session.process && isAttach(request)) || isDenied()) {
 		return undefined;
 	}
 
@@ -159,7 +163,7 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
 export function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
-	const environment: Launch['environment'] = Object.fromEntries(childSessionVariables.map(name => [name, undefined]));
+	const environment: Launch['environment'] = Object.fromEntries(childSessionVariables().map(name => [name, undefined]));
 	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
 		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;
 	}

@@ -2,6 +2,7 @@ import os from 'node:os';
 import process from 'node:process';
 import {setImmediate} from 'node:timers/promises';
 import {UserError} from '../../basics/errors.js';
+import {refuseDeniedDirectory} from './directory.js';
 import {findClaude, type Launch} from './launch.js';
 
 export type ClaudeExit = {exitCode: number; wasSignalled: boolean};
@@ -9,6 +10,7 @@ export type ClaudeExit = {exitCode: number; wasSignalled: boolean};
 /** Runs Claude Code on our own streams until it ends. `wasSignalled` says that we were told to stop meanwhile. */
 export async function runClaude({args, cwd, environment}: Launch, stdin: 'inherit' | 'ignore' = 'inherit'): Promise<ClaudeExit> {
 	const program = findClaude();
+	refuseDeniedDirectory(cwd);
 	const {execa} = await import('execa');
 	// Node stops reading stdin only on the next turn of the event loop. Until then it could take a key meant for Claude Code.
 	if (stdin === 'inherit') {

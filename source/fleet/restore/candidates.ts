@@ -3,7 +3,7 @@ import type {Profile} from '../../config/profile.js';
 import {findResumeObstacle, planReplay} from '../launch/launch.js';
 import {findProfile} from '../status/fleet.js';
 import type {FleetSession} from '../types.js';
-import {openJournal, markHandled} from './journal.js';
+import {openJournal, markDismissed} from './journal.js';
 
 type RestoreReason = {reason: 'killed' | 'shutdown' | 'pinned'; isCertain: boolean};
 
@@ -47,6 +47,5 @@ export function certainCandidates(candidates: FleetSession[], limit = defaultRes
 
 /** Stops offering a session, until it is interrupted again. */
 export function dismiss(profiles: Profile[], session: FleetSession): void {
-	// A folder synced from a machine whose clock is ahead may hold endings in our future.
-	markHandled(openJournal(findProfile(profiles, session).dataDir), session.id, {at: Math.max(Date.now(), session.interruption?.endedAt ?? 0)});
+	markDismissed(openJournal(findProfile(profiles, session).dataDir), session);
 }

@@ -1,14 +1,72 @@
-import {readConfig} from '../../config/config.js';
+// Where a restore opens its sessions.
+import process from 'node:process';
+import {UserError} from '../../basics/errors.js';
+import {readConfig, type restoreTargets} from '../../config/config.js';
 import {findProgram} from '../../platform/shell.js';
+import {findCurrentTerminal, terminals, type TerminalId} from '../terminals/terminals.js';
 
-export type RestoreDestination = {layout: 'single' | 'original'} | {openCommand: string[]};
+export type RestoreTarget = typeof restoreTargets[number];
 
-/** Where sessions will open. Without tmux or `openCommand` there is nowhere, and their commands are printed. */
-export function chooseDestination({layout, withoutTmux = false}: {layout?: string; withoutTmux?: boolean} = {}): RestoreDestination | undefined {
-	const {restoreLayout, openCommand} = readConfig();
-	if (withoutTmux || findProgram('tmux') === undefined) {
-		return openCommand && {openCommand};
+export type RestoreDestination = {layout: 'single' | 'original'} | {terminal: TerminalId} | {openCommand: string[]};
+
+export type DestinationOptions = {
+	/** The value of `--in`. */
+	target?: RestoreTarget;
+	layout?: string;
+	withoutTmux?: boolean;
+	/** Whether the terminal that we run in may be used unasked. A script that reads our output expects commands. */
+	isAtTerminal?: boolean;
+};
+
+/** Undefined means that the sessions' commands are printed. */
+export function chooseDestination({target, layout, withoutTmux = false, isAtTerminal = process.stdout.isTTY}: DestinationOptions = {}): RestoreDestination | undefined {
+	const {restoreIn, restoreLayout, openCommand} = readConfig();
+	const inTmux = {layout: (layout ?? restoreLayout) === 'original' ? 'original' : 'single'} as const;
+	const hasTmux = findProgram('tmux') !== undefined;
+	const current = findCurrentTerminal();
+	const chosen = target ?? (withoutTmux ? undefined : restoreIn);
+	const source = target === undefined ? 'The restoreIn setting' : '--in';
+	switch (chosen) {
+		case undefined: {
+			if (hasTmux && !withoutTmux) {
+				return inTmux;
+			}
+
+			return openCommand ? {openCommand} : (current && isAtTerminal && !withoutTmux ? {terminal: current} : undefined);
+		}
+
+		case 'print': {
+			return undefined;
+		}
+
+		case 'tmux': {
+			if (!hasTmux) {
+				throw new UserError(`${source} says tmux, but there is no tmux on PATH.`, 'Install it, or use `--in terminal`.');
+			}
+
+			return inTmux;
+		}
+
+		case 'terminal': {
+			if (!current) {
+				const hint = `Name one with --in (${Object.keys(terminals).join(', ')}), or set openCommand and use --no-tmux.`;
+				throw new UserError(`${source} says terminal, but this is not running in a terminal that ccmuster knows.`, hint);
+			}
+
+			return {terminal: current};
+		}
+
+		default: {
+			return {terminal: chosen};
+		}
+	}
+}
+
+/** Such as “in tmux”, “in kitty” or “with foot”. */
+export function describeDestination(destination: RestoreDestination): string {
+	if ('layout' in destination) {
+		return 'in tmux';
 	}
 
-	return {layout: (layout ?? restoreLayout) === 'original' ? 'original' : 'single'};
+	return 'terminal' in destination ? `in ${terminals[destination.terminal].name}` : `with ${destination.openCommand[0]}`;
 }

@@ -1,18 +1,21 @@
 // Gathers what the interruption rule needs from pid files, jobs and the hook's records.
+import {statIfExists} from '../../basics/files.js';
 import {hour} from '../../basics/time.js';
 import type {SessionActivity} from '../../catalog/session.js';
-import {jobId, listJobIds, readJob} from '../../claude/state/jobs.js';
+import {jobId, listJobIds, readJob, type Job} from '../../claude/state/jobs.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../../claude/state/pid-files.js';
-import {checkLiveness, type Liveness} from '../../platform/processes.js';
+import {isInFuture} from '../../platform/boot.js';
+import {withLiveness, type Liveness} from '../../platform/processes.js';
 import type {LiveProcess} from '../types.js';
-import type {SessionEvidence} from './interruption-rule.js';
+import {exitWindow, type Clock, type SessionEvidence} from './interruption-rule.js';
 import {parseSessionId, type Journal} from './journal.js';
+import {endsInZeroBytes} from './transcript-tail.js';
 
 export type KnownProcess = PidFile & {liveness: Liveness};
 
 export function readProcesses(claudeDir: string): KnownProcess[] {
-	return readPidFiles(claudeDir).map(file => ({...file, liveness: checkLiveness(file)}));
+	return withLiveness(readPidFiles(claudeDir));
 }
 
 /** The live process of each session, by session id. Of several processes on one session, one with a terminal is the one to show. */
@@ -25,41 +28,92 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 		}]));
 }
 
-export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], processes: KnownProcess[], journal: Journal): SessionEvidence[] {
+export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], processes: KnownProcess[], journal: Journal, clock: Clock): SessionEvidence[] {
 	const jobs = listJobIds(claudeDir);
-	const evidenceById = new Map<string, SessionEvidence>();
-	for (const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} of sessions) {
-		const job = jobs.size > 0 && jobs.has(jobId(id)) ? readJob(claudeDir, id) : undefined;
-		evidenceById.set(id, {
-			id,
-			modifiedAt,
-			lastActiveAt,
-			version,
-			wasLeft,
-			isLastRunHeadless,
-			lastInput,
-			isTeammate: teamMember !== undefined,
-			stoppedAt: job?.isStopped ? job.updatedAt : undefined,
-		});
-	}
+	const evidenceById = new Map(sessions.map(session => {
+		const job = jobs.size > 0 && jobs.has(jobId(session.id)) ? readJob(claudeDir, session.id) : undefined;
+		return [session.id, {...transcriptEvidence(session, clock), ...job && jobEvidence(session, job)}];
+	}));
 
-	for (const {sessionId, liveness, isHeadless, updatedAt} of processes) {
-		if (liveness === 'alive' || !isHeadless) {
-			addProcess(evidenceById.get(sessionId), liveness, updatedAt);
+	for (const {sessionId, liveness, isHeadless, isBackground, updatedAt} of processes) {
+		const evidence = evidenceById.get(sessionId);
+		if (evidence && (liveness === 'alive' || !isHeadless)) {
+			addProcess(evidence, liveness, updatedAt, clock);
+			evidence.restingJob = isBackground ? evidence.restingJob : undefined;
 		}
 	}
 
-	for (const key of journal.runs.keys()) {
+	addHookRecords(evidenceById, journal, clock);
+	addUnfinishedLaunches(sessions, evidenceById, journal, clock);
+	return [...evidenceById.values()];
+}
+
+/**
+Whether a time that was stored about a session can be compared with its transcript's mtime. One in the future can only if the mtime
+is too: after a boot with the clock two hours behind, all of a session's times are in the future, and still agree with each other.
+*/
+export function isBelievable(time: number, modifiedAt: number | undefined, {now}: Clock): boolean {
+	return !isInFuture(time, now) || isInFuture(modifiedAt, now);
+}
+
+function transcriptEvidence(session: SessionActivity, clock: Clock): SessionEvidence {
+	const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} = session;
+	return {
+		id,
+		modifiedAt,
+		lastActiveAt,
+		version,
+		wasLeft,
+		isLastRunHeadless,
+		lastInput: lastInput && isBelievable(lastInput.timestamp, modifiedAt, clock) ? lastInput : undefined,
+		isTeammate: teamMember !== undefined,
+	};
+}
+
+/** A job's file stays when its session is continued in a terminal, so it says nothing about messages that came after it. */
+function jobEvidence({lastActiveAt = 0}: SessionActivity, {isStopped, isFinished, isBlocked, updatedAt}: Job): Partial<SessionEvidence> {
+	const state = isFinished ? 'finished' : (isBlocked ? 'blocked' : undefined);
+	return {stoppedAt: isStopped ? updatedAt : undefined, restingJob: lastActiveAt <= updatedAt + exitWindow ? state : undefined};
+}
+
+function addHookRecords(evidenceById: Map<string, SessionEvidence>, journal: Journal, clock: Clock): void {
+	const runs = journal.runs.keys().flatMap(key => {
 		const evidence = evidenceById.get(parseSessionId(key));
 		const run = evidence && journal.runs.read(key);
-		if (run && run.endedAt === undefined) {
-			addProcess(evidence, checkLiveness(run), run.startedAt);
-		} else if (run?.endedAt !== undefined && run.endedAt > (evidence!.signal?.at ?? 0)) {
-			evidence!.signal = {at: run.endedAt, isHungUp: run.isHungUp ?? false};
-		}
+		return run ? {...run, evidence} : [];
+	});
+	for (const {evidence, liveness, startedAt} of withLiveness(runs.filter(({endedAt}) => endedAt === undefined))) {
+		addProcess(evidence, liveness, startedAt, clock);
 	}
 
-	return [...evidenceById.values()];
+	for (const {evidence, endedAt = 0, isHungUp = false} of runs) {
+		// The hook records no background runs, so this one was in a terminal.
+		evidence.restingJob = undefined;
+		if (endedAt > (evidence.signal?.at ?? 0) && isBelievable(endedAt, evidence.modifiedAt, clock)) {
+			evidence.signal = {at: endedAt, isHungUp};
+		}
+	}
+}
+
+/**
+Finds the sessions that we reopened or saw running before this boot, and that have written nothing since. Every orderly exit writes,
+so they were killed. Only a pid file would otherwise show that, and the first `claude` after a power cut deletes those.
+*/
+function addUnfinishedLaunches(sessions: SessionActivity[], evidenceById: Map<string, SessionEvidence>, journal: Journal, {bootedAt}: Clock): void {
+	const [reopenedIds, seenIds] = [new Set(journal.reopened.keys()), new Set(journal.flags.keys())];
+	for (const {id, path = '', modifiedAt = 0} of sessions.filter(({wasLeft, modifiedAt = 0}) => wasLeft && modifiedAt < bootedAt)) {
+		const reopened = reopenedIds.has(id) ? journal.reopened.read(id) : undefined;
+		const seen = seenIds.has(id) ? journal.flags.read(id) : undefined;
+		const seenAt = seen?.endedAt === undefined ? seen?.seenAt ?? 0 : 0;
+		const openAt = Math.max(
+			// What ended up to the moment of reopening is handled, so this run counts from just after it.
+			reopened && reopened.size === statIfExists(path)?.size ? reopened.at + 1 : 0,
+			seenAt > modifiedAt + exitWindow ? seenAt : 0,
+		);
+		if (openAt > 0 && openAt < bootedAt) {
+			evidenceById.get(id)!.leftOpenAt = openAt;
+		}
+	}
 }
 
 /** Adds the evidence that needs the transcript's last records, which the index does not hold. */
@@ -70,18 +124,20 @@ export function addLastRecords(evidence: SessionEvidence, transcript: string, jo
 	}
 
 	const isLongAfter = (time: number) => evidence.modifiedAt - time > hour;
+	const handledAt = journal.handled.read(evidence.id)?.at ?? 0;
 	// A run that is killed adds nothing to the recorded duration, so a resume that we saw counts as a start too.
-	const startedBy = Math.max(last.startedBy, evidence.lastInput?.timestamp ?? 0, journal.handled.read(evidence.id)?.at ?? 0);
+	const startedBy = Math.max(last.startedBy, evidence.lastInput?.timestamp ?? 0, isInFuture(handledAt) ? 0 : handledAt);
+	evidence.hasZeroTail = endsInZeroBytes(transcript);
 	evidence.isInApp = !isTerminalEntrypoint(last.entrypoint);
 	evidence.isTouched = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.wasLeft || isLongAfter(last.startedBy)));
 	evidence.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 
 /** Adds what one process of the session shows: that it is live, that it died without cleaning up, or that it runs on another machine. */
-function addProcess(evidence: SessionEvidence | undefined, liveness: Liveness, lastSeenAt: number): void {
-	if (evidence && liveness === 'alive') {
+function addProcess(evidence: SessionEvidence, liveness: Liveness, lastSeenAt: number, clock: Clock): void {
+	if (liveness === 'alive') {
 		evidence.isLive = true;
-	} else if (evidence) {
+	} else if (isBelievable(lastSeenAt, evidence.modifiedAt, clock)) {
 		const field = liveness === 'dead' ? 'abandonedAt' : 'seenElsewhereAt';
 		evidence[field] = Math.max(evidence[field] ?? 0, lastSeenAt);
 	}

@@ -5,15 +5,14 @@ import {isSwept} from '../../catalog/kept.js';
 import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {parseTmuxSession} from '../../claude/state/pid-files.js';
+import {isInFuture} from '../../platform/boot.js';
 import {ignoreErrors} from '../record-store.js';
 import type {Interruption, SessionSource} from '../types.js';
 import {
 	evidenceStart, exitWindow, findInterruptions, type Clock, type SessionEvidence, type InterruptionVerdict,
 } from './interruption-rule.js';
-import {
-	openJournal, shutdownTimesKey, markHandled, type Journal, type RecordedInterruption,
-} from './journal.js';
-import {addLastRecords, gatherEvidence, type KnownProcess} from './evidence.js';
+import {markHandled, openJournal, readShutdownTimes, shutdownTimesKey, type Journal, type RecordedInterruption} from './journal.js';
+import {addLastRecords, gatherEvidence, isBelievable, type KnownProcess} from './evidence.js';
 
 type Interruptions = {
 	/** The sessions that the rule looked at. */
@@ -27,9 +26,9 @@ type Interruptions = {
 export function readInterruptions(profile: Profile, source: SessionSource, processes: KnownProcess[], clock: Clock): Interruptions {
 	const {claudeDir} = profile;
 	const journal = openJournal(profile.dataDir);
-	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
+	const shutdownTimes = readShutdownTimes(journal, clock.now);
 	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, shutdownTimes));
-	const evidence = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal);
+	const evidence = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal, clock);
 	const verdict = applyRule(evidence, recent, journal, clock);
 	const signalled = new Set(evidence.filter(item => item.signal).map(item => item.id));
 	const openInTerminal = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));
@@ -42,16 +41,16 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	// A teammate cannot rejoin its team, so there is nothing to restore.
 	for (const session of candidates.filter(each => each.claudeDir === claudeDir && each.path !== undefined && each.teamMember === undefined)) {
 		const {id} = session;
-		const earlier = journal.interrupted.read(id);
+		const earlier = readRecorded(journal, session, verdict, clock);
 		const fresh = findNewInterruption(session, verdict, earlier, processes);
 		const interruption = fresh ?? earlier;
-		if (!interruption || isHandled(journal, id, interruption.endedAt, signalled.has(id))) {
+		if (!interruption || isHandled(journal, session, interruption.endedAt, signalled.has(id))) {
 			continue;
 		}
 
 		if (openInTerminal.has(id)) {
 			writes.push(() => {
-				markHandled(journal, id, {at: clock.now});
+				markHandled(journal, id, {at: clock.now, modifiedAt: session.modifiedAt});
 			});
 		} else if (!verdict.interruptions.has(id) && isSuperseded(session, interruption, verdict)) {
 			writes.push(() => {
@@ -71,7 +70,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	}
 
 	// These times are stored even when nothing was interrupted. `LastShutdownTimes` says why.
-	if (hasNewInterruption || verdict.shutdownTimes.previousBootEndedAt > (shutdownTimes?.previousBootEndedAt ?? 0)) {
+	if (hasNewInterruption || verdict.shutdownTimes.previousBootEndedAt > shutdownTimes.previousBootEndedAt) {
 		writes.push(() => {
 			journal.shutdownTimes.write(shutdownTimesKey, verdict.shutdownTimes);
 		});
@@ -94,9 +93,30 @@ Whether an ending at `endedAt` needs no restoring, because the session was resum
 On `/exit`, Claude Code runs our hook and writes to the transcript a moment later, so an ending just after a quit belongs to that quit.
 That allowance is dropped if the hook saw a signal too: the session was then open twice, and one process was quit while the other was cut off.
 */
-export function isHandled(journal: Journal, id: string, endedAt: number, wasSignalled = true): boolean {
+export function isHandled(journal: Journal, {id, modifiedAt = 0}: {id: string; modifiedAt?: number}, endedAt: number, wasSignalled = true): boolean {
 	const handled = journal.handled.read(id);
-	return handled !== undefined && endedAt <= handled.at + (handled.isQuit && !wasSignalled ? exitWindow : 0);
+	if (!handled) {
+		return false;
+	}
+
+	// A restore with the clock a day ahead must not cover a real shutdown an hour later, either now or once that day has passed.
+	const wasWrittenSince = handled.modifiedAt !== undefined && modifiedAt !== handled.modifiedAt;
+	const wasClockSetBack = wasWrittenSince
+		? isInFuture(handled.at, modifiedAt)
+		: handled.modifiedAt === undefined && isInFuture(handled.at) && !isInFuture(endedAt);
+	return !wasClockSetBack && endedAt <= handled.at + (handled.isQuit && !wasSignalled ? exitWindow : 0);
+}
+
+/** The interruption in the journal, as far as it is still believed. */
+function readRecorded(journal: Journal, {id, modifiedAt}: SessionActivity, verdict: InterruptionVerdict, clock: Clock): RecordedInterruption | undefined {
+	const recorded = journal.interrupted.read(id);
+	if (!recorded || !isBelievable(recorded.endedAt, modifiedAt, clock)) {
+		return undefined;
+	}
+
+	// Two sessions that were closed together looked like a shutdown, until the real one followed 20 s later.
+	const precededShutdown = verdict.interruptions.get(id)?.isCertain === false && recorded.endedAt < verdict.shutdownTimes.previousBootEndedAt - exitWindow;
+	return recorded.reason === 'shutdown' && precededShutdown ? {...recorded, isCertain: false} : recorded;
 }
 
 /**
@@ -104,7 +124,7 @@ Runs the rule, opening only the transcripts that it picks to check their last re
 if one of a pair turns out to be a copied file, the other no longer ended in a group, and an earlier group becomes the latest.
 */
 function applyRule(evidence: SessionEvidence[], sessions: SessionActivity[], journal: Journal, clock: Clock): InterruptionVerdict {
-	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
+	const shutdownTimes = readShutdownTimes(journal, clock.now);
 	const unchecked = new Map(sessions.map(session => [session.id, session.path!]));
 	for (;;) {
 		const verdict = findInterruptions(evidence, clock, shutdownTimes);

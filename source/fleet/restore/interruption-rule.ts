@@ -1,6 +1,7 @@
 // The rule for which sessions were cut off, as a pure function. docs/restoring.md words it for users.
 import {day, hour, second} from '../../basics/time.js';
 import {isExitCommand} from '../../claude/records/slash-commands.js';
+import {isInFuture} from '../../platform/boot.js';
 import type {Interruption} from '../types.js';
 import type {LastShutdownTimes} from './journal.js';
 
@@ -46,6 +47,12 @@ export type SessionEvidence = {
 	seenElsewhereAt?: number;
 	/** The last sign of life from a process of this machine that died without tidying up. */
 	abandonedAt?: number;
+	/** It was open at this moment before boot, and its transcript shows no exit since. */
+	leftOpenAt?: number;
+	/** Its transcript ends in the zero bytes that a power cut leaves. */
+	hasZeroTail?: boolean;
+	/** It is a background job with nothing to do. Claude Code ends all such jobs together once they have been idle for a while. */
+	restingJob?: 'finished' | 'blocked';
 	/** When `claude stop` ended it. */
 	stoppedAt?: number;
 	/** The hook saw it end without a quit: it was signalled, or its terminal closed. */
@@ -74,20 +81,20 @@ export function findInterruptions(sessions: SessionEvidence[], clock: Clock, kno
 	const endings: SessionEvidence[] = [];
 	for (const session of sorted.filter(session => !session.isLive && !session.isLastRunHeadless && !session.isTeammate)) {
 		const isMtimeMisleading = copied.has(session) || (session.isTouched === true && !lastSignal(session));
-		const endedAt = Math.max(isMtimeMisleading ? session.lastActiveAt ?? 0 : session.modifiedAt, session.abandonedAt ?? 0);
-		if (wasKilled(session, versionsWithExitRecord)) {
+		const endedAt = Math.max(isMtimeMisleading ? session.lastActiveAt ?? 0 : session.modifiedAt, session.abandonedAt ?? 0, session.leftOpenAt ?? 0);
+		if (session.restingJob !== 'finished' && wasKilled(session, versionsWithExitRecord)) {
 			if (endedAt >= oldest) {
 				const isCertain = !session.isInApp && (wasAbandoned(session) || (session.seenElsewhereAt ?? 0) < clock.bootedAt);
 				verdict.interruptions.set(session.id, {reason: 'killed', isCertain, endedAt});
 			}
-		} else if (wasLeftOnPurpose(session) || isMtimeMisleading) {
+		} else if (wasLeftOnPurpose(session) || isMtimeMisleading || session.restingJob) {
 			verdict.explained.add(session.id);
 		} else if (session.modifiedAt >= oldest) {
 			endings.push(session);
 		}
 	}
 
-	addShutdowns(verdict, endings, clock);
+	addShutdowns(verdict, endings, clock, known);
 	return verdict;
 }
 
@@ -98,30 +105,56 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noS
 }
 
 /** Picks, from the orderly endings that nothing explains, those that look like a shutdown: several at once, a signal, or the last before boot. */
-function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], {now, bootedAt}: Clock): void {
+function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], clock: Clock, known: LastShutdownTimes): void {
+	const {now, bootedAt} = clock;
 	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
 	const isReliable = (session: SessionEvidence) => !session.isInApp && (!session.isExitTooLate || lastSignal(session) !== undefined);
 	const reliable = endings.filter(session => isReliable(session));
-	const lastBeforeBoot = groupByEndTime(reliable.filter(session => session.modifiedAt < bootedAt)).at(-1) ?? [];
-	const latestSinceBoot = groupByEndTime(reliable.filter(session => session.modifiedAt >= bootedAt)).findLast(group => group.length > 1) ?? [];
-	const latestEndedAt = latestSinceBoot.at(-1)?.modifiedAt ?? 0;
+	const beforeBoot = groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt < bootedAt));
+	const sinceBoot = latestGroup(groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt >= bootedAt && !isInFuture(modifiedAt, now))));
+	const inFuture = latestGroup(groupByEndTime(reliable.filter(({modifiedAt}) => isInFuture(modifiedAt, now))));
+
+	// Once the sessions of the shutdown have been resumed, the ones that ended before them must not move up to take their place.
+	const last = beforeBoot.at(-1) ?? [];
+	const knownBeforeBoot = known.latestGroupEndedAt < bootedAt ? known.latestGroupEndedAt : shutdownTimes.previousBootEndedAt;
+	const atShutdown = last.length > 0 && endsPreviousBoot(last.at(-1)!) && endTime(last) >= knownBeforeBoot - exitWindow ? last : [];
 	const together = new Set([
-		...lastBeforeBoot.length > 1 && endsPreviousBoot(lastBeforeBoot.at(-1)!) ? lastBeforeBoot : [],
-		...latestEndedAt >= shutdownTimes.latestGroupEndedAt ? latestSinceBoot : [],
+		...atShutdown.length > 1 ? atShutdown : [],
+		...endTime(sinceBoot) >= known.latestGroupEndedAt ? sinceBoot : [],
+		...endTime(inFuture) >= (known.futureGroupEndedAt ?? 0) ? inFuture : [],
 	]);
-	shutdownTimes.latestGroupEndedAt = Math.max(shutdownTimes.latestGroupEndedAt, latestEndedAt);
+
+	// Nothing records the boots before the last. A group that we never saw may be an earlier reboot, or only a closed tmux session.
+	const earlier = latestGroup(beforeBoot.filter(group => group !== atShutdown));
+	const atEarlierShutdown = endTime(earlier) > Math.max(known.previousBootEndedAt, known.latestGroupEndedAt) ? earlier : [];
+
+	shutdownTimes.latestGroupEndedAt = Math.max(known.latestGroupEndedAt, endTime(atShutdown), endTime(sinceBoot));
+	if (inFuture.length > 0) {
+		shutdownTimes.futureGroupEndedAt = Math.max(known.futureGroupEndedAt ?? 0, endTime(inFuture));
+	}
+
 	for (const session of endings) {
 		const signal = isReliable(session) ? lastSignal(session) : undefined;
-		const isCertain = together.has(session) || (signal !== undefined && (!signal.isHungUp || endsPreviousBoot(session)));
+		const isCertain = together.has(session) || (signal !== undefined && (!signal.isHungUp || atShutdown.includes(session)));
 		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(bootedAt, now - hangUpLifetime);
-		if (isCertain || endsPreviousBoot(session) || isRecentHangUp) {
+		if (isCertain || endsPreviousBoot(session) || isRecentHangUp || atEarlierShutdown.includes(session)) {
 			interruptions.set(session.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? session.modifiedAt});
 		}
 	}
 }
 
+function latestGroup(groups: SessionEvidence[][]): SessionEvidence[] {
+	return groups.findLast(group => group.length > 1) ?? [];
+}
+
+function endTime(group: SessionEvidence[]): number {
+	return group.at(-1)?.modifiedAt ?? 0;
+}
+
 function wasKilled(session: SessionEvidence, versionsWithExitRecord: Set<string | undefined>): boolean {
-	return !wasStopped(session) && (wasAbandoned(session) || (!session.wasLeft && session.version !== undefined && versionsWithExitRecord.has(session.version)));
+	const {wasLeft, version, hasZeroTail = false, leftOpenAt} = session;
+	const lacksExitRecord = !wasLeft && version !== undefined && versionsWithExitRecord.has(version);
+	return !wasStopped(session) && (wasAbandoned(session) || lacksExitRecord || hasZeroTail || leftOpenAt !== undefined);
 }
 
 /**

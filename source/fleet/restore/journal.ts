@@ -1,27 +1,40 @@
 // What we know of sessions' endings after Claude Code's own evidence is gone. docs/files.md has the formats.
+import {statIfExists} from '../../basics/files.js';
+import {asObject, type JsonObject} from '../../basics/json.js';
 import type {LaunchFlags} from '../../claude/launch/flags.js';
+import {isInFuture} from '../../platform/boot.js';
 import type {ProcessIdentity} from '../../platform/system.js';
 import {RecordStore} from '../record-store.js';
-import type {Interruption} from '../types.js';
+import type {TmuxPlace} from '../tmux.js';
+import type {FleetSession, Interruption} from '../types.js';
 
 /** An interruption as first seen, with the transcript's mtime and size at that moment. */
 export type RecordedInterruption = Interruption & {modifiedAt: number; size: number};
 
 /** Whatever ended up to this moment needs no restoring. `isQuit` says that the hook saw the user quit. */
-type HandledEnding = {at: number; isQuit: boolean};
+type HandledEnding = {
+	at: number;
+	isQuit: boolean;
+	/** The transcript's mtime at that moment. A later write with an earlier date shows that the clock has been set back. */
+	modifiedAt?: number;
+};
+
+/** The last time that we reopened a session, with the size that its transcript had. */
+type Reopened = {at: number; size: number; wasMidTurn: boolean};
 
 /** A process that the hook saw open a session, and not leave it on purpose. */
 type HookedProcess = ProcessIdentity & {endedAt?: number; isHungUp?: boolean};
 
 /** A session's latest launch. The first release stored only the flags. */
 export type LaunchRecord = LaunchFlags & {
-	/** Its command line could not be read, as on macOS. */
+	/** Its command line could not be read. */
 	areFlagsUnknown?: boolean;
 	pid?: number;
 	seenAt?: number;
 	/** When the hook saw it end. */
 	endedAt?: number;
 	tmuxSession?: string;
+	tmuxPlace?: TmuxPlace;
 };
 
 /**
@@ -29,7 +42,12 @@ When the previous boot ended, and when a group of sessions last ended together. 
 Say A was quit at 17:00 and B was shut down at 18:00. Once B is resumed, A's is the last write before boot, and without these times A
 would seem to have ended with the shutdown.
 */
-export type LastShutdownTimes = {previousBootEndedAt: number; latestGroupEndedAt: number};
+export type LastShutdownTimes = {
+	previousBootEndedAt: number;
+	latestGroupEndedAt: number;
+	/** The same for endings that are dated in the future, which are compared only with each other. */
+	futureGroupEndedAt?: number;
+};
 
 export type Journal = ReturnType<typeof openJournal>;
 
@@ -42,12 +60,14 @@ export function openJournal(dataDir: string) {
 			(reason === 'killed' || reason === 'shutdown') && typeof isCertain === 'boolean' && typeof tmuxSession === 'string'
 			&& areNumbers(endedAt, modifiedAt, size)),
 		handled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
+		reopened: new RecordStore<Reopened>(dataDir, 'journal/reopened', ({at, size}) => areNumbers(at, size)),
 		runs: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) =>
 			typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
-		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = ''}) =>
-			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'),
-		shutdownTimes: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt}) =>
-			areNumbers(previousBootEndedAt, latestGroupEndedAt)),
+		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = '', tmuxPlace}) =>
+			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'
+			&& (tmuxPlace === undefined || isTmuxPlace(tmuxPlace))),
+		shutdownTimes: new RecordStore<LastShutdownTimes>(dataDir, 'journal/landmarks', ({previousBootEndedAt, latestGroupEndedAt, futureGroupEndedAt = 0}) =>
+			areNumbers(previousBootEndedAt, latestGroupEndedAt, futureGroupEndedAt)),
 	};
 }
 
@@ -60,29 +80,64 @@ export function parseSessionId(key: string): string {
 }
 
 /** Notes that the session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
-export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false}: Partial<HandledEnding> = {}): void {
-	journal.handled.write(sessionId, {at, isQuit});
+export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false, modifiedAt}: Partial<HandledEnding> = {}): void {
+	journal.handled.write(sessionId, {at, isQuit, modifiedAt});
 	journal.interrupted.remove(sessionId);
 }
 
-/** Gives a function that puts the session's records back as they are now. */
-export function snapshotRecords({handled, interrupted}: Journal, sessionId: string): () => void {
-	const [handledEnding, interruption] = [handled.read(sessionId), interrupted.read(sessionId)];
-	return () => {
-		if (interruption) {
-			interrupted.write(sessionId, interruption);
-		}
+/** Stops offering a session's present interruption, even one that is dated after `now`, as when the clock is behind. */
+export function markDismissed(journal: Journal, {id, interruption, modifiedAt}: FleetSession, now = Date.now()): void {
+	markHandled(journal, id, {at: Math.max(now, interruption?.endedAt ?? 0), modifiedAt});
+}
 
-		if (handledEnding) {
-			handled.write(sessionId, handledEnding);
+/** Notes that we launched Claude Code on the session at this time. */
+export function markReopened(journal: Journal, session: FleetSession, at = Date.now()): void {
+	const {id, path = '', interruption, ending} = session;
+	markDismissed(journal, session, at);
+	journal.reopened.write(id, {at, size: statIfExists(path)?.size ?? 0, wasMidTurn: interruption !== undefined && ending === 'cut-off'});
+}
+
+/** When the session was last reopened, if an interruption had left its turn unfinished. */
+export function restoredMidTurnAt(journal: Journal, sessionId: string): number | undefined {
+	const reopened = journal.reopened.read(sessionId);
+	return reopened?.wasMidTurn && !isInFuture(reopened.at) ? reopened.at : undefined;
+}
+
+/** The stored times, without those that a wrong clock put in the future. */
+export function readShutdownTimes(journal: Journal, now = Date.now()): LastShutdownTimes {
+	const {previousBootEndedAt = 0, latestGroupEndedAt = 0, futureGroupEndedAt} = journal.shutdownTimes.read(shutdownTimesKey) ?? {};
+	const believed = (time: number) => isInFuture(time, now) ? 0 : time;
+	return {previousBootEndedAt: believed(previousBootEndedAt), latestGroupEndedAt: believed(latestGroupEndedAt), futureGroupEndedAt};
+}
+
+/** Gives a function that puts the session's records back as they are now. */
+export function snapshotRecords({handled, interrupted, reopened}: Journal, sessionId: string): () => void {
+	const rollBacks = [snapshot(interrupted, sessionId), snapshot(handled, sessionId), snapshot(reopened, sessionId)];
+	return () => {
+		for (const rollBack of rollBacks) {
+			rollBack();
+		}
+	};
+}
+
+function snapshot<Value extends JsonObject>(store: RecordStore<Value>, key: string): () => void {
+	const value = store.read(key);
+	return () => {
+		if (value) {
+			store.write(key, value);
 		} else {
-			handled.remove(sessionId);
+			store.remove(key);
 		}
 	};
 }
 
 export function isTextList(value: unknown): value is string[] {
 	return Array.isArray(value) && value.every(item => typeof item === 'string');
+}
+
+function isTmuxPlace(value: unknown): boolean {
+	const {windowIndex, paneIndex, windowName = '', splits = ''} = asObject(value);
+	return areNumbers(windowIndex, paneIndex) && isTextList([windowName, splits]);
 }
 
 function areNumbers(...values: unknown[]): boolean {

@@ -1,24 +1,29 @@
 // Opens sessions in windows, each at most once however many restores are running.
-import {setTimeout} from 'node:timers/promises';
 import {UserError, describeError} from '../../basics/errors.js';
+import {minute} from '../../basics/time.js';
 import type {Profile} from '../../config/profile.js';
-import {minute, second} from '../../basics/time.js';
 import {
-	findClaude, planLaunch, findResumeObstacle, type ResumeObstacle,
+	findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeObstacle,
 } from '../launch/launch.js';
 import {takeLock} from '../lock.js';
 import {putBack} from '../pins/pins.js';
-import {findProfile} from '../status/fleet.js';
 import {ignoreErrors} from '../record-store.js';
-import type {FleetSession, LiveProcess} from '../types.js';
-import {liveProcesses, readProcesses} from './evidence.js';
-import {runOpenCommand, type OpenCommandRun} from './open-command.js';
-import {openJournal, markHandled, type Journal} from './journal.js';
-import {isHandled} from './interruption-journal.js';
-import type {RestoreDestination} from './destination.js';
+import {findProfile} from '../status/fleet.js';
+import {runOpenCommand} from '../terminals/open-command.js';
+import {TerminalRefusal, openTab} from '../terminals/tab.js';
+import {terminals} from '../terminals/terminals.js';
 import {
-	closeWindow, defaultTmuxSession, cancelCommand, listWindows, openWindow, type TmuxWindow,
-} from './tmux-windows.js';
+	TmuxLayout, compareTargets, defaultTmuxSession, windowTitle, type TmuxTarget,
+} from '../terminals/tmux-layout.js';
+import {
+	closeWindow, cancelCommand, listWindows, openWindow, type TmuxWindow,
+} from '../terminals/tmux-windows.js';
+import {watchStartUps, type OpenedWindow, type StartUp} from '../terminals/window.js';
+import type {FleetSession, LiveProcess} from '../types.js';
+import type {RestoreDestination} from './destination.js';
+import {liveProcesses, readProcesses} from './evidence.js';
+import {isHandled} from './interruption-journal.js';
+import {openJournal, markReopened} from './journal.js';
 
 export type Reopening = {
 	session: FleetSession;
@@ -28,36 +33,80 @@ export type Reopening = {
 	problem?: string;
 };
 
-type Attempt = Reopening & {opener?: OpenCommandRun; startedAt?: number};
+type Attempt = Reopening & {startUp?: StartUp};
 
-// A session that fails within this long stays interrupted. A slower failure still shows in its window.
-const startUpTime = 3 * second;
-// How long a window's shell gets to run the command. At login, a dozen shells may be reading their profiles at once.
-const shellTimeout = 30 * second;
-const pollInterval = 100;
+/** Opens windows at one destination. */
+type WindowOpener = {
+	order: (a: FleetSession, b: FleetSession) => number;
+	/** The windows that earlier restores opened. */
+	listEarlier: () => TmuxWindow[];
+	open: (session: FleetSession, launch: Launch) => OpenedWindow | Promise<OpenedWindow>;
+};
 
 export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: RestoreDestination): Promise<Reopening[]> {
 	const program = findClaude();
+	const opener = createOpener(profiles, destination);
 	const release = await takeRestoreLock(profiles[0]!);
 	try {
 		const launchedAt = Date.now();
 		const attempts: Attempt[] = [];
-		for (const session of sessions) {
-			attempts.push(await openOne(findProfile(profiles, session), session, {program, passedOn, destination})
+		for (const session of sessions.toSorted(opener.order)) {
+			attempts.push(await openOne(findProfile(profiles, session), session, {program, passedOn, opener})
 				.catch((error: unknown) => ({session, outcome: 'failed', problem: describeError(error)})));
 		}
 
-		await watchStartUp(attempts);
-		for (const {session} of attempts.filter(({outcome}) => outcome === 'opened')) {
+		const listRunning = () => new Set(profiles.flatMap(({claudeDir}) => [...liveProcesses(readProcesses(claudeDir)).keys()]));
+		const problems = await watchStartUps(attempts.flatMap(({startUp}) => startUp ?? []), listRunning);
+		const reopenings = attempts.map(({startUp, ...attempt}): Reopening =>
+			startUp && problems.has(startUp) ? {...attempt, outcome: 'failed', problem: problems.get(startUp)} : attempt);
+		for (const {session} of reopenings.filter(({outcome}) => outcome === 'opened')) {
 			ignoreErrors(() => {
-				markHandled(openJournal(findProfile(profiles, session).dataDir), session.id, {at: Math.max(launchedAt, session.interruption?.endedAt ?? 0)});
+				markReopened(openJournal(findProfile(profiles, session).dataDir), session, launchedAt);
 			});
 		}
 
-		return attempts;
+		return reopenings;
 	} finally {
 		release();
 	}
+}
+
+function createOpener(profiles: Profile[], destination: RestoreDestination): WindowOpener {
+	if ('layout' in destination) {
+		const layout = new TmuxLayout();
+		const target = (session: FleetSession) => destination.layout === 'original' ? originalTarget(findProfile(profiles, session), session) : {tmuxSession: defaultTmuxSession};
+		return {
+			order: (a, b) => compareTargets(target(a), target(b)),
+			listEarlier: listWindows,
+			open: (session, launch) => openWindow(session.id, launch, layout.paneMaker(session, target(session))),
+		};
+	}
+
+	// A terminal that refused once is not asked again, since each refusal may take half a minute.
+	let refusal: TerminalRefusal | undefined;
+	return {
+		order: () => 0,
+		listEarlier: () => [],
+		async open(session, launch) {
+			if (refusal) {
+				throw refusal;
+			}
+
+			try {
+				return 'terminal' in destination ? await openTab(terminals[destination.terminal], launch, windowTitle(session)) : runOpenCommand(destination.openCommand, launch);
+			} catch (error) {
+				refusal = error instanceof TerminalRefusal ? error : undefined;
+				throw error;
+			}
+		},
+	};
+}
+
+function originalTarget({dataDir}: Profile, {id, interruption}: FleetSession): TmuxTarget {
+	const record = openJournal(dataDir).flags.read(id);
+	const tmuxSession = interruption?.tmuxSession ?? record?.tmuxSession ?? defaultTmuxSession;
+	// If the two disagree, the record is of an earlier launch.
+	return {tmuxSession, place: record?.tmuxSession === tmuxSession ? record.tmuxPlace : undefined};
 }
 
 async function takeRestoreLock(profile: Profile): Promise<() => void> {
@@ -71,16 +120,11 @@ async function takeRestoreLock(profile: Profile): Promise<() => void> {
 }
 
 // The checklist may have been on screen for minutes, so this checks again, under the lock, whether the session is open.
-async function openOne(
-	profile: Profile,
-	known: FleetSession,
-	{program, passedOn, destination}: {program: string; passedOn: string[]; destination: RestoreDestination},
-): Promise<Attempt> {
-	const journal = openJournal(profile.dataDir);
+async function openOne(profile: Profile, known: FleetSession, {program, passedOn, opener}: {program: string; passedOn: string[]; opener: WindowOpener}): Promise<Attempt> {
 	const live = liveProcesses(readProcesses(profile.claudeDir));
 	// A teammate has no pid file.
 	const session = {...known, process: live.get(known.id) ?? (known.team?.member === undefined ? undefined : known.process)};
-	const windows = 'layout' in destination ? listWindows().filter(({sessionId}) => sessionId === session.id) : [];
+	const windows = opener.listEarlier().filter(({sessionId}) => sessionId === session.id);
 	// A restore that was stopped while it waited may have left a window in which nothing started.
 	const unstarted = new Set(windows.filter(window => !window.hasEnded && window.pid === undefined && cancelCommand(window)));
 	const open = windows.find(window => !window.hasEnded && !unstarted.has(window) && !holdsAnotherSession(window, live));
@@ -89,7 +133,7 @@ async function openOne(
 		return {session, outcome: 'already-open', pane: open?.pane ?? obstacle.pane};
 	}
 
-	if (open ?? (session.interruption && isHandled(journal, session.id, session.interruption.endedAt))) {
+	if (open ?? (session.interruption && isHandled(openJournal(profile.dataDir), session, session.interruption.endedAt))) {
 		return {session, outcome: 'already-open', pane: open?.pane};
 	}
 
@@ -99,20 +143,12 @@ async function openOne(
 
 	putBack(profile, session);
 	const launch = {...planLaunch({session, passedOn, claudeDir: profile.spelling}), program};
-	if ('openCommand' in destination) {
-		return {session, outcome: 'opened', opener: await runOpenCommand(destination.openCommand, launch)};
+	const window = await opener.open(session, launch);
+	for (const abandoned of windows.filter(({isAbandoned}) => isAbandoned)) {
+		closeWindow(abandoned);
 	}
 
-	const pane = openWindow(session, launch, destination.layout === 'original' ? originalTmuxSession(journal, session) : defaultTmuxSession);
-	for (const window of windows.filter(({isAbandoned}) => isAbandoned)) {
-		closeWindow(window);
-	}
-
-	return {session, outcome: 'opened', pane};
-}
-
-function originalTmuxSession(journal: Journal, {id, interruption}: FleetSession): string {
-	return interruption?.tmuxSession ?? journal.flags.read(id)?.tmuxSession ?? defaultTmuxSession;
+	return {session, outcome: 'opened', pane: window.pane, startUp: {window, launch, sessionId: session.id}};
 }
 
 function describeObstacle({id, cwd}: FleetSession, obstacle: ResumeObstacle): string {
@@ -124,38 +160,4 @@ function describeObstacle({id, cwd}: FleetSession, obstacle: ResumeObstacle): st
 /** After `/clear` or `/resume`, a window holds another session than the one it was opened for. */
 function holdsAnotherSession({pane, sessionId, pid}: TmuxWindow, live: Map<string, LiveProcess>): boolean {
 	return !live.has(sessionId) && [...live.values()].some(other => !other.isHeadless && (other.pid === pid || other.tmux?.endsWith(`.${pane}`)));
-}
-
-async function watchStartUp(attempts: Attempt[]): Promise<void> {
-	const deadline = Date.now() + shellTimeout;
-	for (let starting = attempts.filter(({outcome}) => outcome === 'opened'); starting.length > 0;) {
-		await setTimeout(pollInterval);
-		const windows = starting.some(({pane}) => pane !== undefined) ? listWindows() : [];
-		starting = starting.filter(attempt => isStillStarting(attempt, windows.find(({pane}) => pane === attempt.pane), deadline));
-	}
-}
-
-/** Marks the attempt as failed if it has. */
-function isStillStarting(attempt: Attempt, window: TmuxWindow | undefined, deadline: number): boolean {
-	const {session, opener} = attempt;
-	if (opener ?? window?.pid) {
-		attempt.startedAt ??= Date.now();
-	}
-
-	if (opener) {
-		attempt.problem = opener.problem;
-	} else if (window?.hasFailed ?? true) {
-		attempt.problem = window ? 'Claude Code ended at once. Its window shows why' : 'its window closed at once';
-	} else if (attempt.startedAt === undefined && Date.now() > deadline) {
-		cancelCommand(window!);
-		attempt.problem = 'the shell in its window did not run the command. See whether it is asking something';
-	}
-
-	if (attempt.problem !== undefined) {
-		attempt.outcome = 'failed';
-		return false;
-	}
-
-	const isUp = liveProcesses(readProcesses(session.claudeDir)).has(session.id);
-	return !isUp && Date.now() - (attempt.startedAt ?? Date.now()) < startUpTime;
 }

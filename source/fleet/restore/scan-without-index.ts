@@ -19,7 +19,7 @@ import {isHandled} from './interruption-journal.js';
 import {
 	evidenceStart, groupGap, maximumAge, recentSampleSize,
 } from './interruption-rule.js';
-import {openJournal, shutdownTimesKey, parseSessionId} from './journal.js';
+import {openJournal, readShutdownTimes, parseSessionId} from './journal.js';
 import {restoreCandidates} from './candidates.js';
 import {summarizeTail} from './transcript-tail.js';
 import {readProcesses} from './evidence.js';
@@ -71,8 +71,8 @@ function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, vers
 		.filter(({sessionId}) => sessionId !== id)
 		.sort((a, b) => distance(a) - distance(b));
 	const hasUnhandledKill = readProcesses(profile.claudeDir)
-		.some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, sessionId, updatedAt));
-	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > (journal.shutdownTimes.read(shutdownTimesKey)?.previousBootEndedAt ?? 0);
+		.some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, {id: sessionId}, updatedAt));
+	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > readShutdownTimes(journal).previousBootEndedAt;
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
 	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
 	return hasUnhandledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
@@ -85,7 +85,7 @@ async function readAllTails(profiles: Profile[]): Promise<Session[]> {
 
 function readProfileTails(profile: Profile): Session[] {
 	const journal = openJournal(profile.dataDir);
-	const shutdownTimes = journal.shutdownTimes.read(shutdownTimesKey);
+	const shutdownTimes = readShutdownTimes(journal);
 	const clock = {now: Date.now(), bootedAt: bootTime()};
 	const named = new Set([...journal.interrupted.keys(), ...pinStore(profile).keys()]);
 	const allKept = listSessionTranscripts(profile.keptDir);
@@ -132,9 +132,9 @@ async function withLastInputs(profile: Profile, tails: Session[]): Promise<Sessi
 
 /** Deletes old journal records of sessions whose transcripts have gone. */
 function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
-	const {interrupted, handled, runs, flags} = openJournal(dataDir);
+	const {interrupted, handled, reopened, runs, flags} = openJournal(dataDir);
 	// No transcripts at all more likely means a folder that is not mounted.
-	for (const store of ids.size > 0 ? [interrupted, handled, runs, flags] : []) {
+	for (const store of ids.size > 0 ? [interrupted, handled, reopened, runs, flags] : []) {
 		for (const key of store.keys().filter(key => !ids.has(parseSessionId(key)))) {
 			if (Date.now() - (statIfExists(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
 				ignoreErrors(() => {
@@ -146,7 +146,7 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 }
 
 /** Unlike `listTranscripts`, it does not walk every session's own folder. */
-function listSessionTranscripts(projects: string): FoundFile[] {
+export function listSessionTranscripts(projects: string): FoundFile[] {
 	const listing: FileListing = {files: [], skipped: []};
 	for (const folder of listFolder(projects)) {
 		for (const name of listFolder(path.join(projects, folder))) {

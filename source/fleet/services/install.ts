@@ -1,11 +1,13 @@
 // Writing units, telling the service manager, and undoing both.
 import fs from 'node:fs';
+import {setTimeout} from 'node:timers/promises';
 import {statIfExists, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
+import {isInFuture} from '../../platform/boot.js';
 import {lastDate} from '../pins/expiry.js';
 import {lastRunStore, type LastRun} from './schedule.js';
-import {serviceStore, type ServiceManagerName, type Service} from './services.js';
+import {restoreKey, serviceStore, type ServiceManagerName, type Service} from './services.js';
 import {launchd} from './launchd.js';
 import {programsNeeded, unitName} from './unit-plans.js';
 import {systemd} from './systemd.js';
@@ -23,6 +25,7 @@ export type ServiceStatus = Service & {key: string; name: string; state?: string
 export const managers: Record<ServiceManagerName, ServiceManager> = {systemd, launchd};
 
 const timeout = 30 * second;
+const unloadPollInterval = 200;
 
 /** Replaces an earlier unit of the same key. */
 export async function installUnit(profile: Profile, key: string, unit: Unit, details: Omit<Service, 'files'>): Promise<Installation> {
@@ -63,6 +66,7 @@ export async function removeUnit(profile: Profile, key: string): Promise<Service
 		const manager = managers[service.platform];
 		const {before, after} = manager.disable(unitName(profile, key), service.files);
 		await runAll(before);
+		await waitUntilUnloaded(manager, unitName(profile, key), service.files);
 		for (const file of [...manager.links(service.files), ...service.files]) {
 			fs.rmSync(file, {force: true});
 		}
@@ -81,7 +85,8 @@ export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
 	return Promise.all(records.map(async record => {
 		const manager = managers[record.platform];
 		const name = unitName(profile, record.key);
-		const state = record.files.every(file => statIfExists(file)) ? manager.parseState(await run(manager.stateCommand(name, record.files))) : 'missing';
+		const kind = {role: record.key === restoreKey ? 'restore' : 'session', repeats: record.every !== undefined} as const;
+		const state = record.files.every(file => statIfExists(file)) ? manager.parseState(await run(manager.stateCommand(name, record.files)), kind) : 'missing';
 		return {
 			...record, name, state, log: manager.logLocation(name), lastRun: lastRunStore(profile).read(record.key),
 		};
@@ -90,7 +95,14 @@ export async function listUnits(profile: Profile): Promise<ServiceStatus[]> {
 
 /** When a repeating job that has run is next due. */
 export function nextRunTime({every, lastRun}: ServiceStatus): number | undefined {
-	return every && lastRun && Math.min(lastRun.countsFrom + every, lastDate);
+	return every && lastRun && (isInFuture(lastRun.countsFrom) ? Date.now() : Math.min(lastRun.countsFrom + every, lastDate));
+}
+
+async function waitUntilUnloaded(manager: ServiceManager, name: string, files: string[]): Promise<void> {
+	const deadline = performance.now() + timeout;
+	while (performance.now() < deadline && manager.isUnloading(await run(manager.stateCommand(name, files)))) {
+		await setTimeout(unloadPollInterval);
+	}
 }
 
 async function runAll(commands: string[][]): Promise<void> {

@@ -2,7 +2,9 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import type {ServiceManager, Unit} from './unit.js';
+import {
+	harmlessExitCodes, type ManagerAnswer, type ServiceManager, type Unit, type UnitKind,
+} from './unit.js';
 
 type PlistValue = string | number | true | PlistValue[] | {[key: string]: PlistValue};
 
@@ -17,15 +19,39 @@ export const launchd: ServiceManager = {
 	disable: name => ({before: [['launchctl', 'bootout', `${domain()}/${name}`]], after: []}),
 	links: () => [],
 	stateCommand: name => ['launchctl', 'print', `${domain()}/${name}`],
-	parseState({stdout, stderr}) {
-		if (!stdout.includes('state = ')) {
-			return stderr.includes('Could not find service') ? 'not loaded' : undefined;
-		}
-
-		return stdout.includes('state = running') ? 'running' : `loaded, ${/last exit code = \d+/.exec(stdout)?.[0].replace(' =', '') ?? 'not yet run'}`;
-	},
+	parseState,
+	// `bootout` returns while a running job is still stopping, and until it has gone `bootstrap` fails.
+	isUnloading: ({stdout}) => readProperty(stdout, 'state') !== undefined,
 	logLocation: logPath,
 };
+
+/** Gives the words that systemd's states have. */
+function parseState({stdout, stderr}: ManagerAnswer, {role, repeats}: UnitKind): string | undefined {
+	const state = readProperty(stdout, 'state');
+	if (state === undefined) {
+		// The login unit is first loaded at the next login.
+		const unloaded = role === 'restore' ? 'enabled' : 'not loaded';
+		return stderr.includes('Could not find service') ? unloaded : undefined;
+	}
+
+	if (state === 'running') {
+		return state;
+	}
+
+	// An exit code reads `0`, `78: EX_CONFIG` or `(never exited)`, and a signal `Killed: 9`. A logout or a shutdown sends SIGTERM.
+	const exitCode = Number(/^\d+/.exec(readProperty(stdout, 'last exit code') ?? '')?.[0] ?? 0);
+	const wasKilled = !(readProperty(stdout, 'last terminating signal') ?? ': 15').endsWith(': 15');
+	if (wasKilled || (exitCode !== 0 && exitCode !== harmlessExitCodes[role])) {
+		return 'failed';
+	}
+
+	return repeats ? 'waiting' : 'enabled';
+}
+
+/** One of the job's own lines in `launchctl print`. Blocks further in, with two tabs, have a `state` too. */
+function readProperty(output: string, name: string): string | undefined {
+	return new RegExp(String.raw`^\t${name} = (.*)$`, 'm').exec(output)?.[1];
+}
 
 function plistText({name, command, environment, role, checkMinutes}: Unit): string {
 	const agent: PlistValue = {

@@ -5,6 +5,7 @@ import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {minute} from '../../basics/time.js';
 import {findSessionTranscripts} from '../../catalog/kept.js';
+import {isInFuture} from '../../platform/boot.js';
 import {RecordStore} from '../record-store.js';
 import {serviceStore} from './services.js';
 
@@ -24,12 +25,15 @@ export function minutesBetweenChecks(every: number): number {
 	return [60, 15, 5].find(minutes => minutes * minute <= every / 12) ?? 1;
 }
 
-/** When the job is next due, or undefined if it has never run. A damaged record throws, since passing over it would send the prompt at every check. */
+/**
+When the job is next due. Undefined if it has never run, or if its last run is dated in the future, so that it is due now.
+A damaged record throws, since passing over it would send the prompt at every check.
+*/
 export function nextRunAt(profile: Profile, id: string, {every, since}: JobSchedule): number | undefined {
 	const runs = lastRunStore(profile);
 	runs.protect(id);
 	const from = runs.read(id)?.countsFrom ?? since;
-	return from === undefined ? undefined : from + every;
+	return from === undefined || isInFuture(from) ? undefined : from + every;
 }
 
 export function recordStart(profile: Profile, id: string, schedule: JobSchedule, now = Date.now()): LastRun {

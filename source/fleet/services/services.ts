@@ -21,6 +21,8 @@ export type Service = {
 	files: string[];
 	/** The programs, folders and files that they name. */
 	needs: string[];
+	/** The login unit opens a terminal's windows, and not tmux. */
+	needsDesktop?: boolean;
 	/** Milliseconds between runs. */
 	every?: number;
 	supervision?: Supervision;

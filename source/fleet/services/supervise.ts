@@ -7,6 +7,7 @@ import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
 import {readSession} from '../../catalog/load-session.js';
 import {bypassFlag, withPrompt} from '../../claude/launch/flags.js';
+import {refuseDeniedDirectory} from '../launch/directory.js';
 import {findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeRequest} from '../launch/launch.js';
 import {takeLock} from '../lock.js';
 import {putBack, syncPins} from '../pins/pins.js';
@@ -111,6 +112,7 @@ async function prepare(profile: Profile, id: string, supervision: Supervision): 
 	const launch = planLaunch(request);
 	const credentials = envFile === undefined ? {} : readEnvFile(envFile);
 	findClaude();
+	refuseDeniedDirectory(launch.cwd);
 	putBack(profile, session);
 	return {...launch, args: withPrompt(launch.args, prompt), environment: {...credentials, ...launch.environment}};
 }

@@ -1,10 +1,10 @@
 // User units. The quoting rules are in systemd.syntax(7) and systemd.service(5).
 import path from 'node:path';
-import {exitCodes} from '../../basics/errors.js';
 import {xdgConfigFolder} from '../../basics/paths.js';
-import type {ServiceManager, Unit} from './unit.js';
+import {harmlessExitCodes, type ServiceManager, type Unit} from './unit.js';
 
 const systemctl = ['systemctl', '--user'];
+const desktopTarget = 'graphical-session.target';
 
 /** Each state, with the line of `systemctl show` that means it. The first that is present wins. */
 const stateProperties = [
@@ -28,29 +28,33 @@ export const systemd: ServiceManager = {
 		before: [[...systemctl, 'disable', '--now', ...fileNames(files).reverse()]],
 		after: [[...systemctl, 'daemon-reload'], [...systemctl, 'reset-failed', ...fileNames(files)]],
 	}),
-	links: files => files.map(file => {
-		const wants = file.endsWith('.timer') ? 'timers.target.wants' : 'default.target.wants';
-		return path.join(path.dirname(file), wants, path.basename(file));
+	links: files => files.flatMap(file => {
+		const targets = file.endsWith('.timer') ? ['timers.target'] : ['default.target', desktopTarget];
+		return targets.map(target => path.join(path.dirname(file), `${target}.wants`, path.basename(file)));
 	}),
 	stateCommand: (_name, files) => [...systemctl, 'show', '--property=ActiveState,SubState,UnitFileState', ...fileNames(files)],
 	parseState({stdout}) {
 		const has = (line: string) => stdout.split('\n').includes(line);
 		return stdout.includes('ActiveState=') ? stateProperties.find(([, property]) => has(property))?.[0] ?? 'not enabled' : undefined;
 	},
+	isUnloading: () => false,
 	logLocation: name => `journalctl --user -u ${name}.service`,
 };
 
-function serviceText({description, command, environment, role, checkMinutes}: Unit): string {
+function serviceText({description, command, environment, role, needsDesktop, checkMinutes}: Unit): string {
 	const [program, ...args] = command;
-	return section('Unit', [`Description=${descriptionText(description)}`]) + section('Service', [
+	// The desktop gives the service manager DISPLAY and WAYLAND_DISPLAY before it reaches its target. `PartOf` lets the unit run again at the next login.
+	const target = needsDesktop ? desktopTarget : 'default.target';
+	return section('Unit', [`Description=${descriptionText(description)}`, ...needsDesktop ? [`After=${target}`, `PartOf=${target}`] : []]) + section('Service', [
 		...role === 'restore'
-			// Ending only the main process is what lets the tmux server outlive the unit.
-			? ['Type=oneshot', 'RemainAfterExit=yes', 'KillMode=process', `SuccessExitStatus=${exitCodes.nothingFound}`]
+			// Ending only the main process lets tmux outlive the unit. It cannot outlive the user's service manager: see linger.ts.
+			? ['Type=oneshot', 'RemainAfterExit=yes', 'KillMode=process']
 			// Retries are counted by `service run`, since every restart sends the prompt again.
-			: ['Type=exec', 'Restart=no', 'SuccessExitStatus=143'],
+			: ['Type=exec', 'Restart=no'],
+		`SuccessExitStatus=${harmlessExitCodes[role]}`,
 		...Object.entries(environment).map(([name, value]) => `Environment=${quote(`${name}=${value}`)}`),
 		`ExecStart=${[quote(program!), ...args.map(argument => quote(argument).replaceAll('$', () => '$$'))].join(' ')}`,
-	]) + (checkMinutes === undefined ? section('Install', ['WantedBy=default.target']) : '');
+	]) + (checkMinutes === undefined ? section('Install', [`WantedBy=${target}`]) : '');
 }
 
 // A calendar timer that passes during sleep fires on waking, where the other kinds stand still.

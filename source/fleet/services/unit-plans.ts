@@ -17,13 +17,15 @@ import type {Unit} from './unit.js';
 // The variables that are copied into a unit. They hold only paths: credentials come from an env file, which is read at run time.
 const carriedPaths = ['CLAUDE_CONFIG_DIR', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_CACHE_HOME', 'TMUX_TMPDIR', 'SHELL'];
 
-export function restoreUnit(profiles: Profile[]): Unit {
+/** `flags` tell `restore` where to open the sessions. */
+export function restoreUnit(profiles: Profile[], flags: string[], needsDesktop: boolean): Unit {
 	return {
 		name: unitName(profiles[0]!, restoreKey),
 		description: 'ccmuster: reopen interrupted Claude Code sessions',
-		command: ourCommand(profiles, 'restore', '--yes'),
+		command: ourCommand(profiles, 'restore', '--yes', ...flags),
 		environment: unitEnvironment(),
 		role: 'restore',
+		needsDesktop,
 	};
 }
 
@@ -52,8 +54,8 @@ export function unitName(profile: Profile, key: string): string {
 }
 
 /** The programs that a unit cannot work without. */
-export function programsNeeded({role}: Unit): string[] {
-	const tmux = role === 'restore' ? findProgram('tmux') : undefined;
+export function programsNeeded({role, needsDesktop}: Unit): string[] {
+	const tmux = role === 'restore' && !needsDesktop ? findProgram('tmux') : undefined;
 	return [stableNodePath(), stableScriptPath('cli'), findProgram(claudeProgram()), tmux].filter(file => file !== undefined);
 }
 

@@ -126,6 +126,10 @@ function pendingEntries(session: FleetSession, now: number): Entry[] {
 		return [{label: 'Waiting', text: dotted(span(`${wait}${need}`, styles.warning), text), style: styles.warning}];
 	}
 
+	if (text === undefined && interruption && session.ending === 'cut-off') {
+		return [{label: 'Pending', text: dotted('its last prompt is unanswered', span('a resume does not continue the turn', styles.faint))}];
+	}
+
 	const note = need ? `was waiting ${need}` : 'not finished';
 	return text === undefined ? [] : [process ? {label: 'Running', text: line(text)} : {label: 'Pending', text: dotted(text, span(note, styles.faint))}];
 }

@@ -32,15 +32,19 @@ export function candidateLines(candidates: FleetSession[], now: number, width: n
 	], line(span(shortId(session.id).padEnd(idWidth), styles.faint))));
 }
 
-export function reopeningLines({session, outcome, problem}: Reopening, width: number): Line[] {
-	const verdict = {
+/** A problem that several sessions in a row share, such as a terminal's refusal, is given once, after the last of them. */
+export function reopeningLines(reopenings: Reopening[], width: number): Line[] {
+	const verdicts = {
 		opened: span('✓ opened ', styles.good), 'already-open': span('○ already open ', styles.faint), failed: span('✗ failed ', styles.bad),
-	}[outcome];
-	const sentence = problem?.replace(/^(?:its|the) /, word => word[0]!.toUpperCase() + word.slice(1));
-	return [
-		truncate(line(verdict, dotted(span(session.title, styles.strong), place(session))), width),
-		...sentence === undefined ? [] : indent(wrap(line(`${sentence}.`), width - 2), line('  ')),
-	];
+	};
+	return reopenings.flatMap(({session, outcome, problem}, index) => {
+		const sentence = problem?.replace(/^(?:its|the|access) /, word => word[0]!.toUpperCase() + word.slice(1));
+		const isRepeated = problem === reopenings[index + 1]?.problem;
+		return [
+			truncate(line(verdicts[outcome], dotted(span(session.title, styles.strong), place(session))), width),
+			...sentence === undefined || isRepeated ? [] : indent(wrap(line(`${sentence}.`), width - 2), line('  ')),
+		];
+	});
 }
 
 function reasonLine(session: FleetSession, now: number): Line {
@@ -55,8 +59,9 @@ function reasonLine(session: FleetSession, now: number): Line {
 }
 
 /** What the briefing warns of, short enough to be seen on every item at once. */
-function cautions({schedules = [], resumePlan}: FleetSession): Line {
+function cautions({schedules = [], resumePlan, interruption, ending}: FleetSession): Line {
 	return dotted(...[
+		interruption && ending === 'cut-off' && 'cut off in mid-turn',
 		resumePlan?.isDirectoryGone && 'directory is gone',
 		schedules.length > 0 && `${plural(schedules.length, 'schedule')} will fire`,
 		resumePlan?.withheld.length && `without ${resumePlan.withheld.join(', ')}`,

@@ -1,3 +1,5 @@
+import {second} from '../../basics/time.js';
+import {isInFuture} from '../../platform/boot.js';
 import {shellWords} from '../../platform/shell.js';
 import {nextRunTime, type Installation, type ServiceStatus} from '../../fleet/services/install.js';
 import {formatAgo, formatDuration, formatPath} from '../text/format.js';
@@ -30,9 +32,9 @@ export function serviceLines(service: ServiceStatus, width: number, now = Date.n
 		)), width),
 		...lastRun
 			? [truncate(line(span('  Ran  ', styles.faint), dotted(
-				formatAgo(lastRun.startedAt, now),
+				isInFuture(lastRun.startedAt, now) ? span('at a time in the future', styles.warning) : formatAgo(lastRun.startedAt, now),
 				(lastRun.exitCode ?? 0) !== 0 && span(`failed with exit code ${lastRun.exitCode}`, styles.bad),
-				nextAt !== undefined && (nextAt > now ? `next in ${formatDuration(nextAt - now)}` : 'due now'),
+				nextAt !== undefined && (nextAt > now + second ? `next in ${formatDuration(nextAt - now)}` : 'due now'),
 			)), width)]
 			: [],
 		line(span('  Unit ', styles.faint), name),

@@ -1,6 +1,6 @@
 // Sessions to choose among before they are restored.
 import {Box, Spacer} from 'ink';
-import type {RestoreDestination} from '../../fleet/restore/destination.js';
+import {describeDestination, type RestoreDestination} from '../../fleet/restore/destination.js';
 import {indent, lineWidth, truncate, wrap} from '../../render/text/layout.js';
 import type {ChecklistItem} from '../../render/sessions/restore.js';
 import {line, restyle, span, styles, type Line} from '../../render/text/line.js';
@@ -98,11 +98,12 @@ function Checklist({screen}: ScreenProps<State>) {
 }
 
 function checklistTitle({destination}: State): string {
-	if (!destination || 'openCommand' in destination) {
-		return destination ? `Reopen these sessions with ${destination.openCommand[0]}` : 'Print the commands that reopen these sessions';
+	if (!destination) {
+		return 'Print the commands that reopen these sessions';
 	}
 
-	return destination.layout === 'original' ? 'Reopen each in the tmux session that it was in' : 'Reopen these sessions in tmux';
+	const isOriginal = 'layout' in destination && destination.layout === 'original';
+	return isOriginal ? 'Reopen each in the tmux session that it was in' : `Reopen these sessions ${describeDestination(destination)}`;
 }
 
 function itemLines({label, detail, briefing, isTicked}: ChecklistItem, isCurrent: boolean, width: number): Line[] {

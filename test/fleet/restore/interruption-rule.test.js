@@ -15,8 +15,8 @@ const ended = (id, modifiedAt, facts) => ({
 const exited = (id, at, text = '/exit', lead = 100) => ended(id, at, {lastInput: {text, timestamp: at - lead}});
 const burst = (count, at) => Array.from({length: count}, (_, index) => ended(`s${at}-${index}`, at + index));
 
-function verdict(traces, clock = usualClock, shutdownTimes = undefined) {
-	const {interruptions} = findInterruptions(traces, clock, shutdownTimes);
+function verdict(sessions, clock = usualClock, shutdownTimes = undefined) {
+	const {interruptions} = findInterruptions(sessions, clock, shutdownTimes);
 	return Object.fromEntries([...interruptions].map(([id, {reason, isCertain}]) => [id, isCertain ? reason : `${reason}?`]));
 }
 
@@ -106,7 +106,7 @@ describe('shutdown', () => {
 	});
 
 	test('the group that closes the previous boot, beside the latest since', () => {
-		expect(verdict([...burst(2, down - hour), ended('a', down), ended('b', down + 5), ended('c', recently), ended('d', recently + 5)]))
+		expect(verdict([ended('a', down), ended('b', down + 5), ended('c', recently), ended('d', recently + 5)]))
 			.toEqual({a: 'shutdown', b: 'shutdown', c: 'shutdown', d: 'shutdown'});
 	});
 
@@ -114,8 +114,10 @@ describe('shutdown', () => {
 		expect(verdict([ended('before', bootedAt - 10), ended('after', bootedAt + 10)])).toEqual({before: 'shutdown?'});
 	});
 
-	test('a group does not close a boot that went on after it', () => {
-		expect(verdict([...burst(2, down - hour), exited('left', down)])).toEqual({});
+	test('a group in a boot that went on after it is uncertain, and is offered only if we have not looked since', () => {
+		const sessions = [ended('a', down - hour), ended('b', down - hour), exited('left', down)];
+		expect(verdict(sessions)).toEqual({a: 'shutdown?', b: 'shutdown?'});
+		expect(verdict(sessions, undefined, {previousBootEndedAt: down - hour, latestGroupEndedAt: 0})).toEqual({});
 	});
 
 	test('any other ending in the last 30 s is uncertain', () => {
@@ -171,13 +173,13 @@ describe('with the hook’s word', () => {
 	});
 });
 
-test('the order of the traces, and those before evidenceStart, change nothing', () => {
-	const trace = fc.record({
+test('the order of the sessions, and those before evidenceStart, change nothing', () => {
+	const session = fc.record({
 		slot: fc.integer({min: 0, max: 400}), jitter: fc.integer({min: 0, max: 400}), wasLeft: fc.boolean(), isLastRunHeadless: fc.boolean(),
 	});
-	fc.assert(fc.property(fc.array(trace, {maxLength: 300, size: 'max'}), rows => {
-		const traces = rows.map(({slot, jitter, ...facts}, index) => ended(`s${index}`, recently - (slot * hour) - jitter, facts));
-		const start = evidenceStart(traces.map(({modifiedAt}) => modifiedAt), {now, bootedAt});
-		expect(verdict(traces.filter(({modifiedAt}) => modifiedAt >= start).reverse())).toEqual(verdict(traces));
+	fc.assert(fc.property(fc.array(session, {maxLength: 300, size: 'max'}), rows => {
+		const sessions = rows.map(({slot, jitter, ...facts}, index) => ended(`s${index}`, recently - (slot * hour) - jitter, facts));
+		const start = evidenceStart(sessions.map(({modifiedAt}) => modifiedAt), {now, bootedAt});
+		expect(verdict(sessions.filter(({modifiedAt}) => modifiedAt >= start).reverse())).toEqual(verdict(sessions));
 	}));
 });

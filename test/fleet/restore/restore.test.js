@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, test} from 'vitest';
+import {windowTitle} from '../../../source/fleet/terminals/tmux-layout.js';
 import {findProgram} from '../../../source/platform/shell.js';
 import {
 	bootedAt, configure, endSession, fakeClaude, homeTmux, offered, writePidFile,
@@ -142,9 +143,9 @@ test('pin --restore says so when restore will leave the session closed', async (
 	expect(await offered(home)).toEqual({});
 });
 
-const shells = ['sh', 'bash', 'zsh', 'fish'].flatMap(name => findProgram(name) ?? []);
-
-test.each(shells)('in %s a session can be suspended, and leaves the shell in its directory', async shell => {
+test.for(['sh', 'bash', 'zsh', 'fish'])('in %s a session can be suspended, and leaves the shell in its directory', async (name, {skip}) => {
+	const shell = findProgram(name);
+	skip(!shell, `${name} is not installed.`);
 	const {home, runs, tmux} = afterReboot([], 'echo ready; read -r typed; echo "read $typed"');
 	const {id, cwd} = endSession(home, 'always', {typed: '/exit'});
 	await home.run(['pin', id, '--restore']);
@@ -189,7 +190,7 @@ test('the original layout comes from pid files that were left, or seen earlier',
 	await home.run(['list']);
 	fs.rmSync(pidFile);
 	await tmux('new-session', '-d', '-s', 'ops', '-n', 'mine', 'cat');
-	expect(await home.run(['restore', '--yes', '--layout', 'sideways'])).toMatchObject({exitCode: 2});
+	expect(await home.run(['restore', '--yes', '--layout', 'sideways'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('sideways')});
 	await home.run(['restore', '--yes']);
 	expect(await tmux('list-windows', '-a', '-F', '#S/#W'))
 		.toBe(['#(touch ran) work/killed', 'ccmuster/no place', 'ccmuster/nor this', 'ops/mine', 'ops/seen'].join('\n'));
@@ -198,7 +199,8 @@ test('the original layout comes from pid files that were left, or seen earlier',
 test('with no tmux, openCommand opens each without a shell, and one that fails stays interrupted', async () => {
 	const {home, sessions} = afterReboot(['$(touch ran) {command}', 'broken']);
 	const noted = home.at('opened');
-	home.write('bin/term', `#!/bin/sh\ncase $1 in *broken) exit 3;; esac\nprintf '%s\\n' "$@" > '${noted}'\n`, {mode: 0o755});
+	home.write('bin/term', `#!/bin/sh\ncase $1 in *broken) exit 3;; esac\nprintf '%s\\n' "$@" > '${noted}'\n/bin/mv ~/starting ~/.claude/sessions/${process.pid}.json\n`, {mode: 0o755});
+	fs.renameSync(writePidFile(sessions[0]), home.at('starting'));
 	configure(home, {openCommand: ['term', '--cwd={cwd}', '--', '{command}']});
 	expect(await home.json(['restore', '--dry-run'])).toHaveLength(2);
 	const {exitCode, stdout} = await home.run(['restore', '--yes'], {env: {PATH: home.at('bin')}});
@@ -209,13 +211,66 @@ test('with no tmux, openCommand opens each without a shell, and one that fails s
 });
 
 test('a background session comes back through Claude Code’s own commands', async () => {
-	const {home, sessions, runs} = afterReboot(['job', 'stopped', 'plain'], '');
+	const {home, sessions, runs} = afterReboot(['job', 'stopped', 'plain'], '[ $1 != attach ]');
 	for (const [index, state] of ['working', 'stopped'].entries()) {
 		home.write(`.claude/jobs/${sessions[index].id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: sessions[index].id, state, updatedAt: down}));
 	}
 
 	await home.run(['restore', '--yes']);
 	await expect.poll(() => runs().map(({args}) => args).sort()).toEqual([['--resume', sessions[2].id], ['attach', sessions[0].id.slice(0, 8)], ['respawn', sessions[0].id.slice(0, 8)]]);
+});
+
+test('a background session counts as opened only once it is up', async () => {
+	const {home, sessions} = afterReboot(['fails late', 'comes up']);
+	for (const {id} of sessions) {
+		home.write(`.claude/jobs/${id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: id, state: 'working', updatedAt: down}));
+	}
+
+	const pidFile = writePidFile(sessions[1], {kind: 'bg'});
+	fs.renameSync(pidFile, home.at('starting'));
+	// Longer than an ordinary session is watched for.
+	home.write('bin/claude', `#!/bin/sh\n[ $1 = attach ] && exec cat\nsleep 4\ncase $PWD in *late) exit 1;; esac\nmv ~/starting ${pidFile}\n`);
+	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 2, stdout: expect.stringMatching(/failed fails late.*opened comes up/s)});
+	expect(await offered(home)).toEqual({'fails late': 'shutdown'});
+});
+
+test('run from inside Claude Code, it leaves that session’s variables out of tmux and of the windows', async () => {
+	const {home, runs, tmux} = afterReboot(['api', 'web']);
+	const inherited = {
+		CLAUDECODE: '1', CLAUDE_CODE_MESSAGING_TOKEN: 'made-up', CLAUDE_CODE_EXECPATH: '/x', CLAUDE_EFFORT: 'high', AI_AGENT: 'claude-code_2', GIT_EDITOR: 'true',
+	};
+	await home.run(['restore', '--yes'], {env: {...inherited, EDITOR: 'vi'}});
+	await expect.poll(runs).toHaveLength(2);
+	expect(Object.keys(runs()[0].env).filter(name => name in inherited || name === 'EDITOR')).toEqual(['EDITOR']);
+	expect(await tmux('show-environment', '-g')).not.toMatch(/^(?:CLAUDE|AI_AGENT|GIT_EDITOR)/m);
+});
+
+test('the original layout brings back the user’s window names, their order and their splits', async () => {
+	const {home, tmux} = afterReboot([]);
+	endSession(home, 'left', {typed: '/exit'});
+	const pane = async (...args) => tmux(...args, '-d', '-P', '-F', '#S:#{window_id}.#{pane_id}', 'cat');
+	const places = {
+		first: await pane('new-session', '-s', 'work', '-n', 'my api', '-x', '80', '-y', '24'),
+		beside: await pane('split-window', '-h', '-l', '30', '-t', 'work:0'),
+		automatic: await pane('new-window', '-t', 'work:2'),
+		last: await pane('new-window', '-t', 'work:7', '-n', 'old name'),
+	};
+	for (const [name, place] of Object.entries(places)) {
+		const pid = Number(await tmux('display-message', '-t', place, '-p', '#{pane_pid}'));
+		writePidFile(endSession(home, name, {isKilled: true}), {pid, tmux: place});
+	}
+
+	await home.run(['list']);
+	await tmux('rename-window', '-t', 'work:7', '#renamed');
+	await home.run(['list']);
+	await tmux('kill-server');
+	await expect.poll(async () => Object.keys(await offered(home))).toHaveLength(4);
+	expect(await home.run(['restore', '--yes', '--layout', 'original'])).toMatchObject({exitCode: 0});
+	expect(await tmux('list-panes', '-a', '-F', '#S:#I #W #{pane_width}')).toBe('work:0 my api 49\nwork:0 my api 30\nwork:2 automatic 80\nwork:7 #renamed 80');
+});
+
+test('a window is named after the first words of a long title', () => {
+	expect(windowTitle({id: '1', title: 'Migrate the orders table to the new schema'})).toBe('Migrate the');
 });
 
 test('with no tmux it prints the commands, and they stay interrupted', async () => {
@@ -239,7 +294,7 @@ test('with no tmux it names the flags that it leaves out, and a session that it 
 test('--dismiss takes one or all, until it is interrupted again', async () => {
 	const {home, sessions} = afterReboot(['api', 'web', 'docs']);
 	endSession(home, 'older', {at: down - 600_000});
-	expect(await home.run(['restore', '--dismiss', 'nobody'])).toMatchObject({exitCode: 1});
+	expect(await home.run(['restore', '--dismiss', 'nobody'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('No interrupted session')});
 	await home.run(['restore', '--dismiss', 'api']);
 	expect(await offered(home)).toEqual({web: 'shutdown', docs: 'shutdown'});
 	await home.run(['restore', '--dismiss']);
@@ -274,7 +329,7 @@ test('a window whose session was signalled does not count as open', async () => 
 	await home.run(['restore', '--yes']);
 	await expect.poll(runs).toHaveLength(1);
 	process.kill(runs()[0].pid, 'SIGTERM');
-	await expect.poll(() => tmux('show-options', '-w', '-t', 'ccmuster:always')).toContain('ended');
+	await expect.poll(() => tmux('show-options', '-p', '-t', 'ccmuster:always')).toContain('ended');
 	await home.run(['restore', '--yes']);
 	await expect.poll(runs).toHaveLength(2);
 	expect(await windows()).toEqual(['always']);

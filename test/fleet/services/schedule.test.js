@@ -56,7 +56,7 @@ test('launchd looks at the clock, which it also does on waking', async () => {
 test('a run that was refused is still due, one that was killed is not, and adding the job again starts afresh', async () => {
 	const {home, session, unit, runs, add} = await scheduled('kill -9 $PPID');
 	const pidFile = writePidFile(session);
-	expect(await runUnit(home, unit)).toMatchObject({exitCode: 2});
+	expect(await runUnit(home, unit)).toMatchObject({exitCode: 2, stderr: expect.stringContaining('two writers')});
 	fs.rmSync(pidFile);
 	expect(await runUnit(home, unit)).toMatchObject({signal: 'SIGKILL'});
 	expect(await runUnit(home, unit)).toMatchObject({exitCode: 0});
@@ -73,6 +73,23 @@ test('a failure stays in the list after checks that found nothing due', async ()
 	const [{lastRunAt, nextRunAt: next, lastExitCode}] = await home.json(['service', 'list']);
 	expect([Date.parse(next) - Date.parse(lastRunAt), lastExitCode]).toEqual([3 * hour, 3]);
 	expect(await home.run(['service', 'list'])).toMatchObject({stdout: expect.stringMatching(/failed with exit code 3 · next in 2h/)});
+});
+
+test('a run with the clock a year ahead does not silence the job, and doctor reports it until the next', async () => {
+	const {home, unit, runs, record} = await scheduled();
+	const startedAt = Date.now() + (365 * day);
+	home.write(record, JSON.stringify({version: 1, startedAt, countsFrom: startedAt}));
+	const clockFindings = async () => {
+		const findings = await home.json(['doctor']);
+		return findings.filter(({check}) => check === 'time-in-future');
+	};
+
+	expect(await home.run(['service', 'list'])).toMatchObject({stdout: expect.stringContaining('at a time in the future · due now')});
+	expect(await clockFindings()).toMatchObject([{path: record, severity: 'warning'}]);
+	await runUnit(home, unit);
+	await runUnit(home, unit);
+	expect(runs()).toHaveLength(1);
+	expect(await clockFindings()).toEqual([]);
 });
 
 test('with a damaged record of the last run, nothing is sent', async () => {

@@ -8,6 +8,7 @@ import {
 	configure, describeHome, endSession, fakeClaude, homeTmux, offered, writePidFile,
 } from '../../helpers/fleet.js';
 import {createHome} from '../../helpers/home.js';
+import {openTerminal} from '../../helpers/terminal.js';
 import {runUnit, verifyUnits} from '../../helpers/units.js';
 
 const read = file => fs.readFileSync(file, 'utf8');
@@ -111,8 +112,8 @@ test('add pins and enables, restore leaves the session alone, and remove undoes 
 	expect(await describeHome(home)).toMatchObject({job: {isPinned: true, isSupervised: true}});
 	expect(await offered(home)).toEqual({});
 	expect(await home.json(['service', 'list'])).toMatchObject([{id, state: 'waiting', everySeconds: 7200, log: expect.stringContaining('journalctl')}]);
-	expect(await home.run(['unpin', id])).toMatchObject({exitCode: 2});
-	expect(await home.run(['service', 'remove', id, '--print'])).toMatchObject({exitCode: 2});
+	expect(await home.run(['unpin', id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('service')});
+	expect(await home.run(['service', 'remove', id, '--print'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('does not take --print')});
 
 	await home.run(['service', 'remove', id]);
 	expect(asked()).toContain('--user disable --now');
@@ -142,7 +143,7 @@ test('a record whose supervision is damaged is reported, and nothing is run from
 	const {dataDir} = await home.profile();
 	const file = `${dataDir}/services/${session.id}.json`;
 	home.write(file, read(file).replace('"skipsPermissions":false', '"skipsPermissions":"false"'));
-	expect(await home.run(['service', 'run', session.id])).toMatchObject({exitCode: 2});
+	expect(await home.run(['service', 'run', session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('--prompt')});
 	expect(await home.run(['service', 'list'])).toMatchObject({stderr: expect.stringContaining(file)});
 	expect(runs()).toEqual([]);
 });
@@ -151,13 +152,36 @@ test('with no service manager reachable, it says what was written and what to ru
 	const {home} = setUp('', 'echo "Failed to connect to bus" >&2; exit 1');
 	const {stdout, stderr, exitCode} = await home.run(['service', 'install', '--platform', 'systemd']);
 	expect(exitCode).toBe(0);
-	expect(stdout).toMatch(/Wrote ~\/.config\/systemd\/user\/ccmuster-restore.service.*Failed to connect.*systemctl --user enable ccmuster-restore.service.*loginctl enable-linger/s);
+	expect(stdout).toMatch(/Wrote ~\/.config\/systemd\/user\/ccmuster-restore.service.*Failed to connect.*systemctl --user enable ccmuster-restore.service/s);
 	expect(stderr).toContain('ccmuster hooks install');
 	expect(await home.json(['service', 'list'])).toMatchObject([{unit: 'ccmuster-restore', state: null}]);
 	await home.run(['service', 'install', '--hooks', '--platform', 'systemd']);
 	expect(read(home.at('.claude/settings.json'))).toContain('SessionEnd');
 	await home.run(['service', 'remove']);
 	expect(fs.readdirSync(home.at('.config/systemd/user'))).toEqual([]);
+});
+
+test('without linger, install says what a logout does and offers linger, and doctor warns until it is on', async () => {
+	const {home} = setUp();
+	home.write('bin/loginctl', '#!/bin/sh\n[ "$*" = enable-linger ] && touch ~/lingers\n', {mode: 0o755});
+	const preload = home.write('linger.cjs', `const fs = require('node:fs'), {existsSync} = fs;
+		fs.existsSync = file => existsSync(String(file).startsWith('/var/lib/systemd/linger/') ? process.env.HOME + '/lingers' : file);`);
+	home.env.NODE_OPTIONS += ` --require ${JSON.stringify(preload)}`;
+	const install = ['service', 'install', '--hooks', '--platform', 'systemd'];
+	const warnings = async () => {
+		const findings = await home.json(['doctor']);
+		return findings.filter(({check}) => check === 'linger-off');
+	};
+
+	expect(await home.run(install)).toMatchObject({stdout: expect.stringMatching(/after you log out.*same tmux server.*loginctl enable-linger/s)});
+	expect(await warnings()).toHaveLength(1);
+	const terminal = await openTerminal(home);
+	await terminal.run(`ccmuster ${install.join(' ')}`);
+	await terminal.waitFor('Turn linger on now?');
+	await terminal.run('y');
+	await terminal.waitFor('Linger is on');
+	expect(await warnings()).toEqual([]);
+	expect(await home.run(install)).toMatchObject({stdout: expect.not.stringContaining('linger')});
 });
 
 test('run retries a failure five times, and then gives its exit code', async () => {
