@@ -5,6 +5,7 @@ import {withoutEscapes} from '../basics/escapes.js';
 import {expandHome} from '../basics/paths.js';
 import {second} from '../basics/time.js';
 import type {RecordedCommand} from '../claude/records/recorded-changes.js';
+import {getCommand} from '../claude/records/tools.js';
 import {formatAddress} from '../transcript/address.js';
 import {announcedCommits, loggedCommits, type NamedCommit} from '../transcript/git-output.js';
 import {parseGitCommands, type GitCommand} from './git-commands.js';
@@ -28,7 +29,9 @@ const gitTimeout = 5 * second;
 export async function findCommits(calls: RecordedCommand[]): Promise<Commit[]> {
 	const commits: Commit[] = [];
 	for (const call of calls) {
-		const made = await findCommitsOfCall(call);
+		const found = await findCommitsOfCall(call);
+		// Claude Code also notices a commit that a script or an alias made.
+		const made = found.length === 0 && call.commit !== undefined ? [{sha: call.commit, subject: '', isAmend: false}] : found;
 		// A repeated command that had nothing left to commit can still show the earlier commit in its log.
 		const isNew = ({sha}: Partial<Commit>) => sha === undefined || !commits.some(commit => commit.sha === sha);
 		commits.push(...made.filter(commit => isNew(commit)).map(commit => ({...commit, at: formatAddress(call), timestamp: call.timestamp})));
@@ -38,7 +41,7 @@ export async function findCommits(calls: RecordedCommand[]): Promise<Commit[]> {
 }
 
 async function findCommitsOfCall(call: RecordedCommand): Promise<Array<Omit<Commit, 'at'>>> {
-	const commands = parseGitCommands(call.input.command ?? '', call.tool);
+	const commands = parseGitCommands(getCommand(call) ?? '', call.tool);
 	if (call.commit === undefined && !commands.some(({subcommand}) => committingSubcommands.has(subcommand))) {
 		return [];
 	}
@@ -52,25 +55,32 @@ async function findCommitsOfCall(call: RecordedCommand): Promise<Array<Omit<Comm
 		...commit, isAmend: attempts.find(attempt => attempt.printed === commit)?.isAmend ?? false,
 	}));
 
-	const hasLog = commands.slice(commands.findLastIndex(({subcommand}) => subcommand === 'commit')).some(({subcommand}) => subcommand === 'log');
-	const logged = loggedCommits(output);
-	const isSuccess = hasSucceeded(call, commands);
 	for (const attempt of silent) {
 		const {subject, isAmend} = attempt;
 		const isLast = attempt === attempts.at(-1);
-		const inLog = subject === '' ? (isLast && hasLog ? logged[0] : undefined) : logged.find(commit => commit.subject === subject);
+		const inLog = findInLog(output, subject, isLast && endsWithLog(commands));
 		const reported = isLast && printed.length === 0 ? call.commit : undefined;
-		// The log proves a new commit even if a later command failed. It cannot prove an amend, whose subject was there before.
-		const isProven = reported !== undefined || (inLog !== undefined && subject !== '' && !isAmend);
-		const isRetry = !isAmend && subject !== '' && commits.some(commit => commit.subject === subject);
-		if ((isSuccess || isProven) && !isRetry) {
+		// A subject in the log proves a new commit even if a later command failed. An amended commit's subject was there before.
+		const isNewSubject = subject !== '' && !isAmend;
+		const isMade = hasSucceeded(call, commands) || reported !== undefined || (isNewSubject && inLog !== undefined);
+		const isRetry = isNewSubject && commits.some(commit => commit.subject === subject);
+		if (isMade && !isRetry) {
 			const sha = reported ?? inLog?.sha ?? await shaFromRepository(call, attempt);
 			commits.push({sha, subject: inLog?.subject ?? subject, isAmend});
 		}
 	}
 
-	// Claude Code also notices a commit that a script or an alias made.
-	return commits.length === 0 && call.commit !== undefined ? [{sha: call.commit, subject: '', isAmend: false}] : commits;
+	return commits;
+}
+
+function endsWithLog(commands: GitCommand[]): boolean {
+	const subcommands = commands.map(({subcommand}) => subcommand);
+	return subcommands.lastIndexOf('log') > subcommands.lastIndexOf('commit');
+}
+
+/** A commit whose subject is unknown can be told only if it is the newest in a log that was printed after it. */
+function findInLog(output: string, subject: string, isNewest: boolean): NamedCommit | undefined {
+	return loggedCommits(output).find(commit => subject === '' ? isNewest : commit.subject === subject);
 }
 
 function toAttempt({subcommand, args, input, directories}: GitCommand): Attempt | undefined {
@@ -123,5 +133,5 @@ async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, 
 		timeout: gitTimeout,
 		reject: false,
 	});
-	return loggedCommits((stdout as string | undefined) ?? '').find(commit => commit.subject === subject)?.sha;
+	return loggedCommits(stdout ?? '').find(commit => commit.subject === subject)?.sha;
 }

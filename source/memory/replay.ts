@@ -20,12 +20,12 @@ type WritingCall = Exclude<NoteCall, {kind: 'read'}>;
 // Run B may read a file just before run A writes it, and yet be recorded just after. Within this time, the old text is no sign of a person's edit.
 const overlapMilliseconds = 5 * second;
 
-/** Events are oldest first. `isStamped` is for notes of auto memory, whose front matter Claude Code rewrites as it saves. */
-export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, ReplayedChange> {
+/** Events are oldest first. Claude Code rewrites the front matter of auto memory's notes as it saves them, which is no change by hand. */
+export function replay(events: FileEvent[], hasRewrittenFrontMatter: boolean): Map<FileEvent, ReplayedChange> {
 	const changes = new Map<FileEvent, ReplayedChange>();
 	// The changes that are not yet marked as changed by hand.
 	const unmarked: ReplayedChange[] = [];
-	const comparable = (text: string) => normalizeText(isStamped ? splitFrontMatter(text).body : text);
+	const comparable = (text: string) => normalizeText(hasRewrittenFrontMatter ? splitFrontMatter(text).body : text);
 	let text: string | undefined;
 	// While the whole text is unknown, all that can be checked is that the last edit is still there.
 	let lastInsertion = '';
@@ -53,7 +53,7 @@ export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, 
 		if (event.kind === 'write' || event.kind === 'edit') {
 			const after = applyEdit(text, event);
 			const kind = found === '' ? 'created' : (event.kind === 'write' && text === undefined ? 'replaced' : 'edited');
-			const change: ReplayedChange = {...diffCall(event, text, after, isStamped), kind, isChangedByHand: false};
+			const change: ReplayedChange = {...diffCall(event, text, after, hasRewrittenFrontMatter), kind, isChangedByHand: false};
 			changes.set(event, change);
 			unmarked.push(change);
 			overwritten = text === undefined ? undefined : {text, time: event.time ?? 0};
@@ -65,12 +65,12 @@ export function replay(events: FileEvent[], isStamped: boolean): Map<FileEvent, 
 	return changes;
 }
 
-function diffCall(call: WritingCall, before: string | undefined, after: string | undefined, isStamped: boolean): Difference {
+function diffCall(call: WritingCall, before: string | undefined, after: string | undefined, hasRewrittenFrontMatter: boolean): Difference {
 	if (after === undefined) {
 		return fromHunks(call.replacements.flatMap(replacement => diffTexts(replacement.before, replacement.after).hunks));
 	}
 
-	const shown = (text = '') => isStamped ? withoutStamps(text) : text;
+	const shown = (text = '') => hasRewrittenFrontMatter ? withoutStamps(text) : text;
 	return diffTexts(shown(before), shown(after));
 }
 

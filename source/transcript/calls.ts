@@ -2,7 +2,7 @@
 import type {Effects} from '../claude/records/effects.js';
 import type {ToolCall, ToolResult} from '../claude/records/entry.js';
 import type {Message} from '../claude/records/message.js';
-import {subjectText} from '../claude/records/tools.js';
+import {getBackgroundWork, getCommand, getNoteRead, subjectText} from '../claude/records/tools.js';
 import {announcedCommits, loggedCommits, type NamedCommit} from './git-output.js';
 import type {PendingCall} from './summary.js';
 
@@ -30,7 +30,6 @@ export type TrackedCall = PendingCall & CallSource & {
 	/** The conversation went on without its result, so it is no longer pending. */
 	isAbandoned?: true;
 	edit?: FileEdit;
-	/** Any Markdown file may be a note, as memory can be kept in any folder. */
 	noteRead?: FileEdit;
 	/** What a background shell or a schedule is for. */
 	label: string;
@@ -65,8 +64,10 @@ const pullRequestLink = /https?:\/\/[\w.:-]+\/[\w./-]{1,200}?\/(?:pull|merge_req
 const olderDenial = /^(?:Claude requested permissions to|Permission to use .* (?:has been|was) (?:auto-)?denied)/;
 
 export function toTrackedCall(call: ToolCall, {timestamp, origin, sessionId}: Message, source: CallSource): TrackedCall {
-	const {callId, tool, input, edit} = call;
-	const {command = '', file_path: file} = input;
+	const {callId, tool, edit} = call;
+	const command = getCommand(call) ?? '';
+	const note = getNoteRead(call);
+	const {label = '', cron, target} = getBackgroundWork(call);
 	const use = (path: string): FileEdit => ({path, callId, start: source.start, timestamp, origin: origin ?? sessionId});
 	return {
 		...source,
@@ -74,10 +75,10 @@ export function toTrackedCall(call: ToolCall, {timestamp, origin, sessionId}: Me
 		tool,
 		text: oneLine(subjectText(call)),
 		edit: edit && use(edit.path),
-		noteRead: tool === 'Read' && file?.endsWith('.md') ? use(file) : undefined,
-		label: oneLine(input.description ?? input.prompt ?? ''),
-		cron: input.cron && oneLine(input.cron),
-		target: (input.task_id ?? input.shell_id ?? input.bash_id ?? input.id)?.slice(0, lineLength),
+		noteRead: note === undefined ? undefined : use(note),
+		label: oneLine(label),
+		cron: cron && oneLine(cron),
+		target: target?.slice(0, lineLength),
 		runsGit: /\bgit\b/.test(command),
 		commitCommand: command.includes(' commit ') && command.includes('git log') ? command.slice(0, commandLength) : undefined,
 		opensPullRequest: /\b[pm]r create\b/.test(command),

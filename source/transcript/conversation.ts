@@ -2,7 +2,7 @@
 import {pairingLimit} from '../claude/records/call-tracker.js';
 import type {Entry} from '../claude/records/entry.js';
 import {readSavedOutput} from '../claude/records/side-files.js';
-import {taskSubjectIn} from '../claude/records/tools.js';
+import {getChecklist, getUpdatedTask, taskSubjectIn} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import type {Item} from './item.js';
 import {Pages, maxEntriesPerLine, type Keyed} from './pages.js';
@@ -161,17 +161,18 @@ export class Conversation {
 		}
 
 		const result = this.findPartner(entry);
+		const taskId = getUpdatedTask(entry);
 		return {
 			...entry,
 			isRewound,
 			result: result?.kind === 'result' ? result : undefined,
 			...!result && entry.start >= (this.summary.pendingSince ?? Number.POSITIVE_INFINITY) && {isPending: true},
-			...entry.tool === 'TodoWrite' && {earlierTodos: this.todosBefore(entry)},
-			...entry.tool === 'TaskUpdate' && {task: this.taskBefore(entry.key, entry.input.taskId)},
+			...getChecklist(entry) !== undefined && {earlierTodos: this.todosBefore(entry)},
+			...taskId !== undefined && {task: this.taskBefore(entry.key, taskId)},
 		};
 	}
 
-	private taskBefore(key: number, id: string | undefined): string | undefined {
+	private taskBefore(key: number, id: string): string | undefined {
 		for (const other of this.pages.before(key)) {
 			const subject = taskSubjectIn(other, id);
 			if (subject !== undefined || key - other.key > taskReachBytes) {
@@ -186,8 +187,9 @@ export class Conversation {
 		let passed = 0;
 		for (const other of this.pages.before(key)) {
 			const isSameBranch = other.isSidechain === isSidechain && this.rangeAt(other.start) === this.rangeAt(start);
-			if (other.kind === 'call' && other.tool === 'TodoWrite' && isSameBranch) {
-				return other.input.todos;
+			const checklist = other.kind === 'call' ? getChecklist(other) : undefined;
+			if (checklist !== undefined && isSameBranch) {
+				return checklist;
 			}
 
 			if (++passed > checklistReach) {

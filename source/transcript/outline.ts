@@ -1,11 +1,10 @@
 import {withFile} from '../basics/files.js';
-import {mayHoldPrompt, readTranscriptLines} from '../claude/records/record.js';
+import {entriesIn, mayHoldPrompt, readTranscriptLines} from '../claude/records/record.js';
 import {asTitle, headline} from '../claude/records/user-text.js';
 import {readLines} from '../jsonl/lines.js';
 import {formatAddress} from './address.js';
 import {opensTurn} from './item.js';
 import type {Keyed} from './pages.js';
-import {entriesIn} from './summarize.js';
 import {isRewound, isShown, type Summary} from './summary.js';
 import {isUserPrompt} from './turns.js';
 

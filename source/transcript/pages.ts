@@ -5,8 +5,7 @@ import {describeError, isSystemError} from '../basics/errors.js';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import type {Entry} from '../claude/records/entry.js';
 import {findTranscripts} from '../claude/layout.js';
-import {readTranscriptLines} from '../claude/records/record.js';
-import {entriesIn} from './summarize.js';
+import {entriesIn, readTranscriptLines} from '../claude/records/record.js';
 
 /** An entry's `key` is its line's offset plus its index in that line: a whole number, unique and in file order. */
 export type Keyed<Value = Entry> = Value & {key: number};

@@ -8,8 +8,6 @@ import type {ByteRange} from '../jsonl/salvage.js';
 
 export type Ending = 'answered' | 'cut-off' | 'failed';
 
-export type {FailureKind as Failure} from '../claude/records/entry.js';
-
 /** A call with no result yet. It looks the same whether it is running or waits for permission. */
 export type PendingCall = {
 	tool: string;
@@ -20,7 +18,10 @@ export type PendingCall = {
 /** `expiresAt` is when Claude Code drops it, or when a schedule that fires once was to fire. */
 export type Schedule = {cron: string; prompt: string; id?: string; expiresAt?: number};
 
-/** `leaf` is the hash of a record's id. */
+/**
+Older releases title a conversation with a `summary` record, which names the conversation's last message: its leaf.
+That message may be in another file. `leaf` is the hash of its id.
+*/
 export type ForeignTitle = {leaf: number; text: string};
 
 /** All that is known of a transcript without showing it. Times are milliseconds since the epoch. */
@@ -46,7 +47,9 @@ export type Summary = SessionFacts & {
 	version?: string;
 	/** Each directory in the order first seen. */
 	cwds: string[];
+	/** The git branch at the last message. */
 	branch?: string;
+	/** The model that wrote the last response. */
 	model?: string;
 	startedAt?: number;
 	lastActiveAt?: number;

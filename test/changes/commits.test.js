@@ -13,7 +13,7 @@ test.each([
 	['git -C "my dir" --no-pager commit -qam Trim', '', ['? Trim']],
 	['env A=1 timeout 5 /usr/bin/git commit -q --message="Trim it"', '', ['? Trim it']],
 	['bash -c "git commit -qm \'Trim it\'"', '', ['? Trim it']],
-	['if true; then (cd a; git commit -q -m "Say \\"hi\\"" -m Body); fi', '', ['? Say "hi"']],
+	[String.raw`if true; then (cd a; git commit -q -m "Say \"hi\"" -m Body); fi`, '', ['? Say "hi"']],
 	['git commit -q -F - <<\'EOF\'\nDon\'t trim\n\ngit commit -m body\nEOF', '', ['? Don\'t trim']],
 	['git commit -q -m "$(cat <<\'EOF\'\nClose ) and " early\n\nBody\nEOF\n)"', '', ['? Close ) and " early']],
 	['git commit -q -m Rake\ngit add b && git commit -q -m Mend', '', ['? Rake', '? Mend']],

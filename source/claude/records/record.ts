@@ -2,6 +2,7 @@
 import {
 	asNumber, asText, asTime, type JsonObject,
 } from '../../basics/json.js';
+import {lineLimitBytes} from '../../jsonl/lines.js';
 import {readRecords, type ParsedLine} from '../../jsonl/records.js';
 import type {Content, Entry} from './entry.js';
 import {readMessage, readUserContent, type Message} from './message.js';
@@ -148,4 +149,16 @@ export function toEntries(record: TranscriptRecord, start: number, end: number):
 	return record.contents.map(content => ({
 		...content, start, end, timestamp: record.timestamp, isSidechain,
 	}));
+}
+
+/** The entries of one line. Whether they are repeated or rewound depends on the rest of the file: see `isShown` and `isRewound`. */
+export function entriesIn({start, next, records, fault}: ParsedLine): Entry[] {
+	if (fault === 'oversized') {
+		const text = `A line of ${Math.round((next - start) / 1024 / 1024)} MiB was skipped: the limit is ${lineLimitBytes / 1024 / 1024} MiB`;
+		return [{
+			kind: 'notice', notice: 'oversized', text, start, end: next, timestamp: undefined, isSidechain: false,
+		}];
+	}
+
+	return records.flatMap(({value, start, end}) => toEntries(readRecord(value), start, end));
 }

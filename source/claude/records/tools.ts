@@ -32,6 +32,46 @@ export function runsShell({tool}: ToolCall): boolean {
 	return tool === 'Bash' || tool === 'PowerShell';
 }
 
+/** The command line, for a call that runs one. */
+export function getCommand({input}: ToolCall): string | undefined {
+	return input.command;
+}
+
+/** The file that a Read call reads, if it is Markdown. Any such file may be a note, as memory can be kept in any folder. */
+export function getNoteRead({tool, input: {file_path: file}}: ToolCall): string | undefined {
+	return tool === 'Read' && file?.endsWith('.md') ? file : undefined;
+}
+
+/** The agent that a call asks for and the title that it gives the run. */
+export function getRunRequest({input}: ToolCall): {agent?: string; description?: string} {
+	return {agent: input.subagent_type, description: input.description};
+}
+
+/**
+What a call says of the background shell or the schedule that it starts, checks or stops.
+`label` is what that is for, and `target` is the id of an existing one.
+*/
+export function getBackgroundWork({input}: ToolCall): {label?: string; cron?: string; target?: string} {
+	return {label: input.description ?? input.prompt, cron: input.cron, target: input.task_id ?? input.shell_id ?? input.bash_id ?? input.id};
+}
+
+/** The id of the task that a TaskUpdate changes. */
+export function getUpdatedTask({tool, input}: ToolCall): string | undefined {
+	return tool === 'TaskUpdate' ? input.taskId : undefined;
+}
+
+/** The list that a TodoWrite writes, as Markdown. */
+export function getChecklist({tool, input}: ToolCall): string | undefined {
+	return tool === 'TodoWrite' ? input.todos : undefined;
+}
+
+/** A TodoWrite with only the rows that are not in an earlier list. */
+export function withoutChecklistRows<Call extends ToolCall>(call: Call, earlier: string): Call {
+	const earlierRows = new Set(earlier.split('\n'));
+	const rows = getChecklist(call)?.split('\n').filter(row => !earlierRows.has(row)) ?? [];
+	return {...call, input: {todos: rows.join('\n')}};
+}
+
 /** A subagent goes by its type, and `mcp__github__get_issue` by `github:get_issue`. */
 export function toolName(call: ToolCall): string {
 	return startsRun(call) ? `Agent ${call.input.subagent_type ?? 'general-purpose'}` : call.tool.replace(/^mcp__(.+?)__/, '$1:');
@@ -64,9 +104,9 @@ function taskUpdateText({input: {taskId = '?', status, owner, addBlockedBy, subj
 }
 
 /** The subject of the task with this id, if this is where it was created or renamed. */
-export function taskSubjectIn(content: Content, id: string | undefined): string | undefined {
+export function taskSubjectIn(content: Content, id: string): string | undefined {
 	if (content.kind === 'call') {
-		return content.tool === 'TaskUpdate' && content.input.taskId === id ? content.input.subject : undefined;
+		return getUpdatedTask(content) === id ? content.input.subject : undefined;
 	}
 
 	const opening = `Task #${id} created successfully: `;
@@ -88,8 +128,8 @@ export function checklistText(todos: unknown[]): string {
 		.join('\n');
 }
 
-export function getTodos({tool, input}: ToolCall): Todo[] | undefined {
-	const rows = tool === 'TodoWrite' ? input.todos?.split('\n').filter(row => row.startsWith('- [')) : undefined;
+export function getTodos(call: ToolCall): Todo[] | undefined {
+	const rows = getChecklist(call)?.split('\n').filter(row => row.startsWith('- ['));
 	return rows?.map(row => ({subject: row.slice(6), status: statuses.find(status => row.startsWith(checkboxes[status], 2)) ?? 'pending'}));
 }
 

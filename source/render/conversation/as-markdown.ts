@@ -18,7 +18,7 @@ const roomToClose = 30;
 
 /** `runNote` says how to read the run that a call started. */
 export function asMarkdown(session: Session, agent: string | undefined, runNote: (item: Item) => string | undefined): Format<string> {
-	const facts = sessionFactLines(session, factsWidth, Date.now()).map(row => `- ${escaped(plainText(row))}\n`);
+	const facts = sessionFactLines(session, factsWidth).map(row => `- ${escaped(plainText(row))}\n`);
 	const mark = (text: string) => `\n*\\[${escaped(text)}]*\n`;
 	return {
 		head: `# ${escaped(session.title)}\n\n${facts.join('')}`,

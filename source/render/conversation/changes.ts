@@ -52,7 +52,7 @@ function fileFacts({added, removed, isNew, isNet}: ChangedFile): Line {
 }
 
 function commitLine({sha, subject, isAmend, at}: Commit, options: RenderOptions): Line {
-	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.warning);
+	const name = sha === undefined ? span('(no sha)', styles.faint) : span(sha, styles.place);
 	const remarks = [isAmend && 'amended', addressNote(at, options)].map(text => text && span(text, styles.faint));
 	return line('  ', span('commit ', styles.faint), name, ' ', dotted(subject, ...remarks));
 }
@@ -62,7 +62,7 @@ export function fileLines(file: ChangedFile, options: RenderOptions): ChangeLine
 	const {path, name, diffs} = file;
 	const why = file.isNet ? [] : flowText('No net diff: the whole file was not recorded, or something else changed it between edits.', options, styles.faint);
 	return [
-		...[...flow(line(span(formatPath(name), styles.selected), '  ', fileFacts(file)), options), ...why].map(line => ({line})),
+		...[...flow(line(span(formatPath(name), {...styles.place, bold: true}), '  ', fileFacts(file)), options), ...why].map(line => ({line})),
 		...diffs.flatMap(diff => [
 			...diff.edits.flatMap(edit => withTarget({at: edit.at}, flow(editLine(edit, options), options))),
 			...diffLines(diff, options, path).map(line => ({line, at: diff.edits.at(-1)!.at})),

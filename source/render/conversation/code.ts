@@ -8,12 +8,12 @@ const loadCore = async () => import('highlight.js/lib/core');
 // Some grammars take quadratic time.
 const highlightLimit = 12_000;
 
-// Magenta is left to search matches.
+// Magenta and yellow are left out, as they call for attention everywhere else.
 const scopes: Array<[string[], Style]> = [
 	[['keyword', 'name', 'selector-tag', 'template-tag'], {colour: 'blue', bold: true}],
 	[['string', 'regexp', 'addition'], {colour: 'green'}],
-	[['number', 'literal', 'symbol', 'bullet', 'variable'], {colour: 'yellow'}],
-	[['title', 'built_in', 'type', 'attr', 'attribute', 'section', 'selector-class'], {colour: 'cyan'}],
+	[['number', 'literal', 'symbol', 'bullet', 'variable'], {colour: 'cyan'}],
+	[['title', 'built_in', 'type', 'attr', 'attribute', 'section', 'selector-class'], {colour: 'blue'}],
 	[['comment', 'meta', 'quote'], styles.faint],
 	[['deletion'], {colour: 'red'}],
 	[['subst'], {}],

@@ -29,7 +29,7 @@ function styleTokens(tokens: Token[], options: RenderOptions, style: Style | und
 		}
 
 		if (token.type === 'codespan') {
-			return [options.hasColour ? {text: token.text, style: {...style, ...styles.accent}} : {text: token.raw, style}];
+			return [options.hasColour ? {text: token.text, style: {...style, ...styles.place}} : {text: token.raw, style}];
 		}
 
 		if (token.type === 'link') {

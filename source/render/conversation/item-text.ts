@@ -1,5 +1,5 @@
 // An item as plain text, for the reader's find and for copying.
-import {presentedText} from '../../claude/records/tools.js';
+import {getCommand, presentedText} from '../../claude/records/tools.js';
 import {itemText, type Item} from '../../transcript/item.js';
 import {plainText, printable} from '../text/line.js';
 import {getDiff} from './diff.js';
@@ -33,8 +33,9 @@ function drawnText(item: Item, cwd: string | undefined): Array<string | undefine
 
 /** What a user most likely wants to copy: a call's command, or a message's code blocks. Failing those, it is the whole item. */
 export function copyPart(item: Item): Copy | undefined {
-	if (item.kind === 'call' && item.input.command !== undefined) {
-		return {what: 'the command', text: printable(item.input.command)};
+	const command = item.kind === 'call' ? getCommand(item) : undefined;
+	if (command !== undefined) {
+		return {what: 'the command', text: printable(command)};
 	}
 
 	const blocks = item.kind === 'reply' || item.kind === 'prompt' ? codeBlocksIn(printable(item.text)) : [];

@@ -21,7 +21,7 @@ const noticeMarks: Record<Notice['notice'], [string, Style]> = {
 	interrupted: ['! ', styles.warning],
 	oversized: ['! ', styles.warning],
 	error: ['✗ ', styles.bad],
-	compacted: ['◆ ', styles.accent],
+	compacted: ['◆ ', styles.strong],
 	summary: ['', styles.faint],
 	message: ['', {}],
 	task: ['● ', styles.faint],

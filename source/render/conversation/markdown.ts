@@ -35,7 +35,7 @@ function tokenLines(token: MarkedToken, options: RenderOptions): Line[] {
 	}
 
 	if (token.type === 'heading') {
-		return inlineRows(token.tokens, options, {bold: true, underline: token.depth <= 2}).flatMap(row => flow(row, options));
+		return inlineRows(token.tokens, options, styles.strong).flatMap(row => flow(row, options));
 	}
 
 	if (token.type === 'code') {

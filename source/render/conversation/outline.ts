@@ -18,7 +18,7 @@ export function outlineLines(prompts: OutlineRow[]): OutlineLine[] {
 		const row = line(
 			span(margin, styles.faint),
 			isRewound && span('rewound: ', styles.warning),
-			from !== undefined && span(`From ${from}: `, {colour: 'magenta'}),
+			from !== undefined && span(`From ${from}: `, styles.strong),
 			span(text, isRewound ? styles.faint : undefined),
 		);
 		return [...heading, {line: row, target: {key}, sourceLine: index + 1, textStart: margin.length}];

@@ -1,7 +1,7 @@
 // The facts of a session in a few lines. The picker's first frame draws this, so it imports nothing heavy.
 import type {Session} from '../../catalog/session.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
-import {formatAgo, formatCompact, formatDuration, formatPath, plural, shortId} from '../text/format.js';
+import {formatAgo, formatCompact, formatDuration, formatPath, formatTime, plural, shortId} from '../text/format.js';
 import {graphemes, lineWidth, textWidth, truncate} from '../text/layout.js';
 import {dotted, line, span, styles, type Line, type Span} from '../text/line.js';
 
@@ -16,18 +16,21 @@ type FactOptions = {
 
 const maxLines = 4;
 
-const endings: Record<Ending, Span> = {
-	answered: span('✓ answered', styles.good),
+// Most sessions end with an answer, so that goes without saying.
+const endings: Partial<Record<Ending, Span>> = {
 	'cut-off': span('! cut off mid-turn', styles.warning),
 	failed: span('✗ failed', styles.bad),
 };
 
-/** The lines that say where a session ran and how it went. The caller draws the title. */
-export function sessionFactLines(session: Session & {process?: {status: string}}, width: number, now: number, options: FactOptions = {}): Line[] {
+/**
+The lines that say where a session ran and how it went. The caller draws the title.
+Without `now` they give a date in place of “2h ago”, for a document that will be read on another day.
+*/
+export function sessionFactLines(session: Session & {process?: {status: string}}, width: number, now?: number, options: FactOptions = {}): Line[] {
 	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
 	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
 	const links = [
-		pullRequest && span(pullRequest.number === undefined ? 'PR' : `PR #${pullRequest.number}`, styles.accent),
+		pullRequest && span(pullRequest.number === undefined ? 'PR' : `PR #${pullRequest.number}`, styles.place),
 		forkOf !== undefined && `fork of ${shortId(forkOf)}`,
 		isAfterClear && 'after /clear',
 		continuedIn !== undefined && `continued in ${shortId(continuedIn)}`,
@@ -38,7 +41,7 @@ export function sessionFactLines(session: Session & {process?: {status: string}}
 	}
 
 	const isWaiting = session.process?.status === 'waiting';
-	const totals = session.isPartial ? [span('totals to come, still indexing', styles.faint)] : totalFacts(session, now, {isWaiting, ...options});
+	const totals = session.isPartial ? [span('still indexing', styles.faint)] : totalFacts(session, now, {isWaiting, ...options});
 	return arrange([[...place, ...agentAndModel, ...links], totals], width, session.isPartial ? undefined : session);
 }
 
@@ -49,13 +52,13 @@ export function runFactLines(summary: Summary, width: number, now: number, optio
 	return arrange([about, totalFacts({...summary, prompts: 0}, now, options)], width, summary);
 }
 
-function totalFacts(summary: Summary, now: number, {isRunning, isWaiting}: FactOptions): Fact[] {
+function totalFacts(summary: Summary, now: number | undefined, {isRunning, isWaiting}: FactOptions): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
-	const state = ending === 'cut-off' && isRunning ? span('● working', styles.accent) : ending && endings[ending];
+	const state = ending === 'cut-off' && isRunning ? span('● working', styles.good) : ending && endings[ending];
 	return [
-		line(isWaiting ? span('▲ waiting', styles.warning) : state),
+		line(isWaiting ? span('▲ waiting', styles.attention) : state),
 		lastActiveFact(summary, now),
 		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),
@@ -96,8 +99,8 @@ function pack(facts: Fact[], width: number): Line[] {
 	return lines;
 }
 
-function lastActiveFact({lastActiveAt}: Summary, now: number): Fact {
-	return lastActiveAt !== undefined && formatAgo(lastActiveAt, now);
+function lastActiveFact({lastActiveAt}: Summary, now: number | undefined): Fact {
+	return lastActiveAt !== undefined && (now === undefined ? formatTime(lastActiveAt) : formatAgo(lastActiveAt, now));
 }
 
 function modelFact({model}: Summary): Fact {

@@ -56,7 +56,7 @@ function heading(speaker: string, item: Item, {width, now}: RenderOptions): Line
 	const isSender = getSender(item) !== undefined;
 	const isMidTurn = item.kind === 'queued' || (item.kind === 'prompt' && item.isMidTurn);
 	const name = line(
-		span(speaker, isUser ? styles.selected : {colour: isSender ? 'magenta' : 'yellow', bold: true}),
+		span(speaker, isUser ? styles.selected : styles.strong),
 		item.timestamp !== undefined && span(`  ${formatTime(item.timestamp, now)}`, styles.faint),
 		isMidTurn && span(item.kind === 'prompt' && item.isAnswer ? '  in answer' : '  sent mid-turn', styles.faint),
 		item.isParallel === true && span('  did not see the turns just above, from another program', styles.warning),

@@ -1,6 +1,8 @@
 import type {Media, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
-import {presentedText, runsShell, startsRun, subjectKey, subjectText, getTodos, toolName} from '../../claude/records/tools.js';
+import {
+	getTodos, presentedText, runsShell, startsRun, subjectKey, subjectText, toolName, withoutChecklistRows,
+} from '../../claude/records/tools.js';
 import type {Diff} from '../../transcript/diff.js';
 import type {CallItem} from '../../transcript/item.js';
 import {formatBytes, formatPath, plural} from '../text/format.js';
@@ -20,9 +22,9 @@ const longLine = 1000;
 // When these succeed, their result only acknowledges the call or instructs the model.
 const acknowledged = new Set('AskUserQuestion EnterPlanMode ExitPlanMode SendMessage Skill TaskCreate TaskStop TaskUpdate TodoWrite'.split(' '));
 
-const pendingMarks = {running: span('● running', styles.accent), waiting: span('▲ waiting for you', styles.warning)};
+const pendingMarks = {running: span('● running', styles.good), waiting: span('▲ waiting for you', styles.attention)};
 
-const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('● ', styles.accent), pending: span('○ ', styles.faint)};
+const todoMarks = {completed: span('✓ ', styles.good), in_progress: span('◐ ', styles.strong), pending: span('○ ', styles.faint)};
 
 /** The tool, what it was used on and what came of it, on one line. The middle part is cut first. */
 export function callHeadline(call: CallItem, options: RenderOptions): Line {
@@ -78,8 +80,7 @@ export function callDetails(call: CallItem, options: RenderOptions): Line[] {
 
 /** A folded call shows only the rows of a checklist that it changed, as Claude writes all of it each time. */
 export function withoutRepeats(call: CallItem): CallItem {
-	const earlier = new Set(call.earlierTodos?.split('\n'));
-	return earlier.size === 0 ? call : {...call, input: {todos: call.input.todos?.split('\n').filter(row => !earlier.has(row)).join('\n') ?? ''}};
+	return call.earlierTodos === undefined ? call : withoutChecklistRows(call, call.earlierTodos);
 }
 
 /** A checklist, a plan or questions. */
@@ -132,7 +133,7 @@ export function outcomeLine(call: CallItem, activity?: Activity): Line {
 	}
 
 	if (result.isError) {
-		return [result.isDeclined ? span('✗ declined', styles.warning) : span(`✗ ${failureReason(result.text)}`, styles.bad)];
+		return [result.isDeclined ? span('✗ declined', styles.accent) : span(`✗ ${failureReason(result.text)}`, styles.bad)];
 	}
 
 	if (acknowledged.has(call.tool)) {

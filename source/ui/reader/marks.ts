@@ -14,6 +14,12 @@ export function gutterFor(row: ViewportRow, current: Block | undefined, hit: Vie
 	return row.block.key === current?.key && row.index >= current.lead ? span('▌ ', styles.accent) : span('  ');
 }
 
+/** Matches are only underlined, so the one that the search has just gone to stands out in reverse video. */
+export function rowLine(row: ViewportRow, hit: ViewportRow | undefined): Line {
+	const spans = row.block.lines[row.index] ?? [];
+	return row === hit ? spans.map(part => part.isMatch ? {...part, style: {...part.style, inverse: true}} : part) : spans;
+}
+
 export function readerPosition(conversation: Conversation, top: ViewportRow | undefined, isAtEnd: boolean): string {
 	const isAtTop = !top || (top.index === 0 && !conversation.previous(top.block.key));
 	return positionLabel(isAtTop, isAtEnd, (top?.block.key ?? 0) / conversation.pages.size);

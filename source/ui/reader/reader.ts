@@ -12,7 +12,7 @@ import {promptAbove} from './context.js';
 import {Cursor} from './cursor.js';
 import {Finder} from './finder.js';
 import {Folds} from './folds.js';
-import {emptyLines, gutterFor, readerPosition} from './marks.js';
+import {emptyLines, gutterFor, readerPosition, rowLine} from './marks.js';
 import type {FindOutcome, Pane, PaneContent} from './pane.js';
 import {findItemRun, type RunReference} from './run.js';
 import type {SearchedFile} from './search-ranges.js';
@@ -81,7 +81,7 @@ export class Reader implements Pane {
 		const current = this.cursor.current(rows);
 		const hit = this.finder.hitAmong(rows);
 		const gutter = (row: ViewportRow) => this.options.hasCursor ? [gutterFor(row, current, hit)] : [];
-		const lines = rows.map(row => truncate([...gutter(row), ...row.block.lines[row.index] ?? []], width));
+		const lines = rows.map(row => truncate([...gutter(row), ...rowLine(row, hit)], width));
 		const prompt = !this.options.hasCursor && this.viewport.isAtEnd && height > 3 ? promptAbove(this.blocks.conversation, rows) : undefined;
 		if (prompt && rows[0] !== hit) {
 			lines[0] = truncate(prompt, width);

@@ -1,6 +1,6 @@
 import {readRunDetails} from '../../claude/layout.js';
 import {findRun} from '../../claude/records/side-files.js';
-import {startsRun} from '../../claude/records/tools.js';
+import {getRunRequest, startsRun} from '../../claude/records/tools.js';
 import type {Item} from '../../transcript/item.js';
 
 export type RunReference = {path: string; agent: string; description?: string};
@@ -15,5 +15,6 @@ export function findItemRun(transcript: string, item: Item): RunReference | unde
 	}
 
 	const {agent, description} = readRunDetails(path);
-	return {path, agent: agent ?? call?.input.subagent_type ?? 'Subagent', description: description ?? call?.input.description};
+	const requested = call && getRunRequest(call);
+	return {path, agent: agent ?? requested?.agent ?? 'Subagent', description: description ?? requested?.description};
 }

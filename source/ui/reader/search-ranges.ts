@@ -1,6 +1,6 @@
 // Decides which bytes of a session's transcripts a search reads: all of them while that is quick, and otherwise those that the index points to.
-// The index is worth its code for the huge transcripts that people report. A plain scan has to parse every record, since it also finds
-// what the reader draws, and takes most of a minute for a gigabyte. The index answers in under a tenth of a second.
+// The index is there for huge transcripts. A plain scan has to parse every record, since it also finds what the reader draws.
+// On real sessions that covers about 25 MB a second, so a gigabyte would take 40 seconds, where the index takes under a tenth of one.
 import {statIfExists} from '../../basics/files.js';
 import {listRuns} from '../../claude/layout.js';
 import type {MatchRanges} from '../../engine/match-ranges.js';

@@ -26,3 +26,9 @@ test('a number that is neither an address nor a prompt is an error', async () =>
 	const {home, id} = session();
 	expect(await home.run(['show', id, '--from', '31'])).toMatchObject({exitCode: 1, stdout: '', stderr: expect.stringMatching(/no message at 31[^]*3 prompts/)});
 });
+
+test('a Markdown document gives a date, since it will be read on another day', async () => {
+	const {home, id} = session();
+	const {stdout} = await home.run(['show', id, '--format', 'markdown']);
+	expect(stdout).toMatch(/^- \d{4}-\d\d-\d\d \d\d:\d\d · 3 prompts/m);
+});

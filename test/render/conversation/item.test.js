@@ -44,7 +44,7 @@ test('a checklist and a plan are drawn as such, and wrappers meant for the model
 		'Claude',
 		'▸ TodoWrite 1 of 2 done  ✓',
 		'  ✓ Pick a font',
-		'  ● Draw the label',
+		'  ◐ Draw the label',
 		'▸ ExitPlanMode  ✓ approved',
 		'  Label printer',
 		'  1. Pick a font',
@@ -127,12 +127,12 @@ test('a checklist that is written again shows what changed, and all of it when o
 	expect(await drawn(transcript)).toEqual([
 		'Claude',
 		'▸ TodoWrite 0 of 3 done  ✓',
-		'  ● Step 0',
+		'  ◐ Step 0',
 		'  ○ Step 1',
 		'  ○ Step 2',
 		'▸ TodoWrite 1 of 3 done  ✓',
 		'  ✓ Step 0',
-		'  ● Step 1',
+		'  ◐ Step 1',
 		'▸ TodoWrite 1 of 3 done  ✓',
 	]);
 	const opened = await drawn(transcript, true);

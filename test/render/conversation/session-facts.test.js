@@ -44,7 +44,7 @@ test('at any width it fits in four lines, and says where the session ran and how
 });
 
 test('totals wait until the whole transcript is indexed', () => {
-	expect(text(sessionFactLines({...session, isPartial: true}, 160, now))[1]).toBe('totals to come, still indexing');
+	expect(text(sessionFactLines({...session, isPartial: true}, 160, now))[1]).toBe('still indexing');
 });
 
 test('a running session is working, not cut off', () => {
