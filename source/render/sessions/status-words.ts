@@ -1,11 +1,11 @@
 // A session's state in words, the same in rows, briefings and JSON.
+import type {FailureKind} from '../../claude/records/entry.js';
 import {expiryWarning} from '../../fleet/pins/expiry.js';
 import type {FleetSession, LiveProcess} from '../../fleet/types.js';
-import type {Failure} from '../../transcript/summary.js';
 import {formatAge} from '../text/format.js';
 import {span, styles, type Span} from '../text/line.js';
 
-export const failureWords: Record<Failure, string> = {
+export const failureWords: Record<FailureKind, string> = {
 	'api-error': 'API error', 'rate-limit': 'rate limit', 'max-turns': 'max turns', budget: 'over budget',
 };
 
