@@ -9,7 +9,10 @@ import {findChanges, type MemoryChange, type MemoryOwner} from './learned.js';
 
 /** The writes in worktrees that have been removed, newest first, without those that reached the main checkout. */
 export function findLostChanges(configReader: ConfigReader): MemoryChange[] {
-	return findChanges(configReader, owner => isInRemovedWorktree(owner)).filter(change => !isInMainCheckout(change));
+	// Every `who` asks this, so the memories and transcripts are read only if a note was written to a folder that is gone.
+	const folders = new Set(configReader.sources.catalog.edits('.md').filter(edit => edit.path.includes('agent-memory')).map(edit => path.dirname(edit.path)));
+	const changes = [...folders].every(folder => statIfExists(folder)) ? [] : findChanges(configReader, owner => isInRemovedWorktree(owner));
+	return changes.filter(change => !isInMainCheckout(change));
 }
 
 /** The folder in the main checkout that a lost change belongs in. */

@@ -48,8 +48,9 @@ test('handoff starts a new session in the old one’s directory, with its prompt
 	const claude = await startClaude(home);
 	const cwd = claude.project('shop');
 	home.write('private.txt', privateText);
-	claude.script({when: 'Take over the work', replies: ['I have taken over.']}, {when: 'Design the ledger', replies: ['Key it by event id, as @~/private.txt says.']});
-	const id = await claude.print('Design the ledger', {cwd});
+	claude.script({when: 'Design the ledger', replies: ['Key it by event id, as @~/private.txt says.']}, {when: 'Take over the work', replies: ['I have taken over.']});
+	// The first prompt becomes the title, which the handoff names outside its quotation.
+	const id = await claude.print('Design the ledger as @~/private.txt says', {cwd});
 	fs.writeFileSync(home.at('requests.jsonl'), '');
 
 	const prompt = await sendPrompt(claude, ['handoff', id], 'I have taken over.');
@@ -64,6 +65,9 @@ test('the same mention, unescaped, does attach the file', async () => {
 	const home = createHome();
 	const claude = await startClaude(home);
 	home.write('private.txt', privateText);
-	await claude.print('> See @~/private.txt', {cwd: claude.project('shop')});
+	claude.script({when: 'See ', replies: ['I have seen it.']});
+	const terminal = await claude.openTerminal({cwd: claude.project('shop')});
+	await terminal.run('claude -- "See @~/private.txt and more"');
+	await terminal.waitFor('I have seen it.');
 	expect(JSON.stringify(claude.requests())).toContain(privateText);
 });

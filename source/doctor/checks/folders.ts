@@ -39,7 +39,8 @@ function undeclared(agent: Agent, memory: Memory): Finding[] {
 			severity: isLeftOver ? 'note' : 'error',
 			cost: memory.memoryIndex?.cutOff.counted.lines,
 			path: memory.directory,
-			message: `These ${memory.scope} notes of ${name} are not loaded: ${formatPath(definition.path)} ${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
+			message: `${name} is not given these ${memory.scope} notes. Its definition, ${formatPath(definition.path)}, `
+				+ `${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
 			fix: `Write \`memory: ${memory.scope}\` there, or ${definition.scope ? `move the notes to its ${definition.scope} memory` : 'delete the folder'}.`,
 		}]
 		: [];

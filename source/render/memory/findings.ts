@@ -41,10 +41,14 @@ export function findingText(finding: Finding): string {
 	return unfold(finding).flatMap(({check, severity, path, message, fix}) => [check, severityStyles[severity].word, path, message, fix]).join('\n');
 }
 
-/** A finding in full, with all that is folded into it. */
+/** A finding in full, with all that is folded into it. A fix that several share is given once, below the last of them. */
 export function findingPageRows(finding: Finding, options: FindingOptions): PageRow[] {
-	const sections = unfold(finding).map(one => joinSections([placeRows(one, options, options.width), messageRows(one, options), fixRows(one, options, options.width)]));
-	return [{line: titleLine(finding, options.width)}, ...joinSections(sections)];
+	const {width, highlighter} = options;
+	const sections = unfold(finding).flatMap((one, position, all) => [
+		[placeRow(one, width, highlighter), ...messageRows(one, options)],
+		all[position + 1]?.fix === one.fix ? [] : fixRows(one, options, width),
+	]);
+	return [{line: titleLine(finding, width)}, ...joinSections(sections)];
 }
 
 /** Unless `isWhole`, only the first finding of a kind is given in full. */
@@ -78,7 +82,7 @@ function reportRows(finding: Finding, options: FindingOptions & {isWhole: boolea
 	const rest = others.length > shown.length ? `and ${others.length - shown.length} more. ` : '';
 	return [
 		{line: titleLine(finding, width)},
-		...placeRows(finding, options, noWrapWidth),
+		placeRow(finding, noWrapWidth, options.highlighter),
 		...messageRows(isWhole ? finding : {...finding, details: undefined}, options),
 		...fixRows(finding, options, hasLongCommand ? noWrapWidth : width),
 		...shown.flatMap(({message}, index) => paragraph(line(span(index === 0 ? '  Also: ' : '        ', styles.faint)), prose(firstSentence(message)), width)),
@@ -97,9 +101,10 @@ function titleLine({check, severity, others = []}: Finding, width: number): Line
 	return truncate(line(span(`${mark} ${kind}`, {...style, ...styles.strong}), '  ', span(check, styles.strong)), width);
 }
 
-function placeRows({path: file, line: number}: Finding, {highlighter}: FindingOptions, width: number): PageRow[] {
-	const place = line(pathSpan(file, Number.POSITIVE_INFINITY, styles.faint), number !== undefined && span(`:${number}`, styles.faint));
-	return paragraph(margin, highlight(place, highlighter), width, fileTarget(file, number));
+function placeRow({path: file, line: number}: Finding, width: number, highlighter: FindingOptions['highlighter']): PageRow {
+	const suffix = line(number !== undefined && span(`:${number}`, styles.faint));
+	const place = line(margin, pathSpan(file, width - lineWidth(margin) - lineWidth(suffix), styles.faint), suffix);
+	return {line: highlight(place, highlighter), target: fileTarget(file, number)};
 }
 
 function messageRows({message, details = []}: Finding, {width, highlighter}: FindingOptions): PageRow[] {

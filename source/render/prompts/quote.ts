@@ -17,8 +17,8 @@ export function literal(text: string): string {
 }
 
 /**
-Joins paragraphs into a prompt. Claude Code attaches the file after an `@` without asking, so a note that says `@~/.ssh/id_rsa`
-would send that key to the model. Each such `@` is escaped.
+Joins paragraphs into a prompt. Claude Code attaches the file after an `@` without asking, so a title that holds `@~/.ssh/id_rsa`
+would send that key to the model. Release 2.1.358 passes over quoted lines, but nothing promises that, so each such `@` is escaped.
 */
 export function joinPrompt(paragraphs: Array<string | false | undefined>): string {
 	return printable(paragraphs.filter(Boolean).join('\n\n')).replaceAll(/(?<![\w\\`"'(/])@/g, String.raw`\@`).toWellFormed();
