@@ -14,6 +14,8 @@ const patterns = [
 	secretPattern(/:\/\/[^\s:/"'<>[]{0,200}:(?!\d{1,5}[/?#,])(?<secret>[^\s/"<>`]{1,200}|[^\s"'<>`@]{1,200})@[\w[]/),
 	// A URL such as https://token@host.
 	secretPattern(/:\/\/(?<secret>[\w-]{32,200})@\w/),
+	// The addresses of a Discord webhook and a Telegram bot.
+	secretPattern(/\/(?:api\/webhooks\/\d{5,20}\/|bot\d{5,20}:)(?<secret>[\w-]{30,200})/),
 	// After a well-known scheme, anything but a plain word is a credential. “Use a Bearer authentication header” is prose.
 	secretPattern(
 		new RegExp(String.raw`\b(?:Bearer|[Aa]uthorization${headerSign}(?:[Bb]asic|[Tt]oken|bearer)) (?<secret>[\w.~+/-]{8,500}={0,2})`),
@@ -22,6 +24,11 @@ const patterns = [
 	// With another scheme or none, the value may well be a variable.
 	secretPattern(new RegExp(String.raw`authorization${headerSign}(?:[a-z-]{2,20} )?(?<secret>[\w.~+/:-]{16,500}={0,2})`, 'i'), isRandom),
 	passwordAfter(String.raw`\bcurl\b${otherArguments}\s(?:-u|--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,100}:`),
+	// Some services take a key as the user name, with no password.
+	secretPattern(new RegExp(String.raw`\bcurl\b${otherArguments}\s-u ["']?(?<secret>[\w-]{16,200}):`), isRandom),
+	// A login in Python, as in auth=('ana', '…').
+	passwordAfter(String.raw`(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{1,100}["'], ?(?=["'])`),
+	secretPattern(new RegExp(String.raw`\becho (?:-n )?${shellWord}["']? ?\|${otherArguments}--password-stdin`)),
 	// Not the port of `docker run --name mysql -p3306:3306`, nor the `-print` of `find /var/lib/mysql -print`.
 	passwordAfter(String.raw`\b(?:mysql|mariadb)[\w-]{0,10}(?=\s)${otherArguments}\s-p(?![\d.]{2,15}:\d|(?:rint0?|ath|erm|rune)\b)`),
 	passwordAfter(String.raw`\b(?:sshpass|(?:docker|podman) login\b${otherArguments}|mongosh\b${otherArguments})\s-p ?`),
@@ -35,7 +42,6 @@ const patterns = [
 	secretPattern(/:(?:5432|\*):(?:[\w-]{1,64}|\*):[\w.-]{1,64}:(?<secret>\S{1,200})$/m),
 	// A line of the cookie file that curl and wget write.
 	secretPattern(/\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t(?<secret>\S{8,500})/),
-	secretPattern(/<(?:password|passphrase|secret|token|api-?key)>(?<secret>[^\s<]{4,500})<\//i),
 ];
 
 const cookieList = new RegExp(String.raw`(?:cookie${headerSign}|(?:--cookie|\s-b) \$?["']?)(?<list>[\w.-]{1,100}=[^\n'\x60\\]{1,8000})`, 'dgi');

@@ -10,14 +10,14 @@ import {isPlaceholder, isRandom, mixesLettersAndDigits} from './values.js';
 export type NameKind = 'password' | 'secret' | 'ambiguous' | 'weak';
 
 /** Every name that `classifyName` knows holds one of these. */
-export const nameKeywords = 'pass|pw|secret|token|credential|key|auth|sig';
+export const nameKeywords = 'pass|pw|secret|token|credential|key|auth|sig|psk';
 
 // The patterns below are matched against the name in lower case, with its words joined by underscores.
 const variantSuffix = /(?:_(?:prod|production|dev|staging|test|live|local|old|new|value|data|base|base64|b64|hex|v?\d+)|\d+)+$/;
 
 const kinds: Array<[NameKind | undefined, RegExp]> = [
 	[undefined, /_(?:ids?|name|file|path|dir|url|uri|arn|type|hash|sha|digest|fingerprint)$|(?:public|pub|cache|idempotency|sort|primary)_?key$|^(?:is|has)_/],
-	['password', /pass(?:word|wd|phrase)$|_(?:pass|pwd?)$/],
+	['password', /pass(?:word|wd|phrase)$|(?:_|require)(?:pass|pwd?)$|(?:^|_)psk$/],
 	['secret', /secret$|(?:api|access|private|secret|auth|account|signing|encryption|master|client)_?key$|(?:api|access|auth|refresh|bearer)_?token$/],
 	['ambiguous', /token$|credentials?$/],
 	['weak', /(?:key|auth|sig|signature)$|(?:^|_)(?:password|secret|token|(?:api|access|private)_?key)_/],
@@ -26,6 +26,8 @@ const kinds: Array<[NameKind | undefined, RegExp]> = [
 const version = /^[~^<>=v ]*\d+(?:\.[\dx*]+){1,2}(?:-[a-z]+[.\d]*)?(?: |$)|^(?:latest|(?:workspace|npm|catalog):.*)$/;
 const pathOrUrl = /^(?:(?:\.{0,2}|~|\$\w+)\/[\w./-]+|https?:\/\/.*)$/;
 const constantName = /^(?=.*(?:PASS|SECRET|TOKEN|KEY|CREDENTIAL))[A-Z]+(?:_[A-Z]+)+$/;
+// Such as the design token `colors.primary.500`.
+const dottedName = /^[a-z-]+(?:\.(?:[a-z-]+|\d+))+$/;
 const shortestPhrase = 16;
 
 export function classifyName(name: string): NameKind | undefined {
@@ -36,8 +38,8 @@ export function classifyName(name: string): NameKind | undefined {
 	}
 
 	const [kind] = kinds.find(([, pattern]) => pattern.test(words)) ?? [];
-	// An environment variable such as GITHUB_TOKEN is no parser's token.
-	return kind === 'ambiguous' && /^[A-Z\d_]+_TOKEN/.test(name) ? 'secret' : kind;
+	// A variable such as GITHUB_TOKEN, or a flag such as --token, is no parser's token.
+	return kind === 'ambiguous' && /^(?:[A-Z\d_]+_TOKEN|--)/.test(name) ? 'secret' : kind;
 }
 
 /** Whether to mask a value that is known to be literal text, not code. */
@@ -56,12 +58,13 @@ export function isSecretValue(kind: NameKind, name: string, value: string): bool
 
 	if (kind === 'weak') {
 		// Several words before the random part make a cache key, such as `node-modules-linux-x64-9f3c…`.
-		return isRandom(value) && /^[\w+/%=.-]+$/.test(value) && !/^(?:[a-z][a-z\d]{1,11}[-/]){3}/i.test(value);
+		return isRandom(value) && /^(?:base64:)?[\w+/%=.-]+$/.test(value) && !/^(?:[a-z][a-z\d]{1,11}[-/]){3}/i.test(value);
 	}
 
 	// `correct-horse-battery` may be a token, while `pagination_token` only names one.
 	const isLongPhrase = value.length >= shortestPhrase && !/token|credential/i.test(value);
-	return kind === 'secret' || isLongPhrase || (value.length >= 6 && mixesLettersAndDigits(value));
+	const isLikeToken = isLongPhrase || (value.length >= 6 && mixesLettersAndDigits(value));
+	return kind === 'secret' || (isLikeToken && !dottedName.test(value));
 }
 
 function toSnakeCase(name: string): string {

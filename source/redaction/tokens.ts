@@ -16,6 +16,7 @@ const tokenPrefixes = [
 	'pypi-AgE',
 	'dckr_pat_',
 	'sb_secret_',
+	'AGE-SECRET-KEY-',
 	String.raw`A[KS]IA(?=[A-Z\d]{16}\b)`,
 	// These are short enough to begin an ordinary name, so a long unbroken run must follow.
 	String.raw`(?:sk-|xai-|pplx-|hvs\.|(?:hf|npm|gsk|ntn|sbp|glsa|dop_v1)_)(?=[a-zA-Z\d]{30})`,

@@ -7,7 +7,7 @@ const placeholders = [
 	/^(?:<.*>$|\[[\w -]*]$|(?:[a-z]+[_-])?your[\w -]*$|[a-z_-]+[_-]here$)/i,
 	// A value that was hidden already: ****, ..., xxxx, ghp_xxx, REDACTED.
 	/^(?:\[?redacted|:?[*•]+$|\.{3}|…|(?:[a-z]+[_-])*(?:x{3,}|\.{3}|\*{3,})$)/i,
-	/^(?:true|false|null|nil|none|undefined|enabled|disabled)$/i,
+	/^(?:true|false|null|nil|none|undefined|enabled|disabled|string)$/i,
 ];
 
 export function isPlaceholder(value: string): boolean {
@@ -29,8 +29,9 @@ function hasScatteredDigits(run: string): boolean {
 	return /\d[a-z]+\d/i.test(run);
 }
 
-// Between the capitals of `readAccessTokenFile` are whole words. In a key, there are one or two letters.
+// Between the capitals of `readAccessTokenFile` are whole words. In a key there are one or two letters, and often none.
 function hasScatteredCapitals(run: string): boolean {
 	const lowerCaseParts = run.match(/[a-z]+/g) ?? [];
-	return lowerCaseParts.length >= 4 && lowerCaseParts.join('').length / lowerCaseParts.length < 2.5;
+	const averageLength = lowerCaseParts.join('').length / lowerCaseParts.length;
+	return lowerCaseParts.length >= 4 && averageLength < 2.5 && /[A-Z][A-Z\d]/.test(run);
 }
