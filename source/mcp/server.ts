@@ -12,7 +12,7 @@ import {longestQuery} from '../search/query.js';
 import {CallQueue} from './calls.js';
 import {replyLimits} from './reply.js';
 import type {ProjectScope} from './scope.js';
-import {readSession, searchSessions, sessionChanges, whoKnows, type ToolContext} from './tools.js';
+import {readSessionPart, searchSessions, sessionChanges, whoKnows, type ToolContext} from './tools.js';
 
 const maxHits = 50;
 
@@ -109,7 +109,7 @@ export async function serve(scope: ProjectScope, version: string): Promise<void>
 	const server = serveStdio(() => {
 		const server = new McpServer({name: 'ccmuster', version}, {instructions});
 		server.registerTool('search_sessions', {...tools.search, ...sharedMetadata}, answer(searchSessions));
-		server.registerTool('read_session', {...tools.read, ...sharedMetadata}, answer(readSession));
+		server.registerTool('read_session', {...tools.read, ...sharedMetadata}, answer(readSessionPart));
 		server.registerTool('session_changes', {...tools.changes, ...sharedMetadata}, answer(sessionChanges));
 		server.registerTool('who_knows', {...tools.who, ...sharedMetadata}, answer(whoKnows));
 		return server;

@@ -96,7 +96,7 @@ async function redactedSnippet({scope, redact}: ToolContext, {session, at}: Sess
 	}
 }
 
-export async function readSession({scope, redact, call}: ToolContext, input: ReadInput): Promise<string> {
+export async function readSessionPart({scope, redact, call}: ToolContext, input: ReadInput): Promise<string> {
 	const {tail, tools, max_chars: maxChars = replyLimits.default} = input;
 	const session = await scope.session(input.session, call);
 	const [around, from, until] = [input.around, input.from, input.until].map(address => address?.toString());
