@@ -1,4 +1,4 @@
-// A home as release 0.1.0 left it, with today's ccmuster installed where that one was.
+// A home as an earlier release left it, with today's ccmuster installed where that one was.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -7,8 +7,8 @@ import {createHome, root} from './home.js';
 export const releasedIds = Object.fromEntries(['swept', 'halves', 'weekly', 'daily', 'killed', 'quit']
 	.map((name, index) => [name, `${String(index + 1).repeat(8)}-0000-4000-8000-000000000000`]));
 
-export async function upgradedHome() {
-	const home = createHome().stage('release-0.1.0');
+export async function upgradedHome(release = '0.1.0') {
+	const home = createHome().stage(`release-${release}`);
 	// The data folder's name comes from the home's path. A test holds today's way of making it to the recorded name.
 	const {dataDir} = await home.profile();
 	const [recorded] = fs.readdirSync(home.at('.local/share/ccmuster'));
