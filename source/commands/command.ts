@@ -67,7 +67,7 @@ export function flagCount(invocation: Arguments, name: string): number | undefin
 
 /** An error that points to the command's help. The user may have meant a search, as in `ccmuster restore the backup`, so it also says how to do that. */
 export function usageError({command, words}: Pick<Arguments, 'command' | 'words'>, message: string): UserError {
-	const help = `See \`${['ccmuster', command.name, '--help'].filter(Boolean).join(' ')}\`.`;
+	const help = command.name === '' ? 'See `ccmuster --help-all`.' : `See \`ccmuster ${command.name} --help\`.`;
 	const query = [command.name, ...words].join(' ').replaceAll('\'', '');
 	const mayBeQuery = command.name !== '' && words.length > 0;
 	return new UserError(message, mayBeQuery ? `${help} To search for these words, run \`ccmuster --query '${query}'\`.` : help);

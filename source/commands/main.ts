@@ -6,11 +6,20 @@ import {commands, globalFlags, picker} from './definitions/index.js';
 import {outputWidth, printLines} from './output.js';
 import {resolveProfiles} from './profiles.js';
 
+const widestHelp = 100;
+
 export async function main(argv: string[]): Promise<number> {
 	const parsed = parseArguments(argv, {commands, picker, globalFlags});
-	if (parsed.flags.has('help') || parsed.flags.has('version')) {
-		const {helpLines} = await import('./help.js');
-		await printLines(parsed.flags.has('help') ? helpLines(parsed.command, Math.min(outputWidth(), 100)) : [line(manifest.version)]);
+	if (parsed.flags.has('help') || parsed.flags.has('help-all')) {
+		const {helpLines, overviewLines} = await import('./help.js');
+		const width = Math.min(outputWidth(), widestHelp);
+		const isOverview = parsed.command === picker && !parsed.flags.has('help-all');
+		await printLines(isOverview ? overviewLines(width) : helpLines(parsed.command, width));
+		return exitCodes.done;
+	}
+
+	if (parsed.flags.has('version')) {
+		await printLines([line(manifest.version)]);
 		return exitCodes.done;
 	}
 

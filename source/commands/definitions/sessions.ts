@@ -19,6 +19,7 @@ export const picker: Command = {
 		...exactFlag,
 		limit: {value: 'N', description: 'Print at most N rows when there is no terminal'},
 		...jsonFlag,
+		'help-all': {description: 'Print every command, the search filters and all flags'},
 	},
 	passesOn: true,
 	examples: [
