@@ -1,5 +1,5 @@
 // Compares a kept file with Claude Code's file of the same name (the "source").
-// Both only grow and their records have unique ids, so their bytes show how they relate, and we store nothing about it.
+// Their records have unique ids, so equal bytes mean the same part of the conversation.
 import type fs from 'node:fs';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {readLines} from '../jsonl/lines.js';
@@ -11,6 +11,8 @@ type Comparison = {
 	isWhole: boolean;
 	/** The kept file has something that the source lacks. */
 	hasMore: boolean;
+	/** The kept file goes on after the source's last line. */
+	hasMoreAtEnd: boolean;
 	/** The source begins somewhere in the kept file. */
 	isJoined: boolean;
 };
@@ -48,32 +50,40 @@ export function findOverlap(kept: OpenFile, source: OpenFile): number | undefine
 export function compareKept(kept: string, source: string): Comparison {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
 	if (!keptStats || !sourceStats) {
-		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, isJoined: false};
+		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, hasMoreAtEnd: keptStats !== undefined, isJoined: false};
 	}
 
 	if (hasSameSizeAndTime(keptStats, sourceStats)) {
-		return {isWhole: true, hasMore: false, isJoined: true};
+		return {isWhole: true, hasMore: false, hasMoreAtEnd: false, isJoined: true};
 	}
 
 	return withFiles(kept, source, (first, second) => {
 		const start = findOverlap(first, second);
-		return start === undefined
-			? {isWhole: false, hasMore: true, isJoined: false}
-			: {isWhole: start + second.size <= first.size, hasMore: start > 0 || first.size > second.size, isJoined: true};
+		if (start === undefined) {
+			return {isWhole: false, hasMore: true, hasMoreAtEnd: true, isJoined: false};
+		}
+
+		const hasMoreAtEnd = first.size > start + second.size;
+		return {isWhole: start + second.size <= first.size, hasMore: start > 0 || hasMoreAtEnd, hasMoreAtEnd, isJoined: true};
 	});
 }
 
 /** Whether `file` begins with all of the file `start`. It compares every byte, because the caller is about to give up `start`. */
 export function beginsWith(file: string, start: string): boolean {
-	return isSameFile(statIfExists(file), statIfExists(start)) || withFiles(file, start, (whole, part) => {
-		let isSame = part.size <= whole.size;
-		for (let offset = 0; isSame && offset < part.size; offset += sampleBytes) {
-			const length = Math.min(sampleBytes, part.size - offset);
-			isSame = readBytes(whole.descriptor, offset, length).equals(readBytes(part.descriptor, offset, length));
-		}
+	return isSameFile(statIfExists(file), statIfExists(start)) || withFiles(file, start, (whole, part) => part.size <= whole.size && agreesAt(whole, part, 0));
+}
 
-		return isSame;
-	});
+/** Whether every byte of the source equals the kept file's, from offset `start` of that until one of them ends. */
+export function agreesAt(kept: OpenFile, source: OpenFile, start: number): boolean {
+	const shared = Math.min(source.size, kept.size - start);
+	for (let offset = 0; offset < shared; offset += sampleBytes) {
+		const length = Math.min(sampleBytes, shared - offset);
+		if (!readBytes(kept.descriptor, start + offset, length).equals(readBytes(source.descriptor, offset, length))) {
+			return false;
+		}
+	}
+
+	return true;
 }
 
 export function isSameFile(first: fs.Stats | undefined, second: fs.Stats | undefined): boolean {

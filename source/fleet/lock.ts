@@ -18,7 +18,8 @@ export async function takeLock({dataDir}: Profile, name: string, timeout: number
 		fs.rmSync(ticket, {force: true});
 	};
 
-	for (const deadline = Date.now() + timeout; Date.now() < deadline;) {
+	// The wall clock may be set back while we wait, as it often is just after boot.
+	for (const deadline = performance.now() + timeout; performance.now() < deadline;) {
 		writeAtomically(ticket, JSON.stringify(identifyProcess(process.pid)));
 		if (!hasOtherLiveTicket(ticket, name)) {
 			return release;

@@ -3,6 +3,7 @@ import {emptyContainerStore} from './hooks/install.js';
 import {openJournal} from './restore/journal.js';
 import {openLabels} from './status/labels.js';
 import {pinStore} from './pins/pins.js';
+import {syncLogStore} from './pins/sync-log.js';
 import {lastRunStore} from './services/schedule.js';
 import {serviceStore} from './services/services.js';
 import type {StoreProblem} from './record-store.js';
@@ -11,6 +12,7 @@ import type {StoreProblem} from './record-store.js';
 export function storeProblems(profile: Profile): StoreProblem[] {
 	const stores = [
 		pinStore(profile),
+		syncLogStore(profile),
 		serviceStore(profile),
 		lastRunStore(profile),
 		emptyContainerStore(profile),

@@ -2,13 +2,12 @@
 // Nothing is locked. Each write is either a rename, or puts the same bytes at the same offset as any other ccmuster would, so a kill loses nothing.
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
-import {errorCode} from '../../basics/errors.js';
-import {listFolder, makePrivateFolder, readBytes, statIfExists, withFile} from '../../basics/files.js';
-import {beginsWith, compareKept, hasSameSizeAndTime, isSameFile, findOverlap, withFiles, type OpenFile} from '../../catalog/overlap.js';
+import {listFolder, readBytes, statIfExists} from '../../basics/files.js';
+import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles, type OpenFile} from '../../catalog/overlap.js';
+import {findEditedRange, type SharedEnds} from './edits.js';
+import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, replaceFile, tryLink, withTemporary, withWritable} from './safe-writes.js';
 
-const chunkBytes = 1024 * 1024;
-const linkRefusalCodes = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
+type NamedFile = OpenFile & {path: string};
 
 /** Whether the kept file is a link to the source, or an unchanged copy from another file system. This usual case costs only two stats. */
 export function isUpToDate(source: string, kept: string): boolean {
@@ -20,8 +19,8 @@ export function isUpToDate(source: string, kept: string): boolean {
 	return keptStats.dev === sourceStats.dev ? isSameFile(keptStats, sourceStats) : hasSameSizeAndTime(keptStats, sourceStats);
 }
 
-/** Makes the kept file hold all of the source, and all that it held before. */
-export function keepFile(source: string, kept: string): void {
+/** Makes the kept file hold all of the source. With `ends`, an edited source replaces its earlier text; without, all that was kept stays. */
+export function keepFile(source: string, kept: string, ends?: SharedEnds): void {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
 	if (!sourceStats || isSameFile(keptStats, sourceStats)) {
 		return;
@@ -32,7 +31,7 @@ export function keepFile(source: string, kept: string): void {
 	} else if (isAppendOnly(kept)) {
 		const isRelinked = mayRelink(keptStats, sourceStats) && tryRelink(source, kept);
 		if (!isRelinked && !hasSameSizeAndTime(keptStats, sourceStats)) {
-			appendMissing(source, kept);
+			withFiles(kept, source, (keptFile, sourceFile) => update({...keptFile, path: kept}, {...sourceFile, path: source}, ends));
 		}
 	}
 }
@@ -54,43 +53,25 @@ export function keptFileOfPart(file: string): string | undefined {
 	return /^(.+)\.\d+\.part$/s.exec(file)?.[1];
 }
 
-export function isTemporary(file: string): boolean {
-	return /\.\d+\.tmp$/.test(file);
-}
-
-/** Removes those temporary files whose writer, the pid in the name, is no longer running. */
-export function removeAbandonedTemporaries(files: string[]): void {
-	for (const file of files.filter(file => isTemporary(file))) {
-		try {
-			process.kill(Number(file.split('.').at(-2)), 0);
-		} catch (error) {
-			if (errorCode(error) !== 'EPERM') {
-				fs.rmSync(file, {force: true});
-			}
-		}
-	}
+/** Renaming a file keeps its inode and birth time. We use both, because a new file can be given a deleted one's inode. */
+export function fileIdentity(file: string): string {
+	const {ino = 0, birthtimeMs = 0} = statIfExists(file) ?? {};
+	return `${ino}-${Math.floor(birthtimeMs)}`;
 }
 
 /** Returns a kept file to the Claude directory, unless a file is there already. It gets a fresh mtime, or the next clean-up would delete it again. */
 export function putFileBack(kept: string, destination: string): void {
 	const siblings = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
 	removeAbandonedTemporaries(siblings.filter(file => file.startsWith(`${destination}.`)));
-	withTemporary(destination, temporary => {
+	placeNewFile(destination, temporary => {
 		linkOrCopy(kept, temporary);
 		fs.utimesSync(temporary, new Date(), new Date());
-		try {
-			fs.linkSync(temporary, destination);
-		} catch (error) {
-			if (errorCode(error) !== 'EEXIST') {
-				throw error;
-			}
-		}
 	});
 }
 
-/** Claude Code only appends to transcripts and saved tool output. It rewrites other files, such as a run's metadata, so their newest version is the one to keep. */
+/** Claude Code appends to transcripts. It writes every other file whole, so the newest version of one is the one to keep. */
 export function isAppendOnly(file: string): boolean {
-	return /(?:\.jsonl|\/tool-results\/[^/]+\.(?:txt|json))$/.test(file);
+	return file.endsWith('.jsonl');
 }
 
 function partPath(kept: string, {ino}: fs.Stats): string {
@@ -116,97 +97,52 @@ function tryRelink(source: string, kept: string): boolean {
 	});
 }
 
-/** Appends to the kept file what it lacks of the source: the new lines, or the whole source if the two do not overlap. */
-function appendMissing(source: string, kept: string): void {
-	withFiles(kept, source, (keptFile, sourceFile) => {
-		const start = findOverlap(keptFile, sourceFile);
-		if (start !== undefined && start + sourceFile.size <= keptFile.size) {
-			return;
+/** Follows an edit of the source. Otherwise it appends what the kept file lacks: the new lines, or the whole source if the two do not overlap. */
+function update(kept: NamedFile, source: NamedFile, ends: SharedEnds | undefined): void {
+	// An edit may change a few bytes in the middle, which `findOverlap` does not look at.
+	const found = findOverlap(kept, source);
+	const start = found !== undefined && agreesAt(kept, source, found) ? found : undefined;
+	const mayBeEdited = ends && (start === undefined || (ends.sharesStart && start > 0) || (ends.sharesEnd && start + source.size < kept.size));
+	const edited = mayBeEdited ? findEditedRange(kept, source, ends) : undefined;
+	if (edited ?? start === undefined) {
+		splice(kept, source, edited ?? [kept.size, kept.size]);
+	} else if (start! + source.size > kept.size) {
+		appendNewLines(kept, source, start!);
+	}
+}
+
+function appendNewLines(kept: NamedFile, source: NamedFile, start: number): void {
+	const stats = fs.fstatSync(kept.descriptor);
+	// We append in place only to our own copy. A file with a second link may be one of the user's transcripts, which we never write to.
+	if (stats.nlink !== 1) {
+		splice(kept, source, [start, kept.size]);
+		return;
+	}
+
+	withWritable(kept.path, 'r+', descriptor => {
+		if (isSameFile(stats, fs.fstatSync(descriptor))) {
+			copyBytes(source, [kept.size - start, source.size], descriptor, kept.size);
 		}
-
-		const stats = fs.fstatSync(keptFile.descriptor);
-		// We append in place only to our own copy. A file with a second link may be one of the user's transcripts, which we never write to.
-		if (start !== undefined && stats.nlink === 1) {
-			withWritable(kept, 'r+', descriptor => {
-				if (isSameFile(stats, fs.fstatSync(descriptor))) {
-					copyInto(descriptor, sourceFile, start, keptFile.size - start);
-				}
-			});
-			return;
-		}
-
-		replaceFile(kept, temporary => withWritable(temporary, 'wx', descriptor => {
-			const needsNewline = start === undefined && readBytes(keptFile.descriptor, keptFile.size - 1, 1).toString() !== '\n';
-			copyInto(descriptor, keptFile, 0);
-			if (needsNewline) {
-				fs.writeSync(descriptor, '\n', keptFile.size);
-			}
-
-			copyInto(descriptor, sourceFile, start ?? keptFile.size + Number(needsNewline));
-		}));
 	});
 }
 
-/** Copies the source's bytes from `from` onward, placing its byte 0 at offset `start` of the copy. The copy is given the source's mtime. */
-function copyInto(descriptor: number, source: OpenFile, start: number, from = 0): void {
-	const {atimeMs, mtimeMs} = fs.fstatSync(source.descriptor);
-	for (let offset = from; offset < source.size;) {
-		const chunk = readBytes(source.descriptor, offset, Math.min(chunkBytes, source.size - offset));
-		if (chunk.length === 0) {
-			break;
+/** Replaces a byte range of the kept file with the whole source. */
+function splice(kept: NamedFile, source: NamedFile, [start, end]: [number, number]): void {
+	if (start === 0 && end === kept.size) {
+		replaceFile(kept.path, temporary => linkOrCopy(source.path, temporary));
+		fs.rmSync(partPath(kept.path, fs.statSync(kept.path)), {force: true});
+		return;
+	}
+
+	replaceFile(kept.path, temporary => withWritable(temporary, 'wx', descriptor => {
+		const sections = [[kept, 0, start], [source, 0, source.size], [kept, end, kept.size]] as const;
+		let offset = 0;
+		let isLineOpen = false;
+		for (const [file, from, to] of sections.filter(([, from, to]) => to > from)) {
+			// A line that was cut short must not swallow the first line of the next section.
+			offset += isLineOpen ? fs.writeSync(descriptor, '\n', offset) : 0;
+			offset += copyBytes(file, [from, to], descriptor, offset);
+			isLineOpen = readBytes(file.descriptor, to - 1, 1).toString() !== '\n';
 		}
-
-		offset += fs.writeSync(descriptor, chunk, 0, chunk.length, start + offset);
-	}
-
-	fs.futimesSync(descriptor, atimeMs / 1000, mtimeMs / 1000);
-}
-
-function linkOrCopy(source: string, destination: string): void {
-	if (!tryLink(source, destination)) {
-		withFile(source, (descriptor, size) => withWritable(destination, 'wx', copy => copyInto(copy, {descriptor, size}, 0)));
-	}
-}
-
-/** Makes a hard link. Returns false where the file system cannot, as between two of them. */
-function tryLink(source: string, destination: string): boolean {
-	try {
-		fs.linkSync(fs.realpathSync(source), destination);
-		return true;
-	} catch (error) {
-		if (linkRefusalCodes.has(errorCode(error))) {
-			return false;
-		}
-
-		throw error;
-	}
-}
-
-// The file is flushed before it is closed. Otherwise a power cut could keep the rename or removal that follows, and lose the data.
-function withWritable(file: string, flags: 'r+' | 'wx', write: (descriptor: number) => void): void {
-	const descriptor = fs.openSync(file, flags, 0o600);
-	try {
-		write(descriptor);
-		fs.fsyncSync(descriptor);
-	} finally {
-		fs.closeSync(descriptor);
-	}
-}
-
-function replaceFile(file: string, make: (temporary: string) => void): void {
-	withTemporary(file, temporary => {
-		make(temporary);
-		fs.renameSync(temporary, file);
-	});
-}
-
-function withTemporary<Result>(file: string, use: (temporary: string) => Result): Result {
-	const temporary = `${file}.${process.pid}.tmp`;
-	makePrivateFolder(path.dirname(file));
-	fs.rmSync(temporary, {force: true});
-	try {
-		return use(temporary);
-	} finally {
-		fs.rmSync(temporary, {force: true});
-	}
+	}));
 }

@@ -1,14 +1,16 @@
 // Keeps all the files of one session, wherever Claude Code has moved them and whichever of them its clean-up has deleted.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, makePrivateFolder, statIfExists} from '../../basics/files.js';
+import {listFolder, makePrivateFolder, statIfExists, syncFolder, withFile} from '../../basics/files.js';
 import {childPath} from '../../basics/paths.js';
 import type {Profile} from '../../config/profile.js';
-import {counterpartPath, listFilesUnder, liveTranscripts} from '../../catalog/kept.js';
+import {counterpartPath, listFilesUnder} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {ignoreErrors} from '../record-store.js';
-import {linkAsPart, isAppendOnly, isTemporary, isUpToDate, keepFile, keptFileOfPart, putFileBack, removeAbandonedTemporaries} from './kept-files.js';
+import {isAppendOnly, isUpToDate, keepFile, keptFileOfPart, linkAsPart, putFileBack} from './kept-files.js';
+import {isTemporary, removeAbandonedTemporaries} from './safe-writes.js';
+import {SyncLog} from './sync-log.js';
 
 /** The transcripts, `<id>/` folders and parts that bear a session's id: `live` in Claude Code's `projects/`, and `kept` in our own folder. */
 export type SessionFiles = {live: string[]; kept: string[]};
@@ -27,21 +29,13 @@ export function findSessionFiles(profile: Profile, ids: string[]): Map<string, S
 	return found;
 }
 
-/** Like `findSessionFiles` for one session, but looks first where its transcript last was. That is cheap enough to do for each row of a list. */
-export function findSessionFilesQuickly(profile: Profile, id: string): SessionFiles {
-	const kept = listEntries(profile.keptDir).filter(entry => parseSessionId(entry) === id);
-	const lastPlaces = filterTranscripts(kept).map(transcript => underRoot(projectsFolder(profile.claudeDir), transcript));
-	const atLastPlace = filterTranscripts(lastPlaces);
-	return {kept, live: atLastPlace.length > 0 ? atLastPlace : liveTranscripts(profile.claudeDir, id)};
-}
-
 /** Removes the half-written copies that a killed ccmuster left, including those of sessions that are no longer pinned. */
 export function removeAbandonedCopies({keptDir}: Profile): void {
 	removeAbandonedTemporaries(listEntries(keptDir));
 }
 
 /** Brings a session's kept files up to date, and returns the kept transcript. If one file fails, the others are still kept before it throws. */
-export function keepSession(profile: Profile, entries: SessionFiles): string | undefined {
+export function keepSession(profile: Profile, id: string, entries: SessionFiles): string | undefined {
 	const transcript = followMove(profile, entries);
 	if (transcript === undefined) {
 		return undefined;
@@ -50,19 +44,22 @@ export function keepSession(profile: Profile, entries: SessionFiles): string | u
 	const pairs = pairWithKept(entries, transcript);
 	const keptFiles = expandFolders(entries.kept.map(entry => path.join(path.dirname(transcript), path.basename(entry))));
 	removeAbandonedTemporaries(keptFiles);
-	const changed = pairs.filter(([source, kept]) => !isUpToDate(source, kept));
-	for (const [source, kept] of changed) {
+	for (const [source, kept] of pairs.filter(([source, kept]) => isAppendOnly(kept) && !isUpToDate(source, kept))) {
 		ignoreErrors(() => linkAsPart(source, kept));
 	}
 
 	// A part whose source was deleted holds older lines than any new file of the same name, so it is appended first. Then it can be removed.
 	const parts = pairParts(keptFiles).filter(([part, kept]) => !isPartLive(part, pairs.filter(pair => pair[1] === kept)));
+	// With a session in two project folders, the older copy would look like a truncation of the newer one.
+	const mayFollowEdits = filterTranscripts(entries.live).length <= 1;
+	const log = new SyncLog(profile, id);
+	const keep = mayFollowEdits ? log.keep.bind(log) : keepFile;
 	const failures = new Map<string, unknown>();
-	for (const pair of [...parts, ...changed]) {
+	for (const pair of [...parts, ...pairs]) {
 		const [source, kept] = pair;
 		try {
 			if (!failures.has(kept)) {
-				keepFile(source, kept);
+				keep(source, kept);
 				if (parts.includes(pair)) {
 					fs.rmSync(source, {force: true});
 				}
@@ -72,11 +69,28 @@ export function keepSession(profile: Profile, entries: SessionFiles): string | u
 		}
 	}
 
+	log.save();
 	if (failures.size > 0) {
 		throw [...failures.values()][0];
 	}
 
 	return transcript;
+}
+
+/** Waits until the kept files, and the folders that lead to them, are on the disk. */
+export function flushKeptFiles({dataDir}: Profile, {kept}: SessionFiles): void {
+	const folders = new Set<string>();
+	for (const file of expandFolders(kept)) {
+		// Windows cannot flush a file that is open only for reading. There the write-back that follows anyway has to do.
+		ignoreErrors(() => withFile(file, descriptor => fs.fsyncSync(descriptor)));
+		for (let folder = path.dirname(file); folder.length >= dataDir.length; folder = path.dirname(folder)) {
+			folders.add(folder);
+		}
+	}
+
+	for (const folder of folders) {
+		syncFolder(folder);
+	}
 }
 
 /** The files that hold something which the kept files lack. They may be Claude Code's own, or our parts. */
@@ -175,7 +189,7 @@ function listEntries(root: string): string[] {
 
 // The id is the entry's name up to its first dot, as in `<id>.jsonl.42.part`.
 function parseSessionId(entry: string): string {
-	const start = entry.lastIndexOf('/') + 1;
+	const start = entry.lastIndexOf(path.sep) + 1;
 	const dot = entry.indexOf('.', start);
 	return entry.slice(start, dot === -1 ? undefined : dot);
 }

@@ -1,17 +1,18 @@
 // A pin keeps a session's transcript and folder in our data folder, where Claude Code's clean-up does not reach.
 import fs from 'node:fs';
-import path from 'node:path';
 import {UserError, isSystemError, describeError} from '../../basics/errors.js';
-import {listFolder, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
+import {findResumeTarget} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
 import {serviceStore} from '../services/services.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
 import type {PinProblem} from '../types.js';
+import {addMark, filterMarks, listMarks} from './behind-marks.js';
 import {
-	filterTranscripts, findSessionFiles, findSessionFilesQuickly, findUnkeptFiles, hasKeptOnlyContent, isLinked,
+	filterTranscripts, findSessionFiles, findUnkeptFiles, flushKeptFiles, hasKeptOnlyContent, isLinked,
 	keepSession, listLiveFiles, putSessionBack, removeAbandonedCopies, type SessionFiles,
 } from './kept-session.js';
+import {syncLogStore} from './sync-log.js';
 
 type Pin = {isAlwaysRestored: boolean};
 
@@ -35,10 +36,11 @@ export function pin(profile: Profile, session: Session, isAlwaysRestored = false
 		throw new UserError('This session has expired, so there is no transcript left to keep.', 'Pin a session before Claude Code’s clean-up reaches it.');
 	}
 
-	pins.write(session.id, {isAlwaysRestored});
-	const marks = listMarks(profile, session.id);
-	removeAll(marks);
 	const files = findFiles(profile, session.id);
+	flushKeptFiles(profile, files);
+	pins.write(session.id, {isAlwaysRestored});
+	const marks = findMarks(profile, session.id);
+	removeAll(marks);
 	const isCopy = filterTranscripts(files.live).some(transcript => !isLinked(transcript, files));
 	return {keptPath, isCopy, wasIncomplete: marks.length > 0};
 }
@@ -58,24 +60,65 @@ export function holdsOnlyCopy(profile: Profile, id: string): boolean {
 	return hasKeptOnlyContent(findFiles(profile, id));
 }
 
-/** Brings every pin up to date with new files, moves and new lines. A failure shows in `findPinProblem`, and is tried again at the next refresh. */
+/** Brings every pin up to date with new files, moves and new lines. A failure shows in `createPinProblemFinder`, and is tried again at the next refresh. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
 		ignoreErrors(() => removeAbandonedCopies(profile));
 		const ids = pinStore(profile).keys();
-		for (const [id, entries] of ids.length > 0 ? findSessionFiles(profile, ids) : []) {
-			ignoreErrors(() => keepAndMark(profile, id, entries));
+		if (ids.length > 0) {
+			const marks = listMarks(profile);
+			for (const [id, entries] of findSessionFiles(profile, ids)) {
+				ignoreErrors(() => keepAndMark(profile, id, entries, marks.get(id) ?? []));
+			}
 		}
 	}
 }
 
-/** `behind` means that something is not kept yet, and `incomplete` that it was deleted before it could be. */
-export function findPinProblem(profile: Profile, id: string): PinProblem | undefined {
+/**
+Returns a function that gives the problem of a pinned session. It lists the folders once, at its first call, however many pins it is asked about.
+`behind` means that something is not kept yet, and `incomplete` that it was deleted before it could be.
+*/
+export function createPinProblemFinder(profile: Profile): (id: string) => PinProblem | undefined {
+	let files: Map<string, SessionFiles> | undefined;
+	let marks: Map<string, string[]> | undefined;
+	return id => {
+		files ??= findSessionFiles(profile, pinStore(profile).keys());
+		marks ??= listMarks(profile);
+		const entries = files.get(id);
+		return entries && findProblem(entries, marks.get(id) ?? []);
+	};
+}
+
+/** Returns the files of a pinned session that were cleaned up to where Claude Code looks for them. */
+export function putBack(profile: Profile, session: Session): void {
+	const {id} = session;
+	const entries = findFiles(profile, id);
+	if (filterTranscripts(entries.kept).length === 0) {
+		return;
+	}
+
+	const keepAndPutBack = () => putSessionBack(profile, entries, keepSession(profile, id, entries)!);
+	// While the transcript is still there, the session can be resumed even if its saved output cannot be put back.
+	if (filterTranscripts(entries.live).length > 0) {
+		ignoreErrors(keepAndPutBack);
+	} else {
+		keepAndPutBack();
+	}
+
+	ignoreErrors(() => {
+		// Claude Code may be about to append to the kept file itself. Those turns must never be taken for ones that the user cut off the live file.
+		if (findResumeTarget(session) !== id) {
+			syncLogStore(profile).remove(id);
+		}
+
+		keepSession(profile, id, findFiles(profile, id));
+	});
+}
+
+function findProblem(entries: SessionFiles, marks: string[]): PinProblem | undefined {
 	try {
-		const marks = listMarks(profile, id);
-		const entries = marks.length > 0 ? findFiles(profile, id) : findSessionFilesQuickly(profile, id);
-		const liveMarks = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
-		if (marks.some(mark => !liveMarks.includes(mark)) || filterTranscripts([...entries.live, ...entries.kept]).length === 0) {
+		const isMarkedFileGone = marks.length > 0 && filterMarks(marks, listLiveFiles(entries)).length < marks.length;
+		if (isMarkedFileGone || filterTranscripts([...entries.live, ...entries.kept]).length === 0) {
 			return 'incomplete';
 		}
 
@@ -89,64 +132,35 @@ export function findPinProblem(profile: Profile, id: string): PinProblem | undef
 	}
 }
 
-/** Returns the files of a pinned session that were cleaned up to where Claude Code looks for them. */
-export function putBack(profile: Profile, session: Session): void {
-	const entries = findFiles(profile, session.id);
-	const keepAndPutBack = () => putSessionBack(profile, entries, keepSession(profile, entries)!);
-	if (filterTranscripts(entries.kept).length === 0) {
-		return;
-	}
-
-	// While the transcript is still there, the session can be resumed even if its saved output cannot be put back.
-	if (filterTranscripts(entries.live).length > 0) {
-		ignoreErrors(keepAndPutBack);
-	} else {
-		keepAndPutBack();
-	}
-}
-
-/** Keeps a session, and leaves a `.behind` mark for each file that could be neither copied nor linked. A mark whose file is later gone shows a loss. */
-function keepAndMark(profile: Profile, id: string, entries: SessionFiles): string | undefined {
+/** Keeps a session, marks each file that could be neither copied nor linked, and removes the marks of those that have caught up. */
+function keepAndMark(profile: Profile, id: string, entries: SessionFiles, marks: string[]): string | undefined {
 	let unkept: string[] = [];
 	try {
-		return keepSession(profile, entries);
+		return keepSession(profile, id, entries);
 	} catch (error) {
 		const current = findFiles(profile, id);
 		unkept = findUnkeptFiles(current).filter(file => !isLinked(file, current));
+		for (const file of unkept) {
+			addMark(profile, id, file);
+		}
+
 		throw error;
 	} finally {
-		updateMarks(profile, id, entries, unkept);
+		if (marks.length > 0) {
+			removeAll(filterMarks(marks, listLiveFiles(entries).filter(file => !unkept.includes(file))));
+		}
 	}
 }
 
-function updateMarks(profile: Profile, id: string, entries: SessionFiles, unkept: string[]): void {
-	const marks = listMarks(profile, id);
-	const neededMarks = unkept.map(file => markPath(profile, id, file));
-	for (const mark of neededMarks.filter(mark => !marks.includes(mark))) {
-		// A mark is an empty file, so that even a full disk has room for it.
-		ignoreErrors(() => fs.writeFileSync(mark, '', {mode: 0o600}));
-	}
-
-	const liveMarks = marks.length > 0 ? listLiveFiles(entries).map(file => markPath(profile, id, file)) : [];
-	removeAll(liveMarks.filter(mark => !neededMarks.includes(mark)));
-}
-
-// Renaming a file keeps its inode and birth time. A mark names both, because a new file can be given a deleted one's inode.
-function markPath(profile: Profile, id: string, file: string): string {
-	const {ino = 0, birthtimeMs = 0} = statIfExists(file) ?? {};
-	return path.join(pinStore(profile).folder, `${id}.${ino}-${Math.floor(birthtimeMs)}.behind`);
-}
-
-function listMarks(profile: Profile, id: string): string[] {
-	const {folder} = pinStore(profile);
-	return listFolder(folder).filter(name => name.startsWith(`${id}.`) && name.endsWith('.behind')).map(name => path.join(folder, name));
+function findMarks(profile: Profile, id: string): string[] {
+	return listMarks(profile).get(id) ?? [];
 }
 
 function keepOrExplain(profile: Profile, {id, title}: Session): string | undefined {
 	const entries = findFiles(profile, id);
 	const isNew = !pinStore(profile).read(id) && entries.kept.length === 0;
 	try {
-		return keepAndMark(profile, id, entries);
+		return keepAndMark(profile, id, entries, findMarks(profile, id));
 	} catch (error) {
 		if (isNew) {
 			removeKept(profile, id);
@@ -159,7 +173,7 @@ function keepOrExplain(profile: Profile, {id, title}: Session): string | undefin
 }
 
 function removeKept(profile: Profile, id: string): void {
-	removeAll([...findFiles(profile, id).kept, ...listMarks(profile, id)]);
+	removeAll([...findFiles(profile, id).kept, ...findMarks(profile, id), syncLogStore(profile).pathOf(id)]);
 }
 
 function findFiles(profile: Profile, id: string): SessionFiles {

@@ -7,7 +7,7 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {findResumeTarget, findSessionTranscripts, withKeptFiles} from '../../../source/catalog/kept.js';
 import {readSession} from '../../../source/catalog/load-session.js';
 import {listTranscripts} from '../../../source/claude/layout.js';
-import {holdsOnlyCopy, pin, findPinProblem, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
+import {holdsOnlyCopy, pin, createPinProblemFinder, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
 import {createHome} from '../../helpers/home.js';
 
 const id = '00000001-0000-4000-8000-000000000000';
@@ -22,9 +22,11 @@ class World {
 	/** Seen by a look that finished, and by one that met a full disk. */
 	promised = new Set();
 	glimpsed = new Set();
+	/** What the user edited away, which must not come back. */
+	erased = new Set();
 
 	constructor(claudeDir, dataDir) {
-		this.profile = {claudeDir, dataDir, keptDir: path.join(dataDir, 'kept')};
+		this.profile = {claudeDir, dataDir, cacheDir: `${dataDir}-cache`, keptDir: path.join(dataDir, 'kept')};
 		this.projects = path.join(claudeDir, 'projects');
 		this.say();
 		pin(this.profile, readSession([this.profile], id));
@@ -42,7 +44,7 @@ class World {
 	/** As Claude Code appends: by name, which makes a new file if the old one was swept. Its bookkeeping lines repeat. */
 	append(file, kind) {
 		const word = `${kind}${++this.count}.`;
-		const record = {type: 'user', uuid: word, sessionId: id, timestamp: '2026-01-01T00:00:00Z', message: {role: 'user', content: word}};
+		const record = {type: 'user', uuid: `id-${this.count}`, sessionId: id, timestamp: '2026-01-01T00:00:00Z', message: {role: 'user', content: word}};
 		fs.mkdirSync(path.dirname(file), {recursive: true});
 		fs.appendFileSync(file, `{"type":"permission-mode","permissionMode":"default"}\n${JSON.stringify(record)}\n`);
 		// The file system's own clock is too coarse to order these.
@@ -81,14 +83,44 @@ class World {
 		fs.renameSync(from, path.dirname(this.at('')));
 	}
 
-	/** As a sync tool or a backup does: a new file with all of the old one, or with its first turn. */
-	replace(lines) {
+	/** As a sync tool or a backup does: a new file with all of the old one. */
+	replace() {
 		if (fs.existsSync(this.at('.jsonl'))) {
-			const text = read(this.at('.jsonl')).split(/(?<=\n)/).slice(0, lines).join('');
+			const text = read(this.at('.jsonl'));
 			fs.rmSync(this.at('.jsonl'));
 			fs.writeFileSync(this.at('.jsonl'), text);
-			this.wasCutShort ||= lines !== undefined;
 		}
+	}
+
+	/** As `sed -i` does, or as an editor that writes in place. Each turn is two lines. */
+	edit(change, isInPlace, rest = '.jsonl') {
+		this.look();
+		const file = this.at(rest);
+		const turns = fs.existsSync(file) ? read(file).match(/.*\n.*\n/g) : [];
+		const isLinked = turns.length > 0 && fs.statSync(file).nlink > 1;
+		const isWhole = turns.length > 0 && wordsIn(this.keptFiles().filter(kept => kept.endsWith(id + rest))).length === turns.length;
+		const isUncertain = this.wasKilled || this.glimpsed.size > 0;
+		// Where the clean-up or a resume of the kept file has left more on one side, a cut at that end cannot be told from it.
+		if (isUncertain || turns.length < (change === 'scrub' ? 1 : 2) || (change === 'cutStart' && !isWhole) || (change === 'cutEnd' && this.wasCutShort)) {
+			return;
+		}
+
+		const index = {scrub: turns.length >> 1, cutStart: 0, cutEnd: turns.length - 1}[change];
+		const [word] = turns[index].match(/(?:said|ran)\d+\./) ?? [];
+		const edited = turns.with(index, change === 'scrub' ? turns[index].replace(word, 'x'.repeat(word?.length)) : '');
+		if (!isInPlace || (isLinked && !isWhole)) {
+			fs.rmSync(file);
+		}
+
+		fs.writeFileSync(file, edited.join(''));
+		fs.utimesSync(file, ++this.count, this.count);
+		this.promised.delete(word);
+		this.erased.add(word);
+		this.look();
+	}
+
+	keptFiles() {
+		return listTranscripts(this.profile.keptDir).files.map(file => file.path);
 	}
 
 	sync() {
@@ -107,8 +139,8 @@ class World {
 		const words = wordsIn(this.liveFiles());
 		this.glimpsed = new Set([...this.glimpsed, ...words]);
 		this.sabotage(['writeSync', 'mkdirSync'], steps, 'ENOSPC');
-		const kept = wordsIn(listTranscripts(this.profile.keptDir).files.map(file => file.path));
-		expect(words.every(word => kept.includes(word)) || findPinProblem(this.profile, id) !== undefined).toBe(true);
+		const kept = wordsIn(this.keptFiles());
+		expect(words.every(word => kept.includes(word)) || createPinProblemFinder(this.profile)(id) !== undefined).toBe(true);
 	}
 
 	sabotage(calls, steps, code) {
@@ -140,10 +172,11 @@ class World {
 		this.promised = new Set([...this.promised, ...wordsIn(this.liveFiles())]);
 		const searched = wordsIn(withKeptFiles(this.profile, listTranscripts(this.projects)).files.map(file => file.path));
 		expect(searched).toEqual(expect.arrayContaining([...this.promised]));
+		expect([...searched, ...wordsIn(this.keptFiles())].filter(word => this.erased.has(word))).toEqual([]);
 		expect(findSessionTranscripts(this.profile, id)).toHaveLength(1);
 		this.expectWhole(findSessionTranscripts(this.profile, id)[0]);
 
-		const trouble = findPinProblem(this.profile, id);
+		const trouble = createPinProblemFinder(this.profile)(id);
 		const isLost = [...this.glimpsed].some(word => !searched.includes(word));
 		expect(isLost ? ['incomplete'] : [undefined, this.glimpsed.size > 0 ? 'incomplete' : undefined]).toContain(trouble);
 		const live = wordsIn(this.liveFiles());
@@ -178,13 +211,19 @@ class World {
 const step = fc.oneof(
 	{weight: 4, arbitrary: fc.constantFrom(['say'], ['say'], ['run'], ['saveOutput'])},
 	{weight: 3, arbitrary: fc.constantFrom(['sweep', '.jsonl'], ['sweep', '.jsonl', ''], ['sweep', '/tool-results'], ['sweep', ''])},
-	{weight: 1, arbitrary: fc.constantFrom(['move'], ['move'], ['replace'], ['replace', 2])},
+	{weight: 1, arbitrary: fc.constantFrom(['move'], ['move'], ['replace'])},
+	{weight: 3, arbitrary: fc.tuple(
+		fc.constant('edit'),
+		fc.constantFrom('scrub', 'cutStart', 'cutEnd'),
+		fc.boolean(),
+		fc.constantFrom('.jsonl', '.jsonl', '/subagents/agent-a.jsonl'),
+	)},
 	{weight: 3, arbitrary: fc.constantFrom(['look'], ['look'], ['resume'])},
 	{weight: 1, arbitrary: fc.tuple(fc.constant('kill'), fc.nat(8))},
 	{weight: 1, arbitrary: fc.tuple(fc.constant('fillDisk'), fc.nat(2))},
 );
 
-test.for(['links', 'copies'])('with %s, nothing that was seen is lost unannounced', (kind, {skip}) => {
+test.for(['links', 'copies'])('with %s, nothing that was seen is lost unannounced, and nothing that was edited away stays', (kind, {skip}) => {
 	skip(kind === 'copies' && !hasSecondFileSystem, 'there is no second file system');
 	const home = createHome();
 	const data = fs.mkdtempSync(kind === 'copies' ? '/dev/shm/ccm-' : home.at('data-'));

@@ -3,9 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
-import {expect, onTestFinished, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {readSession} from '../../../source/catalog/session.js';
 import {checkFleet} from '../../../source/doctor/checks/fleet.js';
-import {putBack, syncPins} from '../../../source/fleet/pins/pins.js';
+import {createPinProblemFinder, pin, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
 import {describeHome, endSession, fakeClaude} from '../../helpers/fleet.js';
 import {cli, createHome} from '../../helpers/home.js';
 import {openTerminal} from '../../helpers/terminal.js';
@@ -58,7 +59,7 @@ test('the pin follows a session to another folder', async () => {
 	expect([fs.existsSync(kept), fs.existsSync(path.join(profile.keptDir, '-moved', `${session.id}.jsonl`))]).toEqual([false, true]);
 });
 
-test('a transcript that is replaced loses nothing, and the doctor’s advice deletes nothing', async () => {
+test('a transcript that is replaced by another conversation loses nothing, and the doctor’s advice deletes nothing', async () => {
 	const {home, session, kept, profile} = await pinned();
 	const original = read(kept);
 	const replace = text => {
@@ -69,15 +70,98 @@ test('a transcript that is replaced loses nothing, and the doctor’s advice del
 
 	replace(`${original}{}\n`);
 	expect(fs.statSync(kept).ino).toBe(fs.statSync(session.path).ino);
-	replace(original);
-	expect(read(kept)).toBe(`${original}{}\n`);
-	const other = original.replace('Done.', 'Other');
+	const other = original.replaceAll('"uuid":"', '"uuid":"other-');
 	replace(other);
 	expect([read(kept), read(session.path)]).toEqual([`${original}{}\n${other}`, other]);
 	expect(checkFleet([profile], Object.values(await describeHome(home)))).toMatchObject([
 		{check: 'pin-diverged', severity: 'note', path: kept, fix: expect.not.stringContaining('unpin')},
 	]);
 	expect(await home.run(['unpin', session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('a part of')});
+});
+
+test('a secret that is scrubbed, and a turn that is cut off, are gone from the pin, and the edited file is resumed', async () => {
+	const {home, session, kept, profile} = await pinned();
+	const output = home.write(session.path.replace('.jsonl', '/tool-results/b1.txt'), 'token hunter2');
+	session.prompt(`${'a '.repeat(50_000)}hunter2${' b'.repeat(50_000)}`).reply('Noted.').prompt('A mistake').save();
+	syncPins([profile]);
+	await execa('sed', ['-i.old', '-e', 's/hunter2/xxxxxxx/', session.path, output]);
+	fs.rmSync(`${output}.old`);
+	expect(await home.json(['search', '--exact', 'hunter2'])).toEqual([]);
+	expect(read(kept.replace('.jsonl', '/tool-results/b1.txt'))).toBe('token xxxxxxx');
+	await execa('sed', ['-i.old', '-e', '$d', session.path]);
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`--resume ${session.id}`)});
+	expect(fs.statSync(kept).ino).toBe(fs.statSync(session.path).ino);
+	expect(read(kept)).not.toMatch(/hunter2|A mistake/);
+});
+
+test('a pin that an older release joined keeps its first half, and so does a backup that comes back after the clean-up', async () => {
+	const {session, kept, profile} = await pinned();
+	const firstHalf = read(kept);
+	fs.rmSync(session.path);
+	const secondHalf = read(session.prompt('Add the refunds').save().path);
+	// The older release knows nothing of the log, and leaves it as it was.
+	fs.writeFileSync(`${kept}.new`, firstHalf + secondHalf);
+	fs.renameSync(`${kept}.new`, kept);
+	syncPins([profile]);
+	expect(read(kept)).toBe(firstHalf + secondHalf);
+
+	fs.rmSync(session.path);
+	syncPins([profile]);
+	fs.writeFileSync(session.path, firstHalf);
+	syncPins([profile]);
+	expect(read(kept)).toBe(firstHalf + secondHalf);
+});
+
+test('a pin is confirmed only once its files, and the folders that lead to them, are flushed', async () => {
+	const home = createHome();
+	const session = endSession(home, 'ledger');
+	const profile = await home.profile();
+	const flushed = new Set();
+	const flush = vi.spyOn(fs, 'fsyncSync').mockImplementation(descriptor => flushed.add(fs.fstatSync(descriptor).ino));
+	onTestFinished(() => flush.mockRestore());
+	const {keptPath} = pin(profile, readSession([profile], session.id));
+	expect([keptPath, path.dirname(keptPath), profile.keptDir, profile.dataDir].filter(file => !flushed.has(fs.statSync(file).ino))).toEqual([]);
+});
+
+test('a file that is swept while the data folder is read-only makes the pin incomplete', async () => {
+	const {home, session, profile} = await pinned();
+	session.run('reviewer').prompt('Review it').save();
+	// Permissions would not stop root, so the calls themselves fail.
+	const refusals = ['mkdirSync', 'linkSync', 'writeFileSync'].map(call => {
+		const real = fs[call];
+		return vi.spyOn(fs, call).mockImplementation((...args) => {
+			if (args.some(argument => String(argument).startsWith(profile.dataDir))) {
+				throw Object.assign(new Error('EROFS'), {code: 'EROFS', syscall: call});
+			}
+
+			return real(...args);
+		});
+	});
+	syncPins([profile]);
+	for (const refusal of refusals) {
+		refusal.mockRestore();
+	}
+
+	sweep(session);
+	expect(await home.json(['list'])).toMatchObject([{pinTrouble: 'incomplete'}]);
+	await home.run(['pin', session.id]);
+	expect(await home.json(['list'])).toMatchObject([{pinTrouble: null}]);
+});
+
+test('asking about every pin lists each folder once', async () => {
+	const home = createHome();
+	const profile = await home.profile();
+	const ids = Array.from({length: 20}, (_, index) => endSession(home, `task ${index}`).id);
+	for (const id of ids) {
+		pin(profile, readSession([profile], id));
+	}
+
+	const list = vi.spyOn(fs, 'readdirSync');
+	onTestFinished(() => list.mockRestore());
+	syncPins([profile]);
+	const findProblem = createPinProblemFinder(profile);
+	expect(ids.filter(id => findProblem(id))).toEqual([]);
+	expect(list.mock.calls.length).toBeLessThan(ids.length);
 });
 
 test('a session that is swept while open, and goes on, is one session, and its second half is linked too', async () => {
