@@ -11,8 +11,6 @@ type Comparison = {
 	isWhole: boolean;
 	/** The kept file has something that the source lacks. */
 	hasMore: boolean;
-	/** The kept file goes on after the source's last line. */
-	hasMoreAtEnd: boolean;
 	/** The source begins somewhere in the kept file. */
 	isJoined: boolean;
 };
@@ -50,21 +48,20 @@ export function findOverlap(kept: OpenFile, source: OpenFile): number | undefine
 export function compareKept(kept: string, source: string): Comparison {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
 	if (!keptStats || !sourceStats) {
-		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, hasMoreAtEnd: keptStats !== undefined, isJoined: false};
+		return {isWhole: !sourceStats, hasMore: keptStats !== undefined, isJoined: false};
 	}
 
 	if (hasSameSizeAndTime(keptStats, sourceStats)) {
-		return {isWhole: true, hasMore: false, hasMoreAtEnd: false, isJoined: true};
+		return {isWhole: true, hasMore: false, isJoined: true};
 	}
 
 	return withFiles(kept, source, (first, second) => {
 		const start = findOverlap(first, second);
 		if (start === undefined) {
-			return {isWhole: false, hasMore: true, hasMoreAtEnd: true, isJoined: false};
+			return {isWhole: false, hasMore: true, isJoined: false};
 		}
 
-		const hasMoreAtEnd = first.size > start + second.size;
-		return {isWhole: start + second.size <= first.size, hasMore: start > 0 || hasMoreAtEnd, hasMoreAtEnd, isJoined: true};
+		return {isWhole: start + second.size <= first.size, hasMore: start > 0 || first.size > second.size, isJoined: true};
 	});
 }
 

@@ -27,7 +27,7 @@ export function encodesTo(directory: string, folder: string): boolean {
 	return [directory, directory.normalize('NFC'), directory.normalize('NFD')].some(form => prefix(projectFolderName(form)) === prefix(folder));
 }
 
-function isWindowsPath(file: string): boolean {
+export function isWindowsPath(file: string): boolean {
 	return /^(?:[a-z]:[\\/]|\\\\)/i.test(file);
 }
 
@@ -41,6 +41,17 @@ export function comparablePath(file: string): string {
 export function pathInside(file: string, directory: string | undefined): string | undefined {
 	const rest = directory !== undefined && file.startsWith(directory) ? file.slice(directory.length) : '';
 	return /^[\\/]./.test(rest) ? rest.slice(1) : undefined;
+}
+
+/** Where a path is if `from`, or the folder that it lies in, becomes `to`. Nothing for any other path. Either side may be a Windows path. */
+export function replaceRoot(file: string, from: string, to: string): string | undefined {
+	const split = (text: string) => text.split(isWindowsPath(text) ? /[\\/]/ : '/').filter((name, index) => index === 0 || name !== '');
+	return isWithin(file, from) ? (isWindowsPath(to) ? path.win32 : path.posix).join(to, ...split(file).slice(split(from).length)) : undefined;
+}
+
+/** Whether a path is `folder` or lies in it. Both may have been recorded on Windows. */
+export function isWithin(file: string, folder: string): boolean {
+	return `${comparablePath(file)}/`.startsWith(comparablePath(folder).replace(/\/?$/, '/'));
 }
 
 /** The last part of a path that may have been recorded on Windows. */

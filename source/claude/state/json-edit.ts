@@ -12,7 +12,19 @@ export function appendAt(text: string, path: string[], value: unknown): string {
 		key = path[--depth];
 	}
 
-	const container = findNodeAtLocation(root, path.slice(0, depth))!;
+	return addMember(text, path.slice(0, depth), key, member);
+}
+
+/** Sets a key of the outermost object, in place if it is there and at the end if not. */
+export function setTopLevel(text: string, key: string, value: unknown): string {
+	const node = findNodeAtLocation(parseTree(text)!, [key]);
+	return node ? splice(text, node.offset, node.offset + node.length, JSON.stringify(value)) : addMember(text, [], key, value);
+}
+
+/** Adds a last member to an object, or with no key to an array, in the text's own indentation. */
+function addMember(text: string, path: string[], key: string | undefined, member: unknown): string {
+	const container = findNodeAtLocation(parseTree(text)!, path)!;
+	const depth = path.length;
 	const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
 	const newline = text.includes('\r\n') ? '\r\n' : '\n';
 	const newlineAtDepth = (level: number) => newline + indent.repeat(level);

@@ -54,6 +54,17 @@ export function getRetention(layers: SettingsLayer[]): Retention {
 	return {days: asNumber(layer?.values.cleanupPeriodDays) ?? defaultRetentionDays, path: layer?.path, setting: 'cleanupPeriodDays'};
 }
 
+/** A settings file that Claude Code rejects. It then applies nothing in that file, and cleans up nothing, since the period is in doubt. */
+export function findCleanUpBlocker(layers: SettingsLayer[]): {path: string; reason: string} | undefined {
+	const layer = layers.find(({problem, values}) => problem !== undefined || ('cleanupPeriodDays' in values && !isValidPeriod(values.cleanupPeriodDays)));
+	const reason = `its cleanupPeriodDays is ${JSON.stringify(layer?.values.cleanupPeriodDays)}, and must be a whole number from 1 up`;
+	return layer && {path: layer.path, reason: layer.problem ?? reason};
+}
+
+export function isValidPeriod(days: unknown): days is number {
+	return Number.isSafeInteger(days) && (days as number) >= 1;
+}
+
 /**
 The retention of a Claude Desktop session. It is kept for ever unless `desktopSessionCleanupPeriodDays` is set, and never for less time than other sessions.
 A managed `cleanupPeriodDays` applies to it whatever else is set.

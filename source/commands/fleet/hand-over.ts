@@ -8,17 +8,20 @@ import {putBack, syncPins} from '../../fleet/pins/pins.js';
 import {runClaude, type ClaudeExit} from '../../fleet/launch/run-claude.js';
 import {ignoreErrors} from '../../fleet/record-store.js';
 import {findProfile} from '../../fleet/status/fleet.js';
+import {describeMemoryLeftBehind} from '../../keeping/resume-places.js';
 import {withStaleMemoryCheck} from '../../memory/stale-memory.js';
 import {resumeWarningLines} from '../../render/sessions/briefing.js';
 import {replayLines} from '../../render/sessions/launch.js';
 import {line} from '../../render/text/line.js';
 import type {Invocation} from '../command.js';
-import {note, printLines} from '../output.js';
+import {warnBeforeCleanUp} from '../keeping/clean-up-warning.js';
+import {note, printLines, warn} from '../output.js';
 
 /** Gives the terminal to Claude Code, and returns its exit code. The caller has already dealt with `findResumeObstacle`. */
 export async function handOver(invocation: Invocation, request: ResumeRequest): Promise<number> {
 	const {profiles, isDemo} = invocation;
 	const {session, fork} = request;
+	await warnBeforeLaunch(invocation, request, {mayAsk: true});
 	const launch = launchIn(invocation, request);
 	note(...resumeWarningLines(await withStaleMemoryCheck(session)), ...replayLines(launch));
 	if (isDemo) {
@@ -54,6 +57,17 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 			ignoreErrors(rollBack);
 		}
 	}
+}
+
+/** Says what this launch would leave behind or set off. */
+export async function warnBeforeLaunch(invocation: Invocation, {session, cwd, fork}: ResumeRequest, options: {mayAsk: boolean}): Promise<void> {
+	const leftBehind = cwd === undefined ? undefined : describeMemoryLeftBehind(session, cwd);
+	if (leftBehind !== undefined) {
+		warn(leftBehind);
+	}
+
+	// A fork only reads its parent, which therefore stays as old as it was.
+	await warnBeforeCleanUp(invocation, [{claudeDir: session.claudeDir, cwd: cwd ?? session.cwd, id: fork ? undefined : session.id}], options);
 }
 
 /** Some launches need another `claude` command to succeed first. */

@@ -2,14 +2,12 @@ import path from 'node:path';
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
-import {expandHome} from '../../basics/paths.js';
 import {isSwept} from '../../catalog/kept.js';
 import {findResumeObstacle, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {scanForResume} from '../../fleet/restore/scan-without-index.js';
 import {jumpToPane} from '../../fleet/tmux.js';
 import {withStaleMemoryCheck} from '../../memory/stale-memory.js';
 import {resumeWarningLines} from '../../render/sessions/briefing.js';
-import {formatPath} from '../../render/text/format.js';
 import {replayLines} from '../../render/sessions/launch.js';
 import {line} from '../../render/text/line.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
@@ -17,7 +15,7 @@ import {findSession} from '../find-session.js';
 import {
 	ask, canAsk, note, printJson, printLines, warn,
 } from '../output.js';
-import {commandToPaste, handOver, launchIn} from './hand-over.js';
+import {commandToPaste, handOver, launchIn, warnBeforeLaunch} from './hand-over.js';
 
 type ObstacleOfKind<Name> = Extract<ResumeObstacle, {kind: Name}>;
 
@@ -45,12 +43,17 @@ export async function run(invocation: Invocation): Promise<number> {
 	// Only the first obstacle is reported. Being open is no obstacle to a fork, so asking about a fork reveals the next one.
 	const obstacle = findResumeObstacle(open?.kind === 'already-open' ? {...request, fork: true} : request);
 	if (obstacle?.kind === 'expired') {
-		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays.`;
+		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or run \`ccmuster keep\`.`;
 		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, hint);
 	}
 
-	if (obstacle?.kind === 'directory-gone') {
-		request = {...request, cwd: flags.has('force') ? process.cwd() : await askForDirectory(request, obstacle, isPrinted)};
+	if (obstacle?.kind === 'directory-gone' && flags.has('force')) {
+		request = {...request, cwd: process.cwd()};
+	} else if (obstacle?.kind === 'directory-gone') {
+		const {askForDirectory} = await import('../keeping/missing-directory.js');
+		const cwd = await askForDirectory(session, {mayAsk: !isPrinted});
+		// The dialog may have moved the transcript.
+		request = {...request, cwd, session: await scanForResume(profiles, await findSession(invocation, session.id))};
 	}
 
 	return isPrinted ? printCommand(invocation, request) : handOver(invocation, request);
@@ -95,22 +98,8 @@ async function askJumpOrFork(request: ResumeRequest, obstacle: ObstacleOfKind<'a
 	throw cancelled;
 }
 
-async function askForDirectory({session}: ResumeRequest, {directory, alternatives}: ObstacleOfKind<'directory-gone'>, isPrinted: boolean): Promise<string> {
-	const message = `The directory of “${session.title}” is ${directory === undefined ? 'not known' : `gone: ${directory}`}`;
-	if (!canAsk() || isPrinted) {
-		throw new UserError(message, 'Add --cwd DIR to resume it in another directory, or --force to resume it in this one.');
-	}
-
-	note(message, ...alternatives.map((alternative, index) => `  [${index + 1}] ${formatPath(alternative)}`));
-	const answer = await ask('Resume it where? A number or a path, or enter to cancel:');
-	if (answer === '') {
-		throw cancelled;
-	}
-
-	return alternatives[Number(answer) - 1] ?? requireDirectory(expandHome(answer));
-}
-
 async function printCommand(invocation: Invocation, request: ResumeRequest): Promise<number> {
+	await warnBeforeLaunch(invocation, request, {mayAsk: false});
 	const launch = launchIn(invocation, request);
 	const wasSwept = isSwept(request.session);
 	const command = commandToPaste(invocation, request);

@@ -2,19 +2,14 @@
 import type {OpenFile} from '../../catalog/overlap.js';
 import {readLineIds, type IdentifiedLine} from '../../claude/records/record-ids.js';
 
-/** How the kept file related to the source at the last refresh. Only then do we know that lines missing from an end were cut off by the user. */
-export type SharedEnds = {
-	/** Both began at the same line. If not, the kept file may begin with turns that the clean-up took. */
-	sharesStart: boolean;
-	/** Both ended at the same line. If not, the conversation may have gone on in the kept file. */
-	sharesEnd: boolean;
-};
-
 /**
 The byte range of the kept file that the source is an edited version of, or nothing if the source is a new file.
 Only its first message decides. A file that was begun after a clean-up starts with a new prompt, though it may repeat old messages later.
+
+`lastStart` says that at the last refresh the source was the kept file from that offset to its end. Only then do we know that turns missing
+from either end were cut off by the user. Without it, the clean-up may have taken the earlier ones, and the later ones may be the pin's own.
 */
-export function findEditedRange(kept: OpenFile, source: OpenFile, {sharesStart, sharesEnd}: SharedEnds): [start: number, end: number] | undefined {
+export function findEditedRange(kept: OpenFile, source: OpenFile, lastStart: number | undefined): [start: number, end: number] | undefined {
 	const sourceLines = readLineIds(source);
 	const linesBeforeFirst = sourceLines.findIndex(({id}) => id !== undefined);
 	if (linesBeforeFirst === -1) {
@@ -27,13 +22,14 @@ export function findEditedRange(kept: OpenFile, source: OpenFile, {sharesStart, 
 		return undefined;
 	}
 
+	if (lastStart !== undefined && keptLines[first]!.start >= lastStart) {
+		return [lastStart, kept.size];
+	}
+
 	const sourceIds = new Set(sourceLines.map(({id}) => id));
 	const last = keptLines.findLastIndex(({id}) => id !== undefined && sourceIds.has(id));
 	const nextMessage = keptLines.slice(last + 1).find(({id}) => id !== undefined);
-	return [
-		sharesStart ? 0 : startOfBookkeeping(keptLines, first, linesBeforeFirst),
-		sharesEnd || !nextMessage ? kept.size : nextMessage.start,
-	];
+	return [startOfBookkeeping(keptLines, first, linesBeforeFirst), nextMessage?.start ?? kept.size];
 }
 
 /** Steps back from a message over at most `limit` bookkeeping lines, which the source has its own versions of. */

@@ -4,10 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, readBytes, statIfExists} from '../../basics/files.js';
 import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles, type OpenFile} from '../../catalog/overlap.js';
-import {findEditedRange, type SharedEnds} from './edits.js';
+import {findEditedRange} from './edits.js';
 import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, replaceFile, tryLink, withTemporary, withWritable} from './safe-writes.js';
 
 type NamedFile = OpenFile & {path: string};
+
+/** See `findEditedRange` for `lastStart`. */
+type EditTracking = {lastStart?: number};
 
 /** Whether the kept file is a link to the source, or an unchanged copy from another file system. This usual case costs only two stats. */
 export function isUpToDate(source: string, kept: string): boolean {
@@ -19,8 +22,8 @@ export function isUpToDate(source: string, kept: string): boolean {
 	return keptStats.dev === sourceStats.dev ? isSameFile(keptStats, sourceStats) : hasSameSizeAndTime(keptStats, sourceStats);
 }
 
-/** Makes the kept file hold all of the source. With `ends`, an edited source replaces its earlier text; without, all that was kept stays. */
-export function keepFile(source: string, kept: string, ends?: SharedEnds): void {
+/** Makes the kept file hold all of the source. With `edits`, an edited source replaces its earlier text; without, all that was kept stays. */
+export function keepFile(source: string, kept: string, edits?: EditTracking): void {
 	const [keptStats, sourceStats] = [statIfExists(kept), statIfExists(source)];
 	if (!sourceStats || isSameFile(keptStats, sourceStats)) {
 		return;
@@ -31,7 +34,7 @@ export function keepFile(source: string, kept: string, ends?: SharedEnds): void 
 	} else if (isAppendOnly(kept)) {
 		const isRelinked = mayRelink(keptStats, sourceStats) && tryRelink(source, kept);
 		if (!isRelinked && !hasSameSizeAndTime(keptStats, sourceStats)) {
-			withFiles(kept, source, (keptFile, sourceFile) => update({...keptFile, path: kept}, {...sourceFile, path: source}, ends));
+			update(source, kept, edits);
 		}
 	}
 }
@@ -98,25 +101,44 @@ function tryRelink(source: string, kept: string): boolean {
 }
 
 /** Follows an edit of the source. Otherwise it appends what the kept file lacks: the new lines, or the whole source if the two do not overlap. */
-function update(kept: NamedFile, source: NamedFile, ends: SharedEnds | undefined): void {
+function update(source: string, kept: string, edits: EditTracking | undefined): void {
+	withTemporary(kept, temporary => {
+		const isRewritten = withFiles(kept, source, (keptFile, sourceFile) => {
+			const files = [{...keptFile, path: kept}, {...sourceFile, path: source}] as const;
+			const range = appendOrFindRange(...files, edits);
+			if (range) {
+				writeSpliced(...files, range, temporary);
+			}
+
+			return range !== undefined;
+		});
+		// The files are closed by now, because Windows renames nothing over an open file.
+		if (isRewritten) {
+			fs.renameSync(temporary, kept);
+			fs.rmSync(partPath(kept, fs.statSync(kept)), {force: true});
+		}
+	});
+}
+
+/** Appends the source's new lines in place if it can. Otherwise it returns the byte range of the kept file that the whole source is to replace. */
+function appendOrFindRange(kept: NamedFile, source: NamedFile, edits: EditTracking | undefined): [number, number] | undefined {
 	// An edit may change a few bytes in the middle, which `findOverlap` does not look at.
 	const found = findOverlap(kept, source);
 	const start = found !== undefined && agreesAt(kept, source, found) ? found : undefined;
-	const mayBeEdited = ends && (start === undefined || (ends.sharesStart && start > 0) || (ends.sharesEnd && start + source.size < kept.size));
-	const edited = mayBeEdited ? findEditedRange(kept, source, ends) : undefined;
-	if (edited ?? start === undefined) {
-		splice(kept, source, edited ?? [kept.size, kept.size]);
-	} else if (start! + source.size > kept.size) {
-		appendNewLines(kept, source, start!);
+	const hasShrunk = start !== undefined && edits?.lastStart !== undefined && (start > edits.lastStart || start + source.size < kept.size);
+	const edited = edits && (start === undefined || hasShrunk) ? findEditedRange(kept, source, edits.lastStart) : undefined;
+	if (edited !== undefined || start === undefined) {
+		return edited ?? [kept.size, kept.size];
 	}
-}
 
-function appendNewLines(kept: NamedFile, source: NamedFile, start: number): void {
-	const stats = fs.fstatSync(kept.descriptor);
+	if (start + source.size <= kept.size) {
+		return undefined;
+	}
+
 	// We append in place only to our own copy. A file with a second link may be one of the user's transcripts, which we never write to.
+	const stats = fs.fstatSync(kept.descriptor);
 	if (stats.nlink !== 1) {
-		splice(kept, source, [start, kept.size]);
-		return;
+		return [start, kept.size];
 	}
 
 	withWritable(kept.path, 'r+', descriptor => {
@@ -124,17 +146,17 @@ function appendNewLines(kept: NamedFile, source: NamedFile, start: number): void
 			copyBytes(source, [kept.size - start, source.size], descriptor, kept.size);
 		}
 	});
+	return undefined;
 }
 
-/** Replaces a byte range of the kept file with the whole source. */
-function splice(kept: NamedFile, source: NamedFile, [start, end]: [number, number]): void {
+/** Writes the kept file, with the whole source in place of a byte range, as `output`. */
+function writeSpliced(kept: NamedFile, source: NamedFile, [start, end]: [number, number], output: string): void {
 	if (start === 0 && end === kept.size) {
-		replaceFile(kept.path, temporary => linkOrCopy(source.path, temporary));
-		fs.rmSync(partPath(kept.path, fs.statSync(kept.path)), {force: true});
+		linkOrCopy(source.path, output);
 		return;
 	}
 
-	replaceFile(kept.path, temporary => withWritable(temporary, 'wx', descriptor => {
+	withWritable(output, 'wx', descriptor => {
 		const sections = [[kept, 0, start], [source, 0, source.size], [kept, end, kept.size]] as const;
 		let offset = 0;
 		let isLineOpen = false;
@@ -144,5 +166,5 @@ function splice(kept: NamedFile, source: NamedFile, [start, end]: [number, numbe
 			offset += copyBytes(file, [from, to], descriptor, offset);
 			isLineOpen = readBytes(file.descriptor, to - 1, 1).toString() !== '\n';
 		}
-	}));
+	});
 }

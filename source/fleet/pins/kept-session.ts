@@ -69,7 +69,7 @@ export function keepSession(profile: Profile, id: string, entries: SessionFiles)
 		}
 	}
 
-	log.save();
+	log.save(new Set(pairs.map(([, kept]) => kept)));
 	if (failures.size > 0) {
 		throw [...failures.values()][0];
 	}

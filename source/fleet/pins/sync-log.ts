@@ -3,16 +3,15 @@
 // Without an entry nothing is taken for deleted, so a kill, a full disk or a pin from an older release loses nothing.
 import {statIfExists} from '../../basics/files.js';
 import {asObject, isObject} from '../../basics/json.js';
-import {compareKept} from '../../catalog/overlap.js';
+import {findOverlap, withFiles} from '../../catalog/overlap.js';
 import type {Profile} from '../../config/profile.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
-import type {SharedEnds} from './edits.js';
 import {fileIdentity, isAppendOnly, isUpToDate, keepFile} from './kept-files.js';
 
 type SyncEntry = {
-	/** The kept file held nothing that the source lacked. */
-	isMirror?: boolean;
-	/** The kept file's size, if it ended where the source did. */
+	/** The source was the kept file from this offset to its end. */
+	start?: number;
+	/** The kept file's size then. Claude Code may have appended to it since. A link or a plain copy has none, because it is never resumed. */
 	size?: number;
 	/** The source's inode, size and mtime. While they stay the same, there is no need to compare the files again. */
 	source?: string;
@@ -46,33 +45,32 @@ export class SyncLog {
 		const version = `${stats?.ino}-${stats?.size}-${stats?.mtimeMs}`;
 		if (version !== last.source) {
 			if (!isUpToDate(source, kept)) {
-				keepFile(source, kept, toSharedEnds(last, kept));
+				const isStillTrue = last.size === undefined || last.size === statIfExists(kept)?.size;
+				keepFile(source, kept, {lastStart: isStillTrue ? last.start : undefined});
 			}
 
 			this.#current.set(kept, describeSync(source, kept, version));
 		}
 	}
 
-	/** A file that was not kept in this refresh has been cleaned up, and its entry is dropped. A backup that takes its place later is no edit. */
-	save(): void {
-		const files = Object.fromEntries([...this.#current].map(([kept, entry]) => [fileIdentity(kept), entry]));
+	/** Only the kept files in `withSource` keep their entries. The others have been cleaned up, and a backup that takes the place of one later is no edit. */
+	save(withSource: Set<string>): void {
+		const files = Object.fromEntries([...this.#current].filter(([kept]) => withSource.has(kept)).map(([kept, entry]) => [fileIdentity(kept), entry]));
 		if (JSON.stringify(files) !== JSON.stringify(this.#saved)) {
 			ignoreErrors(() => syncLogStore(this.profile).write(this.id, {files}));
 		}
 	}
 }
 
-function toSharedEnds({isMirror = false, size}: SyncEntry, kept: string): SharedEnds {
-	return {sharesStart: isMirror, sharesEnd: isMirror || (size !== undefined && size === statIfExists(kept)?.size)};
-}
-
 function describeSync(source: string, kept: string, version: string): SyncEntry {
 	// This entry does not change as the session grows, so the usual refresh writes nothing.
 	if (isUpToDate(source, kept)) {
-		return {isMirror: true};
+		return {start: 0};
 	}
 
-	const size = statIfExists(kept)?.size;
-	const {hasMore, hasMoreAtEnd} = compareKept(kept, source);
-	return {isMirror: !hasMore, size: hasMoreAtEnd ? undefined : size, source: version};
+	return withFiles(kept, source, (keptFile, sourceFile) => {
+		const start = findOverlap(keptFile, sourceFile);
+		const reachesEnd = start !== undefined && start + sourceFile.size >= keptFile.size;
+		return reachesEnd ? {start, size: keptFile.size, source: version} : {source: version};
+	});
 }

@@ -100,8 +100,8 @@ class World {
 		const isLinked = turns.length > 0 && fs.statSync(file).nlink > 1;
 		const isWhole = turns.length > 0 && wordsIn(this.keptFiles().filter(kept => kept.endsWith(id + rest))).length === turns.length;
 		const isUncertain = this.wasKilled || this.glimpsed.size > 0;
-		// Where the clean-up or a resume of the kept file has left more on one side, a cut at that end cannot be told from it.
-		if (isUncertain || turns.length < (change === 'scrub' ? 1 : 2) || (change === 'cutStart' && !isWhole) || (change === 'cutEnd' && this.wasCutShort)) {
+		// Once the conversation has gone on in the kept file, a cut cannot be told from that.
+		if (isUncertain || turns.length < (change === 'scrub' ? 1 : 2) || (change !== 'scrub' && this.wasCutShort)) {
 			return;
 		}
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {readSession} from '../../../source/catalog/session.js';
+import {readSession} from '../../../source/catalog/load-session.js';
 import {checkFleet} from '../../../source/doctor/checks/fleet.js';
 import {createPinProblemFinder, pin, putBack, syncPins} from '../../../source/fleet/pins/pins.js';
 import {describeHome, endSession, fakeClaude} from '../../helpers/fleet.js';

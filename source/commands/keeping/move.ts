@@ -1,0 +1,106 @@
+import path from 'node:path';
+import {UserError, exitCodes} from '../../basics/errors.js';
+import {listFolder, realPath} from '../../basics/files.js';
+import {expandHome} from '../../basics/paths.js';
+import {formatPath, plural} from '../../basics/wording.js';
+import type {FolderMove} from '../../catalog/moves.js';
+import {isWindowsPath} from '../../claude/paths.js';
+import {describeSessions} from '../../fleet/status/fleet.js';
+import {applyMove, planMove, type MemoryMove, type MovePlan, type SessionMove} from '../../keeping/move.js';
+import {isDirectory} from '../../keeping/new-places.js';
+import {usageError, type Invocation} from '../command.js';
+import {withWorkspace} from '../with-workspace.js';
+import {approve, describeMerge, describeSession, listFirst, printResult} from './approval.js';
+
+export async function run(invocation: Invocation): Promise<number> {
+	const {profiles, flags} = invocation;
+	const move = parseMove(invocation);
+	const all = describeSessions(profiles, await withWorkspace(invocation, ({catalog}) => catalog.sessions(), {recordsInterruptions: true}));
+	const plans = profiles.map(profile => planMove(profile, all.filter(({claudeDir}) => claudeDir === profile.claudeDir), move));
+	const sessions = plans.flatMap(plan => plan.sessions);
+	const memories = plans.flatMap(plan => plan.memories);
+	if (sessions.length + memories.length === 0) {
+		return reportNothingToMove(invocation, plans);
+	}
+
+	const mergesMemory = flags.has('merge-memory');
+	const rows = sessions.map(({session, cwd, outcome}) => ({id: session.id, outcome, cwd: outcome === 'moved' ? cwd : session.cwd}));
+	const movedSessions = sessions.filter(({outcome}) => outcome === 'moved').length;
+	const movedMemories = memories.filter(({isMerge}) => mergesMemory || !isMerge).length;
+	const plan = [...describeSessionMoves(move, sessions), ...memories.flatMap(memory => describeMemoryMove(memory, mergesMemory)), ...describeCaveats(move)];
+	if (!await approve(invocation, {plan, rows, question: movedSessions + movedMemories > 0 ? 'Move them?' : undefined})) {
+		return exitCodes.done;
+	}
+
+	for (const each of plans) {
+		applyMove(each, {mergesMemory});
+	}
+
+	const memoryNote = movedMemories < memories.length ? ' An auto memory stays behind.' : '';
+	await printResult(invocation, rows, `Moved ${plural(movedSessions, 'session')}${movedMemories > 0 ? ' and the auto memory' : ''} to ${formatPath(move.to)}.${memoryNote}`);
+	if (movedSessions < sessions.length) {
+		throw new UserError(`${plural(sessions.length - movedSessions, 'session')} stayed behind.`, 'Run this again once what is listed above no longer holds.');
+	}
+
+	return exitCodes.done;
+}
+
+function parseMove(invocation: Invocation): FolderMove {
+	const [old, current, ...rest] = invocation.words;
+	if (!old || !current || rest.length > 0) {
+		throw usageError(invocation, 'move takes two folders: where the project was, and where it is now.');
+	}
+
+	// Claude Code records real paths. The old name itself is not resolved, because people leave a link there that leads to the new place.
+	const absolute = path.resolve(expandHome(old));
+	const from = isWindowsPath(old) && !path.isAbsolute(old) ? old : path.join(realPath(path.dirname(absolute)), path.basename(absolute));
+	const to = realPath(expandHome(current));
+	if (!isDirectory(to)) {
+		throw new UserError(`${current} is not a directory.`, 'ccmuster does not move the project’s own folder. Move that first, then run this again.');
+	}
+
+	if (from === to) {
+		throw new UserError(`${old} and ${current} are the same folder.`, 'Give where the project was, and then where it is now.');
+	}
+
+	return {from, to};
+}
+
+async function reportNothingToMove(invocation: Invocation, plans: MovePlan[]): Promise<number> {
+	const [{from, to}] = plans as [MovePlan];
+	if (!plans.some(({isRepeat}) => isRepeat)) {
+		throw new UserError(`No session or auto memory belongs to ${formatPath(from)}.`, '`ccmuster doctor` names the projects that seem to have moved.', exitCodes.nothingFound);
+	}
+
+	await printResult(invocation, [], `Everything has been moved to ${formatPath(to)} already.`);
+	return exitCodes.done;
+}
+
+function describeSessionMoves({from, to}: FolderMove, sessions: SessionMove[]): string[] {
+	const headings: Record<SessionMove['outcome'], (count: string) => string> = {
+		moved: count => `Move ${count} from ${formatPath(from)} to ${formatPath(to)}:`,
+		open: count => `Leave behind ${count}, still open in Claude Code:`,
+		conflict: count => `Leave behind ${count}, of which the new place has a different copy:`,
+	};
+	return Object.entries(headings).flatMap(([outcome, heading]) => {
+		const group = sessions.filter(move => move.outcome === outcome);
+		return group.length === 0 ? [] : [heading(plural(group.length, 'session')), ...listFirst(group, ({session}) => describeSession(session))];
+	});
+}
+
+function describeMemoryMove(memory: MemoryMove, mergesMemory: boolean): string[] {
+	const {source, destination, isShared, isMerge} = memory;
+	if (isMerge) {
+		return describeMerge(memory, mergesMemory, `in ${formatPath(source)}`);
+	}
+
+	return [isShared ? `Copy its auto memory, which another project uses too, to ${formatPath(destination)}.` : `Move its auto memory to ${formatPath(destination)}.`];
+}
+
+function describeCaveats({from, to}: FolderMove): string[] {
+	const hasWorktrees = listFolder(path.join(to, '.git', 'worktrees')).length > 0;
+	return [
+		...isDirectory(from) && realPath(from) !== to ? [`${formatPath(from)} still exists. Claude Code will no longer list these sessions there.`] : [],
+		...hasWorktrees ? ['If git has lost track of its worktrees, run `git worktree repair` with their paths.'] : [],
+	];
+}

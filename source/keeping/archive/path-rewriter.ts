@@ -1,0 +1,53 @@
+// Replaces another machine's paths in a transcript's lines. The model is shown those paths, and could not otherwise read an old tool result.
+import {isWindowsPath} from '../../claude/paths.js';
+
+export type Replacement = [from: string, to: string];
+
+export type Rewriter = (line: Buffer) => Buffer;
+
+// The API rejects a thinking block whose text no longer fits its signature, and base64 can spell a short path such as `/app` by chance.
+const protectedValue = String.raw`"(?:thinking|signature|data|base64|encrypted_content)": ?"[^"\\]*(?:\\.[^"\\]*)*"`;
+
+// So `/work/app` is not found in `/work/app2` or `/work/app.old`, but is found at the end of a sentence.
+const endOfName = String.raw`(?![\w\x80-\xFF-]|\.\w)`;
+
+/**
+`paths` are replaced wherever they stand whole, the longest first. `fields` are pieces of JSON, such as `"slug":"x"`, and are replaced as they are.
+Lines are handled as Latin-1, in which every byte is a character, so all other bytes come out as they went in.
+*/
+export function createRewriter(paths: Replacement[], fields: Replacement[] = []): Rewriter {
+	const byPath = new Map(paths.filter(([from]) => /[\\/][^\\/]/.test(from)).map(([from, to]) => [inJson(from), {from, to}]));
+	const byField = new Map(fields);
+	const anyOf = (texts: Iterable<string>) => [...texts].sort((a, b) => b.length - a.length).map(text => escapeRegExp(text)).join('|') || '(?!)';
+	const restOfPath = String.raw`(?:(?:/|\\\\)[^\s"'\\/:;,]+)*`;
+	const pattern = new RegExp(`${protectedValue}|${anyOf(byField.keys())}|(${anyOf(byPath.keys())})${endOfName}(${restOfPath})`, 'g');
+	return line => {
+		const text = line.toString('latin1');
+		return Buffer.from(text.replaceAll(pattern, (match, root: string | undefined, rest: string, offset: number) => {
+			if (root === undefined) {
+				return byField.get(match) ?? match;
+			}
+
+			const {from, to} = byPath.get(root)!;
+			return isStartOfPath(text, offset) ? inJson(to) + convertSeparators(rest, from, to) : match;
+		}), 'latin1');
+	};
+}
+
+/** False for `/home/ana` in `/backup/home/ana`. A letter may come before a path only as the end of an escape such as `\n`. */
+function isStartOfPath(text: string, offset: number): boolean {
+	const before = text.slice(Math.max(0, offset - 2), offset);
+	return !/[\w.~\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before);
+}
+
+function convertSeparators(rest: string, from: string, to: string): string {
+	return isWindowsPath(from) === isWindowsPath(to) ? rest : rest.replaceAll(/\/|\\\\/g, isWindowsPath(to) ? '\\\\' : '/');
+}
+
+function inJson(text: string): string {
+	return Buffer.from(JSON.stringify(text).slice(1, -1)).toString('latin1');
+}
+
+function escapeRegExp(text: string): string {
+	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
+}

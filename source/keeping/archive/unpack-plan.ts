@@ -1,0 +1,159 @@
+// Decides where each session of an archive goes on this machine, and what becomes of it. Nothing is written here.
+import {createHash} from 'node:crypto';
+import os from 'node:os';
+import path from 'node:path';
+import {UserError} from '../../basics/errors.js';
+import {realPath} from '../../basics/files.js';
+import {getOrAdd} from '../../basics/maps.js';
+import {loadSession} from '../../catalog/load-session.js';
+import type {Session} from '../../catalog/session.js';
+import {projectsFolder, sessionFolder} from '../../claude/layout.js';
+import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
+import {baseName, findProjectRoot, projectFolderName, replaceRoot} from '../../claude/paths.js';
+import {parsePlanSlug, plansFolder} from '../../claude/session-places.js';
+import {readSettings} from '../../claude/state/settings.js';
+import type {Profile} from '../../config/profile.js';
+import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
+import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
+import {isDirectory} from '../new-places.js';
+import {fromPortablePath, type Manifest, type PackedSession, type PortablePath} from './manifest.js';
+import {createRewriter, type Replacement, type Rewriter} from './path-rewriter.js';
+import type {StagedArchive} from './read.js';
+import {compareTranscripts, type TranscriptComparison} from './transcript-merge.js';
+
+/** `forked` went on at both ends, so the archive's side becomes a session of its own. `open` is behind, but in use here. */
+export type UnpackOutcome = 'added' | 'updated' | 'unchanged' | 'forked' | 'open';
+
+export type SessionUnpack = {
+	packed: PackedSession;
+	/** Its id here. It differs from the packed one for a fork. */
+	id: string;
+	cwd: string;
+	outcome: UnpackOutcome;
+	/** The staged files, by their entry names after `sessions/<id>/`. */
+	files: Map<string, string>;
+	rewrite: Rewriter;
+	/** The session of that id that is here already, and how the two compare. */
+	existing?: {session: Session; comparison: TranscriptComparison};
+};
+
+export type UnpackPlan = {
+	profile: Profile;
+	host: string;
+	projects: Array<{from: string; to: string}>;
+	sessions: SessionUnpack[];
+	memories: MemoryTransfer[];
+};
+
+type PlanContext = {profile: Profile; manifest: Manifest; openIds: Set<string>};
+
+/** `cwd` says where the archive's one project is here. */
+export async function planUnpack(profile: Profile, {manifest, files}: StagedArchive, cwd?: string): Promise<UnpackPlan> {
+	if (cwd !== undefined && manifest.projects.length > 1) {
+		throw new UserError(`--cwd names one project, and this archive has ${manifest.projects.length}.`, 'Leave it out, and afterwards use `ccmuster move` for each that lands in the wrong place.');
+	}
+
+	const filesByOwner = groupByOwner(files);
+	const local = new Map<string, Session | undefined>();
+	for (const {id} of manifest.sessions) {
+		local.set(id, await loadTranscribed(profile, id));
+	}
+
+	const projects = manifest.projects.map((project, index) => {
+		const known = manifest.sessions.filter(packed => packed.project === index).map(({id}) => local.get(id)?.project).find(place => isDirectory(place));
+		return {from: fromPortablePath(project.path), to: cwd ?? known ?? guessProject(manifest, project.path)};
+	});
+	const context = {profile, manifest, openIds: new Set(liveProcesses(readProcesses(profile.claudeDir)).keys())};
+	const sessions: SessionUnpack[] = [];
+	for (const packed of manifest.sessions) {
+		const {from, to} = projects[packed.project]!;
+		const target = {id: packed.id, project: to, cwd: replaceRoot(fromPortablePath(packed.cwd), from, to) ?? to};
+		sessions.push(await planSession(context, {packed, files: filesByOwner.get(`sessions/${packed.id}`)!}, target, local.get(packed.id)));
+	}
+
+	const memories = projects.flatMap(({to}, index) => {
+		const notes = filesByOwner.get(`memory/${index}`);
+		const destination = autoMemoryFolder(profile.claudeDir, findProjectRoot(to), readSettings(profile.claudeDir, isDirectory(cwd) ? to : undefined));
+		return notes ? planMemoryTransfer(new Map([...notes].map(([name, file]) => [path.normalize(name), file])), destination) : [];
+	});
+	return {profile, host: manifest.host, projects, sessions, memories};
+}
+
+/** A fork gets plans of its own, because the two sides would otherwise edit one file. */
+export function forkSlug(slug: string, id: string): string {
+	return `${slug}-${id.slice(0, 8)}`;
+}
+
+type Incoming = Pick<SessionUnpack, 'packed' | 'files'>;
+type Target = {id: string; project: string; cwd: string};
+
+async function planSession(context: PlanContext, incoming: Incoming, wanted: Target, session: Session | undefined): Promise<SessionUnpack> {
+	// A session that is here already stays where it is.
+	const target = {...wanted, project: session?.project ?? wanted.project, cwd: session?.cwd ?? wanted.cwd};
+	const {id, cwd} = target;
+	const rewrite = createSessionRewriter(context, incoming, target, session);
+	if (!session) {
+		return {...incoming, id, cwd, rewrite, outcome: id === incoming.packed.id ? 'added' : 'forked'};
+	}
+
+	const comparison = compareTranscripts(session.path!, incoming.files.get('transcript.jsonl')!, rewrite);
+	if (comparison.kind === 'diverged') {
+		// The same parting always gives the same id, so a later archive brings the fork up to date instead of making another.
+		const forkId = deriveId(`${id} ${comparison.firstNewId}`);
+		return planSession(context, incoming, {...target, id: forkId}, await loadTranscribed(context.profile, forkId));
+	}
+
+	const whenBehind = context.openIds.has(id) ? 'open' : 'updated';
+	return {...incoming, id, cwd, rewrite, outcome: comparison.kind === 'behind' ? whenBehind : 'unchanged', existing: {session, comparison}};
+}
+
+function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}: Incoming, {id, project, cwd}: Target, session: Session | undefined): Rewriter {
+	const projects = projectsFolder(profile.claudeDir);
+	const folder = session && !session.isKept ? sessionFolder(session.path!) : path.join(projects, projectFolderName(cwd), id);
+	const {path: packedProject, formerPaths} = manifest.projects[packed.project]!;
+	const oldProjects = [...formerPaths, packedProject].map(names => fromPortablePath(names));
+	const plans = id === packed.id ? [] : [...files.keys()].filter(name => name.startsWith('plans/')).map(name => name.slice('plans/'.length));
+	const slugs = plans.map(name => parsePlanSlug(name));
+	const inClaudeDir = (names: string[], to: string) => manifest.claudeDirs.map((root): Replacement => [fromPortablePath([...root, ...names]), to]);
+	// Of two replacements for one path, the later wins.
+	return createRewriter([
+		[fromPortablePath(manifest.home), os.homedir()],
+		...inClaudeDir([], profile.claudeDir),
+		...oldProjects.flatMap(old => inClaudeDir(['projects', projectFolderName(old)], path.join(projects, projectFolderName(project)))),
+		...packed.folders.flatMap(name => inClaudeDir(['projects', name, packed.id], folder)),
+		...slugs.flatMap(slug => inClaudeDir(['plans', `${slug}.md`], path.join(plansFolder(profile.claudeDir), `${forkSlug(slug, id)}.md`))),
+		...oldProjects.map((old): Replacement => [old, project]),
+		[fromPortablePath(packed.cwd), cwd],
+	], [
+		[`"sessionId":"${packed.id}"`, `"sessionId":"${id}"`],
+		...slugs.map((slug): Replacement => [`"slug":"${slug}"`, `"slug":"${forkSlug(slug, id)}"`]),
+	]);
+}
+
+/** The same place under this home if that exists, else the same path if that does. Failing both, where it would most likely be cloned. */
+function guessProject({home}: Manifest, project: PortablePath): string {
+	const original = fromPortablePath(project);
+	const underHome = replaceRoot(original, fromPortablePath(home), os.homedir());
+	const existing = [underHome, original].find(place => isDirectory(place));
+	return realPath(existing ?? underHome ?? (path.isAbsolute(original) ? original : path.join(os.homedir(), baseName(original))));
+}
+
+async function loadTranscribed(profile: Profile, id: string): Promise<Session | undefined> {
+	const session = await loadSession([profile], id);
+	return session?.path === undefined ? undefined : session;
+}
+
+function groupByOwner(files: Map<string, string>): Map<string, Map<string, string>> {
+	const groups = new Map<string, Map<string, string>>();
+	for (const [name, file] of files) {
+		const owner = name.split('/', 2).join('/');
+		getOrAdd(groups, owner, () => new Map<string, string>()).set(name.slice(owner.length + 1), file);
+	}
+
+	return groups;
+}
+
+/** An id in the shape of a random UUID, which is what Claude Code accepts. */
+function deriveId(seed: string): string {
+	return createHash('sha256').update(seed).digest('hex').replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}

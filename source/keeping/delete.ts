@@ -1,0 +1,125 @@
+// Removes a session from every place where Claude Code or ccmuster left its text.
+// A record marks the deletion as begun. The transcript goes after all that only it can point to, so running the command again finishes what a kill left.
+import fs from 'node:fs';
+import path from 'node:path';
+import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {dropIndex, indexFile} from '../catalog/index-file.js';
+import type {Session} from '../catalog/session.js';
+import {projectsFolder} from '../claude/layout.js';
+import {readPlanSlugs} from '../claude/records/session-marks.js';
+import {isNamedAfter, listNamedAfter, listOldRuns, listPaths, listPlans, listTeamFolders, parsePlanSlug, plansFolder} from '../claude/session-places.js';
+import {historyPath, removeFromHistory, removeFromSessionsIndex, splitHistory} from '../claude/state/history-edit.js';
+import {readPidFiles} from '../claude/state/pid-files.js';
+import {ownTeamName} from '../claude/state/teams.js';
+import type {Profile} from '../config/profile.js';
+import {listMarks} from '../fleet/pins/behind-marks.js';
+import {filterTranscripts, findSessionFiles} from '../fleet/pins/kept-session.js';
+import {pinStore} from '../fleet/pins/pins.js';
+import {replaceFile, withWritable} from '../fleet/pins/safe-writes.js';
+import {RecordStore} from '../fleet/record-store.js';
+import {removeLeftoversIn, stagingFolder} from './files.js';
+
+export type Deletion = {
+	profile: Profile;
+	id: string;
+	/** Claude Code's files and folders, and those that a pin keeps, in the order of their removal. */
+	files: string[];
+	/** Its rows in the history, and the long pastes that only they use. */
+	prompts: number;
+	pastes: string[];
+	/** Plans that another session, such as a fork, uses too. They stay. */
+	sharedPlans: string[];
+};
+
+/** The deletions that were begun and not finished, by session id. */
+export function deletionStore({dataDir}: Profile): RecordStore<Record<string, never>> {
+	return new RecordStore(dataDir, 'deleting', () => true);
+}
+
+/** `others` are the sessions that stay. It needs only the id, so it also finds what a killed deletion left. */
+export function planDeletion(profile: Profile, id: string, others: Session[]): Deletion {
+	const {claudeDir} = profile;
+	const {live, kept} = findSessionFiles(profile, [id]).get(id)!;
+	const transcripts = filterTranscripts([...live, ...kept]);
+	const folders = new Set(transcripts.map(transcript => path.basename(path.dirname(transcript))));
+	const plans = [...new Set(transcripts.flatMap(transcript => listPlans(claudeDir, transcript)))];
+	const relatives = others.filter(other => other.forkOf === id || folders.has(path.basename(path.dirname(other.path ?? ''))));
+	const usedSlugs = new Set(relatives.flatMap(other => plans.length > 0 && other.path !== undefined ? [...readPlanSlugs(other.path)] : []));
+	const sharedPlans = plans.filter(plan => usedSlugs.has(parsePlanSlug(path.basename(plan))));
+	const files = [
+		...plans.filter(plan => !sharedPlans.includes(plan)),
+		...listNamedAfter(claudeDir, id),
+		...others.some(other => ownTeamName(other.id) === ownTeamName(id)) ? [] : listTeamFolders(claudeDir, id),
+		// A killed process leaves its pid file, which has the session's name.
+		...readPidFiles(claudeDir).filter(({sessionId}) => sessionId === id).map(({pid}) => path.join(claudeDir, 'sessions', `${pid}.json`)),
+		...[...folders].flatMap(folder => listOldRuns(path.join(projectsFolder(claudeDir), folder)).get(id) ?? []),
+		...[...kept, ...live].filter(entry => !transcripts.includes(entry)),
+		...transcripts,
+	];
+	const {prompts, pastes} = splitHistory(claudeDir, id);
+	return {profile, id, files, prompts, pastes, sharedPlans};
+}
+
+export async function applyDeletions(deletions: Deletion[]): Promise<void> {
+	for (const {profile, id} of deletions) {
+		deletionStore(profile).write(id, {});
+	}
+
+	for (const deletion of deletions) {
+		await removeSession(deletion);
+	}
+
+	for (const profile of new Set(deletions.map(({profile}) => profile))) {
+		clearCache(profile);
+	}
+
+	for (const {profile, id} of deletions) {
+		deletionStore(profile).remove(id);
+	}
+}
+
+async function removeSession({profile, id, files}: Deletion): Promise<void> {
+	const {claudeDir} = profile;
+	// The pin goes first, or another ccmuster's refresh would keep the files again.
+	remove(pinStore(profile).pathOf(id));
+	// A killed `delete` or `unpack` may have left a copy of the history, a plan or an archive.
+	removeLeftoversIn([path.dirname(realPath(historyPath(claudeDir)))], 'history.jsonl.');
+	removeLeftoversIn([plansFolder(claudeDir), stagingFolder(profile)]);
+	await removeFromHistory(claudeDir, id, (file, parts) => replaceFile(file, temporary => withWritable(temporary, 'wx', descriptor => {
+		fs.fchmodSync(descriptor, fs.statSync(file).mode);
+		fs.writeFileSync(descriptor, Buffer.concat(parts));
+	})));
+	for (const folder of listPaths(projectsFolder(claudeDir))) {
+		removeFromSessionsIndex(folder, id);
+	}
+
+	for (const file of [...files, ...listMarks(profile).get(id) ?? [], ...listOwnRecords(profile, profile.dataDir, id)]) {
+		remove(file);
+	}
+}
+
+/** Each of our records about a session, such as its name, has the session's id in its file name. */
+function listOwnRecords(profile: Profile, folder: string, id: string): string[] {
+	return listFolder(folder).flatMap(name => {
+		const entry = path.join(folder, name);
+		if (isNamedAfter(name, id)) {
+			return entry;
+		}
+
+		const isSkipped = name.endsWith('.json') || entry === profile.keptDir || entry === deletionStore(profile).folder;
+		return isSkipped || !statIfExists(entry)?.isDirectory() ? [] : listOwnRecords(profile, entry, id);
+	});
+}
+
+/** Deleting rows would leave their words in the database's free pages and its log. So every index goes, those of other releases too. */
+function clearCache(profile: Profile): void {
+	dropIndex(indexFile(profile));
+	const fresh = path.basename(indexFile(profile));
+	for (const file of listPaths(profile.cacheDir, name => !name.startsWith(fresh))) {
+		remove(file);
+	}
+}
+
+function remove(file: string): void {
+	fs.rmSync(file, {recursive: true, force: true});
+}

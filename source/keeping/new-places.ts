@@ -1,0 +1,123 @@
+// Proposes where a project went, from evidence. It needs no index, and looks no further than the old place's neighbours.
+import path from 'node:path';
+import process from 'node:process';
+import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {second} from '../basics/time.js';
+import type {Session} from '../catalog/session.js';
+import {projectsFolder} from '../claude/layout.js';
+import {baseName, findProjectRoot, isHomeOrRoot, isWithin} from '../claude/paths.js';
+import {readFirstMessage, readStartingCommits} from '../claude/records/session-marks.js';
+import {listPaths} from '../claude/session-places.js';
+
+export type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
+
+/** `evidence` is strongest first. */
+export type NewPlace = {directory: string; evidence: PlaceEvidence[]};
+
+/** A project whose directory is gone, with its sessions, newest first. */
+export type GoneProject = {directory: string; sessions: Session[]};
+
+const weights: Record<PlaceEvidence, number> = {'later-directory': 4, 'same-repository': 2, 'same-name': 1};
+
+const phrases: Record<PlaceEvidence, string> = {
+	'later-directory': 'a session went on there',
+	'same-repository': 'the same repository',
+	'same-name': 'the same name',
+};
+
+const mostNeighbours = 200;
+const sessionsSampled = 3;
+
+// A seven-digit hash may turn up in an unrelated repository by chance. Two do not.
+const commitsNeeded = 2;
+
+export function describeEvidence({evidence}: NewPlace): string {
+	return evidence.map(kind => phrases[kind]).join(', ');
+}
+
+/** The likely new places of each project, best first. Several projects are taken at once, so that git runs only once in each candidate. */
+export async function findNewPlaces(claudeDir: string, projects: GoneProject[]): Promise<NewPlace[][]> {
+	if (projects.length === 0) {
+		return [];
+	}
+
+	const known = [...listKnownProjects(claudeDir), findProjectRoot(process.cwd())];
+	const leads = projects.map(project => {
+		const later = listLaterProjects(project);
+		const candidates = [...new Set([...later, ...known, ...listNeighbours(project.directory)])].filter(directory => isDirectory(directory) && !isHomeOrRoot(directory));
+		return {project, later, candidates, commits: readCommits(project)};
+	});
+	const allCommits = leads.flatMap(({commits}) => commits);
+	const commitsIn = new Map<string, Set<string>>();
+	for (const directory of new Set(leads.flatMap(({candidates, commits}) => commits.length > 0 ? candidates : []))) {
+		commitsIn.set(directory, await findCommitsIn(directory, allCommits));
+	}
+
+	return leads.map(({project, later, candidates, commits}) => candidates.map(directory => {
+		const shared = commits.filter(commit => commitsIn.get(directory)?.has(commit));
+		const holds: Record<PlaceEvidence, boolean> = {
+			'later-directory': later.includes(directory),
+			'same-repository': shared.length > 0 && shared.length >= Math.min(commitsNeeded, commits.length),
+			'same-name': path.basename(directory) === baseName(project.directory),
+		};
+		return {directory, evidence: (Object.keys(holds) as PlaceEvidence[]).filter(kind => holds[kind])};
+	}).filter(place => score(place) > 0).sort((a, b) => score(b) - score(a)));
+}
+
+export function isDirectory(directory: string | undefined): boolean {
+	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
+}
+
+function score({evidence}: NewPlace): number {
+	return evidence.reduce((sum, kind) => sum + weights[kind], 0);
+}
+
+/** The projects that sessions started in, from one transcript in each of Claude Code's folders. */
+function listKnownProjects(claudeDir: string): string[] {
+	return listPaths(projectsFolder(claudeDir)).flatMap(folder => {
+		const transcript = listFolder(folder).find(name => name.endsWith('.jsonl'));
+		const cwd = transcript && readFirstMessage(path.join(folder, transcript))?.cwd;
+		return isDirectory(cwd) ? findProjectRoot(cwd!) : [];
+	});
+}
+
+/** Where sessions were last, if that is outside the project. A folder above the project is more likely a `cd ..` than its new place. */
+function listLaterProjects({directory, sessions}: GoneProject): string[] {
+	return sessions.flatMap(({cwds}) => {
+		const lastInside = cwds.findLastIndex(cwd => isWithin(cwd, directory));
+		const later = cwds.slice(lastInside + 1).find(cwd => isDirectory(cwd));
+		const project = later === undefined ? undefined : findProjectRoot(later);
+		return project === undefined || isWithin(directory, project) ? [] : project;
+	});
+}
+
+/** The folders beside the old place, for a project that was renamed, and a namesake in each, for one that was filed away. */
+function listNeighbours(directory: string): string[] {
+	let parent = path.dirname(directory);
+	while (!isDirectory(parent) && parent !== path.dirname(parent)) {
+		parent = path.dirname(parent);
+	}
+
+	const siblings = isDirectory(parent) ? listPaths(realPath(parent), name => !name.startsWith('.')).slice(0, mostNeighbours) : [];
+	return siblings.flatMap(sibling => [sibling, path.join(sibling, baseName(directory))]);
+}
+
+function readCommits({sessions}: GoneProject): string[] {
+	const sample = sessions.filter(session => session.path !== undefined).slice(0, sessionsSampled);
+	const commits = sample.flatMap(session => [...session.commits ?? [], ...readStartingCommits(session.path!)]);
+	return [...new Set(commits)].filter(commit => /^[\da-f]{7,}$/.test(commit));
+}
+
+async function findCommitsIn(directory: string, commits: string[]): Promise<Set<string>> {
+	if (!statIfExists(path.join(directory, '.git'))?.isDirectory()) {
+		return new Set();
+	}
+
+	const {execa} = await import('execa');
+	// A partial clone would otherwise ask its server for a commit that it lacks.
+	const {stdout} = await execa('git', ['--git-dir', path.join(directory, '.git'), 'cat-file', '--batch-check'], {
+		input: `${commits.join('\n')}\n`, env: {GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: ''}, timeout: 5 * second, reject: false,
+	});
+	const answers = String(stdout).split('\n');
+	return new Set(commits.filter((_, index) => answers[index]?.includes(' commit ')));
+}

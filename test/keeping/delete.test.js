@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import process from 'node:process';
+import {expect, test} from 'vitest';
+import {writePidFile} from '../helpers/fleet.js';
+import {Transcript} from '../helpers/transcript.js';
+import {createKeepingHome, filesWith, projectFolder, read, snapshot, writeFullSession} from './helpers.js';
+
+const history = '.claude/history.jsonl';
+
+function paste(home, {id, cwd}, hash) {
+	const row = {display: '[Pasted text #1]', pastedContents: {1: {id: 1, type: 'text', contentHash: hash}}, timestamp: Date.now(), project: cwd, sessionId: id};
+	home.write(history, `${JSON.stringify(row)}\n`, {flag: 'a'});
+}
+
+test('its words are in no file afterwards, and every other byte is as it was', async () => {
+	const home = createKeepingHome();
+	const other = writeFullSession(home, 'okapi');
+	paste(home, other, 'aaaa');
+	home.write('.claude/paste-cache/aaaa.txt', 'shared paste');
+	home.write(`${projectFolder(home, other.cwd)}/memory/MEMORY.md`, '- A note\n');
+	const before = snapshot(home.claudeDir);
+
+	const session = writeFullSession(home, 'quagga');
+	const {id} = session;
+	paste(home, session, 'aaaa');
+	paste(home, session, 'bbbb');
+	const folder = projectFolder(home, session.cwd);
+	for (const file of ['paste-cache/bbbb.txt', `debug/${id}.txt`, `todos/${id}-agent-${id}.json`, 'plans/plan-of-quagga-agent-a1.md', `teams/session-${id.slice(0, 8)}/inboxes/a.json`]) {
+		home.write(`.claude/${file}`, 'quagga');
+	}
+
+	home.write(`.claude/jobs/${id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: id, intent: 'quagga', state: 'done'}));
+	home.write(`tmp/claude-${process.getuid()}/-work-app/${id}/tasks/b2.output`, 'quagga');
+	new Transcript(home, {id, file: `${folder}/agent-old.jsonl`, isSidechain: true}).prompt('quagga').save();
+	writePidFile(session, {pid: 4_194_305, name: 'quagga'});
+	await home.run(['pin', id]);
+	await home.run(['rename', id, 'quagga notes']);
+	expect(await home.json(['search', 'quagga'])).toHaveLength(1);
+
+	const whole = snapshot(home.claudeDir);
+	expect(await home.run(['delete', id])).toMatchObject({exitCode: 2, stderr: expect.stringMatching(/plan-of-quagga\.md.*3 prompts.*--yes/s)});
+	expect(await home.run(['delete', id, '--dry-run'])).toMatchObject({exitCode: 0, stdout: expect.stringContaining(`${id}.jsonl`)});
+	expect(snapshot(home.claudeDir)).toEqual(whole);
+
+	expect(await home.json(['delete', 'quagga notes', '--yes'])).toMatchObject([{id, outcome: 'deleted'}]);
+	expect([filesWith(home, 'quagga'), filesWith(home, id)]).toEqual([[], []]);
+	expect(snapshot(home.claudeDir)).toEqual(before);
+	expect(await home.json(['list'])).toMatchObject([{id: other.id}]);
+});
+
+test('a fork and the plan that it shares are named, and stay', async () => {
+	const home = createKeepingHome();
+	const parent = writeFullSession(home, 'quagga');
+	const fork = new Transcript(home, {slug: 'plan-of-quagga'});
+	fork.records = parent.records.map(record => ({...record, sessionId: fork.id, forkedFrom: {sessionId: parent.id}}));
+	fork.prompt('Another way').save();
+	const {stderr} = await home.run(['delete', parent.id, '--yes']);
+	expect(stderr).toMatch(new RegExp(`Stays: ~/.claude/plans/plan-of-quagga.md.*Stays: a fork.*${fork.id.slice(0, 8)}`, 's'));
+	expect([parent.path, fork.path, home.at('.claude/plans/plan-of-quagga.md')].map(file => fs.existsSync(file))).toEqual([false, true, true]);
+});
+
+test('if one session is open or unknown, none is deleted', async () => {
+	const home = createKeepingHome();
+	const [closed, open] = ['okapi', 'quagga'].map(word => writeFullSession(home, word));
+	writePidFile(open);
+	const before = snapshot(home.claudeDir);
+	expect(await home.run(['delete', closed.id, open.id, '--yes'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('is open')});
+	expect(await home.run(['delete', closed.id, 'nonesuch', '--yes'])).toMatchObject({exitCode: 1});
+	expect(snapshot(home.claudeDir)).toEqual(before);
+});
+
+test('an expired session goes from the history, once Claude Code’s lock is free, and other rows stay even on a torn line', async () => {
+	const home = createKeepingHome();
+	const [session, other] = [new Transcript(home), new Transcript(home)];
+	session.typed('quagga');
+	other.typed(`About ${session.id}`);
+	const [, mention] = read(home.at(history)).split('\n');
+	home.write(history, `{"sessionId":"${session.id}","display":"torn quagga${mention}\n`, {flag: 'a'});
+	const index = home.write('.claude/projects/-work/sessions-index.json', JSON.stringify({entries: [{sessionId: session.id, firstPrompt: 'quagga'}, {sessionId: other.id}]}));
+	const lock = home.at(`${history}.lock`);
+	fs.mkdirSync(lock);
+	// The lock must not go stale, however slow the machine is.
+	fs.utimesSync(lock, new Date(), new Date(Date.now() + 600_000));
+	const {dataDir} = await home.profile();
+	const deleting = home.run(['delete', session.id, '--yes']);
+	await expect.poll(() => fs.existsSync(`${dataDir}/deleting/${session.id}.json`)).toBe(true);
+	other.typed('Meanwhile');
+	expect(read(home.at(history))).toContain('quagga');
+	fs.rmdirSync(lock);
+	expect(await deleting).toMatchObject({exitCode: 0});
+	expect(read(home.at(history)).trim().split('\n').map(row => JSON.parse(row).display)).toEqual([`About ${session.id}`, `About ${session.id}`, 'Meanwhile']);
+	expect([filesWith(home, 'quagga'), JSON.parse(read(index)).entries]).toEqual([[], [{sessionId: other.id}]]);
+});

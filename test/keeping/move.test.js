@@ -1,0 +1,166 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {execa} from 'execa';
+import {expect, test} from 'vitest';
+import {fakeClaude, writePidFile} from '../helpers/fleet.js';
+import {createHome} from '../helpers/home.js';
+import {openTerminal} from '../helpers/terminal.js';
+import {Transcript} from '../helpers/transcript.js';
+import {projectFolder, read, snapshot, writeFullSession} from './helpers.js';
+
+/** A project with one session, which wrote a note into the auto memory. `relocate` moves the folder, as `mv` would. */
+function createProject(newName = 'work/clients/app') {
+	const home = createHome();
+	const [from, to] = [home.at('work/my_app'), home.at(newName)];
+	const session = writeFullSession(home, 'invoices', {cwd: from});
+	const content = '- Invoices round half up\n';
+	const note = home.write(path.join(projectFolder(home, from), 'memory/MEMORY.md'), content);
+	session.tool('Write', {file_path: note, content}, 'File created successfully').reply('Saved.').leave().save();
+	fs.utimesSync(note, new Date(), new Date(session.time - 1000));
+	const relocate = () => {
+		fs.mkdirSync(path.dirname(to), {recursive: true});
+		fs.renameSync(from, to);
+	};
+
+	return {home, from, to, session, relocate};
+}
+
+function git(home, cwd, ...args) {
+	return execa('git', ['-c', 'user.name=dev', '-c', 'user.email=dev@example.test', ...args], {cwd, env: home.env, extendEnv: false});
+}
+
+async function movedFindings(home) {
+	const findings = await home.json(['doctor']);
+	return findings.filter(({check}) => check === 'project-moved');
+}
+
+test.each(['work/clients/app', 'work/my-app'])('sessions, subfolders, worktrees and memory follow to %s, and notes keep their writers', async newName => {
+	const {home, from, to, session, relocate} = createProject(newName);
+	await git(home, from, 'init', '-q');
+	const inner = ['web', '.claude/worktrees/fix'].map(name => new Transcript(home, {cwd: path.join(from, name)}).prompt(`In ${name}`).save());
+	const neighbour = new Transcript(home, {cwd: `${from}2`}).prompt('Elsewhere').save();
+	const [text, {mtimeMs}] = [read(session.path), fs.statSync(session.path)];
+	const writers = async () => {
+		const {stdout} = await home.run(['who', 'round half up', '--json']);
+		return stdout;
+	};
+
+	expect(await writers()).toContain(session.id);
+	relocate();
+	fs.mkdirSync(path.join(projectFolder(home, to), 'memory'), {recursive: true});
+	const before = snapshot(home.claudeDir);
+	expect(await home.run(['move', from, to])).toMatchObject({exitCode: 2, stderr: expect.stringMatching(/Move 3 sessions.*--yes/s)});
+	expect(await home.json(['move', from, to, '--dry-run'])).toHaveLength(3);
+	expect(snapshot(home.claudeDir)).toEqual(before);
+
+	expect(await home.json(['move', from, to, '--yes'])).toContainEqual({id: session.id, outcome: 'moved', cwd: to, dryRun: false});
+	const rows = await home.json(['list']);
+	expect(Object.fromEntries(rows.map(({id, cwd, project}) => [id, [cwd, project]]))).toEqual({
+		[session.id]: [to, to],
+		[inner[0].id]: [`${to}/web`, to],
+		[inner[1].id]: [`${to}/.claude/worktrees/fix`, to],
+		[neighbour.id]: [neighbour.cwd, neighbour.cwd],
+	});
+	const transcript = path.join(projectFolder(home, to), `${session.id}.jsonl`);
+	expect([read(transcript).startsWith(text), Math.floor(fs.statSync(transcript).mtimeMs)]).toEqual([true, Math.floor(mtimeMs)]);
+	expect(Object.keys(snapshot(projectFolder(home, to)))).toEqual(expect.arrayContaining([`${session.id}/tool-results/b1.txt`, 'memory/MEMORY.md']));
+	expect(await writers()).toContain(session.id);
+	expect(await movedFindings(home)).toEqual([]);
+	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({exitCode: 0, stdout: expect.stringContaining('already')});
+});
+
+test('two memories are merged only when asked, and no note is overwritten', async () => {
+	const {home, from, to, relocate} = createProject();
+	relocate();
+	const [oldMemory, newMemory] = [from, to].map(directory => path.join(projectFolder(home, directory), 'memory'));
+	home.write(`${oldMemory}/rounding.md`, 'Half up');
+	home.write(`${newMemory}/MEMORY.md`, '- Newer\n');
+	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({exitCode: 0, stderr: expect.stringContaining('--merge-memory')});
+	expect([Object.keys(snapshot(oldMemory)), snapshot(newMemory)]).toEqual([['MEMORY.md', 'rounding.md'], {'MEMORY.md': '- Newer\n'}]);
+
+	expect(await home.run(['move', from, to, '--yes', '--merge-memory'])).toMatchObject({exitCode: 0, stderr: expect.stringContaining('MEMORY.other-')});
+	expect(Object.values(snapshot(newMemory))).toEqual(['- Newer\n', '- Invoices round half up\n', 'Half up']);
+	expect(fs.existsSync(oldMemory)).toBe(false);
+});
+
+test('an open session, and one with a different copy in the new place, stay and say so', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	const copied = new Transcript(home, {cwd: from}).prompt('Here').save();
+	const other = new Transcript(home, {cwd: from, id: copied.id, file: path.join(projectFolder(home, to), `${copied.id}.jsonl`)}).prompt('There').save();
+	relocate();
+	const pidFile = writePidFile(session);
+	const {exitCode, stdout} = await home.run(['move', from, to, '--yes', '--json']);
+	expect([exitCode, stdout.split('\n').map(row => JSON.parse(row).outcome).sort()]).toEqual([2, ['conflict', 'open']]);
+	expect([fs.existsSync(session.path), read(copied.path), read(other.path)]).toEqual([true, expect.stringContaining('Here'), expect.stringContaining('There')]);
+	fs.rmSync(pidFile);
+	await home.run(['move', from, to, '--yes']);
+	expect(await home.json(['list', 'invoices'])).toMatchObject([{cwd: to}]);
+});
+
+test('pins follow, even one that holds the only copy, and a link from the new folder to the old loses nothing', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	const swept = new Transcript(home, {cwd: from}).prompt('Swept').save();
+	await Promise.all([session, swept].map(({id}) => home.run(['pin', id])));
+	fs.rmSync(swept.path);
+	relocate();
+	fs.symlinkSync(projectFolder(home, from), projectFolder(home, to));
+	await home.run(['move', from, to, '--yes']);
+	expect(await home.json(['list'])).toMatchObject([{cwd: to, pinned: true, pinTrouble: null}, {cwd: to, pinned: true, pinTrouble: null}]);
+	expect(read(path.join(projectFolder(home, to), 'memory/MEMORY.md'))).toContain('half up');
+	expect(await home.run(['resume', swept.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`cd ${to} && `)});
+});
+
+test('a wrong folder is an error', async () => {
+	const {home, from, to} = createProject();
+	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('Move that first')});
+	expect(await home.run(['move', to, from, '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('No session')});
+});
+
+test('the new place is proposed by its name, by a later directory and by its commits', async () => {
+	const named = createProject('work/clients/my_app');
+	named.relocate();
+	expect(await movedFindings(named.home)).toMatchObject([{severity: 'warning', fix: `Run \`ccmuster move ${named.from} ${named.to}\`.`}]);
+	expect(await named.home.run(['resume', named.session.id, '--cwd', named.to, '--print'])).toMatchObject({stderr: expect.stringMatching(/auto memory.*stays behind/)});
+
+	const later = createProject('src/shop');
+	later.session.prompt('Go on', {cwd: later.to}).save();
+	later.relocate();
+	expect(await later.home.run(['resume', later.session.id])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('~/src/shop (a session went on there)')});
+
+	const home = createHome();
+	const checkout = new Transcript(home, {cwd: home.at('code/shop')}).prompt('On the host').save().cwd;
+	await git(home, checkout, 'init', '-q');
+	await git(home, checkout, 'commit', '--allow-empty', '-qm', 'Start');
+	const {stdout: log} = await git(home, checkout, 'log', '--oneline');
+	const attachment = {type: 'session_context', context: {gitStatus: `Current branch: main\n\nRecent commits:\n${log}`}};
+	new Transcript(home, {cwd: '/no-such-container/workspace'}).prompt('In a container').message({type: 'attachment', attachment}).save();
+	expect(await movedFindings(home)).toMatchObject([{severity: 'note', message: expect.stringContaining('~/code/shop (the same repository)')}]);
+});
+
+test('for a removed worktree, it says that the main checkout is on another branch', async () => {
+	const home = createHome();
+	const session = new Transcript(home, {cwd: home.at('work/app/.claude/worktrees/fix'), gitBranch: 'fix'}).prompt('Fix it').save();
+	await git(home, home.at('work/app'), 'init', '-qb', 'main');
+	fs.rmSync(session.cwd, {recursive: true});
+	expect(await home.run(['resume', session.id])).toMatchObject({stderr: expect.stringContaining('the main checkout, on branch main and not fix')});
+});
+
+test('at a terminal, a typo keeps its text, tab completes, and the move is asked for once', async () => {
+	const {home, to, session, relocate} = createProject('src/shop');
+	const runs = fakeClaude(home);
+	relocate();
+	const terminal = await openTerminal(home);
+	await terminal.run(`ccmuster resume ${session.id}; echo "status $?"`);
+	await terminal.waitFor('Resume it where?');
+	await terminal.run('~/src/shx');
+	await terminal.waitFor(/is not a directory.\nResume it where.*~\/src\/shx/);
+	await terminal.press('BSpace');
+	await terminal.press('Tab');
+	await terminal.waitFor('~/src/shop/');
+	await terminal.press('Enter');
+	await terminal.waitFor('Move them?');
+	await terminal.run('y');
+	await terminal.waitFor('status 0');
+	await home.run(['resume', session.id]);
+	expect(runs().map(({cwd}) => cwd)).toEqual([to, to]);
+});
