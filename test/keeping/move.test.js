@@ -41,8 +41,10 @@ test.each(['work/clients/app', 'work/my-app'])('sessions, subfolders, worktrees 
 	const neighbour = new Transcript(home, {cwd: `${from}2`}).prompt('Elsewhere').save();
 	const [text, {mtimeMs}] = [read(session.path), fs.statSync(session.path)];
 	const writers = async () => {
-		const {stdout} = await home.run(['who', 'round half up', '--json']);
-		return stdout;
+		const changes = await home.json(['learned']);
+		const memories = await home.json(['memory', 'main']);
+		expect(changes).toHaveLength(1);
+		return JSON.stringify(memories);
 	};
 
 	expect(await writers()).toContain(session.id);

@@ -11,7 +11,7 @@ const contextSearchBytes = 1024 * 1024;
 /** Nothing, if the file holds only bookkeeping or cannot be read. */
 export function readFirstMessage(transcript: string): FirstMessage | undefined {
 	return attempt(() => {
-		const [first] = skim(transcript, 0, line => line.includes('"uuid"'));
+		const [first] = skim(transcript, line => line.includes('"uuid"'));
 		return first && {cwd: asText(first.value.cwd), sessionId: asText(first.value.sessionId), entrypoint: asText(first.value.entrypoint)};
 	});
 }
@@ -21,7 +21,7 @@ export function readPlanSlugs(transcript: string): Set<string> {
 	const slugs = new Set<string>();
 	// Every message repeats the slug, so only a line with a new one is parsed.
 	const hasNewSlug = (line: string) => [...line.matchAll(/"slug": ?"([\w-]+)"/g)].some(([, slug]) => !slugs.has(slug!));
-	for (const {value} of skim(transcript, 0, hasNewSlug)) {
+	for (const {value} of skim(transcript, hasNewSlug)) {
 		slugs.add(asText(value.slug) ?? '');
 	}
 
@@ -32,7 +32,7 @@ export function readPlanSlugs(transcript: string): Set<string> {
 /** The short hashes of the latest commits in the repository when the session began. Older releases do not record them. */
 export function readStartingCommits(transcript: string): string[] {
 	return attempt(() => {
-		for (const {value, start} of skim(transcript, 0, line => line.includes('"uuid"'))) {
+		for (const {value, start} of skim(transcript, line => line.includes('"uuid"'))) {
 			const status = asText(asObject(asObject(value.attachment).context).gitStatus);
 			if (status !== undefined || start > contextSearchBytes) {
 				return status?.split('Recent commits:')[1]?.match(/^[\da-f]{7,40}(?= )/gm) ?? [];
