@@ -68,6 +68,16 @@ export function isDirectory(directory: string | undefined): boolean {
 	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
 }
 
+/** The nearest folder above that still exists, unless that is the root. */
+export function findExistingParent(directory: string): string | undefined {
+	const parent = path.dirname(directory);
+	if (parent === path.dirname(parent)) {
+		return undefined;
+	}
+
+	return isDirectory(parent) ? parent : findExistingParent(parent);
+}
+
 function score({evidence}: NewPlace): number {
 	return evidence.reduce((sum, kind) => sum + weights[kind], 0);
 }
@@ -93,12 +103,8 @@ function listLaterProjects({directory, sessions}: GoneProject): string[] {
 
 /** The folders beside the old place, for a project that was renamed, and a namesake in each, for one that was filed away. */
 function listNeighbours(directory: string): string[] {
-	let parent = path.dirname(directory);
-	while (!isDirectory(parent) && parent !== path.dirname(parent)) {
-		parent = path.dirname(parent);
-	}
-
-	const siblings = isDirectory(parent) ? listPaths(realPath(parent), name => !name.startsWith('.')).slice(0, mostNeighbours) : [];
+	const parent = findExistingParent(directory);
+	const siblings = parent === undefined ? [] : listPaths(realPath(parent), name => !name.startsWith('.')).slice(0, mostNeighbours);
 	return siblings.flatMap(sibling => [sibling, path.join(sibling, baseName(directory))]);
 }
 

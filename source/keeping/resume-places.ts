@@ -12,7 +12,7 @@ import {findProjectRoot, isHomeOrRoot, isWithin, replaceRoot} from '../claude/pa
 import {readSettings} from '../claude/state/settings.js';
 import {shellWords} from '../platform/shell.js';
 import {mapFilesUnder} from './files.js';
-import {describeEvidence, findNewPlaces, isDirectory} from './new-places.js';
+import {describeEvidence, findExistingParent, findNewPlaces, isDirectory} from './new-places.js';
 
 export type ResumePlace = {
 	directory: string;
@@ -35,16 +35,19 @@ export async function listResumePlaces(session: Session): Promise<ResumePlace[]>
 		}
 	}
 
+	const parent = cwd === undefined ? undefined : findExistingParent(cwd);
 	places.push(
 		...session.cwds.filter(directory => isDirectory(directory)).slice(0, 3).map(directory => ({directory, reason: 'it also worked there', isLikely: false})),
+		...parent === undefined ? [] : [{directory: parent, reason: 'the folder above it', isLikely: false}],
 		{directory: process.cwd(), reason: 'the current directory', isLikely: false},
 	);
 	return places.filter(({directory}, index) => places.findIndex(other => other.directory === directory) === index);
 }
 
-/** The move that choosing this directory suggests, if the session's whole project is gone. The home or a folder above the project suggests none. */
-export function findImpliedMove({cwd, project}: Session, directory: string): FolderMove | undefined {
-	if (cwd === undefined || project === undefined || isDirectory(project)) {
+/** The move that choosing this directory suggests, if the session's whole project is gone. The home, a folder above it or an unlikely place suggests none. */
+export function findImpliedMove({cwd, project}: Session, directory: string, places: ResumePlace[] = []): FolderMove | undefined {
+	const isUnlikely = places.some(place => place.directory === directory && !place.isLikely);
+	if (cwd === undefined || project === undefined || isDirectory(project) || isUnlikely) {
 		return undefined;
 	}
 

@@ -43,7 +43,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	// Only the first obstacle is reported. Being open is no obstacle to a fork, so asking about a fork reveals the next one.
 	const obstacle = findResumeObstacle(open?.kind === 'already-open' ? {...request, fork: true} : request);
 	if (obstacle?.kind === 'expired') {
-		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or run \`ccmuster keep\`.`;
+		const hint = `\`ccmuster show ${session.id}\` prints its prompts. To keep sessions longer, pin them or raise cleanupPeriodDays with \`ccmuster keep\`.`;
 		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, hint);
 	}
 

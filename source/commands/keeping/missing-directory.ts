@@ -21,8 +21,8 @@ export async function askForDirectory(session: Session, {mayAsk}: {mayAsk: boole
 
 	note(message, ...places.map(({directory, reason}, index) => `  [${index + 1}] ${formatPath(directory)}  (${reason})`));
 	const directory = await askUntilValid(places);
-	const move = findImpliedMove(session, directory);
-	if (move && !places.some(place => place.directory === directory && !place.isLikely)) {
+	const move = findImpliedMove(session, directory, places);
+	if (move) {
 		await offerMove(session, move);
 	}
 

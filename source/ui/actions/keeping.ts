@@ -1,0 +1,194 @@
+// Moving, packing and deleting from the row's menu. Each runs the command of that name in a child, first with --dry-run for the text of its dialog.
+// The engine cannot do this work: `delete` drops the index that it has open, and a long `pack` would look like a hang.
+import process from 'node:process';
+import {UserError} from '../../basics/errors.js';
+import {programPath} from '../../basics/programs.js';
+import type {FolderMove} from '../../catalog/moves.js';
+import type {FleetSession} from '../../fleet/types.js';
+import {findThreats} from '../../keeping/clean-up-offer.js';
+import {isDirectory} from '../../keeping/new-places.js';
+import {findImpliedMove, listResumePlaces, resolveTyped} from '../../keeping/resume-places.js';
+import {formatPath, plural, shortId} from '../../render/text/format.js';
+import {wrapText} from '../../render/text/layout.js';
+import type {App, Binding, Screen} from '../app.js';
+
+type Choice = {label: string; run?: () => void | Promise<void>};
+
+// What a dialog needs besides its text and choices: the tabs, the query, its border and title, and the footer.
+const rowsAroundDialog = 8;
+
+/** `getSessions` gives the marked sessions, or else the selected one. `onDone` runs after they have been packed or deleted. */
+export function keepingKeys<State>(getSessions: (state: State) => FleetSession[], onDone: (screen: Screen<State>) => void): Array<Binding<State>> {
+	const hasTranscripts = ({state}: Screen<State>) => getSessions(state).every(({path}) => path !== undefined);
+	const common = {keys: [], when: ({state}: Screen<State>) => getSessions(state).length > 0};
+	return [
+		{
+			...common,
+			action: 'move',
+			description: 'Say that its project has moved to another folder',
+			menu: {letter: 'm', label: screen => getSessions(screen.state).length === 1 && hasTranscripts(screen) && 'Project has moved…'},
+			run: async ({app, state}) => askWhereItMoved(app, getSessions(state)[0]!),
+		},
+		{
+			...common,
+			action: 'pack',
+			description: 'Pack it into an archive, for another machine',
+			menu: {letter: 'z', label: screen => hasTranscripts(screen) && 'Pack…'},
+			run: async screen => askWhereToPack(screen.app, getSessions(screen.state), () => onDone(screen)),
+		},
+		{
+			...common,
+			action: 'delete',
+			description: 'Delete it for good',
+			menu: {letter: 'D', label: 'Delete…'},
+			run: async screen => confirmDelete(screen.app, getSessions(screen.state), () => onDone(screen)),
+		},
+	];
+}
+
+/** Asks where to resume a session whose directory is gone, and whether its project has moved there for good. */
+export async function askAboutDirectory(app: App, session: FleetSession, resume: (session: FleetSession, cwd: string) => Promise<void>): Promise<void> {
+	const places = await listResumePlaces(session);
+	await app.open({
+		view: 'directory',
+		title: session.cwd === undefined ? 'This session’s directory is not known' : `${formatPath(session.cwd)} does not exist`,
+		text: 'Choose the directory that Claude Code should work in, or type its path.',
+		verb: 'resume',
+		places,
+		async onAnswer(cwd) {
+			const move = findImpliedMove(session, cwd, places);
+			if (!move) {
+				await resume(session, cwd);
+				return;
+			}
+
+			await showPlan(app, `Has the project moved to ${formatPath(move.to)}?`, ['move', move.from, move.to], [
+				{label: 'No, resume it there just this once', run: async () => resume(session, cwd)},
+				{
+					label: 'Yes, move its sessions and resume',
+					async run() {
+						await applyMove(app, move);
+						await resume(await app.host.ask('session', session.id) ?? session, cwd);
+					},
+				},
+			]);
+		},
+	});
+}
+
+/** For a launch that leaves the picker open. One that ends it is warned of at the terminal. */
+export async function offerToKeep(app: App, sessions: FleetSession[], launch: () => Promise<void>): Promise<void> {
+	const [threat] = app.host.isDemo ? [] : findThreats(app.host.profiles, sessions);
+	if (!threat) {
+		await launch();
+		return;
+	}
+
+	const keep = async () => {
+		app.say(threat.keep());
+		await launch();
+	};
+
+	await app.open({
+		view: 'choice',
+		title: 'Old sessions are about to be deleted',
+		text: threat.warning,
+		options: [{label: threat.remedy, run: keep}, {label: 'Continue, and let them go', run: launch}],
+	});
+}
+
+async function askWhereItMoved(app: App, session: FleetSession): Promise<void> {
+	const from = session.project;
+	if (from === undefined) {
+		throw new UserError('This session’s project is not known.', '');
+	}
+
+	const places = isDirectory(from) ? [] : await listResumePlaces({...session, cwd: from});
+	await app.open({
+		view: 'directory',
+		title: `Where is ${formatPath(from)} now?`,
+		text: 'Its sessions and auto memory will follow. The project’s own folder is not moved.',
+		verb: 'next',
+		places,
+		onAnswer: async to => showPlan(app, 'Move its sessions?', ['move', from, to], [
+			{label: 'Move them', run: async () => applyMove(app, {from, to})},
+			{label: 'Cancel'},
+		]),
+	});
+}
+
+async function applyMove(app: App, {from, to}: FolderMove): Promise<void> {
+	await runAndReport(app, 'Moving…', ['move', from, to, '--yes']);
+}
+
+async function askWhereToPack(app: App, sessions: FleetSession[], onDone: () => void, initial?: string): Promise<void> {
+	await app.open({
+		view: 'prompt',
+		title: `Pack ${describeSessions(sessions)} into which file?`,
+		text: 'The archive holds unredacted text. On the other machine, run `ccmuster unpack FILE`.',
+		verb: 'pack',
+		// The default is outside the project, where it could be committed by mistake.
+		initial: initial ?? `~/claude-${sessions.length === 1 ? shortId(sessions[0]!.id) : 'sessions'}.tar.gz`,
+		async onAnswer(file) {
+			try {
+				await runAndReport(app, 'Packing…', ['pack', '--output', resolveTyped(file), ...sessions.map(({id}) => id)]);
+				onDone();
+			} catch (error) {
+				await askWhereToPack(app, sessions, onDone, file);
+				throw error;
+			}
+		},
+	});
+}
+
+async function confirmDelete(app: App, sessions: FleetSession[], onDone: () => void): Promise<void> {
+	const command = ['delete', ...sessions.map(({id}) => id)];
+	const run = async () => {
+		await runAndReport(app, 'Deleting…', [...command, '--yes']);
+		onDone();
+	};
+
+	await showPlan(app, `Delete ${describeSessions(sessions)} for good?`, command, [{label: 'Cancel'}, {label: 'Delete. This cannot be undone', run}]);
+}
+
+/** A plan that is too long loses its list of files or sessions first, and keeps what it says of the rest. */
+async function showPlan(app: App, title: string, command: string[], options: Choice[]): Promise<void> {
+	const plan = await runCommand(app, [...command, '--dry-run']);
+	const {width, height} = app.state.size;
+	const lines = plan.split('\n');
+	const isItem = (text: string) => /^ {2}(?!Stays:)/.test(text);
+	let hidden = 0;
+	while (lines.some(text => isItem(text)) && wrapText(lines.join('\n'), width - 6).length >= height - rowsAroundDialog - options.length) {
+		lines.splice(lines.findLastIndex(text => isItem(text)), 1);
+		hidden++;
+	}
+
+	const more = hidden > 0 ? [`${plural(hidden, 'more line')} did not fit. \`ccmuster ${command[0]!} --dry-run\` prints them all.`] : [];
+	await app.open({view: 'choice', title, text: [...lines, ...more].join('\n'), options});
+}
+
+async function runAndReport(app: App, progress: string, command: string[]): Promise<void> {
+	app.say(progress);
+	try {
+		const report = await runCommand(app, command);
+		app.say(report.split('\n')[0]!);
+	} finally {
+		await app.refresh();
+	}
+}
+
+/** Returns what it printed. A failure is thrown with the command's own message. */
+async function runCommand({host}: App, command: string[]): Promise<string> {
+	const {execa} = await import('execa');
+	const directories = host.profiles.flatMap(({spelling}) => ['--claude-dir', spelling]);
+	const {stdout, stderr, failed} = await execa(process.execPath, [programPath('cli'), ...command, ...directories], {stdin: 'ignore', reject: false});
+	if (failed) {
+		throw new UserError(stderr.split(/^Error: /m).at(-1)!.replaceAll('\n', ' '), '');
+	}
+
+	return stdout || stderr;
+}
+
+function describeSessions(sessions: FleetSession[]): string {
+	return sessions.length === 1 ? `“${sessions[0]!.title}”` : plural(sessions.length, 'session');
+}
