@@ -16,6 +16,7 @@ const layers = [
 	'catalog',
 	'memory',
 	'fleet',
+	'keeping',
 	'search',
 	'doctor',
 	'redaction',

@@ -1,6 +1,7 @@
 // Data goes to stdout; progress, warnings and questions go to stderr.
 import {once} from 'node:events';
 import process from 'node:process';
+import type {Completer} from 'node:readline';
 import {UserError, exitCodes} from '../basics/errors.js';
 import {
 	line, paint, paletteFor, span, styles, type Line,
@@ -47,9 +48,9 @@ export function canAsk(): boolean {
 }
 
 /** Asks at the terminal; check `canAsk` first. Ctrl-C or Ctrl-D cancels the command. */
-export async function ask(question: string): Promise<string> {
+export async function ask(question: string, {completer, initial = ''}: {completer?: Completer; initial?: string} = {}): Promise<string> {
 	const {createInterface} = await import('node:readline');
-	const prompt = createInterface({input: process.stdin, output: process.stderr});
+	const prompt = createInterface({input: process.stdin, output: process.stderr, completer});
 	try {
 		return await new Promise((resolve, reject) => {
 			prompt.once('close', () => {
@@ -58,6 +59,7 @@ export async function ask(question: string): Promise<string> {
 			prompt.question(`${span(question).text} `, answer => {
 				resolve(answer.trim());
 			});
+			prompt.write(initial);
 		});
 	} finally {
 		prompt.close();

@@ -6,6 +6,7 @@ import {checkDeletedFiles} from './checks/deleted-files.js';
 import {checkFleet} from './checks/fleet.js';
 import {checkFolders} from './checks/folders.js';
 import {checkGit} from './checks/git.js';
+import {checkKeeping} from './checks/keeping.js';
 import {checkLostNotes, checkMisplaced} from './checks/misplaced.js';
 import {checkNotes} from './checks/notes.js';
 import {checkSkipped} from './checks/skipped.js';
@@ -30,6 +31,7 @@ const checks: Check[] = [
 	checkSplits,
 	checkGit,
 	({profiles, sessions}) => checkFleet(profiles, sessions),
+	checkKeeping,
 	checkSkipped,
 ];
 

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {formerPaths, readMoves} from '../catalog/moves.js';
 import {projectsFolder} from '../claude/layout.js';
 import {apparentName, type AgentScope} from '../claude/memory/agent-definition.js';
 import {hasClaudeFolder, hasProjectFolder} from '../claude/memory/agent-folders.js';
@@ -32,7 +33,9 @@ export function findMemories(configReader: ConfigReader, {keepsCopies = false} =
 		const scopes = hasProjectFolder(place.cwd, place.claudeDir) ? ['project', 'local'] as const : [];
 		return scopes.flatMap(scope => agentMemories(configReader, place, scope));
 	});
-	const memories = mergeAliases(folders).map(folder => readMemory(folder));
+	// Transcripts name a note by the path that it had when it was written, which `ccmuster move` may have changed since.
+	const moves = configReader.sources.profiles.flatMap(profile => readMoves(profile));
+	const memories = mergeAliases(folders).map(folder => readMemory({...folder, aliases: [...folder.aliases, ...formerPaths(moves, folder.directory)]}));
 	return keepsCopies ? markCopies(memories) : foldCopies(memories);
 }
 

@@ -6,6 +6,7 @@ import process from 'node:process';
 import {writeFleet} from './corpus/fleet.js';
 import {readOptions} from './options.js';
 import {printFigure, printHeading} from './report.js';
+import {archive} from './rows/archive.js';
 import {index} from './rows/index.js';
 import {keys} from './rows/keys.js';
 import {append, reader} from './rows/large.js';
@@ -16,7 +17,7 @@ import {answers, search} from './rows/search.js';
 import {Subject, bytesIn} from './subject.js';
 
 // In the order that they run. Each yields figures for report.js.
-const rows = {index, launch, search, answers, relevance, keys, memory, idle, 'hand-over': handOver, reader, append};
+const rows = {index, launch, search, answers, relevance, keys, memory, idle, 'hand-over': handOver, reader, append, archive};
 
 const options = readOptions(Object.keys(rows));
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-bench-')));
@@ -35,7 +36,7 @@ console.log(`${claudeDir}: ${Math.round(bytesIn(subject.transcripts()) / 1e6)} M
 printHeading();
 for (const [name, row] of Object.entries(rows).filter(([name]) => options.only.includes(name))) {
 	try {
-		if (![index, reader, append].includes(row)) {
+		if (![index, reader, append, archive].includes(row)) {
 			await learnSessions();
 		}
 

@@ -156,7 +156,7 @@ test('the checks of sessions run with those of memory', async () => {
 	const monthAgo = new Date(Date.now() - (28 * 86_400_000));
 	const named = new Transcript(home, {time: monthAgo.getTime()}).prompt('Hello').name('keep me').leave().save();
 	fs.utimesSync(named.path, monthAgo, monthAgo);
-	expect(await diagnose(home)).toEqual([`warning session-expiring ${path.relative(home.path, named.path)}`]);
+	expect(await diagnose(home)).toEqual(['note sessions-due .claude/projects', `warning session-expiring ${path.relative(home.path, named.path)}`]);
 });
 
 test('the manual lists every check', () => {

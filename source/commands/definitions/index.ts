@@ -1,6 +1,7 @@
 import type {Command, Flag} from '../command.js';
 import {completion} from './completion.js';
 import {fleetCommands} from './fleet.js';
+import {keepingCommands} from './keeping.js';
 import {memoryCommands} from './memory.js';
 import {readingCommands} from './reading.js';
 import {index, list, search} from './sessions.js';
@@ -12,6 +13,7 @@ export const commands: Command[] = [
 	search,
 	...readingCommands,
 	...fleetCommands,
+	...keepingCommands,
 	...memoryCommands,
 	index,
 	completion,

@@ -12,6 +12,7 @@ import {candidateJson} from '../../render/json/restore.js';
 import {candidateLines, reopeningLines} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
+import {warnBeforeCleanUp} from '../keeping/clean-up-warning.js';
 import {
 	note, outputWidth, printJson, printLines,
 } from '../output.js';
@@ -23,6 +24,7 @@ const obstacleDescriptions = {expired: 'has expired', 'already-open': 'is alread
 export async function openWindows(invocation: Invocation, chosen: FleetSession[], passedOn: string[], layout?: string): Promise<number> {
 	const isJson = invocation.flags.has('json');
 	const sessions = chosen.map(session => withResumePlan(session, passedOn));
+	await warnBeforeCleanUp(invocation, sessions, {mayAsk: !isJson && !invocation.flags.has('yes')});
 	const briefings = candidateLines(sessions, Date.now(), outputWidth());
 	const destination = invocation.isDemo ? undefined : getDestination(invocation, layout);
 	if (!destination) {

@@ -9,6 +9,7 @@ import {widestPage} from '../../render/memory/page.js';
 import {draftHeading, promptLines} from '../../render/prompts/preview.js';
 import {line} from '../../render/text/line.js';
 import type {Invocation} from '../command.js';
+import {warnBeforeCleanUp} from '../keeping/clean-up-warning.js';
 import {
 	ask, canAsk, note, printLines, warn,
 } from '../output.js';
@@ -30,7 +31,8 @@ export async function previewAndStart(invocation: Invocation, draft: Draft): Pro
 	return startSession(invocation, await askToSend(invocation, draft));
 }
 
-export async function startSession({profiles, passedOn, isDemo}: Invocation, draft: Draft): Promise<number> {
+export async function startSession(invocation: Invocation, draft: Draft): Promise<number> {
+	const {profiles, passedOn, isDemo} = invocation;
 	const launch = planNewSession(profiles, draft, passedOn);
 	if (isDemo) {
 		note('In the demo nothing is launched. This would run:');
@@ -38,6 +40,7 @@ export async function startSession({profiles, passedOn, isDemo}: Invocation, dra
 		return exitCodes.done;
 	}
 
+	await warnBeforeCleanUp(invocation, [{claudeDir: draft.claudeDir, cwd: launch.cwd}]);
 	const {exitCode} = await runClaude(launch);
 	return exitCode;
 }

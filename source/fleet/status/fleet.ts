@@ -12,7 +12,7 @@ import {createExpiryReader} from '../pins/expiry.js';
 import {readInterruptions} from '../restore/interruption-journal.js';
 import {isArchived, openLabels, getCurrentName} from './labels.js';
 import {recordLiveLaunches} from '../launch/launch-records.js';
-import {findPinProblem, pinStore} from '../pins/pins.js';
+import {createPinProblemFinder, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
 import {ignoreErrors} from '../record-store.js';
 import {Teams} from './teams.js';
@@ -81,6 +81,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const live = new Map([...teams.running(), ...withPidFiles]);
 	const pins = pinStore(profile);
 	const pinned = new Set(pins.keys());
+	const findPinProblem = createPinProblemFinder(profile);
 	const supervised = new Set(serviceStore(profile).keys());
 	const labels = openLabels(profile);
 	const hidden = new Set(labels.hidden.keys());
@@ -113,7 +114,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			isHidden: hidden.has(id),
 			isArchived: isArchived(session),
 			isPinned: pinned.has(id),
-			pinTrouble: pinned.has(id) ? findPinProblem(profile, id) : undefined,
+			pinTrouble: pinned.has(id) ? findPinProblem(id) : undefined,
 			isAlwaysRestored: pinned.has(id) && (pins.read(id)?.isAlwaysRestored ?? false),
 			isSupervised: supervised.has(id),
 			expiresAt: pinned.has(id) || session.isKept ? undefined : getExpiry(session),

@@ -1,14 +1,12 @@
 // What can be done to a session, from the list and from the reader alike.
-import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
-import {expandHome} from '../../basics/paths.js';
 import {findClaude, planLaunch, findResumeObstacle, shellCommand, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {shellWords} from '../../platform/shell.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {formatPath} from '../../render/text/format.js';
 import type {App, Binding, Screen} from '../app.js';
+import {askAboutDirectory} from './keeping.js';
 import {rename} from './labels.js';
 
 type Action = (app: App, session: FleetSession) => Promise<void>;
@@ -86,7 +84,7 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	} else if (obstacle?.kind === 'already-open') {
 		await askAboutOpen(app, options, obstacle);
 	} else if (obstacle?.kind === 'directory-gone') {
-		await askAboutDirectory(app, options, obstacle);
+		await askAboutDirectory(app, options.session, async (session, cwd) => resume(app, {...options, session, cwd}));
 	} else {
 		// Look for `claude` while the picker is still open, so that the user keeps their search if it is missing.
 		if (!app.host.isDemo) {
@@ -118,19 +116,6 @@ async function askAboutOpen(app: App, options: ResumeOptions, {process}: Extract
 			{label: 'Fork it', run: async () => fork(app, options)},
 			{label: 'Resume it here anyway', run: async () => resume(app, {...options, session: {...options.session, process: undefined}})},
 		],
-	});
-}
-
-async function askAboutDirectory(app: App, options: ResumeOptions, {directory, alternatives}: Extract<ResumeObstacle, {kind: 'directory-gone'}>): Promise<void> {
-	const resumeIn = async (typed: string) =>
-		typed === '' ? undefined : resume(app, {...options, cwd: path.resolve(expandHome(typed))});
-	const askForPath = async () =>
-		app.open({view: 'prompt', title: 'Resume in which directory?', text: 'Type its path.', verb: 'resume', onAnswer: resumeIn});
-	await app.open({
-		view: 'choice',
-		title: directory === undefined ? 'This session’s directory is not known' : `${formatPath(directory)} does not exist`,
-		text: 'Choose the directory that Claude Code should work in.',
-		options: [...alternatives.map(cwd => ({label: formatPath(cwd), run: async () => resumeIn(cwd)})), {label: 'Another directory…', run: askForPath}],
 	});
 }
 

@@ -2,6 +2,7 @@
 import {UserError} from '../../basics/errors.js';
 import {fixKey, fixTargetOfRow} from '../actions/fix.js';
 import {handoffKey} from '../actions/handoff.js';
+import {keepingKeys} from '../actions/keeping.js';
 import type {Binding, Screen} from '../app.js';
 import {menuEntries} from '../menu.js';
 import {selectedRow, selectedSession, type ListState} from './state.js';
@@ -10,6 +11,7 @@ import {selectedRow, selectedSession, type ListState} from './state.js';
 export const featureKeys: Array<Binding<ListState>> = [
 	{...handoffKey(['alt+h'], selectedSession), menu: {letter: 'n', label: 'Hand off to a new session…'}},
 	{...fixKey([], state => fixTargetOfRow(selectedRow(state))), menu: {letter: 'F', label: 'Have Claude fix it…'}},
+	...keepingKeys<ListState>(state => state.marked.length > 0 ? state.marked : [selectedSession(state) ?? []].flat(), list => list.set({marked: []})),
 ];
 
 export const menuKey: Binding<ListState> = {

@@ -3,6 +3,7 @@ import {changes} from './changes.js';
 import {checklist} from './checklist.js';
 import {choice} from './choice.js';
 import {draft} from './draft.js';
+import {directory} from './directory.js';
 import {find} from './find.js';
 import {help} from './help.js';
 import {list} from './list.js';
@@ -25,5 +26,6 @@ export const views: Host['views'] = {
 	menu,
 	choice,
 	prompt,
+	directory,
 	find,
 };
