@@ -1,7 +1,7 @@
 import type {HookEvent} from '../../claude/launch/hook-input.js';
 import {isInFuture} from '../../platform/boot.js';
 import {
-	runKey, parseSessionId, markHandled, type Journal,
+	processKey, parseSessionId, markHandled, type Journal,
 } from '../restore/journal.js';
 import {recordLaunch} from '../launch/launch-records.js';
 import {checkLiveness, identifyProcess, readCommandLines, readTerminal} from '../../platform/processes.js';
@@ -43,29 +43,29 @@ function closeLaunchRecord({flags}: Journal, {sessionId, pid}: HookEvent): void 
 
 function recordStart(journal: Journal, {sessionId, pid}: HookEvent): void {
 	const identity = identifyProcess(pid);
-	journal.runs.write(runKey(sessionId, pid), identity);
+	journal.processes.write(processKey(sessionId, pid), identity);
 	// Earlier endings no longer count. This run's own start must still count: if the run is killed while idle, that is its only sign of life.
 	markHandled(journal, sessionId, {at: identity.startedAt - 1});
-	for (const key of journal.runs.keys().filter(key => parseSessionId(key) === sessionId)) {
-		const run = journal.runs.read(key);
-		if (run && checkLiveness(run) === 'dead') {
-			journal.runs.remove(key);
+	for (const key of journal.processes.keys().filter(key => parseSessionId(key) === sessionId)) {
+		const earlier = journal.processes.read(key);
+		if (earlier && checkLiveness(earlier) === 'dead') {
+			journal.processes.remove(key);
 		}
 	}
 }
 
 function recordEnd(journal: Journal, {sessionId, pid}: HookEvent, isDeliberate: boolean): void {
-	const key = runKey(sessionId, pid);
+	const key = processKey(sessionId, pid);
 	if (isDeliberate) {
 		markHandled(journal, sessionId, {isQuit: true});
-		journal.runs.remove(key);
+		journal.processes.remove(key);
 	} else {
 		// If the clock has been set back since this run began, the record of its start would cover this ending too.
 		if (isInFuture(journal.handled.read(sessionId)?.at)) {
 			journal.handled.remove(sessionId);
 		}
 
-		const identity = journal.runs.read(key) ?? identifyProcess(pid);
-		journal.runs.write(key, {...identity, endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
+		const identity = journal.processes.read(key) ?? identifyProcess(pid);
+		journal.processes.write(key, {...identity, endedAt: Date.now(), isHungUp: readTerminal(pid) === undefined});
 	}
 }

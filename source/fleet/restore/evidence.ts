@@ -77,16 +77,16 @@ function jobEvidence({lastActiveAt = 0}: SessionActivity, {isStopped, isFinished
 }
 
 function addHookRecords(evidenceById: Map<string, SessionEvidence>, journal: Journal, clock: Clock): void {
-	const runs = journal.runs.keys().flatMap(key => {
+	const records = journal.processes.keys().flatMap(key => {
 		const evidence = evidenceById.get(parseSessionId(key));
-		const run = evidence && journal.runs.read(key);
-		return run ? {...run, evidence} : [];
+		const record = evidence && journal.processes.read(key);
+		return record ? {...record, evidence} : [];
 	});
-	for (const {evidence, liveness, startedAt} of withLiveness(runs.filter(({endedAt}) => endedAt === undefined))) {
+	for (const {evidence, liveness, startedAt} of withLiveness(records.filter(({endedAt}) => endedAt === undefined))) {
 		addProcess(evidence, liveness, startedAt, clock);
 	}
 
-	for (const {evidence, endedAt = 0, isHungUp = false} of runs) {
+	for (const {evidence, endedAt = 0, isHungUp = false} of records) {
 		// The hook records no background runs, so this one was in a terminal.
 		evidence.restingJob = undefined;
 		if (endedAt > (evidence.signal?.at ?? 0) && isBelievable(endedAt, evidence.modifiedAt, clock)) {
@@ -128,8 +128,8 @@ export function addLastRecords(evidence: SessionEvidence, transcript: string, jo
 	// A run that is killed adds nothing to the recorded duration, so a resume that we saw counts as a start too.
 	const startedBy = Math.max(last.startedBy, evidence.lastInput?.timestamp ?? 0, isInFuture(handledAt) ? 0 : handledAt);
 	evidence.hasZeroTail = endsInZeroBytes(transcript);
-	evidence.isInApp = !isTerminalEntrypoint(last.entrypoint);
-	evidence.isTouched = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.wasLeft || isLongAfter(last.startedBy)));
+	evidence.wasInEditorOrDesktop = !isTerminalEntrypoint(last.entrypoint);
+	evidence.hasMisleadingMtime = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.wasLeft || isLongAfter(last.startedBy)));
 	evidence.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 

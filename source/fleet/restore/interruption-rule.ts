@@ -38,9 +38,9 @@ export type SessionEvidence = {
 	isLive?: boolean;
 	isTeammate?: boolean;
 	/** It was last open in an editor or in the desktop app, where closing a chat signals its process. */
-	isInApp?: boolean;
+	wasInEditorOrDesktop?: boolean;
 	/** Its mtime is that of a copy, or of a name or tag that was added from outside. */
-	isTouched?: boolean;
+	hasMisleadingMtime?: boolean;
 	/** Its mtime is later than its last process can have run to, going by the durations that it recorded. */
 	isExitTooLate?: boolean;
 	/** The last update of another machine's pid file for it. If that is since our boot, it may well be open there. */
@@ -80,11 +80,11 @@ export function findInterruptions(sessions: SessionEvidence[], clock: Clock, kno
 	const verdict: InterruptionVerdict = {interruptions: new Map(), explained: new Set(), shutdownTimes: {...known, previousBootEndedAt}};
 	const endings: SessionEvidence[] = [];
 	for (const session of sorted.filter(session => !session.isLive && !session.isLastRunHeadless && !session.isTeammate)) {
-		const isMtimeMisleading = copied.has(session) || (session.isTouched === true && !lastSignal(session));
+		const isMtimeMisleading = copied.has(session) || (session.hasMisleadingMtime === true && !lastSignal(session));
 		const endedAt = Math.max(isMtimeMisleading ? session.lastActiveAt ?? 0 : session.modifiedAt, session.abandonedAt ?? 0, session.leftOpenAt ?? 0);
 		if (session.restingJob !== 'finished' && wasKilled(session, versionsWithExitRecord)) {
 			if (endedAt >= oldest) {
-				const isCertain = !session.isInApp && (wasAbandoned(session) || (session.seenElsewhereAt ?? 0) < clock.bootedAt);
+				const isCertain = !session.wasInEditorOrDesktop && (wasAbandoned(session) || (session.seenElsewhereAt ?? 0) < clock.bootedAt);
 				verdict.interruptions.set(session.id, {reason: 'killed', isCertain, endedAt});
 			}
 		} else if (wasLeftOnPurpose(session) || isMtimeMisleading || session.restingJob) {
@@ -108,7 +108,7 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noS
 function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], clock: Clock, known: LastShutdownTimes): void {
 	const {now, bootedAt} = clock;
 	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
-	const isReliable = (session: SessionEvidence) => !session.isInApp && (!session.isExitTooLate || lastSignal(session) !== undefined);
+	const isReliable = (session: SessionEvidence) => !session.wasInEditorOrDesktop && (!session.isExitTooLate || lastSignal(session) !== undefined);
 	const reliable = endings.filter(session => isReliable(session));
 	const beforeBoot = groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt < bootedAt));
 	const sinceBoot = latestGroup(groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt >= bootedAt && !isInFuture(modifiedAt, now))));

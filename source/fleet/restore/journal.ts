@@ -53,7 +53,7 @@ export type Journal = ReturnType<typeof openJournal>;
 
 export const shutdownTimesKey = 'latest';
 
-/** Keyed by session id, except `runs` (id and pid) and `shutdownTimes` (one record). */
+/** Keyed by session id, except `processes` (id and pid) and `shutdownTimes` (one record). */
 export function openJournal(dataDir: string) {
 	return {
 		interrupted: new RecordStore<RecordedInterruption>(dataDir, 'journal/interrupted', ({reason, isCertain, endedAt, modifiedAt, size, tmuxSession = ''}) =>
@@ -61,7 +61,7 @@ export function openJournal(dataDir: string) {
 			&& areNumbers(endedAt, modifiedAt, size)),
 		handled: new RecordStore<HandledEnding>(dataDir, 'journal/settled', ({at}) => areNumbers(at)),
 		reopened: new RecordStore<Reopened>(dataDir, 'journal/reopened', ({at, size}) => areNumbers(at, size)),
-		runs: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) =>
+		processes: new RecordStore<HookedProcess>(dataDir, 'journal/runs', ({pid, pidDomain, startedAt, endedAt = 0}) =>
 			typeof pidDomain === 'string' && areNumbers(pid, startedAt, endedAt)),
 		flags: new RecordStore<LaunchRecord>(dataDir, 'journal/flags', ({kept, withheld, tmuxSession = '', tmuxPlace}) =>
 			Array.isArray(kept) && kept.every(flag => isTextList(flag)) && isTextList(withheld) && typeof tmuxSession === 'string'
@@ -71,7 +71,7 @@ export function openJournal(dataDir: string) {
 	};
 }
 
-export function runKey(sessionId: string, pid: number): string {
+export function processKey(sessionId: string, pid: number): string {
 	return `${sessionId}.${pid}`;
 }
 

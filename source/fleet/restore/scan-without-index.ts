@@ -132,9 +132,9 @@ async function withLastInputs(profile: Profile, tails: Session[]): Promise<Sessi
 
 /** Deletes old journal records of sessions whose transcripts have gone. */
 function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
-	const {interrupted, handled, reopened, runs, flags} = openJournal(dataDir);
+	const {interrupted, handled, reopened, processes, flags} = openJournal(dataDir);
 	// No transcripts at all more likely means a folder that is not mounted.
-	for (const store of ids.size > 0 ? [interrupted, handled, reopened, runs, flags] : []) {
+	for (const store of ids.size > 0 ? [interrupted, handled, reopened, processes, flags] : []) {
 		for (const key of store.keys().filter(key => !ids.has(parseSessionId(key)))) {
 			if (Date.now() - (statIfExists(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
 				ignoreErrors(() => {

@@ -127,7 +127,7 @@ test('two that were closed shortly before the shutdown never become certain', as
 	for (const {id, path} of [a, b]) {
 		const {mtimeMs, size} = fs.statSync(path);
 		const endedAt = Math.floor(mtimeMs);
-		openJournal(dataDir).runs.write(`${id}.9`, {pid: 9, pidDomain: '', startedAt: endedAt - hour, endedAt, isHungUp: true});
+		openJournal(dataDir).processes.write(`${id}.9`, {pid: 9, pidDomain: '', startedAt: endedAt - hour, endedAt, isHungUp: true});
 		openJournal(dataDir).interrupted.write(id, {reason: 'shutdown', isCertain: true, endedAt, modifiedAt: endedAt, size});
 	}
 
