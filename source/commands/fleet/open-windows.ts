@@ -38,12 +38,20 @@ export async function openWindows(invocation: Invocation, chosen: FleetSession[]
 		? printJson(reopenings.map(({session, outcome, pane, problem}) => ({...candidateJson(session), outcome, pane, problem})))
 		: printLines(reopeningLines(reopenings, outputWidth())));
 	const panes = [...reopenings.filter(({outcome}) => outcome === 'opened'), ...reopenings].flatMap(({pane}) => pane ?? []);
-	const canJump = process.stdin.isTTY && process.stdout.isTTY && !isJson;
-	if (panes.length > 0 && !(canJump && jumpToPane(panes[0]!) === exitCodes.done)) {
-		note(`To see them, run ${findTmuxSessions(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``).join(' or ')}.`);
+	if (panes.length > 0) {
+		showPanes(panes, process.stdin.isTTY && process.stdout.isTTY && !isJson);
 	}
 
 	return reopenings.some(({outcome}) => outcome === 'failed') ? exitCodes.failed : exitCodes.done;
+}
+
+/** Goes to the first pane if there is a terminal to do that in, and otherwise says how to get there. */
+function showPanes(panes: string[], canJump: boolean): void {
+	const exitCode = canJump ? jumpToPane(panes[0]!) : undefined;
+	if (exitCode !== exitCodes.done) {
+		const commands = findTmuxSessions(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``);
+		note(`To see them, run ${commands.join(' or ')}.`);
+	}
 }
 
 export function getDestination(invocation: Invocation, layout = flagValue(invocation, 'layout')): RestoreDestination | undefined {

@@ -97,7 +97,8 @@ async function askWhich(invocation: Invocation, candidates: FleetSession[], limi
 
 async function dismissSome(invocation: Invocation, interrupted: FleetSession[]): Promise<number> {
 	const {flags, profiles, words} = invocation;
-	const chosen = words.length === 0 ? interrupted : [...new Set(words.map(word => findInterrupted(interrupted, word)))];
+	const named = new Set(words.map(word => findInterrupted(interrupted, word)));
+	const chosen = words.length === 0 ? interrupted : [...named];
 	if (chosen.length === 0) {
 		note('Nothing to dismiss: no session is interrupted.');
 		return exitCodes.nothingFound;
@@ -107,7 +108,12 @@ async function dismissSome(invocation: Invocation, interrupted: FleetSession[]):
 		dismiss(profiles, session);
 	}
 
-	await (flags.has('json') || flags.has('dry-run') ? show(invocation, chosen) : printLines(chosen.map(({title}) => line(`Dismissed “${title}”.`))));
+	if (flags.has('json') || flags.has('dry-run')) {
+		await show(invocation, chosen);
+	} else {
+		await printLines(chosen.map(({title}) => line(`Dismissed “${title}”.`)));
+	}
+
 	return exitCodes.done;
 }
 

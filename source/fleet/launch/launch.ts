@@ -158,7 +158,8 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 	}
 
 	const job = session.interruption && cwd === undefined ? readJob(session.claudeDir, session.id) : undefined;
-	return job !== undefined && !job.isStopped;
+	// A session whose job had finished was interrupted later, in a terminal.
+	return job !== undefined && !job.isStopped && !job.isFinished;
 }
 
 // Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.

@@ -1,4 +1,4 @@
-// Joins the interruptions that the rule finds now with those in the journal, whose evidence using Claude Code may since have erased.
+// Which sessions are interrupted. Using Claude Code erases the evidence, so this combines what the rule finds now with what the journal recorded earlier.
 import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
@@ -60,7 +60,8 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 			const {reason, isCertain, endedAt, waitingFor, tmuxSession} = interruption;
 			interruptions.set(id, {reason, isCertain, endedAt, waitingFor, tmuxSession});
 			// A lone terminal that was closed since boot is offered for an hour only, so it stays out of the journal.
-			if (fresh && (fresh.isCertain || fresh.reason === 'killed' || fresh.endedAt < clock.bootedAt)) {
+			const isLoneHangUp = !isCertain && reason === 'shutdown' && endedAt >= clock.bootedAt;
+			if (fresh && !isLoneHangUp) {
 				hasNewInterruption = true;
 				writes.push(() => {
 					journal.interrupted.write(id, fresh);
@@ -148,7 +149,13 @@ function findNewInterruption(
 	processes: KnownProcess[],
 ): RecordedInterruption | undefined {
 	const found = verdict.interruptions.get(session.id);
-	if (!found || (earlier && found.endedAt <= earlier.endedAt && (earlier.isCertain || !found.isCertain))) {
+	if (!found) {
+		return undefined;
+	}
+
+	const isLater = !earlier || found.endedAt > earlier.endedAt;
+	const isMoreCertain = found.isCertain && !earlier?.isCertain;
+	if (!isLater && !isMoreCertain) {
 		return undefined;
 	}
 
@@ -175,5 +182,7 @@ function isSuperseded(session: SessionActivity, interruption: RecordedInterrupti
 		return false;
 	}
 
-	return (readLastRecords(session.path!)?.labelsStart ?? Number.POSITIVE_INFINITY) > interruption.size;
+	const labelsStart = readLastRecords(session.path!)?.labelsStart ?? Number.POSITIVE_INFINITY;
+	const hasGainedOnlyLabels = labelsStart <= interruption.size;
+	return !hasGainedOnlyLabels;
 }

@@ -37,11 +37,11 @@ export type SessionEvidence = {
 	lastInput?: {text: string; timestamp: number};
 	isLive?: boolean;
 	isTeammate?: boolean;
-	/** It was last open in an editor or in the desktop app, where closing a chat signals its process. */
+	/** Closing VS Code signals all of its chats at once, which looks just like a shutdown. The desktop app does the same. */
 	wasInEditorOrDesktop?: boolean;
-	/** Its mtime is that of a copy, or of a name or tag that was added from outside. */
+	/** Its mtime is not that of an exit: the file was copied, or a script added a name or tag to a session that had long been closed. */
 	hasMisleadingMtime?: boolean;
-	/** Its mtime is later than its last process can have run to, going by the durations that it recorded. */
+	/** Its mtime is too late to be its exit. For example, it started on Monday and recorded ten minutes of running, but is dated Friday. */
 	isExitTooLate?: boolean;
 	/** The last update of another machine's pid file for it. If that is since our boot, it may well be open there. */
 	seenElsewhereAt?: number;
