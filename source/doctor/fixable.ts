@@ -24,7 +24,7 @@ export const fixGuidance: Record<string, string> = {
 	'note-large': 'Give each new note `name` and `description` in its front matter, and a line in MEMORY.md.',
 	'memory-undeclared': 'The agent’s instructions and `git log` of its definition show whether it is meant to have this memory. Ask me before deleting any note.',
 	'memory-misplaced': movedMemory,
-	'memory-split': movedMemory,
+	'memory-split': 'Merge with what is already there instead of overwriting it. Do not bring back a line that was corrected or removed there.',
 	'memory-left-behind': movedMemory,
 };
 

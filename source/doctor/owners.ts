@@ -1,4 +1,5 @@
 // Ties each finding to the agent that it is about, and drops those that a worktree merely repeats.
+import {getOrAdd} from '../basics/maps.js';
 import {ancestors} from '../claude/memory/agent-folders.js';
 import type {Agent} from '../memory/agents.js';
 import {pathInMainCheckout} from '../memory/copies.js';
@@ -10,7 +11,7 @@ export function withOwners(findings: Finding[], agents: Agent[]): Finding[] {
 	const byPath = new Map(agents.toReversed().flatMap(agent => [[agent.key, agent], [agent.definition?.path, agent]] as const));
 	return findings.map(finding => {
 		const agent = ancestors(finding.path).map(folder => byPath.get(folder)).find(Boolean);
-		return finding.owner ?? !agent ? finding : {...finding, owner: describeOwner(agent)};
+		return {...finding, owner: finding.owner ?? (agent && describeOwner(agent))};
 	});
 }
 
@@ -21,17 +22,14 @@ export function describeOwner(agent: Agent): FindingOwner {
 	return {key, label, claudeDir: place.claudeDir, directory, runs: runs.length};
 }
 
-/**
-A worktree on an older branch has most of the main checkout's faults, and gets the fix when it is merged or rebased.
-So a check that fails for a file in the main checkout is not reported again for its copies, nor twice for two worktrees.
-*/
+/** A worktree's copy that has changes of its own still shares most of the main checkout's faults. Each is reported once, in the main checkout if it is there. */
 export function withoutWorktreeRepeats(findings: Finding[]): Finding[] {
-	const seen = new Set(findings.map(({check, path}) => `${check}\0${path}`));
-	return findings.filter(({check, path, message, owner}) => {
-		const mainPath = owner ? pathInMainCheckout(path) : path;
-		const [inMain, sameWords] = [`${check}\0${mainPath}`, `${check}\0${mainPath}\0${message}`];
-		const isRepeat = mainPath !== path && (seen.has(inMain) || seen.has(sameWords));
-		seen.add(sameWords);
-		return !isRepeat;
+	const entries = findings.map(finding => {
+		const mainPath = finding.owner ? pathInMainCheckout(finding.path) : finding.path;
+		// An added line shifts the numbers in a message, and the fault is the same.
+		const fault = [finding.check, mainPath, finding.message.replaceAll(/(?<= )\d[\d,]*(?![\w-]|\.\w)/g, '')].join('\0');
+		return {finding, fault, isInWorktree: mainPath !== finding.path};
 	});
+	const firstPaths = new Map(entries.filter(({isInWorktree}) => !isInWorktree).map(({fault, finding}) => [fault, finding.path]));
+	return entries.filter(({fault, finding}) => getOrAdd(firstPaths, fault, () => finding.path) === finding.path).map(({finding}) => finding);
 }

@@ -38,7 +38,9 @@ const checks: Check[] = [
 /** Runs every check. Errors come first. A caller that has just listed the agents may pass them. */
 export async function runChecks(given: Pick<CheckContext, 'profiles' | 'sessions' | 'catalog'> & Partial<CheckContext>): Promise<Finding[]> {
 	const configReader = given.configReader ?? new ConfigReader(given);
-	const context = {...given, configReader, agents: given.agents ?? await listAgents(configReader)};
+	const agents = given.agents ?? await listAgents(configReader);
+	// What is wrong in a worktree's older copy is for the main checkout to fix, or has been fixed there.
+	const context = {...given, configReader, agents: agents.filter(({memory}) => !memory?.isOlderCopy)};
 	const findings = await Promise.all(checks.map(async check => check(context)));
 	return withoutWorktreeRepeats(withOwners(findings.flat(), context.agents)).sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }

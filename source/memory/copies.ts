@@ -43,20 +43,25 @@ export function listDifferingFiles(main: Memory, copy: Memory): DifferingFile[] 
 		.filter(({inMain, inCopy}) => inMain !== inCopy);
 }
 
-/** The files that a search looks at. In a copy that differs, the lines that the main checkout has too are blanked, so that each is found once. */
+/**
+The files that a search looks at. In a copy that differs, the lines that the main checkout has too are blanked, so that each is found once.
+An older copy has no lines of its own: what the main checkout lacks of it has been corrected or removed there.
+*/
 export function searchedFiles(memory: Memory): MarkdownFile[] {
-	const {differsFrom, directory} = memory;
+	const {differsFrom} = memory;
 	if (!differsFrom) {
 		return memoryFiles(memory);
 	}
 
-	return getOrAdd(ownLinesCache, memory, () => {
-		const mainTexts = textsByName(differsFrom);
-		return memoryFiles(memory).map(file => {
-			const shared = new Set(mainTexts.get(path.relative(directory, file.path))?.split('\n'));
-			const lines = file.text.split('\n').map(row => shared.has(row.replace(/\r$/, '')) ? '' : row);
-			return {path: file.path, text: lines.join('\n')};
-		});
+	return memory.isOlderCopy ? [] : getOrAdd(ownLinesCache, memory, () => blankSharedLines(memory, differsFrom));
+}
+
+function blankSharedLines(copy: Memory, main: Memory): MarkdownFile[] {
+	const mainTexts = textsByName(main);
+	return memoryFiles(copy).map(file => {
+		const shared = new Set(mainTexts.get(path.relative(copy.directory, file.path))?.split('\n'));
+		const lines = file.text.split('\n').map(row => shared.has(row.replace(/\r$/, '')) ? '' : row);
+		return {path: file.path, text: lines.join('\n')};
 	});
 }
 

@@ -10,13 +10,13 @@ import {readFileHistory, readHeadStamp, type FileHistory, type Removal} from './
 import {memoryFiles, type Memory} from './memory.js';
 import {type DeletedFile, type StaleLine} from './stale-line.js';
 
-const codeSpan = /(?<=`)[^`\s:#]{3,300}(?=[:#][^`\s]{0,80}`|`)/g;
+const codeSpan = /(?<=`)[^`:#]{3,300}(?=[:#][^`\s]{0,80}`|`)/g;
 const plainPath = /(?<![\p{L}\p{N}_@.~/*}>\]-])[\p{L}\p{N}_@.~/-]{2,300}[\p{L}\p{N}_/](?![\p{L}\p{N}_*{</-])/gu;
 
 // A line such as “`a.ts` was renamed to `b.ts`” is a record of the change, and is not out of date.
 const tellsOfChange = new RegExp(String.raw`\b(?:${[
 	'deleted|removed|renamed?|moved|replaced|superseded|split into|merged into|migrated|extracted|dropped|eliminated|retired|gone',
-	'old|former(?:ly)?|previously|obsolete|deprecated|was (?:in|at)|used to be|is now|now (?:in|at|lives)|no longer|(?:not|doesn.t|don.t) exist',
+	'old (?:name|path|file|location)|former(?:ly)?|previously|obsolete|deprecated|was (?:in|at)|used to be|is now|now (?:in|at|lives)|no longer|(?:not|doesn.t|don.t) exist',
 ].join('|')})\b`, 'i');
 
 const histories = new Map<string, {stamp?: string; lookUp: Promise<DeletionLookUp | undefined>}>();
@@ -35,7 +35,7 @@ export async function findStaleLines(memory: Memory, files: MarkdownFile[] = mem
 	const exists = (name: string, file: string) => [root!, cwd!, path.dirname(file)].some(folder => statIfExists(path.resolve(folder, name)));
 	return candidates.flatMap(({path: file, line, text, names}) => {
 		const deletedFiles = names
-			.flatMap(name => lookUp.findRemoval(name, cwd!) ?? [])
+			.flatMap(name => lookUp.findRemoval(name, name.startsWith('../') ? path.dirname(file) : cwd!) ?? [])
 			.filter(({name, renamedTo}) => !exists(name, file) && !(renamedTo !== undefined && text.includes(renamedTo)));
 		return deletedFiles.length === 0 ? [] : [{path: file, line, deletedFiles}];
 	});
@@ -92,15 +92,15 @@ class DeletionLookUp {
 		}
 	}
 
-	/** A note often gives only the end of a path. That counts if it can mean just one file. */
-	findRemoval(name: string, cwd: string): DeletedFile | undefined {
+	/** `name` is relative to the root or to `base`. A note often gives only the end of a path, which counts if it can mean just one file. */
+	findRemoval(name: string, base: string): DeletedFile | undefined {
 		const ending = name.replaceAll(/^\.\/|\/$/g, '');
 		const sameEnding = this.endings.get(ending) ?? [];
 		if (sameEnding === 'tracked') {
 			return undefined;
 		}
 
-		const exact = [this.root, cwd].map(folder => path.resolve(folder, name)).filter(file => isInside(file, this.root))
+		const exact = [this.root, base].map(folder => path.resolve(folder, name)).filter(file => isInside(file, this.root))
 			.map(file => path.relative(this.root, file).replaceAll(path.sep, '/'));
 		const outcomes = sameEnding.map(file => this.followRenames(file));
 		const isUnambiguous = outcomes.every(outcome => outcome?.renamedTo === outcomes[0]?.renamedTo);
@@ -109,16 +109,18 @@ class DeletionLookUp {
 		return removal && {name, ...removal};
 	}
 
-	/** A file that was renamed and then deleted has been deleted. */
+	/** A file that was renamed and then deleted has been deleted. One that gave way to a folder, as `mail.rs` to `mail/`, has been renamed. */
 	private followRenames(file: string): Removal | undefined {
 		const seen = new Set<string>();
-		let removal = this.history.removals.get(file);
+		let [last, removal] = [file, this.history.removals.get(file)];
 		while (removal?.renamedTo !== undefined && this.history.removals.has(removal.renamedTo) && !seen.has(removal.renamedTo)) {
 			seen.add(removal.renamedTo);
-			removal = this.history.removals.get(removal.renamedTo);
+			[last, removal] = [removal.renamedTo, this.history.removals.get(removal.renamedTo)];
 		}
 
-		return removal;
+		const folder = last.replace(/\.\w+$/, '');
+		const isNowFolder = removal && removal.renamedTo === undefined && statIfExists(path.join(this.root, folder))?.isDirectory();
+		return isNowFolder ? {at: removal!.at, renamedTo: `${folder}/`} : removal;
 	}
 }
 

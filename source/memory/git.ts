@@ -43,7 +43,7 @@ export async function readGitStates(root: string, folders: string[], files: stri
 		states: new Map(files.map(file => [file, {
 			isTracked: trackedFiles.has(relative(file)),
 			isIgnored: ignoredFiles.has(`./${relative(file)}`),
-			isCommitted: matchesBlobHash(file, hashes.get(relative(file))),
+			isCommitted: hashes.has(relative(file)) && isBlob(file, hash => hash === hashes.get(relative(file))),
 		}])),
 	};
 }
@@ -57,6 +57,16 @@ export async function readFileHistory(root: string): Promise<FileHistory | undef
 	const first = await log('--find-renames');
 	const {rows, failure} = first.failure === undefined ? first : await log('--find-renames=100%');
 	return failure === undefined ? parseFileHistory(rows) : undefined;
+}
+
+/** The hashes of every version that the current branch has had of the files in these folders. None if git cannot tell. */
+export async function readPastVersions(root: string, folders: string[]): Promise<Set<string>> {
+	const pathspecs = folders.map(folder => `./${path.relative(root, folder)}`);
+	const {rows} = await runGit(root, [
+		'--literal-pathspecs', 'log', `--max-count=${commitLimit}`, '--format=', '--raw', '-z', '-m', '--root', '--no-abbrev', '--no-renames', '--no-show-signature', '--', ...pathspecs,
+	]);
+	// A change is `:<old mode> <new mode> <old hash> <new hash> <status>`, and its path follows as a row of its own.
+	return new Set(rows.filter(row => /^\s*:\d{6} /.test(row)).flatMap(row => row.trim().split(' ').slice(2, 4)));
 }
 
 /** A value that changes whenever HEAD moves, taken from its reflog without running git. In a worktree, `.git` is a file that names the real folder. */
@@ -109,16 +119,16 @@ async function runGit(root: string, args: string[], input = ''): Promise<{rows: 
 	return result.failed ? {rows: [], exitCode: result.exitCode, failure: reason} : {rows: result.stdout.split('\0').filter(Boolean)};
 }
 
-function matchesBlobHash(file: string, hash: string | undefined): boolean {
-	if (hash === undefined) {
-		return false;
-	}
+/** The hashes that git may have given a content: with SHA-1 or SHA-256, and as it is or with LF endings. */
+function blobHashes(bytes: Buffer): string[] {
+	const contents = [bytes, Buffer.from(bytes.toString().replaceAll('\r\n', '\n'))];
+	return contents.flatMap(content => ['sha1', 'sha256'].map(algorithm => createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex')));
+}
 
+/** Whether a file's content is that of a blob whose hash passes the test. */
+export function isBlob(file: string, isWanted: (hash: string) => boolean): boolean {
 	try {
-		const bytes = withFile(file, (descriptor, size) => readBytes(descriptor, 0, size));
-		// Git may have stored it with LF endings.
-		return [bytes, Buffer.from(bytes.toString().replaceAll('\r\n', '\n'))]
-			.some(content => createHash(hash.length === 40 ? 'sha1' : 'sha256').update(`blob ${content.length}\0`).update(content).digest('hex') === hash);
+		return blobHashes(withFile(file, (descriptor, size) => readBytes(descriptor, 0, size))).some(hash => isWanted(hash));
 	} catch {
 		return false;
 	}

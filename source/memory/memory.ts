@@ -47,6 +47,8 @@ export type Memory = MemoryFolder & {
 	worktrees?: string[];
 	/** After `foldCopies`, on a worktree's copy that differs: the main checkout's memory. */
 	differsFrom?: Memory;
+	/** After `markOlderCopies`: the copy differs only because the main checkout has moved on. A merge or a rebase brings it up to date. */
+	isOlderCopy?: boolean;
 	/** After `markCopies`, on a worktree's copy that is the same: the folder of the main checkout's memory. */
 	copyOf?: string;
 };

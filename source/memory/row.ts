@@ -108,6 +108,10 @@ export function placeLabel({project, cwd, scope, source}: AgentIdentity): string
 function memoryStatus(memory: Memory): AgentStatus | undefined {
 	const {obstacle, problem, memoryIndex} = memory;
 	const unreadable = memoryFiles(memory).find(file => file.problem !== undefined);
+	if (memory.isOlderCopy) {
+		return {text: 'an older copy of the main checkout’s', isFault: false};
+	}
+
 	if (problem !== undefined) {
 		return fault(`cannot be read: ${problem}`);
 	}

@@ -71,6 +71,28 @@ test('a copy that differs follows the main checkout’s, shows the difference, a
 	await picker.waitFor(/Differs from the main checkout[^]*\+ - Herons stand still/);
 });
 
+test('fixing the main checkout ends a finding, and a worktree is blamed only for its own', async () => {
+	const {home, worktrees: [, busy]} = await homeWithWorktrees('idle', 'busy');
+	home.write(`${busy}/${memory}/MEMORY.md`, `${text}- [Mine](mine.md)\n`);
+	const own = [`warning dead-link ${busy}/${memory}/MEMORY.md`, `warning memory-split ${busy}/${memory}`];
+	const warnings = async () => {
+		const findings = await diagnose(home);
+		return findings.filter(finding => finding.startsWith('warning'));
+	};
+
+	expect(await warnings()).toEqual([`warning dead-link work/app/${memory}/MEMORY.md`, ...own]);
+
+	home.write(`work/app/${memory}/MEMORY.md`, '- Wombats sleep by day\n');
+	expect(await warnings()).toEqual(own);
+	await git(home, 'work/app', 'commit', '--all', '--message', 'Correct it');
+	await git(home, 'work/app', 'worktree', 'remove', '--force', home.at(busy));
+	expect(await warnings()).toEqual([]);
+	expect(await home.run(['agents'])).toMatchObject({stdout: expect.stringMatching(/worktree idle[^]*an older copy/)});
+	for (const command of ['who', 'search']) {
+		expect(await home.run([command, 'quokkas'])).toMatchObject({exitCode: 1});
+	}
+});
+
 test('a note that went with a worktree is pointed to, until it reaches the main checkout', async () => {
 	const {home, worktrees: [worktree]} = await homeWithWorktrees('one');
 	const session = new Transcript(home, {cwd: home.at(worktree)}).prompt('Remember it');

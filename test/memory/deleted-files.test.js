@@ -5,7 +5,7 @@ import {findStaleLines} from '../../source/memory/deleted-files.js';
 import {readMemory} from '../../source/memory/memory.js';
 import {connect} from '../mcp/client.js';
 import {
-	commitAll, definition, git, homeWith,
+	commitAll, definition, git, homeWith, numbered,
 } from './setting.js';
 
 const memory = 'work/app/.claude/agent-memory/keeper';
@@ -42,9 +42,9 @@ async function staleNames(home, lines) {
 
 test('a line is stale only if it names what git removed, and does not say so itself', async () => {
 	const home = await homeWithHistory(
-		['src/mail/digest.ts', 'src/mail/outbox.ts', 'src/a.ts', 'src/doomed.ts', 'src/old/index.ts', 'web/index.ts', 'app/[id]/page.tsx', 'src/日記.ts', 'notes.md', 'src/back.ts'],
+		['src/mail/digest.ts', 'src/mail/outbox.ts', 'src/a.ts', 'src/doomed.ts', 'src/old/index.ts', 'web/index.ts', 'app/[id]/page.tsx', 'src/日記.ts', 'notes.md', 'src/back.ts', 'src/d e.ts', 'src/mail.ts'],
 		{
-			'src/mail/digest.ts': undefined, 'src/a.ts': 'src/b.ts', 'src/doomed.ts': 'src/fated.ts', 'src/old/index.ts': undefined,
+			'src/mail/digest.ts': undefined, 'src/a.ts': 'src/b.ts', 'src/doomed.ts': 'src/fated.ts', 'src/old/index.ts': undefined, 'src/d e.ts': undefined, 'src/mail.ts': undefined,
 		},
 		{
 			'src/b.ts': 'lib/c.ts', 'src/fated.ts': undefined, 'app/[id]/page.tsx': undefined, 'src/日記.ts': undefined, 'notes.md': undefined, 'src/back.ts': undefined,
@@ -63,6 +63,9 @@ test('a line is stale only if it names what git removed, and does not say so its
 		['Everything in src/old/ is slow', 'src/old/'],
 		['The route is `app/[id]/page.tsx`', 'app/[id]/page.tsx'],
 		['Read src/日記.ts first', 'src/日記.ts'],
+		['Call `src/d e.ts` to purge old sessions', 'src/d e.ts'],
+		['[The digest](../../../src/mail/digest.ts)', '../../../src/mail/digest.ts'],
+		['Mail is in src/mail.ts', 'src/mail.ts > src/mail/'],
 		['src/mail/digest.ts was removed in March', undefined],
 		['src/a.ts → lib/c.ts', undefined],
 		['Each index.ts exports one thing', undefined],
@@ -118,4 +121,10 @@ test('stale lines are marked in doctor, on the agent’s page, in who and in who
 
 	const [{matches}] = await home.json(['who', 'herons']);
 	expect(matches.map(match => match.deletedFiles)).toMatchObject([[{name: 'src/a.ts', renamedTo: 'src/b.ts'}], [{name: 'src/digest.ts', renamedTo: null}]]);
+});
+
+test('a stale line past the cut-off is only a suggestion, since the agent is not given it', async () => {
+	const home = await homeWithHistory(['src/a.ts'], {'src/a.ts': undefined});
+	home.write(`${memory}/MEMORY.md`, `${numbered(199)}- See src/a.ts\n- And src/a.ts\n`);
+	expect(await home.json(['doctor', 'memory-names-deleted-file'])).toMatchObject([{severity: 'warning', line: 200}, {severity: 'note', line: 201}]);
 });

@@ -29,6 +29,8 @@ export type AgentDefinition = Pick<DefinitionFile, 'path' | 'source'> & {
 	isIsolated: boolean;
 	/** Whether the agent's instructions speak of memory, in any of several languages. */
 	mentionsMemory: boolean;
+	/** Whether they go so far as to tell the agent that it has one. */
+	expectsMemory: boolean;
 	/** Why Claude Code does not load this definition. */
 	skipped?: DefinitionFault;
 	/** Why the agent runs without the memory that it asks for. A value such as `memory: false` is deliberate. */
@@ -65,6 +67,7 @@ export async function parseDefinition(file: DefinitionFile): Promise<AgentDefini
 		omitsInstructions: fields.omitClaudeMd === true,
 		isIsolated: fields.isolation === 'worktree',
 		mentionsMemory: /memor[iy]|mémoire|gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/i.test(body),
+		expectsMemory: /\byour (?:\w+ ){0,2}memory\b/i.test(body),
 		skipped,
 		ignoredMemory: skipped ?? scope ? undefined : findIgnoredMemory(fields, body, error),
 	};

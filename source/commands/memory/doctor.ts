@@ -46,9 +46,9 @@ function validate(invocation: Invocation): void {
 		throw usageError(invocation, `The doctor has no check called “${unknown}”.${suggestion === undefined ? '' : ` Did you mean ${suggestion}?`}`);
 	}
 
-	const needsFix = passedOn.length > 0 ? '' : ['print', 'yes', 'project'].find(name => flags.has(name));
-	if (needsFix !== undefined && !flags.has('fix')) {
-		throw usageError({...invocation, words: []}, `--${needsFix} needs --fix.`);
+	const fixFlag = ['print', 'yes', 'project'].find(name => flags.has(name));
+	if (!flags.has('fix') && (fixFlag !== undefined || passedOn.length > 0)) {
+		throw usageError({...invocation, words: []}, fixFlag === undefined ? 'Flags for Claude Code need --fix.' : `--${fixFlag} needs --fix.`);
 	}
 
 	if (flags.has('fix') && flags.has('json')) {

@@ -4,7 +4,7 @@ import {expandHome} from '../../basics/paths.js';
 import {draftHandoff, writeHandoffPrompt} from '../../engine/brief.js';
 import {flagValue, type Invocation} from '../command.js';
 import {printText} from '../output.js';
-import {loadForBrief} from './brief.js';
+import {loadForBrief} from '../reading/brief.js';
 import {previewAndStart} from './start-session.js';
 
 export async function run(invocation: Invocation): Promise<number> {

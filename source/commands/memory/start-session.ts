@@ -6,7 +6,9 @@ import {planNewSession, withEditedPrompt, type Draft} from '../../fleet/launch/n
 import {runClaude} from '../../fleet/launch/run-claude.js';
 import {editText} from '../../platform/editor.js';
 import {widestPage} from '../../render/memory/page.js';
-import {draftHeading, promptLines} from '../../render/prompts/preview.js';
+import {
+	draftHeading, holdsSecret, promptLines, secretWarning,
+} from '../../render/prompts/preview.js';
 import {line} from '../../render/text/line.js';
 import type {Invocation} from '../command.js';
 import {warnBeforeCleanUp} from '../keeping/clean-up-warning.js';
@@ -16,6 +18,10 @@ import {
 
 export async function previewAndStart(invocation: Invocation, draft: Draft): Promise<number> {
 	if (invocation.flags.has('yes')) {
+		if (await holdsSecret(draft)) {
+			warn(secretWarning);
+		}
+
 		return startSession(invocation, draft);
 	}
 
@@ -48,7 +54,7 @@ export async function startSession(invocation: Invocation, draft: Draft): Promis
 /** Only a typed `y` sends, so that an Enter which was pressed while the prompt was being made cannot. */
 async function askToSend({profiles, passedOn}: Invocation, first: Draft): Promise<Draft> {
 	let draft = first;
-	showDraft(draft);
+	await showDraft(draft);
 	for (;;) {
 		const answer = await ask('Send it? [y]es, [e]dit it first, [n]o:');
 		if (/^(?:no?|q(?:uit)?)$/i.test(answer)) {
@@ -63,7 +69,7 @@ async function askToSend({profiles, passedOn}: Invocation, first: Draft): Promis
 
 			if (/^e(?:dit)?$/i.test(answer)) {
 				draft = withEditedPrompt(draft, await editText(draft.prompt));
-				showDraft(draft);
+				await showDraft(draft);
 			}
 		} catch (error) {
 			if (!(error instanceof UserError)) {
@@ -75,7 +81,7 @@ async function askToSend({profiles, passedOn}: Invocation, first: Draft): Promis
 	}
 }
 
-function showDraft(draft: Draft): void {
+async function showDraft(draft: Draft): Promise<void> {
 	const width = Math.min((process.stderr.columns || widestPage) - 1, widestPage);
-	note('', ...promptLines(draft, width), '', ...draftHeading(draft, width));
+	note('', ...promptLines(draft, width), '', ...draftHeading(draft, await holdsSecret(draft), width));
 }

@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	if (flags.has('brief')) {
-		const {printBrief} = await import('../memory/brief.js');
+		const {printBrief} = await import('./brief.js');
 		return printBrief(invocation, format);
 	}
 

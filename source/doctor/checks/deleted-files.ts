@@ -3,6 +3,7 @@ import path from 'node:path';
 import {plural} from '../../basics/wording.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
 import {findStaleLines} from '../../memory/deleted-files.js';
+import {isInjected} from '../../memory/memory.js';
 import {describeDeletion, type StaleLine} from '../../memory/stale-line.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
@@ -15,7 +16,7 @@ export async function checkDeletedFiles({agents}: CheckContext): Promise<Finding
 	// One at a time, so that a machine with many repositories does not start git in all of them at once.
 	for (const agent of agents) {
 		const staleLines = agent.memory ? await findStaleLines(agent.memory) : [];
-		const isLoaded = ({path}: StaleLine) => path === agent.memory?.memoryIndex?.path && !agent.obstacle && !isUndeclared(agent);
+		const isLoaded = ({path, line}: StaleLine) => isInjected(agent.memory!, path, line) && !isUndeclared(agent);
 		findings.push(
 			...staleLines.filter(stale => isLoaded(stale)).map(stale => loadedLineFinding(agent, stale)),
 			...otherLinesFinding(agent, staleLines.filter(stale => !isLoaded(stale))),
@@ -46,7 +47,7 @@ function otherLinesFinding(agent: Agent, staleLines: StaleLine[]): Finding[] {
 			severity: 'note',
 			path: first.path,
 			line: first.line,
-			message: `${agentLabel(agent)} has ${plural(staleLines.length, 'line')} about files that git has deleted or renamed, in ${listSome(notes)}.`,
+			message: `${agentLabel(agent)} has ${plural(staleLines.length, 'line about a file', 'lines about files')} that git has deleted or renamed, in ${listSome(notes)}.`,
 			fix: `${fix} A record of past work can stay as it is.`,
 			details: staleLines.map(stale => ({path: stale.path, line: stale.line, message: describeLine(stale)})),
 			cost: staleLines.length,

@@ -31,8 +31,8 @@ function symlinked({agent, obstacle, directory}: Memory): Finding[] {
 
 function undeclared(agent: Agent, memory: Memory): Finding[] {
 	const {name, definition} = agent;
-	// With no `memory:` and no word of memory in its instructions, the agent has most likely been made to do without.
-	const isLeftOver = definition && !definition.scope && !definition.ignoredMemory && !definition.mentionsMemory;
+	// With no `memory:` and no word of “your memory” in its instructions, the agent has most likely been made to do without.
+	const isLeftOver = definition && !definition.scope && !definition.ignoredMemory && !definition.expectsMemory;
 	return definition && isUndeclared(agent) && memoryFiles(memory).length > 0
 		? [{
 			check: 'memory-undeclared',
@@ -41,7 +41,9 @@ function undeclared(agent: Agent, memory: Memory): Finding[] {
 			path: memory.directory,
 			message: `${name} is not given these ${memory.scope} notes. Its definition, ${formatPath(definition.path)}, `
 				+ `${definition.scope ? `asks for ${definition.scope} memory` : 'gives it no memory'}.`,
-			fix: `Write \`memory: ${memory.scope}\` there, or ${definition.scope ? `move the notes to its ${definition.scope} memory` : 'delete the folder'}.`,
+			fix: definition.scope
+				? `Write \`memory: ${memory.scope}\` there, or move the notes to its ${definition.scope} memory.`
+				: `If it is meant to do without, delete the folder and what its instructions say of it. If not, write \`memory: ${memory.scope}\` there.`,
 		}]
 		: [];
 }

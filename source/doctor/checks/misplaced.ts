@@ -10,6 +10,7 @@ import {readMarkdown} from '../../claude/memory/markdown.js';
 import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import {baseName} from '../../claude/paths.js';
+import {pathInMainCheckout} from '../../memory/copies.js';
 import type {MemoryChange} from '../../memory/learned.js';
 import {findLostChanges, mainMemoryFolder} from '../../memory/lost-notes.js';
 import {memoryFiles} from '../../memory/memory.js';
@@ -30,7 +31,8 @@ export async function checkMisplaced(context: CheckContext): Promise<Finding[]> 
 		: []);
 	const known = memories.flatMap(({directory, aliases}) => [directory, ...aliases]);
 	for (const [file, place] of findCandidates(context)) {
-		const isStray = statIfExists(file)?.isFile() && !known.some(folder => isInside(realPath(file), folder));
+		const isKnown = (spelling: string) => known.some(folder => isInside(spelling, folder));
+		const isStray = statIfExists(file)?.isFile() && !isKnown(realPath(file)) && !isKnown(pathInMainCheckout(file));
 		if (isStray && !await isUsedOnPurpose(context, file, place)) {
 			const rightFolder = place.project && autoMemoryFolder(place.claudeDir, place.project, configReader.settingsAt(place));
 			findings.push(misplacedFinding(file, rightFolder, place));

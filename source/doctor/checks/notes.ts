@@ -101,7 +101,7 @@ function deadLinks(memory: Memory, label: string): Finding[] {
 				line: dead[0]!.line,
 				message: `${file === memory.memoryIndex ? 'The MEMORY.md' : 'A note'} of ${label} links to ${listSome(names, 10)}, `
 					+ `which ${names.length === 1 ? 'does' : 'do'} not exist, so the agent looks in vain.`,
-				fix: `Put the note back, or remove the link on line ${listSome([...new Set(dead.map(link => String(link.line)))], 10)}.`,
+				fix: `Put the note back, or remove the ${dead.length === 1 ? 'link on line' : 'links on lines'} ${listSome([...new Set(dead.map(link => String(link.line)))], 10)}.`,
 			}];
 	});
 }

@@ -19,14 +19,24 @@ export function checkSplits({agents}: CheckContext): Finding[] {
 
 	return [...groups.values()].flatMap(group => {
 		const [home, ...others] = group.sort((a, b) => Number(b.cwds[0] === b.project) - Number(a.cwds[0] === a.project) || a.directory.length - b.directory.length) as [Memory, ...Memory[]];
-		return others.filter(other => other.obstacle?.kind !== 'symlink' && !isCheckedOutCopy(other, home)).map((stray): Finding => ({
-			check: 'memory-split',
-			severity: 'warning',
-			path: stray.directory,
-			message: `The memory of ${stray.agent} is split. Started in ${formatPath(stray.cwds[0]!)}, it gets this folder and sees nothing of ${formatPath(home.directory)}, and the other way round.`,
-			fix: `Move any notes and their lines in MEMORY.md there and delete this folder. Then start Claude Code in ${formatPath(home.cwds[0]!)}, or use \`memory: user\`.`,
-		}));
+		return others.filter(other => other.obstacle?.kind !== 'symlink' && !isCheckedOutCopy(other, home)).map(stray => splitFinding(stray, home));
 	});
+}
+
+function splitFinding(stray: Memory, home: Memory): Finding {
+	const [strayPlace, homeFolder] = [formatPath(stray.cwds[0]!), formatPath(home.directory)];
+	const isTrackedCopy = stray.scope === 'project' && stray.differsFrom !== undefined;
+	return {
+		check: 'memory-split',
+		severity: 'warning',
+		path: stray.directory,
+		message: isTrackedCopy
+			? `${stray.agent} has learned things in the worktree ${strayPlace} that the main checkout lacks. They are lost if it is removed unmerged.`
+			: `The memory of ${stray.agent} is split. Started in ${strayPlace}, it gets this folder and sees nothing of ${homeFolder}, and the other way round.`,
+		fix: isTrackedCopy
+			? `Commit and merge them with the branch, or copy only what is new to ${homeFolder}. Leave this folder in place.`
+			: `Merge its notes and their lines in MEMORY.md into that folder, and delete this one. Then start Claude Code in ${formatPath(home.cwds[0]!)}, or use \`memory: user\`.`,
+	};
 }
 
 /** A worktree starts with whatever is committed, which is no split until it adds something. */

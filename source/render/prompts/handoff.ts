@@ -1,4 +1,5 @@
 // The first prompt of a session that takes over from another.
+import {isInside} from '../../basics/paths.js';
 import type {Session} from '../../catalog/session.js';
 import {shellWords} from '../../platform/shell.js';
 import type {Item} from '../../transcript/item.js';
@@ -21,7 +22,7 @@ export function briefPrompt(brief: Brief): string {
 	const command = (...words: string[]) => shellWords(['ccmuster', ...words]);
 	const readMore = session.path === undefined
 		? `\`${command('show', session.id)}\` prints all of its prompts.`
-		: `\`${command('show', session.id, '--tail', '3')}\` prints its last turns, and \`${command('changes', session.id)}\` its diffs. `
+		: `\`${command('show', reference(session), '--tail', '3')}\` prints its last turns, and \`${command('changes', reference(session))}\` its diffs. `
 			+ `The transcript is ${literal(session.path)}.`;
 	return joinPrompt([
 		`Take over the work on ${literal(session.title)} from an earlier session. Below is where it stood${describeWhen(session)}. ${quotingRule}`,
@@ -33,7 +34,7 @@ export function briefPrompt(brief: Brief): string {
 
 export function turnPrompt(session: Session, {prompt, items}: Turn, at: string): string {
 	const steps = items.flatMap(item => describeStep(item, session.cwd) ?? []);
-	const command = shellWords(['ccmuster', 'show', session.id, '--around', at, '--tools']);
+	const command = shellWords(['ccmuster', 'show', reference(session), '--around', at, '--tools']);
 	return joinPrompt([
 		`Pick up from one turn of an earlier session, ${literal(session.title)}. ${quotingRule}`,
 		quoteWithinLimit([
@@ -43,6 +44,11 @@ export function turnPrompt(session: Session, {prompt, items}: Turn, at: string):
 		`To read more of it: \`${command}\` prints that turn and those beside it, with the tools’ output.`,
 		firstStep,
 	]);
+}
+
+/** A transcript that was given by its path may lie outside the Claude directory, where its id finds nothing. */
+function reference({id, path, claudeDir, isKept}: Session): string {
+	return path === undefined || isKept || isInside(path, claudeDir) ? id : path;
 }
 
 function describeStep(item: Item, cwd: string | undefined): string | undefined {

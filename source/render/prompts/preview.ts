@@ -4,10 +4,18 @@ import {formatPath, plural} from '../text/format.js';
 import {indent, wrap, wrapText} from '../text/layout.js';
 import {line, span, styles, type Line} from '../text/line.js';
 
+export const secretWarning = 'The prompt holds what looks like a key, a token or a password.';
+
+export async function holdsSecret({prompt}: Draft): Promise<boolean> {
+	const {loadRedact} = await import('../../redaction/redact.js');
+	const redact = await loadRedact();
+	return redact(prompt) !== prompt;
+}
+
 /** What is about to happen, and where. */
-export function draftHeading({purpose, prompt, cwd}: Draft, width: number): Line[] {
+export function draftHeading({purpose, prompt, cwd}: Draft, hasSecret: boolean, width: number): Line[] {
 	const place = line('This starts a new session in ', span(formatPath(cwd), styles.place), `, with a prompt of ${plural(prompt.length, 'character')}.`);
-	return [...wrapText(purpose, width, styles.strong), ...wrap(place, width)];
+	return [...wrapText(purpose, width, styles.strong), ...wrap(place, width), ...hasSecret ? wrapText(secretWarning, width, styles.warning) : []];
 }
 
 /** All of the prompt, unabridged. A quoted line keeps its mark where it wraps, so that it cannot pass for our own words. */

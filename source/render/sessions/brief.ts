@@ -1,4 +1,5 @@
 // Where a session stands, in a page. The picker, `show --brief` and the prompt of a handoff all show the same sections.
+import {saysSomething} from '../../claude/records/user-text.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {KeyMessages, Message} from '../../transcript/key-messages.js';
 import {markdownLines} from '../conversation/markdown.js';
@@ -34,11 +35,13 @@ export function briefSections(brief: Brief): BriefSection[] {
 	// “Pushed.” says little of where the work stands, and the reply before it says more.
 	const needsEarlierReply = !isAnswered || lastReply.text.length < limits.shortReply;
 	const recapTitle = recap?.isCompaction ? 'Summary at its last compaction' : 'Recap';
-	const isRecapOlder = (recap?.start ?? 0) < (lastPrompt?.start ?? 0);
+	const isRecapOlder = (recap?.start ?? 0) < Math.max(lastPrompt?.start ?? 0, lastReply?.start ?? 0);
+	// When not all fit, answers such as “yes” go first.
+	const prompts = otherPrompts.length > limits.prompts ? otherPrompts.filter(({text}) => saysSomething(text, true)) : otherPrompts;
 	const sections: BriefSection[] = [
 		{title: 'What it was for', message: shorten(goal, limits.goal, 0)},
-		{title: 'Asked along the way', items: shortenList(otherPrompts, limits.prompts, 3)},
-		{title: isRecapOlder ? `${recapTitle}, from before the last prompt` : recapTitle, message: recap && shorten(withoutHistory(recap), limits.recap), isMarkdown: true},
+		{title: 'Asked along the way', items: shortenList(prompts, limits.prompts, 3)},
+		{title: isRecapOlder ? `${recapTitle}, older than what follows` : recapTitle, message: recap && shorten(withoutHistory(recap), limits.recap), isMarkdown: true},
 		{title: 'Reply before the last prompt', message: needsEarlierReply ? shorten(earlierReply, limits.earlierReply) : undefined, isMarkdown: true},
 		{title: 'Last prompt', message: lastPrompt?.start === goal?.start ? undefined : shorten(lastPrompt, limits.lastPrompt)},
 		{title: 'Last reply', message: isAnswered ? shorten(lastReply, limits.lastReply) : undefined, isMarkdown: true},

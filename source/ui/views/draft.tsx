@@ -3,7 +3,7 @@ import {findClaude} from '../../fleet/launch/launch.js';
 import {planNewSession, withEditedPrompt, type Draft} from '../../fleet/launch/new-session.js';
 import {editText} from '../../platform/editor.js';
 import type {PageRow} from '../../render/memory/page.js';
-import {draftHeading, promptLines} from '../../render/prompts/preview.js';
+import {draftHeading, holdsSecret, promptLines} from '../../render/prompts/preview.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
 import type {Binding, ScreenProps, View} from '../app.js';
 import {Scroller, ScrollStatus} from '../components/scroller.js';
@@ -13,7 +13,7 @@ import {Page} from '../reader/page.js';
 
 type Request = {draft: Draft};
 
-type State = Scrolling<Page<PageRow>> & Request;
+type State = Scrolling<Page<PageRow>> & Request & {hasSecret: boolean};
 
 declare module '../app.js' {
 	interface Requests {draft: Request}
@@ -44,7 +44,7 @@ const draftKeys: Array<Binding<State>> = [
 		async run(screen) {
 			const {app, state} = screen;
 			const draft = withEditedPrompt(state.draft, await app.host.terminal.lend(async () => editText(state.draft.prompt)));
-			screen.set({draft});
+			screen.set({draft, hasSecret: await holdsSecret(draft)});
 			move(screen, pane => pane.update(width => promptRows(draft, width)));
 		},
 	},
@@ -61,15 +61,18 @@ const draftKeys: Array<Binding<State>> = [
 export const draft: View<Request, State> = {
 	title: 'The prompt of a new session',
 	keys: {Sending: draftKeys, Moving: scrollingKeys},
-	open: ({draft}, {size}) => ({...scrolling(new Page(width => promptRows(draft, width), {hasCursor: false}), size), draft}),
+	async open({draft}, {size}) {
+		const pane = new Page(width => promptRows(draft, width), {hasCursor: false});
+		return {...scrolling(pane, size), draft, hasSecret: await holdsSecret(draft)};
+	},
 	Component: DraftPreview,
 };
 
 function DraftPreview({screen}: ScreenProps<State>) {
-	const {draft, size} = useStore(screen);
+	const {draft, hasSecret, size} = useStore(screen);
 	return (
 		<>
-			<Lines lines={draftHeading(draft, size.width)}/>
+			<Lines lines={draftHeading(draft, hasSecret, size.width)}/>
 			<Rule/>
 			<Scroller screen={screen}/>
 			<ScrollStatus screen={screen}/>

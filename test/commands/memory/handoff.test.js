@@ -59,7 +59,7 @@ test('of a compaction it keeps where the work stood, and a turn that was cut off
 		.reply({type: 'tool_use', id: 'toolu_1', name: 'Bash', input: {command: 'rotate --key a'}})
 		.save();
 	const {stdout} = await home.run(['show', id, '--brief']);
-	expect(headings(stdout)).toEqual(['What it was for', 'Summary at its last compaction, from before the last prompt', 'Reply before the last prompt', 'Last prompt', 'How it stopped']);
+	expect(headings(stdout)).toEqual(['What it was for', 'Summary at its last compaction, older than what follows', 'Reply before the last prompt', 'Last prompt', 'How it stopped']);
 	expect(stdout).toMatch(/Rotate the keys[^]*cut off in the middle of a turn\. The last prompt has no reply\.[^]*Bash rotate --key a/);
 	expect(stdout).not.toContain('A long story');
 });
@@ -86,9 +86,16 @@ test('a handoff is bounded, quotes the old session as data, and its commands wor
 	expect(stdout.split('\n').filter(row => row !== '' && !row.startsWith('>'))).toHaveLength(3);
 	expect(stdout).not.toMatch(/\s@|\u001B/); // eslint-disable-line no-control-regex
 	expect(stderr).toContain('--redact masks those');
+	fakeClaude(home);
+	expect(await home.run(['handoff', session.id, '--yes'])).toMatchObject({stderr: expect.stringContaining('looks like a key')});
 	for (const [, command] of stdout.matchAll(/`ccmuster ([^`]+)`/g)) {
 		expect(await home.run(command.split(' '))).toMatchObject({stderr: expect.not.stringContaining('No session')});
 	}
+
+	fs.copyFileSync(session.path, home.at('old @copy.jsonl'));
+	const byPath = await home.run(['handoff', home.at('old @copy.jsonl'), '--print']);
+	expect(JSON.parse(/The transcript is (.*)\./.exec(byPath.stdout)[1])).toBe(home.at('old @copy.jsonl'));
+	expect(byPath.stdout).toContain(`ccmuster show '${home.at('old')}`);
 
 	for (const args of [['handoff', session.id, '--print'], ['handoff', session.id, '--print', '--at', '0'], ['show', session.id, '--brief', '--json']]) {
 		expect(await home.run([...args, '--redact'])).toMatchObject({exitCode: 0, stdout: expect.not.stringContaining(token.slice(4, 20))});
