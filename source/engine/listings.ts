@@ -77,7 +77,7 @@ export async function findingListing(searcher: Searcher, findings: Finding[], re
 /** Only the sessions that can be among the first rows are loaded: the open, the interrupted, the newest, and their teams. */
 async function loadInitialListing(searcher: Searcher, request: ListRequest, limit: number): Promise<Listing> {
 	const hidden = await searcher.hidden();
-	const urgent = new Set([...searcher.fleet().idsThatAre('running'), ...searcher.fleet().idsThatAre('interrupted')]);
+	const urgent = new Set((['running', 'waiting', 'interrupted'] as const).flatMap(state => searcher.fleet().idsThatAre(state)));
 	const listed = searcher.cardsIn(request).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
 	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
 	// Some of the loaded sessions may be archived or fold under a team's lead, so more are loaded until the rows are filled.

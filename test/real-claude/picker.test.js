@@ -44,8 +44,6 @@ test('a session that is being driven can be watched live, and its pane is one ke
 	await terminal.waitFor(/Keep the old table for a week[^]*following/);
 
 	await terminal.press('Enter');
-	await terminal.waitFor('❯ Switch to its tmux pane');
-	await terminal.press('Enter');
 	await expect.poll(() => terminal.tmux('display', '-p', '#{pane_id}')).toBe(pane);
 });
 

@@ -62,6 +62,13 @@ describe('needs you', () => {
 	});
 });
 
+test('a session that was restored in mid-turn is idle, and not also working', async () => {
+	const home = createHome();
+	writePidFile(askingToMigrate(home), {kind: 'bg'});
+	const picker = await openPicker(home);
+	expect(await picker.waitFor('cut off')).not.toContain('working');
+});
+
 test('a closed session’s preview names a launch flag that a resume would lose, and is quiet about unknown ones', async () => {
 	const home = createHome();
 	const {dataDir} = await home.profile();
@@ -132,6 +139,12 @@ describe('tidying up', () => {
 		await picker.press('ctrl+q');
 		await picker.waitFor('❯ alpha');
 		expect([picker.outcome, fs.readFileSync(alpha.path, 'utf8')]).toEqual([undefined, before]);
+	});
+
+	test('a rename to a name in use says so', async () => {
+		const picker = await openPicker(three().home);
+		await picker.press('right', 'r', 'ctrl+u', ...'beta', 'enter');
+		await picker.waitFor('1 other session has the name “beta”');
 	});
 
 	test('the marked sessions are renamed in turn', async () => {

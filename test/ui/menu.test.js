@@ -1,8 +1,9 @@
 // The row's menu, the mouse, and the keys that a shell user presses without thinking.
 import fs from 'node:fs';
+import process from 'node:process';
 import {expect, test} from 'vitest';
 import {menuEntries} from '../../source/ui/menu.js';
-import {endSession} from '../helpers/fleet.js';
+import {endSession, fakeClaude} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 import {openPicker, selected} from '../helpers/picker.js';
 
@@ -77,7 +78,9 @@ test('the keys of a shell’s line editor change nothing, and ctrl+d quits only 
 });
 
 test('tabs, hints and rows take clicks', async () => {
-	const {picker, sessions} = await three();
+	const {home, picker, sessions} = await three();
+	fakeClaude(home);
+	process.env.CCMUSTER_CLAUDE = home.at('bin/claude');
 	await clickOn(picker, 'Doctor');
 	await picker.waitFor('Filter the problems');
 	await clickOn(picker, 'Sessions');

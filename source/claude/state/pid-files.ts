@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {listFolder, readObject} from '../../basics/files.js';
 import {asNumber, asText, asTime} from '../../basics/json.js';
+import {isInFuture} from '../../source/platform/boot.js';
 
 export type ProcessStatus = 'busy' | 'idle' | 'waiting';
 
@@ -29,7 +30,7 @@ export type PidFile = {
 
 // `shell` is a finished turn whose background shell still runs, which `claude agents` calls busy too.
 const statuses = new Map<unknown, ProcessStatus>([['busy', 'busy'], ['shell', 'busy'], ['waiting', 'waiting']]);
-const waitReasons = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['input needed', 'question']]);
+const waitReasons = new Map<unknown, WaitingFor>([['permission prompt', 'permission'], ['sandbox request', 'permission'], ['input needed', 'question']]);
 
 export function readPidFiles(claudeDir: string): PidFile[] {
 	const folder = path.join(claudeDir, 'sessions');
@@ -70,9 +71,15 @@ function readPidFile(file: string): PidFile | undefined {
 		updatedAt: Math.max(startedAt, asTime(record.updatedAt) ?? 0),
 		status: statuses.get(record.status) ?? 'idle',
 		waitingFor: record.status === 'waiting' ? waitReasons.get(record.waitingFor) ?? 'dialog' : undefined,
-		statusSince: asTime(record.statusUpdatedAt),
+		statusSince: asPastTime(record.statusUpdatedAt),
 		isBackground: record.kind === 'bg',
 		isHeadless: isHeadlessEntrypoint(asText(record.entrypoint)),
 		tmux: asText(record.tmux),
 	};
+}
+
+/** A time in the future was written by a wrong clock, and says nothing. */
+function asPastTime(value: unknown): number | undefined {
+	const time = asTime(value);
+	return time === undefined || isInFuture(time) ? undefined : time;
 }

@@ -1,13 +1,13 @@
 // `rename`, `hide` and `unhide`.
 import {exitCodes} from '../../basics/errors.js';
 import type {Session} from '../../catalog/session.js';
-import {rename, setHidden, normalizeName, withCurrentName} from '../../fleet/status/labels.js';
+import {describeNameClash, rename, setHidden, normalizeName, withCurrentName} from '../../fleet/status/labels.js';
 import {shellWord} from '../../platform/shell.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import {shortId} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
-import {note} from '../output.js';
+import {note, warn} from '../output.js';
 import {printOutcome} from './answer.js';
 
 export async function run(invocation: Invocation): Promise<number> {
@@ -28,6 +28,12 @@ async function renameSession(invocation: Invocation): Promise<number> {
 	if (name === '') {
 		const outcome = previous === undefined ? `“${session.title}” has no name from ccmuster.` : `Removed the name “${previous}”. ${undo}`;
 		return printOutcome(invocation, row, outcome);
+	}
+
+	const {withWorkspace} = await import('../with-workspace.js');
+	const clash = describeNameClash(name, await withWorkspace(invocation, ({searcher}) => searcher.findByReference(name).length));
+	if (clash !== undefined) {
+		warn(clash);
 	}
 
 	return printOutcome(invocation, row, `Renamed “${session.title}” to “${name}”. Claude Code gets the name at the next resume.`, undo);

@@ -2,7 +2,7 @@
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
-import type {ProcessStatus} from '../../claude/state/pid-files.js';
+import type {ProcessStatus, WaitingFor} from '../../claude/state/pid-files.js';
 import {listTaskLists, readTasks, type Task} from '../../claude/state/tasks.js';
 import {ownTeamName} from '../../claude/state/teams.js';
 import {bootTime} from '../../platform/boot.js';
@@ -15,6 +15,7 @@ import {recordLiveLaunches} from '../launch/launch-records.js';
 import {createPinProblemFinder, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
 import {ignoreErrors} from '../record-store.js';
+import {findWaits, readBlockedJobs} from './waits.js';
 import {Teams} from './teams.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
 import type {
@@ -79,6 +80,8 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const withPidFiles = liveProcesses(processes);
 	const teams = new Teams(claudeDir, recent, withPidFiles);
 	const live = new Map([...teams.running(), ...withPidFiles]);
+	const blockedJobs = readBlockedJobs(claudeDir, source, live);
+	const waits = findWaits(live, blockedJobs);
 	const pins = pinStore(profile);
 	const pinned = new Set(pins.keys());
 	const findPinProblem = createPinProblemFinder(profile);
@@ -90,9 +93,19 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const getExpiry = createExpiryReader(claudeDir);
 	const getInterruption = (id: string) => live.has(id) || supervised.has(id) ? undefined : interruptions.get(id);
 
+	function findPending(session: Session, waitingFor: WaitingFor | undefined): FleetSession['pending'] {
+		const question = blockedJobs.get(session.id)?.question;
+		if (question !== undefined) {
+			return {tool: 'AskUserQuestion', text: question};
+		}
+
+		return waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending;
+	}
+
 	function describe(session: Session): FleetSession {
 		const {id} = session;
 		const process = live.get(id);
+		const wait = waits.get(id);
 		const interruption = getInterruption(id);
 		const stateWithoutProcess: SessionState = session.path === undefined ? 'expired' : (interruption ? 'interrupted' : 'closed');
 		const team = teams.findTeam(session);
@@ -103,9 +116,10 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			name: names.get(id) ?? session.name,
 			title: names.get(id) ?? session.title,
 			state: process ? 'running' : stateWithoutProcess,
-			process,
+			process: process && wait ? {...process, status: 'waiting', waitingFor: wait.for} : process,
+			wait,
 			interruption,
-			pending: (process ?? interruption)?.waitingFor === 'permission' ? teams.callAwaitingPermission(session) : session.pending,
+			pending: findPending(session, (process ?? interruption)?.waitingFor),
 			schedules: session.schedules && firingSchedules(session, now),
 			inheritedCost: session.forkOf === undefined ? undefined : getInheritedCost(session, source.withIds([session.forkOf])[0]),
 			tasks: readSessionTasks(session, team, taskLists),
@@ -129,9 +143,13 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 				return [...state === 'pinned' ? pinned : hidden];
 			}
 
+			if (state === 'waiting') {
+				return [...waits.keys()];
+			}
+
 			return state === 'interrupted'
 				? [...interruptions.keys()].filter(id => getInterruption(id))
-				: [...live].filter(([, {status}]) => state === 'running' || status === state).map(([id]) => id);
+				: [...live].filter(([id, {status}]) => state === 'running' || (status === state && !waits.has(id))).map(([id]) => id);
 		},
 		record() {
 			record();

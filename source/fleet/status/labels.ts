@@ -5,6 +5,7 @@ import {readObject, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {sessionFolder} from '../../claude/layout.js';
+import {plural} from '../../source/basics/wording.js';
 import {RecordStore} from '../record-store.js';
 
 const maxNameLength = 200;
@@ -54,6 +55,12 @@ export function rename(profile: Profile, session: NamedSession, name = ''): stri
 	}
 
 	return getCurrentName(previous, session);
+}
+
+/** A warning for when several sessions answer to one name. */
+export function describeNameClash(name: string, sessionsWithName: number): string | undefined {
+	const others = plural(sessionsWithName - 1, 'other session has', 'other sessions have');
+	return sessionsWithName > 1 ? `${others} the name “${name}”, so commands will need an id to tell them apart.` : undefined;
 }
 
 /** Hides or unhides a session. Returns whether it was hidden before: pass that back to undo. */

@@ -25,10 +25,10 @@ export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
 		}
 	}
 
-	const waitingSince = ({section, session}: SessionGroup) => section === 'waiting' ? session.process?.statusSince ?? 0 : 0;
+	const waitingSince = ({section, session}: SessionGroup) => section === 'waiting' ? session.wait?.since ?? 0 : 0;
 	return [...groups.values()].sort((a, b) => sections.indexOf(a.section) - sections.indexOf(b.section) || waitingSince(a) - waitingSince(b));
 }
 
-function getSection({process, state}: FleetSession): Section {
-	return process?.status === 'waiting' ? 'waiting' : (state === 'interrupted' ? 'interrupted' : 'rest');
+function getSection({wait, state}: FleetSession): Section {
+	return wait ? 'waiting' : (state === 'interrupted' ? 'interrupted' : 'rest');
 }

@@ -44,7 +44,7 @@ export function sessionRowLines(row: SessionRowData, {width, now, highlighter, t
 	const lead = [missingWords(missing), ...badges.slice(shown.length), hasDuplicateTitle && span(distinction(session), styles.faint)];
 	return [
 		// The badge of a session that waits already says for how long.
-		spread(title, line(dotted(...shown), session.process?.status !== 'waiting' && ageColumn(session, now)), width),
+		spread(title, line(dotted(...shown), !session.wait && ageColumn(session, now)), width),
 		snippet
 			? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width)
 			: truncate(dotted(pendingRequest(session), ...lead, ...teamLabels(session), ...labels, firstPromptLabel(session)), width),
@@ -104,8 +104,8 @@ export function missingWords(missing: string[] = []): Span | undefined {
 
 /** The question or command that a waiting session needs an answer to. */
 function pendingRequest(session: FleetSession): Span | undefined {
-	const waitingFor = session.process?.waitingFor;
-	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`, styles.warning);
+	const waitingFor = session.wait?.for;
+	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`);
 }
 
 /** The size of a team, counting its lead and the members that have no session of their own. */

@@ -1,7 +1,7 @@
 // A session's state in words, the same in rows, briefings and JSON.
 import type {FailureKind} from '../../claude/records/entry.js';
 import {expiryWarning} from '../../fleet/pins/expiry.js';
-import type {FleetSession, LiveProcess} from '../../fleet/types.js';
+import type {FleetSession, LiveProcess, Wait} from '../../fleet/types.js';
 import {formatAge} from '../text/format.js';
 import {span, styles, type Span} from '../text/line.js';
 
@@ -24,7 +24,7 @@ export function sessionBadges(session: FleetSession, now: number): Span[] {
 	const {state, process, interruption, isPinned, pinTrouble, expiresAt, kind, tag, isHidden, isArchived} = session;
 	const isExpiring = expiresAt !== undefined && expiresAt - now < expiryWarning && state !== 'running';
 	return [
-		process && processBadge(process, now),
+		session.wait ? waitBadge(session.wait, now) : process && processBadge(process),
 		interruption && span(interruption.isCertain ? '◆ interrupted' : '◆ interrupted?', styles.warning),
 		pinTrouble && span(`pin is ${pinTrouble}`, styles.warning),
 		state === 'expired' && span('expired', styles.faint),
@@ -38,13 +38,13 @@ export function sessionBadges(session: FleetSession, now: number): Span[] {
 	].filter(badge => badge !== undefined && badge !== false);
 }
 
-function processBadge({status, statusSince}: LiveProcess, now: number): Span {
-	if (status !== 'waiting') {
-		return status === 'busy' ? span('● busy', styles.accent) : span('○ idle', styles.good);
-	}
+function processBadge({status}: LiveProcess): Span {
+	return status === 'busy' ? span('● busy', styles.good) : span('○ idle', styles.faint);
+}
 
-	const age = formatAge(now - (statusSince ?? now));
-	return span(age === 'now' ? '▲ waiting' : `▲ waiting ${age}`, {...styles.warning, bold: true});
+function waitBadge({since}: Wait, now: number): Span {
+	const age = formatAge(now - (since ?? now));
+	return span(age === 'now' ? '▲ waiting' : `▲ waiting ${age}`, styles.attention);
 }
 
 /** Marks a failure on any session. Denied calls and a cut-off turn are marked only on headless runs, since in a terminal the user saw them. */

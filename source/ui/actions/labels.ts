@@ -1,6 +1,6 @@
 // Renaming and hiding, which launch nothing and can be undone.
 import {UserError} from '../../basics/errors.js';
-import {normalizeName} from '../../fleet/status/labels.js';
+import {describeNameClash, normalizeName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
@@ -34,7 +34,10 @@ async function applyName(app: App, session: FleetSession, name: string): Promise
 	}
 
 	const previous = await app.host.ask('rename', session, name);
-	await reportUndoable(app, name === '' ? `Removed the name “${session.title}”.` : `Renamed it to “${name}”.`, async () => {
+	await app.invalidateEngine();
+	const clash = name === '' ? undefined : describeNameClash(name, await app.host.ask('countSessionsNamed', name));
+	const report = name === '' ? `Removed the name “${session.title}”.` : `Renamed it to “${name}”.`;
+	await reportUndoable(app, clash === undefined ? report : `${report} ${clash}`, async () => {
 		await app.host.ask('rename', await app.host.ask('session', session.id) ?? session, previous);
 		return `Renamed it back to “${session.title}”.`;
 	});

@@ -28,7 +28,8 @@ export function TranscriptHeading({session, run, width, only}: Props) {
 }
 
 function headingLines({session, run, width, only}: Props, now: number): Line[] {
-	const options = {isRunning: session.state === 'running'};
+	// A session that was restored in mid-turn is open, but does nothing until it is prompted.
+	const options = {isRunning: session.process !== undefined && session.process.status !== 'idle'};
 	const parent = truncate(line(span(session.title, styles.faint)), Math.floor(width / 2));
 	const title = run
 		? line(parent, span(' › ', styles.faint), dotted(span(run.agent, styles.strong), run.description))

@@ -25,7 +25,7 @@ export function rowDrawer(state: ListState, {width, now, isCompact}: RowDrawingO
 		const linesAt = (width: number) => rowLines(row, {width, now, highlighter, isSelected, isLabelled: state.tab === 'sessions'});
 		const heading = row.type === 'session' && row.heading ? headingLines(row.heading, isCompact) : [];
 		// The question of a session that waits is worth a line of its own.
-		if (!isCompact || (row.type === 'session' && row.session.process?.status === 'waiting')) {
+		if (!isCompact || (row.type === 'session' && row.session.wait)) {
 			const [title, details] = linesAt(width - lineWidth(gutter));
 			return [...heading, line(gutter, title), ...details ? [line('  ', nesting, details)] : []];
 		}
@@ -38,7 +38,7 @@ export function rowDrawer(state: ListState, {width, now, isCompact}: RowDrawingO
 }
 
 function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[] {
-	return section === 'waiting' ? [line(span('Needs you', {...styles.warning, bold: true}))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
+	return section === 'waiting' ? [line(span('Needs you', styles.attention))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
 }
 
 function rowLines(row: ListRow, options: AgentRowOptions): [Line, Line?] {

@@ -41,9 +41,22 @@ test('a rename says how to undo it', async () => {
 	expect(await names(home)).toEqual(['old']);
 });
 
-test.each([[[]], [[' \n']], [['new', '--clear']], [['x'.repeat(201)]]])('rename refuses %j', async words => {
+test.each([
+	[[], 'either its new name or --clear'],
+	[[' \n'], 'either its new name or --clear'],
+	[['new', '--clear'], 'either its new name or --clear'],
+	[['x'.repeat(201)], 'A name may have 200 characters'],
+])('rename refuses %j', async (words, message) => {
 	const home = createHome();
-	expect(await home.run(['rename', endSession(home, 'old').id, ...words])).toMatchObject({exitCode: 2});
+	expect(await home.run(['rename', endSession(home, 'old').id, ...words])).toMatchObject({exitCode: 2, stderr: expect.stringContaining(message)});
+});
+
+test('rename warns of a name that another session has, in any letter case', async () => {
+	const home = createHome();
+	endSession(home, 'billing');
+	const {id} = endSession(home, 'old');
+	expect(await home.run(['rename', id, 'Billing'])).toMatchObject({exitCode: 0, stderr: expect.stringContaining('1 other session has the name “Billing”')});
+	expect(await home.run(['rename', id, 'invoices'])).toMatchObject({exitCode: 0, stderr: ''});
 });
 
 test('a hidden session is out of lists and restore until it is unhidden', async () => {
