@@ -27,7 +27,7 @@ export function cellsOf(lines) {
 		let column = 0;
 		// eslint-disable-next-line no-control-regex
 		for (const [, codes, run] of line.matchAll(/\u001B\[([\d;]*)m|([^\u001B]+)/g)) {
-			for (const code of codes?.replace('38;5;136', '33').split(';') ?? []) {
+			for (const code of codes?.replace('38;5;136', '38').split(';') ?? []) {
 				style = restyled(style, Number(code));
 			}
 
@@ -42,7 +42,8 @@ export function cellsOf(lines) {
 }
 
 function restyled(style, code) {
-	if (code >= 30 && code <= 37) {
+	// 38 stands for colour number 136, the only one beyond the first eight.
+	if (code >= 30 && code <= 38) {
 		return {...style, colour: code - 30};
 	}
 

@@ -2,10 +2,20 @@
 const size = {columns: 112, rows: 28};
 
 async function opening(studio) {
-	await studio.see('ctrl+r', 'Needs you', 'I will publish the redirects');
+	await studio.see('ctrl+r', 'Needs you', 'conditional');
 }
 
 export const scenes = {
+	'needs-you': {
+		columns: 124,
+		rows: 32,
+		description: 'The sessions that need you, each with its command or question, and the diff of an edit that waits for permission',
+		async play(studio) {
+			await opening(studio);
+			await studio.see('db.stock.take');
+			await studio.shoot();
+		},
+	},
 	tour: {
 		...size,
 		description: 'Finding a session despite a typo, reading it, asking which agent knows about webhook retries, and seeing what it learned',

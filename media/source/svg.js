@@ -2,24 +2,34 @@
 import {cellsOf} from './cells.js';
 import {cell, escape, rowOf} from './row.js';
 
-const theme = {
-	text: '#d5dae3',
-	background: '#171b22',
-	frame: '#232933',
-	colours: ['#5c6573', '#f2777a', '#7fc98a', '#e6bd6b', '#78aef5', '#cba3f0', '#62cfd6', '#d5dae3'],
+// The colours are the terminal's eight, and then number 136, which ccmuster uses for yellow.
+const themes = {
+	dark: {
+		text: '#d5dae3',
+		background: '#171b22',
+		frame: '#232933',
+		colours: ['#5c6573', '#f2777a', '#7fc98a', '#e6bd6b', '#78aef5', '#cba3f0', '#62cfd6', '#d5dae3', '#af8700'],
+	},
+	light: {
+		text: '#24292f',
+		background: '#ffffff',
+		frame: '#e1e4e8',
+		colours: ['#24292f', '#cf222e', '#1a7f37', '#d4b106', '#0969da', '#a626a4', '#0184bc', '#d0d7de', '#af8700'],
+	},
 };
 const margin = 10;
 const barHeight = 34;
 
 // At this size, the usual monospaced fonts advance by one cell.
-const rules = [
+const rulesFor = theme => [
 	`svg{font-family:Menlo,"DejaVu Sans Mono","Liberation Mono",Consolas,"Noto Sans Mono CJK JP",monospace;font-size:14.95px;font-variant-ligatures:none;color:${theme.text}}`,
 	'text,rect{fill:currentColor}path{stroke:currentColor;fill:none}',
 	...theme.colours.map((colour, index) => `.c${index}{color:${colour}}`),
 	`.v{color:${theme.background}}.b{font-weight:700}.d{opacity:.6}.i{font-style:italic}.u{text-decoration:underline}.s{text-decoration:line-through}`,
 ];
 
-export function pictureOf(frames, {columns, rows, description}) {
+export function pictureOf(frames, {columns, rows, description, themeName = 'dark'}) {
+	const theme = themes[themeName];
 	const width = (columns * cell.width) + (2 * margin);
 	const height = (rows * cell.height) + barHeight + (2 * margin);
 	// Most rows outlast a frame, so each is defined once.
@@ -28,11 +38,11 @@ export function pictureOf(frames, {columns, rows, description}) {
 	return [
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" role="img">`,
 		`<title>${escape(description)}</title>`,
-		`<style>${[...rules, ...frames.length > 1 ? animationOf(frames) : []].join('')}</style>`,
+		`<style>${[...rulesFor(theme), ...frames.length > 1 ? animationOf(frames) : []].join('')}</style>`,
 		'<defs>',
 		...[...ids].map(([row, id]) => `<g id="${id}">${row}</g>`),
 		'</defs>',
-		windowOf(width, height),
+		windowOf(width, height, theme),
 		`<g transform="translate(${margin} ${barHeight + margin})">`,
 		...drawn,
 		'</g></svg>\n',
@@ -54,7 +64,7 @@ function frameOf({lines, cursor, caption}, ids, columns) {
 	].join('');
 }
 
-function windowOf(width, height) {
+function windowOf(width, height, theme) {
 	return [
 		`<rect width="${width}" height="${height}" rx="9" color="${theme.frame}"/>`,
 		`<rect x="1" y="${barHeight}" width="${width - 2}" height="${height - barHeight - 1}" rx="8" color="${theme.background}"/>`,

@@ -4,6 +4,7 @@ import process from 'node:process';
 import {resolveProfile, type Profile} from '../config/profile.js';
 import {agentFiles} from './content/agents.js';
 import {memoryFiles} from './content/memories.js';
+import {openSessions} from './content/open-sessions.js';
 import {otherSessions} from './content/other-projects.js';
 import {overnightRuns} from './content/overnight.js';
 import {shopSessions} from './content/shop-api.js';
@@ -28,7 +29,7 @@ export function enterDemo(): Profile[] {
 		writeFile(path.join(home, file), content, now - age);
 	}
 
-	writeSessions(profile, home, [showcase, ...shopSessions, ...otherSessions, ...overnightRuns, ...teamSessions], now);
+	writeSessions(profile, home, [showcase, ...shopSessions, ...otherSessions, ...openSessions, ...overnightRuns, ...teamSessions], now);
 	process.chdir(path.join(home, 'work', projects[0]!));
 	process.env.PWD = process.cwd();
 	return [profile];

@@ -68,6 +68,9 @@ export const subagent = (run: Omit<RunStep, 'type'>): Step => ({type: 'run', ...
 export const recap = (text: string): Step => ({type: 'recap', text});
 export const message = (from: string, text: string): Step => ({type: 'message', from, text});
 
+/** The same call, before it has been allowed. */
+export const unanswered = (call: ToolStep): Step => ({...call, output: undefined});
+
 export function denied(command: string): Step {
 	return {type: 'tool', name: 'Bash', input: {command}, output: 'This command requires approval', isError: true, isDenied: true};
 }
@@ -96,7 +99,7 @@ export function write(file: string, content: string): Step {
 }
 
 /** `lines` are one hunk of a unified diff, which begins at line `start`. */
-export function edit(file: string, start: number, lines: string[], original?: string): Step {
+export function edit(file: string, start: number, lines: string[], original?: string): ToolStep {
 	const without = (mark: string) => lines.filter(text => !text.startsWith(mark)).map(text => text.slice(1));
 	const [before, after] = [without('+'), without('-')];
 	return {

@@ -5,12 +5,13 @@ import process from 'node:process';
 import type {JsonObject} from '../basics/json.js';
 import {projectsFolder} from '../claude/layout.js';
 import type {Profile} from '../config/profile.js';
-import {minute, second} from '../basics/time.js';
+import {hour, minute, second} from '../basics/time.js';
 import {projectFolderName} from '../claude/paths.js';
 import {ownTeamName} from '../claude/state/teams.js';
 import {openJournal} from '../fleet/restore/journal.js';
 import {pinStore, syncPins} from '../fleet/pins/pins.js';
 import {identifyProcess} from '../platform/processes.js';
+import {readFirstRun} from '../source/fleet/status/seen.js';
 import {writeRecords} from './files.js';
 import {idFor} from './ids.js';
 import {Recorder, totalDuration} from './recorder.js';
@@ -34,6 +35,8 @@ export function writeSessions(profile: Profile, home: string, scripts: Script[],
 
 	writeRecords(path.join(profile.claudeDir, 'history.jsonl'), recordings.flatMap(recording => historyRows(recording)).sort((a, b) => a.timestamp - b.timestamp));
 	syncPins([profile]);
+	// As if ccmuster had been in use for an hour, so that the turns that finished since then have not been seen.
+	readFirstRun(profile, now - hour).record();
 }
 
 function record(script: Script, home: string, now: number, parent: Recording | undefined): Recording {
@@ -110,6 +113,8 @@ function writeState(profile: Profile, {script, id, cwd, endedAt}: Recording, tra
 			...identifyProcess(process.pid),
 			sessionId: id,
 			cwd,
+			startedAt: endedAt - totalDuration(script.steps),
+			tmux: kind === 'background' ? undefined : `demo:@${index}.%${index}`,
 			status: state,
 			statusUpdatedAt: endedAt,
 			waitingFor: state === 'waiting' ? 'permission prompt' : undefined,

@@ -10,6 +10,7 @@ import type {Progress} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
+import {jobId, jobsFolder, readJob} from '../source/claude/state/jobs.js';
 import {serializeError} from './failure.js';
 import type {WorkerEvent, EngineOptions} from './protocol.js';
 import {FolderWatch} from './watch.js';
@@ -37,7 +38,8 @@ export async function run(): Promise<void> {
 		}
 
 		// A session that needs the user is shown at once, and the refresh that reads its question does not wait for the pause to end.
-		const waitingNow = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions')) ? serializeWaitingSessions(profiles) : waiting;
+		const isStatusFile = profiles.some(({claudeDir}) => folder === path.join(claudeDir, 'sessions') || path.dirname(folder) === jobsFolder(claudeDir));
+		const waitingNow = isStatusFile ? serializeWaitingSessions(profiles) : waiting;
 		if (waitingNow !== waiting) {
 			waiting = waitingNow;
 			send({kind: 'status'});
@@ -70,8 +72,9 @@ function send(event: WorkerEvent): void {
 
 /** Who waits and since when, as text that can be compared. */
 function serializeWaitingSessions(profiles: Profile[]): string {
-	const files = profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir)).filter(({status}) => status === 'waiting');
-	return JSON.stringify(files.map(({pid, statusSince}) => [pid, statusSince]));
+	const waiting = profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir).filter(({status, isBackground, sessionId}) =>
+		status === 'waiting' || (isBackground && status === 'idle' && readJob(claudeDir, sessionId)?.isBlocked)));
+	return JSON.stringify(waiting.map(({pid, statusSince}) => [pid, statusSince]));
 }
 
 async function refresh(workspace: Workspace, isThorough: boolean): Promise<void> {
@@ -98,8 +101,9 @@ function foldersToWatch(profiles: Profile[]): string[] {
 	return [
 		...profiles.flatMap(({claudeDir, cacheDir, dataDir}) => [
 			claudeDir,
-			...['projects', 'sessions', 'tasks', 'teams'].map(name => path.join(claudeDir, name)),
-			...['names', 'hidden'].map(name => path.join(dataDir, name)),
+			...['projects', 'sessions', 'tasks', 'teams', 'jobs'].map(name => path.join(claudeDir, name)),
+			...['names', 'hidden', 'seen'].map(name => path.join(dataDir, name)),
+			...readPidFiles(claudeDir).filter(({isBackground}) => isBackground).map(({sessionId}) => path.join(jobsFolder(claudeDir), jobId(sessionId))),
 			cacheDir,
 		]),
 		...transcripts.slice(0, watchLimits.newestSessions).flatMap(file => [path.dirname(file), path.join(sessionFolder(file), 'subagents')]),

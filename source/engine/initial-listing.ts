@@ -6,10 +6,11 @@ import {isHousekeeping} from '../claude/records/user-text.js';
 import {initialOrder, type SessionGroup} from '../fleet/status/order.js';
 import type {FleetSession} from '../fleet/types.js';
 import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
+import {countFleet} from '../source/fleet/status/counts.js';
 import type {Listing, ListRequest, ListRow} from './protocol.js';
 
 /**
-Waiting sessions come first, under a heading, and then the interrupted.
+The sessions that need the user come first, then the running, then the earlier. With only earlier ones there are no headings.
 Teams and repeated runs fold into one row. Expired sessions and Claude Code's own housekeeping sessions show only in a search.
 */
 export function initialListing(fleet: FleetSession[], request: ListRequest, limit: number): Listing {
@@ -20,11 +21,11 @@ export function initialListing(fleet: FleetSession[], request: ListRequest, limi
 		getOrAdd(groups, getFoldKey(group) ?? group.session.id, () => []).push(group);
 	}
 
-	const waiting = ordered.filter(({section}) => section === 'waiting').length;
+	const sections = [...groups.values()].map(([group]) => group!.section);
 	const hasDuplicateTitle = createDuplicateTitleTest([...groups.values()].map(([group]) => group!.session));
 	const rows = [...groups].slice(0, limit + 1).flatMap(([key, runs], index): ListRow[] => {
 		const {session, teammates} = runs[0]!;
-		const heading = waiting > 0 ? ({0: 'waiting', [waiting]: 'others'} as const)[index] : undefined;
+		const heading = sections[0] === 'earlier' || sections[index] === sections[index - 1] ? undefined : sections[index];
 		if (runs.length > 1) {
 			const isOpen = request.openFolds.includes(key);
 			const members = (isOpen ? runs : []).map(run => memberRow(run.session, true));
@@ -53,7 +54,7 @@ function memberRow(session: FleetSession, hasDuplicateTitle: boolean): ListRow {
 
 /** The runs of one job fold into one row, but for any that is open or pinned, or leads a team. */
 function getFoldKey({session, teammates}: SessionGroup): string | undefined {
-	return session.state === 'closed' && !session.isPinned && teammates.length === 0 ? seriesKey(getSeriesId(session)) : undefined;
+	return session.state === 'closed' && !session.need && !session.isPinned && teammates.length === 0 ? seriesKey(getSeriesId(session)) : undefined;
 }
 
 export function seriesKey(series: number): string | undefined {
@@ -69,5 +70,5 @@ export function fleetCounts(fleet: FleetSession[]): Listing['fleet'] {
 	const interrupted = fleet.filter(({state, isHidden}) => state === 'interrupted' && !isHidden);
 	const expired = fleet.filter(({state}) => state === 'expired').length;
 	const areAllShutDown = interrupted.every(({interruption}) => interruption?.reason === 'shutdown');
-	return {sessions: fleet.length - expired, expired, interrupted: interrupted.length, areAllShutDown};
+	return {sessions: fleet.length - expired, expired, ...countFleet(fleet), areAllShutDown};
 }

@@ -14,6 +14,8 @@ import type {SessionResult} from '../search/find.js';
 import {hasTerm} from '../search/matcher.js';
 import {searchAgents, type MemoryResult} from '../search/memory.js';
 import {parseQuery, type Query} from '../search/query.js';
+import {countedStates} from '../source/fleet/status/counts.js';
+import type {FleetState} from '../source/fleet/status/fleet.js';
 import {fleetCounts, inProject, initialListing, seriesKey} from './initial-listing.js';
 import type {Listing, ListRequest, ListRow} from './protocol.js';
 import type {Searcher} from './searcher.js';
@@ -77,7 +79,7 @@ export async function findingListing(searcher: Searcher, findings: Finding[], re
 /** Only the sessions that can be among the first rows are loaded: the open, the interrupted, the newest, and their teams. */
 async function loadInitialListing(searcher: Searcher, request: ListRequest, limit: number): Promise<Listing> {
 	const hidden = await searcher.hidden();
-	const urgent = new Set((['running', 'waiting', 'interrupted'] as const).flatMap(state => searcher.fleet().idsThatAre(state)));
+	const urgent = new Set(countedStates.flatMap(state => searcher.fleet().idsThatAre(state)));
 	const listed = searcher.cardsIn(request).filter(({id, file, isHousekeeping}) => file !== 0 && !isHousekeeping && !hidden.has(id));
 	const groups = [...new Set(listed.map(({id, series}) => series === 0 ? id : series))];
 	// Some of the loaded sessions may be archived or fold under a team's lead, so more are loaded until the rows are filled.
@@ -117,6 +119,8 @@ function withEmptyFolded(results: MemoryResult[], {openFolds}: ListRequest): Lis
 /** The runs of a job are one row, and follow it while it is open. */
 function foldedRows(results: Array<SessionResult | MemoryResult>, getFold: (result: SessionResult) => {key?: string; isOpen: boolean}): ListRow[] {
 	const hasDuplicateTitle = createDuplicateTitleTest(results.flatMap(result => result.type === 'session' ? result.session : []));
+	const sessionRow = (result: SessionResult, isInFold: boolean): ListRow =>
+		({...result, key: result.session.id, hasDuplicateTitle: hasDuplicateTitle(result.session), isInFold});
 	const groups = new Map<unknown, Array<SessionResult | MemoryResult>>();
 	for (const result of results) {
 		getOrAdd(groups, (result.type === 'session' ? getFold(result).key : undefined) ?? result, () => []).push(result);
@@ -130,18 +134,29 @@ function foldedRows(results: Array<SessionResult | MemoryResult>, getFold: (resu
 
 		const {key, isOpen} = getFold(first);
 		const count = first.runCount ?? group.length;
-		const members = (group as SessionResult[]).map((result): ListRow => ({
-			...result, key: result.session.id, hasDuplicateTitle: hasDuplicateTitle(result.session), isInFold: count > 1,
-		}));
-		return count === 1 ? members : [{...first, key: key!, fold: {count, isOpen}}, ...isOpen ? members : []];
+		const members = (group as SessionResult[]).map(result => sessionRow(result, count > 1));
+		if (count === 1) {
+			return members;
+		}
+
+		const summaryRow: ListRow = {...first, key: key!, fold: {count, isOpen}};
+		return isOpen ? [summaryRow, ...members] : [summaryRow];
 	});
 }
 
-async function commonFields(searcher: Searcher, request: ListRequest, {terms, hints}: Query): Promise<Pick<Listing, 'request' | 'terms' | 'hints' | 'fleet'>> {
+/** The sessions that are in any of these states. */
+export async function describeByState(searcher: Searcher, states: readonly FleetState[]): Promise<FleetSession[]> {
+	const ids = new Set(states.flatMap(state => searcher.fleet().idsThatAre(state)));
+	return searcher.describe([...ids].flatMap(id => searcher.catalog.findCard(id) ?? []), await searcher.hidden());
+}
+
+type CommonFields = Pick<Listing, 'request' | 'terms' | 'hints' | 'fleet'>;
+
+async function commonFields(searcher: Searcher, request: ListRequest, {terms, hints}: Query): Promise<CommonFields> {
 	const {catalog} = searcher;
-	const interrupted = searcher.describe(searcher.fleet().idsThatAre('interrupted').flatMap(id => catalog.findCard(id) ?? []), await searcher.hidden());
+	const counted = await describeByState(searcher, countedStates);
 	const expired = catalog.cards().filter(({file}) => file === 0).length;
-	return {request, terms, hints, fleet: {...fleetCounts(interrupted), sessions: catalog.cards().length - expired, expired}};
+	return {request, terms, hints, fleet: {...fleetCounts(counted), sessions: catalog.cards().length - expired, expired}};
 }
 
 function countNearMatches(results: Array<{isNear: boolean}>): Listing['near'] {

@@ -68,13 +68,14 @@ export type Host = {
 	views: Record<keyof Requests, View<any, any>>;
 	profiles: Profile[];
 	ask: Ask;
-	terminal: Pick<Terminal, 'copy' | 'lend' | 'suspend' | 'repaint' | 'placeCursor'>;
+	terminal: Pick<Terminal, 'copy' | 'lend' | 'suspend' | 'repaint' | 'placeCursor' | 'setTitle' | 'notify'>;
 	palette: Palette;
 	/** The keys of the actions that the user has rebound. */
 	keys: Map<string, string[]>;
 	/** Extra arguments for Claude Code. */
 	passedOn: string[];
 	isDemo: boolean;
+	/** Ends the picker. With --stay, what is to be opened is opened at once, and the picker goes on. */
 	finish: (outcome: PickerOutcome) => void;
 };
 
@@ -100,6 +101,8 @@ export class App extends Store<AppState> {
 	readonly stacks = new Set<string>();
 	/** The action that the last key ran. Typing clears it. */
 	lastAction: string | undefined;
+	/** With --stay, a session that is being opened. No key is read until it is, so that a second Enter cannot open it twice. */
+	launching: Promise<void> | undefined;
 
 	constructor(readonly host: Host, size: Size) {
 		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});

@@ -77,7 +77,7 @@ export function press(app: App, key: Key): Promise<void> | undefined {
 	app.lastAction = binding?.action ?? (key.name === 'right' ? app.lastAction : undefined);
 	try {
 		const done = binding ? binding.run(screen, clicked ? {name: ''} : key) : typeText(screen, key);
-		return done?.catch(app.report);
+		return done ? done.then(async () => app.launching, app.report) : app.launching;
 	} catch (error) {
 		app.report(error);
 		return undefined;

@@ -3,17 +3,28 @@ import process from 'node:process';
 import {readConfig} from '../config/config.js';
 import type {WorkerEvent} from '../engine/protocol.js';
 import {paletteFor} from '../render/text/line.js';
+import {ignoreErrors} from '../source/fleet/record-store.js';
+import {tmux} from '../source/fleet/tmux.js';
 import type {App, PickerOutcome} from './app.js';
 import {initialState, type PickerOptions} from './list/initial-state.js';
+import {NeedsWatcher} from './needs-watcher.js';
 import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
 
 // With --no-refresh there is no indexer to report changes, so a timer keeps the statuses and ages current.
 const pollMilliseconds = 30_000;
 
-export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefresh: boolean; passedOn: string[]}): Promise<PickerOutcome> {
-	const {profiles, isDemo, shouldRefresh, passedOn} = options;
-	const {keys} = readConfig();
+export type PickerSettings = PickerOptions & {
+	isDemo: boolean;
+	shouldRefresh: boolean;
+	passedOn: string[];
+	/** With this, the picker stays open, and ends only when the user quits. */
+	actWhileOpen?: (outcome: PickerOutcome, app: App) => Promise<void>;
+};
+
+export async function pick(options: PickerSettings): Promise<PickerOutcome> {
+	const {profiles, isDemo, shouldRefresh, passedOn, actWhileOpen} = options;
+	const {keys, notify} = readConfig();
 	const palette = paletteFor(process.stdout);
 	return withTerminal(async terminal => {
 		const state = initialState(options, terminalSize());
@@ -25,8 +36,13 @@ export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefr
 		const started = new Promise<App>(resolve => {
 			start = resolve;
 		});
+		let needs: NeedsWatcher | undefined;
 		const notifyApp = (event: WorkerEvent) => {
-			void started.then(async app => app.refresh(event));
+			void started.then(async app => {
+				needs ??= new NeedsWatcher(app, notify && actWhileOpen !== undefined);
+				await app.refresh(event);
+				await (event.kind === 'refreshed' && needs.check());
+			});
 		};
 
 		const {Workers} = await import('../engine/client.js');
@@ -42,12 +58,26 @@ export async function pick(options: PickerOptions & {isDemo: boolean; shouldRefr
 			}
 
 			void workers.ask('warmUp').catch(() => undefined);
+			if (actWhileOpen && process.env.TMUX_PANE) {
+				announcePane(process.env.TMUX_PANE);
+			}
+
 			const {mount} = await import('./ink/mount.js');
-			return await mount({view: 'list', state}, {terminal, profiles, palette, keys, passedOn, isDemo, ask: workers.ask, onStart: start!});
+			return await mount({view: 'list', state}, {terminal, profiles, palette, keys, passedOn, isDemo, actWhileOpen, ask: workers.ask, onStart: start!});
 		} finally {
 			clearInterval(poll);
+			needs?.stop();
 			terminal.release();
 			await workers.stop();
 		}
+	});
+}
+
+/** Keeps our pane's id in the tmux option `@ccmuster` while we run, so that a key in tmux.conf can come back to it. */
+function announcePane(pane: string): void {
+	ignoreErrors(() => tmux('set-option', '-g', '@ccmuster', pane));
+	process.once('exit', () => {
+		// A picker that was started later may have taken the option over.
+		ignoreErrors(() => tmux('if-shell', '-F', `#{==:#{@ccmuster},${pane}}`, 'set-option -gu @ccmuster'));
 	});
 }

@@ -22,6 +22,10 @@ export type PidFile = {
 	waitingFor?: WaitingFor;
 	/** When `status` last changed. */
 	statusSince?: number;
+	/** True while it is idle, and also while it is busy only with a background shell. */
+	isTurnOver: boolean;
+	/** When it was last given a prompt. */
+	promptedAt?: number;
 	isBackground: boolean;
 	isHeadless: boolean;
 	/** The tmux pane that it runs in, as `session:@window.%pane`. */
@@ -72,6 +76,8 @@ function readPidFile(file: string): PidFile | undefined {
 		status: statuses.get(record.status) ?? 'idle',
 		waitingFor: record.status === 'waiting' ? waitReasons.get(record.waitingFor) ?? 'dialog' : undefined,
 		statusSince: asPastTime(record.statusUpdatedAt),
+		isTurnOver: record.status === 'shell' || !statuses.has(record.status),
+		promptedAt: asPastTime(record.promptedAt),
 		isBackground: record.kind === 'bg',
 		isHeadless: isHeadlessEntrypoint(asText(record.entrypoint)),
 		tmux: asText(record.tmux),

@@ -16,6 +16,8 @@ export const picker: Command = {
 	details: ['With no command it opens the picker, or prints the list when stdout is not a terminal.', queryHelp],
 	flags: {
 		query: {value: 'TEXT', description: 'Search for TEXT, even if it starts with the name of a command'},
+		stay: {description: 'Keep the picker open when it opens a session, and ring when one needs you'},
+		'no-stay': {description: 'End the picker when it opens a session, whatever the stay setting says'},
 		...exactFlag,
 		limit: {value: 'N', description: 'Print at most N rows when there is no terminal'},
 		...jsonFlag,
@@ -24,6 +26,7 @@ export const picker: Command = {
 	passesOn: true,
 	examples: [
 		['ccmuster webhook retry', 'Open the picker on a search'],
+		['ccmuster --stay', 'Leave it open, and go from session to session'],
 		['ccmuster --demo', 'Try it with sample sessions'],
 	],
 	load: async () => import('../sessions/pick.js'),
@@ -47,6 +50,16 @@ export const search: Command = {
 	flags: {limit: {value: 'N', description: 'Print at most N rows (default: 50)'}, ...exactFlag, ...jsonFlag},
 	examples: [['ccmuster search \'"idempotency ledger"\' project:shop-api', 'A phrase, in one project']],
 	load: async () => import('../sessions/search.js'),
+};
+
+export const status: Command = {
+	name: 'status',
+	operands: '',
+	summary: 'Print how many sessions need you and are running, for a status bar',
+	details: ['It prints one line, such as “2 need you · 5 running”, or nothing if there is nothing to say. It does not wait for the index.'],
+	flags: jsonFlag,
+	examples: [['ccmuster status --json', 'The counts needsYou, running and interrupted']],
+	load: async () => import('../sessions/status.js'),
 };
 
 export const index: Command = {

@@ -15,6 +15,7 @@ import {recordLiveLaunches} from '../launch/launch-records.js';
 import {createPinProblemFinder, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
 import {ignoreErrors} from '../record-store.js';
+import {Needs} from './needs.js';
 import {findWaits, readBlockedJobs} from './waits.js';
 import {Teams} from './teams.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
@@ -22,7 +23,7 @@ import type {
 	FleetSession, SessionSource, SessionState, Team,
 } from '../types.js';
 
-export type FleetState = ProcessStatus | 'running' | 'interrupted' | 'pinned' | 'hidden';
+export type FleetState = ProcessStatus | 'needs-you' | 'running' | 'interrupted' | 'pinned' | 'hidden';
 
 export type Fleet = {
 	/** The names that the user gave here, by session id. */
@@ -32,6 +33,8 @@ export type Fleet = {
 	idsThatAre(state: FleetState): string[];
 	/** Saves interruptions and launch flags in the journal. Call it only when the source is up to date, or stale facts are saved. */
 	record(): void;
+	/** The part of `record` that saves which finished turns the user has in view. */
+	recordSeen(): void;
 };
 
 export function readFleet(profiles: Profile[], source: SessionSource, now = Date.now()): Fleet {
@@ -44,6 +47,11 @@ export function readFleet(profiles: Profile[], source: SessionSource, now = Date
 		record() {
 			for (const fleet of fleets) {
 				fleet.record();
+			}
+		},
+		recordSeen() {
+			for (const fleet of fleets) {
+				fleet.recordSeen();
 			}
 		},
 	};
@@ -82,6 +90,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 	const live = new Map([...teams.running(), ...withPidFiles]);
 	const blockedJobs = readBlockedJobs(claudeDir, source, live);
 	const waits = findWaits(live, blockedJobs);
+	const needs = new Needs(profile, {source, pidFiles: processes, live, waits, now});
 	const pins = pinStore(profile);
 	const pinned = new Set(pins.keys());
 	const findPinProblem = createPinProblemFinder(profile);
@@ -118,6 +127,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			state: process ? 'running' : stateWithoutProcess,
 			process: process && wait ? {...process, status: 'waiting', waitingFor: wait.for} : process,
 			wait,
+			need: needs.find(session),
 			interruption,
 			pending: findPending(session, (process ?? interruption)?.waitingFor),
 			schedules: session.schedules && firingSchedules(session, now),
@@ -143,16 +153,18 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 				return [...state === 'pinned' ? pinned : hidden];
 			}
 
-			if (state === 'waiting') {
-				return [...waits.keys()];
+			if (state === 'waiting' || state === 'needs-you') {
+				return state === 'waiting' ? [...waits.keys()] : needs.ids();
 			}
 
 			return state === 'interrupted'
 				? [...interruptions.keys()].filter(id => getInterruption(id))
 				: [...live].filter(([id, {status}]) => state === 'running' || (status === state && !waits.has(id))).map(([id]) => id);
 		},
+		recordSeen: () => needs.record(),
 		record() {
 			record();
+			needs.record();
 			recordLiveLaunches(profile.dataDir, processes);
 			for (const id of outdated) {
 				ignoreErrors(() => {

@@ -1,15 +1,17 @@
 // The order of the picker's opening list.
-import type {FleetSession} from '../types.js';
+import type {FleetSession, Need} from '../types.js';
 
-export type Section = 'waiting' | 'interrupted' | 'rest';
+export type Section = 'needs-you' | 'running' | 'earlier';
 
 /** A session and, if it leads a team, the teammates that go under it. */
 export type SessionGroup = {section: Section; session: FleetSession; teammates: FleetSession[]};
 
-const sections: Section[] = ['waiting', 'interrupted', 'rest'];
+const sections: Section[] = ['needs-you', 'running', 'earlier'];
+const mostPressingFirst: Array<Need['kind']> = ['permission', 'answer', 'failed', 'unfinished', 'unseen'];
 
 /**
-Those that have waited longest come first, then the interrupted, then the rest. Otherwise the given order is kept.
+Sorts sessions into their sections. Those that need the user go by kind and then by the longest wait. Running ones go by when they began,
+so that they keep their places from turn to turn. The rest keep the given order, after the interrupted.
 Hidden and archived sessions are left out. A teammate whose lead is not shown stands by itself.
 */
 export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
@@ -25,10 +27,17 @@ export function initialOrder(sessions: FleetSession[]): SessionGroup[] {
 		}
 	}
 
-	const waitingSince = ({section, session}: SessionGroup) => section === 'waiting' ? session.wait?.since ?? 0 : 0;
-	return [...groups.values()].sort((a, b) => sections.indexOf(a.section) - sections.indexOf(b.section) || waitingSince(a) - waitingSince(b));
+	return [...groups.values()].sort((a, b) => sections.indexOf(a.section) - sections.indexOf(b.section) || compareInSection(a.session, b.session));
 }
 
-function getSection({wait, state}: FleetSession): Section {
-	return wait ? 'waiting' : (state === 'interrupted' ? 'interrupted' : 'rest');
+function getSection({need, process}: FleetSession): Section {
+	return need ? 'needs-you' : (process ? 'running' : 'earlier');
+}
+
+function compareInSection(a: FleetSession, b: FleetSession): number {
+	if (a.need && b.need) {
+		return mostPressingFirst.indexOf(a.need.kind) - mostPressingFirst.indexOf(b.need.kind) || (a.need.since ?? 0) - (b.need.since ?? 0);
+	}
+
+	return a.process ? (b.startedAt ?? 0) - (a.startedAt ?? 0) : Number(b.state === 'interrupted') - Number(a.state === 'interrupted');
 }

@@ -16,6 +16,8 @@ export function sessionJson({session, snippet, isNear, at, missing}: SessionResu
 		status: session.wait ? 'waiting' : session.process?.status,
 		waitingFor: session.wait?.for,
 		waitingSince: isoTime(session.wait?.since),
+		needs: session.need?.kind,
+		lastReply: session.lastReply,
 		ending: session.ending,
 		failure: session.failure,
 		denied: session.denied ?? 0,

@@ -9,8 +9,8 @@ import {formatAge, formatCount, plural, shortId} from '../text/format.js';
 import {blank, fit, lineWidth, spread, truncate} from '../text/layout.js';
 import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
-import {sessionBadges, pendingText} from './status-words.js';
-import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span, type Style} from '../text/line.js';
+import {lastSentence, needText, sessionBadges, shortPendingText} from './status-words.js';
+import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span} from '../text/line.js';
 
 export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'> & {
 	/** The words of the query that it lacks. */
@@ -23,68 +23,96 @@ export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'
 	team?: {teammates: FleetSession[]; isOpen: boolean};
 };
 
-type SessionRowOptions = {width: number; now: number; highlighter?: Highlighter; titleStyle?: Style; hasCost?: boolean};
+type SessionRowOptions = {width: number; now: number; highlighter?: Highlighter; hasCost?: boolean};
 
 type Label = Span | Line | false | undefined;
 
 const ageWidth = 5;
 const costWidth = 8;
+const projectColumn = {minRowWidth: 50, minWidth: 10, maxWidth: 18, share: 1 / 6};
+// The shares of a line that the badges, and the labels before a snippet, may take.
+const shares = {badges: 0.3, labels: 0.4, tableBadges: 0.6};
 
-/** The title has the first line, with as many badges as leave it room. The rest go below. */
-export function sessionRowLines(row: SessionRowData, {width, now, highlighter, titleStyle}: SessionRowOptions): [Line, Line] {
-	const {session, snippet, place, missing, hasDuplicateTitle, fold, team} = row;
+/** The first line has the title, as many badges as leave it room, the project and the age. The second has the other badges, and the details. */
+export function sessionRowLines(row: SessionRowData, options: SessionRowOptions): [Line, Line] {
+	const {session, snippet, place, missing, hasDuplicateTitle} = row;
+	const {width, highlighter} = options;
+	const {first, otherBadges} = titleLine(row, options);
+	const [project, branch] = placeLabels(session, highlighter);
+	const labels = [missingWords(missing), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
+	const places = [getProjectWidth(width) === 0 && project, branch];
+	if (snippet) {
+		return [first, withSnippet([...labels, ...places, place?.isRun && span('in a subagent', styles.faint)], snippet, width)];
+	}
+
+	const reason = needText(session);
+	const details = reason === undefined ? [...labels, ...teamLabels(session), ...places, workLabel(session)] : [reason, ...labels, places[0]];
+	return [first, truncate(dotted(...details), width)];
+}
+
+/** A session in one line. What tells it from another of the same title follows the title. */
+export function compactSessionLine(row: SessionRowData, options: SessionRowOptions): Line {
+	return titleLine(row, options, row.hasDuplicateTitle ? distinction(row.session) : undefined).first;
+}
+
+function titleLine({session, fold, team}: SessionRowData, {width, now, highlighter}: SessionRowOptions, remark?: string) {
 	const badges = fold ? [span('headless', styles.faint)] : sessionBadges(team ? {...session, team: undefined} : session, now);
-	const shown = badges.filter((_, index) => index === 0 || lineWidth(dotted(...badges.slice(0, index + 1))) <= width * 0.3);
+	const shown = leadingParts(badges, width * shares.badges);
 	const title = line(
 		fold && span(`${fold.isOpen ? '▾' : '▸'} ${formatCount(fold.count)} runs  `, styles.accent),
 		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
-		highlight([span(session.title, titleStyle ?? (session.name === undefined ? undefined : styles.strong))], highlighter),
+		highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter),
+		remark !== undefined && span(`  ${remark}`, styles.faint),
 	);
-	const labels = placeLabels(session, highlighter);
-	const lead = [missingWords(missing), ...badges.slice(shown.length), hasDuplicateTitle && span(distinction(session), styles.faint)];
-	return [
-		// The badge of a session that waits already says for how long.
-		spread(title, line(dotted(...shown), !session.wait && ageColumn(session, now)), width),
-		snippet
-			? withSnippet([...lead, ...labels, place?.isRun && span('in a subagent', styles.faint)], snippet, width)
-			: truncate(dotted(pendingRequest(session), ...lead, ...teamLabels(session), ...labels, firstPromptLabel(session)), width),
-	];
+	const projectWidth = getProjectWidth(width);
+	const project = projectWidth > 0 && line('  ', fit(placeLabels(session, highlighter)[0]!, projectWidth));
+	return {first: spread(title, line(dotted(...shown), project, ageColumn(session, now)), width), otherBadges: badges.slice(shown.length)};
 }
 
-/** What fits beside the title when a session has only one line. A label that would be cut short is left out. */
-export function briefDetails({session, snippet, missing, hasDuplicateTitle}: SessionRowData, {width, highlighter}: SessionRowOptions): Line {
+/** It depends only on the room, so that the column stays where it is while rows come and go. A narrow row has none. */
+function getProjectWidth(width: number): number {
+	const {minRowWidth, minWidth, maxWidth, share} = projectColumn;
+	return width < minRowWidth ? 0 : Math.min(maxWidth, Math.max(minWidth, Math.floor(width * share)));
+}
+
+/** What fits beside the title when a match has only one line. `titleWidth` is the room that the title's part has. */
+export function briefDetails({session, snippet, missing}: SessionRowData, {width, highlighter}: SessionRowOptions, titleWidth: number): Line {
 	const [project, branch] = placeLabels(session, highlighter);
-	return snippet
-		? withSnippet([missingWords(missing) ?? (!snippet.lost && project)], snippet, width)
-		: leadingLabels([missingWords(missing), hasDuplicateTitle && span(distinction(session), styles.faint), project, branch], width);
+	const labels = [missingWords(missing), getProjectWidth(titleWidth) === 0 && project];
+	return snippet ? withSnippet(labels, snippet, width) : leadingLabels([...labels, branch], width);
 }
 
 /** Columns for `list`: id, age, cost if wanted, project, title and badges. */
 export function sessionTableLine({session, missing, hasDuplicateTitle}: SessionRowData, {width, now, highlighter, hasCost}: SessionRowOptions): Line {
-	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.accent)], Math.min(20, Math.floor(width / 6)));
+	const project = fit([span(session.project === undefined ? '' : baseName(session.project), styles.place)], Math.min(20, Math.floor(width / 6)));
 	const id = span(shortId(session.id).padEnd(8), styles.faint);
 	const start = line(id, ageColumn(session, now), hasCost && costText(session).padStart(costWidth), '  ', project, '  ');
 	const origin = hasDuplicateTitle && (session.forkOf ?? session.isAfterClear) && span(distinction(session), styles.faint);
-	const badges = dotted(...sessionBadges(session, now), missingWords(missing), pendingRequest(session), origin);
+	const badges = dotted(...sessionBadges(session, now), missingWords(missing), needText(session), origin);
 	const title = highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter);
 	const room = width - lineWidth(start);
-	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * 0.6)) : [], room));
+	return line(start, spread(title, badges.length > 0 ? truncate(line(' ', badges), Math.floor(room * shares.tableBadges)) : [], room));
 }
 
 /** The snippet is why the row is there, so the labels give way to it. */
 function withSnippet(labels: Label[], snippet: Snippet, width: number): Line {
-	const lead = leadingLabels(labels, Math.floor(width * 0.4));
+	const lead = leadingLabels(labels, Math.floor(width * shares.labels));
 	return dotted(lead, snippetLine(snippet, width - lineWidth(lead) - 3));
 }
 
-/** The first label, and as many of the next as fit whole. */
 function leadingLabels(labels: Label[], width: number): Line {
 	const present = labels.filter(label => lineWidth(line(label)) > 0);
-	return truncate(dotted(...present.filter((_, index) => index === 0 || lineWidth(dotted(...present.slice(0, index + 1))) <= width)), width);
+	return truncate(dotted(...leadingParts(present, width)), width);
+}
+
+/** The first part, and as many of the next as fit whole. */
+function leadingParts<Part extends Label>(parts: Part[], width: number): Part[] {
+	return parts.filter((_, index) => index === 0 || lineWidth(dotted(...parts.slice(0, index + 1))) <= width);
 }
 
 function placeLabels({project, branch}: FleetSession, highlighter: Highlighter | undefined): Line[] {
-	return [project && baseName(project), branch].map(label => highlight([span(label ?? '', styles.faint)], highlighter));
+	const labels = [span(project === undefined ? '' : baseName(project), styles.place), span(branch ?? '', styles.faint)];
+	return labels.map(label => highlight([label], highlighter));
 }
 
 /** Returns a test of whether a session shares its title with another of these. */
@@ -99,13 +127,7 @@ export function createDuplicateTitleTest(sessions: FleetSession[]): (session: Fl
 
 export function missingWords(missing: string[] = []): Span | undefined {
 	const words = missing.filter(word => !isFiller(fold(word)));
-	return words.length > 0 ? span(`without ${words.join(', ')}`, styles.warning) : undefined;
-}
-
-/** The question or command that a waiting session needs an answer to. */
-function pendingRequest(session: FleetSession): Span | undefined {
-	const waitingFor = session.wait?.for;
-	return waitingFor && span(waitingFor === 'dialog' ? 'a dialog is open' : pendingText(session) ?? `${waitingFor} prompt`);
+	return words.length > 0 ? span(`(no “${words.join('”, “')}”)`, {...styles.faint, italic: true}) : undefined;
 }
 
 /** The size of a team, counting its lead and the members that have no session of their own. */
@@ -126,14 +148,23 @@ function teamLabels({team, tasks}: FleetSession): Span[] {
 	];
 }
 
-function ageColumn({lastActiveAt}: FleetSession, now: number): Line {
-	const age = lastActiveAt === undefined ? '' : formatAge(now - lastActiveAt);
+/** How long it has waited or needed the user, or else how long ago it was active. */
+function ageColumn({wait, need, lastActiveAt}: FleetSession, now: number): Line {
+	const since = wait?.since ?? need?.since ?? lastActiveAt;
+	const age = since === undefined ? '' : formatAge(now - since);
 	return [blank(ageWidth - age.length), span(age, styles.faint)];
 }
 
 /** What tells a session from another with the same title. */
 function distinction({id, forkOf, isAfterClear}: FleetSession): string {
 	return forkOf === undefined ? (isAfterClear ? `after /clear, ${shortId(id)}` : shortId(id)) : `fork of ${shortId(forkOf)}`;
+}
+
+/** What an open session is doing or last said. A closed one is easier to recognise by how it began. */
+function workLabel(session: FleetSession): Span | undefined {
+	const {process} = session;
+	const latest = process && ((process.status === 'busy' ? shortPendingText(session) : undefined) ?? lastSentence(session));
+	return latest === undefined ? firstPromptLabel(session) : span(latest, styles.faint);
 }
 
 /** The first prompt, unless that is already the title. */

@@ -1,13 +1,24 @@
 // A session's state in words, the same in rows, briefings and JSON.
 import type {FailureKind} from '../../claude/records/entry.js';
 import {expiryWarning} from '../../fleet/pins/expiry.js';
-import type {FleetSession, LiveProcess, Wait} from '../../fleet/types.js';
+import type {FleetSession, Need} from '../../fleet/types.js';
+import {pathInside} from '../../source/claude/paths.js';
+import type {WaitingFor} from '../../source/claude/state/pid-files.js';
+import type {FleetCounts} from '../../source/fleet/status/counts.js';
+import type {Failure} from '../../transcript/summary.js';
 import {formatAge} from '../text/format.js';
-import {span, styles, type Span} from '../text/line.js';
+import {dotted, span, styles, type Line, type Span} from '../text/line.js';
 
 export const failureWords: Record<FailureKind, string> = {
 	'api-error': 'API error', 'rate-limit': 'rate limit', 'max-turns': 'max turns', budget: 'over budget',
 };
+
+const waitWords: Record<WaitingFor, string> = {permission: 'A permission prompt is open', question: 'A question is open', dialog: 'A dialog is open'};
+
+// A failure has its own mark, which closed sessions get too.
+const needBadges: Partial<Record<Need['kind'], string>> = {answer: '▲ asks you', unfinished: '▲ unfinished', unseen: '▲ finished'};
+
+const minSentenceLength = 20;
 
 /** The unanswered call or question, in one line. */
 export function pendingText({pending}: FleetSession): string | undefined {
@@ -19,18 +30,69 @@ export function pendingText({pending}: FleetSession): string | undefined {
 	return pending.teammate === undefined ? call : `${call} (${pending.teammate})`;
 }
 
+/** The same for a row, where a file inside the session's directory goes by its relative path. */
+export function shortPendingText(session: FleetSession): string | undefined {
+	const {pending, cwd} = session;
+	return pendingText({...session, pending: pending && {...pending, text: pathInside(pending.text, cwd) ?? pending.text}});
+}
+
+/** Why a session waits or needs the user, in Claude's own words where there are any. */
+export function needText(session: FleetSession): string | undefined {
+	const {wait, need, failure, lastQuestion} = session;
+	if (wait) {
+		return (wait.for === 'dialog' ? undefined : shortPendingText(session)) ?? waitWords[wait.for];
+	}
+
+	switch (need?.kind) {
+		case 'answer': {
+			return lastQuestion;
+		}
+
+		case 'failed': {
+			return `Its last turn failed${failure === undefined ? '' : `: ${failureWords[failure]}`}`;
+		}
+
+		case 'unfinished': {
+			return 'Restored in mid-turn. Tell it to go on';
+		}
+
+		default: {
+			return need && (lastSentence(session) ?? 'It has finished its turn');
+		}
+	}
+}
+
+/** The end of Claude's last reply. A very short sentence, such as “All green.”, keeps the one before it. */
+export function lastSentence({lastReply}: FleetSession): string | undefined {
+	const sentences = lastReply?.trim().split(/(?<=[.!?])\s+|(?<=[。！？])(?=\S)|\n+/);
+	return sentences?.slice(sentences.at(-1)!.length < minSentenceLength ? -2 : -1).join(' ');
+}
+
+export function needsYouText(count: number): string {
+	return `${count} ${count === 1 ? 'needs' : 'need'} you`;
+}
+
+/** `2 need you · 5 running`, leaving out what is zero. */
+export function fleetSummary({needsYou, running, interrupted}: FleetCounts): Line {
+	return dotted(
+		needsYou > 0 && span(needsYouText(needsYou), styles.attention),
+		running > 0 && span(`${running} running`, styles.good),
+		interrupted > 0 && span(`${interrupted} interrupted`, styles.warning),
+	);
+}
+
 /** The marks on a row, the most pressing first. */
 export function sessionBadges(session: FleetSession, now: number): Span[] {
-	const {state, process, interruption, isPinned, pinTrouble, expiresAt, kind, tag, isHidden, isArchived} = session;
+	const {state, interruption, isPinned, pinTrouble, expiresAt, kind, tag, isHidden, isArchived} = session;
 	const isExpiring = expiresAt !== undefined && expiresAt - now < expiryWarning && state !== 'running';
 	return [
-		session.wait ? waitBadge(session.wait, now) : process && processBadge(process),
+		activityBadge(session),
 		interruption && span(interruption.isCertain ? '◆ interrupted' : '◆ interrupted?', styles.warning),
 		pinTrouble && span(`pin is ${pinTrouble}`, styles.warning),
 		state === 'expired' && span('expired', styles.faint),
 		...outcomeBadges(session),
 		isExpiring && span(formatAge(expiresAt - now) === 'now' ? 'expires now' : `expires in ${formatAge(expiresAt - now)}`, styles.warning),
-		isPinned && !pinTrouble && span('pinned', {colour: 'blue'}),
+		isPinned && !pinTrouble && span('pinned', styles.faint),
 		tag ? span(`#${tag}`, styles.accent) : undefined,
 		teamBadge(session),
 		(isHidden || isArchived) && span(isHidden ? 'hidden' : 'archived', styles.faint),
@@ -38,13 +100,13 @@ export function sessionBadges(session: FleetSession, now: number): Span[] {
 	].filter(badge => badge !== undefined && badge !== false);
 }
 
-function processBadge({status}: LiveProcess): Span {
-	return status === 'busy' ? span('● busy', styles.good) : span('○ idle', styles.faint);
-}
+function activityBadge({wait, need, process}: FleetSession): Span | undefined {
+	if (wait ?? need) {
+		const text = wait ? '▲ waiting' : needBadges[need!.kind];
+		return text === undefined ? undefined : span(text, styles.attention);
+	}
 
-function waitBadge({since}: Wait, now: number): Span {
-	const age = formatAge(now - (since ?? now));
-	return span(age === 'now' ? '▲ waiting' : `▲ waiting ${age}`, styles.attention);
+	return process && (process.status === 'busy' ? span('● busy', styles.good) : span('○ idle', styles.faint));
 }
 
 /** Marks a failure on any session. Denied calls and a cut-off turn are marked only on headless runs, since in a terminal the user saw them. */

@@ -76,10 +76,22 @@ export function resumeHint({process}: FleetSession): string {
 	return process.tmux === undefined ? 'fork or resume…' : 'go to its pane';
 }
 
+/** Takes a finished turn out of Needs you, because the user is about to see it. */
+export async function markSeen(app: App, session: FleetSession): Promise<void> {
+	if (session.need?.kind === 'unseen') {
+		await app.host.ask('markSeen', session);
+		await app.refresh();
+	}
+}
+
 export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	const request = {...options, passedOn: app.host.passedOn};
 	const obstacle = findResumeObstacle(request);
-	if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined) {
+	if (obstacle?.kind === 'already-open' && app.host.isDemo) {
+		await markSeen(app, options.session);
+		app.say('In the demo nothing is running. This would go to the session’s tmux pane.');
+	} else if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined) {
+		await markSeen(app, options.session);
 		app.host.finish({kind: 'jump', pane: obstacle.pane});
 	} else if (obstacle?.kind === 'already-open') {
 		await askAboutOpen(app, options, obstacle);
@@ -91,6 +103,7 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 			findClaude();
 		}
 
+		await markSeen(app, options.session);
 		app.host.finish({kind: 'resume', request});
 	}
 }

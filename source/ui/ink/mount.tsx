@@ -15,23 +15,31 @@ import {prepareYoga} from './yoga.js';
 type Options = Pick<Host, 'profiles' | 'ask' | 'palette' | 'passedOn' | 'isDemo'> & {
 	terminal: Terminal;
 	keys: Config['keys'];
+	actWhileOpen?: (outcome: PickerOutcome, app: App) => Promise<void>;
 	/** Called just before the first frame. */
 	onStart?: (app: App) => void;
 };
 
 /** Shows a screen, and answers keys until there is an outcome. */
-export async function mount(first: ViewRequest, {terminal, keys, onStart, ...host}: Options): Promise<PickerOutcome> {
+export async function mount(first: ViewRequest, {terminal, keys, actWhileOpen, onStart, ...host}: Options): Promise<PickerOutcome> {
 	let resolveOutcome: (outcome: PickerOutcome) => void;
 	const outcome = new Promise<PickerOutcome>(resolve => {
 		resolveOutcome = resolve;
 	});
 	const finish = (result: PickerOutcome) => {
+		if (actWhileOpen && result.kind !== 'quit' && result.kind !== 'demo') {
+			app.launching = actWhileOpen(result, app).catch(app.report).finally(() => {
+				app.launching = undefined;
+			});
+			return;
+		}
+
 		// Stop reading at once, so that keys typed ahead reach the program that runs next.
 		terminal.release();
 		resolveOutcome(result);
 	};
 
-	const app = new App({...host, views, terminal, finish, keys: reboundKeys(keys, views)}, terminalSize());
+	const app: App = new App({...host, views, terminal, finish, keys: reboundKeys(keys, views)}, terminalSize());
 	await Promise.all([prepareYoga(), app.open(first)]);
 	onStart?.(app);
 

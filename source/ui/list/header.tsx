@@ -3,6 +3,7 @@ import {baseName} from '../../claude/paths.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {progressLine} from '../../render/sessions/progress.js';
 import {dotted, line, span, styles} from '../../render/text/line.js';
+import {fleetSummary} from '../../source/render/sessions/status-words.js';
 import type {ScreenProps} from '../app.js';
 import {TextField} from '../components/text-field.js';
 import {Styled} from '../components/text.js';
@@ -18,9 +19,9 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
 	const {progress, size} = useStore(screen.app);
 	const status = dotted(
-		state.marked.length > 0 && span(`${state.marked.length} marked`, styles.good),
-		state.isProjectOnly && span(`${baseName(state.project)} only`, styles.accent),
-		progress && progressLine(progress),
+		state.marked.length > 0 && span(`${state.marked.length} marked`, styles.accent),
+		state.isProjectOnly && span(`${baseName(state.project)} only`, styles.place),
+		progress ? progressLine(progress) : state.fleet && fleetSummary({...state.fleet, interrupted: 0}),
 		screen.app.host.isDemo && span('demo', styles.faint),
 	);
 	return (

@@ -6,16 +6,16 @@ import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
 import {openTurn} from '../actions/memory.js';
 import {scrollBy} from '../actions/scrolling.js';
-import {resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
+import {markSeen, resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
 import {createField} from '../field.js';
 import type {Key} from '../terminal/decoder.js';
 import {afterResults} from './wait-for-results.js';
 import {complete, isFilterUnfinished, shownCompletions} from './completion.js';
-import {dismissKey} from './dismiss-key.js';
 import {isCollapsed, setFold} from './folds.js';
 import {computeLayout} from './layout.js';
 import {featureKeys, menuKey, openMenu} from './menu-keys.js';
+import {dismissKey, nextNeedKey} from './needs-keys.js';
 import {viewRequestFor} from './rows.js';
 import {
 	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
@@ -95,6 +95,7 @@ export const searchKeys: Array<Binding<ListState>> = [
 		description: 'Go to the previous tab',
 		run: list => list.set(withTab(list.state, adjacentTab(list.state.tab, -1))),
 	},
+	nextNeedKey,
 	{action: 'restore', keys: ['ctrl+r'], description: 'Restore the interrupted sessions', run: restore},
 	{
 		action: 'toggleProject',
@@ -170,7 +171,12 @@ function getEnterAction(list: List): {hint: string; run: () => void | Promise<vo
 	const {app, state} = list;
 	const row = selectedRow(state);
 	if (state.marked.length > 0) {
-		return {hint: `open ${state.marked.length} marked`, run: () => app.host.finish({kind: 'open', sessions: state.marked})};
+		const run = () => {
+			list.set({marked: []});
+			app.host.finish({kind: 'open', sessions: state.marked});
+		};
+
+		return {hint: `open ${state.marked.length} marked`, run};
 	}
 
 	if (!row) {
@@ -196,6 +202,7 @@ function getEnterAction(list: List): {hint: string; run: () => void | Promise<vo
 async function read({app, state}: List): Promise<void> {
 	const row = selectedRow(state);
 	await (row && app.open(viewRequestFor(row, state)));
+	await (row?.type === 'session' && markSeen(app, row.session));
 }
 
 async function findFileToEdit(app: List['app'], row: ListRow | undefined): Promise<{path: string} | undefined> {

@@ -3,47 +3,61 @@ import {fold} from '../../catalog/words/words.js';
 import type {ListRow} from '../../engine/protocol.js';
 import {findingRowLines} from '../../render/memory/findings.js';
 import {plural} from '../../render/text/format.js';
-import {lineWidth} from '../../render/text/layout.js';
+import {fit, lineWidth} from '../../render/text/layout.js';
 import {agentRowLines, foldedLine, type AgentRowOptions} from '../../render/memory/agent-row.js';
 import {changeRowLines} from '../../render/memory/change.js';
-import {briefDetails, sessionRowLines} from '../../render/sessions/session-row.js';
-import {line, span, styles, type Line} from '../../render/text/line.js';
+import {briefDetails, compactSessionLine, sessionRowLines} from '../../render/sessions/session-row.js';
+import {line, selectionBar, span, styles, type Line} from '../../render/text/line.js';
 import {highlighterFor} from '../../search/matcher.js';
+import type {Section} from '../../source/fleet/status/order.js';
+import {needText} from '../../source/render/sessions/status-words.js';
 import type {ViewRequest} from '../app.js';
 import type {FindQuery} from '../reader/pane.js';
 import {currentListing, type ListState} from './state.js';
 
 type RowDrawingOptions = {width: number; now: number; isCompact: boolean};
 
+// When a row has one line, this share of it goes to its match or its details, if the list is wide enough.
+const besideTitle = {minListWidth: 70, share: 0.4};
+
+const headings: Record<Section, Line> = {
+	'needs-you': line(span('Needs you', styles.attention)),
+	running: line(span('Running', styles.strong)),
+	earlier: line(span('Earlier', styles.strong)),
+};
+
 export function rowDrawer(state: ListState, {width, now, isCompact}: RowDrawingOptions): (row: ListRow, isSelected: boolean) => Line[] {
-	const terms = currentListing(state)?.terms ?? [];
+	const {terms = [], rows = []} = currentListing(state) ?? {};
 	const highlighter = terms.length > 0 ? highlighterFor(terms) : undefined;
 	return (row, isSelected) => {
 		const isMarked = row.type === 'session' && !row.fold && state.marked.some(({id}) => id === row.key);
 		const nesting = line(row.isInFold && span('│ ', styles.faint));
-		const gutter = line(span(isSelected ? '❯' : ' ', styles.selected), span(isMarked ? '✓' : ' ', styles.good), nesting);
-		const linesAt = (width: number) => rowLines(row, {width, now, highlighter, isSelected, isLabelled: state.tab === 'sessions'});
-		const heading = row.type === 'session' && row.heading ? headingLines(row.heading, isCompact) : [];
-		// The question of a session that waits is worth a line of its own.
-		if (!isCompact || (row.type === 'session' && row.session.wait)) {
-			const [title, details] = linesAt(width - lineWidth(gutter));
-			return [...heading, line(gutter, title), ...details ? [line('  ', nesting, details)] : []];
-		}
-
-		// The details go beside the title, with more room when they hold the match.
-		const beside = width < 70 ? 0 : Math.floor(width * (highlighter ? 0.4 : 0.24));
-		const details = beside > 0 && line('  ', row.type === 'session' ? briefDetails(row, {width: beside - 2, now, highlighter}) : linesAt(beside - 2)[1]);
-		return [...heading, line(gutter, linesAt(width - beside - lineWidth(gutter))[0], details)];
+		const gutter = line(isSelected ? '❯' : ' ', span(isMarked ? '✓' : ' ', styles.selected), nesting);
+		const options = {width: width - lineWidth(gutter), now, highlighter, isSelected, isLabelled: state.tab === 'sessions'};
+		// What a session needs is worth a line of its own.
+		const hasReason = row.type === 'session' && !row.snippet && needText(row.session) !== undefined;
+		const [title, details] = isCompact && !hasReason ? [compactLine(row, options)] : rowLines(row, options);
+		const heading = row.type === 'session' && row.heading ? [...isCompact || row === rows[0] ? [] : [[]], headings[row.heading]] : [];
+		const first = line(gutter, title);
+		return [...heading, isSelected ? selectionBar(fit(first, width)) : first, ...details ? [line('  ', nesting, details)] : []];
 	};
 }
 
-function headingLines(section: 'waiting' | 'others', isCompact: boolean): Line[] {
-	return section === 'waiting' ? [line(span('Needs you', styles.attention))] : [...isCompact ? [] : [[]], line(span('Everything else', styles.faint))];
+function compactLine(row: ListRow, options: AgentRowOptions): Line {
+	const hasDetails = options.highlighter !== undefined && options.width >= besideTitle.minListWidth;
+	const detailsWidth = hasDetails ? Math.floor(options.width * besideTitle.share) : 0;
+	const forTitle = {...options, width: options.width - detailsWidth};
+	const forDetails = {...options, width: detailsWidth - 2};
+	if (row.type === 'session') {
+		return line(compactSessionLine(row, forTitle), hasDetails && line('  ', briefDetails(row, forDetails, forTitle.width)));
+	}
+
+	return line(rowLines(row, forTitle)[0], hasDetails && line('  ', rowLines(row, forDetails)[1]));
 }
 
 function rowLines(row: ListRow, options: AgentRowOptions): [Line, Line?] {
 	if (row.type === 'session') {
-		return sessionRowLines(row, {...options, titleStyle: options.isSelected ? styles.selected : undefined});
+		return sessionRowLines(row, options);
 	}
 
 	if (row.type !== 'agent') {
@@ -51,7 +65,9 @@ function rowLines(row: ListRow, options: AgentRowOptions): [Line, Line?] {
 	}
 
 	const {agent, match, missing, fold} = row;
-	return fold ? [line(span(fold.isOpen ? '▾ ' : '▸ ', styles.accent), foldedLine(fold.agents, options.width - 2))] : agentRowLines(agent, {...options, match, missing});
+	return fold
+		? [line(span(fold.isOpen ? '▾ ' : '▸ ', styles.accent), foldedLine(fold.agents, options.width - 2))]
+		: agentRowLines(agent, {...options, match, missing});
 }
 
 /** What a row stands for, at its match. The preview shows it, and a key opens it. */

@@ -28,7 +28,7 @@ export type ListState = {
 	/** The user's choices for the preview and for one-line rows. While they are undefined, the terminal's size decides. */
 	hasPreview?: boolean;
 	isCompact?: boolean;
-	preview?: {subject: string; screen?: Screen};
+	preview?: {subject: string; rowKey: string; screen?: Screen};
 	shownRef: {current?: VisibleRows};
 };
 

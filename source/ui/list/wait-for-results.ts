@@ -11,18 +11,18 @@ const searchTimeoutMilliseconds = 10_000;
 
 /** Makes bindings wait for the search. Someone who quickly types "webhook" and Enter means the best match for that, not for "web". */
 export function afterResults(bindings: Array<Binding<ListState>>): Array<Binding<ListState>> {
-	const wait = async (list: List) => {
-		await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchTimeoutMilliseconds));
-		if (!hasCurrentResults(list.state)) {
-			throw new UserError('The search has not finished, so that key did nothing.', '');
-		}
-	};
-
 	return bindings.map(binding => ({
 		...binding,
 		// eslint-disable-next-line @typescript-eslint/promise-function-async -- Without a promise the next key need not wait.
-		run: (list, key) => isReady(list) ? binding.run(list, key) : wait(list).then(async () => runIfStillApplies(binding, list, key)),
+		run: (list, key) => isReady(list) ? binding.run(list, key) : waitForResults(list).then(async () => runIfStillApplies(binding, list, key)),
 	}));
+}
+
+export async function waitForResults(list: List): Promise<void> {
+	await list.until(({failure}) => isReady(list) || failure !== undefined, AbortSignal.timeout(searchTimeoutMilliseconds));
+	if (!hasCurrentResults(list.state)) {
+		throw new UserError('The search has not finished, so that key did nothing.', '');
+	}
 }
 
 /** Checks `when` again: the binding was chosen for the row that was selected before the new results arrived. */

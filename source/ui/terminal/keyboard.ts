@@ -44,8 +44,10 @@ export function readKeys(input: Input, press: (key: Key) => Promise<void> | unde
 		if (state === 'reading' && decoder.isWaiting && !timer) {
 			// After a slow frame the timer fires before the rest of a sequence has been read, and `ESC [ A` would be taken for Esc.
 			// The setImmediate lets Node read once more first.
-			const own = setTimeout(() => setImmediate(() => timer === own && flushDecoder()), decoder.isPasting ? milliseconds.paste : milliseconds.escape);
-			timer = own;
+			const flushUnlessCancelled = () => timer === started && flushDecoder();
+			const delay = decoder.isPasting ? milliseconds.paste : milliseconds.escape;
+			const started = setTimeout(() => setImmediate(flushUnlessCancelled), delay);
+			timer = started;
 		}
 	}
 

@@ -13,6 +13,13 @@ export type Point = {row: number; column: number};
 const enterSequence = '\u001B[?1049h\u001B[?7l\u001B[?2004h\u001B[?1000h\u001B[?1006h';
 const leaveSequence = '\u001B[?1006l\u001B[?1000l\u001B[?2004l\u001B[?7h\u001B[0m\u001B[?1049l\u001B[?25h';
 
+// A terminal that keeps no stack of titles, such as Terminal.app, goes back to its default when given an empty one.
+const saveTitle = '\u001B[22;0t';
+const restoreTitle = '\u001B]2;\u0007\u001B[23;0t';
+
+// Cmd+K in a Mac's terminals clears the screen without telling the program, so the first frame after a pause is painted whole.
+const pauseMilliseconds = 5000;
+
 const endingSignals = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 
 /** Holds the terminal for as long as the work takes. */
@@ -43,6 +50,8 @@ export class Terminal {
 	private frame = '';
 	private cursor: Point | undefined;
 	private painted: string[] = [];
+	private paintedAt = 0;
+	private title: string | undefined;
 	private isActive = false;
 	private isPaintScheduled = false;
 
@@ -53,9 +62,11 @@ export class Terminal {
 			return;
 		}
 
+		const painted = performance.now() - this.paintedAt > pauseMilliseconds ? [] : this.painted;
+		this.paintedAt = performance.now();
 		const lines = frame.split('\n');
 		const rows = Array.from({length: terminalSize().height}, (_, row) => lines[row] ?? '');
-		const changes = rows.map((text, row) => text === this.painted[row] ? '' : `\u001B[${row + 1};1H${text}\u001B[0m\u001B[K`).join('');
+		const changes = rows.map((text, row) => text === painted[row] ? '' : `\u001B[${row + 1};1H${text}\u001B[0m\u001B[K`).join('');
 		const place = this.cursor ? `\u001B[${this.cursor.row + 1};${this.cursor.column + 1}H\u001B[?25h` : '';
 		this.painted = rows;
 		process.stdout.write(`\u001B[?2026h\u001B[?25l${changes}${place}\u001B[?2026l`);
@@ -90,14 +101,35 @@ export class Terminal {
 		return copy(text, what);
 	}
 
+	/** Sets the title of the window or tab. The title that it had is put back whenever the terminal is released. */
+	setTitle(title: string): void {
+		if (this.isActive && title !== this.title) {
+			process.stdout.write(`${this.title === undefined ? saveTitle : ''}\u001B]2;${title}\u0007`);
+			this.title = title;
+		}
+	}
+
+	/** Rings, and raises a desktop notification for each message. While another program has the terminal, that would land in the middle of its output. */
+	async notify(messages: string[]): Promise<void> {
+		const {notify} = await import('./notification.js');
+		if (this.isActive) {
+			notify(messages);
+		}
+	}
+
 	/** Gives the terminal to another program for a while. */
 	async lend<Result>(work: () => Promise<Result>): Promise<Result> {
+		const {title} = this;
 		this.release();
 		try {
 			return await work();
 		} finally {
 			await this.take();
 			this.repaint();
+			if (title !== undefined) {
+				this.setTitle(title);
+			}
+
 			// A resize meanwhile was signalled to whoever had the terminal, and only this makes Node measure it again.
 			process.kill(process.pid, 'SIGWINCH');
 		}
@@ -122,7 +154,8 @@ export class Terminal {
 	readonly release = (): void => {
 		if (this.isActive) {
 			this.isActive = false;
-			process.stdout.write(leaveSequence);
+			process.stdout.write(leaveSequence + (this.title === undefined ? '' : restoreTitle));
+			this.title = undefined;
 			this.input.close();
 		}
 	};

@@ -13,7 +13,7 @@ import {keyFor} from '../keys.js';
 import {Empty} from '../list/empty.js';
 import {Banner, Query, TabBar} from '../list/header.js';
 import {moreSessionKeys, movingKeys, rowKeys, searchKeys} from '../list/keys.js';
-import {computeLayout, type Layout} from '../list/layout.js';
+import {computeLayout, isAwaitingEdit, type Layout} from '../list/layout.js';
 import {rowDrawer} from '../list/rows.js';
 import {currentListing, selectedIndex, type ListState} from '../list/state.js';
 
@@ -31,6 +31,9 @@ export const list: View<{state: ListState}, ListState> = {
 
 const ruledBox = {borderStyle: 'single', borderDimColor: true, borderLeft: false, borderRight: false, flexDirection: 'column'} as const;
 const joinedBorder = {top: '─', bottom: '─', left: '│', right: '', topLeft: '┬', bottomLeft: '┴', topRight: '', bottomRight: ''};
+
+// How much of the preview the briefing may take. A match, or an edit to approve, matters more than it does.
+const briefingShare = {most: 0.45, least: 0.12};
 
 function List({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
@@ -71,8 +74,8 @@ function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: No
 	const box: BoxProps = layout.place === 'beside'
 		? {borderStyle: joinedBorder, borderLeft: true, paddingLeft: 1, width: layout.width + 2}
 		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
-	// In a search the match matters more than the briefing.
-	const height = Math.floor(layout.height * (currentListing(screen.state)?.terms.length ? 0.12 : 0.45));
+	const showsTranscriptFirst = Boolean(currentListing(screen.state)?.terms.length) || isAwaitingEdit(screen.state);
+	const height = Math.floor(layout.height * (showsTranscriptFirst ? briefingShare.least : briefingShare.most));
 	const briefing = useMemo(() => ({height, wholeKey: keyFor(screen, 'briefing')}), [screen, height]);
 	return (
 		<Box {...ruledBox} {...box} flexShrink={0} overflow='hidden'>

@@ -1,0 +1,55 @@
+// Follows which sessions need the user, whatever view is open: to call the user, and to notice when they have looked.
+import {second} from '../basics/time.js';
+import type {FleetSession} from '../fleet/types.js';
+import {needText, needsYouText} from '../render/sessions/status-words.js';
+import type {App} from './app.js';
+
+// Tmux does not say when the user moves to a pane, so it is asked, for as long as a finished turn in one has not been seen.
+const panePollInterval = 2 * second;
+
+export class NeedsWatcher {
+	/** The needs that the user has been told of, or that were there at the start. The session's id maps to when its need began. */
+	#known: Map<string, number | undefined> | undefined;
+	#panePoll: NodeJS.Timeout | undefined;
+	#isStopped = false;
+
+	constructor(private readonly app: App, private readonly shouldNotify: boolean) {}
+
+	/** Call it once the index has caught up with a change, so that each session's question is known. */
+	async check(): Promise<void> {
+		const {ask, terminal} = this.app.host;
+		const sessions = await ask('needsYou').catch(() => undefined);
+		if (!sessions || this.#isStopped) {
+			return;
+		}
+
+		const known = this.#known;
+		const added = known ? sessions.filter(({id, need}) => !known.has(id) || known.get(id) !== need!.since) : [];
+		// A need that has left is remembered, so that undoing a dismissal does not ring.
+		this.#known = new Map([...known ?? [], ...sessions.map(({id, need}) => [id, need!.since] as const)]);
+		this.#watchPanes(sessions);
+		if (this.shouldNotify) {
+			terminal.setTitle(sessions.length > 0 ? `${needsYouText(sessions.length)} · ccmuster` : 'ccmuster');
+			await (added.length > 0 && terminal.notify(added.map(session => `${session.title}: ${needText(session)}`)));
+		}
+	}
+
+	stop(): void {
+		this.#isStopped = true;
+		clearInterval(this.#panePoll);
+	}
+
+	#watchPanes(sessions: FleetSession[]): void {
+		clearInterval(this.#panePoll);
+		const places = sessions.flatMap(({need, process}) => need!.kind === 'unseen' ? process?.tmux ?? [] : []);
+		const poll = async () => {
+			const panes = await this.app.host.ask('focusedPanes').catch(() => []);
+			if (panes.some(pane => places.some(place => place.endsWith(`.${pane}`)))) {
+				await this.app.refresh();
+				await this.check();
+			}
+		};
+
+		this.#panePoll = places.length > 0 ? setInterval(poll, panePollInterval) : undefined;
+	}
+}
