@@ -2,7 +2,7 @@
 const size = {columns: 112, rows: 28};
 
 async function opening(studio) {
-	await studio.see('ctrl+r', 'Needs you', 'conditional');
+	await studio.see('ctrl+r', 'Needs you', 'I will publish the redirects');
 }
 
 export const scenes = {
@@ -12,6 +12,7 @@ export const scenes = {
 		description: 'The sessions that need you, each with its command or question, and the diff of an edit that waits for permission',
 		async play(studio) {
 			await opening(studio);
+			await studio.press('Down');
 			await studio.see('db.stock.take');
 			await studio.shoot();
 		},

@@ -11,7 +11,7 @@ import {ownTeamName} from '../claude/state/teams.js';
 import {openJournal} from '../fleet/restore/journal.js';
 import {pinStore, syncPins} from '../fleet/pins/pins.js';
 import {identifyProcess} from '../platform/processes.js';
-import {readFirstRun} from '../source/fleet/status/seen.js';
+import {readFirstRun} from '../fleet/status/seen.js';
 import {writeRecords} from './files.js';
 import {idFor} from './ids.js';
 import {Recorder, totalDuration} from './recorder.js';

@@ -13,6 +13,8 @@ import {dismiss, restoreCandidates, withResumePlan} from '../fleet/restore/candi
 import {findProfile} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {withStaleMemoryCheck} from '../memory/stale-memory.js';
+import {listFocusedPanes} from '../fleet/status/needs.js';
+import {markSeen, setDismissed} from '../fleet/status/seen.js';
 import type {Brief} from '../render/sessions/brief.js';
 import type {OutlineRow} from '../transcript/outline.js';
 import {summarize} from '../transcript/summarize.js';
@@ -23,7 +25,7 @@ import {serializeError} from './failure.js';
 import type {FixRequest} from './fix-drafts.js';
 import {MemoryCache} from './memory-cache.js';
 import {
-	agentListing, changeListing, findingListing, sessionListing,
+	agentListing, changeListing, describeByState, findingListing, sessionListing,
 } from './listings.js';
 import type {TabCounts, Detail, DetailRequest, Listing, WorkerEvent, ListRequest, EngineOptions} from './protocol.js';
 import {findMatchRanges, type MatchRanges} from './match-ranges.js';
@@ -197,6 +199,10 @@ export class Engine {
 		return rename(this.#findProfile(session), session, name);
 	}
 
+	async countSessionsNamed(name: string): Promise<number> {
+		return this.#use(({searcher}) => searcher.findByReference(name).length);
+	}
+
 	/** Returns the sessions that it changed. */
 	setHidden(sessions: FleetSession[], isHidden: boolean): FleetSession[] {
 		return sessions.filter(session => setHidden(this.#findProfile(session), session.id, isHidden) !== isHidden);
@@ -208,6 +214,27 @@ export class Engine {
 		// Most closed sessions have no recorded launch flags, so the plan is shown for one only when it is known to drop some.
 		const isWorthSaying = session.state === 'interrupted' || (session.state === 'closed' && planned.resumePlan!.withheld.length > 0);
 		return withStaleMemoryCheck(isWorthSaying ? planned : session);
+	}
+
+	async needsYou(): Promise<FleetSession[]> {
+		const sessions = await this.#use(async ({searcher}) => describeByState(searcher, ['needs-you']));
+		return sessions.filter(({need, isHidden, isArchived}) => need && !isHidden && !isArchived);
+	}
+
+	/** The tmux panes that the user has in view. */
+	focusedPanes(): string[] {
+		return listFocusedPanes();
+	}
+
+	markSeen(session: FleetSession): void {
+		markSeen(findProfile(this.options.profiles, session), session.id, session.need);
+	}
+
+	/** Takes sessions out of Needs you until their next turn, or brings them back. */
+	setDismissed(sessions: FleetSession[], isDismissed: boolean): void {
+		for (const session of sessions) {
+			setDismissed(findProfile(this.options.profiles, session), session.id, session.need!, isDismissed);
+		}
 	}
 
 	dismiss(session: FleetSession): void {

@@ -10,7 +10,7 @@ import type {Progress} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
-import {jobId, jobsFolder, readJob} from '../source/claude/state/jobs.js';
+import {jobId, jobsFolder, readJob} from '../claude/state/jobs.js';
 import {serializeError} from './failure.js';
 import type {WorkerEvent, EngineOptions} from './protocol.js';
 import {FolderWatch} from './watch.js';

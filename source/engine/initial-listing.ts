@@ -6,7 +6,7 @@ import {isHousekeeping} from '../claude/records/user-text.js';
 import {initialOrder, type SessionGroup} from '../fleet/status/order.js';
 import type {FleetSession} from '../fleet/types.js';
 import {createDuplicateTitleTest} from '../render/sessions/session-row.js';
-import {countFleet} from '../source/fleet/status/counts.js';
+import {countFleet} from '../fleet/status/counts.js';
 import type {Listing, ListRequest, ListRow} from './protocol.js';
 
 /**

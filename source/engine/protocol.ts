@@ -12,12 +12,14 @@ import type {SessionRowData} from '../render/sessions/session-row.js';
 import type {SearchResults} from '../search/find.js';
 import type {Term} from '../search/query.js';
 import type {MemoryMatch} from '../search/memory-text.js';
+import type {FleetCounts} from '../fleet/status/counts.js';
+import type {Section} from '../fleet/status/order.js';
 
 export type Tab = 'sessions' | 'agents' | 'learned' | 'doctor';
 
 /** A key names the same thing from one listing to the next, so that the selection can stay on it. */
 export type ListRow = {key: string; isInFold?: boolean} & (
-	| ({type: 'session'; heading?: 'waiting' | 'others'} & SessionRowData)
+	| ({type: 'session'; heading?: Section} & SessionRowData)
 	| {type: 'agent'; agent: AgentRow; match?: MemoryMatch; missing?: string[]; fold?: {agents: AgentRow[]; isOpen: boolean}}
 	| {type: 'change'; change: MemoryChange}
 	| {type: 'finding'; finding: Finding}
@@ -35,7 +37,7 @@ export type Listing = Omit<SearchResults<ListRow>, 'results'> & {
 	terms: Term[];
 	hints: string[];
 	/** Of the whole fleet, whatever the request. */
-	fleet: {sessions: number; expired: number; interrupted: number; areAllShutDown: boolean};
+	fleet: FleetCounts & {sessions: number; expired: number; areAllShutDown: boolean};
 };
 
 /** `knew` takes a transcript. One that was started with `--agent` is that agent’s run, unless `isMainThread` says otherwise. */

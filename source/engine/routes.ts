@@ -28,8 +28,13 @@ const routes: {[Method in keyof Engine]: Route<Method>} = {
 	holdsOnlyCopy: 'search',
 	unpin: 'search',
 	rename: 'search',
+	countSessionsNamed: 'search',
 	setHidden: 'search',
 	withResumeDetails: 'background',
+	needsYou: 'search',
+	focusedPanes: 'search',
+	markSeen: 'search',
+	setDismissed: 'search',
 	dismiss: 'search',
 	forgetMemory: 'search',
 };

@@ -8,6 +8,18 @@ export type SessionState = 'running' | 'interrupted' | 'closed' | 'expired';
 /** The live Claude Code process that has a session open. */
 export type LiveProcess = Pick<PidFile, 'pid' | 'status' | 'waitingFor' | 'statusSince' | 'isBackground' | 'isHeadless' | 'tmux'>;
 
+/** A prompt, question or dialog that blocks a session. */
+export type Wait = {for: WaitingFor; since?: number};
+
+/** Why a session needs the user. docs/status.md has the rules. */
+export type Need = {
+	kind: 'permission' | 'answer' | 'failed' | 'unfinished' | 'unseen';
+	/** When it began. With the session's id, this tells it from the session's earlier and later needs. */
+	since?: number;
+	/** An open prompt or dialog is not: it leaves only when it is answered. */
+	isDismissible: boolean;
+};
+
 export type Interruption = {
 	reason: 'killed' | 'shutdown';
 	isCertain: boolean;
@@ -45,6 +57,9 @@ export type Replay = {
 export type FleetSession = Session & {
 	state: SessionState;
 	process?: LiveProcess;
+	/** A background job can wait after its process has ended. */
+	wait?: Wait;
+	need?: Need;
 	interruption?: Interruption;
 	/** A lead that waits on behalf of a teammate has that teammate's call. */
 	pending?: Session['pending'] & {teammate?: string};

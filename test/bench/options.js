@@ -14,6 +14,7 @@ const usage = rows => `Times the built program beside each baseline. It needs tm
   --queries FILE    For the relevance row: lines of {"query": …, "id": …} about that directory's sessions.
   --word WORD       The rare word to search for (default: a needle, or a word of the oldest title).
   --only ROW,ROW    Of: ${rows.join(', ')}.
+                    The row named hour takes that long, so it runs only if it is named.
   --runs N          How many runs each median is taken from (default: 7).
   --large MB        The size of the transcript for reader and append (default: 1000).
 
@@ -43,7 +44,7 @@ function parse(rows) {
 
 	// Npm runs a script in the package's folder, wherever it was typed.
 	const [corpus, claudeDir, queries] = [values.corpus, values['claude-dir'], values.queries].map(folder => folder && path.resolve(process.env.INIT_CWD ?? '.', folder));
-	const only = values.only?.split(',') ?? rows;
+	const only = values.only?.split(',') ?? rows.filter(row => row !== 'hour');
 	demand(only.every(row => rows.includes(row)), `--only takes ${rows.join(', ')}.`);
 	demand(!claudeDir || !(corpus ?? values.sessions), '--claude-dir cannot be combined with --corpus or --sessions.');
 	demand(!claudeDir || fs.existsSync(path.join(claudeDir, 'projects')), `${claudeDir} has no projects folder.`);

@@ -6,6 +6,7 @@ import process from 'node:process';
 import {writeFleet} from './corpus/fleet.js';
 import {readOptions} from './options.js';
 import {printFigure, printHeading} from './report.js';
+import {busy, hour, idleStay, newWait, status} from './rows/all-day.js';
 import {archive} from './rows/archive.js';
 import {index} from './rows/index.js';
 import {keys} from './rows/keys.js';
@@ -17,7 +18,7 @@ import {answers, search} from './rows/search.js';
 import {Subject, bytesIn} from './subject.js';
 
 // In the order that they run. Each yields figures for report.js.
-const rows = {index, launch, search, answers, relevance, keys, memory, idle, 'hand-over': handOver, reader, append, archive};
+const rows = {index, launch, search, answers, relevance, keys, memory, idle, status, 'new-wait': newWait, 'idle-stay': idleStay, busy, hour, 'hand-over': handOver, reader, append, archive};
 
 const options = readOptions(Object.keys(rows));
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-bench-')));

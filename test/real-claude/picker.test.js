@@ -34,7 +34,7 @@ test('a session that is being driven can be watched live, and its pane is one ke
 	claude.script({when: 'Now the rollback', replies: ['Keep the old table for a week.']});
 	const pane = await terminal.tmux('display', '-p', '#{pane_id}');
 	await terminal.tmux('new-window', 'ccmuster');
-	await terminal.waitFor('○ idle');
+	await terminal.waitFor('1 running');
 	await terminal.press('C-o');
 	expect(await terminal.waitFor('following')).toContain(reply);
 
@@ -72,7 +72,7 @@ test('a permission prompt turns its row to waiting within two seconds, enter goe
 	await expect.poll(() => terminal.screen('-t', pane)).toContain('Apply it');
 	await terminal.tmux('send-keys', '-t', pane, 'Enter');
 	expect(await delayUntil(/Needs you[^]*▲ waiting/)).toBeLessThan(2000);
-	await delayUntil(/Needs you.*\n.*\n +Bash: touch migrated/);
+	await delayUntil(/Needs you.*\n.*\n +└ Bash: touch migrated/);
 
 	await terminal.waitFor('enter go to its pane');
 	await terminal.press('Enter');
@@ -83,6 +83,6 @@ test('a permission prompt turns its row to waiting within two seconds, enter goe
 		await terminal.press('Enter');
 		return claude.processes()[0].status;
 	}).not.toBe('waiting');
-	expect(await delayUntil(/● busy|○ idle/)).toBeLessThan(2000);
-	expect(await terminal.screen('-t', watcher)).not.toContain('Needs you');
+	expect(await delayUntil(/● busy|▲ finished/)).toBeLessThan(2000);
+	expect(await terminal.screen('-t', watcher)).not.toContain('▲ waiting');
 });

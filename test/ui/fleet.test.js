@@ -37,20 +37,21 @@ describe('needs you', () => {
 		const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
 		onTestFinished(() => clock.mockRestore());
 		const picker = await openPicker(home, {columns, rows});
-		const order = /Needs you.*\n ❯ asking +▲ waiting 5m(?: │.*)?\n +Bash: npm run migrate[^]*Everything else.*\n +cut-down[^]*newest/;
+		const order = /Needs you.*\n ❯ asking +▲ waiting .*5m(?: │.*)?\n +└ Bash: npm run migrate[^]*Earlier.*\n +cut-down[^]*newest/;
 		const early = stripVTControlCharacters(earlyFrame(picker.firstState, {width: columns, height: rows}, 'colour')).split('\n');
 		expect(early.join('\n')).toMatch(order);
 		expect(stripVTControlCharacters(picker.firstFrame).split('\n').slice(0, early.length).map((line, row) => line.slice(0, early[row].length))).toEqual(early);
-		expect(await picker.waitFor(/Waiting +5m.* for permission/)).toMatch(order);
+		expect(await picker.waitFor('enter fork or resume')).toMatch(order);
 	});
 
-	test('the headings come and go with a prompt, before the index has looked', async () => {
+	test('Needs you comes and goes with a prompt, before the index has looked', async () => {
 		const home = createHome();
 		named(home, 'newest', 1);
 		const session = askingToMigrate(home);
 		writePidFile(session, {status: 'busy'});
 		const picker = await openPicker(home);
-		expect(picker.screen()).not.toMatch(/Needs you|Everything else/);
+		expect(picker.screen()).not.toContain('Needs you');
+		await picker.press('down');
 		writePidFile(session, waiting());
 		await picker.notice({kind: 'status'});
 		expect(selected(await picker.waitFor('Needs you'))).toContain('newest');

@@ -24,9 +24,9 @@ test('each row says why in Claude’s last sentence, under its heading and besid
 	expect(picker.screen().split('\n').slice(3, 12).map(line => line.trim().replaceAll(/ {2,}/g, '|').replace(/\|\w+$/, ''))).toEqual([
 		'Needs you',
 		'❯ asks|▲ asks you|app',
-		'Should I go on?',
+		'└ Should I go on?',
 		'finished|▲ finished|app',
-		'The index is built and in use.',
+		'└ The index is built and in use.',
 		'Running',
 		'busy|● busy|app',
 		'Earlier',
@@ -50,7 +50,7 @@ test('the selection stays on its session when a prompt arrives above it, and one
 	const {sessions, picker} = await fleet();
 	sessions.busy.setStatus(permission());
 	await picker.notice({kind: 'status'});
-	expect(selected(await picker.waitFor(/Needs you\n +busy +▲ waiting.*\n +Bash: make test/))).toContain('asks');
+	expect(selected(await picker.waitFor(/Needs you\n +busy +▲ waiting.*\n +└ Bash: make test/))).toContain('asks');
 	await picker.press(...'closed', 'tab', 'ctrl+y');
 	await expect.poll(() => selected(picker.screen())).toContain('busy');
 	await picker.press('right');

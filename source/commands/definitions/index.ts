@@ -4,13 +4,14 @@ import {fleetCommands} from './fleet.js';
 import {keepingCommands} from './keeping.js';
 import {memoryCommands} from './memory.js';
 import {readingCommands} from './reading.js';
-import {index, list, search} from './sessions.js';
+import {index, list, search, status} from './sessions.js';
 
 export {picker} from './sessions.js';
 
 export const commands: Command[] = [
 	list,
 	search,
+	status,
 	...readingCommands,
 	...fleetCommands,
 	...keepingCommands,

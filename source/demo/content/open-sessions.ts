@@ -15,7 +15,7 @@ export const openSessions: Script[] = [
 		directory: 'shop-api',
 		branch: 'fix/overselling',
 		title: 'Stop selling the last item twice',
-		age: 9 * minute,
+		age: 4 * minute,
 		state: 'waiting',
 		steps: [
 			you('Two customers both bought the last espresso machine. Find out how, and stop it.'),

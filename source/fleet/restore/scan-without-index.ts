@@ -78,7 +78,8 @@ function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, vers
 	return hasUnhandledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
 }
 
-async function readAllTails(profiles: Profile[]): Promise<Session[]> {
+/** The recent sessions, each as its last lines tell it. */
+export async function readAllTails(profiles: Profile[]): Promise<Session[]> {
 	const tails = await Promise.all(profiles.map(async profile => withLastInputs(profile, readProfileTails(profile))));
 	return deduplicateSessions(tails.flat());
 }

@@ -13,7 +13,7 @@ export function endsInZeroBytes(file: string): boolean {
 }
 
 /** Summarises only a transcript's last lines. The summary is right about how it ended, but not about its title, directory or totals. */
-export function summarizeTail(transcript: string, sessionId?: string): Summary | undefined {
+export function summarizeTail(transcript: string, sessionId?: string, isEnough = ({entries}: Summary) => entries > 0): Summary | undefined {
 	try {
 		return withFile(transcript, (descriptor, size) => {
 			for (let length = firstTailBytes; ; length *= 4) {
@@ -24,7 +24,7 @@ export function summarizeTail(transcript: string, sessionId?: string): Summary |
 				}
 
 				const summary = summarizer.summary();
-				if (summary.entries > 0 || start === 0) {
+				if (isEnough(summary) || start === 0) {
 					return summary;
 				}
 			}

@@ -5,7 +5,7 @@ import {readObject, statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import type {Session} from '../../catalog/session.js';
 import {sessionFolder} from '../../claude/layout.js';
-import {plural} from '../../source/basics/wording.js';
+import {plural} from '../../basics/wording.js';
 import {RecordStore} from '../record-store.js';
 
 const maxNameLength = 200;

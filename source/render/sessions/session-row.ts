@@ -29,6 +29,8 @@ type Label = Span | Line | false | undefined;
 
 const ageWidth = 5;
 const costWidth = 8;
+// The marks of open sessions are at most this wide, and so line up.
+const marksWidth = 10;
 const projectColumn = {minRowWidth: 50, minWidth: 10, maxWidth: 18, share: 1 / 6};
 // The shares of a line that the badges, and the labels before a snippet, may take.
 const shares = {badges: 0.3, labels: 0.4, tableBadges: 0.6};
@@ -40,13 +42,14 @@ export function sessionRowLines(row: SessionRowData, options: SessionRowOptions)
 	const {first, otherBadges} = titleLine(row, options);
 	const [project, branch] = placeLabels(session, highlighter);
 	const labels = [missingWords(missing), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
-	const places = [getProjectWidth(width) === 0 && project, branch];
+	const isUsualBranch = !highlighter && (session.branch === 'main' || session.branch === 'master');
+	const places = [getProjectWidth(width) === 0 && project, !isUsualBranch && branch];
 	if (snippet) {
 		return [first, withSnippet([...labels, ...places, place?.isRun && span('in a subagent', styles.faint)], snippet, width)];
 	}
 
 	const reason = needText(session);
-	const details = reason === undefined ? [...labels, ...teamLabels(session), ...places, workLabel(session)] : [reason, ...labels, places[0]];
+	const details = reason === undefined ? [...labels, ...teamLabels(session), ...places, workLabel(session)] : [line(span('└ ', styles.attention), reason), ...labels, places[0]];
 	return [first, truncate(dotted(...details), width)];
 }
 
@@ -61,12 +64,14 @@ function titleLine({session, fold, team}: SessionRowData, {width, now, highlight
 	const title = line(
 		fold && span(`${fold.isOpen ? '▾' : '▸'} ${formatCount(fold.count)} runs  `, styles.accent),
 		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
-		highlight([span(session.title, session.name === undefined ? undefined : styles.strong)], highlighter),
+		highlight([span(session.title, session.name === undefined && !session.need ? undefined : styles.strong)], highlighter),
 		remark !== undefined && span(`  ${remark}`, styles.faint),
 	);
 	const projectWidth = getProjectWidth(width);
 	const project = projectWidth > 0 && line('  ', fit(placeLabels(session, highlighter)[0]!, projectWidth));
-	return {first: spread(title, line(dotted(...shown), project, ageColumn(session, now)), width), otherBadges: badges.slice(shown.length)};
+	const marks = dotted(...shown);
+	const marksColumn = marks.length > 0 && line(' ', marks, project && blank(marksWidth - lineWidth(marks)));
+	return {first: spread(title, line(marksColumn, project, ageColumn(session, now)), width), otherBadges: badges.slice(shown.length)};
 }
 
 /** It depends only on the room, so that the column stays where it is while rows come and go. A narrow row has none. */

@@ -2,10 +2,9 @@
 import type {FailureKind} from '../../claude/records/entry.js';
 import {expiryWarning} from '../../fleet/pins/expiry.js';
 import type {FleetSession, Need} from '../../fleet/types.js';
-import {pathInside} from '../../source/claude/paths.js';
-import type {WaitingFor} from '../../source/claude/state/pid-files.js';
-import type {FleetCounts} from '../../source/fleet/status/counts.js';
-import type {Failure} from '../../transcript/summary.js';
+import {pathInside} from '../../claude/paths.js';
+import type {WaitingFor} from '../../claude/state/pid-files.js';
+import type {FleetCounts} from '../../fleet/status/counts.js';
 import {formatAge} from '../text/format.js';
 import {dotted, span, styles, type Line, type Span} from '../text/line.js';
 

@@ -11,6 +11,7 @@ export const sessionStates = {
 	interactive: fromIndex('interactive'),
 	background: fromIndex('background'),
 	running: fromFleet('running'),
+	'needs-you': fromFleet('needs-you'),
 	waiting: fromFleet('waiting'),
 	busy: fromFleet('busy'),
 	idle: fromFleet('idle'),

@@ -74,8 +74,10 @@ export const rowKeys = afterResults([
 	...renameHideKeys,
 ]);
 
-// The list has its own `rename`, which takes the marked sessions too.
-export const moreSessionKeys = afterResults([...sessionKeys(selectedSession).filter(({action}) => action !== 'rename'), ...featureKeys]);
+// The list has its own `rename`, which takes the marked sessions too. Its footer leaves these to the menu.
+const sharedWithReader = sessionKeys(selectedSession).filter(({action}) => action !== 'rename').map(binding => ({...binding, hint: undefined}));
+
+export const moreSessionKeys = afterResults([...sharedWithReader, ...featureKeys]);
 
 export const searchKeys: Array<Binding<ListState>> = [
 	{
