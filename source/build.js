@@ -9,12 +9,12 @@ const programs = {
 	cli: 'source/cli.ts',
 	engine: 'source/engine/serve.ts',
 	indexer: 'source/engine/indexer.ts',
+	'windows-tab': 'source/fleet/terminals/windows-tab.ts',
 	'index-worker': 'source/catalog/write/index-worker.ts',
 };
 
-// The program starts through sh so that Node gets `--`. Without that, Node takes our --env-file for its own flag.
-// `#!/usr/bin/env -S` would do the same, but BusyBox lacks it.
-const shebang = '#!/bin/sh\n\':\' //; exec node -- "$0" "$@"\n';
+// On Windows, npm makes ccmuster.cmd from this line, so it cannot name /bin/sh. It cannot use `env -S` either, which BusyBox lacks.
+const shebang = '#!/usr/bin/env node\n';
 
 /** @satisfies {esbuild.CommonOptions} */
 const common = {platform: 'node', target: 'node20.20', minifyWhitespace: true, minifySyntax: true, sourcesContent: false, logLevel: 'warning'};
@@ -81,7 +81,7 @@ function sharedCore(root) {
 				return kind === 'dynamic-import' && file.startsWith('source') ? {path: file, namespace: 'with-core'} : undefined;
 			});
 			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({
-				contents: `import ${core}; export * from './${file}';`,
+				contents: `import ${core}; export * from ${JSON.stringify(path.join(root, file))};`,
 				resolveDir: root,
 			}));
 		},
@@ -123,7 +123,7 @@ function inkStandIns(root) {
 			const unmade = new Set(swaps);
 			for (const swap of swaps) {
 				const [file, before, after] = swap;
-				bundler.onLoad({filter: new RegExp(`/node_modules/${file}$`)}, ({path: found}) => {
+				bundler.onLoad({filter: new RegExp(`/node_modules/${file}$`.replaceAll('/', String.raw`[\\/]`))}, ({path: found}) => {
 					const code = fs.readFileSync(found, 'utf8');
 					if (code.includes(before)) {
 						unmade.delete(swap);

@@ -20,8 +20,9 @@ function installMissing() {
 	}
 
 	// The flags undo what an outer `npm install --global` or `npm pack --dry-run` hands down.
-	const flags = ['--global=false', '--dry-run=false', '--prefix', root, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-	const {status} = spawnSync('npm', ['install', ...flags], {cwd: root, stdio: ['ignore', process.stderr, process.stderr]});
+	const flags = '--global=false --dry-run=false --prefix . --include=dev --ignore-scripts --no-audit --no-fund';
+	// On Windows, npm is a .cmd file, which only a shell can run.
+	const {status} = spawnSync(`npm install ${flags}`, {shell: true, cwd: root, stdio: ['ignore', process.stderr, process.stderr]});
 	if (status !== 0) {
 		throw new Error('Could not install the dependencies. Run `npm install` to see why.');
 	}
@@ -32,7 +33,7 @@ function installMissing() {
 // Nothing else is being unpacked there meanwhile, since npm does a package with `bundleDependencies` first and alone.
 function releaseGlobalLink() {
 	const prefix = process.env.npm_config_global_prefix;
-	const entry = process.env._PACOTE_NO_PREPARE_ && prefix && path.join(prefix, 'lib', 'node_modules', manifest.name);
+	const entry = process.env._PACOTE_NO_PREPARE_ && prefix && path.join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', manifest.name);
 	const isLink = entry && fs.lstatSync(entry, {throwIfNoEntry: false})?.isSymbolicLink();
 	if (isLink && path.resolve(path.dirname(entry), fs.readlinkSync(entry)) === root) {
 		fs.unlinkSync(entry);

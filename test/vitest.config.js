@@ -26,8 +26,9 @@ export default defineConfig({
 		// Many tests spend their time waiting for tmux or systemd, so one more worker than cores keeps the cores busy.
 		maxWorkers: os.availableParallelism() + 1,
 		projects: [
-			project({name: 'offline', include: ['test/**/*.test.js'], exclude: ['test/real-claude/**']}),
+			project({name: 'offline', include: ['test/**/*.test.js'], exclude: ['test/real-claude/**', 'test/windows/**']}),
 			project({name: 'claude', include: ['test/real-claude/**/*.test.js']}),
+			project({name: 'windows', include: ['test/**/*.test.js'], exclude: ['test/real-claude/**']}),
 		],
 	},
 });

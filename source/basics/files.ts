@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {errorCode} from './errors.js';
+import {attempt, errorCode} from './errors.js';
 import {parseObject, type JsonObject} from './json.js';
 
 const defaultLimitBytes = 16 * 1024 * 1024;
@@ -108,12 +108,32 @@ export function writeAtomically(file: string, content: string, mode = 0o600): vo
 	makePrivateFolder(path.dirname(file));
 	try {
 		fs.writeFileSync(temporary, content, {mode, flush: true});
-		fs.renameSync(temporary, file);
+		replaceFile(temporary, file);
 	} finally {
 		fs.rmSync(temporary, {force: true});
 	}
 
 	syncFolder(path.dirname(file));
+}
+
+/** A rename that may replace a file. Windows refuses that for as long as another program, such as a virus scanner, has either open, so it tries for a second. */
+export function replaceFile(from: string, to: string, attempts = 20): void {
+	try {
+		fs.renameSync(from, to);
+	} catch (error) {
+		if (attempts === 1 || !['EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) {
+			throw error;
+		}
+
+		Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+		replaceFile(from, to, attempts - 1);
+	}
+}
+
+/** Tells one file from every other, under any of its names. Windows' file ids have 64 bits, which a number would round. */
+export function readFileId(file: string): string | undefined {
+	const stats = attempt(() => fs.statSync(file, {bigint: true, throwIfNoEntry: false}));
+	return stats && `${stats.dev}:${stats.ino}`;
 }
 
 /** Flushes a folder's list of names to the disk. Until then, a power cut can undo the creation or renaming of a file in it. */

@@ -5,7 +5,7 @@ import process from 'node:process';
 
 /** Replaces a leading `~` with the home directory, as a shell would. */
 export function expandHome(file: string): string {
-	return file.replace(/^~(?=\/|$)/, () => os.homedir());
+	return file === '~' || file.startsWith('~/') || file.startsWith(`~${path.sep}`) ? os.homedir() + file.slice(1) : file;
 }
 
 /** The folder that an XDG variable names, or else `fallback` under the home directory. The specification says to ignore a relative value. */

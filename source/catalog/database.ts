@@ -1,4 +1,5 @@
 // The only module that uses libsql. Values pass through here because libsql aborts the process if it is given a boolean or a lone Buffer.
+import {sep} from 'node:path';
 import process from 'node:process';
 import type Libsql from 'libsql';
 import {UserError, errorCode, describeError} from '../basics/errors.js';
@@ -109,3 +110,6 @@ function guarded<Result>(call: () => Result): Result {
 function bindable(values: Value[]): unknown[] {
 	return values.map(value => value ?? null);
 }
+
+/** The SQL for a `path` that lies beneath the folder in `?1`. It is a range, from the separator up to the next character, so that it uses the index. */
+export const isBeneathFolder = `(path > ?1 || '${sep}' AND path < ?1 || char(unicode('${sep}') + 1))`;

@@ -7,6 +7,7 @@ import {day} from '../basics/time.js';
 import {isPrompt, parseRenameCommand} from '../claude/records/slash-commands.js';
 import type {HistoryPage, HistoryRange, HistoryRow} from '../claude/state/history.js';
 import {headline, saysSomething} from '../claude/records/user-text.js';
+import {toLocalPath} from '../platform/wsl.js';
 import {emptySummary, getTitle} from '../transcript/summary.js';
 import type {Session} from './session.js';
 
@@ -67,7 +68,8 @@ export function withNewText(facts: HistoryFacts, {text, timestamp}: HistoryRow, 
 
 /** A session made from the history alone. Gives undefined if only commands such as `/exit` were typed in it. */
 export function expiredSession({claudeDir}: Profile, id: string, history: HistoryFacts, findProject: (directory: string) => string): Session | undefined {
-	const {directory, tellingPrompt, ...facts} = history;
+	const {directory: recorded, tellingPrompt, ...facts} = history;
+	const directory = recorded && toLocalPath(recorded);
 	if (facts.prompts === 0) {
 		return undefined;
 	}

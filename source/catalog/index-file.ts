@@ -2,6 +2,7 @@
 // that still had the old index open would share the new one's write-ahead log and damage it.
 import fs from 'node:fs';
 import path from 'node:path';
+import {attempt} from '../basics/errors.js';
 import {listFolder, makePrivateFolder} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 
@@ -31,7 +32,8 @@ export function removeEarlierGenerations(file: string): void {
 	const folder = path.dirname(file);
 	const isEarlier = (name: string) => parseVersion(name) === indexVersion && parseGeneration(name) < parseGeneration(path.basename(file));
 	for (const name of listFolder(folder).filter(name => isEarlier(name))) {
-		fs.rmSync(path.join(folder, name), {force: true, recursive: true});
+		// Windows refuses while a picker has the file open. The next process to open the index removes it.
+		attempt(() => fs.rmSync(path.join(folder, name), {force: true, recursive: true}));
 	}
 }
 

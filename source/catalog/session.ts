@@ -3,6 +3,7 @@ import type {Profile} from '../config/profile.js';
 import {sessionFolder} from '../claude/layout.js';
 import type {SessionKind} from '../claude/records/message.js';
 import {findProjectRoot} from '../claude/paths.js';
+import {toLocalPath} from '../platform/wsl.js';
 import {getDirectory, getTitle, type Summary} from '../transcript/summary.js';
 
 /** The plain facts of one session, from its transcript, the history or both. */
@@ -43,7 +44,8 @@ export function createSession(profile: Profile, file: SessionFile, summary: Summ
 
 	summary.leafSummary ??= file.titleFromOtherFile ?? undefined;
 	const slash = file.path.lastIndexOf(path.sep);
-	const cwd = getDirectory(summary, file.path.slice(file.path.lastIndexOf(path.sep, slash - 1) + 1, slash));
+	const recordedCwd = getDirectory(summary, file.path.slice(file.path.lastIndexOf(path.sep, slash - 1) + 1, slash));
+	const cwd = recordedCwd && toLocalPath(recordedCwd);
 	return {
 		// On Node 20 a literal that begins with a spread gets a hidden class of its own, which is ten times slower.
 		id: sessionFolder(file.path.slice(slash + 1)),
@@ -58,6 +60,7 @@ export function createSession(profile: Profile, file: SessionFile, summary: Summ
 		lastInput: undefined,
 		kind: 'interactive',
 		...summary,
+		cwds: cwd === recordedCwd ? summary.cwds : summary.cwds.map(directory => toLocalPath(directory)),
 	};
 }
 

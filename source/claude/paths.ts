@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {readText, realPath, statIfExists} from '../basics/files.js';
+import {toLocalPath, toWindowsPath} from '../platform/wsl.js';
 
 const folderNameLimit = 200;
 
@@ -31,15 +32,18 @@ export function isWindowsPath(file: string): boolean {
 	return /^(?:[a-z]:[\\/]|\\\\)/i.test(file);
 }
 
-/** A path in a form that is only for comparing: accents are composed, and a Windows path has lower case and forward slashes. */
+/** A path in a form that is only for comparing: accents are composed, and a path on a Windows drive has lower case and forward slashes. */
 export function comparablePath(file: string): string {
-	const composed = file.normalize('NFC');
+	const composed = (toWindowsPath(file) ?? file).normalize('NFC');
 	return isWindowsPath(composed) ? composed.toLowerCase().replaceAll('\\', '/') : composed;
 }
 
 /** A file's path relative to a directory, if it is inside that. Both may have been recorded on Windows. */
 export function pathInside(file: string, directory: string | undefined): string | undefined {
-	const rest = directory !== undefined && file.startsWith(directory) ? file.slice(directory.length) : '';
+	const [local, start] = [toLocalPath(file), directory && toLocalPath(directory)];
+	// Windows ignores case, and an editor records `c:\` where a terminal records `C:\`.
+	const begins = start !== undefined && (isWindowsPath(file) ? local.toLowerCase().startsWith(start.toLowerCase()) : local.startsWith(start));
+	const rest = begins ? local.slice(start.length) : '';
 	return /^[\\/]./.test(rest) ? rest.slice(1) : undefined;
 }
 
@@ -93,7 +97,7 @@ export function findProjectRoot(directory: string): string {
 
 /** Whether a real path is `/` or the home directory. A home may be a repository of dotfiles, and must not count as the project of everything under it. */
 export function isHomeOrRoot(directory: string): boolean {
-	return [path.sep, realPath(os.homedir())].includes(directory);
+	return directory === path.parse(directory).root || directory === realPath(os.homedir());
 }
 
 // A removed worktree has no `.git` file left to read, so it is recognised by the usual layouts: `repo/.worktrees/x` and `repo.worktrees/x`.
@@ -108,7 +112,7 @@ function findProjectOfRemoved(directory: string): string {
 function readMainRoot(worktree: string): string | undefined {
 	try {
 		const gitDirectory = /^gitdir: (.+)$/m.exec(readText(path.join(worktree, '.git')))?.[1] ?? '';
-		const [, mainRoot] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(path.resolve(worktree, gitDirectory.trim())) ?? [];
+		const [, mainRoot] = /^(.+)[\\/]\.git[\\/]worktrees[\\/][^\\/]+$/.exec(path.resolve(worktree, toLocalPath(gitDirectory.trim()))) ?? [];
 		return mainRoot && realPath(mainRoot);
 	} catch {
 		return undefined;

@@ -19,6 +19,7 @@ export function moveToTemporaryHome(): string {
 
 	Object.assign(process.env, {
 		HOME: home,
+		USERPROFILE: home,
 		XDG_CACHE_HOME: path.join(home, '.cache'),
 		XDG_CONFIG_HOME: path.join(home, '.config'),
 		XDG_DATA_HOME: path.join(home, '.local/share'),
@@ -41,14 +42,15 @@ function removeAtEnd(folder: string): void {
 		try {
 			fs.rmSync(folder, {recursive: true, force: true});
 		} catch {
-			// An indexer is still writing there, so it is left to the shell below.
+			// An indexer is still writing there, so it is left to the process below.
 		}
 	});
 
-	// No exit handler runs when a signal kills us, so a shell waits for our end of a pipe to close, and then removes the folder.
+	// No exit handler runs when a signal kills us, so another process waits for our end of a pipe to close, and then removes the folder.
 	// Its pause lets our child processes stop writing first.
-	const script = 'read -r _; sleep 1; rm -rf -- "$1"';
-	const remover = spawn('/bin/sh', ['-c', script, 'ccmuster-demo', folder], {cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore']});
+	const remove = 'fs.rmSync(process.argv[1], {recursive: true, force: true, maxRetries: 5})';
+	const script = `process.stdin.resume().on('close', () => setTimeout(() => ${remove}, 1000))`;
+	const remover = spawn(process.execPath, ['-e', script, folder], {cwd: os.tmpdir(), detached: true, stdio: ['pipe', 'ignore', 'ignore']});
 	remover.unref();
 	(remover.stdin as Socket).unref();
 }

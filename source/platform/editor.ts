@@ -5,16 +5,20 @@ import path from 'node:path';
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
+import {system} from './current.js';
 
 // These editors take `+12` to mean line 12. Others would open a file of that name.
 const editorsWithLineFlag = /^(?:[gn]?vim?|nano|pico|emacs(?:client)?|micro|kak|hx|joe)$/;
 
 export async function runEditor(file: {path: string; line?: number}): Promise<void> {
-	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? 'vi';
+	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? system.defaultEditor;
 	const lineFlag = file.line !== undefined && editorsWithLineFlag.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
 	const {execa} = await import('execa');
-	// $EDITOR may be a command with flags, such as `code --wait`, so a shell runs it, as in git. The path stays a separate argument.
-	const {exitCode} = await execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...lineFlag, file.path], {stdio: 'inherit', reject: false});
+	const options = {stdio: 'inherit', reject: false} as const;
+	// $EDITOR may be a command with flags, such as `code --wait`, so a shell runs it, as in git. The path is passed apart from it, so it stays text.
+	const {exitCode} = system.isUnix
+		? await execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...lineFlag, file.path], options)
+		: await execa([editor, ...lineFlag, '"%CCMUSTER_FILE%"'].join(' '), {...options, shell: true, env: {CCMUSTER_FILE: file.path}});
 	if (exitCode !== 0) {
 		throw new UserError(exitCode === 127 ? `The editor “${editor}” was not found.` : `The editor “${editor}” failed.`, 'Set $EDITOR to the one you use.');
 	}

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import {attempt} from '../basics/errors.js';
 import type {System} from './system.js';
+import {unix} from './unix.js';
 
 export const linux: System = {
+	...unix,
 	cacheFolder: '.cache',
 	dataFolder: '.local/share',
 	managedDirectory: '/etc/claude-code',

@@ -4,10 +4,12 @@ import process from 'node:process';
 import {attempt} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {parseObject} from '../basics/json.js';
-import {clockSlack} from './boot.js';
+import {clockSlack} from './clock.js';
 import type {PolicyProfile, ProcessIdentity, System} from './system.js';
+import {unix} from './unix.js';
 
 export const macos: System = {
+	...unix,
 	cacheFolder: 'Library/Caches',
 	dataFolder: 'Library/Application Support',
 	managedDirectory: '/Library/Application Support/ClaudeCode',

@@ -1,9 +1,10 @@
 // Whether the process that a file names is still running. A pid alone does not tell, since pids are reused and folders are synced between machines.
 import process from 'node:process';
 import {errorCode} from '../basics/errors.js';
-import {bootTime, clockSlack} from './boot.js';
+import {clockSlack} from './clock.js';
 import {system} from './current.js';
 import type {CommandLine, ProcessIdentity} from './system.js';
+import {listProgramNames, windowsProcesses} from './windows-processes.js';
 
 /** `elsewhere` is another machine or container, whose processes cannot be seen from here. */
 export type Liveness = 'alive' | 'dead' | 'elsewhere';
@@ -56,12 +57,26 @@ export function checkLiveness(recorded: ProcessIdentity): Liveness {
 export function withLiveness<Recorded extends ProcessIdentity>(records: Recorded[]): Array<Recorded & {liveness: Liveness}> {
 	const existing = new Set(records.map(({pid}) => pid).filter(pid => isAlive(pid)));
 	const starts = processes.readStarts([...existing]);
-	return records.map(record => ({...record, liveness: judgeLiveness(record, starts.get(record.pid))}));
+	// From WSL, Windows' own processes can be seen too. Where they cannot, the list is empty.
+	const hostPrograms = records.some(record => isOnWindowsHost(record)) ? listProgramNames() : undefined;
+	const judge = (record: Recorded) => hostPrograms?.size && isOnWindowsHost(record)
+		? judgeByProgram(record, hostPrograms.get(record.pid))
+		: judgeLiveness(record, starts.get(record.pid));
+	return records.map(record => ({...record, liveness: judge(record)}));
+}
+
+/** Whether a process is of the Windows that this WSL runs on. Its pid means nothing to Linux. */
+export function isOnWindowsHost({pidDomain: domain = ''}: Pick<ProcessIdentity, 'pidDomain'>): boolean {
+	return system.isUnix && windowsProcesses.isOwnDomain(domain, windowsProcesses.readDomain());
+}
+
+function judgeByProgram(recorded: ProcessIdentity, program: string | undefined): Liveness {
+	return program !== undefined && windowsProcesses.isSameProcess(recorded, program, false) ? 'alive' : 'dead';
 }
 
 function judgeLiveness(recorded: ProcessIdentity, start: string | undefined): Liveness {
 	const domain = recorded.pidDomain ?? pidDomain();
-	const isFromEarlierBoot = recorded.startedAt < bootTime() - clockSlack;
+	const isFromEarlierBoot = recorded.startedAt < system.readBootTime() - clockSlack;
 	if (!processes.isOwnDomain(domain, pidDomain())) {
 		// A container on this machine gets a new pid namespace at each start, and no container outlives a reboot.
 		return isFromEarlierBoot && machinePart(domain) === machinePart(pidDomain()) ? 'dead' : 'elsewhere';

@@ -2,20 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {statIfExists} from '../basics/files.js';
+import {system} from './current.js';
 
-/** Quotes text, if need be, so that a POSIX shell reads it as one word. */
+/** Quotes text, if need be, so that the user's shell reads it as one word. That is PowerShell on Windows, and a POSIX shell elsewhere. */
 export function shellWord(text: string): string {
-	// A control character survives neither printing nor pasting, so printf produces it from an escape.
-	// That cannot work for a final newline, which `$(…)` drops.
-	if (/\p{Cc}/u.test(text) && !text.endsWith('\n')) {
-		return `"$(printf %b ${quoted(text.replaceAll(/[\p{Cc}\\]/gu, character => octalBytes(character)))})"`;
-	}
-
-	return /^[\w@+:,./-][\w@%+=:,./-]*$/.test(text) && !/^\w+=/.test(text) ? text : quoted(text);
-}
-
-export function quoted(text: string): string {
-	return `'${text.replaceAll('\'', String.raw`'\''`)}'`;
+	return system.shell.word(text);
 }
 
 export function shellWords(words: string[]): string {
@@ -24,8 +15,15 @@ export function shellWords(words: string[]): string {
 
 /** The absolute path of a program. Links are not followed: an update replaces what they point to. */
 export function findProgram(name: string): string | undefined {
-	const candidates = name.includes('/') ? [path.resolve(name)] : searchPath().map(folder => path.join(folder, name));
+	const places = isPath(name) ? [path.resolve(name)] : searchPath().map(folder => path.join(folder, name));
+	const extensions = system.programExtensions.includes(path.extname(name).toLowerCase()) ? [''] : system.programExtensions;
+	const candidates = places.flatMap(place => extensions.map(extension => place + extension));
 	return candidates.find(file => statIfExists(file)?.isFile() && isExecutable(file));
+}
+
+/** Whether a program is named by a path, and so is not looked for on PATH. */
+export function isPath(name: string): boolean {
+	return path.basename(name) !== name;
 }
 
 /** The absolute folders of PATH. Relative ones would mean something else in a session's directory. */
@@ -40,8 +38,4 @@ function isExecutable(file: string): boolean {
 	} catch {
 		return false;
 	}
-}
-
-function octalBytes(character: string): string {
-	return [...Buffer.from(character)].map(byte => String.raw`\0${byte.toString(8).padStart(3, '0')}`).join('');
 }

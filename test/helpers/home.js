@@ -11,6 +11,8 @@ export const root = path.resolve(import.meta.dirname, '../..');
 export const cli = path.join(root, 'dist/cli.js');
 export const fixtures = path.join(root, 'test/fixtures');
 
+export const isWindows = process.platform === 'win32';
+
 const recordedAt = Date.parse('2026-12-25T12:00:00Z');
 
 /** A home that is removed when the test ends. */
@@ -25,8 +27,7 @@ export class Home {
 	claudeDir = path.join(this.path, '.claude');
 	env = {
 		HOME: this.path,
-		PATH: [path.join(this.path, 'bin'), '/usr/bin', '/bin', '/usr/local/bin', '/opt/homebrew/bin'].join(':'),
-		SHELL: '/bin/sh',
+		...isWindows ? windowsVariables(this.path) : unixVariables(this.path),
 		LANG: 'C.UTF-8',
 		TERM: 'xterm-256color',
 		TZ: 'UTC',
@@ -39,15 +40,20 @@ export class Home {
 			fs.mkdirSync(this.at(folder), {mode: 0o700});
 		}
 
-		// Links, because Node's own folder may hold this machine's `claude` too.
-		fs.symlinkSync(process.execPath, this.at('bin/node'));
-		fs.symlinkSync(cli, this.at('bin/ccmuster'));
+		// Node's own folder is not on the PATH, because it may hold this machine's `claude` too.
+		if (isWindows) {
+			this.write('bin/node.cmd', `@"${process.execPath}" %*\r\n`);
+			this.write('bin/ccmuster.cmd', `@"${process.execPath}" "${cli}" %*\r\n`);
+		} else {
+			fs.symlinkSync(process.execPath, this.at('bin/node'));
+			fs.symlinkSync(cli, this.at('bin/ccmuster'));
+		}
 	}
 
 	/** The same object that the program makes for this home's Claude directory. */
 	async profile() {
 		const {resolveProfile} = await import('../../source/config/profile.js');
-		process.env.HOME = this.path;
+		Object.assign(process.env, {HOME: this.path, USERPROFILE: this.path});
 		return resolveProfile(this.claudeDir);
 	}
 
@@ -92,9 +98,12 @@ export class Home {
 		return this;
 	}
 
-	/** A recorded path or text, as it is in this home. */
-	staged(text) {
-		return text.replaceAll(/\/home\/(?:dev|ana)\b/g, this.path).replaceAll(/-home-(?:dev|ana)\b/g, projectFolderName(this.path));
+	/** A recorded path or text, as it is in this home. In JSON, the backslashes of a Windows path are doubled. */
+	staged(text, isJson = false) {
+		const rehome = (_, rest) => (this.path + rest).replaceAll(/[\\/]/g, isJson && isWindows ? '\\\\' : path.sep);
+		return text.replaceAll(/(?<="cwd":")\/home\/(?:dev|ana)\b([^"\\]*)/g, rehome)
+			.replaceAll(/\/home\/(?:dev|ana)\b([^\s"`'\\)<]*)/g, rehome)
+			.replaceAll(/-home-(?:dev|ana)\b/g, projectFolderName(this.path));
 	}
 
 	// A process that is still ending may write a last file, as bash does its history. Node's own retries do not look for new ones.
@@ -102,6 +111,11 @@ export class Home {
 		try {
 			fs.rmSync(this.path, {recursive: true, force: true});
 		} catch (error) {
+			// Windows cannot remove an index that this process has opened, since libsql keeps it open. It is left in the temporary folder.
+			if (isWindows && ['EBUSY', 'EPERM', 'ENOTEMPTY'].includes(error.code)) {
+				return;
+			}
+
 			if (error.code !== 'ENOTEMPTY' || attempts === 1) {
 				throw error;
 			}
@@ -111,8 +125,9 @@ export class Home {
 	}
 
 	#stageFile(source, base, name) {
-		const text = this.staged(fs.readFileSync(source, 'utf8'));
-		const directories = [...text.matchAll(/"cwd":"([^"]+)"/g)].map(match => match[1]).filter(cwd => cwd.startsWith(this.path));
+		const isJson = /\.jsonl?$/.test(name);
+		const text = this.staged(fs.readFileSync(source, 'utf8'), isJson);
+		const directories = [...text.matchAll(/"cwd":("[^"]+")/g)].map(match => isJson ? JSON.parse(match[1]) : '').filter(cwd => cwd.startsWith(this.path));
 		for (const directory of new Set(directories)) {
 			fs.mkdirSync(directory, {recursive: true});
 		}
@@ -125,6 +140,24 @@ export class Home {
 			fs.utimesSync(file, mtime, mtime);
 		}
 	}
+}
+
+function unixVariables(home) {
+	return {PATH: [path.join(home, 'bin'), '/usr/bin', '/bin', '/usr/local/bin', '/opt/homebrew/bin'].join(':'), SHELL: '/bin/sh'};
+}
+
+function windowsVariables(home) {
+	const {SystemRoot, ComSpec, PATHEXT, TEMP} = process.env;
+	return {
+		SystemRoot,
+		ComSpec,
+		PATHEXT,
+		TEMP,
+		PATH: [path.join(home, 'bin'), path.join(SystemRoot, 'System32')].join(';'),
+		USERPROFILE: home,
+		APPDATA: path.join(home, 'AppData/Roaming'),
+		LOCALAPPDATA: path.join(home, 'AppData/Local'),
+	};
 }
 
 /** What was typed or scripted in each recorded session, as rows with an `id`. */

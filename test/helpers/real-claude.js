@@ -22,6 +22,8 @@ import {openTerminal} from './terminal.js';
 
 const claudeVersion = '2.1.358';
 
+export const claudePackage = `@anthropic-ai/claude-code@${claudeVersion}`;
+
 const apiKey = 'made-up-key-for-the-mock-api-000000';
 const isolate = ['unshare', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
@@ -164,7 +166,7 @@ async function installClaude() {
 	if (!fs.existsSync(program)) {
 		const staging = fs.mkdtempSync(`${folder}-`);
 		// Its install script puts the native program in place, and newer npm runs none unasked.
-		await execa('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', staging, `@anthropic-ai/claude-code@${claudeVersion}`]);
+		await execa('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', staging, claudePackage]);
 		await execa(process.execPath, ['install.cjs'], {cwd: path.join(staging, 'node_modules/@anthropic-ai/claude-code')});
 		try {
 			fs.renameSync(staging, folder);

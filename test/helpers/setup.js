@@ -16,6 +16,7 @@ process.env.npm_config_cache ??= path.join(os.homedir(), '.npm');
 
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-')));
 process.env.HOME = home;
+process.env.USERPROFILE = home;
 process.env.TZ = 'UTC';
 afterAll(() => {
 	fs.rmSync(home, {recursive: true, force: true});

@@ -5,6 +5,7 @@ import type {FileRole, Skipped} from '../../claude/layout.js';
 import {findProjectRoot} from '../../claude/paths.js';
 import {isHousekeeping} from '../../claude/records/user-text.js';
 import {lineLimitBytes} from '../../jsonl/lines.js';
+import {toLocalPath} from '../../platform/wsl.js';
 import type {FileEdit} from '../../transcript/summarizer.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
 import {fromStoredCard, type Card, type StoredCard} from '../card.js';
@@ -128,7 +129,7 @@ export class IndexReader {
 			)) AS json FROM files JOIN summaries ON summaries.file = files.id JOIN sessions ON key = owner WHERE role = 'run'
 		`;
 		const runs = database.list<SubagentRun & {firstPrompt?: string}>(sql);
-		return runs.flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, claudeDir});
+		return runs.flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, cwds: run.cwds.map(cwd => toLocalPath(cwd)), claudeDir});
 	}
 
 	/** `condition` is SQL of our own, about the table of edits. */
@@ -138,7 +139,7 @@ export class IndexReader {
 			SELECT json_patch('{}', json_object(
 				'path', edits.path, 'callId', call, 'start', start, 'timestamp', time, 'origin', origin, 'sessionId', sessions.id, 'transcript', files.path
 			)) AS json FROM edits CROSS JOIN files ON files.id = edits.file JOIN sessions ON key = owner WHERE ${condition}
-		`, ...values).map(edit => Object.assign(edit, {claudeDir}));
+		`, ...values).map(edit => Object.assign(edit, {claudeDir, path: toLocalPath(edit.path)}));
 	}
 
 	loadPrompts(id: string): Array<{text: string; timestamp: number}> {

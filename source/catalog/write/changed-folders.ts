@@ -102,7 +102,7 @@ function indexedFolders({profile, database}: Pick<IndexStore, 'profile' | 'datab
 	const folders: string[] = [];
 	const next = (after: string) => database.json<string>('SELECT json_quote(path) AS json FROM files WHERE path > ? ORDER BY path LIMIT 1', after);
 	for (let file = next(projects); file?.startsWith(projects); file = next(`${folders.at(-1)}0`)) {
-		folders.push(file.slice(0, file.indexOf('/', projects.length)));
+		folders.push(file.slice(0, file.indexOf(path.sep, projects.length)));
 	}
 
 	return folders;

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type {Summary} from '../../transcript/summary.js';
 import {claimTitle} from '../../transcript/title.js';
+import {isBeneathFolder} from '../database.js';
 import {loadChain, type IndexStore} from '../index-store.js';
 
 /** Replaces the titles that a file holds for other sessions. Returns the folder to look through again, if they differ from before. */
@@ -25,7 +26,7 @@ export function applyForeignTitles({database}: IndexStore, folder: string, only?
 	`, folder);
 	const files = database.list<[file: number, id: string, title: string | null]>(`
 		SELECT json_array(id, session, titleFromOtherFile) AS json FROM files
-		WHERE path > ?1 || '/' AND path < ?1 || '0' AND role = 'session' AND (?2 OR titleFromOtherFile IS NOT NULL)
+		WHERE ${isBeneathFolder} AND role = 'session' AND (?2 OR titleFromOtherFile IS NOT NULL)
 	`, folder, titles.length);
 	return files.filter(([file]) => only?.has(file) ?? true).flatMap(([file, id, earlier]) => {
 		const title = claimTitle(loadChain({database}, file), titles.flat());

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {listFolder, readBytes, withFile} from '../../basics/files.js';
 import type {FileStats, FoundFile} from '../../claude/layout.js';
+import {isBeneathFolder} from '../database.js';
 import type {IndexStore} from '../index-store.js';
 import {changedFolders, type FolderDigest} from './changed-folders.js';
 import type {SourceFile} from './scan.js';
@@ -82,13 +83,13 @@ function isReadable(file: string): boolean {
 	}
 }
 
-/** The rows of a path and of everything beneath it. In the SQL, `0` is the character that sorts right after `/`. */
+/** The rows of a path and of everything beneath it. */
 function loadRows({database}: IndexStore, location: string): FileRow[] {
 	return database.list(`
 		SELECT json_patch('{}', json_object(
 			'id', id, 'path', path, 'role', role, 'session', session, 'inode', inode, 'stamp', stamp, 'size', size, 'modified', modified,
 			'offset', offset, 'fingerprint', fingerprint, 'problem', problem
-		)) AS json FROM files WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')
+		)) AS json FROM files WHERE path = ?1 OR ${isBeneathFolder}
 	`, location);
 }
 

@@ -4,8 +4,11 @@ import {
 } from '../../basics/json.js';
 import {hookEventNames} from './hook-input.js';
 
+/** With `args`, Claude Code runs `command` as a program. Without, it gives it to a shell. */
+export type HookCommand = {command: string; args?: string[]};
+
 /** `path` leads to what must be deleted to remove the hook: its whole group, if it is alone there. */
-export type HookEntry = {event: string; command: string; path: Array<string | number>};
+export type HookEntry = HookCommand & {event: string; path: Array<string | number>};
 
 /** The commands that run when a session starts or ends. */
 export function sessionHooks(settings: JsonObject): HookEntry[] {
@@ -15,13 +18,14 @@ export function sessionHooks(settings: JsonObject): HookEntry[] {
 		return hooks.map((hook, index) => ({
 			event,
 			command: asText(asObject(hook).command) ?? '',
+			args: 'args' in asObject(hook) ? asArray(asObject(hook).args).map(String) : undefined,
 			path: hooks.length === 1 ? groupPath : [...groupPath, 'hooks', index],
 		}));
 	}));
 }
 
-export function hookGroup(command: string): JsonObject {
-	return {hooks: [{type: 'command', command}]};
+export function hookGroup(command: HookCommand): JsonObject {
+	return {hooks: [{type: 'command', ...command}]};
 }
 
 export function canTakeHooks({hooks = {}}: JsonObject): boolean {

@@ -4,6 +4,7 @@ import process from 'node:process';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {asObject, asText} from '../../basics/json.js';
 import {expandHome} from '../../basics/paths.js';
+import {toLocalPath, toWindowsPath} from '../../platform/wsl.js';
 import {projectsFolder} from '../layout.js';
 import type {AgentScope} from './agent-definition.js';
 import {isLink} from './markdown.js';
@@ -35,14 +36,15 @@ export function autoMemoryFolder(claudeDir: string, project: string, layers: Set
 	return customAutoMemoryFolder(layers) ?? folders.find(folder => statIfExists(folder)) ?? folders[0]!;
 }
 
-/** The names that a project's folder may have. On a Mac “é” may be one character or two, and each spelling gives another name. */
+/** The names that a project's folder may have. On a Mac “é” may be one character or two, and each spelling gives another name. So does Windows' spelling of a path in WSL. */
 export function projectFolderNames(project: string): string[] {
-	return [...new Set([project, project.normalize('NFC'), project.normalize('NFD')])].map(form => projectFolderName(form));
+	return [...new Set([project, project.normalize('NFC'), project.normalize('NFD'), toWindowsPath(project) ?? project])].map(form => projectFolderName(form));
 }
 
 /** The `autoMemoryDirectory` setting. A relative value means the default folder, and does not fall through to the next layer. */
 export function customAutoMemoryFolder(layers: SettingsLayer[]): string | undefined {
-	const folder = expandHome(layers.map(layer => asText(layer.values.autoMemoryDirectory)).find(Boolean) ?? '');
+	const setting = layers.map(layer => asText(layer.values.autoMemoryDirectory)).find(Boolean) ?? '';
+	const folder = toLocalPath(expandHome(setting));
 	return path.isAbsolute(folder) ? path.resolve(folder) : undefined;
 }
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {listFolder, readObject} from '../../basics/files.js';
 import {asText, asTime} from '../../basics/json.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 
 export type Job = {
 	sessionId: string;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {listFolder, readObject} from '../../basics/files.js';
 import {asNumber, asText, asTime} from '../../basics/json.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 
 export type ProcessStatus = 'busy' | 'idle' | 'waiting';
 

@@ -1,9 +1,8 @@
 import {exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
+import {findClaude} from '../../fleet/launch/claude-program.js';
+import {planLaunch, shellCommand, type Launch, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {snapshotRecords, openJournal, markReopened} from '../../fleet/restore/journal.js';
-import {
-	findClaude, planLaunch, shellCommand, type Launch, type ResumeRequest,
-} from '../../fleet/launch/launch.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
 import {runClaude, type ClaudeExit} from '../../fleet/launch/run-claude.js';
 import {ignoreErrors} from '../../fleet/record-store.js';
@@ -31,7 +30,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	}
 
 	// This throws if `claude` is not installed. It comes first, so that a cleaned-up session is not put back for a launch that cannot happen.
-	findClaude();
+	findClaude(launch.program);
 	const profile = findProfile(profiles, session);
 	putBack(profile, session);
 	const journal = openJournal(profile.dataDir);
@@ -46,7 +45,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 
 	let exit: ClaudeExit | undefined;
 	try {
-		exit = await runWithPreparation(launch);
+		exit = await runClaude(launch);
 		return exit.exitCode;
 	} finally {
 		// A pin that is a copy would otherwise lack the turns of this launch until the next refresh.
@@ -68,12 +67,6 @@ export async function warnBeforeLaunch(invocation: Invocation, {session, cwd, fo
 
 	// A fork only reads its parent, which therefore stays as old as it was.
 	await warnBeforeCleanUp(invocation, [{claudeDir: session.claudeDir, cwd: cwd ?? session.cwd, id: fork ? undefined : session.id}], options);
-}
-
-/** Some launches need another `claude` command to succeed first. */
-async function runWithPreparation(launch: Launch): Promise<ClaudeExit> {
-	const first = launch.before && await runClaude({...launch, args: launch.before});
-	return first && first.exitCode !== exitCodes.done ? first : runClaude(launch);
 }
 
 /** The command for a person to run. A pinned session that was cleaned up is put back first, or the command would not find it. */

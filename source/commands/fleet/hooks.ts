@@ -1,7 +1,7 @@
 import {exitCodes} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {hooksDisabledBy, userSettingsPath} from '../../claude/state/settings.js';
-import {hookCommand} from '../../fleet/hooks/command.js';
+import {formatHook, hookCommand} from '../../fleet/hooks/command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks/install.js';
 import {unstablePaths} from '../../fleet/launch/stable-paths.js';
 import {formatPath} from '../../render/text/format.js';
@@ -19,7 +19,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		const path = userSettingsPath(profile.claudeDir);
 		const changed = !invocation.isDemo && (isInstall ? installHooks(profile) : removeHooks(profile));
 		const sentence = invocation.isDemo
-			? `In the demo no settings are changed. The hook is: ${hookCommand(profile)}`
+			? `In the demo no settings are changed. The hook is: ${formatHook(hookCommand(profile))}`
 			: describeChange(isInstall, changed, formatPath(path));
 		await printOutcome(invocation, {path, installed: isInstall && !invocation.isDemo, changed}, sentence);
 		if (isInstall) {

@@ -1,8 +1,9 @@
 // `service add`: a unit that sends a session a prompt.
 import {UserError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
+import {claudeProgram} from '../../fleet/launch/claude-program.js';
 import {isPrivacyProtected} from '../../fleet/launch/directory.js';
-import {claudeProgram, findResumeObstacle, planReplay, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {findResumeObstacle, planReplay, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {pin, pinStore} from '../../fleet/pins/pins.js';
 import {installUnit} from '../../fleet/services/install.js';
 import {enableLingerCommand, isLingering} from '../../fleet/services/linger.js';

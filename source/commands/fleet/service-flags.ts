@@ -5,7 +5,7 @@ import {system} from '../../platform/current.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
 
 export function getServiceManager(invocation: Invocation): ServiceManagerName {
-	return flagValue(invocation, 'platform') as ServiceManagerName | undefined ?? system.serviceManager;
+	return flagValue(invocation, 'platform') as ServiceManagerName | undefined ?? system.serviceManager!;
 }
 
 export function getSupervision(invocation: Invocation): Supervision {

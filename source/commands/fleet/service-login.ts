@@ -5,7 +5,7 @@ import {readConfig} from '../../config/config.js';
 import type {Profile} from '../../config/profile.js';
 import {ourHooks} from '../../fleet/hooks/command.js';
 import {installHooks} from '../../fleet/hooks/install.js';
-import {claudeProgram} from '../../fleet/launch/launch.js';
+import {claudeProgram} from '../../fleet/launch/claude-program.js';
 import {
 	chooseDestination, describeDestination, type RestoreDestination, type RestoreTarget,
 } from '../../fleet/restore/destination.js';

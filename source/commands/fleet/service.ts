@@ -1,3 +1,6 @@
+import {UserError} from '../../basics/errors.js';
+import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
+import {system} from '../../platform/current.js';
 import {usageError, type Invocation} from '../command.js';
 import {getSubcommand} from './answer.js';
 import {add} from './service-add.js';
@@ -28,5 +31,20 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, `service ${name} takes no session.`);
 	}
 
+	if (name === 'install' || name === 'add') {
+		refuseWindows(invocation, name);
+	}
+
 	return subcommand.run(invocation, reference);
+}
+
+function refuseWindows({profiles}: Invocation, name: 'install' | 'add'): void {
+	if (system.serviceManager === undefined) {
+		const command = name === 'install' ? 'ccmuster restore --yes --in windows-terminal` at log on' : 'ccmuster service run <session> --prompt "…"` on your schedule';
+		throw new UserError('Services need systemd or launchd, which Windows does not have.', `Have Task Scheduler run \`${command}.`);
+	}
+
+	for (const {claudeDir} of profiles) {
+		refuseWindowsClaudeDir(claudeDir, 'a service of WSL’s does not start with Windows');
+	}
 }

@@ -1,7 +1,8 @@
 // Shows the prompt of a new session, lets the user change it, and hands the terminal to Claude Code.
 import process from 'node:process';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {findClaude, shellCommand} from '../../fleet/launch/launch.js';
+import {claudeProgram, findClaude} from '../../fleet/launch/claude-program.js';
+import {shellCommand} from '../../fleet/launch/launch.js';
 import {planNewSession, withEditedPrompt, type Draft} from '../../fleet/launch/new-session.js';
 import {runClaude} from '../../fleet/launch/run-claude.js';
 import {editText} from '../../platform/editor.js';
@@ -31,7 +32,7 @@ export async function previewAndStart(invocation: Invocation, draft: Draft): Pro
 
 	// Found out here, a missing `claude` does not cost the user their edits.
 	if (!invocation.isDemo) {
-		findClaude();
+		findClaude(claudeProgram(draft.claudeDir));
 	}
 
 	return startSession(invocation, await askToSend(invocation, draft));

@@ -5,7 +5,7 @@ import type {RecordStore} from '../../fleet/record-store.js';
 import {openJournal} from '../../fleet/restore/journal.js';
 import {lastRunStore} from '../../fleet/services/schedule.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import type {Finding} from '../finding.js';
 
 type DatedFile = {path: string; time: number};

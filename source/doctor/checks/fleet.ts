@@ -27,7 +27,7 @@ export function checkFleet(profiles: Profile[], sessions: FleetSession[], now = 
 
 function brokenHooks({claudeDir}: Profile): Finding[] {
 	return readSettings(claudeDir).flatMap(({path, values}) => {
-		const missing = new Set(ourHooks(values).flatMap(({command}) => programsIn(command)).filter(program => !statIfExists(program)));
+		const missing = new Set(ourHooks(values).flatMap(hook => programsIn(hook)).filter(program => !statIfExists(program)));
 		return [...missing].map(program => ({
 			check: 'hook-path-missing',
 			severity: 'warning',

@@ -1,5 +1,5 @@
 import type {HookEvent} from '../../claude/launch/hook-input.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {
 	processKey, parseSessionId, markHandled, type Journal,
 } from '../restore/journal.js';

@@ -1,5 +1,6 @@
 // Putting our hooks into the user's settings.json, and taking them out.
 import {isObject} from '../../basics/json.js';
+import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
 import {hookEventNames} from '../../claude/launch/hook-input.js';
 import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
@@ -7,7 +8,7 @@ import {editUserSettings} from '../../claude/state/edit-settings.js';
 import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';
 import {parseSettings} from '../../claude/state/settings.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
-import {hookCommand, ourHooks} from './command.js';
+import {formatHook, hookCommand, ourHooks} from './command.js';
 
 const recordKey = 'settings';
 
@@ -19,6 +20,7 @@ export function emptyContainerStore({dataDir}: Profile): RecordStore<{empty: Rec
 
 /** Gives whether the file changed. */
 export function installHooks(profile: Profile): boolean {
+	refuseWindowsClaudeDir(profile.claudeDir, 'Windows could not run the hooks’ Linux paths');
 	const command = hookCommand(profile);
 	return editUserSettings(profile.claudeDir, text => {
 		const settings = parseSettings(text);
@@ -27,7 +29,7 @@ export function installHooks(profile: Profile): boolean {
 		}
 
 		const present = ourHooks(settings);
-		const isInstalled = (event: string, index: number) => present[index]?.event === event && present[index].command === command;
+		const isInstalled = (event: string, index: number) => present[index]?.event === event && formatHook(present[index]) === formatHook(command);
 		if (present.length === hookEventNames.length && hookEventNames.every((event, index) => isInstalled(event, index))) {
 			return text;
 		}

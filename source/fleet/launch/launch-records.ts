@@ -3,10 +3,10 @@ import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {readJoinedLaunchFlags, readLaunchFlags} from '../../claude/launch/flags.js';
 import {readPidFiles, parseTmuxSession} from '../../claude/state/pid-files.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import type {CommandLine} from '../../platform/system.js';
 import {openJournal, type Journal, type LaunchRecord} from '../restore/journal.js';
-import {readCommandLines} from '../../platform/processes.js';
+import {isOnWindowsHost, readCommandLines} from '../../platform/processes.js';
 import {ignoreErrors} from '../record-store.js';
 import type {KnownProcess} from '../restore/evidence.js';
 import {describePanes, type TmuxPane} from '../tmux.js';
@@ -34,7 +34,7 @@ The hooks alone are not enough: they do not run under `--restricted` or without 
 export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): void {
 	const journal = openJournal(dataDir);
 	const live = processes
-		.filter(({liveness, isHeadless, isBackground}) => liveness === 'alive' && !isHeadless && !isBackground)
+		.filter(process => process.liveness === 'alive' && !process.isHeadless && !process.isBackground && !isOnWindowsHost(process))
 		.map(process => ({process, known: readLaunchRecord(journal, process)}));
 	const unrecorded = live.filter(({known}) => !known).map(({process}) => process.pid);
 	const commandLines = readCommandLines(unrecorded);

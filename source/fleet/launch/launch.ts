@@ -2,19 +2,20 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {childSessionVariables} from '../../claude/launch/environment.js';
+import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import {readConfig} from '../../config/config.js';
-import {UserError} from '../../basics/errors.js';
 import {realPath, statIfExists} from '../../basics/files.js';
-import {defaultClaudeDir, resolveProfile} from '../../config/profile.js';
+import {resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {attachArguments, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
 import {bypassesPermissions} from '../../claude/state/settings.js';
+import {system} from '../../platform/current.js';
+import {toWindowsPath} from '../../platform/wsl.js';
 import {openJournal} from '../restore/journal.js';
-import {findProgram, shellWord, shellWords} from '../../platform/shell.js';
 import {locatePane} from '../tmux.js';
 import type {FleetSession, LiveProcess, Replay} from '../types.js';
+import {claudeProgram, environmentFor, type EnvironmentChanges} from './claude-program.js';
 import {describeDenial} from './directory.js';
 import {isLatestLaunch} from './launch-records.js';
 
@@ -45,8 +46,7 @@ export type Launch = Replay & {
 	/** The arguments of a run of the same program that must succeed first. */
 	before?: string[];
 	cwd: string;
-	/** Changes to our own environment: `undefined` removes a variable. */
-	environment: Record<string, string | undefined>;
+	environment: EnvironmentChanges;
 };
 
 /** The first obstacle. There may be more than one, so call this again after changing the request. */
@@ -71,7 +71,7 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 
 export function planLaunch(request: ResumeRequest): Launch {
 	const {session, passedOn, cwd = session.cwd ?? process.cwd()} = request;
-	const base = {program: claudeProgram(), environment: environmentFor(session.claudeDir, request.claudeDir), ...planReplay(request)};
+	const base = {program: claudeProgram(session.claudeDir), environment: environmentFor(session.claudeDir, request.claudeDir), ...planReplay(request)};
 	if (isAttach(request)) {
 		return {
 			...base,
@@ -82,7 +82,9 @@ export function planLaunch(request: ResumeRequest): Launch {
 	}
 
 	const name = request.name ?? (session.isRenamed ? session.name : undefined);
-	const resume = resumeArguments(findResumeTarget(session), {fork: request.fork, name});
+	const target = findResumeTarget(session);
+	refuseLinuxPaths(session, cwd, target);
+	const resume = resumeArguments(target, {fork: request.fork, name});
 	// Replayed and configured flags go first: some take any number of values, and would swallow a prompt after them.
 	const args = [...base.replayed, ...configuredArguments(request), ...resume, ...passedOn];
 	return {...base, args, cwd};
@@ -113,32 +115,9 @@ The launch as one line for a shell. To keep it short, it unsets only those varia
 With `runsElsewhere` it unsets them all, since the environment that it will run in is not known.
 */
 export function shellCommand({program, before, args, cwd, environment}: Launch, runsElsewhere = false): string {
-	const changes = Object.entries(environment);
-	const removed = changes
-		.filter(([name, value]) => value === undefined && (runsElsewhere || name in process.env))
-		.flatMap(([name]) => ['-u', name]);
-	const assigned = changes.flatMap(([name, value]) => value === undefined ? [] : `${name}=${shellWord(value)}`);
-	const prefix = [...removed.length > 0 ? ['env', ...removed] : [], ...assigned];
-	const runs = (before ? [before, args] : [args]).map(words => [...prefix, shellWords([program, ...words])].join(' '));
-	return [`cd ${shellWord(cwd)}`, ...runs].join(' && ');
-}
-
-/** The absolute path of `claude`, or of the wrapper that stands in for it. */
-export function findClaude(): string {
-	const program = claudeProgram();
-	const found = findProgram(program);
-	if (found === undefined) {
-		throw process.env.CCMUSTER_CLAUDE
-			? new UserError(`CCMUSTER_CLAUDE names ${program}, which is not a program that can be run.`, 'Give it the name or path of one program, without arguments.')
-			: new UserError('Claude Code was not found: there is no `claude` on PATH.', 'Install it, or set CCMUSTER_CLAUDE to the program that runs it.');
-	}
-
-	return found;
-}
-
-export function claudeProgram(): string {
-	const wrapper = process.env.CCMUSTER_CLAUDE ?? '';
-	return wrapper.includes('/') ? path.resolve(wrapper) : wrapper || 'claude';
+	const changes = Object.entries(environment).filter(([name, value]) => value !== undefined || runsElsewhere || name in process.env);
+	const commands = (before ? [before, args] : [args]).map(words => [program, ...words]);
+	return system.shell.commandLine({cwd, environment: Object.fromEntries(changes), commands});
 }
 
 /** A bypass that was configured for use at a terminal must not reach a service, which has its own flag for that. */
@@ -162,14 +141,15 @@ function isAttach({session, fork, cwd}: ResumeRequest): boolean {
 	return job !== undefined && !job.isStopped && !job.isFinished;
 }
 
-// Setting CLAUDE_CONFIG_DIR moves `.claude.json` too, so it is set only where it must be.
-export function environmentFor(claudeDir: string, spelling = claudeDir): Launch['environment'] {
-	const environment: Launch['environment'] = Object.fromEntries(childSessionVariables().map(name => [name, undefined]));
-	if (claudeDir !== realPath(defaultClaudeDir()) || !path.isAbsolute(defaultClaudeDir())) {
-		environment.CLAUDE_CONFIG_DIR = claudeDir === realPath(path.join(os.homedir(), '.claude')) ? undefined : spelling;
+/** Windows' claude.exe can use neither a Linux directory nor a transcript that a pin keeps in Linux's file system. */
+function refuseLinuxPaths({claudeDir, id}: FleetSession, cwd: string, resumeTarget: string): void {
+	if (toWindowsPath(realPath(cwd)) === undefined) {
+		refuseWindowsClaudeDir(claudeDir, `claude.exe would have to work in ${cwd}, which is not on a Windows drive`);
 	}
 
-	return environment;
+	if (resumeTarget !== id) {
+		refuseWindowsClaudeDir(claudeDir, 'its whole transcript is only in a pin, where claude.exe cannot reach it');
+	}
 }
 
 /** Leaves out paths that have gone and settings files that bypass permissions. A flag that loses all its values is left out too. */
@@ -186,11 +166,12 @@ function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
 /** Where a session could run instead: its project, the other places it worked in, the nearest parent that is left, and our own directory. */
 function alternativeDirectories({cwd, project, cwds}: FleetSession): string[] {
 	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
-	while (!isDirectory(parent)) {
+	// On Windows even the root may be gone, with its drive.
+	while (!isDirectory(parent) && parent !== path.dirname(parent)) {
 		parent = path.dirname(parent);
 	}
 
-	const directories = [project, ...cwds.slice(0, 3), parent === '/' ? undefined : parent, process.cwd()];
+	const directories = [project, ...cwds.slice(0, 3), parent === path.dirname(parent) ? undefined : parent, process.cwd()];
 	return [...new Set(directories)].filter(directory => isDirectory(directory));
 }
 

@@ -4,13 +4,12 @@ import {UserError} from '../../basics/errors.js';
 import {printable} from '../../basics/escapes.js';
 import {readConfig} from '../../config/config.js';
 import type {Profile} from '../../config/profile.js';
-import {claudeProgram, environmentFor, type Launch} from './launch.js';
+import {system} from '../../platform/current.js';
+import {claudeProgram, environmentFor} from './claude-program.js';
+import type {Launch} from './launch.js';
 
 /** A session that is about to start. `purpose` heads the preview, as in “Fix 3 findings”. */
 export type Draft = {purpose: string; prompt: string; cwd: string; claudeDir: string};
-
-// The prompt is one argument, and Linux refuses one of 128 KiB.
-const promptLimitBytes = 100_000;
 
 /** The draft with what the user saved in their editor, in the form in which it is both shown and sent. */
 export function withEditedPrompt(draft: Draft, text: string): Draft {
@@ -23,14 +22,14 @@ export function planNewSession(profiles: Profile[], {prompt, cwd, claudeDir}: Dr
 		throw new UserError('The prompt is empty.', 'Edit it, or cancel.');
 	}
 
-	if (Buffer.byteLength(prompt) > promptLimitBytes) {
-		throw new UserError('The prompt is over 100 kB.', 'Shorten it, or put the long part in a file and name that.');
+	if (Buffer.byteLength(prompt) > system.argumentLimitBytes) {
+		throw new UserError(`The prompt is over ${system.argumentLimitBytes / 1000} kB.`, 'Shorten it, or put the long part in a file and name that.');
 	}
 
 	// Even after `--`, a single word such as `doctor` would run that command of Claude Code's. With a space, it is a prompt.
 	const argument = /\s/.test(prompt) ? prompt : `${prompt} `;
 	return {
-		program: claudeProgram(),
+		program: claudeProgram(claudeDir),
 		args: [...readConfig().claudeArguments, ...passedOn, '--', argument],
 		cwd,
 		environment: environmentFor(claudeDir, profiles.find(profile => profile.claudeDir === claudeDir)?.spelling),

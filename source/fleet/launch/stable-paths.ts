@@ -11,7 +11,7 @@ const unstableFolder = /\d+\.\d+\.\d+[^/]*\/|^\/snap\/[^/]+\/\d+\/|\/(?:_npx|dlx
 export function stableNodePath(): string {
 	const own = process.execPath;
 	return firstStable(own, [
-		...searchPath().map(folder => path.join(folder, 'node')),
+		...searchPath().map(folder => path.join(folder, path.basename(own).endsWith('.exe') ? 'node.exe' : 'node')),
 		own.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'),
 		own.replace(/^(\/snap\/[^/]+)\/\d+\//, '$1/current/'),
 	]);
@@ -25,9 +25,13 @@ export function stableScriptPath(name: 'cli' | 'hook'): string {
 
 /** Which of the paths of Node and of the script an upgrade or a cleared cache will take away. */
 export function unstablePaths(name: 'cli' | 'hook'): string[] {
-	return [stableNodePath(), stableScriptPath(name)].filter(file => unstableFolder.test(file));
+	return [stableNodePath(), stableScriptPath(name)].filter(file => isUnstable(file));
 }
 
 function firstStable(own: string, candidates: string[]): string {
-	return candidates.find(file => !unstableFolder.test(file) && realPath(file) === realPath(own)) ?? own;
+	return candidates.find(file => !isUnstable(file) && realPath(file) === realPath(own)) ?? own;
+}
+
+function isUnstable(file: string): boolean {
+	return unstableFolder.test(file.replaceAll(path.sep, '/'));
 }

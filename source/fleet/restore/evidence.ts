@@ -5,7 +5,7 @@ import type {SessionActivity} from '../../catalog/session.js';
 import {jobId, listJobIds, readJob, type Job} from '../../claude/state/jobs.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {isTerminalEntrypoint, readPidFiles, type PidFile} from '../../claude/state/pid-files.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {withLiveness, type Liveness} from '../../platform/processes.js';
 import type {LiveProcess} from '../types.js';
 import {exitWindow, type Clock, type SessionEvidence} from './interruption-rule.js';

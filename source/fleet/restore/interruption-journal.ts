@@ -5,7 +5,7 @@ import {isSwept} from '../../catalog/kept.js';
 import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {parseTmuxSession} from '../../claude/state/pid-files.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {ignoreErrors} from '../record-store.js';
 import type {Interruption, SessionSource} from '../types.js';
 import {

@@ -1,7 +1,7 @@
 // The rule for which sessions were cut off, as a pure function. docs/restoring.md words it for users.
 import {day, hour, second} from '../../basics/time.js';
 import {isExitCommand} from '../../claude/records/slash-commands.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import type {Interruption} from '../types.js';
 import type {LastShutdownTimes} from './journal.js';
 

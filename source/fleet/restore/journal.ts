@@ -2,7 +2,7 @@
 import {statIfExists} from '../../basics/files.js';
 import {asObject, type JsonObject} from '../../basics/json.js';
 import type {LaunchFlags} from '../../claude/launch/flags.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import type {ProcessIdentity} from '../../platform/system.js';
 import {RecordStore} from '../record-store.js';
 import type {TmuxPlace} from '../tmux.js';

@@ -3,7 +3,8 @@ import {minute} from '../../basics/time.js';
 import {readSession} from '../../catalog/load-session.js';
 import {projectsFolder} from '../../claude/layout.js';
 import type {Profile} from '../../config/profile.js';
-import {bootTime, isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
+import {system} from '../../platform/current.js';
 import {openJournal, readShutdownTimes} from './journal.js';
 import {listSessionTranscripts} from './scan-without-index.js';
 import {endsInZeroBytes} from './transcript-tail.js';
@@ -15,7 +16,7 @@ export type PowerCutLoss = {path: string; message: string};
 const lossWindow = 2 * minute;
 
 export function findPowerCutLosses(profile: Profile): PowerCutLoss[] {
-	const bootedAt = bootTime();
+	const bootedAt = system.readBootTime();
 	// With the clock behind, the previous boot's files are dated in the future.
 	const files = listSessionTranscripts(projectsFolder(profile.claudeDir)).filter(({stats}) => stats.mtimeMs < bootedAt || isInFuture(stats.mtimeMs));
 	let endedAt = readShutdownTimes(openJournal(profile.dataDir)).previousBootEndedAt;

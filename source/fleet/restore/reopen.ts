@@ -2,9 +2,8 @@
 import {UserError, describeError} from '../../basics/errors.js';
 import {minute} from '../../basics/time.js';
 import type {Profile} from '../../config/profile.js';
-import {
-	findClaude, planLaunch, findResumeObstacle, type Launch, type ResumeObstacle,
-} from '../launch/launch.js';
+import {claudeProgram, findClaude} from '../launch/claude-program.js';
+import {findResumeObstacle, planLaunch, type Launch, type ResumeObstacle} from '../launch/launch.js';
 import {takeLock} from '../lock.js';
 import {putBack} from '../pins/pins.js';
 import {ignoreErrors} from '../record-store.js';
@@ -44,14 +43,14 @@ type WindowOpener = {
 };
 
 export async function reopen(profiles: Profile[], sessions: FleetSession[], passedOn: string[], destination: RestoreDestination): Promise<Reopening[]> {
-	const program = findClaude();
+	const programs = new Map(sessions.map(({claudeDir}) => [claudeDir, findClaude(claudeProgram(claudeDir))]));
 	const opener = createOpener(profiles, destination);
 	const release = await takeRestoreLock(profiles[0]!);
 	try {
 		const launchedAt = Date.now();
 		const attempts: Attempt[] = [];
 		for (const session of sessions.toSorted(opener.order)) {
-			attempts.push(await openOne(findProfile(profiles, session), session, {program, passedOn, opener})
+			attempts.push(await openOne(findProfile(profiles, session), session, {program: programs.get(session.claudeDir)!, passedOn, opener})
 				.catch((error: unknown) => ({session, outcome: 'failed', problem: describeError(error)})));
 		}
 

@@ -8,7 +8,7 @@ import {historyPages} from '../../catalog/history.js';
 import {deduplicateSessions, type Session} from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
 import {addFile, isSessionId, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../../claude/layout.js';
-import {bootTime} from '../../platform/boot.js';
+import {system} from '../../platform/current.js';
 import {pinStore} from '../pins/pins.js';
 import {
 	describeSessions, findProfile, readFleet, inMemorySource,
@@ -72,7 +72,7 @@ function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, vers
 		.sort((a, b) => distance(a) - distance(b));
 	const hasUnhandledKill = readProcesses(profile.claudeDir)
 		.some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, {id: sessionId}, updatedAt));
-	const mayCloseBoot = modifiedAt < bootTime() && modifiedAt > readShutdownTimes(journal).previousBootEndedAt;
+	const mayCloseBoot = modifiedAt < system.readBootTime() && modifiedAt > readShutdownTimes(journal).previousBootEndedAt;
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
 	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
 	return hasUnhandledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
@@ -87,7 +87,7 @@ export async function readAllTails(profiles: Profile[]): Promise<Session[]> {
 function readProfileTails(profile: Profile): Session[] {
 	const journal = openJournal(profile.dataDir);
 	const shutdownTimes = readShutdownTimes(journal);
-	const clock = {now: Date.now(), bootedAt: bootTime()};
+	const clock = {now: Date.now(), bootedAt: system.readBootTime()};
 	const named = new Set([...journal.interrupted.keys(), ...pinStore(profile).keys()]);
 	const allKept = listSessionTranscripts(profile.keptDir);
 	const keptById = new Map(allKept.map(file => [file.sessionId, file]));

@@ -4,7 +4,7 @@ import {setTimeout} from 'node:timers/promises';
 import {statIfExists, writeAtomically} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {lastDate} from '../pins/expiry.js';
 import {lastRunStore, type LastRun} from './schedule.js';
 import {restoreKey, serviceStore, type ServiceManagerName, type Service} from './services.js';

@@ -5,7 +5,7 @@ import {statIfExists} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {minute} from '../../basics/time.js';
 import {findSessionTranscripts} from '../../catalog/kept.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {RecordStore} from '../record-store.js';
 import {serviceStore} from './services.js';
 

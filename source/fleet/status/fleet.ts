@@ -5,7 +5,7 @@ import type {Session} from '../../catalog/session.js';
 import type {ProcessStatus, WaitingFor} from '../../claude/state/pid-files.js';
 import {listTaskLists, readTasks, type Task} from '../../claude/state/tasks.js';
 import {ownTeamName} from '../../claude/state/teams.js';
-import {bootTime} from '../../platform/boot.js';
+import {system} from '../../platform/current.js';
 import {getInheritedCost} from '../../transcript/cost.js';
 import {firingSchedules} from '../../transcript/summary.js';
 import {createExpiryReader} from '../pins/expiry.js';
@@ -84,7 +84,7 @@ export function findProfile(profiles: Profile[], {claudeDir}: Session): Profile 
 function readProfile(profile: Profile, source: SessionSource, now: number): Fleet {
 	const {claudeDir} = profile;
 	const processes = readProcesses(claudeDir);
-	const {recent, interruptions, record} = readInterruptions(profile, source, processes, {now, bootedAt: bootTime()});
+	const {recent, interruptions, record} = readInterruptions(profile, source, processes, {now, bootedAt: system.readBootTime()});
 	const withPidFiles = liveProcesses(processes);
 	const teams = new Teams(claudeDir, recent, withPidFiles);
 	const live = new Map([...teams.running(), ...withPidFiles]);

@@ -2,7 +2,7 @@
 import type {Session} from '../../catalog/session.js';
 import type {PidFile} from '../../claude/state/pid-files.js';
 import type {Profile} from '../../config/profile.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {openJournal, restoredMidTurnAt} from '../restore/journal.js';
 import {locatePane} from '../tmux.js';
 import type {LiveProcess, Need, SessionSource, Wait} from '../types.js';

@@ -1,6 +1,6 @@
 // What the user has seen or dismissed. Claude Code does not record that anyone looked at a session, so we do.
 import type {Profile} from '../../config/profile.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {RecordStore, ignoreErrors} from '../record-store.js';
 import type {Need} from '../types.js';
 

@@ -1,7 +1,7 @@
 // The shell script that starts Claude Code in a new window.
-import process from 'node:process';
 import {printable} from '../../basics/escapes.js';
-import {quoted, shellWords} from '../../platform/shell.js';
+import {quoted} from '../../platform/posix-shell.js';
+import {shellWords} from '../../platform/shell.js';
 import type {Launch} from '../launch/launch.js';
 
 /** The shells that understand the short command which we have a window's shell run. Any other is replaced by `/bin/sh`. */
@@ -19,15 +19,20 @@ const callerVariables = [
 The lines that take on our environment and become Claude Code. A window inherits the variables of tmux's server or of the terminal,
 so ours are passed here, where `ps` cannot show them.
 */
-export function launchLines({program, before, args, cwd, environment, withheld}: Launch): string[] {
-	const variables = Object.entries<string | undefined>({CLAUDE_CONFIG_DIR: undefined, ...process.env, ...environment})
-		.filter(([name]) => /^[a-z_]\w*$/i.test(name) && !callerVariables.some(pattern => pattern.test(name)));
+export function launchLines(launch: Launch): string[] {
+	const {program, before, args, cwd, withheld} = launch;
 	const steps = [`cd ${quoted(cwd)}`, ...before ? [shellWords([program, ...before])] : [], `exec ${shellWords([program, ...args])}`];
 	return [
 		// Without `command`, a variable that the shell holds read-only would end the script.
-		...variables.map(([name, value]) => value === undefined ? `unset ${name}` : `command export ${name}=${quoted(value)} 2>/dev/null`),
+		...windowVariables(launch).map(([name, value]) => value === undefined ? `unset ${name}` : `command export ${name}=${quoted(value)} 2>/dev/null`),
 		// After a restore at login, the window is the only place where the user will see this.
 		...withheld.length > 0 ? [String.raw`printf '%s\n' ${quoted(printable(`ccmuster: resuming without ${withheld.join(', ')}`))}`] : [],
 		steps.join(' && '),
 	];
+}
+
+/** Our variables with the launch's changes. An undefined value removes one. */
+export function windowVariables({environment}: Launch): Array<[name: string, value: string | undefined]> {
+	return Object.entries<string | undefined>({CLAUDE_CONFIG_DIR: undefined, ...process.env, ...environment})
+		.filter(([name]) => /^[a-z_]\w*$/i.test(name) && !callerVariables.some(pattern => pattern.test(name)));
 }

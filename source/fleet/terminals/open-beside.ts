@@ -2,7 +2,8 @@
 import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
-import {findClaude, planLaunch, type ResumeRequest} from '../launch/launch.js';
+import {claudeProgram, findClaude} from '../launch/claude-program.js';
+import {planLaunch, type ResumeRequest} from '../launch/launch.js';
 import {putBack} from '../pins/pins.js';
 import {ignoreErrors} from '../record-store.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
@@ -23,7 +24,7 @@ dealt with `findResumeObstacle`.
 */
 export async function openBeside(profile: Profile, request: ResumeRequest): Promise<{where: string}> {
 	const {session, fork} = request;
-	const launch = {...planLaunch({...request, claudeDir: profile.spelling}), program: findClaude()};
+	const launch = {...planLaunch({...request, claudeDir: profile.spelling}), program: findClaude(claudeProgram(profile.claudeDir))};
 	const terminal = process.env.TMUX ? undefined : terminals[findCurrentTerminal()!];
 	const launchedAt = Date.now();
 	putBack(profile, session);

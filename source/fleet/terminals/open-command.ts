@@ -1,6 +1,7 @@
 // The `openCommand` of the configuration: the user's own way to open a window, for a terminal that is not in our table.
 import fs from 'node:fs';
 import process from 'node:process';
+import {system} from '../../platform/current.js';
 import {shellCommand, type Launch} from '../launch/launch.js';
 import {makeLaunchFolder, startOpener} from './opener.js';
 import type {OpenedWindow} from './window.js';
@@ -25,6 +26,11 @@ function expand(word: string, launch: Launch): string[] {
 	const commandLine = shellCommand({...launch, environment}, true);
 	if (word !== '{command}') {
 		return [word.replaceAll(/{cwd}|{command}/g, field => field === '{cwd}' ? launch.cwd : commandLine)];
+	}
+
+	if (!system.isUnix) {
+		// An encoded command passes unchanged through any terminal's own parsing of quotes and semicolons.
+		return ['powershell.exe', '-NoExit', '-EncodedCommand', Buffer.from(commandLine, 'utf16le').toString('base64')];
 	}
 
 	const assigned = environment.CLAUDE_CONFIG_DIR ? ['env', `CLAUDE_CONFIG_DIR=${environment.CLAUDE_CONFIG_DIR}`] : [];

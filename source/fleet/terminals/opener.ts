@@ -1,12 +1,13 @@
 // Runs a command that opens a window. Some end as soon as it is open, and some only when it closes, so we do not wait for them.
-import {spawn} from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
+import {execa} from 'execa';
 import {attempt, describeError} from '../../basics/errors.js';
 import {printable} from '../../basics/escapes.js';
 import {readText} from '../../basics/files.js';
+import {system} from '../../platform/current.js';
 import {describeDenial} from '../launch/directory.js';
 import type {Launch} from '../launch/launch.js';
 
@@ -17,7 +18,7 @@ export type Opener = {problem?: string};
 export function makeLaunchFolder(): string {
 	const isUsable = (folder = '') => /^\/[\w./+-]*$/.test(folder) && fs.existsSync(folder);
 	// The first is held in memory, which suits a script with our environment in it.
-	const parent = [process.env.XDG_RUNTIME_DIR, os.tmpdir()].find(folder => isUsable(folder)) ?? '/tmp';
+	const parent = [process.env.XDG_RUNTIME_DIR, os.tmpdir()].find(folder => isUsable(folder)) ?? (system.isUnix ? '/tmp' : os.tmpdir());
 	return fs.mkdtempSync(path.join(parent, 'ccmuster-'));
 }
 
@@ -29,7 +30,9 @@ export function startOpener([program, ...args]: string[], {cwd, environment}: La
 	const directory = describeDenial(cwd) === undefined ? cwd : os.homedir();
 	// A detached process has no terminal, and `kitty @` talks through ours.
 	const detached = args[0] !== '@';
-	const child = spawn(program!, args, {cwd: directory, env: {...process.env, ...environment, PWD: directory}, stdio: ['ignore', 'ignore', errors], detached});
+	const child = execa(program!, args, {
+		cwd: directory, env: {...environment, PWD: directory}, stdio: ['ignore', 'ignore', errors as 2], detached, cleanup: false, reject: false,
+	});
 	fs.closeSync(errors);
 	child.unref();
 

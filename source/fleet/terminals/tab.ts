@@ -3,6 +3,8 @@
 //   tab.sh    what the terminal runs. It makes `opened`, runs `job.sh` under the user's login shell, and then leaves that shell
 //   job.sh    starts Claude Code. The tab deletes it to claim it and we delete it to cancel, so only one of those can happen
 //   status    the exit code of `job.sh`
+//
+// Windows has no such shell. There the tab runs windows-tab.ts, and the job is `job.json`.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -10,9 +12,11 @@ import {setTimeout} from 'node:timers/promises';
 import {onExit} from 'signal-exit';
 import {attempt} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
-import {quoted} from '../../platform/shell.js';
+import {programPath} from '../../basics/programs.js';
+import {system} from '../../platform/current.js';
+import {quoted} from '../../platform/posix-shell.js';
 import type {Launch} from '../launch/launch.js';
-import {compatibleShells, launchLines} from './launch-script.js';
+import {compatibleShells, launchLines, windowVariables} from './launch-script.js';
 import {makeLaunchFolder, startOpener} from './opener.js';
 import type {TabRequest, Terminal} from './terminals.js';
 import {
@@ -27,7 +31,7 @@ export class TerminalRefusal extends Error {
 /** Resolves once the tab is there, so that several come in the order in which they were asked for. */
 export async function openTab(terminal: Terminal, launch: Launch, title: string): Promise<OpenedWindow> {
 	const folder = makeLaunchFolder();
-	const job = path.join(folder, 'job.sh');
+	const job = path.join(folder, system.isUnix ? 'job.sh' : 'job.json');
 	const removeFolder = () => {
 		fs.rmSync(folder, {recursive: true, force: true, maxRetries: 3});
 	};
@@ -40,9 +44,8 @@ export async function openTab(terminal: Terminal, launch: Launch, title: string)
 	};
 
 	try {
-		fs.writeFileSync(job, [`rm ${job} || exit`, ...launchLines(launch)].join('\n'), {mode: 0o600});
-		fs.writeFileSync(path.join(folder, 'tab.sh'), tabScript(folder, launch.cwd), {mode: 0o600});
-		await askForTab(terminal, launch, {command: ['/bin/sh', path.join(folder, 'tab.sh')], title, folder});
+		const command = system.isUnix ? writeShellJob(job, launch) : writeWindowsJob(job, launch);
+		await askForTab(terminal, launch, {command, title, folder});
 	} catch (error) {
 		release();
 		throw error;
@@ -56,6 +59,20 @@ export async function openTab(terminal: Terminal, launch: Launch, title: string)
 		}) ?? false,
 		release,
 	};
+}
+
+/** Writes the job and what runs it. Gives the command for the terminal. */
+function writeShellJob(job: string, launch: Launch): string[] {
+	const script = path.join(job, '../tab.sh');
+	fs.writeFileSync(job, [`rm ${job} || exit`, ...launchLines(launch)].join('\n'), {mode: 0o600});
+	fs.writeFileSync(script, tabScript(path.dirname(job), launch.cwd), {mode: 0o600});
+	return ['/bin/sh', script];
+}
+
+function writeWindowsJob(job: string, launch: Launch): string[] {
+	const environment = Object.fromEntries(windowVariables(launch).map(([name, value]) => [name, value ?? null]));
+	fs.writeFileSync(job, JSON.stringify({...launch, environment}));
+	return [process.execPath, programPath('windows-tab'), job];
 }
 
 async function askForTab({name, commands, advice}: Terminal, launch: Launch, request: TabRequest): Promise<void> {

@@ -109,12 +109,17 @@ export const terminals: Record<TerminalId, Terminal> = {
 	'windows-terminal': {
 		name: 'Windows Terminal',
 		isCurrent: ({WT_SESSION}) => WT_SESSION !== undefined,
-		// From WSL, `wt.exe` is an execution alias that only a Windows program can start. The tab then enters our own distribution.
-		commands({command}) {
+		commands({command, title}) {
+			if (!system.isUnix) {
+				// A semicolon would begin another command of wt's.
+				return [['wt', '-w', '0', 'new-tab', `--title=${title.replaceAll('"', '\'')}`, ...command].map(word => word.replaceAll(';', String.raw`\;`))];
+			}
+
+			// From WSL, `wt.exe` is an execution alias that only a Windows program can start. The tab then enters our own distribution.
 			const distribution = process.env.WSL_DISTRO_NAME ? ['-d', process.env.WSL_DISTRO_NAME] : [];
 			return [['cmd.exe', '/c', 'wt.exe', '-w', '0', 'new-tab', 'wsl.exe', ...distribution, '-e', ...command]];
 		},
-		advice: 'Run this in WSL, with Windows programs on PATH (`[interop]` in /etc/wsl.conf)',
+		advice: system.isUnix ? 'Run this in WSL, with Windows programs on PATH (`[interop]` in /etc/wsl.conf)' : desktopAdvice('wt'),
 		needsOpenWindow: true,
 	},
 };

@@ -1,8 +1,9 @@
 // One tmux window for each reopened session. It holds the user's shell, in which Claude Code is an ordinary job.
 import {second} from '../../basics/time.js';
+import {quoted} from '../../platform/posix-shell.js';
 import type {Launch} from '../launch/launch.js';
 import {isAlive} from '../../platform/processes.js';
-import {findProgram, quoted, shellWord} from '../../platform/shell.js';
+import {findProgram, shellWord} from '../../platform/shell.js';
 import {listPanes, loadBuffer, tmux} from '../tmux.js';
 import {compatibleShells, launchLines} from './launch-script.js';
 import {endedAtOnce, type OpenedWindow, type WindowState} from './window.js';

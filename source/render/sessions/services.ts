@@ -1,5 +1,5 @@
 import {second} from '../../basics/time.js';
-import {isInFuture} from '../../platform/boot.js';
+import {isInFuture} from '../../platform/clock.js';
 import {shellWords} from '../../platform/shell.js';
 import {nextRunTime, type Installation, type ServiceStatus} from '../../fleet/services/install.js';
 import {formatAgo, formatDuration, formatPath} from '../text/format.js';

@@ -1,7 +1,8 @@
 // What can be done to a session, from the list and from the reader alike.
 import {UserError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
-import {findClaude, planLaunch, findResumeObstacle, shellCommand, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
+import {claudeProgram, findClaude} from '../../fleet/launch/claude-program.js';
+import {findResumeObstacle, planLaunch, shellCommand, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {shellWords} from '../../platform/shell.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
@@ -100,7 +101,7 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	} else {
 		// Look for `claude` while the picker is still open, so that the user keeps their search if it is missing.
 		if (!app.host.isDemo) {
-			findClaude();
+			findClaude(claudeProgram(request.session.claudeDir));
 		}
 
 		await markSeen(app, options.session);

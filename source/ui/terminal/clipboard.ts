@@ -2,6 +2,7 @@
 import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import {system} from '../../platform/current.js';
+import {powerShellClipboard} from '../../platform/powershell.js';
 
 // Terminals drop an OSC 52 sequence that carries more than this.
 const longestSequenceBytes = 74_000;
@@ -20,6 +21,7 @@ export async function copy(text: string, what: string): Promise<string> {
 			WAYLAND_DISPLAY && 'wl-copy',
 			DISPLAY && 'xclip -selection clipboard',
 			DISPLAY && 'xsel --clipboard --input',
+			WSL_DISTRO_NAME && powerShellClipboard,
 			WSL_DISTRO_NAME && 'clip.exe',
 		]),
 		// Before tmux 3.2 there is no -w, which passes the text on to the terminal outside.

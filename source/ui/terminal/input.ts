@@ -4,6 +4,7 @@ import {EventEmitter} from 'node:events';
 import {StringDecoder} from 'node:string_decoder';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import tty from 'node:tty';
+import {system} from '../../platform/current.js';
 
 const buffers = {key: Buffer.alloc(1), paste: Buffer.alloc(4096)};
 const longPauseMilliseconds = 400;
@@ -90,7 +91,7 @@ export class Input extends EventEmitter {
 	}
 
 	private setSignals(isOn: boolean): void {
-		if (isOn !== this.hasSignals) {
+		if (isOn !== this.hasSignals && system.isUnix) {
 			this.hasSignals = isOn;
 			spawnSync('/bin/sh', ['-c', `stty ${isOn ? 'isig susp undef' : '-isig'} </dev/tty`], {stdio: 'ignore'});
 		}

@@ -2,6 +2,8 @@
 import {constants} from 'node:os';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {UserError} from '../../basics/errors.js';
+import {system} from '../../platform/current.js';
 import {Input} from './input.js';
 
 export type Size = {width: number; height: number};
@@ -131,11 +133,17 @@ export class Terminal {
 			}
 
 			// A resize meanwhile was signalled to whoever had the terminal, and only this makes Node measure it again.
-			process.kill(process.pid, 'SIGWINCH');
+			if (system.isUnix) {
+				process.kill(process.pid, 'SIGWINCH');
+			}
 		}
 	}
 
 	async suspend(): Promise<void> {
+		if (!system.isUnix) {
+			throw new UserError('Windows cannot suspend a program.', '');
+		}
+
 		await this.lend(async () => {
 			// Stop the whole process group, as the terminal would, since we may be running under `npm start`.
 			process.kill(0, 'SIGTSTP');

@@ -1,5 +1,5 @@
 // The prompt of a new session, to read and edit before it is sent.
-import {findClaude} from '../../fleet/launch/launch.js';
+import {claudeProgram, findClaude} from '../../fleet/launch/claude-program.js';
 import {planNewSession, withEditedPrompt, type Draft} from '../../fleet/launch/new-session.js';
 import {editText} from '../../platform/editor.js';
 import type {PageRow} from '../../render/memory/page.js';
@@ -30,7 +30,7 @@ const draftKeys: Array<Binding<State>> = [
 			// Found out here, a prompt that cannot be sent or a missing `claude` does not cost the user their edits.
 			planNewSession(host.profiles, draft, host.passedOn);
 			if (!host.isDemo) {
-				findClaude();
+				findClaude(claudeProgram(draft.claudeDir));
 			}
 
 			host.finish({kind: 'start', draft});

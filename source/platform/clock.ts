@@ -12,6 +12,6 @@ export function isInFuture(time: number | undefined, now = Date.now()): boolean 
 	return time !== undefined && time > now + futureSlack;
 }
 
-export function bootTime(): number {
+export function kernelStartTime(): number {
 	return Date.now() - (os.uptime() * second);
 }
