@@ -27,7 +27,7 @@ export type Session = Summary & {
 };
 
 export const activityFields = [
-	'id', 'claudeDir', 'path', 'isKept', 'isPartial', 'modifiedAt', 'lastActiveAt', 'version', 'wasLeft', 'isLastRunHeadless', 'lastInput', 'teamName', 'teamMember', 'pending',
+	'id', 'claudeDir', 'path', 'isKept', 'isPartial', 'modifiedAt', 'lastActiveAt', 'version', 'exitedCleanly', 'isLastLaunchHeadless', 'lastInput', 'teamName', 'teamMember', 'pending',
 ] as const;
 
 /** The few fields that tell whether a session is running or was interrupted. They load quickly, since most commands need them for a week's sessions. */

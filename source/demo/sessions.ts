@@ -94,14 +94,14 @@ function isRunning({state}: Script): boolean {
 
 function metadataRecords({script, recorder}: Recording): JsonObject[] {
 	const {name, title, agent, tag, pullRequest, directory, state} = script;
-	const wasLeft = !isRunning(script) && state !== 'killed';
+	const exitedCleanly = !isRunning(script) && state !== 'killed';
 	return [
 		...title ? [{type: 'ai-title', aiTitle: title}] : [],
 		...name ? [{type: 'custom-title', customTitle: name}] : [],
 		...agent ? [{type: 'agent-setting', agentSetting: agent}] : [],
 		...tag ? [{type: 'tag', tag}] : [],
 		...pullRequest ? [{type: 'pr-link', prNumber: pullRequest, prUrl: `https://git.example.com/shop/${directory}/pull/${pullRequest}`}] : [],
-		...wasLeft ? [{type: 'cost-state', totalCostUSD: recorder.records.length * costPerRecord}] : [],
+		...exitedCleanly ? [{type: 'cost-state', totalCostUSD: recorder.records.length * costPerRecord}] : [],
 	];
 }
 

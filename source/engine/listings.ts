@@ -61,7 +61,7 @@ export async function changeListing(searcher: Searcher, changes: MemoryChange[],
 	const {searchChanges} = await import('../search/learned.js');
 	const query = parseQuery(request.text, request);
 	const {results, terms} = searchChanges(changes.filter(change => belongsToProject(change, request)), query);
-	const rows = results.map((change): ListRow => ({type: 'change', key: [change.spot.path, change.at, change.path].join('\0'), change}));
+	const rows = results.map((change): ListRow => ({type: 'change', key: [change.location.path, change.at, change.path].join('\0'), change}));
 	return {...await commonFields(searcher, request, query), ...limitRows(rows, limit), terms, near: countNearMatches(results)};
 }
 

@@ -145,7 +145,7 @@ export async function whoKnows({scope, redact, call}: ToolContext, input: Paging
 	if (agents.length === 0) {
 		const [lost] = await scope.lostNotes(query);
 		const advice = lost
-			? `It was in a note that went with a removed worktree: read_session ${JSON.stringify({session: lost.spot.sessionId, around: lost.at, tools: true})}`
+			? `It was in a note that went with a removed worktree: read_session ${JSON.stringify({session: lost.location.sessionId, around: lost.at, tools: true})}`
 			: 'Try fewer or other words, or search_sessions.';
 		return `No agent’s memory or description ${scope.where} matches. ${advice}${queryHints(query)}`;
 	}

@@ -25,7 +25,7 @@ export type MemoryChange = MemoryOwner & ReplayedChange & {
 	path: string;
 	time?: number;
 	/** Where the call that made it is. */
-	spot: TranscriptLocation;
+	location: TranscriptLocation;
 	/** The address of that call, as `show --around` takes it. */
 	at: string;
 	sessionTitle?: string;
@@ -41,7 +41,7 @@ export function findChanges(configReader: ConfigReader, isWanted: (write: Memory
 		.filter(({owner, edits}) => edits.some(edit => isWanted({...owner, time: edit.timestamp})))
 		.flatMap(file => readFileChanges(file, provenance))
 		.filter(change => isWanted(change))
-		.sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || (b.spot.start ?? 0) - (a.spot.start ?? 0));
+		.sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || (b.location.start ?? 0) - (a.location.start ?? 0));
 }
 
 function writtenFiles(memories: MemoryFolder[], provenance: Provenance): WrittenFile[] {
@@ -93,7 +93,7 @@ function readFileChanges(file: WrittenFile, provenance: Provenance): MemoryChang
 	return [...calls].flatMap(([call, {sessionId, transcript, start, timestamp}]) => {
 		const step = steps.get(call);
 		const at = formatAddress({run: subagentId(transcript), start});
-		const place = {path: file.path, time: timestamp, spot: {sessionId, path: transcript, start}, at};
+		const place = {path: file.path, time: timestamp, location: {sessionId, path: transcript, start}, at};
 		return step?.hunks.length ? [{...owner, ...step, ...place, sessionTitle: provenance.loadSession(sessionId)?.title, isDeleted}] : [];
 	});
 }

@@ -12,8 +12,8 @@ export function addLaunch(state: EnvelopeState, {kind, entrypoint = '', cwd, bra
 	state.wasStartedInDesktop ??= isDesktop;
 	summary.isDesktop = state.wasStartedInDesktop || isDesktop ? true : undefined;
 	summary.kind ??= kind;
-	summary.isLastRunHeadless = kind === 'headless';
-	summary.wasLeft = false;
+	summary.isLastLaunchHeadless = kind === 'headless';
+	summary.exitedCleanly = false;
 	summary.branch = branch ?? summary.branch;
 	summary.version = version ?? summary.version;
 	summary.recordedId ??= sessionId;

@@ -56,7 +56,7 @@ export class Summarizer {
 			.filter(record => this.addRecord(record));
 		// Something was being written when the power failed, so an exit record before it was not the last word.
 		if (endsInZeros) {
-			this.state.summary.wasLeft = false;
+			this.state.summary.exitedCleanly = false;
 		}
 
 		return added;
@@ -108,14 +108,14 @@ export class Summarizer {
 				break;
 			}
 
-			case 'left': {
-				summary.wasLeft = true;
+			case 'exit': {
+				summary.exitedCleanly = true;
 				addCost(this.state, record.cost, record.since);
 				break;
 			}
 
 			case 'terminal': {
-				summary.isLastRunHeadless = false;
+				summary.isLastLaunchHeadless = false;
 				break;
 			}
 

@@ -38,11 +38,11 @@ export type Summary = SessionFacts & {
 	firstCommand?: string;
 	/** How it was first launched. Absent while the file holds only bookkeeping. */
 	kind?: SessionKind;
-	isLastRunHeadless: boolean;
+	isLastLaunchHeadless: boolean;
 	/** It was started or last continued in the desktop app, which has its own period of clean-up. */
 	isDesktop?: true;
 	/** Whether its last writer left in an orderly way: no message follows the last `cost-state`. */
-	wasLeft: boolean;
+	exitedCleanly: boolean;
 	/** The Claude Code release that wrote the last message. */
 	version?: string;
 	/** Each directory in the order first seen. */
@@ -126,8 +126,8 @@ export type Summary = SessionFacts & {
 
 export function emptySummary(): Summary {
 	return {
-		isLastRunHeadless: false,
-		wasLeft: false,
+		isLastLaunchHeadless: false,
+		exitedCleanly: false,
 		cwds: [],
 		prompts: 0,
 		entries: 0,

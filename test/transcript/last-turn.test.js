@@ -57,11 +57,11 @@ test('a workflow goes by its name, and not by its script', () => {
 
 test('zero bytes after an exit record mean that the session was not left in order', () => {
 	const transcript = newTranscript().prompt('Go').reply('Done').leave();
-	expect(summaryOf(transcript).wasLeft).toBe(true);
+	expect(summaryOf(transcript).exitedCleanly).toBe(true);
 	fs.appendFileSync(transcript.path, Buffer.alloc(3000));
-	expect(summaryOf(transcript).wasLeft).toBe(false);
+	expect(summaryOf(transcript).exitedCleanly).toBe(false);
 	fs.appendFileSync(transcript.path, '\n');
-	expect(summaryOf(transcript.leave()).wasLeft).toBe(true);
+	expect(summaryOf(transcript.leave()).exitedCleanly).toBe(true);
 });
 
 describe('before a resume', () => {

@@ -39,7 +39,7 @@ export type TranscriptRecord
 		| {type: 'summary'; text: string; leaf: string}
 		| QueueOperation
 	/** Claude Code writes this on leaving a session, unless it is killed. */
-		| {type: 'left'; cost?: number; since?: number}
+		| {type: 'exit'; cost?: number; since?: number}
 	/** Written only by a process that has a terminal. */
 		| {type: 'terminal'}
 		| {type: 'bookkeeping' | 'unknown'};
@@ -112,7 +112,7 @@ export function readRecord(record: JsonObject): TranscriptRecord {
 		}
 
 		case 'cost-state': {
-			return {type: 'left', cost: asNumber(record.totalCostUSD), since: asNumber(record.startTime)};
+			return {type: 'exit', cost: asNumber(record.totalCostUSD), since: asNumber(record.startTime)};
 		}
 
 		case 'permission-mode': {

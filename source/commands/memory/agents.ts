@@ -80,8 +80,8 @@ async function printMatches(results: MarkedResult[]): Promise<void> {
 }
 
 function noteLostChanges(changes: MemoryChange[], hasResults: boolean): void {
-	const rows = changes.slice(0, lostChangesShown).map(({agent, path: file, spot, at}) =>
-		`  ${agent}, ${path.basename(file)}: ccmuster show ${shortId(spot.sessionId)} --around ${at} --tools`);
+	const rows = changes.slice(0, lostChangesShown).map(({agent, path: file, location, at}) =>
+		`  ${agent}, ${path.basename(file)}: ccmuster show ${shortId(location.sessionId)} --around ${at} --tools`);
 	note(
 		...hasResults ? ['', 'More on that was written in a worktree that has since been removed:'] : ['No agent knows about that now, but it was in notes that went with a removed worktree:'],
 		...rows,

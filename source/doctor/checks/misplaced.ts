@@ -49,8 +49,8 @@ export function checkLostNotes({configReader, catalog, profiles}: CheckContext):
 	}
 
 	return [...byFolder].map(([folder, changes]) => {
-		const {agent, project, spot} = changes[0]!;
-		const {claudeDir} = catalog.withIds([spot.sessionId])[0] ?? profiles[0]!;
+		const {agent, project, location} = changes[0]!;
+		const {claudeDir} = catalog.withIds([location.sessionId])[0] ?? profiles[0]!;
 		const names = [...new Set(changes.map(change => path.basename(change.path)))];
 		return {
 			check: 'memory-stranded',

@@ -77,7 +77,7 @@ export function isLatestLaunch(record: LaunchRecord | undefined, session: Sessio
 	}
 
 	const {pid, seenAt = Number.POSITIVE_INFINITY, endedAt = Number.POSITIVE_INFINITY} = record;
-	const ranSince = !session.isLastRunHeadless && (session.lastActiveAt ?? 0) > endedAt + hookSlack;
+	const ranSince = !session.isLastLaunchHeadless && (session.lastActiveAt ?? 0) > endedAt + hookSlack;
 	return !ranSince && !readPidFiles(session.claudeDir).some(file =>
 		file.sessionId === session.id && !file.isHeadless && file.pid !== pid && file.startedAt > seenAt);
 }

@@ -57,14 +57,14 @@ export function isBelievable(time: number, modifiedAt: number | undefined, {now}
 }
 
 function transcriptEvidence(session: SessionActivity, clock: Clock): SessionEvidence {
-	const {id, modifiedAt = 0, lastActiveAt, version, wasLeft, isLastRunHeadless, lastInput, teamMember} = session;
+	const {id, modifiedAt = 0, lastActiveAt, version, exitedCleanly, isLastLaunchHeadless, lastInput, teamMember} = session;
 	return {
 		id,
 		modifiedAt,
 		lastActiveAt,
 		version,
-		wasLeft,
-		isLastRunHeadless,
+		exitedCleanly,
+		isLastLaunchHeadless,
 		lastInput: lastInput && isBelievable(lastInput.timestamp, modifiedAt, clock) ? lastInput : undefined,
 		isTeammate: teamMember !== undefined,
 	};
@@ -101,7 +101,7 @@ so they were killed. Only a pid file would otherwise show that, and the first `c
 */
 function addUnfinishedLaunches(sessions: SessionActivity[], evidenceById: Map<string, SessionEvidence>, journal: Journal, {bootedAt}: Clock): void {
 	const [reopenedIds, seenIds] = [new Set(journal.reopened.keys()), new Set(journal.flags.keys())];
-	for (const {id, path = '', modifiedAt = 0} of sessions.filter(({wasLeft, modifiedAt = 0}) => wasLeft && modifiedAt < bootedAt)) {
+	for (const {id, path = '', modifiedAt = 0} of sessions.filter(({exitedCleanly, modifiedAt = 0}) => exitedCleanly && modifiedAt < bootedAt)) {
 		const reopened = reopenedIds.has(id) ? journal.reopened.read(id) : undefined;
 		const seen = seenIds.has(id) ? journal.flags.read(id) : undefined;
 		const seenAt = seen?.endedAt === undefined ? seen?.seenAt ?? 0 : 0;
@@ -129,7 +129,7 @@ export function addLastRecords(evidence: SessionEvidence, transcript: string, jo
 	const startedBy = Math.max(last.startedBy, evidence.lastInput?.timestamp ?? 0, isInFuture(handledAt) ? 0 : handledAt);
 	evidence.hasZeroTail = endsInZeroBytes(transcript);
 	evidence.wasInEditorOrDesktop = !isTerminalEntrypoint(last.entrypoint);
-	evidence.hasMisleadingMtime = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.wasLeft || isLongAfter(last.startedBy)));
+	evidence.hasMisleadingMtime = last.isFreshCopy || (last.labelsStart !== undefined && (evidence.exitedCleanly || isLongAfter(last.startedBy)));
 	evidence.isExitTooLate = last.longestRun !== undefined && isLongAfter(startedBy + last.longestRun);
 }
 

@@ -178,7 +178,7 @@ function isSuperseded(session: SessionActivity, interruption: RecordedInterrupti
 		return interruption.reason === 'shutdown' && verdict.explained.has(session.id);
 	}
 
-	if (session.isPartial || session.isLastRunHeadless || statIfExists(session.path!)?.size === interruption.size) {
+	if (session.isPartial || session.isLastLaunchHeadless || statIfExists(session.path!)?.size === interruption.size) {
 		return false;
 	}
 

@@ -32,8 +32,8 @@ export type SessionEvidence = {
 	modifiedAt: number;
 	lastActiveAt?: number;
 	version?: string;
-	wasLeft: boolean;
-	isLastRunHeadless: boolean;
+	exitedCleanly: boolean;
+	isLastLaunchHeadless: boolean;
 	lastInput?: {text: string; timestamp: number};
 	isLive?: boolean;
 	isTeammate?: boolean;
@@ -76,10 +76,10 @@ export function findInterruptions(sessions: SessionEvidence[], clock: Clock, kno
 	const previousBootEndedAt = previousBootEnd(sorted.map(session => session.modifiedAt), clock, known);
 	const oldest = oldestEnding(clock, previousBootEndedAt);
 	const copied = findCopiedTranscripts(sorted);
-	const versionsWithExitRecord = new Set(sessions.filter(session => session.wasLeft).map(session => session.version));
+	const versionsWithExitRecord = new Set(sessions.filter(session => session.exitedCleanly).map(session => session.version));
 	const verdict: InterruptionVerdict = {interruptions: new Map(), explained: new Set(), shutdownTimes: {...known, previousBootEndedAt}};
 	const endings: SessionEvidence[] = [];
-	for (const session of sorted.filter(session => !session.isLive && !session.isLastRunHeadless && !session.isTeammate)) {
+	for (const session of sorted.filter(session => !session.isLive && !session.isLastLaunchHeadless && !session.isTeammate)) {
 		const isMtimeMisleading = copied.has(session) || (session.hasMisleadingMtime === true && !lastSignal(session));
 		const endedAt = Math.max(isMtimeMisleading ? session.lastActiveAt ?? 0 : session.modifiedAt, session.abandonedAt ?? 0, session.leftOpenAt ?? 0);
 		if (session.restingJob !== 'finished' && wasKilled(session, versionsWithExitRecord)) {
@@ -152,8 +152,8 @@ function endTime(group: SessionEvidence[]): number {
 }
 
 function wasKilled(session: SessionEvidence, versionsWithExitRecord: Set<string | undefined>): boolean {
-	const {wasLeft, version, hasZeroTail = false, leftOpenAt} = session;
-	const lacksExitRecord = !wasLeft && version !== undefined && versionsWithExitRecord.has(version);
+	const {exitedCleanly, version, hasZeroTail = false, leftOpenAt} = session;
+	const lacksExitRecord = !exitedCleanly && version !== undefined && versionsWithExitRecord.has(version);
 	return !wasStopped(session) && (wasAbandoned(session) || lacksExitRecord || hasZeroTail || leftOpenAt !== undefined);
 }
 
@@ -161,8 +161,8 @@ function wasKilled(session: SessionEvidence, versionsWithExitRecord: Set<string 
 Whether a dead process's pid file describes the session's last run. It may not: if a session is killed on Monday, and resumed and
 quit on Tuesday, Monday's pid file can still be there. The orderly exit after that file's last update gives this away.
 */
-function wasAbandoned({abandonedAt, wasLeft, modifiedAt, lastInput}: SessionEvidence): boolean {
-	return abandonedAt !== undefined && !(wasLeft && (modifiedAt > abandonedAt + touchSlack || (lastInput?.timestamp ?? 0) > abandonedAt));
+function wasAbandoned({abandonedAt, exitedCleanly, modifiedAt, lastInput}: SessionEvidence): boolean {
+	return abandonedAt !== undefined && !(exitedCleanly && (modifiedAt > abandonedAt + touchSlack || (lastInput?.timestamp ?? 0) > abandonedAt));
 }
 
 function wasStopped({stoppedAt, modifiedAt}: SessionEvidence): boolean {
@@ -190,7 +190,7 @@ function findCopiedTranscripts(sorted: SessionEvidence[]): Set<SessionEvidence> 
 	for (const burst of groupByEndTime(sorted)) {
 		seen += burst.length;
 		// A headless run ends with its last message, so only a copy gives it a much later mtime.
-		const hasLateHeadlessRun = burst.some(({isLastRunHeadless, modifiedAt, lastActiveAt = modifiedAt}) => isLastRunHeadless && modifiedAt - lastActiveAt > hour);
+		const hasLateHeadlessRun = burst.some(({isLastLaunchHeadless, modifiedAt, lastActiveAt = modifiedAt}) => isLastLaunchHeadless && modifiedAt - lastActiveAt > hour);
 		const isSuspect = burst.length >= copyMinimum || hasLateHeadlessRun;
 		if (isSuspect && copied.size + burst.length >= seen * copyShare) {
 			for (const session of burst) {

@@ -64,7 +64,7 @@ export async function scanSession(profiles: Profile[], session: Session): Promis
 Whether resuming this session could hide another's interruption. A launch clears dead pid files, and changes its own transcript's mtime
 and ending: if two sessions were shut down together and one is resumed, the other would seem to have ended alone.
 */
-function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, version}: Session): boolean {
+function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, exitedCleanly, version}: Session): boolean {
 	const journal = openJournal(profile.dataDir);
 	const distance = ({stats}: FoundFile) => Math.abs(Math.floor(stats.mtimeMs) - modifiedAt);
 	const neighbours = listSessionTranscripts(projectsFolder(profile.claudeDir))
@@ -74,8 +74,8 @@ function wouldEraseEvidence(profile: Profile, {id, modifiedAt = 0, wasLeft, vers
 		.some(({liveness, isHeadless, sessionId, updatedAt}) => liveness === 'dead' && !isHeadless && !isHandled(journal, {id: sessionId}, updatedAt));
 	const mayCloseBoot = modifiedAt < system.readBootTime() && modifiedAt > readShutdownTimes(journal).previousBootEndedAt;
 	const isInGroup = neighbours.length > 0 && distance(neighbours[0]!) <= groupGap;
-	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.wasLeft && other.version === version);
-	return hasUnhandledKill || mayCloseBoot || isInGroup || (wasLeft && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
+	const showsExitRecord = (file: FoundFile) => readSessionTail(profile, file).some(other => other.exitedCleanly && other.version === version);
+	return hasUnhandledKill || mayCloseBoot || isInGroup || (exitedCleanly && !neighbours.slice(0, sameReleaseSampleSize).some(file => showsExitRecord(file)));
 }
 
 /** The recent sessions, each as its last lines tell it. */

@@ -67,7 +67,7 @@ export class Teams {
 			.map(run => ({run, modifiedAt: statIfExists(run)?.mtimeMs ?? 0}))
 			.sort((a, b) => b.modifiedAt - a.modifiedAt);
 		const others = [
-			...this.#teammates.get(teamName)?.filter(({wasLeft}) => !wasLeft) ?? [],
+			...this.#teammates.get(teamName)?.filter(({exitedCleanly}) => !exitedCleanly) ?? [],
 			...runs.slice(0, maxRunsChecked).map(({run}) => ({...summarizeTail(run), teamMember: names.get(run)})),
 		];
 		const [latest] = others.filter(other => other.pending).sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
@@ -77,7 +77,7 @@ export class Teams {
 	/** The processes of the teammates that are running, by session id. */
 	running(): Array<[string, LiveProcess]> {
 		return [...this.#teammates.values()].flat().flatMap(session => {
-			const process = session.wasLeft || this.live.has(session.id) ? undefined : this.#findProcess(session);
+			const process = session.exitedCleanly || this.live.has(session.id) ? undefined : this.#findProcess(session);
 			return process ? [[session.id, process]] : [];
 		});
 	}

@@ -68,7 +68,7 @@ export function runKnowledgeJson(knowledge: RunKnowledge) {
 }
 
 export function changeJson(change: MemoryChange) {
-	const {agent, scope, project, path, time, spot: location, at, kind, added, removed, isChangedByHand: changedByHand, isDeleted: deleted} = change;
+	const {agent, scope, project, path, time, location, at, kind, added, removed, isChangedByHand: changedByHand, isDeleted: deleted} = change;
 	return {
 		agent, scope, project, path, time: isoTime(time), session: location.sessionId, at, kind, added, removed, changedByHand, deleted,
 	};

@@ -31,11 +31,11 @@ export function changeRowLines(change: FoundChange, options: AgentRowOptions): [
 /** The rows of a change's page. The first leads to the turn that wrote it. `lineLimit` shortens a long diff. */
 export function changePageRows(change: FoundChange, options: PageOptions & {lineLimit?: number}): PageRow[] {
 	const {width, now, lineLimit} = options;
-	const {spot, time, sessionTitle, kind} = change;
+	const {location, time, sessionTitle, kind} = change;
 	const when = line(time !== undefined && span(formatAgo(time, now), styles.faint));
 	const file = dotted(span(`${kind} ${path.relative(change.key, change.path)}`), totals(change), laterChangeLabel(change), missingWords(change.missing));
-	const session = line(span('  in ', styles.faint), span(shortId(spot.sessionId), styles.accent), span(` ${sessionTitle ?? ''}`, styles.faint));
-	const write = transcriptTarget(spot);
+	const session = line(span('  in ', styles.faint), span(shortId(location.sessionId), styles.accent), span(` ${sessionTitle ?? ''}`, styles.faint));
+	const write = transcriptTarget(location);
 	return [
 		{line: spread(nameAndPlace({...change, name: change.agent}, options), when, width), target: write},
 		{line: truncate(line('  ', file), width), target: change.isDeleted ? undefined : fileTarget(change.path), write},

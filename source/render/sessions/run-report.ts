@@ -40,8 +40,8 @@ function ownCost({cost = 0, inheritedCost = 0}: FleetSession): number {
 }
 
 /** Claude Code records the cost when it exits, so the cost of a process that is running or was killed is missing. */
-function isFullyCounted({cost, wasLeft, isPartial, process}: FleetSession): boolean {
-	return cost !== undefined && wasLeft && !isPartial && !process;
+function isFullyCounted({cost, exitedCleanly, isPartial, process}: FleetSession): boolean {
+	return cost !== undefined && exitedCleanly && !isPartial && !process;
 }
 
 function dollars(amount: number): string {

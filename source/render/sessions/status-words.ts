@@ -109,8 +109,8 @@ function activityBadge({wait, need, process}: FleetSession): Span | undefined {
 }
 
 /** Marks a failure on any session. Denied calls and a cut-off turn are marked only on headless runs, since in a terminal the user saw them. */
-function outcomeBadges({ending, failure, denied, isLastRunHeadless, process, isPartial}: FleetSession): Array<Span | false> {
-	const isUnwatched = isLastRunHeadless && !process && !isPartial;
+function outcomeBadges({ending, failure, denied, isLastLaunchHeadless, process, isPartial}: FleetSession): Array<Span | false> {
+	const isUnwatched = isLastLaunchHeadless && !process && !isPartial;
 	return [
 		ending === 'failed' && span(failure === undefined ? '✗ failed' : `✗ failed: ${failureWords[failure]}`, styles.bad),
 		ending === 'cut-off' && isUnwatched && span('✗ cut off', styles.bad),

@@ -42,7 +42,7 @@ export const rowKeys = afterResults([
 		menu: {letter: 'o', label: ({state}) => selectedRow(state)?.type === 'change' ? 'Read the turn' : selectedRow(state) && 'Read'},
 		async run(list) {
 			const row = selectedRow(list.state);
-			await (row?.type === 'change' ? openTurn(list.app, row.change.spot) : read(list));
+			await (row?.type === 'change' ? openTurn(list.app, row.change.location) : read(list));
 		},
 	},
 	{

@@ -174,7 +174,7 @@ function getAgentKey({subject, detail}: State): string | undefined {
 /** The selected run of an agent, or the one that made the change which the page shows. */
 function selectedRun({detail, shown: {selected}}: State): {path: string; isMainThread?: boolean} | undefined {
 	const run = selected?.run;
-	return detail.kind === 'change' ? {path: detail.change.spot.path} : run && {path: run.path, isMainThread: run.agent === undefined};
+	return detail.kind === 'change' ? {path: detail.change.location.path} : run && {path: run.path, isMainThread: run.agent === undefined};
 }
 
 /** The transcript behind the selected row, or else the latest write of the file that the page shows. */

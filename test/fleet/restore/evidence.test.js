@@ -110,7 +110,7 @@ test('reading the fleet loads only recent sessions, and writes nothing until it 
 	const profile = await home.profile();
 	const killed = readSession([profile], endSession(home, 'killed', {isKilled: true}).id);
 	const past = Array.from({length: 10_000}, (_, index) => ({
-		...killed, id: `past-${index}`, wasLeft: true, modifiedAt: bootedAt - ((index + 1) * day), lastInput: {text: '/exit', timestamp: bootedAt - day},
+		...killed, id: `past-${index}`, exitedCleanly: true, modifiedAt: bootedAt - ((index + 1) * day), lastInput: {text: '/exit', timestamp: bootedAt - day},
 	}));
 	const source = inMemorySource([killed, ...past]);
 	const loads = vi.spyOn(source, 'modifiedSince');

@@ -10,7 +10,7 @@ const usualClock = {now, bootedAt};
 const recently = now - 60_000;
 
 const ended = (id, modifiedAt, facts) => ({
-	id, modifiedAt, lastActiveAt: modifiedAt - 60_000, version: '2.1.358', wasLeft: true, isLastRunHeadless: false, ...facts,
+	id, modifiedAt, lastActiveAt: modifiedAt - 60_000, version: '2.1.358', exitedCleanly: true, isLastLaunchHeadless: false, ...facts,
 });
 const exited = (id, at, text = '/exit', lead = 100) => ended(id, at, {lastInput: {text, timestamp: at - lead}});
 const burst = (count, at) => Array.from({length: count}, (_, index) => ended(`s${at}-${index}`, at + index));
@@ -23,8 +23,8 @@ function verdict(sessions, clock = usualClock, shutdownTimes = undefined) {
 describe('what is skipped', () => {
 	test('a live session, and one whose last run was headless', () => {
 		expect(verdict([
-			ended('live', recently, {isLive: true, wasLeft: false}),
-			ended('headless', recently + 1, {isLastRunHeadless: true, abandonedAt: recently}),
+			ended('live', recently, {isLive: true, exitedCleanly: false}),
+			ended('headless', recently + 1, {isLastLaunchHeadless: true, abandonedAt: recently}),
 			ended('alone', recently + 2),
 		])).toEqual({});
 	});
@@ -57,18 +57,18 @@ describe('killed', () => {
 
 	test('no final cost-state, only where that release writes one', () => {
 		expect(verdict([
-			ended('witness', recently - hour, {isLastRunHeadless: true}),
-			ended('killed', recently, {wasLeft: false}),
-			ended('older-release', recently - 5000, {wasLeft: false, version: '2.0.1'}),
-			ended('no-release', recently - 9000, {wasLeft: false, version: undefined}),
+			ended('witness', recently - hour, {isLastLaunchHeadless: true}),
+			ended('killed', recently, {exitedCleanly: false}),
+			ended('older-release', recently - 5000, {exitedCleanly: false, version: '2.0.1'}),
+			ended('no-release', recently - 9000, {exitedCleanly: false, version: undefined}),
 		])).toEqual({killed: 'killed'});
 	});
 
 	test('not certain while another machine seems to have it open', () => {
 		expect(verdict([
 			exited('witness', recently - hour),
-			ended('there', recently, {wasLeft: false, seenElsewhereAt: recently}),
-			ended('leftover', down, {wasLeft: false, seenElsewhereAt: down}),
+			ended('there', recently, {exitedCleanly: false, seenElsewhereAt: recently}),
+			ended('leftover', down, {exitedCleanly: false, seenElsewhereAt: down}),
 		])).toEqual({there: 'killed?', leftover: 'killed'});
 	});
 });
@@ -90,7 +90,7 @@ describe('left on purpose', () => {
 	});
 
 	test('a background session that was stopped, unless it ran again', () => {
-		expect(verdict([...others, ended('stopped', recently, {stoppedAt: recently, wasLeft: false}), ended('again', recently, {stoppedAt: recently - hour})]))
+		expect(verdict([...others, ended('stopped', recently, {stoppedAt: recently, exitedCleanly: false}), ended('again', recently, {stoppedAt: recently - hour})]))
 			.toEqual({a: 'shutdown', b: 'shutdown', again: 'shutdown'});
 	});
 });
@@ -141,11 +141,11 @@ describe('a copied folder', () => {
 	});
 
 	test('is known, when small, by a headless run with a far later mtime', () => {
-		expect(verdict([...burst(3, recently), ended('cron', recently, {isLastRunHeadless: true, lastActiveAt: recently - day})])).toEqual({});
+		expect(verdict([...burst(3, recently), ended('cron', recently, {isLastLaunchHeadless: true, lastActiveAt: recently - day})])).toEqual({});
 	});
 
 	test('dates a killed session by its last message', () => {
-		const killed = (id, age) => ended(id, recently, {wasLeft: false, lastActiveAt: now - age});
+		const killed = (id, age) => ended(id, recently, {exitedCleanly: false, lastActiveAt: now - age});
 		const clock = {now, bootedAt: now - (30 * day)};
 		expect(verdict([...burst(20, recently), killed('old', 20 * day), killed('young', day)], clock)).toEqual({young: 'killed'});
 	});
@@ -175,7 +175,7 @@ describe('with the hook’s word', () => {
 
 test('the order of the sessions, and those before evidenceStart, change nothing', () => {
 	const session = fc.record({
-		slot: fc.integer({min: 0, max: 400}), jitter: fc.integer({min: 0, max: 400}), wasLeft: fc.boolean(), isLastRunHeadless: fc.boolean(),
+		slot: fc.integer({min: 0, max: 400}), jitter: fc.integer({min: 0, max: 400}), exitedCleanly: fc.boolean(), isLastLaunchHeadless: fc.boolean(),
 	});
 	fc.assert(fc.property(fc.array(session, {maxLength: 300, size: 'max'}), rows => {
 		const sessions = rows.map(({slot, jitter, ...facts}, index) => ended(`s${index}`, recently - (slot * hour) - jitter, facts));
