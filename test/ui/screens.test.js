@@ -363,18 +363,22 @@ describe('choosing', () => {
 		expect(picker.outcome.request).toMatchObject({fork: true, name: 'in-use (fork)'});
 	});
 
-	test('a directory that is gone offers others, and checks a typed one too', async () => {
+	test('for a directory that is gone, no unlikely place is the default, a typo keeps its text, and tab completes', async () => {
 		const home = withClaude(createHome());
 		fs.rmdirSync(named(home, 'homeless', 5).cwd);
 		const picker = await openPicker(home);
 		await picker.press('enter');
 		await picker.waitFor('~/work/app does not exist');
-		await picker.press('up', 'enter');
-		await picker.type('~/nowhere');
 		await picker.press('enter');
-		await picker.waitFor('~/nowhere does not exist');
+		await picker.waitFor('Choose a place, or type a path.');
+		await picker.type('~/wox');
 		await picker.press('enter');
-		expect(picker.outcome.request.cwd).toBe(home.at('work'));
+		await picker.waitFor('~/wox is not a directory');
+		await picker.press('enter', 'backspace', 'tab');
+		await picker.waitFor('Path: ~/work/');
+		expect(picker.outcome).toBeUndefined();
+		await picker.press('enter');
+		await expect.poll(() => picker.outcome?.request.cwd).toBe(home.at('work'));
 	});
 
 	test('a missing claude is reported without leaving the picker', async () => {
