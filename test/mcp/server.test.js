@@ -215,7 +215,7 @@ test('a hidden session is left out of a search, but is reached by is:hidden and 
 
 test('a hit in a prompt that was queued has a snippet, and lacks no filler', async () => {
 	const text = await ask(await recordedHome(), 'work/shop-api', 'search_sessions', {query: 'when did we catalogue flaky zebras', limit: 1});
-	expect(text).toMatch(/ · without zebras\n> Title: Catalogue.*\n> Catalogue the flaky tests/);
+	expect(text).toMatch(/ · \(no “zebras”\)\n> Title: Catalogue.*\n> Catalogue the flaky tests/);
 });
 
 test('a line is called loaded only if the agent that this session would start gets it', async () => {

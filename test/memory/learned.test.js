@@ -72,7 +72,7 @@ test('words are forgiven their form and a typo, and the changes that lack the fe
 	expect(await found('why retry migrations overnight?')).toEqual(['one near why overnight']);
 	expect(await found('the zebra')).toEqual([]);
 	expect(await found('--exact', 'migrations')).toEqual([]);
-	expect(await home.run(['learned', 'why retry overnight'])).toMatchObject({stdout: expect.stringContaining('· without overnight\n')});
+	expect(await home.run(['learned', 'why retry overnight'])).toMatchObject({stdout: expect.stringContaining('· (no “overnight”)\n')});
 });
 
 test('a subfolder’s memory is told from its project’s', async () => {
