@@ -102,6 +102,14 @@ test('a handoff is bounded, quotes the old session as data, and its commands wor
 	}
 });
 
+test('an at sign is escaped only where Claude Code would attach a file', async () => {
+	const home = createHome();
+	const unchanged = 'node_modules/@types, café@2x.png, 日記@2x.png, C:\\src\\@app, [@scope], --to=@file, "$@"';
+	const {id} = new Transcript(home).prompt(`Look at ${unchanged} and @a.ts、@b.ts`).reply('Done.').save();
+	const {stdout} = await home.run(['handoff', id, '--print']);
+	expect(stdout).toContain(String.raw`> Look at ${unchanged} and \@a.ts、\@b.ts`);
+});
+
 test('--at hands over one turn, and the new session starts where the old one worked', async () => {
 	const home = createHome();
 	const runs = fakeClaude(home);
