@@ -19,6 +19,9 @@ const tellsOfChange = new RegExp(String.raw`\b(?:${[
 	'old (?:name|path|file|location)|former(?:ly)?|previously|obsolete|deprecated|was (?:in|at)|used to be|is now|now (?:in|at|lives)|no longer|(?:not|doesn.t|don.t) exist',
 ].join('|')})\b`, 'i');
 
+// So is each line under a heading such as “Deleted components”.
+const listsRemovals = /^#+\W*(?:deleted|removed|renamed|moved|retired|obsolete)\b|\((?:deleted|removed)\)/i;
+
 const histories = new Map<string, {stamp?: string; lookUp: Promise<DeletionLookUp | undefined>}>();
 
 /** The stale lines of these files of a memory. User memory belongs to no repository, so it has none. */
@@ -49,11 +52,13 @@ export async function markStaleLines<Match extends {path: string; line: number}>
 }
 
 function findNamedPaths(file: MarkdownFile): Array<{path: string; line: number; text: string; names: string[]}> {
+	let heading = '';
 	return numberLines(file.text).flatMap(({number, text}) => {
+		heading = /^#{1,6} /.test(text) ? text : heading;
 		const words = new Set([...text.match(codeSpan) ?? [], ...text.match(plainPath) ?? []]);
 		const names = [...words].filter(word => /\/|.\.[a-z]\w{0,9}$/i.test(word));
 		// The words of a path, such as `old` in `src/old/a.ts`, tell of no change.
-		const isRecord = names.length > 0 && tellsOfChange.test(text.replaceAll(/\S+/g, word => /\w[/.]\w/.test(word) ? '' : word));
+		const isRecord = names.length > 0 && (listsRemovals.test(heading) || tellsOfChange.test(text.replaceAll(/\S+/g, word => /\w[/.]\w/.test(word) ? '' : word)));
 		return names.length === 0 || isRecord ? [] : [{path: file.path, line: number, text, names}];
 	});
 }

@@ -73,6 +73,10 @@ test('a line is stale only if it names what git removed, and does not say so its
 		['Compare https://example.com/src/mail/digest.ts and other/digest.ts', undefined],
 		['- [Notes](notes.md)', undefined],
 		['Start at src/back.ts or src/mail/', undefined],
+		['### Deleted components', undefined],
+		['- src/doomed.ts, which nothing imported', undefined],
+		['### Handling deleted rows', undefined],
+		['- src/doomed.ts purges them', 'src/doomed.ts'],
 	];
 	expect(await staleNames(home, cases.map(([text]) => text))).toEqual(cases);
 });
