@@ -7,7 +7,6 @@ import {
 } from './definitions.js';
 import {findMemories, findOffSwitch} from './find.js';
 import type {Memory, MemoryScope, MemoryObstacle} from './memory.js';
-import {markOlderCopies} from './older-copies.js';
 import type {LaunchPlace} from './places.js';
 import {findRuns, type AgentRun} from './runs.js';
 import type {ConfigReader} from './config-reader.js';
@@ -31,7 +30,7 @@ export type Agent = {
 /** Lists the agents with notes first, the most recently changed on top. A worktree's copy that differs follows the main checkout's memory. */
 export async function listAgents(configReader: ConfigReader, known?: Definitions, {keepsCopies = false} = {}): Promise<Agent[]> {
 	const definitions = known ?? await findDefinitions(configReader);
-	const memories = await markOlderCopies(findMemories(configReader, {keepsCopies}));
+	const memories = findMemories(configReader, {keepsCopies});
 	const withMemory = memories.map(memory => agentWithMemory(memory, definitions));
 	const joined = new Set(withMemory.filter(agent => !isUndeclared(agent)).flatMap(agent => [agent.definition, ...agent.sharedWith]));
 	const without = definitions.all.filter(definition => !joined.has(definition)).map((definition): Agent => ({

@@ -44,22 +44,18 @@ export function listDifferingFiles(main: Memory, copy: Memory): DifferingFile[] 
 }
 
 /**
-The files that a search looks at. In a copy that differs, the lines that the main checkout has too are blanked, so that each is found once.
-An older copy has no lines of its own: what the main checkout lacks of it has been corrected or removed there.
+The files that are searched and checked for stale lines. In a copy that differs, only the lines that the worktree added are left.
+The others are found in the main checkout, unless they have been corrected or removed there.
 */
 export function searchedFiles(memory: Memory): MarkdownFile[] {
-	const {differsFrom} = memory;
-	if (!differsFrom) {
-		return memoryFiles(memory);
-	}
-
-	return memory.isOlderCopy ? [] : getOrAdd(ownLinesCache, memory, () => blankSharedLines(memory, differsFrom));
+	const {differsFrom, atMergeBase} = memory;
+	return differsFrom ? getOrAdd(ownLinesCache, memory, () => blankSharedLines(memory, atMergeBase ? [differsFrom, atMergeBase] : [differsFrom])) : memoryFiles(memory);
 }
 
-function blankSharedLines(copy: Memory, main: Memory): MarkdownFile[] {
-	const mainTexts = textsByName(main);
+function blankSharedLines(copy: Memory, others: Memory[]): MarkdownFile[] {
+	const otherTexts = others.map(other => textsByName(other));
 	return memoryFiles(copy).map(file => {
-		const shared = new Set(mainTexts.get(path.relative(copy.directory, file.path))?.split('\n'));
+		const shared = new Set(otherTexts.flatMap(texts => texts.get(path.relative(copy.directory, file.path))?.split('\n') ?? []));
 		const lines = file.text.split('\n').map(row => shared.has(row.replace(/\r$/, '')) ? '' : row);
 		return {path: file.path, text: lines.join('\n')};
 	});

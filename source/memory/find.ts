@@ -1,4 +1,4 @@
-// Finds and reads every memory. `search` waits for this, so it parses no YAML and runs no program.
+// Finds and reads every memory. `search` waits for this, so it parses no YAML and runs git only for a worktree's copy that differs.
 import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, realPath, statIfExists} from '../basics/files.js';
@@ -15,6 +15,7 @@ import {foldCopies, markCopies} from './copies.js';
 import {
 	mainAgent, readMemory, type Memory, type MemoryFolder, type MemoryObstacle,
 } from './memory.js';
+import {withMergeBase} from './older-copies.js';
 import {findPlaces, type LaunchPlace} from './places.js';
 import type {ConfigReader} from './config-reader.js';
 
@@ -36,7 +37,7 @@ export function findMemories(configReader: ConfigReader, {keepsCopies = false} =
 	// Transcripts name a note by the path that it had when it was written, which `ccmuster move` may have changed since.
 	const moves = configReader.sources.profiles.flatMap(profile => readMoves(profile));
 	const memories = mergeAliases(folders).map(folder => readMemory({...folder, aliases: [...folder.aliases, ...formerPaths(moves, folder.directory)]}));
-	return keepsCopies ? markCopies(memories) : foldCopies(memories);
+	return keepsCopies ? markCopies(memories) : foldCopies(memories).map(memory => withMergeBase(memory));
 }
 
 function agentMemories(configReader: ConfigReader, place: LaunchPlace, scope: AgentScope): MemoryFolder[] {

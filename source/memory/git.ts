@@ -1,5 +1,6 @@
 // What git knows of some files. A repository's config can name programs, and none of them may run:
 // `status` and `diff` would run its filters, so contents are compared here, by hash.
+import {spawnSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import path from 'node:path';
 import process from 'node:process';
@@ -18,6 +19,7 @@ export type Removal = {at: number; renamedTo?: string};
 export type FileHistory = {removals: Map<string, Removal>; tracked?: Set<string>};
 
 const commitLimit = 5000;
+const timeout = 10 * second;
 
 const safetyFlags = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
@@ -43,7 +45,7 @@ export async function readGitStates(root: string, folders: string[], files: stri
 		states: new Map(files.map(file => [file, {
 			isTracked: trackedFiles.has(relative(file)),
 			isIgnored: ignoredFiles.has(`./${relative(file)}`),
-			isCommitted: hashes.has(relative(file)) && isBlob(file, hash => hash === hashes.get(relative(file))),
+			isCommitted: hashes.has(relative(file)) && isBlob(file, hashes.get(relative(file))!),
 		}])),
 	};
 }
@@ -59,14 +61,27 @@ export async function readFileHistory(root: string): Promise<FileHistory | undef
 	return failure === undefined ? parseFileHistory(rows) : undefined;
 }
 
-/** The hashes of every version that the current branch has had of the files in these folders. None if git cannot tell. */
-export async function readPastVersions(root: string, folders: string[]): Promise<Set<string>> {
-	const pathspecs = folders.map(folder => `./${path.relative(root, folder)}`);
-	const {rows} = await runGit(root, [
-		'--literal-pathspecs', 'log', `--max-count=${commitLimit}`, '--format=', '--raw', '-z', '-m', '--root', '--no-abbrev', '--no-renames', '--no-show-signature', '--', ...pathspecs,
-	]);
-	// A change is `:<old mode> <new mode> <old hash> <new hash> <status>`, and its path follows as a row of its own.
-	return new Set(rows.filter(row => /^\s*:\d{6} /.test(row)).flatMap(row => row.trim().split(' ').slice(2, 4)));
+/** The texts of the files in a worktree's folder, as of the last commit that it shares with the main checkout. None if git cannot tell. */
+export function readMergeBaseFiles(folder: string): Map<string, string> {
+	// Searching finds memories synchronously. Neither command reads more history than the two branches have apart.
+	const run = (...args: string[]) => {
+		const {status, stdout} = spawnSync('git', [...safetyFlags, '-C', folder, ...args], {
+			env: gitEnvironment(), encoding: 'utf8', timeout, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true,
+		});
+		return status === 0 ? stdout : '';
+	};
+
+	const commit = run('merge-base', 'HEAD', 'main-worktree/HEAD').trim();
+	const plainOutput = ['--no-color', '--no-line-number', '--no-column', '--no-full-name', '--no-textconv', '--no-recurse-submodules'];
+	const output = commit && run('grep', '-z', '-I', ...plainOutput, '-e', '', commit, '--');
+	const texts = new Map<string, string>();
+	// Each line of each file is printed as `<commit>:<path>\0<line>`.
+	for (const [, name, row] of output.matchAll(/[\da-f]+:([^\0]+)\0\uFEFF?([^\n]*\n)/g)) {
+		const file = path.join(folder, name!);
+		texts.set(file, (texts.get(file) ?? '') + row!);
+	}
+
+	return texts;
 }
 
 /** A value that changes whenever HEAD moves, taken from its reflog without running git. In a worktree, `.git` is a file that names the real folder. */
@@ -108,15 +123,18 @@ function parseFileHistory(fields: string[]): FileHistory {
 
 async function runGit(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
 	const {execa} = await import('execa');
-	// Inside a git hook, these variables would point git at another repository.
-	const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
-	// A partial clone fetches what it lacks, through whatever transport its config names.
-	const env = {...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none'};
 	const result = await execa('git', [...safetyFlags, ...args], {
-		cwd: root, env, extendEnv: false, input, reject: false, timeout: 10 * second,
+		cwd: root, env: gitEnvironment(), extendEnv: false, input, reject: false, timeout,
 	});
 	const reason = result.code === 'ENOENT' ? 'git is not installed' : (result.timedOut ? 'it did not answer in time' : result.stderr.split('\n')[0]!.replace(/^fatal: /, ''));
 	return result.failed ? {rows: [], exitCode: result.exitCode, failure: reason} : {rows: result.stdout.split('\0').filter(Boolean)};
+}
+
+function gitEnvironment(): NodeJS.ProcessEnv {
+	// Inside a git hook, these variables would point git at another repository.
+	const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+	// A partial clone fetches what it lacks, through whatever transport its config names.
+	return {...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none'};
 }
 
 /** The hashes that git may have given a content: with SHA-1 or SHA-256, and as it is or with LF endings. */
@@ -125,10 +143,9 @@ function blobHashes(bytes: Buffer): string[] {
 	return contents.flatMap(content => ['sha1', 'sha256'].map(algorithm => createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex')));
 }
 
-/** Whether a file's content is that of a blob whose hash passes the test. */
-export function isBlob(file: string, isWanted: (hash: string) => boolean): boolean {
+function isBlob(file: string, hash: string): boolean {
 	try {
-		return blobHashes(withFile(file, (descriptor, size) => readBytes(descriptor, 0, size))).some(hash => isWanted(hash));
+		return blobHashes(withFile(file, (descriptor, size) => readBytes(descriptor, 0, size))).includes(hash);
 	} catch {
 		return false;
 	}

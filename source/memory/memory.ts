@@ -47,7 +47,9 @@ export type Memory = MemoryFolder & {
 	worktrees?: string[];
 	/** After `foldCopies`, on a worktree's copy that differs: the main checkout's memory. */
 	differsFrom?: Memory;
-	/** After `markOlderCopies`: the copy differs only because the main checkout has moved on. A merge or a rebase brings it up to date. */
+	/** On a copy that differs: what it held at the last commit that the worktree shares with the main checkout. */
+	atMergeBase?: Memory;
+	/** The copy differs only because the main checkout has moved on. A merge or a rebase brings it up to date. */
 	isOlderCopy?: boolean;
 	/** After `markCopies`, on a worktree's copy that is the same: the folder of the main checkout's memory. */
 	copyOf?: string;

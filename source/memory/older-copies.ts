@@ -1,38 +1,36 @@
-// A worktree's copy differs from the main checkout's memory as soon as that moves on. Git tells such a copy from one with changes of its own.
+// A worktree's copy differs from the main checkout's memory as soon as either moves on. What it held when the two parted tells which one did.
 import path from 'node:path';
-import {getOrAdd} from '../basics/maps.js';
+import {findCutOff} from '../claude/memory/cut-off.js';
+import {memoryIndexName} from '../claude/memory/notes.js';
 import {findCheckout} from '../claude/paths.js';
+import {isInside} from '../basics/paths.js';
 import {listDifferingFiles} from './copies.js';
+import {readHeadStamp, readMergeBaseFiles} from './git.js';
 import type {Memory} from './memory.js';
 
-// The picker searches the same list at every key.
-const markedLists = new WeakMap<Memory[], Promise<Memory[]>>();
+const mergeBases = new Map<string, {stamp: string; texts: Map<string, string>}>();
 
-/** Sets `isOlderCopy` on each copy whose differing files are all earlier versions of the main checkout's. Git runs only if a copy differs. */
-export async function markOlderCopies(memories: Memory[]): Promise<Memory[]> {
-	return memories.some(memory => memory.differsFrom) ? getOrAdd(markedLists, memories, async () => askGit(memories)) : memories;
+/** Adds `atMergeBase` and `isOlderCopy` to a copy of committed memory that differs. Git runs for no other. */
+export function withMergeBase(memory: Memory): Memory {
+	const texts = memory.differsFrom && memory.scope === 'project' ? loadMergeBase(path.dirname(memory.directory)) : [];
+	const files = [...texts].map(([path, text]) => ({path, text})).filter(file => file.path.endsWith('.md') && isInside(file.path, memory.directory));
+	if (files.length === 0) {
+		return memory;
+	}
+
+	const index = files.find(file => file.path === path.join(memory.directory, memoryIndexName));
+	const atMergeBase = {...memory, memoryIndex: index && {...index, cutOff: findCutOff(index.text, false)}, notes: files.filter(file => file !== index)};
+	const isOlderCopy = listDifferingFiles(atMergeBase, memory).every(({inMain = '', inCopy = ''}) => inMain.trimEnd() === inCopy.trimEnd());
+	return {...memory, atMergeBase, isOlderCopy};
 }
 
-async function askGit(memories: Memory[]): Promise<Memory[]> {
-	const {isBlob, readPastVersions} = await import('./git.js');
-	const byRepository = new Map<string, Memory[]>();
-	for (const memory of memories) {
-		const root = memory.differsFrom && findCheckout(memory.differsFrom.directory)?.root;
-		if (root !== undefined) {
-			getOrAdd(byRepository, root, () => []).push(memory);
-		}
+/** Git is asked once for all of a worktree's agents, and again only after either HEAD has moved. */
+function loadMergeBase(folder: string): Map<string, string> {
+	const checkout = findCheckout(folder);
+	const stamp = checkout ? `${readHeadStamp(checkout.root)} ${readHeadStamp(checkout.mainRoot)}` : '';
+	if (mergeBases.get(folder)?.stamp !== stamp) {
+		mergeBases.set(folder, {stamp, texts: readMergeBaseFiles(folder)});
 	}
 
-	const older = new Set<Memory>();
-	for (const [root, copies] of byRepository) {
-		const versions = await readPastVersions(root, [...new Set(copies.map(copy => copy.differsFrom!.directory))]);
-		const isOlder = (copy: Memory) => listDifferingFiles(copy.differsFrom!, copy)
-			.every(({name, inCopy}) => inCopy === undefined || isBlob(path.join(copy.directory, name), hash => versions.has(hash)));
-		// Memory that was never committed has no versions, and a worktree's empty folder is then no copy of it.
-		for (const copy of versions.size === 0 ? [] : copies.filter(copy => copy.scope === 'project' && isOlder(copy))) {
-			older.add(copy);
-		}
-	}
-
-	return memories.map(memory => older.has(memory) ? {...memory, isOlderCopy: true} : memory);
+	return mergeBases.get(folder)!.texts;
 }

@@ -1,4 +1,5 @@
 // Committed memory, of which every worktree has a copy.
+import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {openPicker, selected} from '../helpers/picker.js';
@@ -91,6 +92,28 @@ test('fixing the main checkout ends a finding, and a worktree is blamed only for
 	for (const command of ['who', 'search']) {
 		expect(await home.run([command, 'quokkas'])).toMatchObject({exitCode: 1});
 	}
+});
+
+test('a worktree that has learned something does not bring back what the main checkout corrected', async () => {
+	const home = homeWith({
+		'work/app/.claude/agents/keeper.md': definition('keeper', 'memory: project'),
+		'work/app/src/a.ts': 'export {};\n',
+		[`work/app/${memory}/MEMORY.md`]: `\uFEFF${text}- See src/a.ts\n- [Kept](kept.md)`,
+		[`work/app/${memory}/kept.md`]: 'Kept.\n',
+		[`work/app/${memory}/stray.md`]: 'Stray.\n',
+	});
+	await commitAll(home);
+	await git(home, 'work/app', 'rm', 'src/a.ts');
+	await commitAll(home);
+	const [busy, pruned] = [await addWorktree(home, 'busy'), await addWorktree(home, 'pruned')];
+	fs.appendFileSync(home.at(busy, memory, 'MEMORY.md'), '\n- Herons stand still\n');
+	fs.rmSync(home.at(pruned, memory, 'kept.md'));
+	home.write(`work/app/${memory}/MEMORY.md`, '- [Kept](kept.md)\n- [Stray](stray.md)\n');
+
+	const findings = await diagnose(home);
+	expect(findings.filter(finding => !finding.includes('uncommitted'))).toEqual([`warning dead-link ${pruned}/${memory}/MEMORY.md`, `warning memory-split ${busy}/${memory}`]);
+	expect(await home.json(['search', 'herons'])).toMatchObject([{path: home.at(busy, memory, 'MEMORY.md')}]);
+	expect(await home.run(['search', 'quokkas'])).toMatchObject({exitCode: 1});
 });
 
 test('a note that went with a worktree is pointed to, until it reaches the main checkout', async () => {

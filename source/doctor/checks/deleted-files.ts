@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {plural} from '../../basics/wording.js';
 import {isUndeclared, type Agent} from '../../memory/agents.js';
+import {searchedFiles} from '../../memory/copies.js';
 import {findStaleLines} from '../../memory/deleted-files.js';
 import {isInjected} from '../../memory/memory.js';
 import {describeDeletion, type StaleLine} from '../../memory/stale-line.js';
@@ -15,7 +16,7 @@ export async function checkDeletedFiles({agents}: CheckContext): Promise<Finding
 	const findings: Finding[] = [];
 	// One at a time, so that a machine with many repositories does not start git in all of them at once.
 	for (const agent of agents) {
-		const staleLines = agent.memory ? await findStaleLines(agent.memory) : [];
+		const staleLines = agent.memory ? await findStaleLines(agent.memory, searchedFiles(agent.memory)) : [];
 		const isLoaded = ({path, line}: StaleLine) => isInjected(agent.memory!, path, line) && !isUndeclared(agent);
 		findings.push(
 			...staleLines.filter(stale => isLoaded(stale)).map(stale => loadedLineFinding(agent, stale)),

@@ -15,13 +15,20 @@ export async function checkNotes({agents}: CheckContext): Promise<Finding[]> {
 	const findings: Finding[][] = [];
 	for (const agent of agents) {
 		for (const check of [unreadableFiles, sizeLimit, deadLinks, unlistedNotes, largeNotes]) {
-			findings.push(agent.memory ? check(agent.memory, agentLabel(agent)) : []);
+			findings.push(agent.memory ? findOwnFaults(agent.memory, memory => check(memory, agentLabel(agent))) : []);
 			// The picker's searches share this thread, and get a turn.
 			await setImmediate();
 		}
 	}
 
 	return findings.flat();
+}
+
+/** A fault that a worktree's copy was checked out with is for the main checkout to fix, or has been fixed there. */
+function findOwnFaults(memory: Memory, check: (memory: Memory) => Finding[]): Finding[] {
+	const identify = ({check, path, message}: Finding) => [check, path, check === 'dead-link' && message].join('\0');
+	const inherited = new Set(memory.atMergeBase && check(memory.atMergeBase).map(finding => identify(finding)));
+	return check(memory).filter(finding => !inherited.has(identify(finding)));
 }
 
 function unreadableFiles(memory: Memory, label: string): Finding[] {

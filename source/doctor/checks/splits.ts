@@ -3,6 +3,7 @@ import path from 'node:path';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatPath} from '../../basics/wording.js';
 import {findCheckout} from '../../claude/paths.js';
+import {searchedFiles} from '../../memory/copies.js';
 import {memoryFiles, type Memory} from '../../memory/memory.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';
@@ -43,6 +44,6 @@ function splitFinding(stray: Memory, home: Memory): Finding {
 function isCheckedOutCopy(memory: Memory, home: Memory): boolean {
 	const checkout = findCheckout(memory.cwds[0]!);
 	const known = new Set(memoryFiles(home).flatMap(file => file.text.split('\n')));
-	const files = memoryFiles(memory);
-	return checkout?.root !== checkout?.mainRoot && files.length > 0 && files.every(file => file.text.split('\n').every(row => known.has(row)));
+	const files = searchedFiles(memory);
+	return checkout?.root !== checkout?.mainRoot && files.length > 0 && files.every(file => file.text.split('\n').every(row => row === '' || known.has(row)));
 }
