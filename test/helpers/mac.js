@@ -17,10 +17,10 @@ if (process.platform === 'linux') {
 }
 
 Object.defineProperty(process, 'platform', {value: 'darwin'});
-for (const name of ['accessSync', 'openSync', 'readFileSync', 'readdirSync', 'statSync']) {
+for (const name of ['accessSync', 'existsSync', 'openSync', 'readFileSync', 'readdirSync', 'statSync']) {
 	const real = fs[name];
 	fs[name] = (file, ...rest) => {
-		if (process.env.MAC_DENIED && String(file).startsWith(process.env.MAC_DENIED)) {
+		if (name !== 'existsSync' && process.env.MAC_DENIED && String(file).startsWith(process.env.MAC_DENIED)) {
 			throw Object.assign(new Error('Operation not permitted'), {code: 'EPERM', syscall: name});
 		}
 

@@ -72,7 +72,7 @@ test('resuming one of a group settles it, and records the other first', async ()
 	expect(await offered(home)).toEqual({second: 'shutdown'});
 });
 
-test('resuming the last session of the previous boot makes no shutdown of older endings', async () => {
+test('resuming the last session of the previous boot makes no certain shutdown of older endings', async () => {
 	const home = createHome();
 	for (const name of ['older', 'as old']) {
 		endSession(home, name, {at: bootedAt - 3_600_000});
@@ -81,7 +81,7 @@ test('resuming the last session of the previous boot makes no shutdown of older 
 	const last = endSession(home, 'last', {at: bootedAt - 60_000, typed: '/exit'});
 	fakeClaude(home, `touch '${last.path}'`);
 	await home.run(['resume', last.id]);
-	expect(await offered(home)).toEqual({});
+	expect(await offered(home)).toEqual({older: 'shutdown?', 'as old': 'shutdown?'});
 });
 
 test('a dead pid file is recorded before the launch clears it', async () => {

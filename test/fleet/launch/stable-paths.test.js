@@ -24,7 +24,7 @@ async function installFrom({node, ours, links = {}, onPath = []}) {
 	const {stderr} = await execa(home.at(node), args, {env, extendEnv: false});
 	const {hooks} = JSON.parse(fs.readFileSync(home.at('.claude/settings.json'), 'utf8'));
 	const [unitNode, , unitScript] = readUnit(home.at('.config/systemd/user/ccmuster-restore.service')).command;
-	const paths = [...programsIn(hooks.SessionStart[0].hooks[0].command), unitNode, unitScript];
+	const paths = [...programsIn(hooks.SessionStart[0].hooks[0]), unitNode, unitScript];
 	return {stderr, paths: paths.map(file => path.relative(home.path, file))};
 }
 
