@@ -1,5 +1,6 @@
 // Which sessions are interrupted. Using Claude Code erases the evidence, so this combines what the rule finds now with what the journal recorded earlier.
 import {statIfExists} from '../../basics/files.js';
+import {minute} from '../../basics/time.js';
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {SessionActivity} from '../../catalog/session.js';
@@ -9,7 +10,7 @@ import {isInFuture} from '../../platform/clock.js';
 import {ignoreErrors} from '../record-store.js';
 import type {Interruption, SessionSource} from '../types.js';
 import {
-	evidenceStart, exitWindow, findInterruptions, type Clock, type SessionEvidence, type InterruptionVerdict,
+	evidenceStart, exitWindow, findInterruptions, shutdownWindow, type Clock, type SessionEvidence, type InterruptionVerdict,
 } from './interruption-rule.js';
 import {markHandled, openJournal, readShutdownTimes, shutdownTimesKey, type Journal, type RecordedInterruption} from './journal.js';
 import {addLastRecords, gatherEvidence, isBelievable, type KnownProcess} from './evidence.js';
@@ -22,6 +23,9 @@ type Interruptions = {
 	/** Writes what is new into the journal. */
 	record: () => void;
 };
+
+/** A resume touches its transcript. If that has not happened this long after we launched Claude Code, the launch failed. */
+const launchTimeout = 2 * minute;
 
 export function readInterruptions(profile: Profile, source: SessionSource, processes: KnownProcess[], clock: Clock): Interruptions {
 	const {claudeDir} = profile;
@@ -44,18 +48,22 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		const earlier = readRecorded(journal, session, verdict, clock);
 		const fresh = findNewInterruption(session, verdict, earlier, processes);
 		const interruption = fresh ?? earlier;
-		if (!interruption || isHandled(journal, session, interruption.endedAt, signalled.has(id))) {
+		if (!interruption) {
 			continue;
 		}
 
-		if (openInTerminal.has(id)) {
+		const forget = () => {
+			journal.interrupted.remove(id);
+		};
+
+		if (isHandled(journal, session, interruption.endedAt, signalled.has(id))) {
+			writes.push(...earlier && earlier.modifiedAt !== session.modifiedAt ? [forget] : []);
+		} else if (openInTerminal.has(id)) {
 			writes.push(() => {
 				markHandled(journal, id, {at: clock.now, modifiedAt: session.modifiedAt});
 			});
 		} else if (!verdict.interruptions.has(id) && isSuperseded(session, interruption, verdict)) {
-			writes.push(() => {
-				journal.interrupted.remove(id);
-			});
+			writes.push(forget);
 		} else {
 			const {reason, isCertain, endedAt, waitingFor, tmuxSession} = interruption;
 			interruptions.set(id, {reason, isCertain, endedAt, waitingFor, tmuxSession});
@@ -96,7 +104,7 @@ That allowance is dropped if the hook saw a signal too: the session was then ope
 */
 export function isHandled(journal: Journal, {id, modifiedAt = 0}: {id: string; modifiedAt?: number}, endedAt: number, wasSignalled = true): boolean {
 	const handled = journal.handled.read(id);
-	if (!handled) {
+	if (!handled || (handled.isLaunch && handled.modifiedAt === modifiedAt && Date.now() - handled.at > launchTimeout)) {
 		return false;
 	}
 
@@ -116,7 +124,8 @@ function readRecorded(journal: Journal, {id, modifiedAt}: SessionActivity, verdi
 	}
 
 	// Two sessions that were closed together looked like a shutdown, until the real one followed 20 s later.
-	const precededShutdown = verdict.interruptions.get(id)?.isCertain === false && recorded.endedAt < verdict.shutdownTimes.previousBootEndedAt - exitWindow;
+	const lead = verdict.shutdownTimes.previousBootEndedAt - recorded.endedAt;
+	const precededShutdown = verdict.interruptions.get(id)?.isCertain === false && lead > exitWindow && lead <= shutdownWindow;
 	return recorded.reason === 'shutdown' && precededShutdown ? {...recorded, isCertain: false} : recorded;
 }
 

@@ -14,7 +14,7 @@ export const exitWindow = 2 * second;
 /** Processes signalled together end within this of each other. Quitting by hand takes three times as long. */
 export const groupGap = 250;
 /** A staged shutdown may spread its endings over this long. */
-const shutdownWindow = 30 * second;
+export const shutdownWindow = 30 * second;
 /** A resume touches the transcript within this of its pid file's last update. */
 const touchSlack = second;
 /** Closing a single terminal is usually deliberate, so its session is offered only for this long. */

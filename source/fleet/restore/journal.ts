@@ -17,6 +17,8 @@ type HandledEnding = {
 	isQuit: boolean;
 	/** The transcript's mtime at that moment. A later write with an earlier date shows that the clock has been set back. */
 	modifiedAt?: number;
+	/** We only launched Claude Code, which may yet have failed. The interruption's record stays until the transcript shows otherwise. */
+	isLaunch?: boolean;
 };
 
 /** The last time that we reopened a session, with the size that its transcript had. */
@@ -80,20 +82,22 @@ export function parseSessionId(key: string): string {
 }
 
 /** Notes that the session was resumed, restored, dismissed or quit, so its earlier endings no longer count. */
-export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false, modifiedAt}: Partial<HandledEnding> = {}): void {
-	journal.handled.write(sessionId, {at, isQuit, modifiedAt});
-	journal.interrupted.remove(sessionId);
+export function markHandled(journal: Journal, sessionId: string, {at = Date.now(), isQuit = false, modifiedAt, isLaunch}: Partial<HandledEnding> = {}): void {
+	journal.handled.write(sessionId, {at, isQuit, modifiedAt, isLaunch});
+	if (!isLaunch) {
+		journal.interrupted.remove(sessionId);
+	}
 }
 
-/** Stops offering a session's present interruption, even one that is dated after `now`, as when the clock is behind. */
-export function markDismissed(journal: Journal, {id, interruption, modifiedAt}: FleetSession, now = Date.now()): void {
-	markHandled(journal, id, {at: Math.max(now, interruption?.endedAt ?? 0), modifiedAt});
+/** Stops offering a session's present interruption, even one that is dated in the future, as when the clock is behind. */
+export function markDismissed(journal: Journal, {id, interruption, modifiedAt}: FleetSession): void {
+	markHandled(journal, id, {at: Math.max(Date.now(), interruption?.endedAt ?? 0), modifiedAt});
 }
 
 /** Notes that we launched Claude Code on the session at this time. */
 export function markReopened(journal: Journal, session: FleetSession, at = Date.now()): void {
-	const {id, path = '', interruption, ending} = session;
-	markDismissed(journal, session, at);
+	const {id, path = '', interruption, ending, modifiedAt} = session;
+	markHandled(journal, id, {at: Math.max(at, interruption?.endedAt ?? 0), modifiedAt, isLaunch: interruption && true});
 	journal.reopened.write(id, {at, size: statIfExists(path)?.size ?? 0, wasMidTurn: interruption !== undefined && ending === 'cut-off'});
 }
 

@@ -10,6 +10,8 @@ import type {Launch} from '../launch/launch.js';
 */
 export type WindowState = 'waiting' | 'started' | 'ended' | 'unknown' | {problem: string};
 
+type StartUpState = WindowState | 'has-pid-file';
+
 export type OpenedWindow = {
 	/** Its pane, if it is in tmux. */
 	pane?: string;
@@ -27,6 +29,8 @@ export const endedAtOnce = {problem: 'Claude Code ended at once. Its window show
 
 /** Claude Code may stop at a dialog before it writes its pid file, so one that has not failed after this long is running. */
 const startUpTime = 3 * second;
+/** Claude Code writes its pid file before it reads the transcript, and so before it can fail with “No conversation found”. */
+const settlingTime = second;
 /** How long a window's shell gets to run the command. At login, a dozen shells may be reading their profiles at once. */
 export const shellTimeout = 30 * second;
 /** A background session is up only once Claude Code's daemon has started, and has started it. */
@@ -37,18 +41,18 @@ export const pollInterval = 150;
 export async function watchStartUps<Item extends StartUp>(startUps: Item[], listRunning: () => Set<string>): Promise<Map<Item, string>> {
 	const problems = new Map<Item, string>();
 	const begunAt = performance.now();
-	const startedAfter = new Map<Item, number>();
+	const changes = new Map<Item, {state: StartUpState; after: number}>();
 	for (let round = 0, pending = startUps; pending.length > 0; round++) {
 		await setTimeout(pollInterval);
 		const running = listRunning();
 		const waited = performance.now() - begunAt;
 		pending = pending.filter(item => {
-			const state = running.has(item.sessionId) ? 'running' : item.window.readState(round);
-			if (state === 'started' && !startedAfter.has(item)) {
-				startedAfter.set(item, waited);
+			const state = running.has(item.sessionId) ? 'has-pid-file' : item.window.readState(round);
+			if (changes.get(item)?.state !== state) {
+				changes.set(item, {state, after: waited});
 			}
 
-			const verdict = state === 'running' ? state : judge(item, state, waited, waited - (startedAfter.get(item) ?? waited));
+			const verdict = judge(item, state, waited, waited - changes.get(item)!.after);
 			if (typeof verdict === 'object') {
 				problems.set(item, describeDenial(item.launch.cwd) ?? verdict.problem);
 			}
@@ -64,10 +68,14 @@ export async function watchStartUps<Item extends StartUp>(startUps: Item[], list
 	return problems;
 }
 
-/** What to make of a window whose session has no pid file yet. */
-function judge({window, launch}: StartUp, state: WindowState, waited: number, ranFor: number): 'running' | 'pending' | {problem: string} {
+/** `lastedFor` is how long the session has been in this state. */
+function judge({window, launch}: StartUp, state: StartUpState, waited: number, lastedFor: number): 'running' | 'pending' | {problem: string} {
 	if (typeof state === 'object') {
 		return state;
+	}
+
+	if (state === 'has-pid-file') {
+		return lastedFor >= settlingTime ? 'running' : 'pending';
 	}
 
 	if (state === 'waiting' && waited > shellTimeout && window.cancel()) {
@@ -80,5 +88,5 @@ function judge({window, launch}: StartUp, state: WindowState, waited: number, ra
 		return isOverdue ? {problem: 'its session did not start running. See what its window shows'} : 'pending';
 	}
 
-	return state === 'ended' || ranFor >= startUpTime || waited > daemonTimeout ? 'running' : 'pending';
+	return state === 'ended' || (state === 'started' && lastedFor >= startUpTime) || waited > daemonTimeout ? 'running' : 'pending';
 }
