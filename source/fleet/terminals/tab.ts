@@ -77,9 +77,12 @@ function writeWindowsJob(job: string, launch: Launch): string[] {
 
 async function askForTab({name, commands, advice}: Terminal, launch: Launch, request: TabRequest): Promise<void> {
 	const isOpen = () => fs.existsSync(path.join(request.folder, 'opened'));
+	// A terminal hands its variables to its tabs, where Claude Code would take the pane that we run in for its own.
+	const paneVariables = Object.keys(process.env).filter(variable => /^(?:TMUX|TMUX_PANE|STY)$/.test(variable) || (variable.startsWith('ZELLIJ') && name !== 'Zellij'));
+	const environment = {...launch.environment, ...Object.fromEntries(paneVariables.map(variable => [variable, undefined]))};
 	let problem: string | undefined;
 	for (const command of commands(request)) {
-		const opener = startOpener(command, launch, request.folder);
+		const opener = startOpener(command, {...launch, environment}, request.folder);
 		const deadline = performance.now() + shellTimeout;
 		while (!isOpen() && opener.problem === undefined && performance.now() < deadline) {
 			await setTimeout(pollInterval / 3);

@@ -72,7 +72,8 @@ export const terminals: Record<TerminalId, Terminal> = {
 				'new tab in front window with configuration surface',
 				'end if',
 			])]
-			: [['+new-tab'], ['+new-window'], []].map(action => ['ghostty', ...action, '-e', ...command]),
+			// `+new-window` is passed over, since in 1.3.0 it adds an argument of its own to the command.
+			: [['ghostty', '+new-tab', '-e', ...command], ['ghostty', '-e', ...command]],
 		advice: system.hasAppleScript ? `It takes Ghostty 1.3 or later. ${automationAdvice('Ghostty')}` : desktopAdvice('ghostty'),
 	},
 	wezterm: {

@@ -105,7 +105,22 @@ test('an older release gets the next command', async () => {
 	const {home} = setUp({claude: ''});
 	const calls = fakeTerminal(home, 'ghostty', `[ "$1" = +new-tab ] && exit 1\n${runTab}`);
 	expect(await home.json(['restore', '--yes', '--in', 'ghostty'])).toMatchObject([{outcome: 'opened'}]);
-	expect(calls()).toEqual([`+new-tab -e ${tab}`, `+new-window -e ${tab}`]);
+	expect(calls()).toEqual([`+new-tab -e ${tab}`, `-e ${tab}`]);
+});
+
+test('a terminal that is opened from a pane is not told of that pane', async () => {
+	const {home} = setUp({claude: ''});
+	fakeTerminal(home, 'konsole', `env > "$HOME/variables"\n${runTab}`);
+	const env = {TMUX: home.at('no-server,1,0'), TMUX_PANE: '%3', ZELLIJ_PANE_ID: '0', DISPLAY: ':9'};
+	expect(await home.json(['restore', '--yes', '--in', 'konsole'], {env})).toMatchObject([{outcome: 'opened'}]);
+	expect(fs.readFileSync(home.at('variables'), 'utf8').match(/^\w+/gm).filter(name => name in env)).toEqual(['DISPLAY']);
+});
+
+test('a tab says so if the launch flags are unknown', async () => {
+	const {home, tmux} = setUp();
+	fakeTerminal(home, 'konsole');
+	await home.run(['restore', '--yes', '--in', 'konsole']);
+	expect(await tmux('capture-pane', '-p', '-J')).toContain('resuming without any restrictions');
 });
 
 test('a session that fails in its tab keeps its error there, and stays on offer', async () => {
