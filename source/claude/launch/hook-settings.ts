@@ -24,8 +24,9 @@ export function sessionHooks(settings: JsonObject): HookEntry[] {
 	}));
 }
 
-export function hookGroup(command: HookCommand): JsonObject {
-	return {hooks: [{type: 'command', ...command}]};
+/** A SessionEnd hook gets 1.5 s unless it asks for more. That is little when a dozen sessions end at once, and each waits for the disk. */
+export function hookGroup(event: string, command: HookCommand): JsonObject {
+	return {hooks: [{type: 'command', ...command, ...event === 'SessionEnd' && {timeout: 10}}]};
 }
 
 export function canTakeHooks({hooks = {}}: JsonObject): boolean {

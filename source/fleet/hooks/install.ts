@@ -37,7 +37,7 @@ export function installHooks(profile: Profile): boolean {
 		let edited = text.trim() === '' ? '{}\n' : withoutOurHooks(profile, text);
 		const empty = emptyContainersIn(edited);
 		for (const event of hookEventNames) {
-			edited = appendAt(edited, ['hooks', event], hookGroup(command));
+			edited = appendAt(edited, ['hooks', event], hookGroup(event, command));
 		}
 
 		// With a key written twice, the editor and the parser would each take a different one.

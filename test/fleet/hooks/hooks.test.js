@@ -29,6 +29,7 @@ describe('settings.json', () => {
 		await home.run(['hooks', 'install']);
 		const installed = read(file);
 		expect(installed.match(/hook\.js/g)).toHaveLength(2);
+		expect(installed).toMatch(/"timeout": ?10/);
 		expect(await home.json(['hooks', 'install'])).toMatchObject([{changed: false}]);
 		expect(read(file)).toBe(installed);
 		await home.run(['hooks', 'remove']);
