@@ -108,7 +108,7 @@ export function writeAtomically(file: string, content: string, mode = 0o600): vo
 	makePrivateFolder(path.dirname(file));
 	try {
 		fs.writeFileSync(temporary, content, {mode, flush: true});
-		replaceFile(temporary, file);
+		renameOver(temporary, file);
 	} finally {
 		fs.rmSync(temporary, {force: true});
 	}
@@ -117,7 +117,7 @@ export function writeAtomically(file: string, content: string, mode = 0o600): vo
 }
 
 /** A rename that may replace a file. Windows refuses that for as long as another program, such as a virus scanner, has either open, so it tries for a second. */
-export function replaceFile(from: string, to: string, attempts = 20): void {
+export function renameOver(from: string, to: string, attempts = 20): void {
 	try {
 		fs.renameSync(from, to);
 	} catch (error) {
@@ -126,7 +126,7 @@ export function replaceFile(from: string, to: string, attempts = 20): void {
 		}
 
 		Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-		replaceFile(from, to, attempts - 1);
+		renameOver(from, to, attempts - 1);
 	}
 }
 

@@ -83,8 +83,10 @@ export function agreesAt(kept: OpenFile, source: OpenFile, start: number): boole
 	return true;
 }
 
+/** Windows' file ids have 64 bits, so two of them can round to one number. The time of creation then tells the files apart. */
 export function isSameFile(first: fs.Stats | undefined, second: fs.Stats | undefined): boolean {
-	return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
+	return first !== undefined && first.dev === second?.dev && first.ino === second.ino
+		&& (Number.isSafeInteger(first.ino) || first.birthtimeMs === second.birthtimeMs);
 }
 
 /** True for a link. Also true for a copy whose source has not changed since, because a copy is given its source's mtime. */

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {isMissing, describeError} from '../basics/errors.js';
-import {listFolder, readObject, statIfExists} from '../basics/files.js';
+import {listFolder, readFileId, readObject, statIfExists} from '../basics/files.js';
 import {asText, type JsonObject} from '../basics/json.js';
 import {childPath} from '../basics/paths.js';
 
@@ -51,8 +51,7 @@ export function listProjectFolders(projects: string, listing: FileListing): stri
 	const linksLast = entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()));
 	return linksLast.flatMap(entry => {
 		const folder = childPath(projects, entry.name);
-		const stats = statIfExists(folder);
-		const identity = stats ? `${stats.dev}:${stats.ino}` : folder;
+		const identity = readFileId(folder) ?? folder;
 		const isNew = !seen.has(identity);
 		seen.add(identity);
 		return isNew ? folder : [];

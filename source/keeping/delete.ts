@@ -2,6 +2,7 @@
 // A record marks the deletion as begun. The transcript goes after all that only it can point to, so running the command again finishes what a kill left.
 import fs from 'node:fs';
 import path from 'node:path';
+import {errorCode} from '../basics/errors.js';
 import {listFolder, realPath, statIfExists} from '../basics/files.js';
 import {dropIndex, indexFile} from '../catalog/index-file.js';
 import type {Session} from '../catalog/session.js';
@@ -11,6 +12,7 @@ import {isNamedAfter, listNamedAfter, listOldRuns, listPaths, listPlans, listTea
 import {historyPath, removeFromHistory, removeFromSessionsIndex, splitHistory} from '../claude/state/history-edit.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {ownTeamName} from '../claude/state/teams.js';
+import {refuseWindowsClaudeDir} from '../claude/windows-directory.js';
 import type {Profile} from '../config/profile.js';
 import {listMarks} from '../fleet/pins/behind-marks.js';
 import {filterTranscripts, findSessionFiles} from '../fleet/pins/kept-session.js';
@@ -39,6 +41,7 @@ export function deletionStore({dataDir}: Profile): RecordStore<Record<string, ne
 /** `others` are the sessions that stay. It needs only the id, so it also finds what a killed deletion left. */
 export function planDeletion(profile: Profile, id: string, others: Session[]): Deletion {
 	const {claudeDir} = profile;
+	refuseWindowsClaudeDir(claudeDir, 'Windows’ temporary files, index and pins would keep the session’s text');
 	const {live, kept} = findSessionFiles(profile, [id]).get(id)!;
 	const transcripts = filterTranscripts([...live, ...kept]);
 	const folders = new Set(transcripts.map(transcript => path.basename(path.dirname(transcript))));
@@ -116,7 +119,18 @@ function clearCache(profile: Profile): void {
 	dropIndex(indexFile(profile));
 	const fresh = path.basename(indexFile(profile));
 	for (const file of listPaths(profile.cacheDir, name => !name.startsWith(fresh))) {
-		remove(file);
+		try {
+			remove(file);
+		} catch (error) {
+			if (errorCode(error) !== 'EBUSY') {
+				throw error;
+			}
+
+			// Windows removes no database that a process has opened, even this one, but lets it be emptied. The -shm file holds no text.
+			if (!file.endsWith('-shm')) {
+				fs.truncateSync(file);
+			}
+		}
 	}
 }
 

@@ -13,6 +13,7 @@ import {autoMemoryFolder, projectFolderNames} from '../claude/memory/memory-fold
 import {findProjectRoot, isWithin, projectFolderName, replaceRoot} from '../claude/paths.js';
 import {relocationLine} from '../claude/records/session-marks.js';
 import {listOldRuns} from '../claude/session-places.js';
+import {refuseWindowsClaudeDir} from '../claude/windows-directory.js';
 import type {Profile} from '../config/profile.js';
 import {findSessionFiles, filterTranscripts, keepSession, type SessionFiles} from '../fleet/pins/kept-session.js';
 import {syncPins} from '../fleet/pins/pins.js';
@@ -46,6 +47,10 @@ export function planMove(profile: Profile, sessions: FleetSession[], move: Folde
 		const outcome = hasConflict(profile, session, cwd) ? 'conflict' : 'moved';
 		return {session, cwd, outcome: session.process ? 'open' : outcome};
 	});
+	if (moves.length > 0) {
+		refuseWindowsClaudeDir(profile.claudeDir, 'the sessions would be filed under a Linux path');
+	}
+
 	const isRepeat = readMoves(profile).some(({from, to}) => from === move.from && to === move.to);
 	return {...move, profile, sessions: moves, memories: planMemoryMoves(profile, sessions, move), isRepeat};
 }

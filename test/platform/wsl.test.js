@@ -1,11 +1,12 @@
 // A Windows Claude directory seen from WSL. A folder is mounted as /mnt/c in a private namespace, and Windows' programs are stand-ins.
-import fs from 'node:fs';
 import os from 'node:os';
+import path from 'node:path';
 import process from 'node:process';
 import {execa} from 'execa';
 import {beforeEach, expect, test} from 'vitest';
-import {cli, createHome} from '../helpers/home.js';
+import {cli, createHome, fixtures} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
+import {snapshot} from '../keeping/helpers.js';
 import {definition} from '../memory/setting.js';
 
 const claudeDir = '/mnt/c/Users/ana/.claude';
@@ -65,7 +66,19 @@ test.for([['claude.exe', 'running'], ['notepad.exe', 'interrupted']])('a session
 	expect(await json('list')).toMatchObject([{state}]);
 });
 
-test.for([['hooks', 'install'], ['service', 'install']])('%s %s is refused with the reason, and writes nothing', async args => {
+test.for([
+	['hooks', 'install'],
+	['service', 'install'],
+	['move', '/mnt/c/Users/ana/My Shop', '/mnt/c/Users/ana', '--yes'],
+	['pack', '11111111', '--output', 'shop.tar.gz'],
+	['delete', '11111111', '--yes'],
+])('%s is refused with the reason, and writes nothing', async args => {
+	const before = snapshot(home.at('mnt'));
 	expect(await run(...args)).toMatchObject({exitCode: 2, stderr: expect.stringContaining('cannot be done to Windows’ Claude directory from WSL')});
-	expect(fs.readdirSync(home.at(`.${claudeDir}`))).toEqual(['projects']);
+	expect(snapshot(home.at('mnt'))).toEqual(before);
+});
+
+test('an archive is not unpacked into Windows’ directory', async () => {
+	const archive = path.join(fixtures, 'archives/windows.tar.gz');
+	expect(await run('unpack', archive, '--yes')).toMatchObject({exitCode: 2, stderr: expect.stringContaining('would be given Linux paths')});
 });

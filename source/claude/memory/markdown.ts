@@ -69,7 +69,7 @@ export function readMarkdownTree(root: string): MarkdownFile[] {
 	const folders = [root];
 	for (const folder of folders) {
 		try {
-			const stats = fs.statSync(folder, {throwIfNoEntry: false});
+			const stats = fs.statSync(folder, {bigint: true, throwIfNoEntry: false});
 			if (!stats?.isDirectory() || seen.has(`${stats.dev}:${stats.ino}`) || seen.size >= folderLimit) {
 				continue;
 			}

@@ -2,7 +2,7 @@
 // Nothing is locked. Each write is either a rename, or puts the same bytes at the same offset as any other ccmuster would, so a kill loses nothing.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, readBytes, statIfExists} from '../../basics/files.js';
+import {listFolder, readBytes, renameOver, statIfExists} from '../../basics/files.js';
 import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles, type OpenFile} from '../../catalog/overlap.js';
 import {findEditedRange} from './edits.js';
 import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, replaceFile, tryLink, withTemporary, withWritable} from './safe-writes.js';
@@ -92,7 +92,7 @@ function tryRelink(source: string, kept: string): boolean {
 	return !compareKept(kept, source).hasMore && withTemporary(kept, temporary => {
 		const isSuperset = tryLink(source, temporary) && beginsWith(temporary, kept);
 		if (isSuperset) {
-			fs.renameSync(temporary, kept);
+			renameOver(temporary, kept);
 			fs.rmSync(partPath(kept, fs.statSync(kept)), {force: true});
 		}
 
@@ -114,7 +114,7 @@ function update(source: string, kept: string, edits: EditTracking | undefined): 
 		});
 		// The files are closed by now, because Windows renames nothing over an open file.
 		if (isRewritten) {
-			fs.renameSync(temporary, kept);
+			renameOver(temporary, kept);
 			fs.rmSync(partPath(kept, fs.statSync(kept)), {force: true});
 		}
 	});

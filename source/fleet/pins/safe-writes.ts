@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {errorCode} from '../../basics/errors.js';
-import {makePrivateFolder, readBytes, withFile} from '../../basics/files.js';
+import {makePrivateFolder, readBytes, renameOver, withFile} from '../../basics/files.js';
 import type {OpenFile} from '../../catalog/overlap.js';
 
 const chunkBytes = 1024 * 1024;
@@ -13,7 +13,7 @@ const linkRefusalCodes = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP
 export function replaceFile(file: string, make: (temporary: string) => void): void {
 	withTemporary(file, temporary => {
 		make(temporary);
-		fs.renameSync(temporary, file);
+		renameOver(temporary, file);
 	});
 }
 

@@ -17,6 +17,7 @@ import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
 import {projectFolderName} from '../../claude/paths.js';
 import {listOldRuns, listPlans, sessionStateFolders} from '../../claude/session-places.js';
 import {readSettings} from '../../claude/state/settings.js';
+import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
 import {keptFileOfPart} from '../../fleet/pins/kept-files.js';
 import {findProfile} from '../../fleet/status/fleet.js';
@@ -42,6 +43,10 @@ const compressionLevel = 1;
 /** Every session must have a transcript and a directory. */
 export function planPack(profiles: Profile[], sessions: Session[], {withMemory}: {withMemory: boolean}): PackPlan {
 	const projects = [...new Map(sessions.map(session => [session.project!, findProfile(profiles, session)]))];
+	for (const [, {claudeDir}] of projects) {
+		refuseWindowsClaudeDir(claudeDir, 'the archive would name WSL’s paths, and its sessions name Windows’');
+	}
+
 	const oldRuns = new Map<string, ReturnType<typeof listOldRuns>>();
 	const entries = [
 		...sessions.flatMap(session => listSessionEntries(findProfile(profiles, session), session, oldRuns)),

@@ -12,6 +12,7 @@ import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
 import {baseName, findProjectRoot, projectFolderName, replaceRoot} from '../../claude/paths.js';
 import {parsePlanSlug, plansFolder} from '../../claude/session-places.js';
 import {readSettings} from '../../claude/state/settings.js';
+import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
 import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
 import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
@@ -49,6 +50,7 @@ type PlanContext = {profile: Profile; manifest: Manifest; openIds: Set<string>};
 
 /** `cwd` says where the archive's one project is here. */
 export async function planUnpack(profile: Profile, {manifest, files}: StagedArchive, cwd?: string): Promise<UnpackPlan> {
+	refuseWindowsClaudeDir(profile.claudeDir, 'the sessions would be given Linux paths');
 	if (cwd !== undefined && manifest.projects.length > 1) {
 		throw new UserError(`--cwd names one project, and this archive has ${manifest.projects.length}.`, 'Leave it out, and afterwards use `ccmuster move` for each that lands in the wrong place.');
 	}
