@@ -16,6 +16,7 @@ import process from 'node:process';
 import {execa} from 'execa';
 import {expect, onTestFinished} from 'vitest';
 import {readObject} from '../../source/basics/files.js';
+import {day} from '../../source/basics/time.js';
 import {checkLiveness, procStart} from '../../source/platform/processes.js';
 import {shellWords} from '../../source/platform/shell.js';
 import {openTerminal} from './terminal.js';
@@ -104,19 +105,43 @@ class Claude {
 	async converse(prompt, {cwd, args = []}) {
 		const id = randomUUID();
 		const reply = `Reply ${id.slice(0, 8)}`;
-		this.script({when: prompt, replies: [reply]});
 		const terminal = await this.openTerminal({cwd});
 		await terminal.run(shellWords(['claude', '--session-id', id, ...args]));
 		const {pid} = await this.waitUntilOpen(id);
 		await terminal.waitFor('❯');
-		await terminal.type(prompt);
-		await terminal.waitFor(prompt);
-		await terminal.press('Enter');
-		await terminal.waitFor(reply);
+		await this.say(terminal, prompt, reply);
 		await expect.poll(() => this.transcript(id)).toContain('turn_duration');
 		return {
 			id, pid, cwd, reply, terminal,
 		};
+	}
+
+	async say(terminal, prompt, reply) {
+		this.script({when: prompt, replies: [reply]});
+		await terminal.type(prompt);
+		await terminal.waitFor(prompt);
+		await terminal.press('Enter');
+		await terminal.waitFor(reply);
+	}
+
+	async quit(terminal, id) {
+		const {pid} = await this.waitUntilOpen(id);
+		await terminal.type('/exit');
+		await terminal.waitFor('/exit');
+		await terminal.press('Enter');
+		await this.waitUntilEnded(pid);
+	}
+
+	/** Ages the transcript, and keeps another launch open until its clean-up has taken it. */
+	async sweep(transcript, ageInDays = 40) {
+		const longAgo = new Date(Date.now() - (ageInDays * day));
+		fs.utimesSync(transcript, longAgo, longAgo);
+		fs.rmSync(this.home.at('.claude/.last-cleanup'), {force: true});
+		const other = this.run(['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'], {cwd: this.project('other'), stdin: 'pipe'});
+		other.stdin.write(`${JSON.stringify({type: 'user', message: {role: 'user', content: 'Hello'}})}\n`);
+		await expect.poll(() => fs.existsSync(transcript), {timeout: 60_000}).toBe(false);
+		other.stdin.end();
+		await other;
 	}
 
 	transcriptPath(id) {
