@@ -7,10 +7,10 @@ import {hashText} from '../basics/hash.js';
 import {getOrAdd} from '../basics/maps.js';
 import {liveTranscripts} from '../catalog/kept.js';
 import {movesFolderName, readMoves, type FolderMove} from '../catalog/moves.js';
-import {beginsWith} from '../catalog/overlap.js';
+import {beginsWith, isSameFile} from '../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {autoMemoryFolder, projectFolderNames} from '../claude/memory/memory-folders.js';
-import {findProjectRoot, isWithin, projectFolderName, replaceRoot} from '../claude/paths.js';
+import {findProjectRoot, isHomeOrRoot, isWithin, projectFolderName, replaceRoot} from '../claude/paths.js';
 import {relocationLine} from '../claude/records/session-marks.js';
 import {listOldRuns} from '../claude/session-places.js';
 import {refuseWindowsClaudeDir} from '../claude/windows-directory.js';
@@ -22,6 +22,7 @@ import {RecordStore, ignoreErrors} from '../fleet/record-store.js';
 import type {FleetSession} from '../fleet/types.js';
 import {findCurrentTranscript, mapFilesUnder, missingNewline, removeEmptyFolders} from './files.js';
 import {planMemoryTransfer, transferMemory, type MemoryTransfer} from './memory-transfer.js';
+import {isDirectory} from './new-places.js';
 
 export type SessionMove = {
 	session: FleetSession;
@@ -79,10 +80,13 @@ export function applyMove({profile, from, to, sessions, memories}: MovePlan, {me
 	syncPins([profile]);
 }
 
-/** Where a directory is after the move, if it moved. When a project moves into a subfolder of itself, what is there already stays. */
+/**
+Where a directory is after the move, if it moved. When a project moves into a subfolder of itself, what is there already stays.
+So does a directory that is still in its old place and not in the new one. The home holds other projects, so only what has arrived counts there.
+*/
 function followMove(directory: string, {from, to}: FolderMove): string | undefined {
-	const hasArrived = isWithin(to, from) && isWithin(directory, to);
-	return hasArrived ? undefined : replaceRoot(directory, from, to);
+	const moved = isWithin(to, from) && isWithin(directory, to) ? undefined : replaceRoot(directory, from, to);
+	return moved === undefined || (!isDirectory(moved) && (isDirectory(directory) || isHomeOrRoot(from))) ? undefined : moved;
 }
 
 function findNewDirectory({cwd, project}: FleetSession, move: FolderMove): string | undefined {
@@ -117,7 +121,7 @@ function planMemoryMoves({claudeDir}: Profile, sessions: FleetSession[], move: F
 		const source = autoMemoryFolder(claudeDir, directory, []);
 		const destination = autoMemoryFolder(claudeDir, directory === move.from ? findProjectRoot(moved) : moved, []);
 		const notes = mapFilesUnder(source);
-		if (notes.size > 0 && realPath(source) !== realPath(destination) && !memories.has(source)) {
+		if (notes.size > 0 && !isSameFolder(source, destination) && !memories.has(source)) {
 			memories.set(source, {...planMemoryTransfer(notes, destination), source, isShared: stayingFolders.has(path.basename(path.dirname(source)))});
 		}
 	}
@@ -129,7 +133,8 @@ function recordMove({dataDir}: Profile, move: FolderMove): void {
 	new RecordStore<FolderMove>(dataDir, movesFolderName, () => true).write(hashText(`${move.from}\0${move.to}`).toString(36), move);
 }
 
-function moveMemory({source, destination, isShared}: MemoryMove): void {
+function moveMemory(memory: MemoryMove): void {
+	const {source, destination, isShared} = memory;
 	// Claude Code makes an empty memory folder at its first launch in the new place.
 	removeEmptyFolders(destination);
 	if (!isShared && !fs.existsSync(destination)) {
@@ -138,16 +143,18 @@ function moveMemory({source, destination, isShared}: MemoryMove): void {
 		return;
 	}
 
-	// The notes are compared afresh, because one may have been written while the user read the plan.
-	const notes = mapFilesUnder(source);
-	transferMemory(planMemoryTransfer(notes, destination));
+	transferMemory(memory);
 	if (isShared) {
 		return;
 	}
 
-	// A memory that is a link leads to files that the user keeps elsewhere, and those stay.
+	// A note goes only once its text is seen in the new place. A memory that is a link leads to files that the user keeps elsewhere, and those stay.
+	const notes = mapFilesUnder(source);
+	const unplaced = new Set(planMemoryTransfer(notes, destination).additions.map(({source}) => source));
 	for (const file of fs.lstatSync(source).isSymbolicLink() ? [source] : notes.values()) {
-		fs.rmSync(file);
+		if (!unplaced.has(file) && !isLinkedTo(file, path.join(destination, path.relative(source, file)))) {
+			fs.rmSync(file);
+		}
 	}
 
 	removeEmptyFolders(source);
@@ -171,9 +178,13 @@ function moveSession(profile: Profile, session: FleetSession, cwd: string, {live
 
 /** A file that is there already is replaced only by one that begins with all of it. A file that differs otherwise stays in both places. */
 function moveEntry(source: string, destination: string): void {
-	// The user may have linked one project's folder to the other, and then there is only one file.
-	if (realPath(source) === realPath(destination)) {
+	if (isSameFolder(path.dirname(source), path.dirname(destination))) {
 		return;
+	}
+
+	// Claude Code's picker does not list a link.
+	if (isLinkedTo(source, destination)) {
+		fs.unlinkSync(destination);
 	}
 
 	if (!fs.existsSync(destination)) {
@@ -190,6 +201,16 @@ function moveEntry(source: string, destination: string): void {
 	} else if (beginsWith(source, destination)) {
 		fs.renameSync(source, destination);
 	}
+}
+
+/** Two names may be one folder through a link, or a disk that ignores letter case. What looks like a second copy in it is then the only one. */
+function isSameFolder(folder: string, other: string): boolean {
+	return isSameFile(statIfExists(folder), statIfExists(other));
+}
+
+/** Whether `other` is only a way to `file`, and would lead nowhere without it. */
+function isLinkedTo(file: string, other: string): boolean {
+	return !fs.lstatSync(file).isSymbolicLink() && realPath(file) === realPath(other);
 }
 
 function appendRelocation(transcript: string, cwd: string): void {

@@ -112,6 +112,43 @@ test('pins follow, even one that holds the only copy, and a link from the new fo
 	expect(await home.run(['resume', swept.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`cd ${to} && `)});
 });
 
+test('a session that is opened, and a memory that is begun, while the question is on the screen are left alone', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	relocate();
+	const terminal = await openTerminal(home);
+	await terminal.run(`ccmuster move ${from} ${to}; echo "status $?"`);
+	await terminal.waitFor('Move them?');
+	writePidFile(session);
+	home.write(`${projectFolder(home, to)}/memory/MEMORY.md`, '- Newer\n');
+	const before = snapshot(home.claudeDir);
+	await terminal.run('y');
+	await terminal.waitFor('status 2');
+	expect(snapshot(home.claudeDir)).toEqual(before);
+});
+
+test('moving out of a folder that still exists leaves the projects that are still in it', async () => {
+	const {home, from, to, session} = createProject();
+	const atHome = new Transcript(home, {cwd: home.path}).prompt('Begun at home').save();
+	fs.rmdirSync(new Transcript(home, {cwd: home.at('deleted')}).prompt('Long gone').save().cwd);
+	fs.mkdirSync(to, {recursive: true});
+	expect(await home.json(['move', home.path, to, '--yes'])).toMatchObject([{id: atHome.id, cwd: to}]);
+	expect(await home.run(['move', home.at('work'), home.at('bin'), '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('still exists')});
+	expect([session.path, `${projectFolder(home, from)}/memory/MEMORY.md`].map(file => fs.existsSync(file))).toEqual([true, true]);
+});
+
+test('a note that cannot be placed stays, and a link to a transcript gives way to the transcript', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	relocate();
+	const [oldFolder, newFolder] = [from, to].map(directory => projectFolder(home, directory));
+	home.write(`${oldFolder}/memory/rounding.md`, 'Half up');
+	home.write(`${newFolder}/memory/MEMORY.md`, '- Newer\n');
+	fs.symlinkSync(home.at('unmounted/rounding.md'), `${newFolder}/memory/rounding.md`);
+	fs.symlinkSync(session.path, `${newFolder}/${session.id}.jsonl`);
+	await home.run(['move', from, to, '--yes', '--merge-memory']);
+	expect(snapshot(oldFolder)).toEqual({'memory/rounding.md': 'Half up'});
+	expect(snapshot(newFolder)[`${session.id}.jsonl`]).toContain('Done with invoices');
+});
+
 test('a wrong folder is an error', async () => {
 	const {home, from, to} = createProject();
 	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('Move that first')});

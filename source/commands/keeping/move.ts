@@ -15,31 +15,38 @@ import {approve, describeMerge, describeSession, listFirst, printResult} from '.
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
 	const move = parseMove(invocation);
-	const all = describeSessions(profiles, await withWorkspace(invocation, ({catalog}) => catalog.sessions(), {recordsInterruptions: true}));
-	const plans = profiles.map(profile => planMove(profile, all.filter(({claudeDir}) => claudeDir === profile.claudeDir), move));
-	const sessions = plans.flatMap(plan => plan.sessions);
-	const memories = plans.flatMap(plan => plan.memories);
-	if (sessions.length + memories.length === 0) {
-		return reportNothingToMove(invocation, plans);
+	const mergesMemory = flags.has('merge-memory');
+	const indexed = await withWorkspace(invocation, ({catalog}) => catalog.sessions(), {recordsInterruptions: true});
+	const prepare = () => {
+		const all = describeSessions(profiles, indexed);
+		const plans = profiles.map(profile => planMove(profile, all.filter(({claudeDir}) => claudeDir === profile.claudeDir), move));
+		const sessions = plans.flatMap(plan => plan.sessions);
+		const rows = sessions.map(({session, cwd, outcome}) => ({id: session.id, outcome, cwd: outcome === 'moved' ? cwd : session.cwd}));
+		return {plans, sessions, rows, memories: plans.flatMap(plan => plan.memories)};
+	};
+
+	const shown = prepare();
+	if (shown.sessions.length + shown.memories.length === 0) {
+		return reportNothingToMove(invocation, shown.plans);
 	}
 
-	const mergesMemory = flags.has('merge-memory');
-	const rows = sessions.map(({session, cwd, outcome}) => ({id: session.id, outcome, cwd: outcome === 'moved' ? cwd : session.cwd}));
-	const movedSessions = sessions.filter(({outcome}) => outcome === 'moved').length;
-	const movedMemories = memories.filter(({isMerge}) => mergesMemory || !isMerge).length;
-	const plan = [...describeSessionMoves(move, sessions), ...memories.flatMap(memory => describeMemoryMove(memory, mergesMemory)), ...describeCaveats(move)];
-	if (!await approve(invocation, {plan, rows, question: movedSessions + movedMemories > 0 ? 'Move them?' : undefined})) {
+	const plan = [...describeSessionMoves(move, shown.sessions), ...shown.memories.flatMap(memory => describeMemoryMove(memory, mergesMemory)), ...describeCaveats(move)];
+	if (!await approve(invocation, {plan, rows: shown.rows, question: 'Move them?'})) {
 		return exitCodes.done;
 	}
 
+	// A session may have been opened, or a memory begun, while the question was on the screen.
+	const {plans, rows, memories} = flags.has('yes') ? shown : prepare();
 	for (const each of plans) {
 		applyMove(each, {mergesMemory});
 	}
 
+	const moved = rows.filter(({outcome}) => outcome === 'moved').length;
+	const movedMemories = memories.filter(({isMerge}) => mergesMemory || !isMerge).length;
 	const memoryNote = movedMemories < memories.length ? ' An auto memory stays behind.' : '';
-	await printResult(invocation, rows, `Moved ${plural(movedSessions, 'session')}${movedMemories > 0 ? ' and the auto memory' : ''} to ${formatPath(move.to)}.${memoryNote}`);
-	if (movedSessions < sessions.length) {
-		throw new UserError(`${plural(sessions.length - movedSessions, 'session')} stayed behind.`, 'Run this again once what is listed above no longer holds.');
+	await printResult(invocation, rows, `Moved ${plural(moved, 'session')}${movedMemories > 0 ? ' and the auto memory' : ''} to ${formatPath(move.to)}.${memoryNote}`);
+	if (moved < rows.length) {
+		throw new UserError(`${plural(rows.length - moved, 'session')} stayed behind.`, 'Close what is open, or remove one of two different copies. Then run this again.');
 	}
 
 	return exitCodes.done;
@@ -69,7 +76,8 @@ function parseMove(invocation: Invocation): FolderMove {
 async function reportNothingToMove(invocation: Invocation, plans: MovePlan[]): Promise<number> {
 	const [{from, to}] = plans as [MovePlan];
 	if (!plans.some(({isRepeat}) => isRepeat)) {
-		throw new UserError(`No session or auto memory belongs to ${formatPath(from)}.`, '`ccmuster doctor` names the projects that seem to have moved.', exitCodes.nothingFound);
+		const hint = isDirectory(from) ? 'That folder still exists, and the projects that are still in it stay.' : '`ccmuster doctor` names the projects that seem to have moved.';
+		throw new UserError(`No session or auto memory has to follow from ${formatPath(from)}.`, hint, exitCodes.nothingFound);
 	}
 
 	await printResult(invocation, [], `Everything has been moved to ${formatPath(to)} already.`);
