@@ -5,6 +5,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {attempt} from '../basics/errors.js';
 import {listFolder} from '../basics/files.js';
+import {isFullId} from './layout.js';
 import {readFirstMessage, readPlanSlugs} from './records/session-marks.js';
 import {jobId, readJob} from './state/jobs.js';
 import {ownTeamName} from './state/teams.js';
@@ -46,9 +47,10 @@ export function sessionStateFolders(claudeDir: string, id: string) {
 	};
 }
 
-/** Everything that is named after the session outside `projects/`. */
+/** Everything that is named after the session outside `projects/`. Only an id that Claude Code gave is distinct enough to look for. */
 export function listNamedAfter(claudeDir: string, id: string): string[] {
-	const isNamed = (name: string) => isNamedAfter(name, id);
+	// It is true of `<id>`, `<id>.txt`, `<id>-agent-<x>.json` and `events.<id>.json`.
+	const isNamed = (name: string) => isFullId(id) && name.split(/\.|-agent-/).includes(id);
 	return [
 		...foldersById.flatMap(folder => listPaths(path.join(claudeDir, folder), isNamed)),
 		...readJob(claudeDir, id) ? [path.join(claudeDir, 'jobs', jobId(id))] : [],
@@ -59,11 +61,6 @@ export function listNamedAfter(claudeDir: string, id: string): string[] {
 /** The task list and inboxes of the team that the session leads. They are named after only the first 8 characters of its id. */
 export function listTeamFolders(claudeDir: string, id: string): string[] {
 	return ['tasks', 'teams'].map(folder => path.join(claudeDir, folder, ownTeamName(id))).filter(folder => fs.existsSync(folder));
-}
-
-/** True of `<id>`, `<id>.txt`, `<id>-agent-<x>.json` and `events.<id>.json`. */
-export function isNamedAfter(name: string, id: string): boolean {
-	return name.split(/\.|-agent-/).includes(id);
 }
 
 export function listPaths(folder: string, isWanted: (name: string) => boolean = () => true): string[] {

@@ -8,8 +8,8 @@ import {dropIndex, indexFile} from '../catalog/index-file.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
 import {readPlanSlugs} from '../claude/records/session-marks.js';
-import {isNamedAfter, listNamedAfter, listOldRuns, listPaths, listPlans, listTeamFolders, parsePlanSlug, plansFolder} from '../claude/session-places.js';
-import {historyPath, removeFromHistory, removeFromSessionsIndex, splitHistory} from '../claude/state/history-edit.js';
+import {listNamedAfter, listOldRuns, listPaths, listPlans, listTeamFolders, parsePlanSlug, plansFolder} from '../claude/session-places.js';
+import {historyPath, removeFromHistory, removeFromRoster, removeFromSessionsIndex, splitHistory} from '../claude/state/history-edit.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {ownTeamName} from '../claude/state/teams.js';
 import {refuseWindowsClaudeDir} from '../claude/windows-directory.js';
@@ -31,6 +31,8 @@ export type Deletion = {
 	pastes: string[];
 	/** Plans that another session, such as a fork, uses too. They stay. */
 	sharedPlans: string[];
+	/** What the links among `files` lead to. The user keeps that elsewhere, so it stays. */
+	linkTargets: string[];
 };
 
 /** The deletions that were begun and not finished, by session id. */
@@ -38,16 +40,16 @@ export function deletionStore({dataDir}: Profile): RecordStore<Record<string, ne
 	return new RecordStore(dataDir, 'deleting', () => true);
 }
 
-/** `others` are the sessions that stay. It needs only the id, so it also finds what a killed deletion left. */
-export function planDeletion(profile: Profile, id: string, others: Session[]): Deletion {
+/** `others` are the sessions that stay, and `relatives` those of them that may use its plans, wherever they are. It needs only the id, so it also finds what a killed deletion left. */
+export function planDeletion(profile: Profile, id: string, others: Session[], relatives: Session[]): Deletion {
 	const {claudeDir} = profile;
 	refuseWindowsClaudeDir(claudeDir, 'Windows’ temporary files, index and pins would keep the session’s text');
 	const {live, kept} = findSessionFiles(profile, [id]).get(id)!;
 	const transcripts = filterTranscripts([...live, ...kept]);
 	const folders = new Set(transcripts.map(transcript => path.basename(path.dirname(transcript))));
 	const plans = [...new Set(transcripts.flatMap(transcript => listPlans(claudeDir, transcript)))];
-	const relatives = others.filter(other => other.forkOf === id || folders.has(path.basename(path.dirname(other.path ?? ''))));
-	const usedSlugs = new Set(relatives.flatMap(other => plans.length > 0 && other.path !== undefined ? [...readPlanSlugs(other.path)] : []));
+	const neighbours = others.filter(other => folders.has(path.basename(path.dirname(other.path ?? ''))));
+	const usedSlugs = new Set([...relatives, ...neighbours].flatMap(other => plans.length > 0 && other.path !== undefined ? [...readPlanSlugs(other.path)] : []));
 	const sharedPlans = plans.filter(plan => usedSlugs.has(parsePlanSlug(path.basename(plan))));
 	const files = [
 		...plans.filter(plan => !sharedPlans.includes(plan)),
@@ -60,7 +62,8 @@ export function planDeletion(profile: Profile, id: string, others: Session[]): D
 		...transcripts,
 	];
 	const {prompts, pastes} = splitHistory(claudeDir, id);
-	return {profile, id, files, prompts, pastes, sharedPlans};
+	const linkTargets = files.filter(file => fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink() && statIfExists(file)).map(link => realPath(link));
+	return {profile, id, files, prompts, pastes, sharedPlans, linkTargets: linkTargets.filter(target => !files.includes(target))};
 }
 
 export async function applyDeletions(deletions: Deletion[]): Promise<void> {
@@ -92,6 +95,7 @@ async function removeSession({profile, id, files}: Deletion): Promise<void> {
 		fs.fchmodSync(descriptor, fs.statSync(file).mode);
 		fs.writeFileSync(descriptor, Buffer.concat(parts));
 	})));
+	removeFromRoster(claudeDir, id);
 	for (const folder of listPaths(projectsFolder(claudeDir))) {
 		removeFromSessionsIndex(folder, id);
 	}
@@ -101,11 +105,11 @@ async function removeSession({profile, id, files}: Deletion): Promise<void> {
 	}
 }
 
-/** Each of our records about a session, such as its name, has the session's id in its file name. */
+/** Each of our records about a session, such as its name, is a file that is named after the session's id. */
 function listOwnRecords(profile: Profile, folder: string, id: string): string[] {
 	return listFolder(folder).flatMap(name => {
 		const entry = path.join(folder, name);
-		if (isNamedAfter(name, id)) {
+		if (name.startsWith(`${id}.`)) {
 			return entry;
 		}
 

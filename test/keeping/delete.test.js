@@ -18,6 +18,8 @@ test('its words are in no file afterwards, and every other byte is as it was', a
 	paste(home, other, 'aaaa');
 	home.write('.claude/paste-cache/aaaa.txt', 'shared paste');
 	home.write(`${projectFolder(home, other.cwd)}/memory/MEMORY.md`, '- A note\n');
+	const workers = {[other.id.slice(0, 8)]: {sessionId: other.id}};
+	const roster = home.write('.claude/daemon/roster.json', JSON.stringify({workers}, undefined, 2));
 	const before = snapshot(home.claudeDir);
 
 	const session = writeFullSession(home, 'quagga');
@@ -30,6 +32,7 @@ test('its words are in no file afterwards, and every other byte is as it was', a
 	}
 
 	home.write(`.claude/jobs/${id.slice(0, 8)}/state.json`, JSON.stringify({sessionId: id, intent: 'quagga', state: 'done'}));
+	home.write(roster, JSON.stringify({workers: {[id.slice(0, 8)]: {sessionId: id, dispatch: {seed: {intent: 'quagga'}}}, ...workers}}));
 	home.write(`tmp/claude-${process.getuid()}/-work-app/${id}/tasks/b2.output`, 'quagga');
 	new Transcript(home, {id, file: `${folder}/agent-old.jsonl`, isSidechain: true}).prompt('quagga').save();
 	writePidFile(session, {pid: 4_194_305, name: 'quagga'});
@@ -90,4 +93,37 @@ test('an expired session goes from the history, once Claude Code’s lock is fre
 	expect(await deleting).toMatchObject({exitCode: 0});
 	expect(read(home.at(history)).trim().split('\n').map(row => JSON.parse(row).display)).toEqual([`About ${session.id}`, `About ${session.id}`, 'Meanwhile']);
 	expect([filesWith(home, 'quagga'), JSON.parse(read(index)).entries]).toEqual([[], [{sessionId: other.id}]]);
+});
+
+test('a copy that names no origin is named too, and keeps their plan, even in another project', async () => {
+	const home = createKeepingHome();
+	const original = writeFullSession(home, 'quagga');
+	const copy = new Transcript(home, {cwd: home.at('work/shop'), slug: 'plan-of-quagga'});
+	copy.records = original.records.map(record => ({...record, sessionId: copy.id}));
+	copy.prompt('Another way').save();
+	new Transcript(home, {time: Date.parse(original.records[0].timestamp) - 1000}).prompt('Begun at the same moment').save();
+	expect(await home.json(['delete', copy.id, '--yes'])).toMatchObject([{related: [original.id]}]);
+	expect(read(home.at('.claude/plans/plan-of-quagga.md'))).toBe('# plan quagga');
+});
+
+test('what a link leads to is named, and stays', async () => {
+	const home = createKeepingHome();
+	const session = writeFullSession(home, 'quagga');
+	fs.renameSync(session.path, home.at('elsewhere.jsonl'));
+	fs.symlinkSync(home.at('elsewhere.jsonl'), session.path);
+	expect(await home.run(['delete', session.id, '--yes'])).toMatchObject({stderr: expect.stringContaining('Stays: ~/elsewhere.jsonl')});
+	expect(filesWith(home, 'quagga')).toEqual(['elsewhere.jsonl']);
+});
+
+test.each(['memory', 'kept', 'json', 'txt'])('a transcript that the user saved as %s.jsonl takes nothing else with it', async id => {
+	const home = createKeepingHome();
+	const other = writeFullSession(home, 'okapi');
+	home.write(`${projectFolder(home, other.cwd)}/memory/MEMORY.md`, 'okapi');
+	home.write(`.claude/debug/${other.id}.txt`, 'okapi');
+	await home.run(['pin', other.id]);
+	const {dataDir} = await home.profile();
+	const before = [snapshot(home.claudeDir), snapshot(`${dataDir}/kept`), snapshot(`${dataDir}/pins`)];
+	new Transcript(home, {id}).prompt('quagga').save();
+	expect(await home.json(['delete', id, '--yes'])).toMatchObject([{id}]);
+	expect([snapshot(home.claudeDir), snapshot(`${dataDir}/kept`), snapshot(`${dataDir}/pins`)]).toEqual(before);
 });

@@ -3,7 +3,7 @@ import {attempt} from '../../basics/errors.js';
 import {asObject, asText} from '../../basics/json.js';
 import {skim} from './skim.js';
 
-type FirstMessage = {cwd?: string; sessionId?: string; entrypoint?: string};
+type FirstMessage = {uuid?: string; cwd?: string; sessionId?: string; entrypoint?: string};
 
 // The repository's status is attached to the first prompt, after the system prompt and the list of skills.
 const contextSearchBytes = 1024 * 1024;
@@ -12,7 +12,8 @@ const contextSearchBytes = 1024 * 1024;
 export function readFirstMessage(transcript: string): FirstMessage | undefined {
 	return attempt(() => {
 		const [first] = skim(transcript, line => line.includes('"uuid"'));
-		return first && {cwd: asText(first.value.cwd), sessionId: asText(first.value.sessionId), entrypoint: asText(first.value.entrypoint)};
+		const {uuid, cwd, sessionId, entrypoint} = first?.value ?? {};
+		return first && {uuid: asText(uuid), cwd: asText(cwd), sessionId: asText(sessionId), entrypoint: asText(entrypoint)};
 	});
 }
 

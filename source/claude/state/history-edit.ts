@@ -1,4 +1,4 @@
-// Takes a session's prompts out of `history.jsonl`, and out of the list of sessions that older releases kept in each project's folder.
+// Takes a session's prompts out of `history.jsonl`, and out of Claude Code's other lists of sessions.
 import fs from 'node:fs';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
@@ -73,7 +73,7 @@ export async function removeFromHistory(claudeDir: string, id: string, write: (f
 	}
 }
 
-/** `sessions-index.json` has each session's first prompt and summary. */
+/** Older releases kept a `sessions-index.json` in each project's folder, with each session's first prompt and summary. */
 export function removeFromSessionsIndex(projectFolder: string, id: string): void {
 	const file = path.join(projectFolder, 'sessions-index.json');
 	const index = readObject(file);
@@ -81,6 +81,17 @@ export function removeFromSessionsIndex(projectFolder: string, id: string): void
 	const others = entries.filter(entry => asObject(entry).sessionId !== id);
 	if (others.length < entries.length) {
 		writeAtomically(file, JSON.stringify({...index, entries: others}, undefined, 2));
+	}
+}
+
+/** The roster has each background session's name and first prompt. Its daemon removes them, unless it was killed, as by a reboot. */
+export function removeFromRoster(claudeDir: string, id: string): void {
+	const file = path.join(claudeDir, 'daemon', 'roster.json');
+	const roster = readObject(file);
+	const workers = Object.entries(asObject(roster?.workers));
+	const others = workers.filter(([, worker]) => asObject(worker).sessionId !== id);
+	if (others.length < workers.length) {
+		writeAtomically(file, JSON.stringify({...roster, workers: Object.fromEntries(others)}, undefined, 2));
 	}
 }
 

@@ -184,7 +184,8 @@ function listSessionFiles(transcript: string): string[] {
 }
 
 function listEntries(root: string): string[] {
-	return listFolder(root).flatMap(folder => listFolder(childPath(root, folder)).map(name => childPath(childPath(root, folder), name)));
+	// The auto memory is no session's folder, even beside a transcript that the user saved as `memory.jsonl`.
+	return listFolder(root).map(name => childPath(root, name)).flatMap(folder => listFolder(folder).filter(name => name !== 'memory').map(name => childPath(folder, name)));
 }
 
 // The id is the entry's name up to its first dot, as in `<id>.jsonl.42.part`.
