@@ -8,6 +8,7 @@ import {expect, test} from 'vitest';
 import {createRewriter} from '../../source/keeping/archive/path-rewriter.js';
 import {writePidFile} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
+import {openTerminal} from '../helpers/terminal.js';
 import {Transcript} from '../helpers/transcript.js';
 import {projectFolder, read, snapshot, writeFullSession} from './helpers.js';
 
@@ -127,6 +128,33 @@ test('one that went on at both ends loses neither side, and the fork is made onc
 	const rows = await desktop.json(['list']);
 	expect(rows.map(({title}) => title).sort()).toEqual(['Work on ledger', `Work on ledger (from ${os.hostname()})`]);
 	expect(Object.keys(snapshot(desktop.at('.claude/plans')))).toHaveLength(2);
+});
+
+test.each([
+	['only its name', transcript => `${JSON.stringify({type: 'custom-title', customTitle: 'the books', sessionId: transcript.id})}\n`],
+	['its first line, and the zero bytes of a power cut', transcript => `${read(transcript.path).split('\n')[0]}\n${'\0'.repeat(100)}`],
+	['its first line, with a BOM, CRLF and a blank line', transcript => `\uFEFF${read(transcript.path).split('\n')[0]}\r\n\r\n`],
+])('a transcript here that has %s gains the rest', async (_, makeStart) => {
+	const {laptop, desktop, session} = createMachines();
+	const start = makeStart(session);
+	const file = desktop.write(`${projectFolder(desktop, desktop.at('work/app'))}/${session.id}.jsonl`, start);
+	await unpack(desktop, await pack(laptop, session.id), '--cwd', desktop.at('work/app'));
+	expect(read(file).slice(0, start.length)).toBe(start);
+	expect(await desktop.run(['show', session.id])).toMatchObject({stdout: expect.stringMatching(/Work on ledger.*Done with ledger/s)});
+});
+
+test('a session that is opened while the question is on the screen is left alone', async () => {
+	const {laptop, desktop, session} = createMachines();
+	await unpack(desktop, await pack(laptop, session.id));
+	goOn(desktop, session.id, 'Add the refunds');
+	laptop.write('books.tar.gz', await pack(desktop, session.id));
+	const terminal = await openTerminal(laptop);
+	await terminal.run('ccmuster unpack books.tar.gz; echo "status $?"');
+	await terminal.waitFor('Unpack it?');
+	writePidFile(session);
+	await terminal.run('y');
+	await terminal.waitFor('status 2');
+	expect(read(session.path)).not.toContain('refunds');
 });
 
 test('a memory that is here already is merged only when asked', async () => {

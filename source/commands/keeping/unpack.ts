@@ -32,24 +32,31 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	return withArchive(profile!, openInput(invocation), async archive => {
-		const plan = await planUnpack(profile!, archive, cwd && realPath(expandHome(cwd)));
+		const prepare = async () => planUnpack(profile!, archive, cwd && realPath(expandHome(cwd)));
 		const mergesMemory = flags.has('merge-memory');
-		const rows = plan.sessions.map(({id, outcome, cwd, packed}) => ({id, outcome, cwd, packedId: packed.id}));
-		if (!await approve(invocation, {plan: describePlan(plan, mergesMemory), rows, question: 'Unpack it?'})) {
+		const shown = await prepare();
+		if (!await approve(invocation, {plan: describePlan(shown, mergesMemory), rows: toRows(shown), question: 'Unpack it?'})) {
 			return exitCodes.done;
 		}
 
+		// A session may have been opened, or gone on, while the question was on the screen.
+		const plan = flags.has('yes') ? shown : await prepare();
 		applyUnpack(plan, {mergesMemory});
+		const rows = toRows(plan);
 		const changed = rows.filter(({outcome}) => outcome !== 'open' && outcome !== 'unchanged');
 		const hint = changed.length === 1 ? ` Resume it with \`ccmuster resume ${changed[0]!.id.slice(0, 8)}\`.` : '';
 		await printResult(invocation, rows, `Unpacked ${plural(changed.length, 'session')}.${hint}`);
 		const open = rows.filter(({outcome}) => outcome === 'open').length;
 		if (open > 0) {
-			throw new UserError(`${plural(open, 'open session')} could not be brought up to date.`, 'Close what is listed above, then run this again.');
+			throw new UserError(`${plural(open, 'open session')} could not be brought up to date.`, 'Close what is open, then run this again.');
 		}
 
 		return exitCodes.done;
 	});
+}
+
+function toRows({sessions}: UnpackPlan) {
+	return sessions.map(({id, outcome, cwd, packed}) => ({id, outcome, cwd, packedId: packed.id}));
 }
 
 function openInput(invocation: Invocation): Readable {

@@ -119,12 +119,13 @@ function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}
 	const inClaudeDir = (names: string[], to: string) => manifest.claudeDirs.map((root): Replacement => [fromPortablePath([...root, ...names]), to]);
 	// Of two replacements for one path, the later wins.
 	return createRewriter([
+		...oldProjects.map((old): Replacement => [old, project]),
 		[fromPortablePath(manifest.home), os.homedir()],
 		...inClaudeDir([], profile.claudeDir),
 		...oldProjects.flatMap(old => inClaudeDir(['projects', projectFolderName(old)], path.join(projects, projectFolderName(project)))),
 		...packed.folders.flatMap(name => inClaudeDir(['projects', name, packed.id], folder)),
 		...slugs.flatMap(slug => inClaudeDir(['plans', `${slug}.md`], path.join(plansFolder(profile.claudeDir), `${forkSlug(slug, id)}.md`))),
-		...oldProjects.map((old): Replacement => [old, project]),
+		[fromPortablePath(packedProject), project],
 		[fromPortablePath(packed.cwd), cwd],
 	], [
 		[`"sessionId":"${packed.id}"`, `"sessionId":"${id}"`],

@@ -38,14 +38,15 @@ function unpackSession(profile: Profile, unpack: SessionUnpack): void {
 	removeLeftoversIn([transcript, ...places.map(({place}) => place)].map(file => path.dirname(file)));
 	for (const {name, staged, place} of places) {
 		if (/^(?:runs|folder\/subagents)\/.*\.jsonl$/.test(name)) {
-			unpackRun(staged, place, unpack);
+			mergeTranscript(staged, place, unpack);
 		} else {
 			unpackFile(name, staged, place, unpack);
 		}
 	}
 
 	if (!existing) {
-		addTranscript(files.get('transcript.jsonl')!, transcript, rewrite);
+		// A file of that name may be here even so, with a title and no conversation.
+		mergeTranscript(files.get('transcript.jsonl')!, transcript, unpack);
 	} else if (existing.comparison.kind === 'behind') {
 		extendTranscript(transcript, files.get('transcript.jsonl')!, rewrite, existing.comparison);
 	}
@@ -64,7 +65,7 @@ function findPlace({claudeDir}: Profile, {id, packed}: SessionUnpack, transcript
 	return path.join(kind === 'runs' && id !== packed.id ? path.join(sessionFolder(transcript), 'subagents') : folders[kind!]!, ...rest);
 }
 
-function unpackRun(staged: string, place: string, {rewrite}: SessionUnpack): void {
+function mergeTranscript(staged: string, place: string, {rewrite}: SessionUnpack): void {
 	const comparison = statIfExists(place) && compareTranscripts(place, staged, rewrite);
 	if (comparison?.kind === 'behind') {
 		extendTranscript(place, staged, rewrite, comparison);
