@@ -5,13 +5,16 @@ import {syncFolder} from './files.js';
 
 type Chunk = string | Uint8Array;
 
+/** How the name of a file that is still being written begins. */
+export const temporaryPrefix = '.ccmuster-';
+
 /**
 Creates a file that only the user can read. It gets its name once it is whole, so a kill never leaves a part under that name.
 If anything has that name, even a dangling symlink, this throws EEXIST and replaces nothing.
 */
 export async function writeNewFile(file: string, content: Iterable<Chunk> | AsyncIterable<Chunk>): Promise<void> {
 	const folder = path.dirname(file);
-	const temporary = path.join(folder, `.ccmuster-${process.pid}-${process.hrtime.bigint()}.tmp`);
+	const temporary = path.join(folder, `${temporaryPrefix}${process.hrtime.bigint()}.${process.pid}.tmp`);
 	const handle = await fs.promises.open(temporary, 'wx', 0o600);
 	try {
 		try {

@@ -3,13 +3,14 @@ import process from 'node:process';
 import {pipeline} from 'node:stream/promises';
 import {UserError, describeError, exitCodes, isSystemError} from '../../basics/errors.js';
 import {realPath} from '../../basics/files.js';
-import {isNameTaken, writeNewFile} from '../../basics/new-file.js';
+import {isNameTaken, temporaryPrefix, writeNewFile} from '../../basics/new-file.js';
 import {expandHome} from '../../basics/paths.js';
 import {formatPath, plural} from '../../basics/wording.js';
 import type {Session} from '../../catalog/session.js';
 import {isWithin} from '../../claude/paths.js';
 import {totalBytes} from '../../keeping/archive/manifest.js';
 import {planPack, streamArchive, type PackPlan} from '../../keeping/archive/pack.js';
+import {removeLeftoversIn} from '../../keeping/files.js';
 import {formatBytes} from '../../render/text/format.js';
 import {line} from '../../render/text/line.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
@@ -57,6 +58,8 @@ function findOutput(invocation: Invocation): string | undefined {
 		throw new UserError(`${given} is among Claude Code’s or ccmuster’s own files.`, 'Write the archive somewhere else.');
 	}
 
+	// A killed `pack` leaves a hidden part of its archive, or a second name for all of it.
+	removeLeftoversIn(invocation.flags.has('dry-run') ? [] : [path.dirname(file)], temporaryPrefix);
 	if (isNameTaken(file)) {
 		throw new UserError(`${given} already exists.`, 'Choose another name, or replace it with `> FILE` in place of --output.');
 	}
