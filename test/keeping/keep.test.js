@@ -113,3 +113,10 @@ test('at a terminal, one key keeps them: by the setting, or by pins where a proj
 	await answer('[k] Pin them', 'k', 0);
 	expect(await home.json(['list', 'is:pinned'])).toHaveLength(5);
 });
+
+test('lowering it counts the Desktop sessions that the user’s other setting lets go', async () => {
+	const home = createHome();
+	home.write(settings, '{"cleanupPeriodDays": 90, "desktopSessionCleanupPeriodDays": 10}');
+	writeOldSessions(home, 1, 40, {entrypoint: 'claude-desktop'});
+	expect(await home.json(['keep', '20', '--dry-run'])).toMatchObject([{days: 20, due: 1}]);
+});

@@ -52,7 +52,8 @@ async function changePeriod(invocation: Invocation, profile: Profile, days: numb
 	const path = userSettingsPath(profile.claudeDir);
 	const layers = readSettings(profile.claudeDir);
 	const before = forecastCleanUp(profile, layers);
-	const after = forecastCleanUp(profile, [...layers.filter(({scope}) => scope !== 'user'), {scope: 'user', path, values: {cleanupPeriodDays: days}}]);
+	const values = {...layers.find(({scope}) => scope === 'user')?.values, cleanupPeriodDays: days};
+	const after = forecastCleanUp(profile, [...layers.filter(({scope}) => scope !== 'user'), {scope: 'user', path, values}]);
 	// Mending a value such as 0 starts the clean-up again, which counts as lowering the period.
 	const isLowered = after.retention.days < before.retention.days || after.due.length > before.due.length;
 	const plan = [

@@ -5,7 +5,6 @@ import {UserError} from '../../basics/errors.js';
 import {programPath} from '../../basics/programs.js';
 import type {FolderMove} from '../../catalog/moves.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {findThreats} from '../../keeping/clean-up-offer.js';
 import {isDirectory} from '../../keeping/new-places.js';
 import {findImpliedMove, listResumePlaces, resolveTyped} from '../../keeping/resume-places.js';
 import {formatPath, plural, shortId} from '../../render/text/format.js';
@@ -73,27 +72,6 @@ export async function askAboutDirectory(app: App, session: FleetSession, resume:
 				},
 			]);
 		},
-	});
-}
-
-/** For a launch that leaves the picker open. One that ends it is warned of at the terminal. */
-export async function offerToKeep(app: App, sessions: FleetSession[], launch: () => Promise<void>): Promise<void> {
-	const [threat] = app.host.isDemo ? [] : findThreats(app.host.profiles, sessions);
-	if (!threat) {
-		await launch();
-		return;
-	}
-
-	const keep = async () => {
-		app.say(threat.keep());
-		await launch();
-	};
-
-	await app.open({
-		view: 'choice',
-		title: 'Old sessions are about to be deleted',
-		text: threat.warning,
-		options: [{label: threat.remedy, run: keep}, {label: 'Continue, and let them go', run: launch}],
 	});
 }
 
