@@ -11,6 +11,7 @@ import type {RenderOptions} from '../render/conversation/render-options.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {formatPath, formatTime} from '../render/text/format.js';
 import {missingWords} from '../render/sessions/session-row.js';
+import {synonymsText} from '../render/sessions/snippet.js';
 import {plainText} from '../render/text/line.js';
 import type {SessionResult} from '../search/find.js';
 import type {MemoryMatch} from '../search/memory-text.js';
@@ -64,6 +65,7 @@ async function formatHit(context: ToolContext, hit: SessionResult, terms: Term[]
 		lastActiveAt !== undefined && `date: ${formatTime(lastActiveAt)}`,
 		path === undefined && 'expired, so only its prompts are left',
 		hit.snippet?.lost === 'rewound' && 'in a turn that the user rewound',
+		synonymsText(hit.snippet),
 		missingWords(missing)?.text,
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
@@ -167,7 +169,8 @@ function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: Age
 		redact(missingWords(missing)?.text),
 	];
 	const lines = matches.slice(0, maxLinesPerAgent).flatMap(match => {
-		const state = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the cut-off of MEMORY.md' : ''}`;
+		const loading = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the cut-off of MEMORY.md' : ''}`;
+		const state = [loading, redact(synonymsText(match.snippet))].filter(Boolean).join('; ');
 		const stale = match.deletedFiles?.map(file => `[Out of date: ${JSON.stringify(redact(describeDeletion(file)))}]`) ?? [];
 		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(redactedMatchLine(match, terms, redact)), ...stale];
 	});

@@ -16,3 +16,14 @@ const filler = new Set(`
 export function isFiller(folded: string): boolean {
 	return filler.has(folded);
 }
+
+// Words that count in ranking, but fit nearly any subject: a note that only shares `use` with "which port does postgres use" is no answer.
+const vague = new Set(`
+	use uses used using make makes made making get gets got getting go goes went going put take takes took give gives gave
+	work works worked working need needs needed want wants wanted try tried trying like look looked looking see saw seem seems
+	think thought happen happens happened way ways new good right more most much many not no only now first last time
+`.trim().split(/\s+/));
+
+export function isVague(folded: string): boolean {
+	return vague.has(folded);
+}

@@ -11,7 +11,7 @@ import {isRewound} from '../transcript/summary.js';
 import {createAnchorFinder} from './anchors.js';
 import {findBestMessage, findToolText, createWorthLookup} from './best-message.js';
 import {memoryCandidates, type MemoryResult} from './memory.js';
-import {createTerm, type Query, type Term} from './query.js';
+import {createTerm, toWordsInARow, type Query, type Term} from './query.js';
 import {Scores} from './scores.js';
 import {rankSessions, type SessionCandidate} from './sessions.js';
 import {shortlist, type JudgeOptions, type MatchVerdict} from './shortlist.js';
@@ -68,8 +68,8 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const {limit, signal, cards, isLeftOut, describe, memories = [], isFolded = () => false} = options;
 	const hits = await index.lookUp(query.terms);
 	const wanted = hits.filter(({typed}) => !typed.isNegated);
-	const scores = new Scores(index, wanted);
-	const {sessions, runCounts} = foldRepeatedRuns(rankSessions(index, {cards, isLeftOut}, hits, scores), isFolded);
+	const scores = new Scores(index, wanted, index.findQuotations(toWordsInARow(query)));
+	const {sessions, runCounts} = foldRepeatedRuns(rankSessions(index, {cards, isLeftOut, period: query.period}, hits, scores), isFolded);
 	const others = await memoryCandidates(memories, query, hits);
 	const candidates = others.length > 0 ? [...sessions, ...others].sort((a, b) => b.score - a.score) : sessions;
 	const {listed, total, nearCount, isTotalKnown} = await shortlist<typeof sessions[number] | typeof others[number]>(candidates, limit, signal);
@@ -131,9 +131,19 @@ function describeMatch({postings, labels}: TextIndex, {card, session, verdict, p
 	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), createWorthLookup(wanted));
 	return {
 		missing: verdict.missing.map(({typed}) => typed),
-		snippet: {...snippet, lost: shownAt && findLossReason(shownAt, session)},
+		snippet: {...snippet, synonyms: listSynonyms(snippet, card, wanted), lost: shownAt && findLossReason(shownAt, session)},
 		...shownAt && locateExcerpt(shownAt),
 	};
+}
+
+/** The synonyms in the snippet, and those that the session was found by elsewhere. */
+function listSynonyms({synonyms = []}: Snippet, card: Card, wanted: TermHits[]): Snippet['synonyms'] {
+	const elsewhere = wanted.flatMap(hits => {
+		const {typed, isFiller} = hits.typed;
+		const found = isFiller === true || synonyms.some(shown => shown.typed === typed) ? undefined : hits.findSynonymIn(card);
+		return found === undefined ? [] : {typed, found};
+	});
+	return synonyms.length + elsewhere.length > 0 ? [...synonyms, ...elsewhere] : undefined;
 }
 
 function locateExcerpt({path, start, role}: Omit<Excerpt, 'text'>): Pick<SessionResult, 'at' | 'place'> {

@@ -5,7 +5,7 @@ import type {Catalog} from '../catalog/catalog.js';
 import {fold, splitWords} from '../catalog/words/words.js';
 import {baseName} from '../claude/paths.js';
 import {createLoosePrefilter, looseMatches} from './loose.js';
-import {hasTerm} from './matcher.js';
+import {hasTerm, toLoosePattern} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {weights} from './weights.js';
 
@@ -21,10 +21,15 @@ export class Labels {
 	private readonly projects = new Map<string, string>();
 	/** For each card, all of its labels as one folded text. One regular expression over these rules out nearly every session. */
 	private folded: string[] | undefined;
+	private allText: string | undefined;
 
 	/** `names` holds the names given with `ccmuster rename`, by session id. */
 	constructor(private readonly catalog: Catalog, private readonly names: Map<string, string>) {
 		this.cards = catalog.cards();
+	}
+
+	warmUp(): void {
+		this.getAllText();
 	}
 
 	find(term: Term): LabelHits {
@@ -38,13 +43,8 @@ export class Labels {
 
 	/** The sessions whose labels hold any of the spellings. Some that hold the term as typed may be among them. */
 	findSpellings(term: Term, spellings: string[]): LabelHits {
-		// A typo has hundreds of possible corrections, and trying each on each label would be slow. So first see which occur in any label
-		// at all.
-		const firstWords = [...new Set(spellings.map(spelling => spelling.split(' ')[0]!))];
-		const anyFirstWord = new RegExp(firstWords.sort((a, b) => b.length - a.length).join('|'), 'g');
-		const present = new Set(firstWords.length > 0 ? this.foldedLabels().join('\n').match(anyFirstWord) : []);
-		const likely = spellings.filter(spelling => [...present].some(word => word.includes(spelling.split(' ')[0]!)));
-		return likely.length === 0 ? new Map<number, number>() : this.findMatching({...term, spellings: new Set(likely)}, [...present]);
+		const present = this.keepPresent(spellings);
+		return present.length === 0 ? new Map<number, number>() : this.findMatching({...term, spellings: new Set(present)}, present);
 	}
 
 	async findLoosely(term: Term): Promise<LabelHits> {
@@ -70,14 +70,22 @@ export class Labels {
 		return name !== '' && splitWords(fold(name)).join(' ') === words;
 	}
 
-	private findMatching(term: Term, firstWords: string[]): LabelHits {
+	/** A typo has hundreds of possible corrections, and trying each on each label would be slow. So first see which occur in any label at all. */
+	private keepPresent(spellings: string[]): string[] {
+		const pattern = toLoosePattern(spellings.toSorted((a, b) => b.length - a.length));
+		const matches = new Set(spellings.length > 0 ? this.getAllText().match(new RegExp(pattern, 'g')) : []);
+		const present = [...matches].map(match => splitWords(match).join('')).join(' ');
+		return spellings.filter(spelling => present.includes(spelling.replaceAll(' ', '')));
+	}
+
+	/** Only labels that hold one of `starts` are looked at closely. */
+	private findMatching(term: Term, starts: string[]): LabelHits {
 		const hits: LabelHits = new Map();
 		const folded = this.foldedLabels();
 		const isWhole = isPlainWord(term) && !term.isPrefix && !term.spellings;
-		const asWord = new RegExp(`(?<![a-z0-9])(?:${firstWords.join('|')})${isWhole ? '(?![a-z0-9])' : ''}`);
-		for (const card of this.cardsPassing(new RegExp(firstWords.join('|')))) {
-			// Most of these hits lie inside a word, as `log` does in `catalog`. That counts only in a camelCase name, or in a script
-			// without spaces.
+		const asWord = new RegExp(`(?<![a-z0-9])(?:${toLoosePattern(starts)})${isWhole ? '(?![a-z0-9])' : ''}`);
+		for (const card of this.cardsPassing(new RegExp(toLoosePattern(starts)))) {
+			// Most of these hits lie inside a word, as `log` does in `catalog`. That counts only in a camelCase name, or in a script without spaces.
 			const mayMatch = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
 			const label = mayMatch && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
 			if (label) {
@@ -91,6 +99,11 @@ export class Labels {
 	private cardsPassing(prefilter: RegExp): Card[] {
 		const folded = this.foldedLabels();
 		return this.cards.filter((_, index) => prefilter.test(folded[index]!));
+	}
+
+	private getAllText(): string {
+		this.allText ??= this.foldedLabels().join('\n');
+		return this.allText;
 	}
 
 	private foldedLabels(): string[] {

@@ -9,7 +9,7 @@ import {hasTerm} from './matcher.js';
 import {findNearWords} from './memory-text.js';
 import type {Query, Term} from './query.js';
 import {judgeMatch} from './shortlist.js';
-import {wordForms} from './spellings.js';
+import {formsAndCompounds} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
 /** `missing` lists the query's words that the change lacks, as typed. */
@@ -51,6 +51,6 @@ function lookUp(typed: Term, texts: string[]): {term: Term; presences: Presence[
 		return {term, presences: texts.map((text): Presence => hasTerm(typed, text) ? 'as typed' : (hasTerm(term, text) ? 'near' : 'missing'))};
 	};
 
-	const inAnyForm = withSpellings(wordForms(typed));
+	const inAnyForm = withSpellings(formsAndCompounds(typed));
 	return inAnyForm.presences.some(presence => presence !== 'missing') ? inAnyForm : withSpellings(findNearWords(texts.map(text => fold(text)), typed));
 }

@@ -1,6 +1,6 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
 import {getOrAdd} from '../basics/maps.js';
-import {fold, isAscii, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
+import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isPlainWord, type Term} from './query.js';
 
 export type Range = [start: number, end: number];
@@ -14,18 +14,24 @@ type FoldedText = {text: string; folded: string; shifts: Array<[from: number, by
 /** Where a match may begin and end. With `hasParts`, it may also do so between the parts of a camelCase word. */
 type BoundaryRules = {hasParts: boolean; isPrefix?: boolean; isAnywhere?: boolean};
 
-const patterns = new WeakMap<Term, RegExp[]>();
+/** `all` finds the longest spelling at each place. Where that ends inside a word, `first` looks for a shorter one at its start. */
+type Pattern = {all: RegExp; first?: RegExp};
+
+// Callers try each of a query's terms on the same text, and each key tries them on the same long texts, so folded texts are kept.
+const keptFolded = {minLength: 500, maxCharacters: 2_000_000};
+
+const patterns = new WeakMap<Term, {literal: Pattern; others?: Pattern}>();
+const foldedTexts = new Map<string, FoldedText>();
+let foldedLength = 0;
 const foldedCharacters = new Map<string, string>();
 let lastFolded: FoldedText = {text: '', folded: '', shifts: []};
 
 /** Where the term stands in the text, in order. */
 export function findTerm(term: Term, text: string, limit = Number.POSITIVE_INFINITY): Range[] {
-	// Callers try each of a query's terms on the same text, so the last folded text is kept.
-	lastFolded = lastFolded.text === text ? lastFolded : foldWithOffsets(text);
-	const [literal, ...spellings] = getPatterns(term);
-	const ranges = findPattern(literal!, {...term, hasParts: isPlainWord(term)}, lastFolded, limit);
-	const inOtherSpellings = spellings.flatMap(pattern => findPattern(pattern, {hasParts: true}, lastFolded, limit));
-	return spellings.length === 0 ? ranges : mergeRanges([...ranges, ...inOtherSpellings]);
+	lastFolded = lastFolded.text === text ? lastFolded : getFolded(text);
+	const {literal, others} = getPatterns(term);
+	const ranges = findPattern(literal, {hasParts: isPlainWord(term), isPrefix: term.isPrefix, isAnywhere: term.isAnywhere}, lastFolded, limit);
+	return others ? mergeRanges([...ranges, ...findPattern(others, {hasParts: true}, lastFolded, limit)]) : ranges;
 }
 
 export function hasTerm(term: Term, text: string): boolean {
@@ -42,14 +48,24 @@ export function escapeRegExp(text: string): string {
 	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
 }
 
-function findPattern(pattern: RegExp, term: BoundaryRules, source: FoldedText, limit: number): Range[] {
+/** A pattern for any of the spellings, anywhere in folded text. It is a quick first test, which takes no notice of where words begin. */
+export function toLoosePattern(spellings: string[]): string {
+	return spellings.join('|').replaceAll(' ', String.raw`[^a-z\d]*`);
+}
+
+function findPattern({all, first}: Pattern, term: BoundaryRules, source: FoldedText, limit: number): Range[] {
 	const ranges: Range[] = [];
-	pattern.lastIndex = 0;
-	for (let match = pattern.exec(source.folded); match && ranges.length < limit; match = pattern.exec(source.folded)) {
-		if (isBoundary(term, source, match.index) && (term.isPrefix === true || isBoundary(term, source, pattern.lastIndex))) {
-			ranges.push([toOriginalIndex(source, match.index), toOriginalIndex(source, pattern.lastIndex)]);
-		} else {
-			pattern.lastIndex = match.index + 1;
+	all.lastIndex = 0;
+	for (let match; ranges.length < limit && (match = all.exec(source.folded));) {
+		const {index} = match;
+		let found = isBoundary(term, source, index) ? match[0] : undefined;
+		while (found !== undefined && term.isPrefix !== true && !isBoundary(term, source, index + found.length)) {
+			found = first?.exec(found.slice(0, -1))?.[0];
+		}
+
+		all.lastIndex = index + Math.max(1, found?.length ?? 0);
+		if (found !== undefined) {
+			ranges.push([toOriginalIndex(source, index), toOriginalIndex(source, index + found.length)]);
 		}
 	}
 
@@ -72,28 +88,48 @@ function isCamelCaseBoundaryAt(source: FoldedText, position: number): boolean {
 
 // People remember a phrase as it was rendered, so `"very slow"` also matches `**very** slow`. The words of another spelling may have any
 // punctuation between them.
-function getPatterns(term: Term): RegExp[] {
-	return getOrAdd(patterns, term, () => [
-		escapeRegExp(term.text).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'),
-		...[...term.spellings ?? []].map(spelling => spelling.replaceAll(' ', String.raw`[^a-z\d]+`)),
-	].map(source => new RegExp(source, 'g')));
+function getPatterns(term: Term): {literal: Pattern; others?: Pattern} {
+	return getOrAdd(patterns, term, () => {
+		const spellings = [...term.spellings ?? []].sort((a, b) => b.length - a.length).join('|').replaceAll(' ', String.raw`[^a-z\d]+`);
+		return {
+			literal: {all: new RegExp(escapeRegExp(term.text).replaceAll(' ', '[*`]{0,3}\\s+[*`]{0,3}'), 'g')},
+			others: spellings === '' ? undefined : {all: new RegExp(spellings, 'g'), first: new RegExp(`^(?:${spellings})`)},
+		};
+	});
+}
+
+function getFolded(text: string): FoldedText {
+	if (text.length < keptFolded.minLength || text.length > keptFolded.maxCharacters) {
+		return foldWithOffsets(text);
+	}
+
+	return getOrAdd(foldedTexts, text, () => {
+		foldedLength += text.length;
+		if (foldedLength > keptFolded.maxCharacters) {
+			foldedTexts.clear();
+			foldedLength = text.length;
+		}
+
+		return foldWithOffsets(text);
+	});
 }
 
 function foldWithOffsets(text: string): FoldedText {
 	const shifts: FoldedText['shifts'] = [];
 	let shift = 0;
-	const folded = isAscii(text)
-		? text
-		: text.replaceAll(/\P{ASCII}[\p{M}\u1160-\u11FF\uFF9E\uFF9F]*/gu, (character: string, index: number) => {
-			const plain = foldedCharacters.get(character) ?? fold(character);
-			foldedCharacters.set(character, plain);
-			if (plain.length !== character.length) {
-				shift += character.length - plain.length;
-				shifts.push([index + character.length - shift, shift]);
-			}
+	const foldCharacter = (character: string, index: number) => {
+		const plain = getOrAdd(foldedCharacters, character, () => fold(character));
+		if (plain.length !== character.length) {
+			shift += character.length - plain.length;
+			shifts.push([index + character.length - shift, shift]);
+		}
 
-			return plain;
-		});
+		return plain;
+	};
+
+	// A pattern with Unicode properties is slow to pass over ASCII, so it only gets the runs of other characters.
+	const folded = text.replaceAll(/[\u0080-\uFFFF]+/g, (run: string, start: number) =>
+		run.replaceAll(/.[\p{M}\u1160-\u11FF\uFF9E\uFF9F]*/gsu, (character: string, index: number) => foldCharacter(character, start + index)));
 	return {text, folded: folded.toLowerCase(), shifts};
 }
 

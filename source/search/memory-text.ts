@@ -6,7 +6,7 @@ import {splitFrontMatter} from '../claude/memory/front-matter.js';
 import type {MarkdownFile} from '../claude/memory/markdown.js';
 import {searchedFiles} from '../memory/copies.js';
 import {memoryFiles, isInjected, type Memory} from '../memory/memory.js';
-import {findTerm, type Range} from './matcher.js';
+import {findTerm, toLoosePattern, type Range} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
 import {createSnippet, type Snippet} from './snippet.js';
 import {typoCorrections, splitInHalves, mayBeMisspelt} from './spellings.js';
@@ -52,14 +52,15 @@ export function findNearWords(texts: string[], term: Term): string[] {
 	return rows.flatMap(row => splitWords(fold(row))).filter(word => word !== term.text && (corrections.has(word) || word.startsWith(term.text)));
 }
 
-/** Lines with more of the terms come first. Among equals, those of MEMORY.md come before those of notes. */
-export function findMatchingLines(memory: Memory, wanted: Term[], limit = matchLimit): MemoryMatch[] {
+/** A line with the query's words in a row comes first, and then those with more of the terms. Among equals, those of MEMORY.md come before those of notes. */
+export function findMatchingLines(memory: Memory, wanted: Term[], {limit = matchLimit, quotation}: {limit?: number; quotation?: Term} = {}): MemoryMatch[] {
 	const terms = wanted.filter(({isFiller}) => !isFiller);
+	const sought = quotation ? [...terms, quotation] : terms;
 	const lines: MatchingLine[] = [];
 	for (const file of searchedFiles(memory)) {
-		const possible = terms.filter(term => mayContain(file, term));
+		const possible = sought.filter(term => mayContain(file, term));
 		lines.push(...possible.length === 0 ? [] : findLines(file, possible, terms.length === 1 ? limit : matchLimit));
-		if (lines.filter(line => line.terms.size === terms.length).length >= limit) {
+		if (lines.filter(line => line.terms.size === sought.length).length >= limit) {
 			break;
 		}
 	}
@@ -145,8 +146,7 @@ function roughlyFolded(text: string): string {
 }
 
 function hasFirstWord(text: string, term: Term): boolean {
-	const firstWords = () => [term.words.join(' '), ...term.spellings ?? []].map(spelling => spelling.split(' ')[0]);
-	return getOrAdd(firstWordPatterns, term, () => new RegExp(firstWords().join('|'), 'i')).test(text);
+	return getOrAdd(firstWordPatterns, term, () => new RegExp(toLoosePattern([term.words[0] ?? '', ...term.spellings ?? []]), 'i')).test(text);
 }
 
 /**

@@ -11,11 +11,13 @@ import {hasTerm} from './matcher.js';
 import {
 	firstLine, foldedTexts, memoryHasTerm, findMatchingLines, findNearWords, type MemoryMatch,
 } from './memory-text.js';
-import {wantedTerms, type Query, type Term} from './query.js';
+import {createTerm, toWordsInARow, wantedTerms, type Query, type Term} from './query.js';
 import {shortlist, judgeMatch, type Candidate, type MatchVerdict} from './shortlist.js';
-import {fewResults, wordForms} from './spellings.js';
+import {fewResults, formsAndCompounds, wordForms} from './spellings.js';
+import {findSynonyms} from './synonyms.js';
 import type {Presence} from './term-hits.js';
-import {rarity, weights} from './weights.js';
+import {fitToPeriod} from './time-words.js';
+import {bonus, maxQuotedSessions, rarity, weights} from './weights.js';
 
 export type MemoryResult = {
 	type: 'memory';
@@ -37,7 +39,8 @@ type SessionTermStats = {rarity: number; isRare: boolean};
 /** An agent or a memory to search. Most do not match, so `toRow` is called only for those that do. */
 type Subject = Pick<AgentRow, 'name' | 'scope' | 'project' | 'description'> & {memory?: Memory; toRow: () => AgentRow};
 
-type TermMatch = {presence: Presence; weight: number};
+/** `term` has the spellings to seek in the subject's lines. Synonyms are among them only where it has the word in no other way. */
+type TermMatch = {presence: Presence; weight: number; term?: Term};
 
 /** The memories that match, to be ranked among sessions. A query of filters alone matches none. */
 export async function memoryCandidates(memories: Memory[], query: Query, sessionStats: SessionTermStats[]): Promise<MemoryCandidate[]> {
@@ -62,6 +65,9 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 	const subjects = query.filters.length > 0 ? all.filter(subject => isWanted(subject.toRow())) : all;
 	const found = await Promise.all(query.terms.map(async (term, index) => lookUp(term, subjects, sessionStats?.[index])));
 	const wanted = found.filter(({term}) => !term.isNegated);
+	const quotation = toQuotation(query);
+	const isCandidate = (index: number) => wanted.every(({termMatches}) => termMatches[index]!.presence !== 'missing');
+	const quoted = subjects.filter(({memory}, index) => quotation && memory && isCandidate(index) && memoryHasTerm(memory, quotation));
 	return subjects.flatMap((subject, index) => {
 		const verdict = judgeMatch(query.terms, position => found[position]!.termMatches[index]!.presence);
 		if (!verdict) {
@@ -69,7 +75,9 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 		}
 
 		const {memory} = subject;
-		const matches = memory && wanted.length > 0 ? findMatchingLines(memory, wanted.map(({term}) => term), sessionStats && 1) : [];
+		const isQuoted = quoted.length <= maxQuotedSessions && quoted.includes(subject);
+		const terms = wanted.map(({term, termMatches}) => termMatches[index]!.term ?? term);
+		const matches = memory && wanted.length > 0 ? findMatchingLines(memory, terms, {limit: sessionStats && 1, quotation: isQuoted ? quotation : undefined}) : [];
 		// As with a session, a word counts for more in the best line or in a name than elsewhere.
 		let score = 0;
 		for (const {term, worth, termMatches} of wanted) {
@@ -78,6 +86,9 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 			score += worth * weight * (weights.anywhere + Number(isTogether));
 		}
 
+		// A worktree's files have the time of its checkout, which must not put it ahead of the main checkout.
+		const {changedAt = 0} = wanted.length > 0 && !memory?.differsFrom ? subject.toRow() : {};
+		score *= query.period ? 1 + (weights.period * fitToPeriod(changedAt, query.period)) : 1;
 		const toResult = ({isNear, missing}: MatchVerdict): MemoryResult => ({
 			type: 'memory',
 			row: subject.toRow(),
@@ -86,8 +97,7 @@ async function rankSubjects(all: Subject[], query: Query, sessionStats?: Session
 			matches: sessionStats && matches.length === 0 ? [firstLine(memory!)] : matches,
 			terms: found.map(({term}) => term),
 		});
-		// A worktree's files have the time of its checkout, which must not put it ahead of the main checkout.
-		return {score, judge: () => verdict, toResult, changedAt: wanted.length > 0 && !memory?.differsFrom ? subject.toRow().changedAt ?? 0 : 0};
+		return {score: score + (isQuoted ? bonus.quotation : 0), judge: () => verdict, toResult, changedAt};
 	}).sort((a, b) => b.score - a.score || b.changedAt - a.changedAt);
 }
 
@@ -101,7 +111,7 @@ async function lookUp(typed: Term, subjects: Subject[], sessionStats?: SessionTe
 		}
 	};
 
-	let term: Term = {...typed, spellings: new Set(wordForms(typed))};
+	let term: Term = {...typed, spellings: new Set(formsAndCompounds(typed))};
 	add('as typed', subject => weighTerm(subject, typed));
 	add('near', subject => term.spellings!.size > 0 ? weighTerm(subject, term) * weights.spelling.form : 0);
 	if (count() < fewResults && (sessionStats?.isRare ?? true)) {
@@ -113,7 +123,23 @@ async function lookUp(typed: Term, subjects: Subject[], sessionStats?: SessionTe
 		add('near', subject => Math.max(0, ...looseLabels(subject).map(label => closeness.get(label) ?? 0)) * weights.spelling.loose * share);
 	}
 
-	return {term, termMatches, worth: (sessionStats?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1)};
+	const worth = (sessionStats?.rarity ?? rarity(count(), subjects.length)) * (typed.isFiller ? weights.filler : 1);
+	const synonyms = new Set(findSynonyms(typed, wordForms(typed)).flat());
+	if (synonyms.size > 0) {
+		for (const match of termMatches.filter(({weight}) => weight > 0)) {
+			match.term = term;
+		}
+
+		term = {...typed, spellings: new Set([...term.spellings!, ...synonyms]), synonyms};
+		add('near', subject => weighTerm(subject, term) * weights.spelling.synonym);
+	}
+
+	return {term, termMatches, worth};
+}
+
+function toQuotation(query: Query): Term | undefined {
+	const {words, isPrefix = false} = toWordsInARow(query) ?? {};
+	return words && {...createTerm(words.join(' ')), isPrefix, spellings: new Set([words.join(' ')])};
 }
 
 function weighTerm({name, scope, project, description, memory}: Subject, term: Term): number {

@@ -3,6 +3,7 @@ import type {Phrase} from '../catalog/read/postings.js';
 import {fold, splitWords} from '../catalog/words/words.js';
 import {isFiller} from './filler.js';
 import {filterTable, isFilterKey, type Filter} from './filters/table.js';
+import {findTimeWords, type Period} from './time-words.js';
 
 export type Term = Phrase & {
 	typed: string;
@@ -16,6 +17,12 @@ export type Term = Phrase & {
 	isFiller?: boolean;
 	/** Other forms and corrections that count as a near match. Each is folded words with single spaces between them. */
 	spellings?: Set<string>;
+	/** Those of the spellings that are other words with the same meaning. */
+	synonyms?: Set<string>;
+	/** The term with each of its neighbours in the query, as in `check point`, since the two may have been written as one word. */
+	pairs?: string[];
+	/** A word of the query's time, such as `week`. No result has to hold it. */
+	isOptional?: boolean;
 	/** The term also matches inside a word. The index cannot answer that, so only the reader's find uses it. */
 	isAnywhere?: boolean;
 };
@@ -24,6 +31,8 @@ export type Query = {
 	terms: Term[];
 	filters: Filter[];
 	isExact: boolean;
+	/** The time that the query names in words, such as "last week". */
+	period?: Period;
 	/** Messages about parts of the query that may not mean what the user intended. */
 	hints: string[];
 };
@@ -32,6 +41,8 @@ export const longestQuery = 500;
 
 // A number or hash of this length must match exactly. A shorter one may just be a port or a year.
 const shortestStrictId = 7;
+
+const shortestQuotation = 3;
 
 const token = /(-(?!-))?(?:([a-z]+):)?(?:"([^"]*)("?)|(\S*))/gi;
 
@@ -58,6 +69,8 @@ export function parseQuery(text: string, {isExact = false, now = Date.now()} = {
 	}
 
 	classifyTerms(query);
+	markTimeWords(query, now);
+	pairNeighbours(query);
 	return query;
 }
 
@@ -83,6 +96,37 @@ function classifyTerms(query: Query): void {
 		term.isStrict = query.isExact || isAllFiller || term.isPhrase || term.isNegated || (isIdLike(term) && term.text.length >= shortestStrictId);
 		term.isFiller = !term.isStrict && isFiller(term.text);
 	}
+}
+
+/** A time is only taken for one beside other words: `friday` alone is a word to search for. */
+function markTimeWords(query: Query, now: number): void {
+	const terms = wantedTerms(query);
+	const found = query.isExact ? undefined : findTimeWords(terms.map(({text, isPhrase}) => isPhrase ? '"' : text), now);
+	const timeTerms = found ? terms.slice(found.first, found.first + found.count) : [];
+	if (found && terms.some(term => !timeTerms.includes(term) && !isFiller(term.text))) {
+		query.period = found.period;
+		for (const term of timeTerms) {
+			Object.assign(term, {isOptional: true, isFiller: true, isStrict: false});
+		}
+	}
+}
+
+function pairNeighbours(query: Query): void {
+	const terms = wantedTerms(query);
+	const mayJoin = (term: Term) => !term.isStrict && !term.isOptional && /^[a-z]{2,}$/.test(term.text);
+	for (const [index, second] of terms.slice(1).entries()) {
+		const first = terms[index]!;
+		for (const term of mayJoin(first) && mayJoin(second) && !first.isFiller ? [first, second] : []) {
+			term.pairs = [...term.pairs ?? [], `${first.text} ${second.text}`];
+		}
+	}
+}
+
+/** The query's words as one phrase, with any punctuation between them, if there are enough of them to be a quotation. */
+export function toWordsInARow(query: Query): Phrase | undefined {
+	const terms = wantedTerms(query);
+	const words = terms.flatMap(term => term.words);
+	return terms.length > 1 && words.length >= shortestQuotation ? {words, isPrefix: terms.at(-1)!.isPrefix} : undefined;
 }
 
 export function createTerm(raw: string, {isPhrase = false, isNegated = false} = {}): Term {

@@ -3,17 +3,20 @@ import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
-import {weightByMark, sessionWeight, weights} from './weights.js';
+import {saturate, weightByMark, sessionWeight, weights} from './weights.js';
 
 export class Scores {
 	/** Each session's score, by the index of its card. It is zero for a session that holds none of the terms, or only filler. */
 	readonly sessions: Float64Array;
+	/** The sessions that have the query's words in a row. */
+	readonly quoted: Set<number>;
+	private readonly quotations: Set<number>;
 	private readonly passages: Float64Array;
 	private readonly labels: Float64Array;
 	private readonly hasContent: Uint8Array;
 
-	constructor(private readonly index: TextIndex, private readonly terms: TermHits[]) {
-		const {owners, marks, cards, saidCounts} = index.postings;
+	constructor(private readonly index: TextIndex, private readonly terms: TermHits[], quotations: number[]) {
+		const {owners, marks, cards} = index.postings;
 		this.sessions = new Float64Array(cards.length);
 		this.labels = new Float64Array(cards.length);
 		this.hasContent = new Uint8Array(cards.length);
@@ -31,6 +34,9 @@ export class Scores {
 			}
 		}
 
+		this.quoted = new Set(quotations.map(passage => owners[passage]!));
+		this.quotations = new Set(quotations);
+
 		const best = new Float64Array(cards.length);
 		for (const {passages} of terms.flatMap(({groups}) => groups)) {
 			for (let at = 0; at < passages.length; at++) {
@@ -41,7 +47,7 @@ export class Scores {
 
 		for (let card = 0; card < cards.length; card++) {
 			const together = Math.max(best[card]!, this.labels[card]!) + (weights.secondBest * Math.min(best[card]!, this.labels[card]!));
-			this.sessions[card] = this.hasContent[card] === 1 ? (this.sessions[card]! + together) * sessionWeight(saidCounts[card]!) : 0;
+			this.sessions[card] = this.hasContent[card] === 1 ? (this.sessions[card]! + together) * sessionWeight(cards[card]!.saidCount) : 0;
 		}
 	}
 
@@ -60,14 +66,18 @@ export class Scores {
 			}
 		}
 
-		const bestFirst = (a: number, b: number) => this.passages[b]! - this.passages[a]! || postings.inReadingOrder(a, b);
+		const bestFirst = (a: number, b: number) => Number(this.quotations.has(b)) - Number(this.quotations.has(a))
+			|| this.passages[b]! - this.passages[a]!
+			|| postings.inReadingOrder(a, b);
 		return new Map([...found].map(([card, passages]) => [card, [...passages].sort(bestFirst)]));
 	}
 
 	private addTerm({typed, groups, labelWorth, rarity}: TermHits): void {
-		const {owners, marks, cards} = this.index.postings;
+		const {owners, marks, cards, saidCount} = this.index.postings;
+		const meanLength = (saidCount / cards.length) || 1;
 		const best = new Float64Array(cards.length);
 		const repeats = new Float64Array(cards.length);
+		const said = new Float64Array(cards.length);
 		const isCounted = new Uint8Array(owners.length);
 		for (const {passages, worth} of groups.toSorted((a, b) => b.worth - a.worth)) {
 			for (let at = 0; at < passages.length; at++) {
@@ -77,6 +87,7 @@ export class Scores {
 				isCounted[passage] = 1;
 				this.passages[passage]! += score;
 				repeats[card]! += score;
+				said[card]! += score > 0 && !this.index.postings.isTool(passage) ? worth / rarity : 0;
 				best[card] = Math.max(best[card]!, score);
 			}
 		}
@@ -84,13 +95,15 @@ export class Scores {
 		for (const [card, worth] of labelWorth) {
 			this.labels[card]! += worth;
 			best[card] = Math.max(best[card]!, worth);
+			said[card]! += weights.labelMentions * worth / rarity;
 		}
 
 		for (let card = 0; card < cards.length; card++) {
 			if (best[card]! > 0) {
 				// Rounded, so that the order in which passages were indexed cannot break a tie.
 				const doublings = Math.log2(1 + (Math.round(1000 * repeats[card]! / rarity) / 1000));
-				this.sessions[card]! += typed.isFiller ? 0 : (weights.anywhere * best[card]!) + (weights.repetition * rarity * doublings);
+				const inWholeSession = weights.wholeSession * saturate(said[card]!, cards[card]!.saidCount / meanLength);
+				this.sessions[card]! += typed.isFiller ? 0 : (weights.anywhere * best[card]!) + (rarity * ((weights.repetition * doublings) + inWholeSession));
 				this.hasContent[card]! |= Number(!typed.isFiller);
 			}
 		}

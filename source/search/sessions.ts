@@ -7,15 +7,12 @@ import type {Scores} from './scores.js';
 import {judgeMatch, type Candidate} from './shortlist.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
-import {weights} from './weights.js';
+import {fitToPeriod, type Period} from './time-words.js';
+import {bonus, weights} from './weights.js';
 
 export type SessionCandidate = Candidate & {card: Card};
 
-type Scope = {cards: Card[]; isLeftOut: CardTest};
-
-// These outweigh any score for words. A session whose id was typed comes first, then one whose whole name was. A session that Claude Code
-// made to summarise another repeats that one's words, and goes last.
-const bonus = {id: 2e6, name: 1e6, housekeeping: -1e4};
+type Scope = {cards: Card[]; isLeftOut: CardTest; period?: Period};
 
 const recencyHalfLife = 30 * day;
 const minRunsInSeries = 3;
@@ -24,7 +21,7 @@ const minRunsInSeries = 3;
 const checkedForPunctuation = 20;
 
 /** Best first. `cards` are those that the filters keep, newest first. */
-export function rankSessions(index: TextIndex, {cards, isLeftOut}: Scope, terms: TermHits[], scores: Scores): SessionCandidate[] {
+export function rankSessions(index: TextIndex, {cards, isLeftOut, period}: Scope, terms: TermHits[], scores: Scores): SessionCandidate[] {
 	const typed = terms.map(hits => hits.typed);
 	const wanted = terms.filter(({typed}) => !typed.isNegated);
 	const words = wanted.flatMap(({typed}) => typed.words).join(' ');
@@ -39,12 +36,14 @@ export function rankSessions(index: TextIndex, {cards, isLeftOut}: Scope, terms:
 		const recency = 1 + (weights.recency * (0.5 ** ((newest - card.lastActiveAt) / recencyHalfLife)));
 		const penalty = (isRepeated(card) ? weights.repeatedRun : 1) * (isExpired(card) ? weights.expired : 1);
 		const isNamed = wanted[0]?.labelWorth.has(card.index) === true && index.labels.isNamed(card, words);
-		const fixedBonus = (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0) + (card.isHousekeeping ? bonus.housekeeping : 0);
+		const timeliness = period ? 1 + (weights.period * fitToPeriod(card.lastActiveAt, period)) : 1;
+		const fixedBonus = (byId.has(card) ? bonus.id : 0) + (isNamed ? bonus.name : 0)
+			+ (card.isHousekeeping ? bonus.housekeeping : 0) + (scores.quoted.has(card.index) && !isRepeated(card) ? bonus.quotation : 0);
 		return {
 			card,
-			score: (score * recency * penalty) + fixedBonus,
+			score: (score * recency * timeliness * penalty) + fixedBonus,
 			judge({isQuick, needsEveryWord}) {
-				if (needsEveryWord && wanted.some(hits => hits.presenceIn(card, true) === 'missing')) {
+				if (needsEveryWord && wanted.some(hits => !hits.typed.isOptional && hits.presenceIn(card, true) === 'missing')) {
 					return undefined;
 				}
 

@@ -1,5 +1,6 @@
 // Decides which of the ranked candidates are listed: every one that holds all the words, and the best few that do not.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
+import {isVague} from './filler.js';
 import type {Term} from './query.js';
 import {fewResults} from './spellings.js';
 import type {Presence} from './term-hits.js';
@@ -35,7 +36,8 @@ export function judgeMatch(terms: Term[], getPresence: (index: number) => Presen
 	const missing: Term[] = [];
 	let [isNear, isUnsure] = [false, false];
 	for (let index = 0; index < terms.length; index++) {
-		const [term, presence] = [terms[index]!, getPresence(index)];
+		const term = terms[index]!;
+		const presence = term.isOptional ? 'as typed' : getPresence(index);
 		if (presence === 'unsure') {
 			isUnsure = true;
 		} else if (term.isStrict && (presence === 'as typed') === term.isNegated) {
@@ -46,8 +48,7 @@ export function judgeMatch(terms: Term[], getPresence: (index: number) => Presen
 		}
 	}
 
-	const sought = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
-	if (missing.length > 0 && sought.every(term => missing.includes(term))) {
+	if (missing.length > 0 && getTellingTerms(terms).every(term => missing.includes(term))) {
 		return undefined;
 	}
 
@@ -89,4 +90,11 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 		nearCount: counts.near + kept.filter(({verdict}) => verdict.isNear).length,
 		isTotalKnown: counts.unsure === 0,
 	};
+}
+
+/** The terms of which a result must hold at least one. */
+function getTellingTerms(terms: Term[]): Term[] {
+	const content = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
+	const telling = content.filter(({text, isStrict}) => isStrict === true || !isVague(text));
+	return telling.length > 0 ? telling : content;
 }

@@ -1,7 +1,9 @@
 // Guesses at other ways in which a term may have been written. The caller checks which of them really occur.
 import {stemmer} from 'stemmer';
 import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
+import {isFiller} from './filler.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
+import {findVariants} from './word-variants.js';
 
 /** A word that fewer results than this hold may be a typo. */
 export const fewResults = 5;
@@ -20,8 +22,8 @@ const alphabets = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмноп
 
 /** Other forms of an English word, the words without their punctuation, and a camelCase name in its parts or a hyphenated one joined. */
 export function wordForms(term: Term): string[] {
-	const {typed, text, words, isStrict, isFiller} = term;
-	if (isStrict === true || isFiller === true || isIdLike(term) || !words.every(word => startsWithLetter(word))) {
+	const {typed, text, words} = term;
+	if (term.isStrict === true || term.isFiller === true || isIdLike(term) || !words.every(word => startsWithLetter(word))) {
 		return [];
 	}
 
@@ -39,14 +41,39 @@ export function wordForms(term: Term): string[] {
 /** The phrase with its last word in each of its other forms: `retry hook` gives `retry hooks`, `retry hooked` and so on. */
 export function formsOfLastWord(words: string[]): string[] {
 	const word = words.at(-1) ?? '';
+	const regular = regularForms(word);
+	const variants = findVariants(regular).flatMap(variant => regularForms(variant));
+	return [...new Set([...regular, ...variants])].filter(form => form !== word).map(form => [...words.slice(0, -1), form].join(' '));
+}
+
+/** A word first, and then the words with the same stem. An abbreviation such as `id` or `pr` only has a plural. */
+function regularForms(word: string): string[] {
 	if (!/^[a-z]{3,32}$/.test(word)) {
-		return [];
+		return /^[a-z]{2}$/.test(word) && !isFiller(`${word}s`) ? [word, `${word}s`] : [word];
 	}
 
 	const stem = stemmer(word);
 	const shapes = [stem, stem.slice(0, -1), stem + stem.at(-1)];
-	const forms = new Set([stem, ...shapes.flatMap(shape => endings.map(ending => shape + ending))]);
-	return [...forms].filter(form => form !== word && stemmer(form) === stem).map(form => [...words.slice(0, -1), form].join(' '));
+	const guesses = new Set([stem, ...shapes.flatMap(shape => endings.map(ending => shape + ending))]);
+	return [word, ...[...guesses].filter(form => stemmer(form) === stem)];
+}
+
+/** Every way to read a word as two: `pre commit` for `precommit`. Filler starts none, or `another` would be `an other`. */
+export function compoundSplits(term: Term): string[] {
+	const {text} = term;
+	const places = mayBeMisspelt(term) && /^[a-z]{5,}$/.test(text) ? Array.from({length: text.length - 3}, (_, index) => index + 2) : [];
+	return places.filter(at => !isFiller(text.slice(0, at)) && !/^not?$/.test(text.slice(0, at))).map(at => `${text.slice(0, at)} ${text.slice(at)}`);
+}
+
+/** The forms of two neighbours in the query written as one word: `checkpoint` and `checkpoints` for `check point`. */
+export function joinedForms(pair: string): string[] {
+	const word = pair.replace(' ', '');
+	return [word, ...formsOfLastWord([word])];
+}
+
+/** All the ways to write a term that need no index to check them, for the short texts of memory. */
+export function formsAndCompounds(term: Term): string[] {
+	return [...wordForms(term), ...compoundSplits(term), ...term.pairs?.flatMap(pair => joinedForms(pair)) ?? []];
 }
 
 /** Whether to try corrections. Phrases, exclusions, filler, ids, short words and scripts without spaces are taken as they are. */

@@ -5,7 +5,8 @@ import {shortPrefixLength} from '../catalog/words/words.js';
 import {Labels} from './labels.js';
 import type {Term} from './query.js';
 import {TermHits} from './term-hits.js';
-import {nearDistance} from './weights.js';
+import {TermLookup} from './term-lookup.js';
+import {maxQuotedSessions, nearDistance} from './weights.js';
 
 // The cache is small, because a common word's hits in ten thousand sessions take megabytes.
 const cachedTerms = 8;
@@ -22,16 +23,28 @@ export class TextIndex {
 		this.labels = new Labels(catalog, names);
 	}
 
+	/** Loads now what the first search would. */
+	warmUp(): void {
+		this.postings.warmUp();
+		this.labels.warmUp();
+	}
+
 	async lookUp(terms: Term[]): Promise<TermHits[]> {
 		const found: Array<[string, TermHits]> = [];
 		for (const term of terms) {
 			const key = JSON.stringify(term);
-			found.push([key, this.cache.get(key) ?? await new TermHits(term, this.postings).lookUp(this.labels)]);
+			found.push([key, this.cache.get(key) ?? new TermHits(await new TermLookup(term, this.postings, this.labels).run(), this.postings)]);
 			this.cache.delete(key);
 		}
 
 		this.cache = new Map([...[...this.cache].slice(-cachedTerms), ...found]);
 		return found.map(([, hits]) => hits);
+	}
+
+	/** The messages that have the query's words in a row, unless many sessions do: `fix the tests` quotes nobody. */
+	findQuotations(words: Phrase | undefined): number[] {
+		const passages = words ? this.postings.findPassages('said', [words])[0]! : [];
+		return new Set(passages.map(passage => this.postings.owners[passage])).size <= maxQuotedSessions ? passages : [];
 	}
 
 	/** The passages in which two terms stand near each other. */
@@ -44,10 +57,11 @@ export class TextIndex {
 			// In tool text, NEAR is too slow for short prefixes and for common words.
 			const whole = pairs.filter(pair => pair.every(({isPrefix, words}) => !isPrefix || words.at(-1)!.length > shortPrefixLength));
 			const inTools = first.isScoredInTools && second.isScoredInTools ? whole : [];
-			known.set(key, [
+			known.set(key, [...new Set([
+				...second.lookup.compounds.get(`${first.typed.text} ${second.typed.text}`) ?? [],
 				...pairs.length > 0 ? this.postings.findTogether('said', pairs, nearDistance) : [],
 				...inTools.length > 0 ? this.postings.findTogether('tool', inTools, nearDistance) : [],
-			]);
+			])]);
 		}
 
 		return known.get(key)!;

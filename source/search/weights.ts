@@ -6,7 +6,7 @@ export const weights = {
 	/** By where a word occurs. `setting` is a session's project, branch or agent. */
 	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.4},
 	/** By how the word is written, when that is not as typed. A correction is doubtful if the word as typed is also found. */
-	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8},
+	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8, synonym: 0.7, halfOfCompound: 0.5},
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
@@ -20,6 +20,13 @@ export const weights = {
 	nearness: 0.7,
 	/** For each doubling of the messages that hold a word. */
 	repetition: 0.05,
+	/** For BM25 over all that was said in a session, which is added to its best message's score. */
+	wholeSession: 0.5,
+	bm25: {k1: 1.2, b: 0.75},
+	/** There, a word in a session's labels counts as this many messages. */
+	labelMentions: 2,
+	/** What a session gains by being from the time that the query names. */
+	period: 0.3,
 	/** What the newest session gains. The gain halves with each month of age. */
 	recency: 0.03,
 	/** For one of a job's many headless runs, which often repeat what a person's session said. */
@@ -32,7 +39,16 @@ export const weights = {
 	toolTextInRarity: 0.25,
 };
 
+/**
+These outweigh any score for words. A session whose id was typed comes first, then one whose whole name was, then one that has the words in
+a row. A session that Claude Code made to summarise another repeats that one's words, and goes last.
+*/
+export const bonus = {id: 2e6, name: 1e6, quotation: 1e3, housekeeping: -1e4};
+
 export const nearDistance = 3;
+
+/** A query's words in a row put a session first only if at most this many sessions have them. */
+export const maxQuotedSessions = 5;
 
 const usualLength: Record<Voice, number> = {user: 256, claude: 256, summary: 1024, tool: 32_768};
 
@@ -49,6 +65,12 @@ newer.
 */
 export function sessionWeight(messages: number): number {
 	return 1 / (1 + (weights.sessionLength * Math.floor(Math.log2(1 + (messages / usualMessages)))));
+}
+
+/** BM25's term frequency, for a session of this length relative to the mean. */
+export function saturate(count: number, length: number): number {
+	const {k1, b} = weights.bm25;
+	return count * (k1 + 1) / (count + (k1 * (1 - b + (b * length))));
 }
 
 // Flattens rarity. A word that the user typed but the wanted session never used is often rare, and must not outweigh all the others.

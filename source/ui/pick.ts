@@ -7,6 +7,7 @@ import {ignoreErrors} from '../fleet/record-store.js';
 import {tmux} from '../fleet/tmux.js';
 import type {App, PickerOutcome} from './app.js';
 import {initialState, type PickerOptions} from './list/initial-state.js';
+import type {ListState} from './list/state.js';
 import {NeedsWatcher} from './needs-watcher.js';
 import {earlyFrame} from './terminal/early-frame.js';
 import {isTooSmall, terminalSize, withTerminal} from './terminal/terminal.js';
@@ -28,9 +29,13 @@ export async function pick(options: PickerSettings): Promise<PickerOutcome> {
 	const palette = paletteFor(process.stdout);
 	return withTerminal(async terminal => {
 		const state = initialState(options, terminalSize());
-		if (!isTooSmall(terminalSize())) {
-			terminal.paint(earlyFrame(state, terminalSize(), palette));
-		}
+		const paintEarly = (shown: ListState) => {
+			if (!isTooSmall(terminalSize())) {
+				terminal.paint(earlyFrame(shown, terminalSize(), palette));
+			}
+		};
+
+		paintEarly(state);
 
 		let start: (app: App) => void;
 		const started = new Promise<App>(resolve => {
@@ -63,7 +68,8 @@ export async function pick(options: PickerSettings): Promise<PickerOutcome> {
 			}
 
 			const {mount} = await import('./ink/mount.js');
-			return await mount({view: 'list', state}, {terminal, profiles, palette, keys, passedOn, isDemo, actWhileOpen, ask: workers.ask, onStart: start!});
+			const host = {terminal, profiles, palette, keys, passedOn, isDemo, actWhileOpen, ask: workers.ask};
+			return await mount({view: 'list', state}, {...host, onStart: start!, onTypedAhead: app => paintEarly(app.state.screens[0]!.state as ListState)});
 		} finally {
 			clearInterval(poll);
 			needs?.stop();

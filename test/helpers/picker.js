@@ -8,8 +8,9 @@ import {Catalog} from '../../source/catalog/catalog.js';
 import {Engine} from '../../source/engine/engine.js';
 import {App} from '../../source/ui/app.js';
 import {Root} from '../../source/ui/components/root.js';
-import {reboundKeys} from '../../source/ui/keys.js';
+import {press, reboundKeys} from '../../source/ui/keys.js';
 import {initialState} from '../../source/ui/list/initial-state.js';
+import {readKeys} from '../../source/ui/terminal/keyboard.js';
 import {views} from '../../source/ui/views/index.js';
 
 const sequences = {up: '[A', down: '[B', right: '[C', left: '[D', 'alt+left': '[1;3D', 'shift+tab': '[Z', f1: 'OP', f2: 'OQ', f3: 'OR', esc: ''};
@@ -63,6 +64,8 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 		isPaused = false;
 	};
 
+	const stopReading = readKeys(ink.stdin, key => press(app, key));
+
 	const picker = {
 		app,
 		firstState,
@@ -96,6 +99,7 @@ export async function openPicker(home, {columns = 100, rows = 30, query = '', is
 		},
 	};
 	onTestFinished(() => {
+		stopReading();
 		ink.unmount();
 		catalog.close();
 	});

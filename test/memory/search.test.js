@@ -91,7 +91,7 @@ test('a memory that lacks a word says which', async () => {
 	expect(await home.json(['search', ...words])).toMatchObject([{type: 'memory', missing: ['quokka']}]);
 
 	const {stdout} = await home.run(['who', ...words]);
-	expect(stdout).toContain('without quokka');
+	expect(stdout).toContain('(no “quokka”)');
 });
 
 test('--limit keeps the best agents, and says how many there are', async () => {

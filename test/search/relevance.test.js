@@ -1,19 +1,8 @@
 // The session that is meant comes first, and opens at the message that is meant.
 import {describe, expect, test} from 'vitest';
-import {refreshed, searcher} from '../catalog/helpers.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
-
-/** Writes the sessions, oldest first, and gives a way to search them. */
-async function searching(writers) {
-	const home = createHome();
-	for (const [index, [id, write]] of Object.entries(writers).entries()) {
-		write(new Transcript(home, {id, time: 1e12 + (index * 60_000)})).save();
-	}
-
-	const search = searcher(await refreshed(await home.profile()));
-	return {home, search, ids: async query => search(query).then(results => results.map(({session}) => session.id))};
-}
+import {searching} from './helpers.js';
 
 test('in the demo, the session that a query means comes first', async () => {
 	const home = createHome();
@@ -112,7 +101,7 @@ describe('missing words', () => {
 	test('a row names them, and filler alone finds nothing', async () => {
 		const {home, ids} = await searching({only: session => session.prompt('What about the pelican?')});
 		expect(await home.json(['list', 'pelican', 'Walrus'])).toMatchObject([{match: 'near', missing: ['Walrus']}]);
-		expect(await home.run(['list', 'pelican', 'Walrus'])).toMatchObject({stdout: expect.stringContaining('without Walrus')});
+		expect(await home.run(['list', 'pelican', 'Walrus'])).toMatchObject({stdout: expect.stringContaining('(no “Walrus”)')});
 		expect(await home.json(['list', 'pelican', 'Walrus', '--exact'])).toEqual([]);
 		expect([await ids('what about the walrus'), await ids('pelican "walrus"'), await ids('what about')]).toEqual([[], [], ['only']]);
 	});
@@ -160,7 +149,7 @@ describe('the hit', () => {
 		});
 		const rows = await Promise.all(['pelican', 'walrus', 'ocelot', 'narwhal'].map(word => home.json(['list', word])));
 		expect(rows.map(([{lost}]) => lost)).toEqual(['compacted', null, 'rewound', null]);
-		expect(await home.run(['list', 'pelican'])).toMatchObject({stdout: expect.stringContaining('compacted away: A pelican.')});
+		expect(await home.run(['list', 'pelican'])).toMatchObject({stdout: expect.stringContaining('said before a compaction · A pelican.')});
 	});
 
 	test('of `file:` and `commit:` is the edit or the commit', async () => {

@@ -28,7 +28,7 @@ test('a memory that lacks a word names it', async () => {
 	const picker = await openPicker(homeWith({'.claude/agent-memory/keeper/MEMORY.md': '- Quokkas sleep beneath bushes\n'}));
 	await picker.press('tab');
 	await picker.type('quokkas bushes zeppelin');
-	await picker.waitFor('without zeppelin');
+	await picker.waitFor('(no “zeppelin”)');
 });
 
 test('the feed shows a change as a diff, says that it was changed by hand since, and opens the turn', async () => {

@@ -15,23 +15,27 @@ export type RawPrefilter = (raw: string) => boolean;
 /** The searchable text of one entry. For a prompt that only the history has, `start` is its position among the session's. */
 export type Excerpt = {text: string; start: number; path: string; role: FileRole};
 
-/** Records whose raw bytes fail `prefilter` are passed over without being parsed. */
-export function * readPassage({path, role, spans, isTool}: PassageLocation, prefilter?: RawPrefilter): Generator<Excerpt> {
+export function readPassage(location: PassageLocation): Excerpt[] {
+	return [...readRecords(location)].flatMap(({start, bytes}) => parseExcerpts(location, start, bytes));
+}
+
+export function * readRecords({path, spans}: PassageLocation): Generator<{start: number; bytes: Buffer}> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;
 		for (let index = 0; index < spans.length; index += 2) {
 			const start = end + spans[index]!;
 			end = start + spans[index + 1]!;
-			const bytes = readBytes(descriptor, start, end - start);
-			if (prefilter?.(bytes.toString('latin1')) ?? true) {
-				const texts = role === 'output' ? [withoutEscapes(bytes.toString())] : getSearchableTexts(bytes, isTool);
-				yield * texts.map(text => ({text, start, path, role}));
-			}
+			yield {start, bytes: readBytes(descriptor, start, end - start)};
 		}
 	} finally {
 		fs.closeSync(descriptor);
 	}
+}
+
+export function parseExcerpts({path, role, isTool}: PassageLocation, start: number, record: Buffer): Excerpt[] {
+	const texts = role === 'output' ? [withoutEscapes(record.toString())] : getSearchableTexts(record, isTool);
+	return texts.map(text => ({text, start, path, role}));
 }
 
 function getSearchableTexts(record: Buffer, isTool: boolean): string[] {

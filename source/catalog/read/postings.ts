@@ -4,11 +4,13 @@ import {getOrAdd} from '../../basics/maps.js';
 import type {FileRole} from '../../claude/layout.js';
 import {isExpired, type Card} from '../card.js';
 import type {Catalog} from '../catalog.js';
-import type {Database} from '../database.js';
 import {tableByMark, encodeMark} from '../words/passage-marks.js';
 import {readMeta} from '../index-store.js';
+import {toPunctuationTokens} from '../words/punctuation.js';
 import {isAscii, shortPrefixLength} from '../words/words.js';
-import {readPassage, type Excerpt, type PassageLocation, type RawPrefilter} from './passages.js';
+import {PassageCache} from './passage-cache.js';
+import {PassageOwners, type IndexSlice} from './passage-owners.js';
+import type {Excerpt, PassageLocation, RawPrefilter} from './passages.js';
 
 /** Consecutive words, the last of which may be only the start of one. */
 export type Phrase = {words: string[]; isPrefix: boolean};
@@ -19,13 +21,9 @@ index.
 */
 type TextKind = 'said' | 'tool';
 
-/** One Claude directory's index. Its passages are numbered from `base` on, so that numbers are unique across directories. */
-type IndexSlice = {database: Database; base: number; count: number; byKey: Array<Card | undefined>; hasExpired: boolean};
-
-type StoredRange = [first: number, file: number, owner: number, isSession: number, marks: string, said: number];
-
 // Reading this many passages to check for a phrase takes about as long as having FTS5 look up the phrase with its short prefix.
 const maxPassagesToConfirm = 8;
+const sampleSize = 6;
 
 const isToolMark = tableByMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
@@ -33,17 +31,13 @@ const roleOrder: FileRole[] = ['session', 'run', 'output'];
 /** A view of the index as it was when `catalog.cards()` was last loaded. */
 export class Postings {
 	readonly cards: Card[];
-	/**
-	For each passage, the index of its session's card. It is -1 for a passage that belongs to no listed session, as in an outdated copy of a
-	transcript.
-	*/
+	/** For each passage that a lookup has given, the index of its session's card, and its mark. */
 	readonly owners: Int32Array;
 	readonly marks: Buffer;
 	/** How many passages of what was said there are, not counting the history's prompts. */
-	readonly saidCount: number;
-	/** How many passages of what was said each session has, by the index of its card. */
-	readonly saidCounts: Int32Array;
-	private readonly files: Int32Array;
+	readonly saidCount: number = 0;
+	private readonly passageOwners: PassageOwners;
+	private readonly cache = new PassageCache();
 	private readonly slices: IndexSlice[] = [];
 	private readonly paths = new Map<string, [string, FileRole] | undefined>();
 
@@ -59,21 +53,23 @@ export class Postings {
 			for (const card of own) {
 				slice.byKey[card.key] = card;
 				slice.hasExpired ||= isExpired(card);
+				this.saidCount += card.saidCount;
 			}
 
 			this.slices.push(slice);
 			base += slice.count;
 		}
 
-		this.owners = new Int32Array(base).fill(-1);
-		this.files = new Int32Array(base);
-		this.saidCounts = new Int32Array(this.cards.length);
-		this.marks = Buffer.alloc(base);
-		for (const slice of this.slices) {
-			this.loadRanges(slice);
-		}
+		this.passageOwners = new PassageOwners(base);
+		this.owners = this.passageOwners.cards;
+		this.marks = this.passageOwners.marks;
+	}
 
-		this.saidCount = this.saidCounts.reduce((sum, count) => sum + count, 0);
+	/** Loads now what the first search for a common word would. */
+	warmUp(): void {
+		for (const slice of this.slices) {
+			this.passageOwners.loadAll(slice);
+		}
 	}
 
 	/**
@@ -89,7 +85,13 @@ export class Postings {
 		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
 		const before = phrase!.words.length > 1 ? new Set(this.findPassages(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
 		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
-		return before && likely.length > maxPassagesToConfirm ? this.match('tool', [toFtsPhrase(phrase!)]) : [likely];
+		return before && likely.length > maxPassagesToConfirm && !this.isUsualIn(likely, phrase!) ? this.match('tool', [toFtsPhrase(phrase!)]) : [likely];
+	}
+
+	/** The passages that may have the text's punctuation. Gives undefined if the index knows nothing of its marks. */
+	findPunctuation(kind: TextKind, text: string): number[] | undefined {
+		const expression = toPunctuationTokens(Buffer.from(text)).replaceAll(/\S+/g, '"$&"');
+		return expression === '' ? undefined : this.match(kind === 'said' ? kind : 'tool_prefixes', [expression])[0];
 	}
 
 	/** The passages in which both phrases of any pair stand with at most so many words between them. */
@@ -111,7 +113,7 @@ export class Postings {
 	/** The order in which to try one session's passages: what was said first, and its own transcript before its runs. */
 	readonly inReadingOrder = (a: number, b: number): number => {
 		const byKind = Number(this.isTool(a)) - Number(this.isTool(b));
-		if (byKind !== 0 || this.files[a] === this.files[b]) {
+		if (byKind !== 0 || this.passageOwners.files[a] === this.passageOwners.files[b]) {
 			return byKind || a - b;
 		}
 
@@ -130,14 +132,18 @@ export class Postings {
 	/** The text of a passage, record by record. There is none if the file has gone since it was indexed. */
 	* read(passage: number, prefilter?: RawPrefilter): Generator<Excerpt> {
 		const {database, base} = this.getSlice(passage);
-		const location = this.locate(passage);
+		const location = this.cache.has(passage) ? undefined : this.locate(passage);
 		const sql = `
 			SELECT json_object(
 				'text', text, 'path', '', 'role', 'history', 'start', (SELECT count(*) FROM prompts WHERE owner = own.owner AND id < own.id)
 			) AS json FROM prompts AS own WHERE id = ?
 		`;
 		try {
-			yield * location ? readPassage(location, prefilter) : database.list<Excerpt>(sql, passage - base);
+			if (location) {
+				this.cache.load(passage, location);
+			}
+
+			yield * this.cache.has(passage) ? this.cache.read(passage, prefilter) : database.list<Excerpt>(sql, passage - base);
 		} catch (error) {
 			if (!isSystemError(error)) {
 				throw error;
@@ -145,20 +151,11 @@ export class Postings {
 		}
 	}
 
-	private loadRanges({database, base, count, byKey}: IndexSlice): void {
-		const {owners, files, marks, saidCounts} = this;
-		const ranges = database.list<StoredRange>('SELECT json_array(first, file, owner, isSession, marks, said) AS json FROM ranges WHERE first < ?', count);
-		for (let index = 0; index < ranges.length; index++) {
-			const range = ranges[index]!;
-			const card = byKey[range[2]];
-			if (card && (range[3] === 0 || card.file === range[1])) {
-				const first = base + range[0];
-				const end = first + marks.write(range[4], first, 'latin1');
-				owners.fill(card.index, first, end);
-				files.fill(range[1], first, end);
-				saidCounts[card.index]! += range[5];
-			}
-		}
+	// FTS5 is slowest for a common phrase, which is also the quickest to confirm by reading. A sample of the passages tells.
+	private isUsualIn(passages: number[], {words}: Phrase): boolean {
+		const pattern = new RegExp(String.raw`\b${words.join(String.raw`[^a-z\d]+`)}`, 'i');
+		const sample = Array.from({length: sampleSize}, (_, index) => passages[Math.floor(index * passages.length / sampleSize)]!);
+		return sample.filter(passage => [...this.read(passage)].some(({text}) => pattern.test(text))).length >= sampleSize / 2;
 	}
 
 	// Each expression is a query of its own. An OR of hundreds of words would make FTS5 check every one of them for every row.
@@ -167,7 +164,7 @@ export class Postings {
 		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
 		for (const slice of expressions.length > 0 ? this.slices : []) {
 			for (const [index, ids] of slice.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
-				const passages = this.keepOwned(slice, ids);
+				const passages = this.passageOwners.toPassages(slice, ids);
 				found[index] = found[index]!.length === 0 ? passages : [...found[index]!, ...passages];
 			}
 
@@ -177,23 +174,6 @@ export class Postings {
 		}
 
 		return found;
-	}
-
-	/**
-	Turns an index's row ids into passage numbers, and drops those of no listed session. It works in place, since a common word has hundreds
-	of thousands.
-	*/
-	private keepOwned({base, count}: IndexSlice, ids: number[]): number[] {
-		const {owners} = this;
-		let kept = 0;
-		for (let at = 0; at < ids.length && ids[at]! < count; at++) {
-			if (owners[base + ids[at]!] !== -1) {
-				ids[kept++] = base + ids[at]!;
-			}
-		}
-
-		ids.length = kept;
-		return ids;
 	}
 
 	// Adds hits in the history's prompts, but only for expired sessions. For the others, the transcript has the same prompts.
@@ -216,7 +196,7 @@ export class Postings {
 
 	private loadFile(passage: number): [path: string, role: FileRole] | undefined {
 		const {database, base} = this.getSlice(passage);
-		const file = this.files[passage]!;
+		const file = this.passageOwners.files[passage]!;
 		return getOrAdd(this.paths, `${base} ${file}`, () => database.json('SELECT json_array(path, role) AS json FROM files WHERE id = ?', file));
 	}
 }

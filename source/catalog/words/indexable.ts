@@ -1,6 +1,7 @@
 // Prepares a passage for FTS5's `ascii` tokenizer, which only splits at ASCII punctuation and lowers case. Every indexed byte passes
 // through here, so this works on bytes: with strings and sets, it took as long as parsing the JSON.
 import {blankBlobs} from '../write/blobs.js';
+import {toPunctuationTokens} from './punctuation.js';
 import {shortPrefixLength, separateWords} from './words.js';
 
 // A longer word of mixed case is a hash, and nobody searches for its parts.
@@ -26,7 +27,7 @@ let passage = 0;
 `words` is the text followed by the parts of its camelCase words. `prefixes` lists the first one, two and three letters of its words, each
 once.
 */
-export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string} {
+export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; prefixes: string; punctuation: string} {
 	const spaced = `${separateWords(text)}\n`;
 	const bytes = spaced.length * 3 <= scratch.length ? scratch.subarray(0, scratch.write(spaced)) : Buffer.from(spaced);
 	blankBlobs(bytes);
@@ -40,7 +41,7 @@ export function toIndexedWords(text: string): {words: Uint8Array<ArrayBuffer>; p
 	const words = new Uint8Array(bytes.length + parts.bytes().length);
 	words.set(bytes);
 	words.set(parts.bytes(), bytes.length);
-	return {words, prefixes: prefixes.bytes().toString()};
+	return {words, prefixes: prefixes.bytes().toString(), punctuation: toPunctuationTokens(bytes)};
 }
 
 /** Collects the prefixes and the camelCase parts of each word. The bytes must end in a separator. */

@@ -91,7 +91,8 @@ function replacePrompt(store: IndexStore, owner: number, id: number, row: Histor
 function writePrompt({database}: IndexStore, owner: number, id: number, {timestamp, text, pastes, start, end}: HistoryRow): void {
 	// SQLite's text functions stop at a NUL.
 	database.run('INSERT OR REPLACE INTO prompts VALUES (?, ?, ?, ?)', id, owner, timestamp, text.toWellFormed().replaceAll('\0', ' '));
-	database.run('INSERT INTO prompt_words (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(toIndexedWords(text).words.buffer));
+	const {words, punctuation} = toIndexedWords(text);
+	database.run('INSERT INTO prompt_words (rowid, text) VALUES (CAST(? AS INTEGER), ? || ?)', id, Buffer.from(words.buffer), punctuation);
 	for (const name of pastes) {
 		database.run('INSERT OR REPLACE INTO pastes VALUES (?, ?, ?, ?)', name, id, start, end);
 	}

@@ -5,7 +5,7 @@ import {toIndexedWords} from '../words/indexable.js';
 import {readPassage} from '../read/passages.js';
 
 /** `spans` locates the passage's records in the file, as pairs: the bytes skipped before a record, and its length. */
-export type Passage = {voice: Voice; spans: number[]; words: Uint8Array<ArrayBuffer>; prefixes: string};
+export type Passage = {voice: Voice; spans: number[]; words: Uint8Array<ArrayBuffer>; prefixes: string; punctuation: string};
 
 /** Tool text is most of a transcript, and large passages make a small index. */
 export const toolPassageLength = 32 * 1024;
@@ -68,7 +68,7 @@ export class PassageBuilder {
 	}
 
 	private reopen(spans: number[]): void {
-		this.texts = Array.from(readPassage({path: this.path, role: 'session', spans, isTool: true}), ({text}) => text);
+		this.texts = readPassage({path: this.path, role: 'session', spans, isTool: true}).map(({text}) => text);
 		this.spans = [...spans];
 		this.length = this.texts.reduce((sum, text) => sum + text.length, 0);
 		this.end = spans.reduce((sum, span) => sum + span, 0);

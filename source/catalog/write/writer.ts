@@ -170,12 +170,14 @@ export class IndexWriter {
 
 		const first = this.nextPassage;
 		// One row a statement: a statement that wrote several would take a savepoint, which makes FTS5 write out its buffer.
-		for (const {voice, spans, words, prefixes} of passages) {
+		for (const {voice, spans, words, prefixes, punctuation} of passages) {
 			const id = this.newPassageId();
 			database.run('INSERT INTO passages VALUES (?, ?)', id, JSON.stringify(spans));
-			database.run(`INSERT INTO ${voice === 'tool' ? 'tool' : 'said'} (rowid, text) VALUES (CAST(? AS INTEGER), ?)`, id, Buffer.from(words.buffer));
 			if (voice === 'tool') {
-				database.run('INSERT INTO tool_prefixes (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, prefixes);
+				database.run('INSERT INTO tool (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, Buffer.from(words.buffer));
+				database.run('INSERT INTO tool_prefixes (rowid, text) VALUES (CAST(? AS INTEGER), ?)', id, prefixes + punctuation);
+			} else {
+				database.run('INSERT INTO said (rowid, text) VALUES (CAST(? AS INTEGER), ? || ?)', id, Buffer.from(words.buffer), punctuation);
 			}
 		}
 

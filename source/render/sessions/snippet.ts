@@ -2,12 +2,23 @@ import type {Snippet} from '../../search/snippet.js';
 import {lineWidth, sliceLine, textWidth, truncate} from '../text/layout.js';
 import {span, styles, type Line} from '../text/line.js';
 
-const losses = {compacted: 'compacted away', rewound: 'rewound'};
+const maxNoteShare = 0.6;
 
-/** A snippet as one line. If resuming will not bring the message back, the line begins with the reason. */
+const losses = {compacted: 'said before a compaction', rewound: 'in a rewound turn'};
+
+/** A snippet as one line. It begins with any other word that matched, and with the reason if resuming will not bring the message back. */
 export function snippetLine(snippet: Snippet, width: number): Line {
-	const loss = snippet.lost ? [span(`${losses[snippet.lost]}: `, styles.warning)] : [];
-	return truncate([...loss, ...textLine(snippet, Math.max(1, width - lineWidth(loss)))], width);
+	const notes = [synonymsText(snippet), snippet.lost && losses[snippet.lost]].filter(note => note !== undefined);
+	const lead = notes.flatMap(note => [span(note, styles.warning), span(' · ', styles.faint)]);
+	const shortLead = lineWidth(lead) > width * maxNoteShare ? [...truncate(lead.slice(0, -1), Math.floor(width * maxNoteShare)), ...lead.slice(-1)] : lead;
+	return truncate([...shortLead, ...textLine(snippet, Math.max(1, width - lineWidth(shortLead)))], width);
+}
+
+/** As in `“latency” for “slow”`. */
+export function synonymsText({synonyms = []}: Pick<Snippet, 'synonyms'> = {}): string | undefined {
+	const pairs = [...new Set(synonyms.map(({found}) => found))].map(word =>
+		`“${word}” for “${synonyms.filter(({found}) => found === word).map(({typed}) => typed).join(' ')}”`);
+	return pairs.length > 0 ? pairs.join(', ') : undefined;
 }
 
 /** Drops words from the front until the first match is well inside the width. */

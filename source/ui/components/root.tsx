@@ -1,18 +1,12 @@
-import {Box, Text, useStdin} from 'ink';
-import {useEffect} from 'react';
+import {Box, Text} from 'ink';
 import type {App} from '../app.js';
 import {AppContext, useStore} from '../hooks/use-store.js';
-import {press} from '../keys.js';
-import {readKeys} from '../terminal/keyboard.js';
 import {isTooSmall} from '../terminal/terminal.js';
 import {Footer} from './footer.js';
 import {ScreenView} from './screen-view.js';
 
 export function Root({app}: {readonly app: App}) {
 	const {size, screens} = useStore(app);
-	// Ink's useInput runs keys together, and would read on past the Enter that hands over.
-	const {stdin} = useStdin();
-	useEffect(() => readKeys(stdin, press.bind(undefined, app)), [app, stdin]);
 	if (isTooSmall(size)) {
 		return <Box width={size.width}><Text>Too small</Text></Box>;
 	}
