@@ -78,7 +78,8 @@ function sharedCore(root) {
 		setup(bundler) {
 			bundler.onResolve({filter: /^\./}, ({kind, path: request, resolveDir}) => {
 				const file = path.relative(root, path.join(resolveDir, request));
-				return kind === 'dynamic-import' && file.startsWith('source') ? {path: file, namespace: 'with-core'} : undefined;
+				// `status` runs every few seconds, and mostly needs none of it.
+				return kind === 'dynamic-import' && file.startsWith('source') && path.basename(file) !== 'status.js' ? {path: file, namespace: 'with-core'} : undefined;
 			});
 			bundler.onLoad({filter: /./, namespace: 'with-core'}, ({path: file}) => ({
 				contents: `import ${core}; export * from ${JSON.stringify(path.join(root, file))};`,
