@@ -28,6 +28,13 @@ for (const name of ['accessSync', 'existsSync', 'openSync', 'readFileSync', 'rea
 	};
 }
 
+// APFS ignores letter case. Here only the name Auth.md does.
+const {native} = fs.realpathSync;
+const {statSync} = fs;
+const folded = file => String(file).replace(/Auth\.md$/, 'auth.md');
+fs.realpathSync.native = file => native(folded(file));
+fs.statSync = (file, options) => statSync(folded(file), options);
+
 const {execFileSync} = childProcess;
 childProcess.execFileSync = (program, ...rest) => execFileSync(fs.existsSync(root + program) ? root + program : program, ...rest);
 `;

@@ -122,6 +122,20 @@ test('with no tmux, the login unit opens Terminal', async () => {
 	expect(stdout).toMatch(/--in<\/string>\s*<string>terminal-app/);
 });
 
+test('a link in another letter case leads to its note', async () => {
+	const home = createHome();
+	home.write('.claude/agent-memory/reviewer/MEMORY.md', '- [Auth](Auth.md): how to log in\n');
+	home.write('.claude/agent-memory/reviewer/auth.md', 'Tokens last an hour.\n');
+	const checks = async () => {
+		const findings = await home.json(['doctor']);
+		return findings.map(({check}) => check);
+	};
+
+	expect(await checks()).toContain('note-unlisted');
+	pretendMac(home);
+	expect(await checks()).not.toContain('note-unlisted');
+});
+
 test('pbcopy is given a UTF-8 locale', async () => {
 	const home = createHome();
 	home.write('bin/pbcopy', '#!/bin/sh\necho "$LC_ALL"\n', {mode: 0o755});
