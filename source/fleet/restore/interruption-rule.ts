@@ -106,10 +106,20 @@ export function evidenceStart(modifiedTimes: number[], clock: Clock, known = noS
 
 /** Picks, from the orderly endings that nothing explains, those that look like a shutdown: several at once, a signal, or the last before boot. */
 function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endings: SessionEvidence[], clock: Clock, known: LastShutdownTimes): void {
+	const {together, atShutdown, atEarlierShutdown} = findShutdownGroups(endings.filter(session => isReliable(session)), shutdownTimes, clock, known);
+	for (const session of endings) {
+		const signal = isReliable(session) ? lastSignal(session) : undefined;
+		const isCertain = together.has(session) || (signal !== undefined && (!signal.isHungUp || atShutdown.includes(session)));
+		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(clock.bootedAt, clock.now - hangUpLifetime);
+		if (isCertain || endsPreviousBoot(session, shutdownTimes, clock) || isRecentHangUp || atEarlierShutdown.includes(session)) {
+			interruptions.set(session.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? session.modifiedAt});
+		}
+	}
+}
+
+/** The groups that ended together. It also brings `shutdownTimes` up to date with them. */
+function findShutdownGroups(reliable: SessionEvidence[], shutdownTimes: LastShutdownTimes, clock: Clock, known: LastShutdownTimes) {
 	const {now, bootedAt} = clock;
-	const endsPreviousBoot = ({modifiedAt}: SessionEvidence) => modifiedAt < bootedAt && shutdownTimes.previousBootEndedAt - modifiedAt <= shutdownWindow;
-	const isReliable = (session: SessionEvidence) => !session.wasInEditorOrDesktop && (!session.isExitTooLate || lastSignal(session) !== undefined);
-	const reliable = endings.filter(session => isReliable(session));
 	const beforeBoot = groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt < bootedAt));
 	const sinceBoot = latestGroup(groupByEndTime(reliable.filter(({modifiedAt}) => modifiedAt >= bootedAt && !isInFuture(modifiedAt, now))));
 	const inFuture = latestGroup(groupByEndTime(reliable.filter(({modifiedAt}) => isInFuture(modifiedAt, now))));
@@ -117,7 +127,7 @@ function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endin
 	// Once the sessions of the shutdown have been resumed, the ones that ended before them must not move up to take their place.
 	const last = beforeBoot.at(-1) ?? [];
 	const knownBeforeBoot = known.latestGroupEndedAt < bootedAt ? known.latestGroupEndedAt : shutdownTimes.previousBootEndedAt;
-	const atShutdown = last.length > 0 && endsPreviousBoot(last.at(-1)!) && endTime(last) >= knownBeforeBoot - exitWindow ? last : [];
+	const atShutdown = last.length > 0 && endsPreviousBoot(last.at(-1)!, shutdownTimes, clock) && endTime(last) >= knownBeforeBoot - exitWindow ? last : [];
 	const together = new Set([
 		...atShutdown.length > 1 ? atShutdown : [],
 		...endTime(sinceBoot) >= known.latestGroupEndedAt ? sinceBoot : [],
@@ -133,14 +143,15 @@ function addShutdowns({interruptions, shutdownTimes}: InterruptionVerdict, endin
 		shutdownTimes.futureGroupEndedAt = Math.max(known.futureGroupEndedAt ?? 0, endTime(inFuture));
 	}
 
-	for (const session of endings) {
-		const signal = isReliable(session) ? lastSignal(session) : undefined;
-		const isCertain = together.has(session) || (signal !== undefined && (!signal.isHungUp || atShutdown.includes(session)));
-		const isRecentHangUp = signal !== undefined && signal.at >= Math.max(bootedAt, now - hangUpLifetime);
-		if (isCertain || endsPreviousBoot(session) || isRecentHangUp || atEarlierShutdown.includes(session)) {
-			interruptions.set(session.id, {reason: 'shutdown', isCertain, endedAt: signal?.at ?? session.modifiedAt});
-		}
-	}
+	return {together, atShutdown, atEarlierShutdown};
+}
+
+function isReliable(session: SessionEvidence): boolean {
+	return !session.wasInEditorOrDesktop && (!session.isExitTooLate || lastSignal(session) !== undefined);
+}
+
+function endsPreviousBoot({modifiedAt}: SessionEvidence, {previousBootEndedAt}: LastShutdownTimes, {bootedAt}: Clock): boolean {
+	return modifiedAt < bootedAt && previousBootEndedAt - modifiedAt <= shutdownWindow;
 }
 
 function latestGroup(groups: SessionEvidence[][]): SessionEvidence[] {

@@ -1,4 +1,5 @@
 // The shell script that starts Claude Code in a new window.
+import process from 'node:process';
 import {printable} from '../../basics/escapes.js';
 import {quoted} from '../../platform/posix-shell.js';
 import {shellWords} from '../../platform/shell.js';

@@ -131,8 +131,8 @@ export function findCurrentTerminal(): TerminalId | undefined {
 }
 
 /** The script gets the command as an argument, in `commandLine`, so nothing is quoted for AppleScript. */
-function appleScript(application: string, command: string[], statements: string[]): string[] {
-	const lines = ['on run argv', 'set commandLine to item 1 of argv', `tell application "${application}"`, ...statements, 'activate', 'end tell', 'end run'];
+function appleScript(app: string, command: string[], statements: string[]): string[] {
+	const lines = ['on run argv', 'set commandLine to item 1 of argv', `tell application "${app}"`, ...statements, 'activate', 'end tell', 'end run'];
 	return ['osascript', ...lines.flatMap(line => ['-e', line]), command.join(' ')];
 }
 
