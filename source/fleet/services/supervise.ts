@@ -81,7 +81,13 @@ function recordEnd(profile: Profile, id: string, run: LastRun | undefined): void
 
 export function readEnvFile(file: string): Record<string, string> {
 	try {
-		return parseEnv(readText(file)) as Record<string, string>;
+		// Node 20 takes an indented comment, a line of spaces or any other stray line for the start of the next name.
+		const variables = parseEnv(readText(file).replaceAll(/\r\n?/g, '\n').replaceAll(/^[\t ]+(?=#|$)/gm, '')) as Record<string, string>;
+		if (Object.keys(variables).some(name => /\s/.test(name))) {
+			throw new Error('one of its lines is not NAME=value');
+		}
+
+		return variables;
 	} catch (error) {
 		throw new UserError(`The env file ${file} cannot be read: ${describeError(error)}.`, 'It should hold lines such as ANTHROPIC_API_KEY=….');
 	}
