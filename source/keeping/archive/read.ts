@@ -108,5 +108,6 @@ function checkRoom(folder: string, bytes: number): void {
 function refusal(error: unknown): UserError {
 	const reasons: Record<string, string> = {Z_BUF_ERROR: 'it is empty or cut short', Z_DATA_ERROR: 'it is damaged, or is not a .tar.gz file'};
 	const reason = reasons[errorCode(error) ?? ''] ?? describeError(error).replace(/\.$/, '');
-	return new UserError(`The archive was refused: ${reason}.`, 'Nothing was unpacked. Make it again with `ccmuster pack`.');
+	const overSsh = errorCode(error) === 'Z_DATA_ERROR' ? ' Over ssh, leave out -t, and see that the other shell prints nothing when it starts.' : '';
+	return new UserError(`The archive was refused: ${reason}.`, `Nothing was unpacked. Make it again with \`ccmuster pack\`.${overSsh}`);
 }
