@@ -1,16 +1,21 @@
 // Follows which sessions need the user, whatever view is open: to call the user, and to notice when they have looked.
 import {second} from '../basics/time.js';
+import {isAnyInView} from '../fleet/status/tmux-clients.js';
 import type {FleetSession} from '../fleet/types.js';
-import {needText, needsYouText} from '../render/sessions/status-words.js';
+import {needsYouText} from '../render/sessions/fleet-summary.js';
+import {needText} from '../render/sessions/status-words.js';
 import type {App} from './app.js';
 
 // Tmux does not say when the user moves to a pane, so it is asked, for as long as a finished turn in one has not been seen.
 const panePollInterval = 2 * second;
+// Claude Code may say that it waits a moment before it writes the call that it waits for.
+const transcriptLag = 2 * second;
 
 export class NeedsWatcher {
 	/** The needs that the user has been told of, or that were there at the start. The session's id maps to when its need began. */
 	#known: Map<string, number | undefined> | undefined;
 	#panePoll: NodeJS.Timeout | undefined;
+	#recheck: NodeJS.Timeout | undefined;
 	#isStopped = false;
 
 	constructor(private readonly app: App, private readonly shouldNotify: boolean) {}
@@ -24,9 +29,10 @@ export class NeedsWatcher {
 		}
 
 		const known = this.#known;
-		const added = known ? sessions.filter(({id, need}) => !known.has(id) || known.get(id) !== need!.since) : [];
+		const ready = known ? this.#holdBackUnexplained(sessions) : sessions;
+		const added = known ? ready.filter(({id, need}) => !known.has(id) || known.get(id) !== need!.since) : [];
 		// A need that has left is remembered, so that undoing a dismissal does not ring.
-		this.#known = new Map([...known ?? [], ...sessions.map(({id, need}) => [id, need!.since] as const)]);
+		this.#known = new Map([...known ?? [], ...ready.map(({id, need}) => [id, need!.since] as const)]);
 		this.#watchPanes(sessions);
 		if (this.shouldNotify) {
 			terminal.setTitle(sessions.length > 0 ? `${needsYouText(sessions.length)} · ccmuster` : 'ccmuster');
@@ -37,6 +43,15 @@ export class NeedsWatcher {
 	stop(): void {
 		this.#isStopped = true;
 		clearInterval(this.#panePoll);
+		clearTimeout(this.#recheck);
+	}
+
+	/** Leaves out the prompts whose command may be about to arrive, and checks again when their time is up. */
+	#holdBackUnexplained(sessions: FleetSession[]): FleetSession[] {
+		const isHeld = ({wait, pending}: FleetSession) => wait?.for !== 'dialog' && !pending && Math.abs(Date.now() - (wait?.since ?? 0)) < transcriptLag;
+		clearTimeout(this.#recheck);
+		this.#recheck = sessions.some(session => isHeld(session)) ? setTimeout(async () => this.check(), transcriptLag) : undefined;
+		return sessions.filter(session => !isHeld(session));
 	}
 
 	#watchPanes(sessions: FleetSession[]): void {
@@ -44,7 +59,7 @@ export class NeedsWatcher {
 		const places = sessions.flatMap(({need, process}) => need!.kind === 'unseen' ? process?.tmux ?? [] : []);
 		const poll = async () => {
 			const panes = await this.app.host.ask('focusedPanes').catch(() => []);
-			if (panes.some(pane => places.some(place => place.endsWith(`.${pane}`)))) {
+			if (isAnyInView(places, panes)) {
 				await this.app.refresh();
 				await this.check();
 			}

@@ -8,7 +8,9 @@ import {locatePane} from '../tmux.js';
 import type {LiveProcess, Need, SessionSource, Wait} from '../types.js';
 import {findNeed} from './need-rule.js';
 import {isSettled, markSeen, readFirstRun} from './seen.js';
-import {listTmuxClients} from './tmux-clients.js';
+import {isAnyInView, listFocusedPanes} from './tmux-clients.js';
+
+export {listFocusedPanes} from './tmux-clients.js';
 
 type Sources = {source: SessionSource; pidFiles: PidFile[]; live: Map<string, LiveProcess>; waits: Map<string, Wait>; now: number};
 
@@ -73,10 +75,6 @@ export class Needs {
 		}
 
 		this.#visiblePanes ??= listFocusedPanes();
-		return this.#visiblePanes.some(pane => process.tmux!.endsWith(`.${pane}`)) && locatePane(process) !== undefined;
+		return isAnyInView([process.tmux], this.#visiblePanes) && locatePane(process) !== undefined;
 	}
-}
-
-export function listFocusedPanes(): string[] {
-	return listTmuxClients().filter(({isFocused}) => isFocused).flatMap(({visiblePanes}) => visiblePanes);
 }

@@ -31,6 +31,15 @@ export function listTmuxClients(): TmuxClient[] {
 	}
 }
 
+export function listFocusedPanes(): string[] {
+	return listTmuxClients().filter(({isFocused}) => isFocused).flatMap(({visiblePanes}) => visiblePanes);
+}
+
+/** `places` are as in a pid file: `session:@window.%pane`. */
+export function isAnyInView(places: string[], panes = places.length > 0 ? listFocusedPanes() : []): boolean {
+	return panes.some(pane => places.some(place => place.endsWith(`.${pane}`)));
+}
+
 function parseClient(row: string): TmuxClient {
 	const [tty = '', flags = '', panes = '', visiblePanes = '', terminal = ''] = row.split('|');
 	return {

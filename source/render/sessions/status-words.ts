@@ -4,9 +4,8 @@ import {expiryWarning} from '../../fleet/pins/expiry.js';
 import type {FleetSession, Need} from '../../fleet/types.js';
 import {pathInside} from '../../claude/paths.js';
 import type {WaitingFor} from '../../claude/state/pid-files.js';
-import type {FleetCounts} from '../../fleet/status/counts.js';
 import {formatAge} from '../text/format.js';
-import {dotted, span, styles, type Line, type Span} from '../text/line.js';
+import {span, styles, type Span} from '../text/line.js';
 
 export const failureWords: Record<FailureKind, string> = {
 	'api-error': 'API error', 'rate-limit': 'rate limit', 'max-turns': 'max turns', budget: 'over budget',
@@ -65,19 +64,6 @@ export function needText(session: FleetSession): string | undefined {
 export function lastSentence({lastReply}: FleetSession): string | undefined {
 	const sentences = lastReply?.trim().split(/(?<=[.!?])\s+|(?<=[。！？])(?=\S)|\n+/);
 	return sentences?.slice(sentences.at(-1)!.length < minSentenceLength ? -2 : -1).join(' ');
-}
-
-export function needsYouText(count: number): string {
-	return `${count} ${count === 1 ? 'needs' : 'need'} you`;
-}
-
-/** `2 need you · 5 running`, leaving out what is zero. */
-export function fleetSummary({needsYou, running, interrupted}: FleetCounts): Line {
-	return dotted(
-		needsYou > 0 && span(needsYouText(needsYou), styles.attention),
-		running > 0 && span(`${running} running`, styles.good),
-		interrupted > 0 && span(`${interrupted} interrupted`, styles.warning),
-	);
 }
 
 /** The marks on a row, the most pressing first. */

@@ -3,7 +3,7 @@ import {baseName} from '../../claude/paths.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {progressLine} from '../../render/sessions/progress.js';
 import {dotted, line, span, styles} from '../../render/text/line.js';
-import {fleetSummary} from '../../render/sessions/status-words.js';
+import {fleetSummary} from '../../render/sessions/fleet-summary.js';
 import type {ScreenProps} from '../app.js';
 import {TextField} from '../components/text-field.js';
 import {Styled} from '../components/text.js';

@@ -15,18 +15,22 @@ const turnInterval = 5000;
 const settlingTime = 20_000;
 
 export async function * status(bench) {
-	yield * await withOpenSessions(bench, '`status`', async () => {
-		const samples = await repeat(bench.runs * 3, async () => ({
-			bare: await timed(() => execa(process.execPath, ['-e', ''], {...bench.subject.options, extendEnv: false, stdin: 'ignore'})),
-			ours: await timed(() => bench.subject.run(['status'])),
-		}));
+	yield * await withOpenSessions(bench, '`status`', async ([session]) => {
+		const timeStatus = () => timed(() => bench.subject.run(['status']));
+		const samples = await repeat(bench.runs * 3, async () => {
+			session.startTurn();
+			session.finishTurn();
+			const bare = await timed(() => execa(process.execPath, ['-e', ''], {...bench.subject.options, extendEnv: false, stdin: 'ignore'}));
+			return {bare, changed: await timeStatus(), unchanged: await timeStatus()};
+		});
 		const [{running}] = await bench.subject.json(['status']);
 		if (running !== sessionCount) {
 			throw new Error(`It counted ${running} of ${sessionCount} running sessions.`);
 		}
 
-		const [value, baseline] = ['ours', 'bare'].map(side => median(samples.map(sample => sample[side])));
-		return [{label: '`status`, with 12 sessions open', value, baseline, against: 'bare Node', target: bench.isTenTimes ? undefined : 3}];
+		const [unchanged, changed, baseline] = ['unchanged', 'changed', 'bare'].map(side => median(samples.map(sample => sample[side])));
+		const common = {baseline, against: 'bare Node', target: bench.isTenTimes ? undefined : 3};
+		return [{...common, label: '`status`, with 12 sessions open', value: unchanged}, {...common, label: '  the first time after a turn has ended', value: changed}];
 	});
 }
 

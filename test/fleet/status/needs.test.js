@@ -1,8 +1,10 @@
 // Which sessions need the user, as `list` and `status` tell it.
 import fs from 'node:fs';
-import {expect, test} from 'vitest';
+import {execa} from 'execa';
+import {expect, onTestFinished, test} from 'vitest';
 import {day, hour, minute} from '../../../source/basics/time.js';
 import {openJournal} from '../../../source/fleet/restore/journal.js';
+import {readSavedCounts} from '../../../source/fleet/status/saved-counts.js';
 import {readFirstRun, seenStore, setDismissed} from '../../../source/fleet/status/seen.js';
 import {describeHome, endSession} from '../../helpers/fleet.js';
 import {createHome} from '../../helpers/home.js';
@@ -41,7 +43,7 @@ test('each kind of need is found, and `status` counts what `list` shows without 
 	const running = Object.keys(cases).length;
 	expect(await home.json(['status'])).toEqual([{needsYou: needing.length, running, interrupted: 1}]);
 	expect(await home.run(['status'])).toMatchObject({exitCode: 0, stdout: `${needing.length} need you · ${running} running · 1 interrupted`, stderr: ''});
-	expect(fs.existsSync(home.at('.cache'))).toBe(false);
+	expect(fs.readdirSync(home.at('.cache'), {recursive: true}).filter(file => file.includes('.db'))).toEqual([]);
 
 	const rows = await home.json(['list']);
 	const expected = Object.fromEntries(Object.entries(cases).map(([name, row]) => [name, row[2]]));
@@ -49,6 +51,43 @@ test('each kind of need is found, and `status` counts what `list` shows without 
 	expect(rows.find(({name}) => name === 'asks').lastReply).toBe('Half is done. Should I go on?');
 	expect(Array.from(await home.json(['list', 'is:needs-you']), ({name}) => name).sort()).toEqual(needing.sort());
 });
+
+test('`status` follows every change, though it keeps its last answer', async () => {
+	const home = await usedHome();
+	const profile = await home.profile();
+	const child = execa('sleep', ['600'], {reject: false});
+	onTestFinished(() => child.kill());
+	endSession(home, 'left', {typed: '/exit', at: Date.now() - (2 * hour)});
+	const session = openSession(home, 'work', session => session, {status: 'busy', pid: child.pid});
+	const counts = async () => Object.values(await countWhileKept(home, profile));
+	expect(await counts()).toEqual([0, 1, 0]);
+
+	// Claude Code may say that it is idle before it has written the reply.
+	session.setStatus({status: 'idle'});
+	expect(await counts()).toEqual([0, 1, 0]);
+	session.reply('Should I go on?').save();
+	expect(await counts()).toEqual([1, 1, 0]);
+	const {work} = await describeHome(home);
+	setDismissed(profile, session.id, work.need, true);
+	expect(await counts()).toEqual([0, 1, 0]);
+	child.kill('SIGKILL');
+	await child;
+	expect(await counts()).toEqual([0, 0, 1]);
+	await home.run(['restore', '--dismiss', session.id]);
+	expect(await counts()).toEqual([0, 0, 0]);
+	endSession(home, 'killed', {isKilled: true});
+	expect(await counts()).toEqual([0, 0, 1]);
+	fs.writeFileSync(`${profile.cacheDir}/status.json`, '{"counts":');
+	fs.writeFileSync(`${profile.cacheDir}/status-scan.json`, '{"teammates":1}');
+	expect(await counts()).toEqual([0, 0, 1]);
+});
+
+/** The first answer after a change. It then asks until an answer is kept, so that the next change has one to displace. */
+async function countWhileKept(home, profile) {
+	const [first] = await home.json(['status']);
+	await expect.poll(async () => readSavedCounts(profile) ?? void await home.run(['status'])).toEqual(first);
+	return first;
+}
 
 test('`status` prints nothing when there is nothing to say', async () => {
 	expect(await createHome().run(['status'], {stripFinalNewline: false})).toMatchObject({exitCode: 0, stdout: '', stderr: ''});

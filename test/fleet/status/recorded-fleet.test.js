@@ -102,15 +102,15 @@ test('while they are live, each has the status that Claude Code gave it', async 
 	expect(stdout).toMatch(/▲ waiting.*Bash: make migrate/);
 });
 
-test('the opening list has the longest wait first, and a team under its lead', async () => {
+test('the opening list has permissions first, by the longest wait, and a team under its lead', async () => {
 	const home = stage();
 	adoptPidFiles(home, process.pid);
 	fs.rmSync(home.at('.claude/sessions/24424.json'));
 	const groups = initialOrder(Object.values(await describeHome(home)));
-	expect(groups.slice(0, 5).map(({section}) => section)).toEqual(['waiting', 'waiting', 'waiting', 'interrupted', 'rest']);
+	expect(groups.slice(0, 5).map(({section}) => section)).toEqual(['needs-you', 'needs-you', 'needs-you', 'earlier', 'earlier']);
 	expect(groups.slice(0, 4).map(({session}) => session.id))
-		.toEqual(['waiting-permission', 'waiting-question', 'team-tmux', 'left-work'].map(name => scenario(name).id));
-	expect(groups[2].teammates.map(({team}) => team.member).sort()).toEqual(['mira', 'otto']);
+		.toEqual(['waiting-permission', 'team-tmux', 'waiting-question', 'left-work'].map(name => scenario(name).id));
+	expect(groups[1].teammates.map(({team}) => team.member).sort()).toEqual(['mira', 'otto']);
 	expect(groups).toHaveLength(16);
 	for (const {id, team} of expected.filter(({team}) => team)) {
 		expect(groups.find(({session}) => session.id === id).session.team.members).toEqual(team.members.map(({name}) => name));

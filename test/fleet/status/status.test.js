@@ -84,7 +84,7 @@ describe('the journal', () => {
 		expect(describeFleet(profile, [{...stale, isPartial: true}, witness])[0].state).toBe('closed');
 		session.leave().save();
 		expect(describeFleet(profile, [stale, witness])[0].state).toBe('closed');
-		expect(fs.existsSync(profile.dataDir)).toBe(false);
+		expect(fs.existsSync(`${profile.dataDir}/journal`)).toBe(false);
 	});
 
 	test('takes back a shutdown that was seen before the history was', async () => {
