@@ -11,16 +11,18 @@ import {readNewest} from '../catalog/read/newest-sessions.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {jobId, jobsFolder, readJob} from '../claude/state/jobs.js';
+import {isAlive} from '../platform/processes.js';
 import {serializeError} from './failure.js';
+import {Pace} from './pace.js';
 import type {WorkerEvent, EngineOptions} from './protocol.js';
 import {FolderWatch} from './watch.js';
 import {Workspace} from './workspace.js';
 
 const watchLimits = {folders: 96, newestSessions: 8};
-const milliseconds = {settle: 100, longestRest: 3000, shortestPoll: 60_000, longestPoll: 300_000};
-// Pauses, as multiples of how long the last refresh took. After a refresh of 50 ms it rests for 400 ms, so that busy agents cannot keep
-// it busy too. It polls for changes that no watcher covers less often on a large fleet, which then costs no more while idle.
-const factors = {rest: 8, poll: 500};
+const milliseconds = {settle: 100, liveness: 3000, shortestPoll: 60_000, longestPoll: 300_000};
+// The poll for changes that no watcher covers comes after this many times the length of a refresh, so a large fleet costs no more while idle.
+const pollFactor = 1000;
+const longJobBytes = 32 * 1024 * 1024;
 
 export async function run(): Promise<void> {
 	process.once('disconnect', () => process.exit());
@@ -47,21 +49,29 @@ export async function run(): Promise<void> {
 		}
 	});
 
+	// A process that is killed leaves its pid file as it was, so no watcher tells of it.
+	let pids: number[] = [];
+	setInterval(() => pids.every(pid => isAlive(pid)) || changed.abort(), milliseconds.liveness);
+
+	const pace = new Pace();
 	for (;;) {
 		// Only the slow poll checks the subagent transcripts of old sessions. A refresh that a watcher asked for skips them.
 		const isThorough = hasRefreshed && !changed.signal.aborted;
+		const isFirst = !hasRefreshed;
 		hasRefreshed = true;
 		changed = new AbortController();
 		urgent = new AbortController();
-		const startedAt = performance.now();
-		await refresh(workspace, isThorough);
+		pids = profiles.flatMap(({claudeDir}) => readPidFiles(claudeDir)).map(({pid}) => pid).filter(pid => isAlive(pid));
+		const usageBefore = process.cpuUsage();
+		await refresh(workspace, {isFirst, isThorough});
 		if (watch.follow(foldersToWatch(profiles))) {
 			changed.abort();
 		}
 
-		const duration = performance.now() - startedAt;
-		const poll = Math.min(Math.max(duration * factors.poll, milliseconds.shortestPoll), milliseconds.longestPoll);
-		await sleep(Math.min(duration * factors.rest, milliseconds.longestRest), undefined, {signal: urgent.signal}).catch(() => undefined);
+		const {user, system} = process.cpuUsage(usageBefore);
+		const cost = (user + system) / 1000;
+		const poll = Math.min(Math.max(cost * pollFactor, milliseconds.shortestPoll), milliseconds.longestPoll);
+		await sleep(isFirst ? 0 : pace.restAfter(cost), undefined, {signal: urgent.signal}).catch(() => undefined);
 		await sleep(poll, undefined, {signal: changed.signal}).catch(async () => sleep(milliseconds.settle));
 	}
 }
@@ -77,16 +87,30 @@ function serializeWaitingSessions(profiles: Profile[]): string {
 	return JSON.stringify(waiting.map(({pid, statusSince}) => [pid, statusSince]));
 }
 
-async function refresh(workspace: Workspace, isThorough: boolean): Promise<void> {
+async function refresh(workspace: Workspace, {isFirst, isThorough}: Record<'isFirst' | 'isThorough', boolean>): Promise<void> {
+	let hasLoweredPriority = false;
 	const onProgress = (progress: Progress) => {
-		send({kind: 'progress', progress});
+		const isLongJob = progress.kind === 'reading' && progress.total > longJobBytes;
+		// Progress makes every screen reload, which a few new turns are not worth.
+		if (isFirst || isLongJob || progress.kind === 'waiting') {
+			send({kind: 'progress', progress});
+		}
+
 		// The newest sessions are on screen after the first batch, and typing matters more than indexing the rest.
-		os.setPriority(os.constants.priority.PRIORITY_LOW);
+		if (isLongJob) {
+			os.setPriority(os.constants.priority.PRIORITY_LOW);
+			hasLoweredPriority = true;
+		}
 	};
 
 	try {
 		const writeError = await workspace.use(async () => workspace.refresh({onProgress, isThorough}));
 		send(writeError ? {kind: 'failed', failure: serializeError(writeError)} : {kind: 'refreshed'});
+		// A priority cannot be raised again, and on a busy machine a low one would make every new wait late. The picker starts another indexer.
+		if (hasLoweredPriority && !writeError) {
+			await sleep(milliseconds.settle);
+			process.exit();
+		}
 	} catch (error) {
 		workspace.close();
 		send({kind: 'failed', failure: serializeError(error)});

@@ -84,7 +84,9 @@ type AppState = {
 	screens: Screen[];
 	/** Goes up whenever something may have changed on disk. */
 	revision: number;
-	/** The time of that change, which ages are counted from. */
+	/** The same, but not for the indexer's routine looks at the disk, which follow every turn of every session. */
+	majorRevision: number;
+	/** The time that ages are counted from. */
 	now: number;
 	/** Whether the index has caught up with the disk since we started. */
 	isIndexed: boolean;
@@ -105,7 +107,7 @@ export class App extends Store<AppState> {
 	launching: Promise<void> | undefined;
 
 	constructor(readonly host: Host, size: Size) {
-		super({size, screens: [], revision: 0, now: Date.now(), isIndexed: false, undoSteps: []});
+		super({size, screens: [], revision: 0, majorRevision: 0, now: Date.now(), isIndexed: false, undoSteps: []});
 	}
 
 	async open(request: ViewRequest): Promise<void> {
@@ -161,6 +163,7 @@ export class App extends Store<AppState> {
 			return;
 		}
 
+		const isRoutine = event?.kind === 'status' || (event?.kind === 'refreshed' && this.state.isIndexed && !this.state.progress);
 		if (event?.kind === 'progress') {
 			this.set({progress: event.progress});
 		} else if (event?.kind === 'refreshed') {
@@ -169,7 +172,7 @@ export class App extends Store<AppState> {
 
 		// A failure is ignored here, because the list's own request will fail too and show it.
 		await this.invalidateEngine().catch(() => undefined);
-		this.set({revision: this.state.revision + 1, now: Date.now()});
+		this.set({revision: this.state.revision + 1, majorRevision: this.state.majorRevision + Number(!isRoutine), now: Date.now()});
 	}
 }
 

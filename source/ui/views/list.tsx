@@ -1,6 +1,7 @@
 // The first screen: tabs, a query, its rows, and a preview of the selected one. Its parts are in ../list/.
 import {Box, type BoxProps} from 'ink';
-import {useMemo} from 'react';
+import {useEffect, useMemo} from 'react';
+import {minute} from '../../basics/time.js';
 import type {ScreenProps, View} from '../app.js';
 import {Measured, type Area} from '../components/measured.js';
 import {Rows} from '../components/rows.js';
@@ -42,6 +43,11 @@ function List({screen}: ScreenProps<ListState>) {
 	const preview = hasRows ? layout.preview : undefined;
 	const isBeside = preview?.place === 'beside';
 	useListing(screen, layout.screenful);
+	// Ages must move on even while nothing changes on disk.
+	useEffect(() => {
+		const clock = setInterval(() => screen.app.set({now: Date.now()}), minute);
+		return () => clearInterval(clock);
+	}, [screen]);
 	return (
 		<>
 			<TabBar screen={screen}/>
