@@ -1,10 +1,13 @@
 // `--stay` in the built program. One tmux plays the user's terminal, and records what is written to it.
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
+import {day} from '../../source/basics/time.js';
+import {findProgram} from '../../source/platform/shell.js';
 import {openSession, usedHome} from '../fleet/status/open-session.js';
 import {configure, endSession, fakeClaude, homeTmux} from '../helpers/fleet.js';
 import {selected} from '../helpers/picker.js';
 import {openTerminal} from '../helpers/terminal.js';
+import {Transcript} from '../helpers/transcript.js';
 
 const withoutTmux = 'env -u TMUX -u TMUX_PANE';
 const permission = () => ({status: 'waiting', waitingFor: 'permission prompt', statusUpdatedAt: Date.now()});
@@ -147,4 +150,66 @@ test('in tmux, a closed session opens in a window of the user’s own tmux sessi
 	await expect.poll(() => tmux('capture-pane', '-p', '-t', pickerPane)).toContain('Opened “closed” in a new tmux window');
 	expect(await tmux('list-windows', '-a', '-F', '#{session_name}')).toBe('work\nwork');
 	expect(runs()).toMatchObject([{args: ['--resume', session.id], cwd: session.cwd}]);
+});
+
+test('in a known terminal, a closed session opens in a tab', async () => {
+	const home = await usedHome();
+	const runs = fakeClaude(home, 'sleep 600');
+	const session = endSession(home, 'closed', {typed: '/exit'});
+	homeTmux(home);
+	home.write('bin/konsole', `#!/bin/sh\nshift 2\nexec ${findProgram('tmux')} new-session -d "$@"\n`, {mode: 0o755});
+	const terminal = await openTerminal(home);
+	await terminal.run(`${withoutTmux} KONSOLE_VERSION=221203 ccmuster --stay`);
+	await terminal.waitFor(/Doctor \d/);
+	await terminal.press('Enter');
+	await terminal.waitFor(/Doctor \d[^]*Opened “closed” in Konsole/);
+	expect(runs()).toMatchObject([{args: ['--resume', session.id], cwd: session.cwd}]);
+});
+
+test('a schedule and a clean-up that a launch would set off are asked about before the window opens', async () => {
+	const home = await usedHome();
+	const runs = fakeClaude(home, 'echo "Claude is here"; sleep 600');
+	for (let number = 0; number < 12; number++) {
+		endSession(home, `old ${number}`, {typed: '/exit', at: Date.now() - ((50 + number) * day)});
+	}
+
+	const schedule = {cron: '0 9 * * *', prompt: 'Deploy', recurring: true};
+	new Transcript(home).prompt('Deploy daily').tool('CronCreate', schedule, 'Scheduled', {toolUseResult: {id: 'a1', recurring: true}}).reply('Done.').typed('/exit').leave().save();
+	const {terminal} = await inTmux(home);
+	await terminal.press('Enter');
+	await terminal.waitFor('Open “Deploy daily”?');
+	await terminal.waitFor(/will start firing again[^]*❯ Open it/);
+	await terminal.press('Enter');
+	await terminal.waitFor(/will delete 12 sessions[^]*❯ Cancel/);
+	expect(runs()).toEqual([]);
+	await terminal.press('Down', 'Enter');
+	await terminal.waitFor('Claude is here');
+	expect(await home.json(['keep'])).toMatchObject([{due: 0}]);
+});
+
+test('in tmux, a handoff opens a window too, and its prompt leaves the screen', async () => {
+	const home = await usedHome();
+	const runs = fakeClaude(home, 'echo "Claude is here"; sleep 600');
+	endSession(home, 'closed', {typed: '/exit'});
+	const {tmux, terminal, pickerPane} = await inTmux(home);
+	await terminal.press('Right', 'n');
+	await terminal.waitFor('y send it');
+	await terminal.press('y');
+	await terminal.waitFor('Claude is here');
+	await expect.poll(() => tmux('capture-pane', '-p', '-t', pickerPane)).toMatch(/Doctor \d[^]*in a new tmux window/);
+	expect(runs()).toMatchObject([{args: ['--', expect.stringContaining('Work on closed')]}]);
+});
+
+test('a notification waits for a command that is written after the prompt opened, and a killed session stops waiting', async () => {
+	const home = await usedHome();
+	const {tmux, terminal, openPane} = await inTmux(home);
+	const session = await openPane('late', session => session, {status: 'busy'});
+	await terminal.waitFor('● busy');
+	// Dated ahead, so that a slow machine still has time for the next line.
+	session.setStatus({...permission(), statusUpdatedAt: Date.now() + 1500});
+	await terminal.waitFor('▲ waiting');
+	calling('make')(session).save();
+	await expect.poll(terminal.notifications).toEqual(['777;notify;ccmuster;late: Bash: make']);
+	await tmux('kill-pane', '-t', session.pane);
+	await terminal.waitFor('◆ interrupted');
 });

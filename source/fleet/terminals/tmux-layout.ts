@@ -9,6 +9,9 @@ import type {PaneMaker} from './tmux-windows.js';
 /** Without a place, the window goes after the others. */
 export type TmuxTarget = {tmuxSession: string; place?: TmuxPlace};
 
+/** What a window is named after. */
+export type WindowSubject = Pick<Session, 'id' | 'name' | 'title'>;
+
 export const defaultTmuxSession = 'ccmuster';
 
 const nameLength = 30;
@@ -41,7 +44,7 @@ export function compareTargets({place: a}: TmuxTarget, {place: b}: TmuxTarget): 
 }
 
 /** Makes a window in the tmux session that we are running in, and switches to it. */
-export function paneInCurrentSession(session: Session): PaneMaker {
+export function paneInCurrentSession(session: WindowSubject): PaneMaker {
 	const {TMUX_PANE} = process.env;
 	// A popup has no pane, and tmux then takes the session of the client.
 	const tmuxSession = tmux('display-message', ...TMUX_PANE ? ['-t', TMUX_PANE] : [], '-p', '#{session_id}');
@@ -49,7 +52,7 @@ export function paneInCurrentSession(session: Session): PaneMaker {
 }
 
 /** A name that the user gave stays whole, within reason. A title is cut to its first words. */
-export function windowTitle({id, name, title}: Session): string {
+export function windowTitle({id, name, title}: WindowSubject): string {
 	const characters = [...printable(title).replaceAll(/\s/g, ' ').trim()];
 	const length = name === undefined ? titleLength : nameLength;
 	const lastSpace = characters.length > length ? characters.lastIndexOf(' ', length) : -1;
