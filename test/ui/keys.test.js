@@ -23,40 +23,46 @@ test.each(Object.keys(views))('every binding of the %s has keys that a terminal 
 
 const introduction = `# Keys
 
-In the list, \`right\` opens a menu of actions on the selected row, and a letter runs one. Tabs, rows and the footer's hints take clicks.
-\`?\` shows the keys of the current view, and Enter there runs the selected action. Once something is typed, use \`ctrl+_\`, which most terminals also send for \`ctrl+/\`.
-No action needs a function key or Alt. To change or add a key, give its action in the [configuration file](configuration.md).
+Type to search, and press \`enter\` to resume. \`right\` opens a menu of all else that you can do to a row, and \`?\` lists the keys of any view (\`ctrl+_\` once something is typed). Tabs, rows and hints take clicks.
 
-An editing key that would change nothing does its other job: with the cursor at the end of the query, \`ctrl+k\` moves up.
+To change a key, name its action in the [configuration](configuration.md):
 
-Copying uses the system clipboard (\`pbcopy\`, \`wl-copy\`, \`xclip\`, \`xsel\` or \`clip.exe\`), tmux’s paste buffer, and OSC 52, which also works
-over ssh. The message says which of them is known to have worked. To select text with the mouse, hold shift (option in iTerm2, fn in Terminal.app).`;
+\`\`\`json
+{"keys": {"dismiss": "ctrl+b"}}
+\`\`\`
+
+No action needs Alt or a function key. To select text with the mouse, hold shift (option in iTerm2, fn in Terminal.app). Copying uses the system clipboard, tmux’s buffer and OSC 52, which also works over ssh.`;
 
 function keysCell(binding, view) {
-	const inMenu = view === views.list && binding.menu ? [`menu: \`${binding.menu.letter}\``] : [];
+	const inMenu = view === views.list && binding.menu ? [`\`right ${binding.menu.letter}\``] : [];
 	return [...defaultKeys(binding, view).map(key => `\`${key}\``), ...inMenu].join(' ');
 }
 
 // `npx vitest run --config test/vitest.config.js keys.test --update` writes the page again.
-test('docs/keys.md lists the keys of every view', async () => {
-	const shared = new Set(['Typing', 'Everywhere']);
-	const listedUnder = new Map();
-	const section = (title, view, groups) => {
-		const links = groups.filter(([, bindings]) => listedUnder.has(bindings)).map(([heading, bindings]) =>
-			`${heading}: as in [${listedUnder.get(bindings)}](#${listedUnder.get(bindings).toLowerCase().replaceAll(' ', '-')}).`);
-		const own = groups.map(([, bindings]) => bindings).filter(bindings => !listedUnder.has(bindings));
-		const rows = own.flat().map(binding =>
-			`| ${keysCell(binding, view)} | ${binding.description} | \`${binding.action}\` |`);
-		for (const bindings of own) {
-			listedUnder.set(bindings, title);
-		}
-
-		return [`## ${title}`, ['| Keys | Does | Action |', '|---|---|---|', ...rows].join('\n'), ...links];
+test('docs/keys.md lists every action once, with its keys', async () => {
+	const listed = new Set();
+	const table = rows => ['| Keys | Does | Action |', '|---|---|---|', ...rows].join('\n');
+	const row = (binding, view, place = '') => `| ${keysCell(binding, view)} | ${binding.description}${place} | \`${binding.action}\` |`;
+	const brief = (bindings, view) => bindings.map(binding => `\`${binding.action}\` (${defaultKeys(binding, view).join(', ')})`).join(', ');
+	const unlisted = bindings => bindings.filter(({action}) => !listed.has(action) && listed.add(action));
+	const {Typing: typing, Everywhere: everywhere} = Object.fromEntries(keySections(views.list));
+	const mainSection = view => {
+		const {Moving: moving, ...groups} = view.keys;
+		const isPlain = binding => /^(?:down|up|page|half|scroll|to[SE])/.test(binding.action);
+		const bindings = [...Object.values(groups).flat(), ...moving];
+		const described = bindings.filter(binding => !isPlain(binding) && !(binding.when && everywhere.some(({action}) => action === binding.action)));
+		unlisted(bindings);
+		return [`## ${view.title}`, table(described.map(binding => row(binding, view))), `Moving: ${brief(moving.filter(binding => isPlain(binding)), view)}.`];
 	};
 
 	const sections = [
-		...Object.values(views).flatMap(view => section(view.title, view, Object.entries(view.keys))),
-		...keySections(views.list).filter(([heading]) => shared.has(heading)).flatMap(group => section(group[0], views.reader, [group])),
+		...mainSection(views.list),
+		`Typing: ${brief(typing, views.list)}. One of these that would change nothing does its other job: with nothing typed, \`ctrl+d\` quits.`,
+		...mainSection(views.reader),
+		'## Other views',
+		'Their footers name their keys. These actions are theirs alone:',
+		table(Object.values(views).flatMap(view => unlisted(Object.values(view.keys).flat()).map(binding => row(binding, view, ` (${view.title.toLowerCase()})`)))),
+		`Everywhere: ${brief(everywhere, views.reader)}.`,
 	];
 	await expect(`${[introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(path.join(root, 'docs/keys.md'));
 });

@@ -32,7 +32,7 @@ export function sessionKeys<State>(getSession: (state: State) => FleetSession | 
 		},
 		{
 			action: 'pin',
-			keys: ['p', 'f3', 'alt+p'],
+			keys: ['p', 'f3'],
 			description: 'Pin it so that it never expires, or unpin it',
 			hint: ifResumable(({isPinned}) => isPinned ? 'unpin' : 'pin'),
 			menu: {letter: 'p', label: ifResumable(({isPinned}) => isPinned ? 'Unpin' : 'Pin')},
