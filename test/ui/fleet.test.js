@@ -86,7 +86,7 @@ describe('the recorded fleet', () => {
 		const picker = await openPicker(recordedFleet(), {rows: 60});
 		await picker.press('ctrl+v');
 		const screen = await picker.waitFor(/invoice rounding .*#billing/);
-		expect(screen.match(/✗ failed: \w+ [a-z]+/g).sort()).toEqual(['✗ failed: max turns', '✗ failed: over budget', '✗ failed: rate limit']);
+		expect(Array.from(screen.matchAll(/✗ failed .*\n +(\w+ [a-z]+)/g), match => match[1]).sort()).toEqual(['max turns', 'over budget', 'rate limit']);
 		expect(screen).not.toContain('Publish the ledger');
 		await picker.type('is:hidden');
 		await picker.waitFor(/! \d denied[^]*archived/);

@@ -96,3 +96,11 @@ test('tabs, hints and rows take clicks', async () => {
 	await clickOn(picker, 'beta', {times: 2});
 	await expect.poll(() => picker.outcome).toMatchObject({kind: 'resume', request: {session: {id: sessions[1].id}}});
 });
+
+test('once something is typed, the footer names a key for help that a Mac sends', async () => {
+	const picker = await openPicker(createHome().stage('recorded-sessions'), {columns: 140});
+	await picker.type('docker');
+	await picker.waitFor('ctrl+_ help');
+	await picker.send('\u001F');
+	await picker.waitFor('Resume the session');
+});

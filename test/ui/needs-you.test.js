@@ -86,3 +86,38 @@ test('a preview that is slow to load does not leave another session’s in its p
 	await picker.press('down');
 	await expect.poll(picker.screen).not.toContain('│ Work on asks');
 });
+
+test.each([[80, 24], [140, 40], [200, 50]])('every status starts in one column at %ix%i', async (columns, rows) => {
+	const home = await usedHome();
+	endSession(home, 'left', {typed: '/exit'});
+	endSession(home, 'killed', {isKilled: true});
+	openSession(home, 'asks', session => session.reply('Should I go on?'));
+	openSession(home, 'failed', session => session.reply('API Error: 529 Overloaded', {isApiErrorMessage: true}));
+	openSession(home, 'job', session => session.record({type: 'tag', tag: 'billing'}), {status: 'busy', kind: 'bg'});
+	const picker = await openPicker(home, {columns, rows});
+	const screen = await picker.waitFor('◆ interrupted');
+	const starts = screen.split('\n').filter(line => /^ [❯ ] (?:killed|asks|failed|job) /.test(line)).map(line => line.search(/[▲✗●◆] \w/));
+	expect(starts).toEqual(Array.from({length: 4}).fill(starts[0]));
+	expect(screen).toContain('#billing');
+});
+
+test('a preview with room to spare opens commands, and one without keeps the conversation in sight', async () => {
+	const home = await usedHome();
+	const output = Array.from({length: 25}, (_, index) => `passed ${index}`).join('\n');
+	openSession(home, 'tests', session => session.tool('Bash', {command: 'make test'}, output).reply('They pass.'));
+	const picker = await openPicker(home, {columns: 200, rows: 50});
+	await picker.waitFor(/│ Work on tests[^]*passed 0[^]*passed 24[^]*│ They pass/);
+	picker.resize(200, 30);
+	await expect.poll(picker.screen).toMatch(/│ Work on tests[^]*▸ Bash make test[^]*│ They pass/);
+});
+
+test('a restored background session that has had no prompt is not busy anywhere', async () => {
+	const home = await usedHome();
+	const session = openSession(home, 'job', session => session.reply({type: 'tool_use', id: 'toolu_1', name: 'Bash', input: {command: 'make'}}), {kind: 'bg'});
+	const picker = await openPicker(home, {columns: 140});
+	const {stdout: brief} = await home.run(['show', '--brief', session.id]);
+	for (const text of [await picker.waitFor(/○ idle[^]*Bash make/), brief]) {
+		expect(text).toContain('cut off mid-turn');
+		expect(text).not.toMatch(/busy|working|under way|● running|Running +Bash/);
+	}
+});

@@ -59,11 +59,11 @@ describe('layout', () => {
 	test.each([[100, 80], [80, 100]])('a resize from %i columns to %i moves the preview and leaves no trace', async (before, after) => {
 		const home = createHome();
 		named(home, 'only', 90);
-		const fresh = await openPicker(home, {columns: after});
-		const resized = await openPicker(home, {columns: before});
+		const fresh = await openPicker(home, {columns: after, rows: 32});
+		const resized = await openPicker(home, {columns: before, rows: 32});
 		await resized.waitFor(/Doctor \d[^]*Done\./);
-		resized.resize(after, 30);
-		const expected = await fresh.waitFor(/Doctor \d[^]*Resume[^]*Done\./);
+		resized.resize(after, 32);
+		const expected = await fresh.waitFor(/Doctor \d[^]*Done\./);
 		await expect.poll(resized.screen).toBe(expected);
 	});
 
@@ -187,15 +187,15 @@ describe('the list', () => {
 		await picker.waitFor(`fork of ${recordedId('named-at-launch').slice(0, 8)}`);
 	});
 
-	test('running sessions say busy or idle, and interrupted ones lead under a banner until dismissed', async () => {
+	test('a running session says busy, and an interrupted one has a banner until it is dismissed', async () => {
 		const home = createHome();
 		writePidFile(named(home, 'at-work', 1), {status: 'busy'});
 		endSession(home, 'cut-down', {at: minutesAgo(30), isKilled: true});
 		const picker = await openPicker(home);
 		const screen = await picker.waitFor('1 session was interrupted · ctrl+r restores it');
 		expect(screen).toMatch(/at-work +● busy/);
-		expect(selected(screen)).toMatch(/cut-down +◆ interrupted/);
-		await picker.press('right', 'd');
+		expect(screen).toMatch(/Earlier.*\n +cut-down +◆ interrupted/);
+		await picker.press('down', 'right', 'd');
 		await expect.poll(picker.screen).not.toContain('◆');
 		expect(await home.json(['list', 'is:interrupted'])).toEqual([]);
 	});
@@ -261,7 +261,7 @@ describe('keys', () => {
 		await picker.waitFor('enter rename');
 	});
 
-	test('80x24 has a line a session, and keys hide the preview and bring the second line back', async () => {
+	test('80x24 has a line a session, and keys show the preview and bring the second line back', async () => {
 		const home = createHome();
 		for (let number = 1; number <= 25; number++) {
 			named(home, `number-${number}`, number);
@@ -269,22 +269,21 @@ describe('keys', () => {
 
 		const picker = await openPicker(home, {columns: 80, rows: 24});
 		const count = () => picker.screen().match(/^ [❯ ] number-/gm)?.length;
+		await expect.poll(count).toBe(19);
+		await picker.press('ctrl+v');
 		await picker.waitFor('Done.');
 		expect(count()).toBe(11);
-		await picker.press('ctrl+v');
-		await expect.poll(count).toBe(19);
-		expect(picker.screen()).not.toContain('Done.');
-		await picker.press('ctrl+]');
+		await picker.press('ctrl+v', 'ctrl+]');
 		await expect.poll(count).toBe(10);
 	});
 
-	test('a session on one line shows only the labels that fit whole, and in a search its match', async () => {
+	test('a session on one line shows its project, and in a search its match', async () => {
 		const home = createHome();
 		new Transcript(home).prompt('Press the apples before the frost comes, and bottle them').reply('Done.').name('cider').leave().save();
 		const picker = await openPicker(home, {columns: 80, rows: 24});
-		expect(selected(picker.screen())).toMatch(/cider .* app · main$/);
+		expect(selected(picker.screen())).toMatch(/cider +app +\w+$/);
 		await picker.type('frost');
-		await expect.poll(() => selected(picker.screen())).toMatch(/cider .* app · ….*frost comes/);
+		await expect.poll(() => selected(picker.screen())).toMatch(/cider .* ….*frost comes/);
 	});
 
 	test('the help has one entry for renaming', async () => {

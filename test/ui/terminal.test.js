@@ -250,7 +250,7 @@ test('the empty screen leads to the demo, where Enter only prints', async () => 
 	const {runs, terminal} = await start({recordings: []});
 	await terminal.press('Enter');
 	await terminal.waitFor(/Doctor \d[^]*Needs you/);
-	await terminal.press('Down', 'Enter');
+	await terminal.run('auth-refactor');
 	await terminal.waitFor(/claude --resume[^]*exit 0/);
 	expect(runs()).toEqual([]);
 });

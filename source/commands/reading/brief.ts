@@ -35,7 +35,7 @@ export async function printBrief(invocation: Invocation, format: string): Promis
 		const renderOptions = outputRenderOptions(session);
 		const width = Math.min(renderOptions.width, widestPage);
 		const rows = briefRows(brief, {...renderOptions, width: Number.isFinite(renderOptions.width) ? width : renderOptions.width});
-		const facts = sessionFactLines(brief.session, width, now, {isRunning: session.process !== undefined});
+		const facts = sessionFactLines(brief.session, width, now);
 		await printLines([truncate(line(span(brief.session.title, styles.strong)), width), ...facts, [], ...rows.map(row => row.line)]);
 	}
 

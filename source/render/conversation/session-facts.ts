@@ -1,5 +1,6 @@
 // The facts of a session in a few lines. The picker's first frame draws this, so it imports nothing heavy.
 import type {Session} from '../../catalog/session.js';
+import type {ProcessStatus} from '../../claude/state/pid-files.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
 import {formatAgo, formatCompact, formatDuration, formatPath, formatTime, plural, shortId} from '../text/format.js';
 import {graphemes, lineWidth, textWidth, truncate} from '../text/layout.js';
@@ -7,14 +8,12 @@ import {dotted, line, span, styles, type Line, type Span} from '../text/line.js'
 
 type Fact = string | Span | Line | undefined | false;
 
-type FactOptions = {
-	/** An unfinished turn of a running session is under way, not cut off. */
-	isRunning?: boolean;
-	/** It is running, but stopped for the user. */
-	isWaiting?: boolean;
-};
-
 const maxLines = 4;
+
+const activities: Partial<Record<ProcessStatus, Span>> = {
+	busy: span('● busy', styles.good),
+	waiting: span('▲ waiting', styles.attention),
+};
 
 // Most sessions end with an answer, so that goes without saying.
 const endings: Partial<Record<Ending, Span>> = {
@@ -26,7 +25,7 @@ const endings: Partial<Record<Ending, Span>> = {
 The lines that say where a session ran and how it went. The caller draws the title.
 Without `now` they give a date in place of “2h ago”, for a document that will be read on another day.
 */
-export function sessionFactLines(session: Session & {process?: {status: string}}, width: number, now?: number, options: FactOptions = {}): Line[] {
+export function sessionFactLines(session: Session & {process?: {status: ProcessStatus}}, width: number, now?: number): Line[] {
 	const {cwd, branch, kind, forkOf, isAfterClear, pullRequest, continuedIn} = session;
 	const place = [cwd !== undefined && keepEnd(formatPath(cwd), Math.max(width - textWidth(branch ?? '') - 3, Math.ceil(width / 2))), branch];
 	const links = [
@@ -40,25 +39,24 @@ export function sessionFactLines(session: Session & {process?: {status: string}}
 		return arrange([place, [span('expired', styles.warning), lastActiveFact(session, now), plural(session.prompts, 'prompt')]], width);
 	}
 
-	const isWaiting = session.process?.status === 'waiting';
-	const totals = session.isPartial ? [span('still indexing', styles.faint)] : totalFacts(session, now, {isWaiting, ...options});
+	const totals = session.isPartial ? [span('still indexing', styles.faint)] : totalFacts(session, now, session.process?.status);
 	return arrange([[...place, ...agentAndModel, ...links], totals], width, session.isPartial ? undefined : session);
 }
 
 /** The facts of a subagent's run. */
-export function runFactLines(summary: Summary, width: number, now: number, options: FactOptions = {}): Line[] {
+export function runFactLines(summary: Summary, width: number, now: number, status?: ProcessStatus): Line[] {
 	const cwd = summary.cwds[0];
 	const about = [cwd !== undefined && keepEnd(formatPath(cwd), width), summary.branch, modelFact(summary)];
-	return arrange([about, totalFacts({...summary, prompts: 0}, now, options)], width, summary);
+	return arrange([about, totalFacts({...summary, prompts: 0}, now, status)], width, summary);
 }
 
-function totalFacts(summary: Summary, now: number | undefined, {isRunning, isWaiting}: FactOptions): Fact[] {
+/** `status` is that of the process that has the session open. One that was restored in mid-turn is idle, and its turn stays cut off. */
+function totalFacts(summary: Summary, now: number | undefined, status: ProcessStatus | undefined): Fact[] {
 	const {ending, prompts, startedAt = 0, lastActiveAt = 0, cost = 0, tokens, uncountedResponses = 0} = summary;
 	const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
 	const duration = lastActiveAt - startedAt >= 1000 && formatDuration(lastActiveAt - startedAt);
-	const state = ending === 'cut-off' && isRunning ? span('● working', styles.good) : ending && endings[ending];
 	return [
-		line(isWaiting ? span('▲ waiting', styles.attention) : state),
+		line((status && activities[status]) ?? (ending && endings[ending])),
 		lastActiveFact(summary, now),
 		prompts > 0 ? [plural(prompts, 'prompt'), duration].filter(Boolean).join(' in ') : duration,
 		cost > 0 && (cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`),

@@ -99,7 +99,7 @@ function describeStop({session, lastPrompt, lastReply, lastCalls, wasInterrupted
 	}
 
 	const isUnanswered = lastPrompt !== undefined && lastPrompt.start > (lastReply?.start ?? -1);
-	const isWorking = session.process !== undefined && session.ending === 'cut-off';
+	const isWorking = (session.process?.status ?? 'idle') !== 'idle' && session.ending === 'cut-off';
 	const sentences = [
 		wasInterrupted && 'It was interrupted by the user.',
 		!wasInterrupted && !isWorking && session.ending === 'cut-off' && 'It was cut off in the middle of a turn.',

@@ -9,7 +9,7 @@ import {
 	dotted, line, span, styles, type Line, type Style,
 } from '../text/line.js';
 import {replayLines} from './launch.js';
-import {failureWords, pendingText} from './status-words.js';
+import {failureWords, shortPendingText} from './status-words.js';
 
 /** One labelled line. A warning is never cut short. `position` is set on an item of a list, such as a task. */
 type Entry = {label: string; text: Line; style?: Style; isWarning?: boolean; position?: {index: number; count: number}};
@@ -116,14 +116,14 @@ function progressEntries(session: FleetSession, now: number): Entry[] {
 
 function pendingEntries(session: FleetSession, now: number): Entry[] {
 	const {process, interruption} = session;
-	const text = pendingText(session);
+	const text = shortPendingText(session);
 	const waitingFor = (process ?? interruption)?.waitingFor;
 	const need = waitingFor && {permission: 'for permission', question: 'for an answer', dialog: 'in a dialog'}[waitingFor];
 	if (process?.status === 'waiting') {
 		// The picker's clock moves a minute at a time, so seconds would stand still.
 		const waited = now - (process.statusSince ?? now);
 		const wait = waited < minute ? '' : `${formatDuration(waited)} `;
-		return [{label: 'Waiting', text: dotted(span(`${wait}${need}`, styles.warning), text), style: styles.warning}];
+		return [{label: 'Waiting', text: dotted(`${wait}${need}`, text), style: styles.attention}];
 	}
 
 	if (text === undefined && interruption && session.ending === 'cut-off') {
@@ -131,7 +131,7 @@ function pendingEntries(session: FleetSession, now: number): Entry[] {
 	}
 
 	const note = need ? `was waiting ${need}` : 'not finished';
-	return text === undefined ? [] : [process ? {label: 'Running', text: line(text)} : {label: 'Pending', text: dotted(text, span(note, styles.faint))}];
+	return text === undefined ? [] : [process?.status === 'busy' ? {label: 'Running', text: line(text)} : {label: 'Pending', text: dotted(text, span(note, styles.faint))}];
 }
 
 function problemEntries(session: FleetSession): Entry[] {

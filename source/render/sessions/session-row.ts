@@ -6,7 +6,7 @@ import {isFiller} from '../../search/filler.js';
 import type {SessionResult} from '../../search/find.js';
 import type {Snippet} from '../../search/snippet.js';
 import {formatAge, formatCount, plural, shortId} from '../text/format.js';
-import {blank, fit, lineWidth, spread, truncate} from '../text/layout.js';
+import {blank, fit, lineWidth, spread, textWidth, truncate} from '../text/layout.js';
 import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
 import {lastSentence, needText, sessionBadges, shortPendingText} from './status-words.js';
@@ -29,17 +29,18 @@ type Label = Span | Line | false | undefined;
 
 const ageWidth = 5;
 const costWidth = 8;
-// The marks of open sessions are at most this wide, and so line up.
-const marksWidth = 10;
+// As wide as “◆ interrupted?”.
+const statusWidth = 14;
 const projectColumn = {minRowWidth: 50, minWidth: 10, maxWidth: 18, share: 1 / 6};
-// The shares of a line that the badges, and the labels before a snippet, may take.
-const shares = {badges: 0.3, labels: 0.4, tableBadges: 0.6};
+// The shares of a line that the labels before a snippet, and the badges in a table, may take.
+const shares = {labels: 0.4, tableBadges: 0.6};
 
-/** The first line has the title, as many badges as leave it room, the project and the age. The second has the other badges, and the details. */
+/** The first line has the title, the status, the project and the age. The second has the other badges, and the details. */
 export function sessionRowLines(row: SessionRowData, options: SessionRowOptions): [Line, Line] {
 	const {session, snippet, place, missing, hasDuplicateTitle} = row;
 	const {width, highlighter} = options;
-	const {first, otherBadges} = titleLine(row, options);
+	const {status, otherBadges} = splitBadges(row, options.now);
+	const first = titleLine(row, status, options);
 	const [project, branch] = placeLabels(session, highlighter);
 	const labels = [missingWords(missing), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
 	const isUsualBranch = !highlighter && (session.branch === 'main' || session.branch === 'master');
@@ -53,25 +54,38 @@ export function sessionRowLines(row: SessionRowData, options: SessionRowOptions)
 	return [first, truncate(dotted(...details), width)];
 }
 
-/** A session in one line. What tells it from another of the same title follows the title. */
+/** A session in one line. What the second line would begin with follows the title, as far as it fits whole. */
 export function compactSessionLine(row: SessionRowData, options: SessionRowOptions): Line {
-	return titleLine(row, options, row.hasDuplicateTitle ? distinction(row.session) : undefined).first;
+	const {status, otherBadges} = splitBadges(row, options.now);
+	return titleLine(row, status, options, [row.hasDuplicateTitle && span(distinction(row.session), styles.faint), ...otherBadges]);
 }
 
-function titleLine({session, fold, team}: SessionRowData, {width, now, highlighter}: SessionRowOptions, remark?: string) {
+/** The status column takes the most pressing badge, less any reason, as in “✗ failed: rate limit”. */
+function splitBadges({session, fold, team}: SessionRowData, now: number): {status?: Span; otherBadges: Span[]} {
 	const badges = fold ? [span('headless', styles.faint)] : sessionBadges(team ? {...session, team: undefined} : session, now);
-	const shown = leadingParts(badges, width * shares.badges);
+	const [first, ...rest] = badges;
+	const [text = '', reason] = first?.text.startsWith('✗') ? first.text.split(': ') : [first?.text];
+	if (!first || textWidth(text) > statusWidth) {
+		return {otherBadges: badges};
+	}
+
+	// The row of a session that needs the user gives the reason in a sentence.
+	return {status: {...first, text}, otherBadges: reason === undefined || session.need ? rest : [span(reason, first.style), ...rest]};
+}
+
+function titleLine({session, fold, team}: SessionRowData, status: Span | undefined, {width, now, highlighter}: SessionRowOptions, remarks: Label[] = []): Line {
 	const title = line(
 		fold && span(`${fold.isOpen ? '▾' : '▸'} ${formatCount(fold.count)} runs  `, styles.accent),
 		team && span(`${team.isOpen ? '▾' : '▸'} team of ${teamSize(session, team.teammates)}  `, styles.accent),
 		highlight([span(session.title, session.name === undefined && !session.need ? undefined : styles.strong)], highlighter),
-		remark !== undefined && span(`  ${remark}`, styles.faint),
 	);
 	const projectWidth = getProjectWidth(width);
-	const project = projectWidth > 0 && line('  ', fit(placeLabels(session, highlighter)[0]!, projectWidth));
-	const marks = dotted(...shown);
-	const marksColumn = marks.length > 0 && line(' ', marks, project && blank(marksWidth - lineWidth(marks)));
-	return {first: spread(title, line(marksColumn, project, ageColumn(session, now)), width), otherBadges: badges.slice(shown.length)};
+	const project = projectWidth > 0 && line(' ', fit(placeLabels(session, highlighter)[0]!, projectWidth));
+	// A title runs on into an empty status column. A row too narrow for a project has no room to pad that column either.
+	const columns = line(status && line(' ', project ? fit([status], statusWidth) : status), project, ageColumn(session, now));
+	const room = width - lineWidth(columns) - lineWidth(title) - 3;
+	const shown = dotted(...remarks.filter((_, index) => lineWidth(dotted(...remarks.slice(0, index + 1))) <= room));
+	return spread(line(title, shown.length > 0 && line('  ', shown)), columns, width);
 }
 
 /** It depends only on the room, so that the column stays where it is while rows come and go. A narrow row has none. */

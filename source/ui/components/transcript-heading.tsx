@@ -28,19 +28,19 @@ export function TranscriptHeading({session, run, width, only}: Props) {
 }
 
 function headingLines({session, run, width, only}: Props, now: number): Line[] {
-	// A session that was restored in mid-turn is open, but does nothing until it is prompted.
-	const options = {isRunning: session.process !== undefined && session.process.status !== 'idle'};
 	const parent = truncate(line(span(session.title, styles.faint)), Math.floor(width / 2));
 	const title = run
 		? line(parent, span(' › ', styles.faint), dotted(span(run.agent, styles.strong), run.description))
 		: line(span(session.title, styles.strong));
 	let lines: Line[] = [title];
 	if (only === 'ending' && !run) {
-		lines = faint(sessionFactLines(session, unlimitedWidth, now, options).slice(-1));
+		lines = faint(sessionFactLines(session, unlimitedWidth, now).slice(-1));
 	} else if (!only && !run) {
-		lines.push(...faint(sessionFactLines(session, width, now, options)));
+		lines.push(...faint(sessionFactLines(session, width, now)));
 	} else if (!only && run?.summary) {
-		lines.push(...faint(runFactLines(run.summary, width, now, options)));
+		// A run that has ended stays so, whatever its session is doing.
+		const status = run.summary.ending === 'cut-off' ? session.process?.status : undefined;
+		lines.push(...faint(runFactLines(run.summary, width, now, status)));
 	}
 
 	return lines.map(text => truncate(text, width));

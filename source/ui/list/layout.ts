@@ -12,7 +12,7 @@ export type Layout = {
 };
 
 const minimum = {widthBeside: 100, heightBelow: 21, heightAlwaysBelow: 32, linesForTwoEach: 18};
-const maxListWidth = 88;
+const maxListWidth = 96;
 const listShare = 0.56;
 
 // The tabs, the query, two rules and the footer, and a margin at each side.
@@ -29,7 +29,7 @@ export function computeLayout(state: ListState, terminal: Size): Layout {
 	let list = whole;
 	let preview: Layout['preview'];
 	if (hasPreview && isWide(terminal)) {
-		list = {...whole, width: Math.min(maxListWidth, Math.floor((whole.width - 3) * 0.48))};
+		list = {...whole, width: Math.min(maxListWidth, Math.floor((whole.width - 3) * 0.52))};
 		preview = {...whole, width: whole.width - list.width - 3, place: 'beside'};
 	} else if (hasPreview) {
 		list = {...whole, height: Math.round(whole.height * listShare)};

@@ -123,6 +123,10 @@ export class Blocks {
 		this.toggledItems.set(key, {kind, isOpen});
 	}
 
+	countLinesIfOpen(item: Item): number {
+		return this.render(item, true).lines.length;
+	}
+
 	/** Opens the rewound turns that hide an item. */
 	reveal(key: number): void {
 		const label = this.conversation.labelOver(key);
@@ -161,6 +165,10 @@ export class Blocks {
 		this.lineCount = 0;
 	}
 
+	private render(item: Item, isOpen: boolean): RenderedItem {
+		return renderItem(isOpen ? this.conversation.withSavedOutput(item) : item, this.conversation.previous(item.key), isOpen, this.renderOptions);
+	}
+
 	private blockFor(item: Item | undefined): Block | undefined {
 		if (!item) {
 			return undefined;
@@ -168,9 +176,7 @@ export class Blocks {
 
 		let block = this.cache.get(item.key);
 		if (!block) {
-			const isOpen = this.isOpen(item);
-			const shown = isOpen ? this.conversation.withSavedOutput(item) : item;
-			block = {...renderItem(shown, this.conversation.previous(item.key), isOpen, this.renderOptions), key: item.key, item};
+			block = {...this.render(item, this.isOpen(item)), key: item.key, item};
 			if (this.cache.size > cachedBlocks || this.lineCount > cachedLines) {
 				this.clear();
 			}

@@ -209,7 +209,8 @@ export class Reader implements Pane {
 
 	private layOut(width: number, height: number): ViewportRow[] {
 		const size = `${width}x${height}`;
-		const rows = size === this.size || this.cursor.isFollowing ? [] : this.viewport.rows();
+		const isResized = size !== this.size;
+		const rows = !isResized || this.cursor.isFollowing ? [] : this.viewport.rows();
 		const anchor = rows.length === 0 ? undefined : this.finder.hitAmong(rows) ?? this.cursor.firstRowAmong(rows);
 		this.size = size;
 		this.blocks.setWidth(Math.max(4, width - (this.options.hasCursor ? 2 : 0)));
@@ -221,6 +222,11 @@ export class Reader implements Pane {
 		if (this.startAt !== undefined) {
 			this.finder.open(this.startAt);
 			this.startAt = undefined;
+		}
+
+		// A preview of a search opens its match instead.
+		if (isResized && !this.options.hasCursor && !this.options.highlighter) {
+			this.folds.fill();
 		}
 
 		return this.viewport.rows();

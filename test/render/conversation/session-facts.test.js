@@ -47,8 +47,8 @@ test('totals wait until the whole transcript is indexed', () => {
 	expect(text(sessionFactLines({...session, isPartial: true}, 160, now))[1]).toBe('still indexing');
 });
 
-test('a running session is working, not cut off', () => {
-	expect(text(sessionFactLines(session, 160, now, {isRunning: true}))[1]).toMatch(/^● working/);
+test.each([['busy', '● busy'], ['waiting', '▲ waiting'], ['idle', '! cut off mid-turn']])('an unfinished turn in a %s process reads “%s”', (status, words) => {
+	expect(text(sessionFactLines({...session, process: {status}}, 160, now))[1].split(' · ')[0]).toBe(words);
 });
 
 test('a run has no prompts of the user’s', () => {
