@@ -33,6 +33,11 @@ export class TmuxLayout {
 			const split = neighbour === undefined ? undefined : attempt(() => splitWindow(neighbour, place!.splits!, command));
 			const pane = split ?? newWindow(tmuxSession, place?.windowIndex, ['-n', tmuxName(place?.windowName ?? windowTitle(session)), ...command]);
 			this.#lastPanes.set(key, pane);
+			if (/[.:]/.test(place?.windowName ?? '')) {
+				// The user's own name may have these, in a release of tmux that allowed them.
+				attempt(() => tmux('rename-window', '-t', pane, '--', tmuxText(place!.windowName!)));
+			}
+
 			return pane;
 		};
 	}
@@ -59,10 +64,10 @@ export function windowTitle({id, name, title}: WindowSubject): string {
 	return characters.slice(0, lastSpace > length / 2 ? lastSpace : length).join('') || id.slice(0, 8);
 }
 
-/** Makes the tmux session if need be. The window gets its old index if that is free. */
+/** Makes the tmux session if need be. The window gets its old index if that is free, and otherwise goes last. */
 function newWindow(tmuxSession: string, index: number | undefined, nameAndCommand: string[]): string {
 	const existing = listPanes('#{session_id} #{session_name}').find(row => row.slice(row.indexOf(' ') + 1) === tmuxSession)?.split(' ')[0];
-	const creation = existing === undefined ? ['new-session', '-s', tmuxName(tmuxSession)] : ['new-window', '-t', `${existing}:`];
+	const creation = existing === undefined ? ['new-session', '-s', tmuxName(tmuxSession)] : ['new-window', '-a', '-t', `${existing}:{end}`];
 	const pane = tmux(...creation, '-d', ...printPane, ...nameAndCommand);
 	if (index !== undefined) {
 		attempt(() => tmux('move-window', '-d', '-s', pane, '-t', `${existing ?? tmux('display-message', '-t', pane, '-p', '#{session_id}')}:${index}`));
@@ -81,7 +86,12 @@ function splitWindow(neighbour: string, splits: string, command: string[]): stri
 	return pane;
 }
 
-/** Tmux 3.7 refuses a dot or a colon in a name. Every release expands formats in it, and `#(…)` would run a command. */
+/** Tmux 3.7 refuses a dot or a colon in a name. */
 function tmuxName(text: string): string {
-	return printable(text).replaceAll(/\s/g, ' ').replaceAll(/[.:]/g, '_').trim().replaceAll('#', '##');
+	return tmuxText(text).replaceAll(/[.:]/g, '_');
+}
+
+/** Tmux expands formats in a name, and `#(…)` would run a command. */
+function tmuxText(text: string): string {
+	return printable(text).replaceAll(/\s/g, ' ').trim().replaceAll('#', '##');
 }
