@@ -45,8 +45,8 @@ const assignment = new RegExp(
 // What ends an unquoted value: the next parameter of a URL or a connection string, or the punctuation around it.
 const endOfBareValue = /[&;,][\w-]+=|\)]\(|&&|[,;:)}\]]{1,4}$/;
 const call = /^[!&*]?([a-z_$][\w.?:$]*|new \w+)?[([<{](?:.*[)\]>},]|\s*$)/i;
-const typeName = /^(?:string|str|text|varchar|number|boolean|bool|any|unknown|bytes|(?:[A-Z][a-z]+){2,})$/;
-const proseWord = /^(?:this|that|your|when|must|should|required|optional|enter|used?|see|auth)$/i;
+const typeName = /^(?:[Ss]tring!?|str|text|varchar|number|boolean|bool|any|unknown|bytes|(?:[A-Z][a-z]+){2,})$/;
+const proseWord = /^(?:this|that|your|when|must|should|required|optional|enter|used?|see|auth|return)$/i;
 
 type Assignment = {
 	name: string;

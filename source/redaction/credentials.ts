@@ -28,12 +28,15 @@ const patterns = [
 	secretPattern(new RegExp(String.raw`\bcurl\b${otherArguments}\s-u ["']?(?<secret>[\w-]{16,200}):`), isRandom),
 	// A login in Python, as in auth=('ana', '…').
 	passwordAfter(String.raw`(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{1,100}["'], ?(?=["'])`),
-	secretPattern(new RegExp(String.raw`\becho (?:-n )?${shellWord}["']? ?\|${otherArguments}--password-stdin`)),
+	secretPattern(new RegExp(String.raw`\becho (?:-n )?${shellWord}["']? ?\|${otherArguments}--(?:password-stdin|with-token)`)),
 	// Not the port of `docker run --name mysql -p3306:3306`, nor the `-print` of `find /var/lib/mysql -print`.
 	passwordAfter(String.raw`\b(?:mysql|mariadb)[\w-]{0,10}(?=\s)${otherArguments}\s-p(?![\d.]{2,15}:\d|(?:rint0?|ath|erm|rune)\b)`),
-	passwordAfter(String.raw`\b(?:sshpass|(?:docker|podman) login\b${otherArguments}|mongosh\b${otherArguments})\s-p ?`),
+	passwordAfter(String.raw`\b(?:sshpass|(?:docker|podman|az) login\b${otherArguments}|mongosh\b${otherArguments})\s-p ?`),
 	passwordAfter(String.raw`\bredis-cli\b${otherArguments}\s-a `),
-	passwordAfter(String.raw`\s-pass(?:in|out)? pass:`),
+	passwordAfter(String.raw`\bsqlcmd\b${otherArguments}\s-P ?`),
+	passwordAfter(String.raw`\bgh secret set\b${otherArguments}\s(?:-b|--body)[ =]`),
+	// OpenSSL and keytool.
+	passwordAfter(String.raw`\s-(?:pass(?:in|out)? pass:|(?:store|key)pass )`),
 	// SQL: CREATE USER app WITH PASSWORD '…', or IDENTIFIED BY '…'.
 	passwordAfter(String.raw`\b(?:(?:create|alter) (?:user|role) [^\n;]{1,200}? password|identified (?:with \w{1,40} )?by) (?=')`, 'i'),
 	// .netrc, on one line or several, perhaps with line numbers.

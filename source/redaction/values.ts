@@ -7,6 +7,8 @@ const placeholders = [
 	/^(?:<.*>$|\[[\w -]*]$|(?:[a-z]+[_-])?your[\w -]*$|[a-z_-]+[_-]here$)/i,
 	// A value that was hidden already: ****, ..., xxxx, ghp_xxx, REDACTED.
 	/^(?:\[?redacted|:?[*•]+$|\.{3}|…|(?:[a-z]+[_-])*(?:x{3,}|\.{3}|\*{3,})$)/i,
+	// A rule of a form's validation: required|min:8.
+	/^(?:required|nullable|sometimes)\|/,
 	/^(?:true|false|null|nil|none|undefined|enabled|disabled|string)$/i,
 ];
 

@@ -28,6 +28,11 @@ export const masked = [
 	'git clone https://«0123456789abcdef0123456789abcdef01234567»@x.test/a.git',
 	'{"token": "first set PASSWORD=«hunter2» there"}',
 	'mysql --password «hunter2» shop',
+	'gh secret set API_KEY --body "«hunter2»"',
+	'echo "«hunter2»" | gh auth login --with-token',
+	'az login -u ana -p «hunter2»',
+	'sqlcmd -S db -U sa -P «hunter2»',
+	'keytool -list -storepass «hunter2»',
 	`a title cut off at «${secrets.anthropic.slice(0, 30)}»`,
 	String.raw`{"out":"first\n«${secrets.github}»"}`,
 	'DB_PASSWORD=«Zq8fKw27kPx93mTr5bN1(9»',
@@ -100,6 +105,10 @@ export const masked = [
 ];
 
 export const harmless = [
+	'password: String!',
+	'case PASSWORD: return 1;',
+	'password: \'required|min:8\'',
+	'gh secret set API_KEY --body "$API_KEY"',
 	'--- PASS: TestGetGitDirInPath_Worktree (0.06s)',
 	'token = token2',
 	'no `--token` is needed',
