@@ -8,6 +8,7 @@ import {readOptions} from './options.js';
 import {printFigure, printHeading} from './report.js';
 import {busy, hour, idleStay, newWait, status} from './rows/all-day.js';
 import {archive} from './rows/archive.js';
+import {growth} from './rows/growth.js';
 import {index} from './rows/index.js';
 import {keys} from './rows/keys.js';
 import {append, reader} from './rows/large.js';
@@ -18,7 +19,7 @@ import {answers, search} from './rows/search.js';
 import {Subject, bytesIn} from './subject.js';
 
 // In the order that they run. Each yields figures for report.js.
-const rows = {index, launch, search, answers, relevance, keys, memory, idle, status, 'new-wait': newWait, 'idle-stay': idleStay, busy, hour, 'hand-over': handOver, reader, append, archive};
+const rows = {index, launch, search, answers, relevance, keys, memory, idle, status, 'new-wait': newWait, 'idle-stay': idleStay, busy, hour, 'hand-over': handOver, reader, append, archive, growth};
 
 const options = readOptions(Object.keys(rows));
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-bench-')));
@@ -37,7 +38,7 @@ console.log(`${claudeDir}: ${Math.round(bytesIn(subject.transcripts()) / 1e6)} M
 printHeading();
 for (const [name, row] of Object.entries(rows).filter(([name]) => options.only.includes(name))) {
 	try {
-		if (![index, reader, append, archive].includes(row)) {
+		if (![index, reader, append, archive, growth].includes(row)) {
 			await learnSessions();
 		}
 
