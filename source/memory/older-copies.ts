@@ -1,9 +1,9 @@
 // A worktree's copy differs from the main checkout's memory as soon as either moves on. What it held when the two parted tells which one did.
 import path from 'node:path';
+import {isInside} from '../basics/paths.js';
 import {findCutOff} from '../claude/memory/cut-off.js';
 import {memoryIndexName} from '../claude/memory/notes.js';
 import {findCheckout} from '../claude/paths.js';
-import {isInside} from '../basics/paths.js';
 import {listDifferingFiles} from './copies.js';
 import {readHeadStamp, readMergeBaseFiles} from './git.js';
 import type {Memory} from './memory.js';
@@ -19,7 +19,9 @@ export function withMergeBase(memory: Memory): Memory {
 	}
 
 	const index = files.find(file => file.path === path.join(memory.directory, memoryIndexName));
-	const atMergeBase = {...memory, memoryIndex: index && {...index, cutOff: findCutOff(index.text, false)}, notes: files.filter(file => file !== index)};
+	const atMergeBase = {
+		...memory, problem: undefined, memoryIndex: index && {...index, cutOff: findCutOff(index.text, false)}, notes: files.filter(file => file !== index),
+	};
 	const isOlderCopy = listDifferingFiles(atMergeBase, memory).every(({inMain = '', inCopy = ''}) => inMain.trimEnd() === inCopy.trimEnd());
 	return {...memory, atMergeBase, isOlderCopy};
 }

@@ -159,6 +159,11 @@ test('the checks of sessions run with those of memory', async () => {
 	expect(await diagnose(home)).toEqual(['note sessions-due .claude/projects', `warning session-expiring ${path.relative(home.path, named.path)}`]);
 });
 
+test('the lines that are cut off are quoted without their markup', async () => {
+	const home = homeWith({'.claude/agent-memory/keeper/MEMORY.md': `${numbered(200)}## Mail\n- Call \`send\` first\n`});
+	expect(await home.json(['doctor', 'index-cut-off'])).toMatchObject([{message: expect.stringContaining('“Mail” and “Call send first”')}]);
+});
+
 test('the manual lists every check', () => {
 	const folder = path.join(root, 'source/doctor/checks');
 	const source = fs.readdirSync(folder).map(name => fs.readFileSync(path.join(folder, name), 'utf8')).join('');

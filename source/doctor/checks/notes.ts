@@ -82,7 +82,8 @@ function describeLostLines(memory: Memory, memoryIndex: MemoryIndex): string {
 	const removed = new Set(removedLines);
 	const lost = numberLines(memoryIndex.text).filter(row => row.number > lastInjectedLine && row.text.trim() !== '' && !removed.has(row.number));
 	const entries = lost.map(({number, text}) => {
-		const entry = titles.get(number) ?? text.trim().replace(/^[-*+] +/, '');
+		// Backticks mark code in a message, and one that lost its partner to the cut would mark the wrong words.
+		const entry = (titles.get(number) ?? text.trim().replace(/^(?:[-*+]|#+) +/, '')).replaceAll('`', '');
 		return `“${entry.length > 60 ? `${entry.slice(0, 59).replace(/\p{Surrogate}$/u, '')}…` : entry}”`;
 	});
 	const parts = [cutAtColumn !== undefined && `the end of line ${lastInjectedLine}`, lost.length > 0 && `the last ${plural(lost.length, 'line')}`].filter(Boolean);

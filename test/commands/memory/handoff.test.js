@@ -139,6 +139,22 @@ test('in the picker the brief leads to its turns, and the reader hands off the s
 	await picker.waitFor(/Hand off one turn[^]*> Add a ledger table/);
 });
 
+test('both previews warn of a secret before it is sent', async () => {
+	const home = createHome();
+	const runs = fakeClaude(home);
+	const {id} = new Transcript(home).prompt('Deploy it').reply(`I used ${token}`).save();
+	const picker = await openPicker(home);
+	await picker.press('alt+h');
+	await picker.waitFor('looks like a key');
+
+	const terminal = await openTerminal(home);
+	await terminal.run(`ccmuster handoff ${id}`);
+	expect(await terminal.waitFor('Send it?')).toContain('looks like a key');
+	await terminal.run('n');
+	await terminal.waitFor('Nothing was sent');
+	expect(runs()).toEqual([]);
+});
+
 test('the picker gives the terminal to Claude Code, with the prompt that it showed', async () => {
 	const home = createHome();
 	const runs = fakeClaude(home, 'echo Claude has ended');
