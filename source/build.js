@@ -16,6 +16,9 @@ const programs = {
 // On Windows, npm makes ccmuster.cmd from this line, so it cannot name /bin/sh. It cannot use `env -S` either, which BusyBox lacks.
 const shebang = '#!/usr/bin/env node\n';
 
+// The bundle looks at every property of `process` as it loads. On Windows, a look at the title aborts Node if the console has none.
+const withoutTitle = 'delete process.title;\n';
+
 /** @satisfies {esbuild.CommonOptions} */
 const common = {platform: 'node', target: 'node20.20', minifyWhitespace: true, minifySyntax: true, sourcesContent: false, logLevel: 'warning'};
 
@@ -57,11 +60,11 @@ export async function build(root) {
 
 	for (const name of Object.keys(programs)) {
 		const start = `process.setSourceMapsEnabled(Boolean(process.env.CCMUSTER_DEBUG));\nrequire('./${name}-main.js').run();\n`;
-		fs.writeFileSync(path.join(dist, `${name}.js`), shebang + start, {mode: 0o755});
+		fs.writeFileSync(path.join(dist, `${name}.js`), shebang + withoutTitle + start, {mode: 0o755});
 	}
 
 	// Claude Code waits for the hook, so it is one small file.
-	await esbuild.build({...bundle, entryPoints: ['source/hook.ts'], format: 'cjs'});
+	await esbuild.build({...bundle, entryPoints: ['source/hook.ts'], format: 'cjs', banner: {js: withoutTitle}});
 }
 
 /**

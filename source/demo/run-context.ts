@@ -12,7 +12,7 @@ type RunContext = {attachments: JsonObject[]; index: {path: string; content: str
 
 /** What a run that began `age` ago was given. Its MEMORY.md lacks the notes that are newer, and those that its `steps` go on to write. */
 export function createRunContext(agent: string, {home, cwd}: {home: string; cwd: string}, age: number, steps: Step[]): RunContext {
-	const place = path.relative(home, cwd);
+	const place = path.relative(home, cwd).replaceAll(path.sep, '/');
 	const folder = Object.values(folders).find(folder => folder.endsWith(`/${agent}`) && [place, ''].includes(folder.replace(/\/?\.claude\/.*/, '')))!;
 	const written = new Set(steps.map(step => step.type === 'tool' && step.name === 'Write' ? step.file : undefined));
 	const existingNotes = Object.values(notes).filter(note => note.folder === folder && note.age > age && !written.has(`~/${folder}/${note.slug}.md`));

@@ -59,7 +59,8 @@ function splitCommandLine(text: string): string[] {
 
 /** The program of every process, by pid. Empty if Windows cannot be asked. */
 export function listProgramNames(): Map<number, string> {
-	const rows = runWindowsProgram('tasklist.exe', ['/FO', 'CSV', '/NH']).matchAll(/^"([^"]*)","(\d+)"/gm);
+	// Wine's tasklist writes UTF-16, which is ASCII with zero bytes between.
+	const rows = runWindowsProgram('tasklist.exe', ['/FO', 'CSV', '/NH']).replaceAll('\0', '').matchAll(/^"([^"]*)","(\d+)"/gm);
 	return new Map([...rows].map(([, name, pid]) => [Number(pid), name!]));
 }
 

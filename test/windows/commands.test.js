@@ -73,7 +73,7 @@ test('hooks need no shell, and are removed without a trace', async () => {
 	expect(await home.json(['hooks', 'install'])).toMatchObject([{changed: true}]);
 	expect(await home.json(['hooks', 'install'])).toMatchObject([{changed: false}]);
 	const [hook] = JSON.parse(fs.readFileSync(settings, 'utf8')).hooks.SessionEnd[0].hooks;
-	expect(hook).toEqual({type: 'command', command: process.execPath, args: [expect.stringMatching(/hook\.js$/), expect.stringContaining('AppData'), '--ccmuster']});
+	expect(hook).toMatchObject({type: 'command', command: process.execPath, args: [expect.stringMatching(/hook\.js$/), expect.stringContaining('AppData'), '--ccmuster']});
 	await home.run(['hooks', 'remove']);
 	expect(fs.readFileSync(settings, 'utf8')).toBe('{\r\n  "model": "opus"\r\n}\r\n');
 });

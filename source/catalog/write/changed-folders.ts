@@ -101,7 +101,9 @@ function indexedFolders({profile, database}: Pick<IndexStore, 'profile' | 'datab
 	const projects = projectsFolder(profile.claudeDir) + path.sep;
 	const folders: string[] = [];
 	const next = (after: string) => database.json<string>('SELECT json_quote(path) AS json FROM files WHERE path > ? ORDER BY path LIMIT 1', after);
-	for (let file = next(projects); file?.startsWith(projects); file = next(`${folders.at(-1)}0`)) {
+	// A folder's name followed by the character after the separator sorts just past every file in that folder.
+	const afterSeparator = String.fromCharCode(path.sep.charCodeAt(0) + 1);
+	for (let file = next(projects); file?.startsWith(projects); file = next(folders.at(-1)! + afterSeparator)) {
 		folders.push(file.slice(0, file.indexOf(path.sep, projects.length)));
 	}
 
