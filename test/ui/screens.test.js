@@ -504,3 +504,12 @@ describe('agents', () => {
 		await expect.poll(() => selected(picker.screen())).toMatch('docs-writer');
 	});
 });
+
+test('a row’s second line is never wasted: it has the last words, or the match without an unmatched branch', async () => {
+	const home = createHome();
+	new Transcript(home, {gitBranch: 'someone/a-long-branch-name'}).prompt('Press the apples').reply('The cider is bottled before the frost.').leave().save();
+	const picker = await openPicker(home, {columns: 140, rows: 40});
+	await picker.waitFor(/^ {3}someone\/a-long-branch-name · The cider is bottled/m);
+	await picker.type('frost');
+	await picker.waitFor(/^ {3}The cider is bottled before the frost/m);
+});

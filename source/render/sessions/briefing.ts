@@ -108,7 +108,8 @@ function progressEntries(session: FleetSession, now: number): Entry[] {
 		...recap === undefined ? [] : [{label: 'Recap', text: line(recap)}],
 		...pendingEntries(session, now),
 		...failure === undefined ? [] : [{label: 'Failed', text: line(failureWords[failure]), style: styles.bad}],
-		...denied ? [{label: 'Denied', text: line(plural(denied, 'call'))}] : [],
+		// In a terminal it was the user who said no.
+		...denied && session.isLastLaunchHeadless ? [{label: 'Denied', text: line(plural(denied, 'call'))}] : [],
 		...open.length > 0 ? [{label: 'Tasks', text: line(`${tasks.length - open.length} of ${tasks.length} done`)}] : [],
 		...listEntries('Tasks', open.map(task => taskLine(task))),
 	];

@@ -43,8 +43,9 @@ export function sessionRowLines(row: SessionRowData, options: SessionRowOptions)
 	const first = titleLine(row, status, options);
 	const [project, branch] = placeLabels(session, highlighter);
 	const labels = [missingWords(missing), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
-	const isUsualBranch = !highlighter && (session.branch === 'main' || session.branch === 'master');
-	const places = [getProjectWidth(width) === 0 && project, !isUsualBranch && branch];
+	// A branch's name can take half of the line, so beside a snippet it shows only if it has a match too.
+	const isBranchWanted = branch!.some(({isMatch}) => isMatch) || (!snippet && session.branch !== 'main' && session.branch !== 'master');
+	const places = [getProjectWidth(width) === 0 && project, isBranchWanted && branch];
 	if (snippet) {
 		return [first, withSnippet([...labels, ...places, place?.isRun && span('in a subagent', styles.faint)], snippet, width)];
 	}
@@ -179,15 +180,11 @@ function distinction({id, forkOf, isAfterClear}: FleetSession): string {
 	return forkOf === undefined ? (isAfterClear ? `after /clear, ${shortId(id)}` : shortId(id)) : `fork of ${shortId(forkOf)}`;
 }
 
-/** What an open session is doing or last said. A closed one is easier to recognise by how it began. */
-function workLabel(session: FleetSession): Span | undefined {
-	const {process} = session;
-	const latest = process && ((process.status === 'busy' ? shortPendingText(session) : undefined) ?? lastSentence(session));
-	return latest === undefined ? firstPromptLabel(session) : span(latest, styles.faint);
-}
-
-/** The first prompt, unless that is already the title. */
-function firstPromptLabel({name, aiTitle, leafSummary, firstPrompt}: FleetSession): Span | undefined {
+/** What an open session is doing or last said. A closed one is easier to recognise by how it began, unless that is already its title. */
+function workLabel(session: FleetSession): Span {
+	const {process, name, aiTitle, leafSummary, firstPrompt} = session;
 	const hasOtherTitle = (name ?? aiTitle ?? leafSummary) !== undefined;
-	return firstPrompt !== undefined && hasOtherTitle ? span(firstPrompt.slice(0, 250).replaceAll(/\s+/g, ' '), styles.faint) : undefined;
+	const beginning = hasOtherTitle ? firstPrompt?.slice(0, 250).replaceAll(/\s+/g, ' ') : undefined;
+	const latest = (process?.status === 'busy' ? shortPendingText(session) : undefined) ?? lastSentence(session);
+	return span((process ? latest ?? beginning : beginning ?? latest) ?? '', styles.faint);
 }

@@ -46,7 +46,7 @@ export function Query({screen}: ScreenProps<ListState>) {
 	return (
 		<Box flexShrink={0} height={1} columnGap={2}>
 			<TextField screen={screen} suggestion={field.text === '' ? tabs[tab].placeholder : shownCompletions(state).rest}/>
-			{field.text.trim() !== '' && <Styled style={listing?.near ? styles.warning : styles.faint}>{listing ? matchesText(listing) : '…'}</Styled>}
+			{field.text.trim() !== '' && <Styled style={listing?.near ? undefined : styles.faint}>{listing ? matchesText(listing) : '…'}</Styled>}
 		</Box>
 	);
 }
