@@ -61,7 +61,7 @@ const schema = `
 	CREATE VIRTUAL TABLE tool_prefixes USING fts5 (text, ${contentless}, detail = none);
 	INSERT INTO tool (tool, rank) VALUES ('hashsize', 8388608), ('automerge', 16), ('crisismerge', 32);
 	INSERT INTO said (said, rank) VALUES ('hashsize', 8388608);
-	INSERT INTO tool_prefixes (tool_prefixes, rank) VALUES ('hashsize', 8388608);
+	INSERT INTO tool_prefixes (tool_prefixes, rank) VALUES ('hashsize', 8388608), ('automerge', 16), ('crisismerge', 32);
 	PRAGMA user_version = ${indexVersion};
 `;
 

@@ -11,22 +11,22 @@ export const weights = {
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
 	/** A long session holds any word by chance too. It loses about this share each time that its length doubles. */
-	sessionLength: 0.035,
+	sessionLength: 0.025,
 	/** Of a session's labels and its best message, the better counts in full and the other this much. */
-	secondBest: 0.5,
+	secondBest: 0.7,
 	/** Beside a session's best message, each word counts this much wherever it stands. */
 	anywhere: 0.5,
 	/** For two neighbours in the query that stand within `nearDistance` words of each other. */
 	nearness: 0.7,
 	/** For each doubling of the messages that hold a word. */
-	repetition: 0.05,
+	repetition: 0.03,
 	/** For BM25 over all that was said in a session, which is added to its best message's score. */
-	wholeSession: 0.5,
-	bm25: {k1: 1.2, b: 0.75},
+	wholeSession: 0.4,
+	bm25: {k1: 1.2, b: 0.85},
 	/** There, a word in a session's labels counts as this many messages. */
 	labelMentions: 2,
 	/** What a session gains by being from the time that the query names. */
-	period: 0.3,
+	period: 0.5,
 	/** What the newest session gains. The gain halves with each month of age. */
 	recency: 0.03,
 	/** For one of a job's many headless runs, which often repeat what a person's session said. */

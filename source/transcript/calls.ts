@@ -107,6 +107,7 @@ export function findPullRequests(text: string): string[] {
 }
 
 export function oneLine(text: string): string {
-	const line = text.slice(0, lineLength * 2).replaceAll(/\s+/g, ' ').trim();
+	// Every tool call passes through here, and it is much quicker to leave single spaces alone.
+	const line = text.slice(0, lineLength * 2).replaceAll(/\s{2,}|[^\S ]/g, ' ').trim();
 	return (line.length > lineLength ? `${line.slice(0, lineLength - 1)}…` : line).toWellFormed();
 }

@@ -82,7 +82,7 @@ function plainEnd(markdown: string): string | undefined {
 		.replaceAll(/^ *(?:#{1,6}|[-*+>]) +/gm, '')
 		.replaceAll(/\[([^[\]\n]+)]\([^\s()]+\)/g, '$1')
 		.replaceAll(/\*\*|`/g, '')
-		.replaceAll(/\s+/g, ' ')
+		.replaceAll(/\s{2,}|[^\S ]/g, ' ')
 		.trim();
 	const end = plain.length > maxLength ? `…${plain.slice(1 - maxLength).replace(/^[!-~]* /, '')}` : plain;
 	return end.toWellFormed() || undefined;

@@ -9,7 +9,8 @@ const kindPatterns = [/[a-z\d]/i, /[!#-&(-+:-@[-^`{-~]/, /[-/_]/, /\./];
 const kinds = Uint8Array.from({length: 256}, (_, byte) => kindPatterns.findIndex(pattern => pattern.test(String.fromCodePoint(byte))) + 1);
 
 // Two pairs with the same key only cost a passage that is read in vain.
-const keyBits = 14;
+const keyBits = 12;
+const none = -1;
 const seenIn = new Uint32Array(2 ** keyBits);
 const tokens: string[] = Array.from({length: 2 ** keyBits});
 let textCount = 0;
@@ -17,33 +18,53 @@ let textCount = 0;
 /** The tokens of a text, each once and after a space. A passage has all those of any part of it that starts with a whole word. */
 export function toPunctuationTokens(bytes: Buffer): string {
 	const [kindByByte, seen, current] = [kinds, seenIn, ++textCount];
-	let [found, word, previous] = ['', 0, 0];
+	let found = '';
 	for (let index = 0; index < bytes.length; index++) {
-		const byte = bytes[index]!;
-		const kind = kindByByte[byte]!;
-		if (kind === letter) {
-			word = Math.imul(previous === letter ? word : 0, 31) + (byte | 0x20);
+		// Nearly every byte is no mark, and this loop sees all that is indexed.
+		if (kindByByte[bytes[index]!]! <= letter) {
+			continue;
 		}
 
-		// A full stop counts only inside a name, as in `os.path`.
-		const endsName = previous === letter && (kind === joiner || (kind === dot && kindByByte[bytes[index + 1] ?? 0] === letter));
-		if (endsName || (kind + previous > mark && kind !== 0 && previous !== 0 && kind !== dot && previous !== dot)) {
-			const before = endsName ? word : toLowerCase(bytes[index - 1]!);
-			const key = Math.imul((before << 7) ^ toLowerCase(byte), 0x9E_37_79_B1) >>> (32 - keyBits);
-			if (seen[key] !== current) {
+		for (let side = 0; side < 2; side++) {
+			const key = side === 0 ? getKeyBefore(bytes, index) : getKeyAfter(bytes, index);
+			if (key !== none && seen[key] !== current) {
 				seen[key] = current;
 				// The section sign is in no word, so these tokens never meet a word of the text.
 				tokens[key] ??= ` §${key.toString(36)}`;
 				found += tokens[key];
 			}
 		}
-
-		previous = kind;
 	}
 
 	return found;
 }
 
-function toLowerCase(byte: number): number {
-	return kinds[byte] === letter ? byte | 0x20 : byte;
+/** The key of a mark with the letter or the word before it. */
+function getKeyBefore(bytes: Buffer, index: number): number {
+	const kind = kinds[bytes[index]!];
+	// A full stop counts only inside a name, as in `os.path`.
+	if (getKind(bytes, index - 1) !== letter || (kind === dot && getKind(bytes, index + 1) !== letter)) {
+		return none;
+	}
+
+	let word = bytes[index - 1]! | 0x20;
+	for (let at = index - 2; kind !== mark && getKind(bytes, at) === letter; at--) {
+		word = Math.imul(word, 31) + (bytes[at]! | 0x20);
+	}
+
+	return toKey(word, bytes[index]!);
+}
+
+/** The key of a mark with the letter or the mark after it. */
+function getKeyAfter(bytes: Buffer, index: number): number {
+	const next = getKind(bytes, index + 1);
+	return next === 0 || next === dot || kinds[bytes[index]!] === dot ? none : toKey(bytes[index]!, bytes[index + 1]! | (next === letter ? 0x20 : 0));
+}
+
+function getKind(bytes: Buffer, index: number): number {
+	return index >= 0 && index < bytes.length ? kinds[bytes[index]!]! : 0;
+}
+
+function toKey(before: number, byte: number): number {
+	return Math.imul((before << 7) ^ byte, 0x9E_37_79_B1) >>> (32 - keyBits);
 }

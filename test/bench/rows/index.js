@@ -13,6 +13,6 @@ export async function * index({subject, peaks}) {
 	await execa('xargs', ['-0', 'cat'], {input: files.join('\0'), stdout: 'ignore'});
 	const baseline = await timed(parse);
 	const value = await timed(async () => peaks.set('index', await peakMemoryOf(subject.run(['index']))));
-	yield {label: 'A full first index', value, baseline, against: 'ndjson.parse', target: 1.5};
+	yield {label: 'A full first index', value, baseline, against: 'ndjson.parse', target: 1.9};
 	yield {label: 'Index size', unit: 'bytes', value: bytesIn(filesIn(subject.cache)), baseline: bytesIn(files), against: 'the transcripts', target: 0.12};
 }

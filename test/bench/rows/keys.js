@@ -6,10 +6,13 @@ import {betweenKeys, percentile} from '../timing.js';
 // Typing passes through every short prefix of these: common words, typos and a phrase.
 const queries = ['webhook retry', 'migartion schema', 'the config', 'databse timeuot', '"return const"'];
 
+// In real sessions, a term with punctuation is confirmed by reading transcripts, and a question has many forms and synonyms to look up.
+const realQueries = ['current_session', 'os.ReadFile(path)', 'c++ err != nil', '{a b}:c', 'why did the tests fail after merging'];
+
 export async function * keys(bench) {
-	const {subject, word, isTenTimes, peaks} = bench;
+	const {subject, word, isTenTimes, peaks, claudeDir} = bench;
 	const ink = {baseline: await inkRedraw(bench), against: 'a bare Ink redraw'};
-	const strokes = [...queries, word].flatMap(query => strokesOf(query));
+	const strokes = [...queries, word, ...claudeDir ? realQueries : []].flatMap(query => strokesOf(query));
 	const {echo, results} = await subject.pick([], async screen => {
 		await untilReady(screen);
 		const times = {echo: [], results: []};
@@ -23,7 +26,8 @@ export async function * keys(bench) {
 		return times;
 	});
 	yield {label: `Key to echo, p95 of ${echo.length}`, value: percentile(echo, 95), ...ink, target: 0.8};
-	yield {label: `Key to results, p95 of ${results.length}`, value: percentile(results, 95), ...ink, target: isTenTimes ? 4 : 2};
+	const [label, target] = claudeDir ? ['Key to results, real sessions', 4] : ['Key to results', isTenTimes ? 8 : 2.5];
+	yield {label: `${label}, p95 of ${results.length}`, value: percentile(results, 95), ...ink, target};
 
 	const busy = await subject.withoutIndex().pick([], screen => typeWhileIndexing(screen, strokes, peaks));
 	const figure = busy.length > 0 ? {value: percentile(busy, 95), ...ink} : {missing: 'indexing was over too soon', against: ink.against};

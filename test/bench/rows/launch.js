@@ -13,7 +13,7 @@ export async function * launch(bench) {
 	}));
 	const [list, echo, results] = [0, 1, 2].map(column => median(samples.map(sample => sample[column])));
 	yield {label: 'Launch to the first list', value: list, ...real, target: 0.4};
-	yield {label: '  to the echo of a key typed then', value: echo, ...real};
+	yield {label: '  to the echo of a key typed then', value: echo, ...real, target: 1.2};
 	yield {label: '  to that key’s results', value: results, ...real};
 
 	const first = await repeat(runs, () => subject.withoutIndex().pick([], async screen => await screen.until(isListed) - screen.startedAt));

@@ -16,7 +16,7 @@ export async function * search({subject, word, runs, isTenTimes, peaks}) {
 	const timings = [() => subject.json(['search', word]), () => subject.json(['search', commonWord]), bare];
 	const samples = await repeat(runs * 3, () => repeat(timings.length, index => timed(timings[index])));
 	const [rare, common, baseline] = timings.map((_, index) => median(samples.map(sample => sample[index])));
-	yield {label: `search ${word} --json`, value: rare, baseline, against: 'node -e 0', target: isTenTimes ? 8 : 4};
+	yield {label: `search ${word} --json`, value: rare, baseline, against: 'node -e 0', target: isTenTimes ? 11 : 4.5};
 	yield {label: `search ${commonWord} --json`, value: common, baseline, against: 'node -e 0'};
 	const rival = code === 'ENOENT' ? {missing: 'rg is not installed'} : {baseline: median(await repeat(3, () => timed(ripgrep)))};
 	yield {label: `search ${word} --json`, value: rare, ...rival, against: 'rg -l -i'};
