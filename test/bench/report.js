@@ -14,14 +14,14 @@ export function printHeading() {
 
 /**
 With `against`, the name of a baseline, `target` is the highest ratio that holds. Without, it is the highest value.
-`least` is a target that the value must reach. A figure without a target is there to be seen. `missing` says why there is no value, or no baseline.
+A figure without a target is there to be seen. `missing` says why there is no value, or no baseline.
 */
-export function printFigure({label, unit = 'time', value, baseline, against, target, least, missing}) {
+export function printFigure({label, unit = 'time', value, baseline, against, target, missing}) {
 	const format = number => number === undefined ? '' : formats[unit](number);
 	const ratio = value / baseline;
 	const judged = against ? ratio : value;
-	const goal = least === undefined ? target !== undefined && `≤ ${against ? `${target}×` : format(target)}` : `≥ ${format(least)}`;
-	const verdict = goal ? (judged <= target || value >= least ? 'holds' : 'MISSED') : '';
+	const goal = target !== undefined && `≤ ${against ? `${target}×` : format(target)}`;
+	const verdict = goal ? (judged <= target ? 'holds' : 'MISSED') : '';
 	printCells(
 		[label, format(value), format(baseline), Number.isNaN(ratio) ? '' : `${ratio.toFixed(2)}×`, goal || ''],
 		missing ? `not run: ${missing}` : `${verdict.padEnd(6)}  ${against ?? ''}`,

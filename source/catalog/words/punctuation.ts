@@ -48,7 +48,7 @@ function getKeyBefore(bytes: Buffer, index: number): number {
 	}
 
 	let word = bytes[index - 1]! | 0x20;
-	for (let at = index - 2; kind !== mark && getKind(bytes, at) === letter; at--) {
+	for (let at = index - 2; (kind === joiner || kind === dot) && getKind(bytes, at) === letter; at--) {
 		word = Math.imul(word, 31) + (bytes[at]! | 0x20);
 	}
 
