@@ -46,7 +46,7 @@ type TermMatch = {presence: Presence; weight: number; term?: Term};
 export async function memoryCandidates(memories: Memory[], query: Query, sessionStats: SessionTermStats[]): Promise<MemoryCandidate[]> {
 	const subjects = (wantedTerms(query).length === 0 ? [] : memories.filter(memory => memoryFiles(memory).length > 0))
 		.map(memory => ({name: memory.agent, scope: memory.scope, project: memory.project, memory, toRow: () => memoryRow(memory)}));
-	return rankSubjects(subjects, query, sessionStats);
+	return subjects.length > 0 ? rankSubjects(subjects, query, sessionStats) : [];
 }
 
 /** The agents that match, best first. For a query of filters alone they keep their order. */

@@ -1,5 +1,6 @@
 // Guesses at other ways in which a term may have been written. The caller checks which of them really occur.
 import {stemmer} from 'stemmer';
+import {getOrAdd} from '../basics/maps.js';
 import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isFiller} from './filler.js';
 import {isIdLike, isPlainWord, type Term} from './query.js';
@@ -16,6 +17,8 @@ const endings = `
 	e s es ed ing ings er ers or ors y ies ied ying ier ly ally al als ion ions ive ness ful ous ity ities ment ments able ably ability
 	ible ant ants ance ent ents ence ences ency encies ic ical ate ates ated ating ation ations ator ize izes ized izing ization
 `.trim().split(/\s+/);
+
+const formsByStem = new Map<string, string[]>();
 
 // A typo's corrections use the letters of the alphabet that the word is written in.
 const alphabets = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмнопрстуфхцчшщъыьэюяієґ', 'αβγδεζηθικλμνξοπρστυφχψω'];
@@ -53,9 +56,11 @@ function regularForms(word: string): string[] {
 	}
 
 	const stem = stemmer(word);
-	const shapes = [stem, stem.slice(0, -1), stem + stem.at(-1)];
-	const guesses = new Set([stem, ...shapes.flatMap(shape => endings.map(ending => shape + ending))]);
-	return [word, ...[...guesses].filter(form => stemmer(form) === stem)];
+	return [word, ...getOrAdd(formsByStem, stem, () => {
+		const shapes = [stem, stem.slice(0, -1), stem + stem.at(-1)];
+		const guesses = new Set([stem, ...shapes.flatMap(shape => endings.map(ending => shape + ending))]);
+		return [...guesses].filter(form => stemmer(form) === stem);
+	})];
 }
 
 /** Every way to read a word as two: `pre commit` for `precommit`. Filler starts none, or `another` would be `an other`. */

@@ -13,10 +13,18 @@ export function findSynonyms({text, pairs = [], isStrict, isFiller}: Term, forms
 		return [];
 	}
 
-	groupsByWord ??= indexGroups();
 	const own = [...isFiller ? [] : [text, ...forms], ...pairs, ...pairs.map(pair => pair.replace(/s$/, ''))];
-	const synonyms = new Set(own.flatMap(form => groupsByWord!.get(form) ?? []).flat());
+	const synonyms = new Set(own.flatMap(form => getGroups(form)).flat());
 	return [...synonyms].filter(word => !own.includes(word)).map(word => inflect(word).filter(form => !own.includes(form)));
+}
+
+export function hasSynonyms(words: string): boolean {
+	return getGroups(words).length + getGroups(words.replace(/s$/, '')).length > 0;
+}
+
+function getGroups(word: string): string[][] {
+	groupsByWord ??= indexGroups();
+	return groupsByWord.get(word) ?? [];
 }
 
 function indexGroups(): Map<string, string[][]> {

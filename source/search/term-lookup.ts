@@ -93,20 +93,17 @@ export class TermLookup {
 		return spellings.size > 0 ? {...typed, spellings, synonyms} : typed;
 	}
 
-	/** Finds the term joined to a neighbour, where that is said more often than the two words are. */
+	/** Finds the term joined to a neighbour. */
 	private findJoined(): Occurrences {
-		const words: string[] = [];
-		for (const pair of this.typed.pairs ?? []) {
-			const forms = joinedForms(pair);
-			const [apart = [], ...together] = this.postings.findPassages('said', toPhrases([pair, ...forms]));
-			const isSaid = (_: unknown, index: number) => together[index]!.length > 0;
-			if (concatenate(together).length > apart.length) {
-				const found = forms.filter((form, index) => isSaid(form, index));
-				this.compounds.set(pair, this.findAll(toPhrases(found), together.filter((hits, index) => isSaid(hits, index))));
-				words.push(...found);
+		const {pairs = []} = this.typed;
+		for (const pair of pairs) {
+			const passages = this.findGuesses(toPhrases(joinedForms(pair)), Number.POSITIVE_INFINITY);
+			if (passages.length > 0) {
+				this.compounds.set(pair, passages);
 			}
 		}
 
+		const words = [...this.compounds.keys()].flatMap(pair => joinedForms(pair));
 		return {passages: concatenate([...this.compounds.values()]), labels: this.labels.findSpellings(this.typed, words)};
 	}
 

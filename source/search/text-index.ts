@@ -1,11 +1,14 @@
 // The full text and the labels of every session, asked about one term at a time.
+import {getOrAdd} from '../basics/maps.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {Postings, type Phrase} from '../catalog/read/postings.js';
 import {shortPrefixLength} from '../catalog/words/words.js';
 import {Labels} from './labels.js';
 import type {Term} from './query.js';
+import {joinedForms} from './spellings.js';
+import {hasSynonyms} from './synonyms.js';
 import {TermHits} from './term-hits.js';
-import {TermLookup} from './term-lookup.js';
+import {TermLookup, concatenate, toPhrases} from './term-lookup.js';
 import {maxQuotedSessions, nearDistance} from './weights.js';
 
 // The cache is small, because a common word's hits in ten thousand sessions take megabytes.
@@ -16,6 +19,7 @@ export class TextIndex {
 	readonly postings: Postings;
 	readonly labels: Labels;
 	private cache = new Map<string, TermHits>();
+	private readonly isCompoundByPair = new Map<string, boolean>();
 	private readonly neighbours = new WeakMap<TermHits, Map<string, number[]>>();
 
 	constructor(readonly catalog: Catalog, readonly names: Map<string, string>) {
@@ -31,7 +35,7 @@ export class TextIndex {
 
 	async lookUp(terms: Term[]): Promise<TermHits[]> {
 		const found: Array<[string, TermHits]> = [];
-		for (const term of terms) {
+		for (const term of terms.map(term => this.withKnownPairs(term))) {
 			const key = JSON.stringify(term);
 			found.push([key, this.cache.get(key) ?? new TermHits(await new TermLookup(term, this.postings, this.labels).run(), this.postings)]);
 			this.cache.delete(key);
@@ -65,5 +69,17 @@ export class TextIndex {
 		}
 
 		return known.get(key)!;
+	}
+
+	/** Drops the pairs that mean nothing together, so that a term stays cached while its neighbour is being typed. */
+	private withKnownPairs(term: Term): Term {
+		const pairs = term.pairs?.filter(pair => hasSynonyms(pair) || getOrAdd(this.isCompoundByPair, pair, () => this.isCompound(pair)));
+		return {...term, pairs: pairs?.length ? pairs : undefined};
+	}
+
+	/** Whether two words were said as one more often than apart. */
+	private isCompound(pair: string): boolean {
+		const together = concatenate(this.postings.findPassages('said', toPhrases(joinedForms(pair)))).length;
+		return together > 0 && together > this.postings.findPassages('said', toPhrases([pair]))[0]!.length;
 	}
 }

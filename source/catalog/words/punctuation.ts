@@ -8,11 +8,11 @@ const [letter, mark, joiner, dot] = [1, 2, 3, 4];
 const kindPatterns = [/[a-z\d]/i, /[!#-&(-+:-@[-^`{-~]/, /[-/_]/, /\./];
 const kinds = Uint8Array.from({length: 256}, (_, byte) => kindPatterns.findIndex(pattern => pattern.test(String.fromCodePoint(byte))) + 1);
 
-// Two pairs with the same key only cost a passage that is read in vain.
-const keyBits = 12;
+// A pair has a key of its own. Words share theirs, which only costs a passage that is read in vain.
+const [pairKeys, wordKeyBits] = [2 ** 14, 12];
 const none = -1;
-const seenIn = new Uint32Array(2 ** keyBits);
-const tokens: string[] = Array.from({length: 2 ** keyBits});
+const seenIn = new Uint32Array(pairKeys + (2 ** wordKeyBits));
+const tokens = new Map<number, string>();
 let textCount = 0;
 
 /** The tokens of a text, each once and after a space. A passage has all those of any part of it that starts with a whole word. */
@@ -29,9 +29,7 @@ export function toPunctuationTokens(bytes: Buffer): string {
 			const key = side === 0 ? getKeyBefore(bytes, index) : getKeyAfter(bytes, index);
 			if (key !== none && seen[key] !== current) {
 				seen[key] = current;
-				// The section sign is in no word, so these tokens never meet a word of the text.
-				tokens[key] ??= ` §${key.toString(36)}`;
-				found += tokens[key];
+				found += tokens.get(key) ?? createToken(key);
 			}
 		}
 	}
@@ -41,30 +39,41 @@ export function toPunctuationTokens(bytes: Buffer): string {
 
 /** The key of a mark with the letter or the word before it. */
 function getKeyBefore(bytes: Buffer, index: number): number {
-	const kind = kinds[bytes[index]!];
-	// A full stop counts only inside a name, as in `os.path`.
-	if (getKind(bytes, index - 1) !== letter || (kind === dot && getKind(bytes, index + 1) !== letter)) {
+	const kind = getKind(bytes, index);
+	if (getKind(bytes, index - 1) !== letter) {
 		return none;
 	}
 
-	let word = bytes[index - 1]! | 0x20;
-	for (let at = index - 2; (kind === joiner || kind === dot) && getKind(bytes, at) === letter; at--) {
-		word = Math.imul(word, 31) + (bytes[at]! | 0x20);
+	if (kind === mark) {
+		return (toLowerCase(bytes[index - 1]!) << 7) | bytes[index]!;
 	}
 
-	return toKey(word, bytes[index]!);
+	let word = bytes[index]!;
+	for (let at = index - 1; getKind(bytes, at) === letter; at--) {
+		word = Math.imul(word ^ toLowerCase(bytes[at]!), 0x9E_37_79_B1);
+	}
+
+	// A full stop counts only inside a name, as in `os.path`.
+	return kind === joiner || getKind(bytes, index + 1) === letter ? pairKeys + (word >>> (32 - wordKeyBits)) : none;
 }
 
 /** The key of a mark with the letter or the mark after it. */
 function getKeyAfter(bytes: Buffer, index: number): number {
 	const next = getKind(bytes, index + 1);
-	return next === 0 || next === dot || kinds[bytes[index]!] === dot ? none : toKey(bytes[index]!, bytes[index + 1]! | (next === letter ? 0x20 : 0));
+	return next === 0 || next === dot || getKind(bytes, index) === dot ? none : (bytes[index]! << 7) | toLowerCase(bytes[index + 1]!);
 }
 
 function getKind(bytes: Buffer, index: number): number {
 	return index >= 0 && index < bytes.length ? kinds[bytes[index]!]! : 0;
 }
 
-function toKey(before: number, byte: number): number {
-	return Math.imul((before << 7) ^ byte, 0x9E_37_79_B1) >>> (32 - keyBits);
+function toLowerCase(byte: number): number {
+	return kinds[byte] === letter ? byte | 0x20 : byte;
+}
+
+/** The section sign is in no word, so these tokens never meet a word of the text. */
+function createToken(key: number): string {
+	const token = ` §${key.toString(36)}`;
+	tokens.set(key, token);
+	return token;
 }
