@@ -42,7 +42,20 @@ async function staleNames(home, lines) {
 
 test('a line is stale only if it names what git removed, and does not say so itself', async () => {
 	const home = await homeWithHistory(
-		['src/mail/digest.ts', 'src/mail/outbox.ts', 'src/a.ts', 'src/doomed.ts', 'src/old/index.ts', 'web/index.ts', 'app/[id]/page.tsx', 'src/日記.ts', 'notes.md', 'src/back.ts', 'src/d e.ts', 'src/mail.ts'],
+		[
+			'src/mail/digest.ts',
+			'src/mail/outbox.ts',
+			'src/a.ts',
+			'src/doomed.ts',
+			'src/old/index.ts',
+			'web/index.ts',
+			'app/[id]/page.tsx',
+			'src/日記.ts',
+			'notes.md',
+			'src/back.ts',
+			'src/d e.ts',
+			'src/mail.ts',
+		],
 		{
 			'src/mail/digest.ts': undefined, 'src/a.ts': 'src/b.ts', 'src/doomed.ts': 'src/fated.ts', 'src/old/index.ts': undefined, 'src/d e.ts': undefined, 'src/mail.ts': undefined,
 		},

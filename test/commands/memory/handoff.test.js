@@ -104,7 +104,7 @@ test('a handoff is bounded, quotes the old session as data, and its commands wor
 
 test('an at sign is escaped only where Claude Code would attach a file', async () => {
 	const home = createHome();
-	const unchanged = 'node_modules/@types, café@2x.png, 日記@2x.png, C:\\src\\@app, [@scope], --to=@file, "$@"';
+	const unchanged = String.raw`node_modules/@types, café@2x.png, 日記@2x.png, C:\src\@app, [@scope], --to=@file, "$@"`;
 	const {id} = new Transcript(home).prompt(`Look at ${unchanged} and @a.ts、@b.ts`).reply('Done.').save();
 	const {stdout} = await home.run(['handoff', id, '--print']);
 	expect(stdout).toContain(String.raw`> Look at ${unchanged} and \@a.ts、\@b.ts`);
@@ -144,7 +144,7 @@ test('both previews warn of a secret before it is sent', async () => {
 	const runs = fakeClaude(home);
 	const {id} = new Transcript(home).prompt('Deploy it').reply(`I used ${token}`).save();
 	const picker = await openPicker(home);
-	await picker.press('alt+h');
+	await picker.press('right', 'n');
 	await picker.waitFor('looks like a key');
 
 	const terminal = await openTerminal(home);
