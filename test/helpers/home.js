@@ -125,7 +125,7 @@ export class Home {
 	}
 
 	#stageFile(source, base, name) {
-		const isJson = /\.jsonl?$/.test(name);
+		const isJson = /\.jsonl?(?:\.record)?$/.test(name);
 		const text = this.staged(fs.readFileSync(source, 'utf8'), isJson);
 		const directories = [...text.matchAll(/"cwd":("[^"]+")/g)].map(match => isJson ? JSON.parse(match[1]) : '').filter(cwd => cwd.startsWith(this.path));
 		for (const directory of new Set(directories)) {
