@@ -262,11 +262,22 @@ test('the original layout brings back the user’s window names, their order and
 
 	await home.run(['list']);
 	await tmux('rename-window', '-t', 'work:7', '#renamed');
+	// Tmux 3.7 refuses this name.
+	await tmux('rename-window', '-t', 'work:0', 'api v1.2');
+	const name = await tmux('display-message', '-t', 'work:0', '-p', '#W');
 	await home.run(['list']);
 	await tmux('kill-server');
 	await expect.poll(async () => Object.keys(await offered(home))).toHaveLength(4);
 	expect(await home.run(['restore', '--yes', '--layout', 'original'])).toMatchObject({exitCode: 0});
-	expect(await tmux('list-panes', '-a', '-F', '#S:#I #W #{pane_width}')).toBe('work:0 my api 49\nwork:0 my api 30\nwork:2 automatic 80\nwork:7 #renamed 80');
+	expect(await tmux('list-panes', '-a', '-F', '#S:#I #W #{pane_width}')).toBe(`work:0 ${name} 49\nwork:0 ${name} 30\nwork:2 automatic 80\nwork:7 #renamed 80`);
+});
+
+test('windows keep their order in a tmux session that has gaps between its own', async () => {
+	const {home, tmux, windows} = afterReboot(['api', 'web']);
+	await tmux('new-session', '-d', '-s', 'ccmuster', '-n', 'first', 'cat');
+	await tmux('new-window', '-d', '-t', 'ccmuster:2', '-n', 'third', 'cat');
+	await home.run(['restore', '--yes']);
+	expect(await windows()).toEqual(['first', 'third', 'api', 'web']);
 });
 
 test('a window is named after the first words of a long title', () => {
