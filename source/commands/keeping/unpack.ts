@@ -32,15 +32,15 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	return withArchive(profile!, openInput(invocation), async archive => {
-		const prepare = async () => planUnpack(profile!, archive, cwd && realPath(expandHome(cwd)));
+		const prepare = () => planUnpack(profile!, archive, cwd && realPath(expandHome(cwd)));
 		const mergesMemory = flags.has('merge-memory');
-		const shown = await prepare();
+		const shown = prepare();
 		if (!await approve(invocation, {plan: describePlan(shown, mergesMemory), rows: toRows(shown), question: 'Unpack it?'})) {
 			return exitCodes.done;
 		}
 
 		// A session may have been opened, or gone on, while the question was on the screen.
-		const plan = flags.has('yes') ? shown : await prepare();
+		const plan = flags.has('yes') ? shown : prepare();
 		applyUnpack(plan, {mergesMemory});
 		const rows = toRows(plan);
 		const changed = rows.filter(({outcome}) => outcome !== 'open' && outcome !== 'unchanged');

@@ -5,7 +5,7 @@ import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
 import {realPath} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
-import {loadSession} from '../../catalog/load-session.js';
+import {readSession} from '../../catalog/load-session.js';
 import type {Session} from '../../catalog/session.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
@@ -15,6 +15,8 @@ import {readSettings} from '../../claude/state/settings.js';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
 import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
+import {summarizeTail} from '../../fleet/restore/transcript-tail.js';
+import {getDirectory} from '../../transcript/summary.js';
 import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
 import {isDirectory} from '../new-places.js';
 import {fromPortablePath, type Manifest, type PackedSession, type PortablePath} from './manifest.js';
@@ -49,29 +51,24 @@ export type UnpackPlan = {
 type PlanContext = {profile: Profile; manifest: Manifest; openIds: Set<string>};
 
 /** `cwd` says where the archive's one project is here. */
-export async function planUnpack(profile: Profile, {manifest, files}: StagedArchive, cwd?: string): Promise<UnpackPlan> {
+export function planUnpack(profile: Profile, {manifest, files}: StagedArchive, cwd?: string): UnpackPlan {
 	refuseWindowsClaudeDir(profile.claudeDir, 'the sessions would be given Linux paths');
 	if (cwd !== undefined && manifest.projects.length > 1) {
 		throw new UserError(`--cwd names one project, and this archive has ${manifest.projects.length}.`, 'Leave it out, and afterwards use `ccmuster move` for each that lands in the wrong place.');
 	}
 
 	const filesByOwner = groupByOwner(files);
-	const local = new Map<string, Session | undefined>();
-	for (const {id} of manifest.sessions) {
-		local.set(id, await loadTranscribed(profile, id));
-	}
-
+	const local = new Map(manifest.sessions.map(({id}) => [id, findLocalSession(profile, id)]));
 	const projects = manifest.projects.map((project, index) => {
 		const known = manifest.sessions.filter(packed => packed.project === index).map(({id}) => local.get(id)?.project).find(place => isDirectory(place));
 		return {from: fromPortablePath(project.path), to: cwd ?? known ?? guessProject(manifest, project.path)};
 	});
 	const context = {profile, manifest, openIds: new Set(liveProcesses(readProcesses(profile.claudeDir)).keys())};
-	const sessions: SessionUnpack[] = [];
-	for (const packed of manifest.sessions) {
+	const sessions = manifest.sessions.map(packed => {
 		const {from, to} = projects[packed.project]!;
 		const target = {id: packed.id, project: to, cwd: replaceRoot(fromPortablePath(packed.cwd), from, to) ?? to};
-		sessions.push(await planSession(context, {packed, files: filesByOwner.get(`sessions/${packed.id}`)!}, target, local.get(packed.id)));
-	}
+		return planSession(context, {packed, files: filesByOwner.get(`sessions/${packed.id}`)!}, target, local.get(packed.id));
+	});
 
 	const memories = projects.flatMap(({to}, index) => {
 		const notes = filesByOwner.get(`memory/${index}`);
@@ -89,7 +86,7 @@ export function forkSlug(slug: string, id: string): string {
 type Incoming = Pick<SessionUnpack, 'packed' | 'files'>;
 type Target = {id: string; project: string; cwd: string};
 
-async function planSession(context: PlanContext, incoming: Incoming, wanted: Target, session: Session | undefined): Promise<SessionUnpack> {
+function planSession(context: PlanContext, incoming: Incoming, wanted: Target, session: Session | undefined): SessionUnpack {
 	// A session that is here already stays where it is.
 	const target = {...wanted, project: session?.project ?? wanted.project, cwd: session?.cwd ?? wanted.cwd};
 	const {id, cwd} = target;
@@ -102,7 +99,7 @@ async function planSession(context: PlanContext, incoming: Incoming, wanted: Tar
 	if (comparison.kind === 'diverged') {
 		// The same parting always gives the same id, so a later archive brings the fork up to date instead of making another.
 		const forkId = deriveId(`${id} ${comparison.firstNewId}`);
-		return planSession(context, incoming, {...target, id: forkId}, await loadTranscribed(context.profile, forkId));
+		return planSession(context, incoming, {...target, id: forkId}, findLocalSession(context.profile, forkId));
 	}
 
 	const whenBehind = context.openIds.has(id) ? 'open' : 'updated';
@@ -141,9 +138,14 @@ function guessProject({home}: Manifest, project: PortablePath): string {
 	return realPath(existing ?? underHome ?? (path.isAbsolute(original) ? original : path.join(os.homedir(), baseName(original))));
 }
 
-async function loadTranscribed(profile: Profile, id: string): Promise<Session | undefined> {
-	const session = await loadSession([profile], id);
-	return session?.path === undefined ? undefined : session;
+/** Only its place is needed, so a transcript is read from its end until that names the directory of its folder. */
+function findLocalSession(profile: Profile, id: string): Session | undefined {
+	const readSummary = (transcript: string) => {
+		const folder = path.basename(path.dirname(transcript));
+		return summarizeTail(transcript, id, summary => summary.entries > 0 && projectFolderName(getDirectory(summary, folder) ?? '') === folder);
+	};
+
+	return readSession([profile], id, {readSummary});
 }
 
 function groupByOwner(files: Map<string, string>): Map<string, Map<string, string>> {
