@@ -91,7 +91,7 @@ function followMove(directory: string, {from, to}: FolderMove): string | undefin
 
 function findNewDirectory({cwd, project}: FleetSession, move: FolderMove): string | undefined {
 	const moved = cwd === undefined ? undefined : followMove(cwd, move);
-	if (moved !== undefined || cwd === undefined || project === undefined || statIfExists(cwd) || isWithin(cwd, move.to)) {
+	if (moved !== undefined || cwd === undefined || project === undefined || isDirectory(cwd) || isWithin(cwd, move.to)) {
 		return moved;
 	}
 

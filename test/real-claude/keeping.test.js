@@ -88,11 +88,13 @@ test('nothing that Claude Code wrote of a deleted session is left, in a terminal
 	const {home, claude} = await start();
 	const cwd = claude.project('shop');
 	const {id, terminal} = await claude.converse('Design the quagga', {cwd, args: [...allowBash, '--debug', '-n', 'quagga notes']});
-	claude.script({when: 'pasted quagga', replies: [
-		{tool: 'Bash', input: {command: 'yes quagga | head -n 20000'}},
-		{tool: 'Bash', input: {command: 'echo quagga', run_in_background: true}},
-		'All fed.',
-	]});
+	claude.script({
+		when: 'pasted quagga', replies: [
+			{tool: 'Bash', input: {command: 'yes quagga | head -n 20000'}},
+			{tool: 'Bash', input: {command: 'echo quagga', run_in_background: true}},
+			'All fed.',
+		],
+	});
 	await terminal.tmux('set-buffer', 'A pasted quagga\n'.repeat(200));
 	await terminal.tmux('paste-buffer', '-p');
 	await terminal.waitFor('Pasted text');

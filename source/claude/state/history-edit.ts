@@ -27,7 +27,8 @@ export function splitHistory(claudeDir: string, id: string): HistorySplit {
 		let position = 0;
 		for (let found = history.indexOf(id); found !== -1; found = history.indexOf(id, position)) {
 			const start = history.lastIndexOf('\n', found) + 1;
-			const end = (history.indexOf('\n', found) + 1) || history.length;
+			const newline = history.indexOf('\n', found);
+			const end = newline === -1 ? history.length : newline + 1;
 			const line = history.subarray(start, end);
 			// A prompt of another session may mention the id. There the quotes around it are escaped.
 			const isOwn = new RegExp(`"sessionId": ?"${id}"`).test(line.toString());

@@ -65,7 +65,10 @@ export function describeSession({id, title}: {id: string; title: string}): strin
 /** What the plan says when both sides have an auto memory. `whereItStays` completes "The other stays …". */
 export function describeMerge({destination, additions}: MemoryTransfer, mergesMemory: boolean, whereItStays: string): string[] {
 	if (!mergesMemory) {
-		return [`There is a different auto memory in ${formatPath(destination)} already. The two are not merged: the other stays ${whereItStays}.`, 'To add its notes, run the command with --merge-memory.'];
+		return [
+			`There is a different auto memory in ${formatPath(destination)} already. The two are not merged: the other stays ${whereItStays}.`,
+			'To add its notes, run the command with --merge-memory.',
+		];
 	}
 
 	const renamed = additions.filter(({isRenamed}) => isRenamed);

@@ -68,7 +68,7 @@ async function stageEntries(extract: tar.Extract, folder: string, onManifest: (m
 	let sizes = new Map<string, number>();
 	const files = new Map<string, string>();
 	for await (const entry of extract) {
-		const {name, type, size = 0, mtime} = entry.header;
+		const {name, type, size, mtime} = entry.header;
 		if (type !== 'file') {
 			throw new Error(`“${name}” in it is a ${type}, and only plain files are taken`);
 		}
