@@ -19,7 +19,7 @@ import {FolderWatch} from './watch.js';
 import {Workspace} from './workspace.js';
 
 const watchLimits = {folders: 96, newestSessions: 8};
-const milliseconds = {settle: 100, liveness: 3000, shortestPoll: 60_000, longestPoll: 300_000};
+const milliseconds = {settle: 100, transcriptLag: 1000, liveness: 3000, shortestPoll: 60_000, longestPoll: 300_000};
 // The poll for changes that no watcher covers comes after this many times the length of a refresh, so a large fleet costs no more while idle.
 const pollFactor = 1000;
 const longJobBytes = 32 * 1024 * 1024;
@@ -46,6 +46,8 @@ export async function run(): Promise<void> {
 			waiting = waitingNow;
 			send({kind: 'status'});
 			urgent.abort();
+			// Claude Code may write the call a moment after it says that it waits.
+			setTimeout(() => urgent.abort(), milliseconds.transcriptLag);
 		}
 	});
 

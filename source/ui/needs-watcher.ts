@@ -15,6 +15,7 @@ export class NeedsWatcher {
 	/** The needs that the user has been told of, or that were there at the start. The session's id maps to when its need began. */
 	#known: Map<string, number | undefined> | undefined;
 	#panePoll: NodeJS.Timeout | undefined;
+	#lastPanes = '';
 	#recheck: NodeJS.Timeout | undefined;
 	#isStopped = false;
 
@@ -57,10 +58,14 @@ export class NeedsWatcher {
 	#watchPanes(sessions: FleetSession[]): void {
 		clearInterval(this.#panePoll);
 		const places = sessions.flatMap(({need, process}) => need!.kind === 'unseen' ? process?.tmux ?? [] : []);
+		this.#lastPanes = places.length > 0 ? this.#lastPanes : '';
 		const poll = async () => {
 			const panes = await this.app.host.ask('focusedPanes').catch(() => []);
-			if (isAnyInView(places, panes)) {
-				await this.app.refresh();
+			// A pane of another tmux server may have the same id. Its session stays unseen, and must not cause a refresh at every poll.
+			const hasMoved = panes.join(' ') !== this.#lastPanes;
+			this.#lastPanes = panes.join(' ');
+			if (hasMoved && isAnyInView(places, panes)) {
+				await this.app.refresh({kind: 'status'});
 				await this.check();
 			}
 		};
