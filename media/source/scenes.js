@@ -1,5 +1,5 @@
 // Each scene becomes the picture of its name. One that shoots several frames is animated.
-const size = {columns: 112, rows: 28};
+const size = {columns: 124, rows: 30};
 
 async function opening(studio) {
 	await studio.see('ctrl+r', 'Needs you', 'I will publish the redirects');
@@ -7,7 +7,7 @@ async function opening(studio) {
 
 export const scenes = {
 	'needs-you': {
-		columns: 124,
+		columns: size.columns,
 		rows: 32,
 		description: 'The sessions that need you, each with its command or question, and the diff of an edit that waits for permission',
 		async play(studio) {

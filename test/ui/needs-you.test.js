@@ -87,7 +87,7 @@ test('a preview that is slow to load does not leave another session’s in its p
 	await expect.poll(picker.screen).not.toContain('│ Work on asks');
 });
 
-test.each([[80, 24], [140, 40], [200, 50]])('every status starts in one column at %ix%i', async (columns, rows) => {
+test.each([[80, 24], [100, 30], [140, 40], [200, 50]])('every status starts in one column at %ix%i', async (columns, rows) => {
 	const home = await usedHome();
 	endSession(home, 'left', {typed: '/exit'});
 	endSession(home, 'killed', {isKilled: true});

@@ -1,6 +1,5 @@
 import {expect, test} from 'vitest';
 import {filePageRows} from '../../source/render/memory/file-page.js';
-import {styles} from '../../source/render/text/line.js';
 import {highlighterFor} from '../../source/search/matcher.js';
 import {createTerm} from '../../source/search/query.js';
 import {Page} from '../../source/ui/reader/page.js';
@@ -15,7 +14,7 @@ test('a search finds a number in the text of a note, and not among its line numb
 	await page.findNext(1);
 	const {selected, lines} = page.view(80, 50);
 	expect(selected.sourceLine).toBe(25);
-	expect(lines.flat().filter(({style}) => style?.colour === styles.match.colour).map(({text}) => text)).toEqual(['12']);
+	expect(lines.flat().filter(({isMatch}) => isMatch).map(({text}) => text)).toEqual(['12']);
 });
 
 test.each([42, 60, 80])('the help shows every key whole in %i columns', async columns => {

@@ -196,7 +196,7 @@ test('the command is copied in a default tmux, and the message says where to', a
 
 test('a new session and a new project show up by themselves, and one key narrows to this project', async () => {
 	const {home, terminal} = await start({command: 'cd work/infra; ccmuster; cd'});
-	endSession(home, 'just-arrived', {cwd: home.at('work/brand-new'), typed: '/exit', time: Date.now() + 86_400_000});
+	endSession(home, 'just-arrived', {cwd: home.at('work/brand-new'), typed: '/exit'});
 	await terminal.waitFor('just-arrived');
 	await terminal.press('C-g');
 	await terminal.waitUntilGone('just-arrived');

@@ -31,7 +31,8 @@ const ageWidth = 5;
 const costWidth = 8;
 // As wide as “◆ interrupted?”.
 const statusWidth = 14;
-const projectColumn = {minRowWidth: 50, minWidth: 10, maxWidth: 18, share: 1 / 6};
+const minRowWidthToPadStatus = 44;
+const projectColumn = {minRowWidth: 56, minWidth: 10, maxWidth: 18, share: 1 / 6};
 // The shares of a line that the labels before a snippet, and the badges in a table, may take.
 const shares = {labels: 0.4, tableBadges: 0.6};
 
@@ -82,8 +83,8 @@ function titleLine({session, fold, team}: SessionRowData, status: Span | undefin
 	);
 	const projectWidth = getProjectWidth(width);
 	const project = projectWidth > 0 && line(' ', fit(placeLabels(session, highlighter)[0]!, projectWidth));
-	// A title runs on into an empty status column. A row too narrow for a project has no room to pad that column either.
-	const columns = line(status && line(' ', project ? fit([status], statusWidth) : status), project, ageColumn(session, now));
+	// A title runs on into an empty status column.
+	const columns = line(status && line(' ', width >= minRowWidthToPadStatus ? fit([status], statusWidth) : status), project, ageColumn(session, now));
 	const room = width - lineWidth(columns) - lineWidth(title) - 3;
 	const shown = dotted(...remarks.filter((_, index) => lineWidth(dotted(...remarks.slice(0, index + 1))) <= room));
 	return spread(line(title, shown.length > 0 && line('  ', shown)), columns, width);

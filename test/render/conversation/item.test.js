@@ -136,7 +136,7 @@ test('a checklist that is written again shows what changed, and all of it when o
 		'▸ TodoWrite 1 of 3 done  ✓',
 	]);
 	const opened = await drawn(transcript, true);
-	expect(opened.slice(-3)).toEqual(['│ ✓ Step 0', '│ ● Step 1', '│ ○ Step 2']);
+	expect(opened.slice(-3)).toEqual(['│ ✓ Step 0', '│ ◐ Step 1', '│ ○ Step 2']);
 });
 
 test.each([
