@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {statIfExists} from '../basics/files.js';
-import {placeNewFile, withWritable} from '../fleet/pins/safe-writes.js';
-import {hasSameContent, mapFilesUnder, otherVersionPath, removeLeftoversIn} from './files.js';
+import {listFilesUnder} from '../catalog/kept.js';
+import {placeNewFile, removeAbandonedTemporaries, withWritable} from '../fleet/pins/safe-writes.js';
+import {hasSameContent, mapFilesUnder, otherVersionPath} from './files.js';
 
 export type MemoryTransfer = {
 	destination: string;
@@ -25,8 +26,9 @@ export function planMemoryTransfer(incoming: Map<string, string>, destination: s
 	return {destination, additions, isMerge: hasOwnNotes && additions.length > 0};
 }
 
-export function transferMemory({additions}: MemoryTransfer): void {
-	removeLeftoversIn(additions.map(({target}) => path.dirname(target)));
+export function transferMemory({destination, additions}: MemoryTransfer): void {
+	// A killed transfer may have left a temporary file beside a note that it did place, and that is no longer among the additions.
+	removeAbandonedTemporaries(listFilesUnder(destination));
 	for (const {source, target} of additions) {
 		placeNewFile(target, temporary => withWritable(temporary, 'wx', descriptor => {
 			fs.writeFileSync(descriptor, fs.readFileSync(source));
