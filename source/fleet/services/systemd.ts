@@ -41,11 +41,12 @@ export const systemd: ServiceManager = {
 	logLocation: name => `journalctl --user -u ${name}.service`,
 };
 
-function serviceText({description, command, environment, role, needsDesktop, checkMinutes}: Unit): string {
+function serviceText({description, command, environment, role, needsDesktop, after, checkMinutes}: Unit): string {
 	const [program, ...args] = command;
 	// The desktop gives the service manager DISPLAY and WAYLAND_DISPLAY before it reaches its target. `PartOf` lets the unit run again at the next login.
 	const target = needsDesktop ? desktopTarget : 'default.target';
-	return section('Unit', [`Description=${descriptionText(description)}`, ...needsDesktop ? [`After=${target}`, `PartOf=${target}`] : []]) + section('Service', [
+	const order = needsDesktop ? [`After=${target}`, `PartOf=${target}`] : (after ? [`After=${after}.service`] : []);
+	return section('Unit', [`Description=${descriptionText(description)}`, ...order]) + section('Service', [
 		...role === 'restore'
 			// Ending only the main process lets tmux outlive the unit. It cannot outlive the user's service manager: see linger.ts.
 			? ['Type=oneshot', 'RemainAfterExit=yes', 'KillMode=process']

@@ -44,6 +44,8 @@ export function sessionUnit(profile: Profile, session: Session, {prompt, envFile
 		command: [...ourCommand([profile], 'service', 'run', session.id, ...flags), ...passedOn.length > 0 ? ['--', ...passedOn] : []],
 		environment: unitEnvironment(),
 		role: 'session',
+		// At login, the sessions that the user is waiting for get the machine first.
+		after: unitName(profile, restoreKey),
 		checkMinutes: every === undefined ? undefined : minutesBetweenChecks(parseDuration(every)!),
 	};
 }

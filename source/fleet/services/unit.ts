@@ -11,6 +11,8 @@ export type Unit = {
 	role: 'restore' | 'session';
 	/** It opens windows of a terminal, so it must wait for the desktop. */
 	needsDesktop?: boolean;
+	/** A unit that it lets finish first, if both are started together. Launchd has no such order. */
+	after?: string;
 	/** For a job that repeats: it is started at each multiple of this on the clock, and leaves if it is not due. */
 	checkMinutes?: number;
 };

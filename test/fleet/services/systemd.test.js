@@ -31,6 +31,7 @@ test('a weekly job runs once across three reloads and a login, and again when it
 	await reloadThrice(systemd, service, await systemd.waitForRun(service));
 	expect(runs()).toMatchObject([{cwd: session.cwd, args: ['-p', prompt, '--resume', session.id]}]);
 	expect(await systemd.property(`ccmuster-${session.id}.timer`, 'TimersCalendar')).toContain('*-*-* *:00:00');
+	expect(await systemd.property(service, 'After')).toContain('ccmuster-restore.service');
 
 	await systemd.stop();
 	systemd = await startSystemd(home, context, [service]);
