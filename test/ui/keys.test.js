@@ -23,7 +23,8 @@ test.each(Object.keys(views))('every binding of the %s has keys that a terminal 
 
 const introduction = `# Keys
 
-Type to search, and press \`enter\` to resume. \`right\` opens a menu of all else that you can do to a row, and \`?\` lists the keys of any view (\`ctrl+_\` once something is typed). Tabs, rows and hints take clicks.
+Type to search, and press \`enter\` to resume. \`right\` opens a menu of all else that you can do to a row.
+\`?\` lists the keys of any view (\`ctrl+_\` once something is typed). Tabs, rows and hints take clicks.
 
 To change a key, name its action in the [configuration](configuration.md):
 
@@ -31,7 +32,8 @@ To change a key, name its action in the [configuration](configuration.md):
 {"keys": {"dismiss": "ctrl+b"}}
 \`\`\`
 
-No action needs Alt or a function key. To select text with the mouse, hold shift (option in iTerm2, fn in Terminal.app). Copying uses the system clipboard, tmux’s buffer and OSC 52, which also works over ssh.`;
+No action needs Alt or a function key. To select text with the mouse, hold shift (option in iTerm2, fn in Terminal.app).
+Copying uses the system clipboard, tmux’s buffer and OSC 52, which also works over ssh.`;
 
 function keysCell(binding, view) {
 	const inMenu = view === views.list && binding.menu ? [`\`right ${binding.menu.letter}\``] : [];

@@ -13,8 +13,8 @@ import {line, printable, span, styles} from '../../render/text/line.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {printJson, printLines, printText} from '../output.js';
-import {SecretWatch, outputRenderOptions} from './output.js';
 import {withWorkspace} from '../with-workspace.js';
+import {SecretWatch, outputRenderOptions} from './output.js';
 
 const partFlags = ['around', 'from', 'until', 'tail', 'run', 'max-chars', 'tools', 'thinking', 'rewound'];
 

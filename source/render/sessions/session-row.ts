@@ -7,10 +7,10 @@ import type {SessionResult} from '../../search/find.js';
 import type {Snippet} from '../../search/snippet.js';
 import {formatAge, formatCount, plural, shortId} from '../text/format.js';
 import {blank, fit, lineWidth, spread, textWidth, truncate} from '../text/layout.js';
+import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span} from '../text/line.js';
 import {costText} from './run-report.js';
 import {snippetLine} from './snippet.js';
 import {lastSentence, needText, sessionBadges, shortPendingText} from './status-words.js';
-import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span} from '../text/line.js';
 
 export type SessionRowData = Pick<SessionResult, 'session' | 'snippet' | 'place'> & {
 	/** The words of the query that it lacks. */

@@ -54,8 +54,14 @@ export function needText(session: FleetSession): string | undefined {
 			return 'Restored in mid-turn. Tell it to go on';
 		}
 
-		default: {
-			return need && (lastSentence(session) ?? 'It has finished its turn');
+		case 'unseen': {
+			return lastSentence(session) ?? 'It has finished its turn';
+		}
+
+		// A permission always comes with a wait.
+		case 'permission':
+		case undefined: {
+			return undefined;
 		}
 	}
 }

@@ -3,7 +3,7 @@ import {hasCurrentResults, currentListing, getListRequest, selectedIndex, withLi
 import {useLoad} from './use-load.js';
 import {useStore} from './use-store.js';
 
-// The counts on the tabs take every agent and every check, which on a large fleet is seconds of work.
+// The counts on the tabs take every agent and every check, which on a large fleet is seconds of work. The other tabs do that work anyway.
 const countsRestFactor = 500;
 
 /** Loads the rows for the current query, and more of them as needed to reach a screenful past the selection. */
@@ -29,10 +29,10 @@ export function useListing(screen: Screen<ListState>, screenful: number): void {
 		}
 	});
 
-	// The counts are loaded once the index is complete, and with each listing of the other tabs. A failure is ignored: that tab shows it.
-	useLoad(state.isFinal && (state.tab === 'sessions' || currentListing(state) || state.tab), async () => {
+	// The counts are loaded once the index is complete. A failure is ignored: that tab shows it when it is opened.
+	useLoad(state.isFinal && state.tab, async () => {
 		if (screen.state.isFinal && !app.state.progress) {
 			screen.set({counts: await app.host.ask('counts').catch(() => undefined)});
 		}
-	}, countsRestFactor);
+	}, state.tab === 'sessions' ? countsRestFactor : 0);
 }

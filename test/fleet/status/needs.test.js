@@ -85,7 +85,10 @@ test('`status` follows every change, though it keeps its last answer', async () 
 /** The first answer after a change. It then asks until an answer is kept, so that the next change has one to displace. */
 async function countWhileKept(home, profile) {
 	const [first] = await home.json(['status']);
-	await expect.poll(async () => readSavedCounts(profile) ?? void await home.run(['status'])).toEqual(first);
+	await expect.poll(async () => {
+		await home.run(['status']);
+		return readSavedCounts(profile);
+	}).toEqual(first);
 	return first;
 }
 
@@ -122,7 +125,8 @@ test('a session that was restored in mid-turn is unfinished until it is prompted
 	const home = await usedHome();
 	const session = openSession(home, 'work', session => session.reply(call('Bash', {command: 'make'})));
 	expect(await describeHome(home)).toMatchObject({work: {need: undefined}});
-	openJournal((await home.profile()).dataDir).reopened.write(session.id, {at: Date.now() - minute, wasMidTurn: true, size: 0});
+	const {dataDir} = await home.profile();
+	openJournal(dataDir).reopened.write(session.id, {at: Date.now() - minute, wasMidTurn: true, size: 0});
 	expect(await describeHome(home)).toMatchObject({work: {need: {kind: 'unfinished'}}});
 	session.setStatus({startedAt: Date.now() - hour, promptedAt: Date.now()});
 	expect(await describeHome(home)).toMatchObject({work: {need: undefined}});
