@@ -2,6 +2,20 @@ import os from 'node:os';
 import path from 'node:path';
 import {defineConfig} from 'vitest/config';
 
+// The offline tests that need no shell, tmux, git or symlink, and that have something to say about paths, files or the screen on Windows.
+const portable = [
+	'commands/reading/show-parts',
+	'commands/sessions/{index,search}',
+	'engine/{export,watch}',
+	'fleet/status/{labels,waits}',
+	'jsonl/*',
+	'keeping/other-systems',
+	'mcp/calls',
+	'memory/{pages,run-knowledge,search}',
+	'transcript/conversation',
+	'ui/{finding,needs-you,reading}',
+];
+
 function project(options) {
 	return {
 		// The tests use the same production build of React that the program is bundled with. It is also quicker.
@@ -28,7 +42,7 @@ export default defineConfig({
 		projects: [
 			project({name: 'offline', include: ['test/**/*.test.js'], exclude: ['test/real-claude/**', 'test/windows/**']}),
 			project({name: 'claude', include: ['test/real-claude/**/*.test.js']}),
-			project({name: 'windows', include: ['test/**/*.test.js'], exclude: ['test/real-claude/**']}),
+			project({name: 'windows', include: ['test/windows/*.test.js', ...portable.map(name => `test/${name}.test.js`)]}),
 		],
 	},
 });

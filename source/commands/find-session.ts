@@ -18,7 +18,7 @@ const listedCandidates = 20;
 const directReadBytes = 16 * 1024 * 1024;
 
 export function isTranscriptPath(reference: string): boolean {
-	return /\.jsonl$/i.test(reference) && (!reference.includes(' ') || reference.includes('/') || fs.existsSync(reference));
+	return /\.jsonl$/i.test(reference) && (!reference.includes(' ') || /[\\/]/.test(reference) || fs.existsSync(reference));
 }
 
 /** The session that a command's argument names: by its id, the unique start of its id, or its name. With `acceptsPath`, also by its transcript's path. */

@@ -22,7 +22,7 @@ export function runsNamed(runs: AgentRun[], wanted: string): AgentRun[] {
 
 /** The agents of a directory. Failing that, those of the project that holds it, of a subfolder so named, or of a project whose name is or contains `wanted`. */
 export function agentsInProject(agents: Agent[], wanted: string): Agent[] {
-	const directory = /^[.~]$|^\.\.$|\//.test(wanted) ? realPath(expandHome(wanted)) : undefined;
+	const directory = /^[.~]$|^\.\.$|[\\/]/.test(wanted) ? realPath(expandHome(wanted)) : undefined;
 	const project = directory && findProjectRoot(directory);
 	const projectName = ({place}: Agent) => fold(baseName(place.project ?? ''));
 	return filterByFirstMatchingTest(agents, [

@@ -59,7 +59,7 @@ function writtenFiles(memories: MemoryFolder[], provenance: Provenance): Written
 
 /** The owner of a memory that no longer exists, told from its path. An isolated agent's memory goes with its worktree, for example. */
 function ownerByPath({path: file, claudeDir, sessionId}: IndexedEdit, provenance: Provenance): MemoryOwner | undefined {
-	const pattern = /^(.*)\/(?:agent-memory(-local)?\/([\w-]+)|projects\/[^/]+\/memory)(?=\/)/s;
+	const pattern = /^(.*)[\\/](?:agent-memory(-local)?[\\/]([\w-]+)|projects[\\/][^\\/]+[\\/]memory)(?=[\\/])/s;
 	const [key, base = '', local, agent] = pattern.exec(file) ?? [];
 	if (key === undefined || (base !== claudeDir && path.basename(base) !== '.claude')) {
 		return undefined;

@@ -128,7 +128,7 @@ function findMentions(memoryIndex: MemoryIndex, notes: MarkdownFile[]): Array<re
 	const lengths = [...new Set([...byName.keys()].map(name => name.length))];
 	const notesEndingAt = (text: string, end: number) => lengths.filter(length => length <= end).flatMap(length => {
 		const name = text.slice(end - length, end);
-		return byName.get(name)?.filter(file => file.endsWith(`/${folderBefore(text, end - length)}${name}`)) ?? [];
+		return byName.get(name)?.filter(file => file.replaceAll(path.sep, '/').endsWith(`/${folderBefore(text, end - length)}${name}`)) ?? [];
 	});
 	const removed = new Set(memoryIndex.cutOff.removedLines);
 	return numberLines(memoryIndex.text).filter(row => !removed.has(row.number)).flatMap(({number, text}) => {

@@ -21,7 +21,7 @@ export type AgentRun = {
 
 /** The id of the subagent whose transcript this is, or nothing for a session's own. */
 export function subagentId(transcript: string): string | undefined {
-	return /\/agent-[^/]*$/.test(transcript) ? runId(transcript) : undefined;
+	return /[\\/]agent-[^\\/]*$/.test(transcript) ? runId(transcript) : undefined;
 }
 
 /** Newest first. */

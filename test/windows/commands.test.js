@@ -6,6 +6,7 @@ import {endSession, offered, writePidFile} from '../helpers/fleet.js';
 import {createHome} from '../helpers/home.js';
 import {Transcript} from '../helpers/transcript.js';
 import {fakeProgram, startProcessNamed, windowsIdentity} from '../helpers/windows.js';
+import {definition} from '../memory/setting.js';
 
 const awkward = 'work/It’s Ana\'s & co; 100%';
 
@@ -126,4 +127,26 @@ test('the editor is given a path as it is', async () => {
 	process.env.EDITOR = home.at('bin/vim.cmd') + ' --wait';
 	await runEditor({path: home.at('a & b %OS%.md')});
 	expect(runs()).toMatchObject([{args: ['--wait', home.at('a & b %OS%.md')]}]);
+});
+
+test('a subagent’s notes are traced to it through paths with backslashes', async () => {
+	const home = createHome();
+	const folder = 'work/app/.claude/agent-memory/taster';
+	home.write('work/app/.claude/agents/taster.md', definition('taster', 'memory: project'));
+	home.write(`${folder}/MEMORY.md`, 'See cider.md for the batches.\n');
+	const write = file => ({file_path: home.at(file), content: 'Dry.\n'});
+	const session = new Transcript(home).prompt('Delegate').tool('Task', {subagent_type: 'taster', description: 'Taste'}, 'Dry.', {toolUseResult: {agentId: 'a1'}}).save();
+	const run = session.run(undefined, {agentId: 'a1'}).prompt('Taste')
+		.tool('Write', write(`${folder}/cider.md`), 'File created successfully')
+		.tool('Write', write('work/app/.claude/agent-memory/gone/perry.md'), 'File created successfully')
+		.save();
+	fs.rmSync(run.path.replace('.jsonl', '.meta.json'));
+	home.write(`${folder}/cider.md`, 'Dry.\n');
+
+	const changes = await home.json(['learned', `project:${home.at('work/app')}`]);
+	expect(changes).toMatchObject([{agent: 'gone', deleted: true}, {agent: 'taster', at: expect.stringMatching(/^a1/)}]);
+	expect(await home.json(['memory', 'taster', '--project', String.raw`.\work\app`])).toMatchObject([{recentRuns: [{title: 'Taste'}]}]);
+	const {stdout} = await home.run(['memory', 'taster']);
+	expect(stdout).toMatch(/cider\.md/);
+	expect(stdout).not.toContain('not in MEMORY.md');
 });

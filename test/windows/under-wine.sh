@@ -18,6 +18,9 @@ if ! cmp -s "$root/package-lock.json" installed-lock.json; then
 	claude=@anthropic-ai/claude-code@$(sed -n "s/^const claudeVersion = '\(.*\)';/\1/p" test/helpers/real-claude.js)
 	npm install "${for_windows[@]}" --prefix "$scratch/installed" "$claude" "$scratch/$(cd "$root" && npm pack --silent --pack-destination "$scratch")"
 	rm -r "$scratch/installed"
+	# In a global install, npm 10 fetches SQLite for every system.
+	node -p 'Object.entries(require("./node_modules/libsql/package.json").optionalDependencies).map(pair => pair.join("@")).join(" ")' |
+		xargs npm cache add --loglevel=error --cache "$scratch/npm-cache"
 	cp package-lock.json installed-lock.json
 fi
 

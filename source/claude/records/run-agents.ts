@@ -15,7 +15,7 @@ let lastParent: {key: string; names: Map<string, RunName>} | undefined;
 
 /** The agent and description of a run, from the call that started it. `sessionId` finds the parent of an old run that lies beside the sessions. */
 export function namedByParent(run: string, sessionId: string | undefined): RunName {
-	const folder = /^(.*)\/subagents\//s.exec(run)?.[1];
+	const folder = /^(.*)[\\/]subagents[\\/]/s.exec(run)?.[1];
 	const beside = sessionId !== undefined && isSessionId(sessionId) ? path.join(path.dirname(run), sessionId) : undefined;
 	const parent = [folder, beside].filter(name => name !== undefined).map(name => `${name}.jsonl`).find(file => statIfExists(file));
 	if (parent === undefined) {

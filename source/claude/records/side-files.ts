@@ -24,5 +24,5 @@ export function findRun(transcript: string, callId: string, agentId: string | un
 
 // A run keeps its side files in the folder of the session that started it.
 function sessionTranscript(transcript: string): string {
-	return transcript.replace(/^(.*)\/subagents\/(?:[^/]+\/){0,3}agent-[^/]+$/, '$1.jsonl');
+	return transcript.replace(/^(.*)[\\/]subagents[\\/](?:[^\\/]+[\\/]){0,3}agent-[^\\/]+$/, '$1.jsonl');
 }

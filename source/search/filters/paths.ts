@@ -27,7 +27,7 @@ export function projectTest(value: string): (project: string | undefined) => boo
 
 	// A project goes by its real path, and the one typed may lead through a symlink.
 	const expanded = expandHome(value);
-	const forms = /^(?:\/|\.\.?(?:\/|$))/.test(expanded) ? [value, realPath(expanded)] : [value];
+	const forms = path.isAbsolute(expanded) || /^\.\.?(?:[\\/]|$)/.test(expanded) ? [value, realPath(expanded)] : [value];
 	const wanted = forms.map(form => normalizePath(form).replace(/(?<=.)\/$/, ''));
 	return project => project !== undefined && wanted.some(form => normalizePath(form.includes('/') ? project : baseName(project)).includes(form));
 }

@@ -17,7 +17,7 @@ test('text gives a session’s id, and a note’s file and line', async () => {
 	const {stdout, exitCode} = await home.run(['search', '"finance reconciles"']);
 	expect(exitCode).toBe(0);
 	expect(stdout).toMatch(/^[\da-f]{8} {2}\S/m);
-	expect(stdout).toMatch(/^memory +code-reviewer.*\n.*\n +~\/.*\.md:\d+$/m);
+	expect(stdout).toMatch(/^memory +code-reviewer.*\n.*\n +~[\\/].*\.md:\d+$/m);
 });
 
 test('a typo is forgiven and said to be, unless --exact', async () => {
