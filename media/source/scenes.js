@@ -2,12 +2,12 @@
 const size = {columns: 124, rows: 30};
 
 async function opening(studio) {
-	await studio.see('ctrl+r', 'Needs you', 'I will publish the redirects');
+	await studio.see(/Doctor \d/, 'ctrl+r', 'Needs you', 'I will publish the redirects');
 }
 
 export const scenes = {
 	'needs-you': {
-		columns: size.columns,
+		columns: 136,
 		rows: 32,
 		description: 'The sessions that need you, each with its command or question, and the diff of an edit that waits for permission',
 		async play(studio) {
@@ -61,7 +61,7 @@ export const scenes = {
 	},
 	restore: {
 		columns: size.columns,
-		rows: 25,
+		rows: 22,
 		description: 'The checklist of sessions that a shutdown interrupted',
 		async play(studio) {
 			await opening(studio);
@@ -76,7 +76,7 @@ export const scenes = {
 		async play(studio) {
 			await opening(studio);
 			await studio.type('dedupe');
-			await studio.see('1 match');
+			await studio.see('❯ Payments: webhook dedupe');
 			await studio.press('C-o');
 			await studio.see('esc back');
 			await studio.type('/await claim');

@@ -54,12 +54,12 @@ class Studio {
 		}
 	}
 
-	/** Waits until all of these are on screen. */
+	/** Waits until all of these texts or patterns are on screen. */
 	async see(...texts) {
 		const deadline = Date.now() + patience;
 		for (;;) {
 			const screen = await this.tmux('capture-pane', '-p');
-			const absent = texts.find(text => !screen.includes(text));
+			const absent = texts.find(text => typeof text === 'string' ? !screen.includes(text) : !text.test(screen));
 			if (absent === undefined) {
 				return;
 			}
