@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
+import {loader, writeCodeCaches} from './code-cache.js';
 
 // Each program is a process or a thread of its own, and exports `run`. basics/programs.ts finds them by these names.
 const programs = {
@@ -32,13 +33,14 @@ export async function build(root) {
 	const dist = path.join(root, 'dist');
 	/** @satisfies {esbuild.BuildOptions} */
 	const bundle = {...common, absWorkingDir: root, outdir: dist, bundle: true, mainFields: ['module', 'main'], define};
-	const {outputFiles} = await esbuild.build({
+	const {outputFiles, metafile} = await esbuild.build({
 		...bundle,
 		entryPoints: Object.entries(programs).map(([name, file]) => ({in: file, out: `${name}-main`})),
 		format: 'esm',
 		splitting: true,
 		sourcemap: 'inline',
 		write: false,
+		metafile: true,
 		plugins: [inkStandIns(root), sharedCore(root)],
 		alias: {
 			// The readable-stream package is only a copy of Node's own module.
@@ -58,8 +60,14 @@ export async function build(root) {
 		fs.writeFileSync(`${file}.map`, map);
 	}
 
+	const loadedFirst = Object.entries(metafile.outputs).filter(([, {entryPoint = ''}]) => /(?:cli\.ts|sessions[\\/](?:search|list|pick)\.js|mount\.js)$/.test(entryPoint));
+	const cached = loadedFirst.flatMap(([file, {imports}]) => [file, ...imports.filter(({kind, external}) => kind === 'import-statement' && !external).map(({path}) => path)]);
+	writeCodeCaches([...new Set(cached)].map(file => path.join(root, file)));
+
 	for (const name of Object.keys(programs)) {
-		const start = `process.setSourceMapsEnabled(Boolean(process.env.CCMUSTER_DEBUG));\nrequire('./${name}-main.js').run();\n`;
+		// Source maps apply only to what Node itself loads.
+		const load = name === 'cli' ? `(process.env.CCMUSTER_DEBUG ? require : ${loader})` : 'require';
+		const start = `process.setSourceMapsEnabled(Boolean(process.env.CCMUSTER_DEBUG));\n${load}('./${name}-main.js').run();\n`;
 		fs.writeFileSync(path.join(dist, `${name}.js`), shebang + withoutTitle + start, {mode: 0o755});
 	}
 

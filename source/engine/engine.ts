@@ -13,7 +13,7 @@ import {dismiss, restoreCandidates, withResumePlan} from '../fleet/restore/candi
 import {findProfile} from '../fleet/status/fleet.js';
 import type {FleetSession} from '../fleet/types.js';
 import {withStaleMemoryCheck} from '../memory/stale-memory.js';
-import {listFocusedPanes} from '../fleet/status/needs.js';
+import {listFocusedPanes} from '../fleet/status/tmux-clients.js';
 import {markSeen, setDismissed} from '../fleet/status/seen.js';
 import type {Brief} from '../render/sessions/brief.js';
 import type {OutlineRow} from '../transcript/outline.js';

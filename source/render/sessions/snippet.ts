@@ -8,8 +8,9 @@ const losses = {compacted: 'said before a compaction', rewound: 'in a rewound tu
 
 /** A snippet as one line. It begins with any other word that matched, and with the reason if resuming will not bring the message back. */
 export function snippetLine(snippet: Snippet, width: number): Line {
-	const notes = [synonymsText(snippet), snippet.lost && losses[snippet.lost]].filter(note => note !== undefined);
-	const lead = notes.flatMap(note => [span(note, styles.warning), span(' · ', styles.faint)]);
+	const synonyms = synonymsText(snippet);
+	const notes = [synonyms && span(synonyms, {...styles.faint, italic: true}), snippet.lost && span(losses[snippet.lost], styles.warning)];
+	const lead = notes.flatMap(note => note ? [note, span(' · ', styles.faint)] : []);
 	const shortLead = lineWidth(lead) > width * maxNoteShare ? [...truncate(lead.slice(0, -1), Math.floor(width * maxNoteShare)), ...lead.slice(-1)] : lead;
 	return truncate([...shortLead, ...textLine(snippet, Math.max(1, width - lineWidth(shortLead)))], width);
 }
