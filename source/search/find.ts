@@ -74,8 +74,8 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const candidates = others.length > 0 ? [...sessions, ...others].sort((a, b) => b.score - a.score) : sessions;
 	const {listed, total, nearCount, isTotalKnown} = await shortlist<typeof sessions[number] | typeof others[number]>(candidates, limit, signal);
 
-	const shown = listed.flatMap(({candidate}) => 'card' in candidate ? candidate.card : []);
-	const described = new Map(describe(shown).map(session => [session.id, session]));
+	const shown = listed.flatMap(({candidate, verdict: {isNear}}) => 'card' in candidate ? {card: candidate.card, isNear} : []);
+	const described = new Map(describe(shown.map(({card}) => card)).map(session => [session.id, session]));
 	const passages = scores.bestPassages(shown);
 	const findAnchor = await createAnchorFinder(index.catalog, index.postings, wanted.length > 0 ? [] : query.filters);
 	const results = listed.flatMap(({candidate, verdict}): Array<SessionResult | MemoryResult> => {
@@ -131,7 +131,7 @@ function describeMatch({postings, labels}: TextIndex, {card, session, verdict, p
 	const snippet = createSnippet(excerpt?.text ?? session.firstPrompt ?? session.title, wanted.map(({term}) => term), createWorthLookup(wanted));
 	return {
 		missing: verdict.missing.map(({typed}) => typed),
-		snippet: {...snippet, synonyms: listSynonyms(snippet, card, wanted), lost: shownAt && findLossReason(shownAt, session)},
+		snippet: {...snippet, synonyms: verdict.isNear ? listSynonyms(snippet, card, wanted) : undefined, lost: shownAt && findLossReason(shownAt, session)},
 		...shownAt && locateExcerpt(shownAt),
 	};
 }

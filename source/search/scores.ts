@@ -51,17 +51,19 @@ export class Scores {
 		}
 	}
 
-	/** For each of these sessions, the passages that hold any word but filler, best first. */
-	bestPassages(cards: Card[]): Map<number, number[]> {
+	/** For each of these sessions, the passages that hold any word but filler, best first. A synonym explains only a near match. */
+	bestPassages(listed: Array<{card: Card; isNear: boolean}>): Map<number, number[]> {
 		const {postings} = this.index;
+		const [exact, near] = [1, 2];
 		const wanted = new Uint8Array(postings.cards.length);
-		for (const {index} of cards) {
-			wanted[index] = 1;
+		for (const {card, isNear} of listed) {
+			wanted[card.index] = isNear ? near : exact;
 		}
 
 		const found = new Map<number, Set<number>>();
-		for (const {passages} of this.terms.flatMap(({typed, groups}) => typed.isFiller ? [] : groups)) {
-			for (const passage of passages.filter(passage => wanted[postings.owners[passage]!] === 1)) {
+		for (const {passages, synonym} of this.terms.flatMap(({typed, groups}) => typed.isFiller ? [] : groups)) {
+			const least = synonym === undefined ? exact : near;
+			for (const passage of passages.filter(passage => wanted[postings.owners[passage]!]! >= least)) {
 				getOrAdd(found, postings.owners[passage]!, () => new Set()).add(passage);
 			}
 		}

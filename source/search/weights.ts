@@ -6,7 +6,7 @@ export const weights = {
 	/** By where a word occurs. `setting` is a session's project, branch or agent. */
 	place: {name: 1.7, title: 1.15, user: 1, claude: 0.8, setting: 0.8, summary: 0.6, tool: 0.4},
 	/** By how the word is written, when that is not as typed. A correction is doubtful if the word as typed is also found. */
-	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8, synonym: 0.7, halfOfCompound: 0.5},
+	spelling: {form: 0.85, unfinished: 0.85, longer: 0.5, correction: 0.85, doubtfulCorrection: 0.5, loose: 0.8, synonym: 0.75, halfOfCompound: 0.5},
 	filler: 0.3,
 	/** A long passage holds any word by chance. One that is `e` times the usual length loses this share. */
 	length: 0.14,
@@ -74,7 +74,7 @@ export function saturate(count: number, length: number): number {
 }
 
 // Flattens rarity. A word that the user typed but the wanted session never used is often rare, and must not outweigh all the others.
-const rarityExponent = 0.75;
+const rarityExponent = 0.5;
 
 /** The inverse document frequency of BM25, which stays above zero for a word that is everywhere. */
 export function rarity(count: number, total: number): number {

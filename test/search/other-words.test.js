@@ -53,12 +53,14 @@ test('the joined word beats its halves said apart', async () => {
 
 test('a synonym ranks below the word itself, is named, and is not sought in tool text', async () => {
 	const {search} = await searching({
+		titled: session => session.prompt('Hello').reply('The latency is high.').title('A slow page'),
 		typed: session => session.prompt('Hello').reply('It is slow, with much latency.'),
 		synonym: session => session.prompt('Hello').reply('The latency is high.'),
 		printed: session => session.prompt('Hello').tool('Bash', {}, 'latency'),
 	});
 	const results = await search('slow');
 	expect(results.map(({session, isNear, snippet}) => [session.id, isNear, snippet.synonyms])).toEqual([
+		['titled', false, undefined],
 		['typed', false, undefined],
 		['synonym', true, [{typed: 'slow', found: 'latency'}]],
 	]);
