@@ -76,7 +76,7 @@ export async function build(root) {
 }
 
 /**
-esbuild makes a file for each set of entry points that share code, so `ccmuster search` would load seventy files. This plugin makes every
+Esbuild makes a file for each set of entry points that share code, so `ccmuster search` would load seventy files. This plugin makes every
 module that is loaded on demand import the search command too, which puts all that a search runs into the same few files.
 
 @param {string} root

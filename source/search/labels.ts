@@ -32,7 +32,7 @@ export class Labels {
 		this.getAllText();
 	}
 
-	find(term: Term): LabelHits {
+	findAsTyped(term: Term): LabelHits {
 		const hits = this.findMatching(term, [term.words[0] ?? '']);
 		for (const {index} of this.cardsWithId(term)) {
 			hits.set(index, weights.place.name);

@@ -44,7 +44,7 @@ export class TermLookup {
 		const common = typed.words.length > 1 || typed.isFiller ? commonCount.phrase : commonCount.word;
 		this.isScoredInTools = (said[0]?.length ?? 0) < common;
 
-		const literal = {passages: this.findAll(asTyped, said), labels: labels.find(typed)};
+		const literal = {passages: this.findAll(asTyped, said), labels: labels.findAsTyped(typed)};
 		const spellings = [...this.forms, ...compoundSplits(typed)];
 		const forms = {passages: this.findGuesses(toPhrases(spellings), literal.passages.length), labels: labels.findSpellings(typed, spellings)};
 		const joined = this.findJoined();
@@ -57,14 +57,14 @@ export class TermLookup {
 		const worth = rarity * (this.compounds.size > 0 ? spelling.halfOfCompound : 1);
 		if (typed.isPrefix) {
 			const whole = {...typed, isPrefix: false};
-			this.add({passages: this.findAll([whole]), labels: labels.find(whole)}, worth, true);
+			this.add({passages: this.findAll([whole]), labels: labels.findAsTyped(whole)}, worth, true);
 		}
 
 		this.add(literal, worth * (typed.isPrefix ? spelling.unfinished : 1), true);
 		this.add(forms, worth * spelling.form, false);
 		this.add(joined, rarity, false);
 		if (mayBeMisspelt(typed) && isPlainWord(typed) && !typed.isPrefix) {
-			const longer = {passages: this.findAll(this.findCompletions([typed.text])), labels: labels.find({...typed, isPrefix: true})};
+			const longer = {passages: this.findAll(this.findCompletions([typed.text])), labels: labels.findAsTyped({...typed, isPrefix: true})};
 			this.addGuess(known, longer, (sessions === 0 ? spelling.unfinished : spelling.longer) * worth / rarity);
 		}
 
