@@ -76,8 +76,8 @@ export async function build(root) {
 }
 
 /**
-Esbuild makes a file for each set of entry points that share code, so `ccmuster search` would load seventy files. This plugin makes every
-module that is loaded on demand import the search command too, which puts all that a search runs into the same few files.
+On its own, esbuild makes a file for each set of entry points that share code, so `ccmuster search` would load seventy files.
+This plugin makes every module that is loaded on demand import the search command too, so that a search loads only a few.
 
 @param {string} root
 @returns {esbuild.Plugin}

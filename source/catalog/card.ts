@@ -80,3 +80,18 @@ export function isExpired({file}: Card): boolean {
 export function getSeriesId({kind, name, cwd, firstPrompt = ''}: Pick<Session, 'kind' | 'name' | 'cwd' | 'firstPrompt'>): number {
 	return kind === 'headless' && name === undefined ? hashText(`${cwd}\0${firstPrompt.replaceAll(/\d+/g, '0').slice(0, seriesPromptLength)}`) : 0;
 }
+
+export function newestFirst(a: Card, b: Card): number {
+	return b.lastActiveAt - a.lastActiveAt || (a.id < b.id ? -1 : 1);
+}
+
+/**
+Chooses one copy of each session that is in several Claude directories. A copy with a transcript beats an expired one, and then the newest
+message wins.
+*/
+export function bestCopies(copies: Card[]): Card[] {
+	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file)
+		|| a.lastActiveAt - b.lastActiveAt
+		|| (a.claudeDir < b.claudeDir ? 1 : -1));
+	return [...new Map(worstFirst.map(card => [card.id, card])).values()];
+}

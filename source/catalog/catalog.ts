@@ -3,20 +3,18 @@ import {UserError, errorCode, describeError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {cacheHome, type Profile} from '../config/profile.js';
 import type {Summary} from '../transcript/summary.js';
-import {isExpired, type Card} from './card.js';
+import {bestCopies, newestFirst, type Card} from './card.js';
 import {DatabaseError, isBusy, isDamage, describeWriteFailure} from './database.js';
-import {facetsSignature} from './facets.js';
 import {hasClockJumped} from './index-clock.js';
 import {dropIndex, indexFile} from './index-file.js';
 import {removeAbandonedIndexes, removeOlderReleasesIndexes} from './other-indexes.js';
 import {IndexReader, type IndexedEdit, type SubagentRun, type SkippedFile} from './read/index-reader.js';
-import {isEmpty, findLostPastes, makePlan} from './write/plan.js';
+import {refreshIndex, saveNewest, type Progress} from './write/refresh-index.js';
 import type {SessionActivity, Session} from './session.js';
-import {LockedError, isReplaced, openStore, readMeta} from './index-store.js';
+import {LockedError, isReplaced, openStore} from './index-store.js';
 
 export type {IndexedEdit} from './read/index-reader.js';
-
-export type Progress = {kind: 'waiting'} | {kind: 'reading'; done: number; total: number};
+export type {Progress} from './write/refresh-index.js';
 
 /** `project` is absent for a directory that sessions only passed through. */
 type Directory = {claudeDir: string; cwd: string; project?: string};
@@ -238,55 +236,4 @@ export function toIndexWriteError(error: unknown): UserError | undefined {
 	const obstacle = isInCache && errorCode(error) ? describeError(error) : describeWriteFailure(error);
 	const advice = 'Mend that, or set XDG_CACHE_HOME to another folder. The index is only a cache, and no session is harmed.';
 	return obstacle === undefined ? undefined : new UserError(`Cannot write the index in ${cacheHome()}: ${obstacle}.`, advice);
-}
-
-/** Returns false if another process wrote to the index part of the way through, in which case the caller starts again. */
-async function refreshIndex(reader: IndexReader, onProgress: (progress: Progress) => void, isThorough: boolean): Promise<boolean> {
-	const {store} = reader;
-	reader.catchUp();
-	const plan = makePlan(store, isThorough);
-	if (isEmpty(plan) && findLostPastes(store).length === 0 && readMeta(store, 'facets') === facetsSignature) {
-		return true;
-	}
-
-	const {applyPlan, ConcurrentWriteError, IndexWriter} = await import('./write/refresh.js');
-	const writer = new IndexWriter(store, () => onProgress({kind: 'waiting'}));
-	try {
-		await writer.begin();
-		const currentPlan = reader.catchUp() ? makePlan(store, isThorough) : plan;
-		await applyPlan(store, writer, currentPlan, (done, total) => onProgress({kind: 'reading', done, total}));
-		writer.commit();
-		return true;
-	} catch (error) {
-		writer.abandon();
-		if (error instanceof ConcurrentWriteError) {
-			return false;
-		}
-
-		throw error;
-	}
-}
-
-async function saveNewest(reader: IndexReader): Promise<void> {
-	const {hasNewest, newestSessionCount, writeNewest} = await import('./read/newest-sessions.js');
-	if (!hasNewest(reader.store.profile, reader.revision)) {
-		const listed = reader.cards().filter(card => !isExpired(card)).sort(newestFirst);
-		const sessions = reader.sessions(listed.slice(0, newestSessionCount).map(({key}) => key));
-		writeNewest(reader.store.profile, {sessions, total: listed.length}, reader.revision);
-	}
-}
-
-function newestFirst(a: Card, b: Card): number {
-	return b.lastActiveAt - a.lastActiveAt || (a.id < b.id ? -1 : 1);
-}
-
-/**
-Chooses one copy of each session that is in several Claude directories. A copy with a transcript beats an expired one, and then the newest
-message wins.
-*/
-function bestCopies(copies: Card[]): Card[] {
-	const worstFirst = copies.sort((a, b) => Math.sign(a.file) - Math.sign(b.file)
-		|| a.lastActiveAt - b.lastActiveAt
-		|| (a.claudeDir < b.claudeDir ? 1 : -1));
-	return [...new Map(worstFirst.map(card => [card.id, card])).values()];
 }
