@@ -125,6 +125,9 @@ function inkStandIns(root) {
 		['widest-line/index.js', '\'string-width\'', standIn('quick-width.ts')],
 		['cli-truncate/index.js', '\'string-width\'', standIn('quick-width.ts')],
 		['wrap-ansi/index.js', '\'string-width\'', standIn('quick-width.ts')],
+		// Ink keeps every text that it has ever measured or cut, so a picker that is left open would grow all day.
+		['ink/build/measure-text.js', 'cache.set(', 'if (cache.size >= 200) cache.clear(); cache.set('],
+		['ink/build/wrap-text.js', 'cache[cacheKey] = wrappedText;', ''],
 		// CommonJS has no top-level await, which these two use: one for React's devtools, and one to load Yoga.
 		['ink/build/reconciler.js', 'isDev()', 'false'],
 		['yoga-layout/dist/src/index.js', 'wrapAssembly(await loadYoga());', `yoga; import {yoga} from ${standIn('yoga.ts')};`],
