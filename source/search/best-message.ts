@@ -28,8 +28,8 @@ export function findBestMessage(postings: Postings, passages: number[], terms: T
 
 /** Gives what each of the query's terms is worth when choosing a snippet. */
 export function createWorthLookup(terms: TermHits[]): (term: Term) => number {
-	const worths = new Map(terms.map(({term, groups, rarity}) => [term, Math.max(groups[0]?.worth ?? 0, term.isFiller ? 0 : rarity)]));
-	return term => worths.get(term) ?? 0;
+	const worths = new Map(terms.map(({term, groups, rarity}) => [term.text, Math.max(groups[0]?.worth ?? 0, term.isFiller ? 0 : rarity)]));
+	return term => worths.get(term.text) ?? 0;
 }
 
 /** The first tool call or tool result of a session that holds a term. */
@@ -44,12 +44,13 @@ export function findToolText(postings: Postings, term: Term, card: Card): Excerp
 
 /** The best record of a passage. A passage of tool text spans many records, and only those that may hold its rarest term are parsed. */
 function findBestExcerpt(postings: Postings, passage: number, hits: TermHits[]): Excerpt | undefined {
-	const terms = hits.map(({term}) => term);
+	const isTool = postings.isTool(passage);
+	const terms = hits.map(({term, termInTools}) => isTool ? termInTools : term);
 	const content = terms.filter(({isFiller}) => !isFiller);
 	const [rarest] = hits.filter(candidate => !candidate.typed.isFiller && candidate.isIn(passage)).sort((a, b) => b.rarity - a.rarity);
 	const getWorth = createWorthLookup(hits);
 	let best: {excerpt?: Excerpt; worth: number} = {worth: 0};
-	for (const excerpt of postings.read(passage, rarest && postings.isTool(passage) ? createRawPrefilter(rarest.term) : undefined)) {
+	for (const excerpt of postings.read(passage, rarest && isTool ? createRawPrefilter(rarest.termInTools) : undefined)) {
 		const {worth} = content.some(term => hasTerm(term, excerpt.text)) ? findBestRange(excerpt.text, terms, getWorth) : {worth: 0};
 		best = worth > best.worth ? {excerpt, worth} : best;
 		if (best.excerpt && terms.length === 1) {

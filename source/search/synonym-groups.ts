@@ -22,7 +22,8 @@ export const synonymGroups = `
 	stale outdated obsolete out-of-date deprecated
 	old legacy previous
 	unused dead-code unnecessary needless redundant
-	duplicate redundant dedupe deduplicate repeat twice copy-paste
+	duplicate redundant dedupe deduplicate copy-paste
+	duplicate repeat twice
 	identical same equal
 	conflict clash collision
 	race concurrent concurrency thread-safe parallel simultaneous

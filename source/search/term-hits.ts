@@ -17,6 +17,8 @@ export class TermHits {
 	readonly typed: Term;
 	/** The term with the spellings that were found. */
 	readonly term: Term;
+	/** The same without synonyms, which do not count in tool text. */
+	readonly termInTools: Term;
 	readonly groups: HitGroup[] = [];
 	/** What the term is worth in each session's labels, by the index of its card. */
 	readonly labelWorth = new Map<number, number>();
@@ -34,7 +36,8 @@ export class TermHits {
 
 	constructor(readonly lookup: TermLookup, private readonly postings: Postings) {
 		this.typed = lookup.typed;
-		this.term = lookup.toTerm();
+		this.term = lookup.toTerm(true);
+		this.termInTools = this.term.synonyms?.size ? lookup.toTerm(false) : this.term;
 		this.rarity = lookup.rarity;
 		this.isRare = lookup.isRare;
 		this.isScoredInTools = lookup.isScoredInTools;

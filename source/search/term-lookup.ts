@@ -83,8 +83,9 @@ export class TermLookup {
 	}
 
 	/** The term, with the spellings and synonyms to highlight. */
-	toTerm(): Term {
-		const {typed, forms, synonyms} = this;
+	toTerm(hasSynonyms: boolean): Term {
+		const {typed, forms} = this;
+		const synonyms = hasSynonyms ? this.synonyms : new Set<string>();
 		const typedWords = typed.words.join(' ');
 		const found = this.getFoundPhrases().map(({words}) => words.join(' ')).filter(words => words !== typedWords);
 		// A common term's forms may yet turn up in tool text.

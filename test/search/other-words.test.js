@@ -66,6 +66,14 @@ test('a synonym ranks below the word itself, is named, and is not sought in tool
 	]);
 });
 
+test('in tool text, the snippet is the word itself and not a synonym before it', async () => {
+	const {search} = await searching({
+		said: session => session.prompt('The latency is high.'),
+		printed: session => session.prompt('Hello').tool('Bash', {}, 'latency').tool('Bash', {}, 'slow'),
+	});
+	expect(await search('slow')).toContainEqual(expect.objectContaining({isNear: false, snippet: expect.objectContaining({text: 'slow'})}));
+});
+
 test('a session that keeps coming back to the words beats one that has them once', async () => {
 	const replies = texts => session => {
 		for (const text of ['The pelican met a walrus.', ...texts]) {
