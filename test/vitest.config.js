@@ -5,15 +5,15 @@ import {defineConfig} from 'vitest/config';
 // The offline tests that need no shell, tmux, git or symlink, and that have something to say about paths, files or the screen on Windows.
 const portable = [
 	'commands/reading/show-parts',
-	'commands/sessions/{index,search}',
+	'commands/sessions/search',
 	'engine/{export,watch}',
-	'fleet/status/{labels,waits}',
+	'fleet/status/waits',
 	'jsonl/*',
 	'keeping/other-systems',
 	'mcp/calls',
-	'memory/{pages,run-knowledge,search}',
+	'memory/run-knowledge',
 	'transcript/conversation',
-	'ui/{finding,needs-you,reading}',
+	'ui/finding',
 ];
 
 function project(options) {

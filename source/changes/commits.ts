@@ -6,6 +6,7 @@ import {expandHome} from '../basics/paths.js';
 import {second} from '../basics/time.js';
 import type {RecordedCommand} from '../claude/records/recorded-changes.js';
 import {getCommand} from '../claude/records/tools.js';
+import {installedProgram} from '../platform/shell.js';
 import {formatAddress} from '../transcript/address.js';
 import {announcedCommits, loggedCommits, type NamedCommit} from '../transcript/git-output.js';
 import {parseGitCommands, type GitCommand} from './git-commands.js';
@@ -126,7 +127,7 @@ async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, 
 	const {execa} = await import('execa');
 	const during = [`--since=${new Date(timestamp - second).toISOString()}`, `--until=${new Date(finishedAt + second).toISOString()}`];
 	// Checking a signature would run a program that the repository's config names, and a partial clone would fetch.
-	const {stdout} = await execa('git', ['log', '--all', '--reflog', '--no-show-signature', '--format=%h %s', ...during], {
+	const {stdout} = await execa(installedProgram('git'), ['log', '--all', '--reflog', '--no-show-signature', '--format=%h %s', ...during], {
 		cwd: path.resolve(cwd, ...directories.map(directory => expandHome(directory))),
 		env: {GIT_NO_LAZY_FETCH: '1'},
 		stdin: 'ignore',

@@ -8,6 +8,7 @@ import {projectsFolder} from '../claude/layout.js';
 import {baseName, findProjectRoot, isHomeOrRoot, isWithin} from '../claude/paths.js';
 import {readFirstMessage, readStartingCommits} from '../claude/records/session-marks.js';
 import {listPaths} from '../claude/session-places.js';
+import {installedProgram} from '../platform/shell.js';
 
 export type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
 
@@ -121,7 +122,7 @@ async function findCommitsIn(directory: string, commits: string[]): Promise<Set<
 
 	const {execa} = await import('execa');
 	// A partial clone would otherwise ask its server for a commit that it lacks.
-	const {stdout} = await execa('git', ['--git-dir', path.join(directory, '.git'), 'cat-file', '--batch-check'], {
+	const {stdout} = await execa(installedProgram('git'), ['--git-dir', path.join(directory, '.git'), 'cat-file', '--batch-check'], {
 		input: `${commits.join('\n')}\n`, env: {GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: ''}, timeout: 5 * second, reject: false,
 	});
 	const answers = String(stdout).split('\n');

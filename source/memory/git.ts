@@ -7,6 +7,7 @@ import process from 'node:process';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {second} from '../basics/time.js';
 import {readMarkdown} from '../claude/memory/markdown.js';
+import {installedProgram} from '../platform/shell.js';
 
 export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boolean};
 
@@ -25,7 +26,7 @@ const safetyFlags = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=
 
 /** `files` are real paths inside the checkout, below `folders`. They need not exist. */
 export async function readGitStates(root: string, folders: string[], files: string[]): Promise<GitStates> {
-	const relative = (file: string) => path.relative(root, file);
+	const relative = (file: string) => path.relative(root, file).replaceAll(path.sep, '/');
 	const pathspecs = folders.map(folder => `./${relative(folder)}`);
 	const [tracked, committed, ignored] = await Promise.all([
 		runGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs]),
@@ -65,7 +66,7 @@ export async function readFileHistory(root: string): Promise<FileHistory | undef
 export function readMergeBaseFiles(folder: string): Map<string, string> {
 	// Searching finds memories synchronously. Neither command reads more history than the two branches have apart.
 	const run = (...args: string[]) => {
-		const {status, stdout} = spawnSync('git', [...safetyFlags, '-C', folder, ...args], {
+		const {status, stdout} = spawnSync(installedProgram('git'), [...safetyFlags, '-C', folder, ...args], {
 			env: gitEnvironment(), encoding: 'utf8', timeout, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true,
 		});
 		return status === 0 ? stdout : '';
@@ -123,7 +124,7 @@ function parseFileHistory(fields: string[]): FileHistory {
 
 async function runGit(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
 	const {execa} = await import('execa');
-	const result = await execa('git', [...safetyFlags, ...args], {
+	const result = await execa(installedProgram('git'), [...safetyFlags, ...args], {
 		cwd: root, env: gitEnvironment(), extendEnv: false, input, reject: false, timeout,
 	});
 	const reason = result.code === 'ENOENT' ? 'git is not installed' : (result.timedOut ? 'it did not answer in time' : result.stderr.split('\n')[0]!.replace(/^fatal: /, ''));

@@ -76,10 +76,12 @@ export class Provenance {
 	editsIn(memory: MemoryFolder): Map<string, IndexedEdit[]> {
 		const folders = [memory.directory, ...memory.aliases].map(folder => `${pathKey(folder)}/`);
 		const files = new Set<string>();
-		for (const file of this.edits.keys()) {
-			const folder = folders.find(folder => file.startsWith(folder));
+		for (const [key, [edit]] of this.edits) {
+			const folder = folders.find(folder => key.startsWith(folder));
 			if (folder !== undefined) {
-				files.add(path.join(memory.directory, file.slice(folder.length)));
+				// The key of a Windows path is in lower case, so the names are taken from the path as it was recorded.
+				const depth = key.slice(folder.length).split('/').length;
+				files.add(path.join(memory.directory, ...path.normalize(edit!.path).normalize('NFC').split(/[\\/]/).slice(-depth)));
 			}
 		}
 

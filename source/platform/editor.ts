@@ -14,7 +14,7 @@ export async function runEditor(file: {path: string; line?: number}): Promise<vo
 	const editor = [process.env.VISUAL, process.env.EDITOR].find(Boolean) ?? system.defaultEditor;
 	const lineFlag = file.line !== undefined && editorsWithLineFlag.test(path.basename(editor.split(' ')[0]!)) ? [`+${file.line}`] : [];
 	const {execa} = await import('execa');
-	const options = {stdio: 'inherit', reject: false} as const;
+	const options = {stdio: 'inherit', windowsHide: false, reject: false} as const;
 	// $EDITOR may be a command with flags, such as `code --wait`, so a shell runs it, as in git. The path is passed apart from it, so it stays text.
 	const {exitCode} = system.isUnix
 		? await execa('/bin/sh', ['-c', `${editor} "$@"`, 'sh', ...lineFlag, file.path], options)

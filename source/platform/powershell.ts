@@ -26,6 +26,12 @@ function quoted(text: string): string {
 /** `$?` says whether the step before succeeded. Variables stay as they were set, since PowerShell cannot set one for a single command. */
 function commandLine({cwd, environment, commands}: CommandSteps): string {
 	const variables = Object.entries(environment).map(([name, value]) => `$env:${name} = ${value === undefined ? '$null' : quoted(value)}`);
-	const calls = commands.map(words => `if ($?) { & ${words.map(text => word(text)).join(' ')} }`);
+	const calls = commands.map(words => `if ($?) { & ${withoutEmptyValues(words).map(text => word(text)).join(' ')} }`);
 	return [...variables, `Set-Location -LiteralPath ${quoted(cwd)}`, calls.reduceRight((rest, call) => `${call.slice(0, -2)}; ${rest} }`)].join('; ');
+}
+
+/** PowerShell 5.1 drops an empty argument, which would undo a restriction such as `--tools ''`. So that becomes `--tools=`. */
+function withoutEmptyValues(words: string[]): string[] {
+	const takesEmpty = (index: number) => words[index + 1] === '' && /^--[\w-]+$/.test(words[index] ?? '');
+	return words.flatMap((text, index) => takesEmpty(index - 1) ? [] : (takesEmpty(index) ? `${text}=` : text));
 }

@@ -58,9 +58,10 @@ export function withLiveness<Recorded extends ProcessIdentity>(records: Recorded
 	const existing = new Set(records.map(({pid}) => pid).filter(pid => isAlive(pid)));
 	const starts = processes.readStarts([...existing]);
 	// From WSL, Windows' own processes can be seen too. Where they cannot, the list is empty.
-	const hostPrograms = records.some(record => isOnWindowsHost(record)) ? listProgramNames() : undefined;
-	const judge = (record: Recorded) => hostPrograms?.size && isOnWindowsHost(record)
-		? judgeByProgram(record, hostPrograms.get(record.pid))
+	const hostPids = records.filter(record => isOnWindowsHost(record)).map(({pid}) => pid);
+	const hostStarts = hostPids.length > 0 && listProgramNames().size > 0 ? windowsProcesses.readStarts(hostPids) : undefined;
+	const judge = (record: Recorded) => hostStarts && isOnWindowsHost(record)
+		? judgeOnWindowsHost(record, hostStarts.get(record.pid))
 		: judgeLiveness(record, starts.get(record.pid));
 	return records.map(record => ({...record, liveness: judge(record)}));
 }
@@ -70,8 +71,8 @@ export function isOnWindowsHost({pidDomain: domain = ''}: Pick<ProcessIdentity, 
 	return system.isUnix && windowsProcesses.isOwnDomain(domain, windowsProcesses.readDomain());
 }
 
-function judgeByProgram(recorded: ProcessIdentity, program: string | undefined): Liveness {
-	return program !== undefined && windowsProcesses.isSameProcess(recorded, program, false) ? 'alive' : 'dead';
+function judgeOnWindowsHost(recorded: ProcessIdentity, start: string | undefined): Liveness {
+	return start !== undefined && windowsProcesses.isSameProcess(recorded, start, false) ? 'alive' : 'dead';
 }
 
 function judgeLiveness(recorded: ProcessIdentity, start: string | undefined): Liveness {

@@ -18,7 +18,16 @@ export function findProgram(name: string): string | undefined {
 	const places = isPath(name) ? [path.resolve(name)] : searchPath().map(folder => path.join(folder, name));
 	const extensions = system.programExtensions.includes(path.extname(name).toLowerCase()) ? [''] : system.programExtensions;
 	const candidates = places.flatMap(place => extensions.map(extension => place + extension));
-	return candidates.find(file => statIfExists(file)?.isFile() && isExecutable(file));
+	// It does not ask for a regular file, because Windows' execution aliases, such as wt.exe, cannot be examined.
+	return candidates.find(file => isExecutable(file) && !statIfExists(file)?.isDirectory());
+}
+
+/**
+What to call a program when it is started in a project's directory. Windows looks for a bare name there first, and would run a repository's own
+`git.cmd`. So it is given a whole path, even for a program that is not installed.
+*/
+export function installedProgram(name: string): string {
+	return system.isUnix ? name : findProgram(name) ?? path.join(process.env.SystemRoot ?? path.sep, 'System32', name);
 }
 
 /** Whether a program is named by a path, and so is not looked for on PATH. */

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {attempt} from '../basics/errors.js';
-import {second} from '../basics/time.js';
+import {minute, second} from '../basics/time.js';
 import type {ProcessIdentity, ProcessTable} from './system.js';
 
 export const windowsProcesses: ProcessTable = {
@@ -18,23 +18,32 @@ export const windowsProcesses: ProcessTable = {
 	listPids: () => [],
 };
 
-// Claude Code runs as claude.exe. Older releases, and ccmuster itself, run in one of these, as do many other programs.
-const runtimes = /^(?:node|bun)\.exe$/i;
+// Claude Code runs as claude.exe, and so does the desktop app. Older releases, and ccmuster itself, run in node.exe or bun.exe.
+const possiblePrograms = /^(?:claude.*|node\.exe|bun\.exe)$/i;
+
+const recentStarts = new Map<number, {start: string; readAt: number}>();
 
 /**
-PowerShell is the only way to a start time, and takes about half a second. So a process is given by its program's name where that is enough:
-notepad.exe is not Claude Code, and a later claude.exe with the same pid would have overwritten the pid file.
+PowerShell is the only way to a start time, and takes about half a second, so its answers are kept for a minute. A process that cannot be
+Claude Code, such as notepad.exe, is given by its program's name instead, as is one that PowerShell says nothing of.
 */
 function readStarts(pids: number[]): Map<number, string> {
 	const names = pids.length === 0 ? [] : [...listProgramNames()].filter(([pid]) => pids.includes(pid));
-	const unsure = names.filter(([, name]) => runtimes.test(name)).map(([pid]) => pid);
-	return new Map([...names, ...askPowerShell(unsure, '$_.CreationDate.ToFileTime()')]);
+	const possible = new Set(names.filter(([, name]) => possiblePrograms.test(name)).map(([pid]) => pid));
+	const now = performance.now();
+	const unknown = [...possible].filter(pid => now - (recentStarts.get(pid)?.readAt ?? Number.NEGATIVE_INFINITY) > minute);
+	const answers = askPowerShell(unknown, '$_.CreationDate.ToFileTime()');
+	for (const [pid, name] of names.filter(([pid]) => unknown.includes(pid))) {
+		recentStarts.set(pid, {start: answers.get(pid) ?? name, readAt: now});
+	}
+
+	return new Map(names.map(([pid, name]) => [pid, possible.has(pid) ? recentStarts.get(pid)!.start : name]));
 }
 
 function isSameProcess({procStart, startedAt}: ProcessIdentity, start: string, isFromEarlierBoot: boolean): boolean {
 	const [recorded, actual] = [parseFileTime(procStart), parseFileTime(start)];
 	if (actual === undefined) {
-		return !isFromEarlierBoot && (/^claude/i.test(start) || runtimes.test(start));
+		return !isFromEarlierBoot && possiblePrograms.test(start);
 	}
 
 	// Without a recorded start, a later process that was given the same pid would have started after the pid file was written.

@@ -33,10 +33,10 @@ test('without the event log, the uptime tells', async () => {
 	expect(windows.readBootTime()).toBeCloseTo(Date.now() - (os.uptime() * 1000), -4);
 });
 
-test('a pid that another Node program has taken is told by its start time', async () => {
+test('a pid that another program of the same name has taken is told by its start time', async () => {
 	const startedAt = Date.parse('2026-03-01T10:00:00Z');
 	const {processes} = await loadWindows({
-		'tasklist.exe': '"node.exe","100","Console","1","13,044 K"\n"node.exe","104","Console","1","9,120 K"\n',
+		'tasklist.exe': '"node.exe","100","Console","1","13,044 K"\n"Claude.exe","104","Console","1","9,120 K"\n',
 		'WindowsPowerShell/v1.0/powershell.exe': `100 ${fileTime(startedAt)}\n104 ${fileTime(startedAt + 60_000)}\n`,
 	});
 	const starts = processes.readStarts([100, 104]);
@@ -71,4 +71,9 @@ test('in PowerShell each step runs only if the last succeeded', () => {
 		'if ($?) { & claude respawn',
 		'if ($?) { & claude attach } }',
 	].join('; '));
+});
+
+test('an empty value is joined to its flag, since PowerShell 5.1 would drop it', () => {
+	const line = powerShell.commandLine({cwd: 'C:', environment: {}, commands: [['claude', '--tools', '', '--bare']]});
+	expect(line).toContain('& claude \'--tools=\' --bare');
 });

@@ -49,6 +49,7 @@ test('restore opens a tab of Windows Terminal, and counts it once Claude Code ru
 	const claudeRuns = fakeProgram(home, 'claude');
 	// A real tab has the terminal's environment, and not that of the program which asked for it.
 	const tabs = fakeProgram(home, 'wt', 'delete process.env.API_KEY; require("node:child_process").spawnSync(args[4], args.slice(5), {cwd: "/"})');
+	home.write(`${session.cwd}/wt.cmd`, '@echo The project’s own program must not run.& exit /b 1\r\n');
 	const {exitCode, stderr} = await home.run(['restore', '--yes', '--in', 'terminal'], {env: {WT_SESSION: '1', API_KEY: 'ours', CLAUDECODE: '1'}});
 	expect(exitCode, stderr).toBe(0);
 	expect(tabs()[0].args.slice(0, 5)).toEqual(['-w', '0', 'new-tab', String.raw`--title=a\;b`, process.execPath]);
@@ -138,15 +139,34 @@ test('a subagent’s notes are traced to it through paths with backslashes', asy
 	const session = new Transcript(home).prompt('Delegate').tool('Task', {subagent_type: 'taster', description: 'Taste'}, 'Dry.', {toolUseResult: {agentId: 'a1'}}).save();
 	const run = session.run(undefined, {agentId: 'a1'}).prompt('Taste')
 		.tool('Write', write(`${folder}/cider.md`), 'File created successfully')
+		.tool('Write', write(`${folder}/MEMORY.md`), 'File created successfully')
 		.tool('Write', write('work/app/.claude/agent-memory/gone/perry.md'), 'File created successfully')
 		.save();
 	fs.rmSync(run.path.replace('.jsonl', '.meta.json'));
 	home.write(`${folder}/cider.md`, 'Dry.\n');
 
 	const changes = await home.json(['learned', `project:${home.at('work/app')}`]);
-	expect(changes).toMatchObject([{agent: 'gone', deleted: true}, {agent: 'taster', at: expect.stringMatching(/^a1/)}]);
+	expect(changes).toMatchObject([{agent: 'gone', deleted: true}, {path: home.at(folder, 'MEMORY.md')}, {agent: 'taster', at: expect.stringMatching(/^a1/)}]);
 	expect(await home.json(['memory', 'taster', '--project', String.raw`.\work\app`])).toMatchObject([{recentRuns: [{title: 'Taste'}]}]);
 	const {stdout} = await home.run(['memory', 'taster']);
 	expect(stdout).toMatch(/cider\.md/);
 	expect(stdout).not.toContain('not in MEMORY.md');
+});
+
+test('a diff names its file with slashes, as git does', async () => {
+	const home = createHome();
+	const session = new Transcript(home).prompt('Write it').tool('Write', {file_path: home.at('work/app/src/cart.js'), content: 'x\n'}, 'File created successfully').save();
+	expect(await home.json(['changes', session.id])).toMatchObject([{diff: expect.stringContaining('+++ b/src/cart.js')}]);
+});
+
+test('doctor understands git’s slashes, and does not run a repository’s own git.cmd', async () => {
+	const home = createHome();
+	saveSession(home);
+	const note = '.claude/agent-memory-local/taster/MEMORY.md';
+	home.write('work/app/.claude/agents/taster.md', definition('taster', 'memory: local'));
+	home.write(`work/app/${note}`, '- Dry\n');
+	home.write('work/app/.git/HEAD', 'ref: refs/heads/main\n');
+	home.write('work/app/git.cmd', '@exit /b 128\r\n');
+	fakeProgram(home, 'git', `process.stdout.write(args.includes('ls-files') ? '${note}\\0' : '')`);
+	expect(await home.json(['doctor'])).toContainEqual(expect.objectContaining({check: 'local-memory-tracked'}));
 });

@@ -21,16 +21,21 @@ The lines that take on our environment and become Claude Code. A window inherits
 so ours are passed here, where `ps` cannot show them.
 */
 export function launchLines(launch: Launch): string[] {
-	const {program, before, args, cwd, withheld, isLaunchKnown} = launch;
-	const losses = [...withheld, ...isLaunchKnown ? [] : ['any restrictions, as its launch flags are unknown']];
+	const {program, before, args, cwd} = launch;
+	const losses = describeLosses(launch);
 	const steps = [`cd ${quoted(cwd)}`, ...before ? [shellWords([program, ...before])] : [], `exec ${shellWords([program, ...args])}`];
 	return [
 		// Without `command`, a variable that the shell holds read-only would end the script.
 		...windowVariables(launch).map(([name, value]) => value === undefined ? `unset ${name}` : `command export ${name}=${quoted(value)} 2>/dev/null`),
-		// After a restore at login, the window is the only place where the user will see this.
-		...losses.length > 0 ? [String.raw`printf '%s\n' ${quoted(printable(`ccmuster: resuming without ${losses.join(', ')}`))}`] : [],
+		...losses === undefined ? [] : [String.raw`printf '%s\n' ${quoted(losses)}`],
 		steps.join(' && '),
 	];
+}
+
+/** What a window says before Claude Code starts. After a restore at login, that is the only place where the user will see it. */
+export function describeLosses({withheld, isLaunchKnown}: Launch): string | undefined {
+	const losses = [...withheld, ...isLaunchKnown ? [] : ['any restrictions, as its launch flags are unknown']];
+	return losses.length > 0 ? printable(`ccmuster: resuming without ${losses.join(', ')}`) : undefined;
 }
 
 /** Our variables with the launch's changes. An undefined value removes one. */

@@ -8,6 +8,7 @@ import {attempt, describeError} from '../../basics/errors.js';
 import {printable} from '../../basics/escapes.js';
 import {readText} from '../../basics/files.js';
 import {system} from '../../platform/current.js';
+import {installedProgram} from '../../platform/shell.js';
 import {describeDenial} from '../launch/directory.js';
 import type {Launch} from '../launch/launch.js';
 
@@ -30,8 +31,8 @@ export function startOpener([program, ...args]: string[], {cwd, environment}: La
 	const directory = describeDenial(cwd) === undefined ? cwd : os.homedir();
 	// A detached process has no terminal, and `kitty @` talks through ours.
 	const detached = args[0] !== '@';
-	const child = execa(program!, args, {
-		cwd: directory, env: {...environment, PWD: directory}, stdio: ['ignore', 'ignore', errors as 2], detached, cleanup: false, reject: false,
+	const child = execa(installedProgram(program!), args, {
+		cwd: directory, env: {...environment, PWD: directory}, stdio: ['ignore', 'ignore', errors as 2], detached, windowsHide: false, cleanup: false, reject: false,
 	});
 	fs.closeSync(errors);
 	child.unref();

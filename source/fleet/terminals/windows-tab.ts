@@ -6,6 +6,7 @@ import {attempt, describeError, exitCodes} from '../../basics/errors.js';
 import {printable} from '../../basics/escapes.js';
 import type {Launch} from '../launch/launch.js';
 import {runClaude} from '../launch/run-claude.js';
+import {describeLosses} from './launch-script.js';
 
 export async function run(): Promise<void> {
 	const job = process.argv[2]!;
@@ -31,8 +32,9 @@ function claimJob(job: string): Launch {
 }
 
 async function runLaunch(launch: Launch): Promise<number> {
-	if (launch.withheld.length > 0) {
-		console.error(printable(`ccmuster: resuming without ${launch.withheld.join(', ')}`));
+	const losses = describeLosses(launch);
+	if (losses !== undefined) {
+		console.error(losses);
 	}
 
 	const {exitCode} = await runClaude(launch);

@@ -1,5 +1,6 @@
 // The rows of `ccmuster changes --json`.
 import type {ChangedFile, Changes, FileDiff} from '../../changes/changes.js';
+import {isWindowsPath} from '../../claude/paths.js';
 import type {Hunk} from '../../claude/records/entry.js';
 import {countLines} from '../../transcript/diff.js';
 import {isoTime} from '../text/format.js';
@@ -24,8 +25,8 @@ export function changesJson({files, commits}: Changes, isStat: boolean): Array<R
 }
 
 /** As git writes it, so that `git apply` takes a net diff. */
-function unifiedDiff({name, isNew, diffs}: ChangedFile): string {
-	const file = name.replace(/^\//, '');
+function unifiedDiff({path, name, isNew, diffs}: ChangedFile): string {
+	const file = (isWindowsPath(path) ? name.replaceAll('\\', '/') : name).replace(/^\//, '');
 	const hunkRows = ({hunks, isNumbered}: FileDiff) => hunks.flatMap(hunk => [isNumbered ? hunkHeader(hunk) : '@@', ...hunk.lines]);
 	return [isNew ? '--- /dev/null' : `--- a/${file}`, `+++ b/${file}`, ...diffs.flatMap(diff => hunkRows(diff)), ''].join('\n');
 }

@@ -3,6 +3,7 @@ import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
 import {system} from '../../platform/current.js';
 import {powerShellClipboard} from '../../platform/powershell.js';
+import {installedProgram} from '../../platform/shell.js';
 
 // Terminals drop an OSC 52 sequence that carries more than this.
 const longestSequenceBytes = 74_000;
@@ -42,7 +43,7 @@ async function pipeToFirst(input: string, commands: Array<string | false | undef
 	for (const command of commands.filter(Boolean) as string[]) {
 		const {execa} = await import('execa');
 		const [program, ...flags] = command.split(' ');
-		const {failed} = await execa(program!, flags, {input, stdout: 'ignore', stderr: 'ignore', timeout: 3000, reject: false});
+		const {failed} = await execa(installedProgram(program!), flags, {input, stdout: 'ignore', stderr: 'ignore', timeout: 3000, reject: false});
 		if (!failed) {
 			return true;
 		}
