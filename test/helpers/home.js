@@ -23,6 +23,8 @@ export function createHome() {
 }
 
 export class Home {
+	// Staged files are all dated from this one moment, because the gaps between their endings decide what counts as a shutdown.
+	#createdAt = Date.now();
 	path = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ccm-')));
 	claudeDir = path.join(this.path, '.claude');
 	env = {
@@ -136,7 +138,7 @@ export class Home {
 		const file = this.write(path.join(base, ...parts), text, {flag: name === 'history.jsonl' ? 'a' : 'w'});
 		const lastTime = [...text.matchAll(/"timestamp":"([^"]+)"/g)].at(-1)?.[1];
 		if (lastTime) {
-			const mtime = new Date(Date.parse(lastTime) - recordedAt + Date.now() - 86_400_000);
+			const mtime = new Date(Date.parse(lastTime) - recordedAt + this.#createdAt - 86_400_000);
 			fs.utimesSync(file, mtime, mtime);
 		}
 	}
