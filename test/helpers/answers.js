@@ -12,7 +12,9 @@ export async function collectAnswers(home, json) {
 	const describe = (...fields) => fields.join(' | ')
 		.replaceAll(home.path, '~').replaceAll(projectFolderName(home.path), '-HOME').replaceAll('\\', '/');
 	const sections = [
-		[['list'], row => describe(row.id, row.state, row.kind, row.cwd, row.project, row.title)],
+		[['list'], row => describe(row.id, row.kind, row.cwd, row.project, row.title)],
+		// An uncertain interruption is left out, because it depends on when this machine booted.
+		[['restore', '--dry-run'], row => row.certain ? describe(row.id, row.reason) : []],
 		[['list', 'distroless'], row => describe(row.id)],
 		[['list', 'file:invoice.js'], row => describe(row.id)],
 		[['agents'], row => describe(row.agent, row.scope, row.project, row.directory, row.notes.length)],
@@ -22,7 +24,7 @@ export async function collectAnswers(home, json) {
 	const lines = [];
 	for (const [args, describeRow] of sections) {
 		const rows = await json(args);
-		lines.push(`# ${args.join(' ')}`, ...rows.map(row => describeRow(row)).sort(), '');
+		lines.push(`# ${args.join(' ')}`, ...rows.flatMap(row => describeRow(row)).sort(), '');
 	}
 
 	return lines.join('\n');
