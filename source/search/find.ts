@@ -119,7 +119,7 @@ function foldRepeatedRuns(ranked: SessionCandidate[], isFolded: (card: Card) => 
 		return verdict;
 	};
 
-	return {sessions: ranked.map(run => isFolded(run.card) ? {...run, judge: options => judgeRun(run, options)} : run), runCounts};
+	return {sessions: ranked.map(run => isFolded(run.card) ? {card: run.card, score: run.score, judge: options => judgeRun(run, options)} : run), runCounts};
 }
 
 function describeMatch({postings, labels}: TextIndex, {card, session, verdict, passages}: ListedSession, wanted: TermHits[]): Partial<SessionResult> {

@@ -7,6 +7,7 @@ import {baseName} from '../claude/paths.js';
 import {createLoosePrefilter, looseMatches} from './loose.js';
 import {hasTerm, toLoosePattern} from './matcher.js';
 import {isPlainWord, type Term} from './query.js';
+import {splitInHalves} from './spellings.js';
 import {weights} from './weights.js';
 
 /** The weight of the best label that holds a term, by the index of each session's card. */
@@ -22,6 +23,7 @@ export class Labels {
 	/** For each card, all of its labels as one folded text. One regular expression over these rules out nearly every session. */
 	private folded: string[] | undefined;
 	private allText: string | undefined;
+	private allIds: string | undefined;
 
 	/** `names` holds the names given with `ccmuster rename`, by session id. */
 	constructor(private readonly catalog: Catalog, private readonly names: Map<string, string>) {
@@ -42,9 +44,15 @@ export class Labels {
 	}
 
 	/** The sessions whose labels hold any of the spellings. Some that hold the term as typed may be among them. */
-	findSpellings(term: Term, spellings: string[]): LabelHits {
-		const present = this.keepPresent(spellings);
+	findSpellings(term: Term, spellings: string[], within = this.getAllText()): LabelHits {
+		const present = keepPresent(spellings, within);
 		return present.length === 0 ? new Map<number, number>() : this.findMatching({...term, spellings: new Set(present)}, present);
+	}
+
+	/** A typo has hundreds of corrections, but each holds one of the word's halves, and few labels do. */
+	findCorrections(term: Term, corrections: string[]): LabelHits {
+		const half = isPlainWord(term) ? new RegExp(splitInHalves(term.text).join('|')) : undefined;
+		return this.findSpellings(term, corrections, half && this.foldedLabels().filter(text => half.test(text)).join('\n'));
 	}
 
 	async findLoosely(term: Term): Promise<LabelHits> {
@@ -57,7 +65,8 @@ export class Labels {
 	}
 
 	cardsWithId(term: Term): Card[] {
-		return this.cards.filter(card => this.isIdPrefix(term, card));
+		this.allIds ??= `\n${this.cards.map(({id}) => id).join('\n')}`;
+		return term.text.length >= shortestIdPrefix && this.allIds.includes(`\n${term.text}`) ? this.cards.filter(card => this.isIdPrefix(term, card)) : [];
 	}
 
 	isIdPrefix({text}: Term, {id}: Card): boolean {
@@ -68,14 +77,6 @@ export class Labels {
 	isNamed(card: Card, words: string): boolean {
 		const name = this.getName(card);
 		return name !== '' && splitWords(fold(name)).join(' ') === words;
-	}
-
-	/** A typo has hundreds of possible corrections, and trying each on each label would be slow. So first see which occur in any label at all. */
-	private keepPresent(spellings: string[]): string[] {
-		const pattern = toLoosePattern(spellings.toSorted((a, b) => b.length - a.length));
-		const matches = new Set(spellings.length > 0 ? this.getAllText().match(new RegExp(pattern, 'g')) : []);
-		const present = [...matches].map(match => splitWords(match).join('')).join(' ');
-		return spellings.filter(spelling => present.includes(spelling.replaceAll(' ', '')));
 	}
 
 	/** Only labels that hold one of `starts` are looked at closely. */
@@ -132,4 +133,12 @@ export class Labels {
 	private getProject(card: Card): string {
 		return this.projects.get(card.cwd) ?? getOrAdd(this.projects, card.cwd, () => baseName(this.catalog.findProject(card) ?? ''));
 	}
+}
+
+/** Trying each spelling on each label would be slow, so this first sees which occur in the text of all of them. */
+function keepPresent(spellings: string[], text: string): string[] {
+	const pattern = toLoosePattern(spellings.toSorted((a, b) => b.length - a.length));
+	const matches = new Set(spellings.length > 0 && text !== '' ? text.match(new RegExp(pattern, 'g')) : []);
+	const present = [...matches].map(match => splitWords(match).join('')).join(' ');
+	return spellings.filter(spelling => present.includes(spelling.replaceAll(' ', '')));
 }

@@ -1,9 +1,12 @@
 // Scores sessions by their best message. A long session holds nearly every common word somewhere, so that alone says little.
 import {getOrAdd} from '../basics/maps.js';
 import type {Card} from '../catalog/card.js';
+import {tableByMark} from '../catalog/words/passage-marks.js';
 import type {TermHits} from './term-hits.js';
 import type {TextIndex} from './text-index.js';
 import {saturate, weightByMark, sessionWeight, weights} from './weights.js';
+
+const isSaidByMark = tableByMark(voice => Number(voice !== 'tool'));
 
 export class Scores {
 	/** Each session's score, by the index of its card. It is zero for a session that holds none of the terms, or only filler. */
@@ -39,10 +42,7 @@ export class Scores {
 
 		const best = new Float64Array(cards.length);
 		for (const {passages} of terms.flatMap(({groups}) => groups)) {
-			for (let at = 0; at < passages.length; at++) {
-				const owner = owners[passages[at]!]!;
-				best[owner] = Math.max(best[owner]!, this.passages[passages[at]!]!);
-			}
+			raiseBest(best, passages, owners, this.passages);
 		}
 
 		for (let card = 0; card < cards.length; card++) {
@@ -80,16 +80,23 @@ export class Scores {
 		const best = new Float64Array(cards.length);
 		const repeats = new Float64Array(cards.length);
 		const said = new Float64Array(cards.length);
+		const scores = this.passages;
 		const isCounted = new Uint8Array(owners.length);
 		for (const {passages, worth} of groups.toSorted((a, b) => b.worth - a.worth)) {
+			const share = worth / rarity;
 			for (let at = 0; at < passages.length; at++) {
 				const passage = passages[at]!;
-				const score = isCounted[passage] === 1 ? 0 : worth * weightByMark[marks[passage]!]!;
+				if (isCounted[passage] === 1) {
+					continue;
+				}
+
+				const mark = marks[passage]!;
 				const card = owners[passage]!;
+				const score = worth * weightByMark[mark]!;
 				isCounted[passage] = 1;
-				this.passages[passage]! += score;
+				scores[passage]! += score;
 				repeats[card]! += score;
-				said[card]! += score > 0 && !this.index.postings.isTool(passage) ? worth / rarity : 0;
+				said[card]! += share * isSaidByMark[mark]!;
 				best[card] = Math.max(best[card]!, score);
 			}
 		}
@@ -109,5 +116,13 @@ export class Scores {
 				this.hasContent[card]! |= Number(!typed.isFiller);
 			}
 		}
+	}
+}
+
+// This is a function of its own so that V8 optimises it once, and not again inside each new query's constructor.
+function raiseBest(best: Float64Array, passages: number[], owners: Int32Array, scores: Float64Array): void {
+	for (let at = 0; at < passages.length; at++) {
+		const owner = owners[passages[at]!]!;
+		best[owner] = Math.max(best[owner]!, scores[passages[at]!]!);
 	}
 }

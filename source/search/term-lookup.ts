@@ -133,7 +133,7 @@ export class TermLookup {
 		const isUnknown = this.isEmpty() && !isKnownWord;
 		const corrections = mayBeMisspelt(typed) ? typoCorrections(typed) : [];
 		const share = isUnknown ? weights.spelling.correction : weights.spelling.doubtfulCorrection;
-		const corrected = {passages: this.findCorrections(corrections, isUnknown), labels: labels.findSpellings(typed, corrections)};
+		const corrected = {passages: this.findCorrections(corrections, isUnknown), labels: labels.findCorrections(typed, corrections)};
 		this.addGuess(known, corrected, share);
 		this.addGuess([...known, corrected], {passages: [], labels: await labels.findLoosely(typed)}, share * weights.spelling.loose);
 	}

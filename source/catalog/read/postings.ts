@@ -25,6 +25,8 @@ type TextKind = 'said' | 'tool';
 const maxPassagesToConfirm = 8;
 const sampleSize = 6;
 
+const manyPhrases = 100;
+
 const isToolMark = tableByMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
 
@@ -38,6 +40,7 @@ export class Postings {
 	readonly saidCount: number = 0;
 	private readonly passageOwners: PassageOwners;
 	private readonly cache = new PassageCache();
+	private readonly lastOfMany = new Map<TextKind, {key: string; found: number[][]}>();
 	private readonly slices: IndexSlice[] = [];
 	private readonly paths = new Map<string, [string, FileRole] | undefined>();
 
@@ -76,6 +79,10 @@ export class Postings {
 	The passages that hold each phrase. For a phrase of several words there may be false hits, which the caller weeds out by reading them.
 	*/
 	findPassages(kind: TextKind, phrases: Phrase[]): number[][] {
+		if (phrases.length >= manyPhrases) {
+			return [...this.matchMany(kind, phrases.map(phrase => toFtsPhrase(phrase)))];
+		}
+
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
 		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
@@ -156,6 +163,16 @@ export class Postings {
 		const pattern = new RegExp(String.raw`\b${words.join(String.raw`[^a-z\d]+`)}`, 'i');
 		const sample = Array.from({length: sampleSize}, (_, index) => passages[Math.floor(index * passages.length / sampleSize)]!);
 		return sample.filter(passage => [...this.read(passage)].some(({text}) => pattern.test(text))).length >= sampleSize / 2;
+	}
+
+	// A typo's hundreds of corrections are looked up while it is the last word, and would be again at the start of the next.
+	private matchMany(kind: TextKind, expressions: string[]): number[][] {
+		const key = expressions.join(',');
+		if (this.lastOfMany.get(kind)?.key !== key) {
+			this.lastOfMany.set(kind, {key, found: this.match(kind, expressions)});
+		}
+
+		return this.lastOfMany.get(kind)!.found;
 	}
 
 	// Each expression is a query of its own. An OR of hundreds of words would make FTS5 check every one of them for every row.
