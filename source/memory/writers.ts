@@ -39,7 +39,7 @@ export class Provenance {
 	/** The sessions that wrote a file, in the order of their first writes. */
 	findWriters(memory: MemoryFolder, file: MarkdownFile): NoteWriter[] {
 		const writers = new Map<string, NoteWriter>();
-		const originSessionId = noteFields(file.text).originSessionId;
+		const {originSessionId} = noteFields(file.text);
 		if (originSessionId !== undefined) {
 			const session = this.loadSession(originSessionId);
 			const location = session?.path === undefined ? undefined : {sessionId: originSessionId, path: session.path};

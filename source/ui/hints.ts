@@ -15,14 +15,14 @@ export function layOutHints({app}: Screen, hints: Hint[]): Array<Hint & {start: 
 	const measure = ({key, text}: Hint) => textWidth(`${key} ${text}`);
 	const priority = ({binding}: Hint) => priorities.toReversed().findIndex(actions => actions.includes(binding.action));
 	let room = width - 2 + gap;
-	const kept = hints.toSorted((a, b) => priority(b) - priority(a)).filter(hint => {
+	const kept = new Set(hints.toSorted((a, b) => priority(b) - priority(a)).filter(hint => {
 		room -= measure(hint) + gap;
 		return room >= 0;
-	});
+	}));
 
 	let start = 1;
 	return hints
-		.filter(hint => kept.includes(hint))
+		.filter(hint => kept.has(hint))
 		.sort((a, b) => last.indexOf(a.binding.action) - last.indexOf(b.binding.action))
 		.map(hint => {
 			const placed = {...hint, start, end: start + measure(hint)};

@@ -9,9 +9,9 @@ import {onTestFinished} from 'vitest';
 /** Puts a `.cmd` of this name on the home's PATH, which notes how it was run and then runs `then`, in JavaScript. Gives a function that lists its runs. */
 export function fakeProgram(home, name, then = '') {
 	const log = home.write(`${name}-runs.jsonl`, '');
-	const script = home.write(`${name}.cjs`, `
+	const script = home.write(`${name}.cjs`, String.raw`
 		const args = process.argv.slice(2);
-		require('node:fs').appendFileSync(${JSON.stringify(log)}, JSON.stringify({args, cwd: process.cwd(), env: process.env}) + '\\n');
+		require('node:fs').appendFileSync(${JSON.stringify(log)}, JSON.stringify({args, cwd: process.cwd(), env: process.env}) + '\n');
 		${then}
 	`);
 	home.write(`bin/${name}.cmd`, `@"${process.execPath}" "${script}" %*\r\n`);
@@ -37,6 +37,6 @@ export function windowsIdentity(pid, host = os.hostname()) {
 /** The npm that came with this Node. Under Wine it works from a cache, which under-wine.sh has filled. */
 export function npm(args, cwd) {
 	const script = path.join(path.dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
-	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?:package|lifecycle|config_(?:local_|global_)?prefix)|^NODE_ENV/i.test(name)));
+	const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?:package|lifecycle|config_(?:local_|global_)?prefix)|^node_env/i.test(name)));
 	return execa(process.execPath, [script, '--no-audit', '--no-fund', '--ignore-scripts', ...args], {cwd, env, extendEnv: false});
 }

@@ -63,7 +63,7 @@ test.for([
 });
 
 test('in PowerShell each step runs only if the last succeeded', () => {
-	const steps = {cwd: 'C:\\a [1]', environment: {CLAUDECODE: undefined, CLAUDE_CONFIG_DIR: 'D:\\c'}, commands: [['claude', 'respawn'], ['claude', 'attach']]};
+	const steps = {cwd: String.raw`C:\a [1]`, environment: {CLAUDECODE: undefined, CLAUDE_CONFIG_DIR: String.raw`D:\c`}, commands: [['claude', 'respawn'], ['claude', 'attach']]};
 	expect(powerShell.commandLine(steps)).toBe([
 		'$env:CLAUDECODE = $null',
 		String.raw`$env:CLAUDE_CONFIG_DIR = 'D:\c'`,

@@ -28,7 +28,7 @@ test('a printed command is PowerShell', async () => {
 	const home = createHome();
 	const session = saveSession(home, {cwd: home.at(awkward)});
 	const {stdout} = await home.run(['resume', session.id, '--print']);
-	expect(stdout).toBe(`Set-Location -LiteralPath '${home.path}\\work\\It’’s Ana''s & co; 100%'; if ($?) { & claude --resume ${session.id} }`);
+	expect(stdout).toBe(String.raw`Set-Location -LiteralPath '${home.path}\work\It’’s Ana''s & co; 100%'; if ($?) { & claude --resume ${session.id} }`);
 });
 
 test('a running session is told from one whose pid was reused, and from another computer’s', async () => {
@@ -101,7 +101,7 @@ test('the index follows a transcript that grows and goes, and is rebuilt while a
 	const session = saveSession(home);
 	const server = home.run(['mcp', '--all-projects'], {stdin: 'pipe'});
 	onTestFinished(() => server.stdin.end());
-	const send = (id, method, params) => server.stdin.write(`${JSON.stringify({jsonrpc: '2.0', id, method, params})}\n`);
+	const send = (id, method, parameters) => server.stdin.write(`${JSON.stringify({jsonrpc: '2.0', id, method, params: parameters})}\n`);
 	send(1, 'initialize', {protocolVersion: '2025-06-18', capabilities: {}, clientInfo: {name: 'test', version: '1'}});
 	await once(server.stdout, 'data');
 	send(2, 'tools/call', {name: 'search_sessions', arguments: {query: 'pelican'}});
@@ -167,6 +167,6 @@ test('doctor understands git’s slashes, and does not run a repository’s own 
 	home.write(`work/app/${note}`, '- Dry\n');
 	home.write('work/app/.git/HEAD', 'ref: refs/heads/main\n');
 	home.write('work/app/git.cmd', '@exit /b 128\r\n');
-	fakeProgram(home, 'git', `process.stdout.write(args.includes('ls-files') ? '${note}\\0' : '')`);
+	fakeProgram(home, 'git', String.raw`process.stdout.write(args.includes('ls-files') ? '${note}\0' : '')`);
 	expect(await home.json(['doctor'])).toContainEqual(expect.objectContaining({check: 'local-memory-tracked'}));
 });

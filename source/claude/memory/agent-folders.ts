@@ -4,9 +4,9 @@ import path from 'node:path';
 import {realPath, statIfExists} from '../../basics/files.js';
 import {childPath} from '../../basics/paths.js';
 import {system} from '../../platform/current.js';
+import {findCheckout} from '../paths.js';
 import type {DefinitionFile} from './agent-definition.js';
 import {readMarkdown, readMarkdownTree} from './markdown.js';
-import {findCheckout} from '../paths.js';
 import type {Plugin} from './plugins.js';
 
 export type AgentFolder = {

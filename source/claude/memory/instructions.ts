@@ -4,13 +4,13 @@ import {realPath, statIfExists} from '../../basics/files.js';
 import {asArray, asText} from '../../basics/json.js';
 import {expandHome} from '../../basics/paths.js';
 import {system} from '../../platform/current.js';
+import {findCheckout} from '../paths.js';
+import type {SettingsLayer} from '../state/settings.js';
 import {ancestors, hasProjectFolder} from './agent-folders.js';
 import {parseFrontMatter, splitFrontMatter} from './front-matter.js';
 import {
 	proseLines, readMarkdown, readMarkdownTree, visibleLines, type MarkdownFile,
 } from './markdown.js';
-import {findCheckout} from '../paths.js';
-import type {SettingsLayer} from '../state/settings.js';
 
 export type InstructionLayer = {
 	path: string;

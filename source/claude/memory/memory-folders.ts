@@ -6,11 +6,11 @@ import {asObject, asText} from '../../basics/json.js';
 import {expandHome} from '../../basics/paths.js';
 import {toLocalPath, toWindowsPath} from '../../platform/wsl.js';
 import {projectsFolder} from '../layout.js';
+import {findCheckout, projectFolderName} from '../paths.js';
+import type {SettingsLayer} from '../state/settings.js';
 import type {AgentScope} from './agent-definition.js';
 import {isLink} from './markdown.js';
 import {memoryIndexName} from './notes.js';
-import {findCheckout, projectFolderName} from '../paths.js';
-import type {SettingsLayer} from '../state/settings.js';
 
 /** What turned memory off. */
 export type MemorySwitch = {

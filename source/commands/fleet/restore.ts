@@ -108,11 +108,7 @@ async function dismissSome(invocation: Invocation, interrupted: FleetSession[]):
 		dismiss(profiles, session);
 	}
 
-	if (flags.has('json') || flags.has('dry-run')) {
-		await show(invocation, chosen);
-	} else {
-		await printLines(chosen.map(({title}) => line(`Dismissed “${title}”.`)));
-	}
+	await (flags.has('json') || flags.has('dry-run') ? show(invocation, chosen) : printLines(chosen.map(({title}) => line(`Dismissed “${title}”.`))));
 
 	return exitCodes.done;
 }

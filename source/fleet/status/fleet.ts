@@ -10,18 +10,18 @@ import {getInheritedCost} from '../../transcript/cost.js';
 import {firingSchedules} from '../../transcript/summary.js';
 import {createExpiryReader} from '../pins/expiry.js';
 import {readInterruptions} from '../restore/interruption-journal.js';
-import {isArchived, openLabels, getCurrentName} from './labels.js';
 import {recordLiveLaunches} from '../launch/launch-records.js';
 import {createPinProblemFinder, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
 import {ignoreErrors} from '../record-store.js';
-import {Needs} from './needs.js';
-import {findWaits, readBlockedJobs} from './waits.js';
-import {Teams} from './teams.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
 import type {
 	FleetSession, SessionSource, SessionState, Team,
 } from '../types.js';
+import {Teams} from './teams.js';
+import {findWaits, readBlockedJobs} from './waits.js';
+import {Needs} from './needs.js';
+import {isArchived, openLabels, getCurrentName} from './labels.js';
 
 export type FleetState = ProcessStatus | 'needs-you' | 'running' | 'interrupted' | 'pinned' | 'hidden';
 

@@ -212,12 +212,14 @@ const step = fc.oneof(
 	{weight: 4, arbitrary: fc.constantFrom(['say'], ['say'], ['run'], ['saveOutput'])},
 	{weight: 3, arbitrary: fc.constantFrom(['sweep', '.jsonl'], ['sweep', '.jsonl', ''], ['sweep', '/tool-results'], ['sweep', ''])},
 	{weight: 1, arbitrary: fc.constantFrom(['move'], ['move'], ['replace'])},
-	{weight: 3, arbitrary: fc.tuple(
-		fc.constant('edit'),
-		fc.constantFrom('scrub', 'cutStart', 'cutEnd'),
-		fc.boolean(),
-		fc.constantFrom('.jsonl', '.jsonl', '/subagents/agent-a.jsonl'),
-	)},
+	{
+		weight: 3, arbitrary: fc.tuple(
+			fc.constant('edit'),
+			fc.constantFrom('scrub', 'cutStart', 'cutEnd'),
+			fc.boolean(),
+			fc.constantFrom('.jsonl', '.jsonl', '/subagents/agent-a.jsonl'),
+		),
+	},
 	{weight: 3, arbitrary: fc.constantFrom(['look'], ['look'], ['resume'])},
 	{weight: 1, arbitrary: fc.tuple(fc.constant('kill'), fc.nat(8))},
 	{weight: 1, arbitrary: fc.tuple(fc.constant('fillDisk'), fc.nat(2))},
