@@ -56,7 +56,10 @@ export class Engine {
 
 	/** Loads what the first search will need, while the user has yet to type it. */
 	async warmUp(): Promise<void> {
-		await this.#use(({searcher}) => [searcher.index().warmUp(), this.#memory.memories()]);
+		await this.#use(({searcher}) => {
+			searcher.index().warmUp();
+			this.#memory.memories();
+		});
 	}
 
 	/** The rows of a tab. A newer request cancels this one, which then gives nothing. */

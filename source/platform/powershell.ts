@@ -26,8 +26,8 @@ function quoted(text: string): string {
 /** `$?` says whether the step before succeeded. Variables stay as they were set, since PowerShell cannot set one for a single command. */
 function commandLine({cwd, environment, commands}: CommandSteps): string {
 	const variables = Object.entries(environment).map(([name, value]) => `$env:${name} = ${value === undefined ? '$null' : quoted(value)}`);
-	const calls = commands.map(words => `if ($?) { & ${withoutEmptyValues(words).map(text => word(text)).join(' ')} }`);
-	return [...variables, `Set-Location -LiteralPath ${quoted(cwd)}`, calls.reduceRight((rest, call) => `${call.slice(0, -2)}; ${rest} }`)].join('; ');
+	const calls = commands.map(words => `if ($?) { & ${withoutEmptyValues(words).map(text => word(text)).join(' ')}`);
+	return [...variables, `Set-Location -LiteralPath ${quoted(cwd)}`, ...calls].join('; ') + ' }'.repeat(calls.length);
 }
 
 /** PowerShell 5.1 drops an empty argument, which would undo a restriction such as `--tools ''`. So that becomes `--tools=`. */

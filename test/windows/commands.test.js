@@ -116,7 +116,8 @@ test('the index follows a transcript that grows and goes, and is rebuilt while a
 
 test('the demo runs, and leaves the user’s home alone', async () => {
 	const home = createHome();
-	expect((await home.json(['--demo', 'list'])).length).toBeGreaterThan(30);
+	const sessions = await home.json(['--demo', 'list']);
+	expect(sessions.length).toBeGreaterThan(30);
 	expect(await home.json(['--demo', 'who', 'webhook', 'retries'])).not.toEqual([]);
 	expect(fs.existsSync(home.at('AppData'))).toBe(false);
 });

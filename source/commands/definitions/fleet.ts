@@ -28,7 +28,7 @@ const restore: Command = {
 	name: 'restore',
 	operands: '[-- claude args…]',
 	summary: 'Reopen the sessions that a reboot or crash interrupted',
-	details: ['It needs no set-up beforehand. Each session gets its own tmux window or, without tmux, a tab of this terminal, and none is opened twice. Sessions pinned with --restore are offered too.'],
+	details: ['It needs no set-up beforehand. Each session gets a tmux window or, without tmux, a tab of this terminal, and none is opened twice. Sessions pinned with --restore are offered too.'],
 	completes: 'session',
 	flags: {
 		yes: {description: 'Reopen those that were certainly interrupted, without asking'},

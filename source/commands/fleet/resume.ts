@@ -47,9 +47,10 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw new UserError(`“${session.title}” has expired: Claude Code’s clean-up deleted its transcript.`, hint);
 	}
 
-	if (obstacle?.kind === 'directory-gone' && flags.has('force')) {
+	const isDirectoryGone = obstacle?.kind === 'directory-gone';
+	if (isDirectoryGone && flags.has('force')) {
 		request = {...request, cwd: process.cwd()};
-	} else if (obstacle?.kind === 'directory-gone') {
+	} else if (isDirectoryGone) {
 		const {askForDirectory} = await import('../keeping/missing-directory.js');
 		const cwd = await askForDirectory(session, {mayAsk: !isPrinted});
 		// The dialog may have moved the transcript.

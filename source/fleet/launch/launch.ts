@@ -62,7 +62,7 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 
 	// A directory that we are refused is not gone, and the terminal that opens the session may well be allowed in.
 	const isDenied = () => cwd !== undefined && describeDenial(cwd) !== undefined;
-	if (isDirectory(cwd) || (session.process && isAttach(request)) || isDenied()) {
+	if (isDirectory(cwd) || (session.process !== undefined && isAttach(request)) || isDenied()) {
 		return undefined;
 	}
 

@@ -23,43 +23,32 @@ export function chooseDestination({target, layout, withoutTmux = false, isAtTerm
 	const {restoreIn, restoreLayout, openCommand} = readConfig();
 	const inTmux = {layout: (layout ?? restoreLayout) === 'original' ? 'original' : 'single'} as const;
 	const hasTmux = findProgram('tmux') !== undefined;
-	const current = findCurrentTerminal();
 	const chosen = target ?? (withoutTmux ? undefined : restoreIn);
 	const source = target === undefined ? 'The restoreIn setting' : '--in';
-	switch (chosen) {
-		case undefined: {
-			if (hasTmux && !withoutTmux) {
-				return inTmux;
-			}
-
-			return openCommand ? {openCommand} : (current && isAtTerminal && !withoutTmux ? {terminal: current} : undefined);
-		}
-
-		case 'print': {
-			return undefined;
-		}
-
-		case 'tmux': {
-			if (!hasTmux) {
-				throw new UserError(`${source} says tmux, but there is no tmux on PATH.`, 'Install it, or use `--in terminal`.');
-			}
-
-			return inTmux;
-		}
-
-		case 'terminal': {
-			if (!current) {
-				const hint = `Name one with --in (${Object.keys(terminals).join(', ')}), or set openCommand and use --no-tmux.`;
-				throw new UserError(`${source} says terminal, but this is not running in a terminal that ccmuster knows.`, hint);
-			}
-
-			return {terminal: current};
-		}
-
-		default: {
-			return {terminal: chosen};
-		}
+	if (chosen === undefined) {
+		const current = isAtTerminal && !withoutTmux ? findCurrentTerminal() : undefined;
+		return hasTmux && !withoutTmux ? inTmux : (openCommand ? {openCommand} : current && {terminal: current});
 	}
+
+	if (chosen === 'tmux' && !hasTmux) {
+		throw new UserError(`${source} says tmux, but there is no tmux on PATH.`, 'Install it, or use `--in terminal`.');
+	}
+
+	if (chosen === 'tmux' || chosen === 'print') {
+		return chosen === 'tmux' ? inTmux : undefined;
+	}
+
+	return {terminal: chosen === 'terminal' ? requireCurrentTerminal(source) : chosen};
+}
+
+function requireCurrentTerminal(source: string): TerminalId {
+	const current = findCurrentTerminal();
+	if (!current) {
+		const hint = `Name one with --in (${Object.keys(terminals).join(', ')}), or set openCommand and use --no-tmux.`;
+		throw new UserError(`${source} says terminal, but this is not running in a terminal that ccmuster knows.`, hint);
+	}
+
+	return current;
 }
 
 /** Such as “in tmux”, “in kitty” or “with foot”. */

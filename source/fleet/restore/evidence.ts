@@ -28,7 +28,9 @@ export function liveProcesses(processes: KnownProcess[]): Map<string, LiveProces
 		}]));
 }
 
-export function gatherEvidence(claudeDir: string, sessions: SessionActivity[], processes: KnownProcess[], journal: Journal, clock: Clock): SessionEvidence[] {
+type EvidenceSources = {claudeDir: string; processes: KnownProcess[]; journal: Journal};
+
+export function gatherEvidence(sessions: SessionActivity[], {claudeDir, processes, journal}: EvidenceSources, clock: Clock): SessionEvidence[] {
 	const jobs = listJobIds(claudeDir);
 	const evidenceById = new Map(sessions.map(session => {
 		const job = jobs.size > 0 && jobs.has(jobId(session.id)) ? readJob(claudeDir, session.id) : undefined;

@@ -32,7 +32,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 	const journal = openJournal(profile.dataDir);
 	const shutdownTimes = readShutdownTimes(journal, clock.now);
 	const recent = source.modifiedSince(claudeDir, evidenceStart(source.modifiedTimes(claudeDir), clock, shutdownTimes));
-	const evidence = gatherEvidence(claudeDir, recent.filter(session => !session.isPartial && !isSwept(session)), processes, journal, clock);
+	const evidence = gatherEvidence(recent.filter(session => !session.isPartial && !isSwept(session)), {claudeDir, processes, journal}, clock);
 	const verdict = applyRule(evidence, recent, journal, clock);
 	const signalled = new Set(evidence.filter(item => item.signal).map(item => item.id));
 	const openInTerminal = new Set(processes.filter(({liveness, isHeadless}) => liveness === 'alive' && !isHeadless).map(({sessionId}) => sessionId));

@@ -127,7 +127,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			state: process ? 'running' : stateWithoutProcess,
 			process: process && wait ? {...process, status: 'waiting', waitingFor: wait.for} : process,
 			wait,
-			need: needs.find(session),
+			need: needs.of(session),
 			interruption,
 			pending: findPending(session, (process ?? interruption)?.waitingFor),
 			schedules: session.schedules && firingSchedules(session, now),

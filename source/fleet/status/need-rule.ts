@@ -15,7 +15,7 @@ export type NeedEvidence = {
 
 /** The need as it would be had the user seen and dismissed nothing. */
 export function findNeed(session: Session, {wait, pidFile, restoredAt, unseenFrom}: NeedEvidence): Need | undefined {
-	const {turnEndedAt, ending, lastQuestion, teamMember} = session;
+	const {turnEndedAt, teamMember} = session;
 	// A teammate reports to its lead, and its permission prompts are shown in the lead's terminal.
 	if (teamMember !== undefined) {
 		return undefined;
@@ -44,9 +44,14 @@ export function findNeed(session: Session, {wait, pidFile, restoredAt, unseenFro
 		return undefined;
 	}
 
-	if (ending === 'failed' || lastQuestion !== undefined) {
-		return {kind: ending === 'failed' ? 'failed' : 'answer', since: turnEndedAt, isDismissible: true};
+	const kind = classifyEndedTurn(session);
+	return kind !== 'unseen' || turnEndedAt > unseenFrom ? {kind, since: turnEndedAt, isDismissible: true} : undefined;
+}
+
+function classifyEndedTurn({ending, lastQuestion}: Session): Need['kind'] {
+	if (ending === 'failed') {
+		return 'failed';
 	}
 
-	return turnEndedAt > unseenFrom ? {kind: 'unseen', since: turnEndedAt, isDismissible: true} : undefined;
+	return lastQuestion === undefined ? 'unseen' : 'answer';
 }

@@ -25,7 +25,7 @@ export class Needs {
 		this.#firstRun = readFirstRun(profile, sources.now);
 	}
 
-	find(session: Session): Need | undefined {
+	of(session: Session): Need | undefined {
 		const {live, waits, pidFiles} = this.sources;
 		const {id} = session;
 		const process = live.get(id);
@@ -56,7 +56,7 @@ export class Needs {
 	ids(): string[] {
 		const {source, live, waits} = this.sources;
 		const candidates = [...new Set([...live.keys(), ...waits.keys()])];
-		this.#ids ??= (candidates.length > 0 ? source.withIds(candidates) : []).filter(session => this.find(session)).map(({id}) => id);
+		this.#ids ??= (candidates.length > 0 ? source.withIds(candidates) : []).filter(session => this.of(session)).map(({id}) => id);
 		return this.#ids;
 	}
 

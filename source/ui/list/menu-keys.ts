@@ -52,7 +52,8 @@ function getTitle(state: ListState): string {
 			return row.finding.message;
 		}
 
-		default: {
+		case 'change':
+		case undefined: {
 			return 'Actions';
 		}
 	}

@@ -85,11 +85,9 @@ function complete(screen: Screen<State>): void {
 	const {field, places, index} = screen.state;
 	const typed = field.text || (places[index] ? formatPath(places[index].directory) : '~') + path.sep;
 	const matches = completeDirectory(typed);
-	let shared = field.text === '' ? typed : matches[0] ?? typed;
-	while (!matches.every(match => match.startsWith(shared))) {
-		shared = shared.slice(0, -1);
-	}
-
+	const longest = field.text === '' ? typed : matches[0] ?? typed;
+	const firstDifference = longest.split('').findIndex((character, position) => matches.some(match => match[position] !== character));
+	const shared = firstDifference === -1 ? longest : longest.slice(0, firstDifference);
 	const names = matches.filter(match => match !== shared).map(match => path.basename(match) + path.sep);
 	screen.set({field: createField(shared), completions: names.length > 0 ? {text: shared, names} : undefined});
 }
