@@ -1,10 +1,7 @@
 // Answers the picker's questions. Everything is cached until the indexer or a watcher says that the disk has changed.
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
-import {loadSession} from '../catalog/load-session.js';
-import {indexedSummary} from '../catalog/read/indexed-summary.js';
 import type {Session} from '../catalog/session.js';
 import type {Changes} from '../changes/changes.js';
-import {isFullId} from '../claude/layout.js';
 import type {Profile} from '../config/profile.js';
 import type {Draft} from '../fleet/launch/new-session.js';
 import {rename, setHidden} from '../fleet/status/labels.js';
@@ -17,11 +14,10 @@ import {listFocusedPanes} from '../fleet/status/tmux-clients.js';
 import {markSeen, setDismissed} from '../fleet/status/seen.js';
 import type {Brief} from '../render/sessions/brief.js';
 import type {OutlineRow} from '../transcript/outline.js';
-import {summarize} from '../transcript/summarize.js';
 import type {Summary} from '../transcript/summary.js';
 import {completeFilter} from './complete.js';
 import type {ExportedFile, ExportRequest} from './export.js';
-import {serializeError} from './failure.js';
+import {findSessions} from './find-sessions.js';
 import type {FixRequest} from './fix-drafts.js';
 import {MemoryCache} from './memory-cache.js';
 import {
@@ -108,22 +104,8 @@ export class Engine {
 		return this.#use(({searcher, catalog}) => searcher.describe([catalog.findCard(id) ?? []].flat())[0]);
 	}
 
-	/** The sessions that a command's argument names. No indexer runs beside a command, so this refreshes. A full id needs only its own transcript. */
 	async findSessions(reference: string): Promise<Session[]> {
-		const {profiles, shouldRefresh} = this.options;
-		if (isFullId(reference)) {
-			const readSummary = (transcript: string, profile: Profile) => indexedSummary(profile, transcript) ?? summarize(transcript);
-			return [await loadSession(profiles, reference, {readSummary}) ?? []].flat();
-		}
-
-		return this.#use(async workspace => {
-			const writeError = shouldRefresh && await workspace.refresh({onProgress: progress => this.onEvent({kind: 'progress', progress})});
-			if (writeError) {
-				this.onEvent({kind: 'failed', failure: serializeError(writeError)});
-			}
-
-			return workspace.searcher.findByReference(reference);
-		});
+		return findSessions(this.#workspace, reference, this.options, this.onEvent);
 	}
 
 	/** The values of a filter that begin with `prefix`. */
@@ -230,13 +212,13 @@ export class Engine {
 	}
 
 	markSeen(session: FleetSession): void {
-		markSeen(findProfile(this.options.profiles, session), session.id, session.need);
+		markSeen(this.#findProfile(session), session.id, session.need);
 	}
 
 	/** Takes sessions out of Needs you until their next turn, or brings them back. */
 	setDismissed(sessions: FleetSession[], isDismissed: boolean): void {
 		for (const session of sessions) {
-			setDismissed(findProfile(this.options.profiles, session), session.id, session.need!, isDismissed);
+			setDismissed(this.#findProfile(session), session.id, session.need!, isDismissed);
 		}
 	}
 

@@ -1,10 +1,10 @@
 // A transcript as a reader sees it: results joined to their calls, repeats left out, retries counted and rewound turns labelled.
-import {pairingLimit} from '../claude/records/call-tracker.js';
 import type {Entry} from '../claude/records/entry.js';
 import {readSavedOutput} from '../claude/records/side-files.js';
 import {getChecklist, getUpdatedTask, taskSubjectIn} from '../claude/records/tools.js';
 import type {ByteRange} from '../jsonl/salvage.js';
 import type {Item} from './item.js';
+import {findOtherHalf, type CallOrResult} from './other-half.js';
 import {Pages, maxEntriesPerLine, type Keyed} from './pages.js';
 import {emptySummary, isShown, type Summary} from './summary.js';
 
@@ -17,8 +17,6 @@ export type ConversationOptions = {
 	/** Whether this block of thinking is skipped. */
 	hidesThinking?: (thinking: Keyed) => boolean;
 };
-
-type CallOrResult = Keyed<Extract<Entry, {kind: 'call' | 'result'}>>;
 
 // How many entries may lie between two versions of a checklist.
 const checklistReach = 256;
@@ -224,22 +222,6 @@ export class Conversation {
 	private rangeAt(offset: number): ByteRange | undefined {
 		return this.summary.rewound.find(([start, end]) => offset >= start && offset < labelKeyAt(end));
 	}
-}
-
-function findOtherHalf({kind, callId, isSidechain}: CallOrResult, entries: Iterable<Keyed>): CallOrResult | undefined {
-	let passed = 0;
-	for (const other of entries) {
-		if ((other.kind === 'call' || other.kind === 'result') && other.kind !== kind && other.callId === callId) {
-			return other;
-		}
-
-		passed += Number(other.isSidechain === isSidechain);
-		if (passed > pairingLimit) {
-			break;
-		}
-	}
-
-	return undefined;
 }
 
 function labelKey([start]: ByteRange): number {

@@ -5,25 +5,20 @@ import {checklistItems} from '../../render/sessions/restore.js';
 import {changesKey} from '../actions/changes.js';
 import {edit} from '../actions/editor.js';
 import {openTurn} from '../actions/memory.js';
-import {scrollBy} from '../actions/scrolling.js';
-import {markSeen, resume, resumeHint, sessionKeys, withFreshSession} from '../actions/session.js';
-import type {Binding, Screen} from '../app.js';
+import {sessionKeys} from '../actions/session.js';
+import type {Binding} from '../app.js';
 import {createField} from '../field.js';
-import type {Key} from '../terminal/decoder.js';
-import {afterResults} from './wait-for-results.js';
-import {complete, isFilterUnfinished, shownCompletions} from './completion.js';
-import {isCollapsed, setFold} from './folds.js';
-import {computeLayout} from './layout.js';
-import {featureKeys, menuKey, openMenu} from './menu-keys.js';
+import {complete, shownCompletions} from './completion.js';
+import {getEnterAction, read} from './enter.js';
+import {featureKeys} from './menu-keys.js';
+import {layout, step} from './moving-keys.js';
 import {dismissKey, nextNeedKey} from './needs-keys.js';
-import {viewRequestFor} from './rows.js';
-import {
-	hasNoSessions, selectedIndex, selectedRow, selectedSession, withSelection, withTab, type ListState,
-} from './state.js';
-import {adjacentTab, tabAt, tabs} from './tabs.js';
 import {renameHideKeys} from './rename-hide-keys.js';
-
-type List = Screen<ListState>;
+import {
+	selectedRow, selectedSession, withTab, type List, type ListState,
+} from './state.js';
+import {adjacentTab, tabs} from './tabs.js';
+import {afterResults} from './wait-for-results.js';
 
 export const rowKeys = afterResults([
 	{
@@ -143,70 +138,6 @@ export const searchKeys: Array<Binding<ListState>> = [
 	},
 ];
 
-export const movingKeys = afterResults([
-	{action: 'down', keys: ['down', 'ctrl+n', 'ctrl+j'], description: 'Move down', run: list => step(list, 1)},
-	{action: 'up', keys: ['up', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: list => step(list, -1)},
-	{action: 'pageDown', keys: ['pagedown'], description: 'Move a page down', run: list => step(list, layout(list).screenful)},
-	{action: 'pageUp', keys: ['pageup'], description: 'Move a page up', run: list => step(list, -layout(list).screenful)},
-	{
-		action: 'expand',
-		keys: ['right'],
-		description: 'Complete a filter, or expand a team or a group',
-		hint: ({state}) => isCollapsed(selectedRow(state)) && 'expand',
-		when: ({state}) => isFilterUnfinished(state) || isCollapsed(selectedRow(state)),
-		run: async list => await complete(list) ? undefined : setFold(list, true),
-	},
-	menuKey,
-	{action: 'fold', keys: ['left'], description: 'Collapse a team or a group', run: list => setFold(list, false)},
-	{
-		action: 'scrollDown',
-		keys: ['shift+down', 'wheeldown'],
-		description: 'Scroll the preview down',
-		run: (list, key) => scroll(list, key, 1),
-	},
-	{action: 'scrollUp', keys: ['shift+up', 'wheelup'], description: 'Scroll the preview up', run: (list, key) => scroll(list, key, -1)},
-	{action: 'select', keys: ['click', 'rightclick'], description: 'Select a row or a tab. A double click opens, and a right click shows the menu', run: click},
-]);
-
-/** What Enter does just now, and what the footer calls that. */
-function getEnterAction(list: List): {hint: string; run: () => void | Promise<void>} | undefined {
-	const {app, state} = list;
-	const row = selectedRow(state);
-	if (state.marked.length > 0) {
-		const run = () => {
-			list.set({marked: []});
-			app.host.finish({kind: 'open', sessions: state.marked});
-		};
-
-		return {hint: `open ${state.marked.length} marked`, run};
-	}
-
-	if (!row) {
-		return hasNoSessions(state) && !app.host.isDemo ? {hint: 'try the demo', run: () => app.host.finish({kind: 'demo'})} : undefined;
-	}
-
-	const fold = 'fold' in row ? row.fold : undefined;
-	if (fold) {
-		return {hint: fold.isOpen ? 'collapse' : 'expand', run: () => setFold(list, !fold.isOpen)};
-	}
-
-	if (row.type !== 'session') {
-		const hint = row.type === 'agent' ? `open ${row.match ? 'note' : 'agent'}` : `show ${row.type === 'change' ? 'the diff' : 'details'}`;
-		return {hint, run: async () => read(list)};
-	}
-
-	const {session} = row;
-	return session.state === 'expired'
-		? {hint: 'show prompts', run: async () => read(list)}
-		: {hint: resumeHint(session), run: async () => withFreshSession(app, session, async session => resume(app, {session}))};
-}
-
-async function read({app, state}: List): Promise<void> {
-	const row = selectedRow(state);
-	await (row && app.open(viewRequestFor(row, state)));
-	await (row?.type === 'session' && markSeen(app, row.session));
-}
-
 async function findFileToEdit(app: List['app'], row: ListRow | undefined): Promise<{path: string} | undefined> {
 	if (row?.type !== 'agent') {
 		return row?.type === 'finding' ? row.finding : (row?.type === 'change' ? row.change : undefined);
@@ -245,41 +176,4 @@ function mark(list: List): void {
 	const others = marked.filter(({id}) => id !== row.key);
 	list.set({marked: others.length < marked.length ? others : [...marked, row.session]});
 	step(list, 1);
-}
-
-async function click(list: List, key: Key): Promise<void> {
-	const tab = key.row === 0 ? tabAt(list.state, list.app.state.size.width, key.column!) : undefined;
-	const index = rowUnder(list, key);
-	if (tab !== undefined && tab !== list.state.tab) {
-		list.set(withTab(list.state, tab));
-	} else if (key.isDoubleClick && index !== undefined) {
-		// The first click has selected the row. It is not looked up again, since another may have moved to that place.
-		await getEnterAction(list)?.run();
-	} else if (index !== undefined) {
-		list.set(withSelection(list.state, index));
-		await (key.name === 'rightclick' && openMenu(list));
-	}
-}
-
-function step(list: List, by: number): void {
-	list.set(withSelection(list.state, selectedIndex(list.state) + by));
-}
-
-// The wheel acts on whatever it is over.
-function scroll(list: List, key: Key, direction: 1 | -1): void {
-	const preview = list.state.preview?.screen;
-	if (rowUnder(list, key) !== undefined) {
-		step(list, direction);
-	} else if (preview) {
-		scrollBy(preview, key, direction);
-	}
-}
-
-function rowUnder({state}: List, {row = -1, column = 0}: Key): number | undefined {
-	const shown = state.shownRef.current;
-	return shown && column <= shown.area.column + shown.area.width ? shown.indexes[row - shown.area.row] : undefined;
-}
-
-function layout({app, state}: List) {
-	return computeLayout(state, app.state.size);
 }

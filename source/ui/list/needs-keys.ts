@@ -2,12 +2,10 @@
 import {UserError} from '../../basics/errors.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {reportUndoable} from '../actions/labels.js';
-import type {Binding, Screen} from '../app.js';
+import type {Binding} from '../app.js';
 import {createField} from '../field.js';
-import {currentListing, selectedIndex, selectedSession, withSelection, withTab, type ListState} from './state.js';
+import {currentListing, selectedIndex, selectedSession, withSelection, withTab, type List, type ListState} from './state.js';
 import {waitForResults} from './wait-for-results.js';
-
-type List = Screen<ListState>;
 
 export const nextNeedKey: Binding<ListState> = {
 	action: 'nextNeed',

@@ -5,6 +5,8 @@ import type {Screen} from '../app.js';
 import type {VisibleRows} from '../components/rows.js';
 import type {Field} from '../field.js';
 
+export type List = Screen<ListState>;
+
 export type ListState = {
 	tab: Tab;
 	field: Field;

@@ -1,11 +1,9 @@
 // Holds a key back until the rows for the current query have arrived.
 import {UserError} from '../../basics/errors.js';
-import type {Binding, Screen} from '../app.js';
+import type {Binding} from '../app.js';
 import type {Key} from '../terminal/decoder.js';
 import {computeLayout} from './layout.js';
-import {hasCurrentResults, currentListing, selectedIndex, type ListState} from './state.js';
-
-type List = Screen<ListState>;
+import {hasCurrentResults, currentListing, selectedIndex, type List, type ListState} from './state.js';
 
 const searchTimeoutMilliseconds = 10_000;
 
