@@ -105,7 +105,10 @@ async function toCommonJs(code) {
 	// Exports would come out as getters, which are slow to make and to call through. None is assigned to later, so plain properties do.
 	const plain = code.replace(/export{([^{}]*)};\n(?=\/[*/])/, (_, /** @type {string} */ names) =>
 		`module.exports={__esModule:true,${names.replaceAll(/([\w$]+) as ([\w$]+)/g, '$2:$1')}};\n`);
-	return esbuild.transform(plain, {...common, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
+	const converted = await esbuild.transform(plain, {...common, format: 'cjs', sourcemap: 'external', supported: {'dynamic-import': false}});
+	// Each import of Node's own modules would copy a hundred properties as getters. The new name is as long as the old, for the source map.
+	const helper = 'function __asESM(m){return{__proto__:m,default:m}}\n';
+	return {...converted, code: converted.code.replaceAll('__toESM(require("node:', '__asESM(require("node:') + helper};
 }
 
 /**
