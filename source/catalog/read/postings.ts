@@ -24,6 +24,8 @@ type TextKind = 'said' | 'tool';
 // Reading this many passages to check for a phrase takes about as long as having FTS5 look up the phrase with its short prefix.
 const maxPassagesToConfirm = 8;
 const sampleSize = 6;
+// With a longer prefix FTS5 has less to merge, and a sample pays only among this many passages.
+const minPassagesToSample = 2000;
 
 const manyPhrases = 100;
 
@@ -85,14 +87,20 @@ export class Postings {
 
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
-		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || last.length > shortPrefixLength || !isAscii(last)) {
+		const start = last.slice(0, shortPrefixLength);
+		if (kind === 'said' || phrases.length !== 1 || !phrase!.isPrefix || !isAscii(last) || (start !== last && phrase!.words.length === 1)) {
 			return this.match(kind, phrases.map(phrase => toFtsPhrase(phrase)));
 		}
 
-		const [prefixed = []] = this.match('tool_prefixes', [`"${last}"`]);
-		const before = phrase!.words.length > 1 ? new Set(this.findPassages(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]) : undefined;
-		const likely = before ? prefixed.filter(passage => before.has(passage)) : prefixed;
-		return before && likely.length > maxPassagesToConfirm && !this.isUsualIn(likely, phrase!) ? this.match('tool', [toFtsPhrase(phrase!)]) : [likely];
+		const [prefixed = []] = this.match('tool_prefixes', [`"${start}"`]);
+		if (phrase!.words.length === 1) {
+			return [prefixed];
+		}
+
+		const before = new Set(this.findPassages(kind, [{words: phrase!.words.slice(0, -1), isPrefix: false}])[0]);
+		const likely = prefixed.filter(passage => before.has(passage));
+		const isFew = likely.length <= (start === last ? maxPassagesToConfirm : minPassagesToSample);
+		return (isFew ? start === last : this.isUsualIn(likely, phrase!)) ? [likely] : this.match('tool', [toFtsPhrase(phrase!)]);
 	}
 
 	/** The passages that may have the text's punctuation. Gives undefined if the index knows nothing of its marks. */
@@ -162,7 +170,7 @@ export class Postings {
 	private isUsualIn(passages: number[], {words}: Phrase): boolean {
 		const pattern = new RegExp(String.raw`\b${words.join(String.raw`[^a-z\d]+`)}`, 'i');
 		const sample = Array.from({length: sampleSize}, (_, index) => passages[Math.floor(index * passages.length / sampleSize)]!);
-		return sample.filter(passage => [...this.read(passage)].some(({text}) => pattern.test(text))).length >= sampleSize / 2;
+		return sample.filter(passage => [...this.read(passage)].some(({text}) => pattern.test(text))).length >= sampleSize / 3;
 	}
 
 	// A typo's hundreds of corrections are looked up while it is the last word, and would be again at the start of the next.

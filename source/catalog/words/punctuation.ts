@@ -4,37 +4,47 @@
 
 const [letter, mark, joiner, dot] = [1, 2, 3, 4];
 
-// Commas and quotes are everywhere, and would rule out nothing.
-const kindPatterns = [/[a-z\d]/i, /[!#-&(-+:-@[-^`{-~]/, /[-/_]/, /\./];
+// Commas, quotes, semicolons and closing parentheses are everywhere, and would rule out nothing.
+const kindPatterns = [/[a-z\d]/i, /[!#-&(*+:<-@[-^`{-~]/, /[-/_]/, /\./];
 const kinds = Uint8Array.from({length: 256}, (_, byte) => kindPatterns.findIndex(pattern => pattern.test(String.fromCodePoint(byte))) + 1);
 
 // A pair has a key of its own. Words share theirs, which only costs a passage that is read in vain.
 const [pairKeys, wordKeyBits] = [2 ** 14, 12];
 const none = -1;
 const seenIn = new Uint32Array(pairKeys + (2 ** wordKeyBits));
-const tokens = new Map<number, string>();
+// eslint-disable-next-line unicorn/no-new-array -- `Array.from` would cost every command a millisecond.
+const tokens = new Array<string | undefined>(seenIn.length);
 let textCount = 0;
 
 /** The tokens of a text, each once and after a space. A passage has all those of any part of it that starts with a whole word. */
 export function toPunctuationTokens(bytes: Buffer): string {
-	const [kindByByte, seen, current] = [kinds, seenIn, ++textCount];
+	textCount++;
 	let found = '';
 	for (let index = 0; index < bytes.length; index++) {
 		// Nearly every byte is no mark, and this loop sees all that is indexed.
-		if (kindByByte[bytes[index]!]! <= letter) {
-			continue;
-		}
+		if (kinds[bytes[index]!]! > letter) {
+			const before = getKeyBefore(bytes, index);
+			const after = getKeyAfter(bytes, index);
+			if (isNew(before)) {
+				found += getToken(before);
+			}
 
-		for (let side = 0; side < 2; side++) {
-			const key = side === 0 ? getKeyBefore(bytes, index) : getKeyAfter(bytes, index);
-			if (key !== none && seen[key] !== current) {
-				seen[key] = current;
-				found += tokens.get(key) ?? createToken(key);
+			if (isNew(after)) {
+				found += getToken(after);
 			}
 		}
 	}
 
 	return found;
+}
+
+function isNew(key: number): boolean {
+	if (key === none || seenIn[key] === textCount) {
+		return false;
+	}
+
+	seenIn[key] = textCount;
+	return true;
 }
 
 /** The key of a mark with the letter or the word before it. */
@@ -72,8 +82,7 @@ function toLowerCase(byte: number): number {
 }
 
 /** The section sign is in no word, so these tokens never meet a word of the text. */
-function createToken(key: number): string {
-	const token = ` §${key.toString(36)}`;
-	tokens.set(key, token);
-	return token;
+function getToken(key: number): string {
+	tokens[key] ??= ` §${key.toString(36)}`;
+	return tokens[key];
 }
