@@ -23,11 +23,14 @@ export class Labels {
 	/** For each card, all of its labels as one folded text. One regular expression over these rules out nearly every session. */
 	private folded: string[] | undefined;
 	private allText: string | undefined;
+	/** For each card, whether its labels are ASCII without camelCase, so that a pattern alone finds their words. */
+	private readonly isPlain: Array<boolean | undefined>;
 	private allIds: string | undefined;
 
 	/** `names` holds the names given with `ccmuster rename`, by session id. */
 	constructor(private readonly catalog: Catalog, private readonly names: Map<string, string>) {
 		this.cards = catalog.cards();
+		this.isPlain = this.cards.map(() => undefined);
 	}
 
 	warmUp(): void {
@@ -85,16 +88,32 @@ export class Labels {
 		const folded = this.foldedLabels();
 		const isWhole = isPlainWord(term) && !term.isPrefix && !term.spellings;
 		const asWord = new RegExp(`(?<![a-z0-9])(?:${toLoosePattern(starts)})${isWhole ? '(?![a-z0-9])' : ''}`);
+		const isOneWord = isPlainWord(term) && !term.spellings;
 		for (const card of this.cardsPassing(new RegExp(toLoosePattern(starts)))) {
 			// Most of these hits lie inside a word, as `log` does in `catalog`. That counts only in a camelCase name, or in a script without spaces.
-			const mayMatch = asWord.test(folded[card.index]!) || /\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
-			const label = mayMatch && this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text));
-			if (label) {
-				hits.set(card.index, label.weight);
+			const position = folded[card.index]!.search(asWord);
+			const isPlain = this.hasPlainLabels(card);
+			const weight = isPlain && position === -1
+				? undefined
+				: (isPlain && isOneWord ? this.getWeightAt(card, position) : this.getLabels(card).find(({text}) => text !== '' && hasTerm(term, text))?.weight);
+			if (weight !== undefined) {
+				hits.set(card.index, weight);
 			}
 		}
 
 		return hits;
+	}
+
+	private hasPlainLabels(card: Card): boolean {
+		this.isPlain[card.index] ??= !/\S[A-Z]|[^\0-~]/.test(this.joinedLabels(card));
+		return this.isPlain[card.index]!;
+	}
+
+	/** The weight of the label at a position in a card's joined labels. */
+	private getWeightAt(card: Card, position: number): number {
+		const {name, title, setting} = weights.place;
+		const nameEnd = this.getName(card).length;
+		return position < nameEnd ? name : (position <= nameEnd + card.title.length ? title : setting);
 	}
 
 	private cardsPassing(prefilter: RegExp): Card[] {

@@ -12,7 +12,7 @@ export const backlogLimit = 8 * 1024 * 1024;
 const minBytesForWorker = 16 * 1024 * 1024;
 
 // V8 lets a heap grow in step with its limit, which by default follows the machine's memory. The longest line fits in this.
-const resourceLimits = {maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 900};
+const resourceLimits = {maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 900};
 
 export function chunkSize({passages}: ScannedChunk): number {
 	return passages.reduce((sum, {words}) => sum + words.length, 4096);
