@@ -71,10 +71,10 @@ function parseFlag(parsed: Arguments, argument: string, rest: string[]): void {
 
 // What someone who knows other tools would try, and the command that does it here.
 const commandBySynonym = new Map(Object.entries({
-	list: ['ls', 'status'],
+	list: ['ls'],
 	search: ['find', 'grep'],
 	show: ['export', 'cat', 'view', 'print'],
-	hide: ['rm', 'delete', 'remove', 'archive'],
+	hide: ['rm', 'remove', 'archive'],
 	resume: ['open', 'continue', 'attach'],
 	changes: ['diff'],
 	rename: ['mv'],

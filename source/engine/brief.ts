@@ -22,7 +22,7 @@ export type BriefOptions = {
 	redact?: Redact;
 };
 
-export type HandoffOptions = BriefOptions & {
+type HandoffOptions = BriefOptions & {
 	/** The address of a message. Its turn is handed over in place of the brief. */
 	at?: string;
 	cwd?: string;

@@ -8,7 +8,7 @@ import {describeRetention, findLargeCleanUp, foreverDays, isUserPeriod, setReten
 /** A session about to be resumed, or with no `id` a new one. */
 export type Launching = {claudeDir: string; cwd?: string; id?: string};
 
-export type CleanUpThreat = {
+type CleanUpThreat = {
 	warning: string;
 	/** What to run, for when nobody can be asked. */
 	advice: string;

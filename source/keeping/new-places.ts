@@ -10,13 +10,13 @@ import {readFirstMessage, readStartingCommits} from '../claude/records/session-m
 import {listPaths} from '../claude/session-places.js';
 import {installedProgram} from '../platform/shell.js';
 
-export type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
+type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
 
 /** `evidence` is strongest first. */
-export type NewPlace = {directory: string; evidence: PlaceEvidence[]};
+type NewPlace = {directory: string; evidence: PlaceEvidence[]};
 
 /** A project whose directory is gone, with its sessions, newest first. */
-export type GoneProject = {directory: string; sessions: Session[]};
+type GoneProject = {directory: string; sessions: Session[]};
 
 const weights: Record<PlaceEvidence, number> = {'later-directory': 4, 'same-repository': 2, 'same-name': 1};
 

@@ -6,7 +6,7 @@ import {findCheckout} from '../claude/paths.js';
 import {getSubfolder, memoryFiles, type Memory} from './memory.js';
 
 /** A file that differs between the main checkout's memory and a worktree's. A text is absent where that side lacks the file. */
-export type DifferingFile = {name: string; inMain?: string; inCopy?: string};
+type DifferingFile = {name: string; inMain?: string; inCopy?: string};
 
 const ownLinesCache = new WeakMap<Memory, MarkdownFile[]>();
 

@@ -11,7 +11,7 @@ import {memoryFiles, readModifiedTime, type MemoryIndex, type Memory} from './me
 export type ResolvedLink = NoteLink & {target?: string};
 
 /** Where MEMORY.md mentions a note. The agent learns that a note exists only from a line before the cut-off. */
-export type IndexMention = 'listed' | 'past-cut-off' | 'unlisted';
+type IndexMention = 'listed' | 'past-cut-off' | 'unlisted';
 
 export type Note = {
 	path: string;

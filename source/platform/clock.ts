@@ -5,7 +5,7 @@ import {minute, second} from '../basics/time.js';
 export const clockSlack = 5 * second;
 
 /** How far ahead of our clock a stored time may be. The clocks of machines that share a folder differ a little. */
-export const futureSlack = minute;
+const futureSlack = minute;
 
 /** Whether a stored time is one that has not come yet. The clock was wrong then or is wrong now, so it cannot be compared with other times. */
 export function isInFuture(time: number | undefined, now = Date.now()): boolean {

@@ -14,7 +14,7 @@ export type LinkState = {
 };
 
 /** The ids are hashes. `parentAt` is given only where the parent is an earlier record than the one just before. */
-export type LinkedRecord = {
+type LinkedRecord = {
 	id: number;
 	start: number;
 	timestamp?: number;

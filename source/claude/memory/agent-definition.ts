@@ -13,7 +13,7 @@ export type DefinitionFile = MarkdownFile & {
 };
 
 /** `isPlainDocument` marks a file that shows no sign of being meant as an agent, such as a guide to the folder. */
-export type DefinitionFault = {reason: string; fix: string; isPlainDocument?: boolean};
+type DefinitionFault = {reason: string; fix: string; isPlainDocument?: boolean};
 
 export type AgentDefinition = Pick<DefinitionFile, 'path' | 'source'> & {
 	name: string;

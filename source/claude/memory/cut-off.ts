@@ -7,7 +7,7 @@ export const characterLimit = 25_000;
 /** The share of the budget from which Claude Code tells the model to shorten MEMORY.md. */
 export const nearlyFull = 0.8;
 
-export type TextSize = {lines: number; characters: number};
+type TextSize = {lines: number; characters: number};
 
 /** Where Claude Code stops loading a MEMORY.md. Line numbers are those of the file on disk. */
 export type CutOff = {

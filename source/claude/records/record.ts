@@ -7,7 +7,7 @@ import {readRecords, type ParsedLine} from '../../jsonl/records.js';
 import type {Content, Entry} from './entry.js';
 import {readMessage, readUserContent, type Message} from './message.js';
 
-export type PullRequest = {number?: number; url?: string};
+type PullRequest = {number?: number; url?: string};
 
 /** What a record states about its session. The last statement of each fact holds. */
 export type SessionFacts = {

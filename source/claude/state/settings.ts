@@ -6,7 +6,7 @@ import {asObject, asNumber, isObject, type JsonObject} from '../../basics/json.j
 import {system} from '../../platform/current.js';
 import {findCheckout} from '../paths.js';
 
-export type SettingsScope = 'managed' | 'local' | 'project' | 'user';
+type SettingsScope = 'managed' | 'local' | 'project' | 'user';
 
 export type SettingsLayer = {
 	scope: SettingsScope;

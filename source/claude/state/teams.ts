@@ -4,7 +4,7 @@ import {listFolder, readObject, readText} from '../../basics/files.js';
 import {asArray, asObject, asText} from '../../basics/json.js';
 import {isSessionId, listRuns, readRunMeta} from '../layout.js';
 
-export type TeamMember = {name: string; agent?: string; pane?: string; isActive?: boolean};
+type TeamMember = {name: string; agent?: string; pane?: string; isActive?: boolean};
 
 export type TeamMessage = {from: string; to: string; text: string};
 

@@ -37,7 +37,7 @@ export type ResumeRequest = {
 /** What stands in the way of a resume. Claude Code itself checks for neither a missing directory nor a second process. */
 export type ResumeObstacle
 	= | {kind: 'expired'}
-		| {kind: 'directory-gone'; directory?: string; alternatives: string[]}
+		| {kind: 'directory-gone'}
 		| {kind: 'already-open'; process: LiveProcess; pane?: string};
 
 export type Launch = Replay & {
@@ -66,7 +66,7 @@ export function findResumeObstacle(request: ResumeRequest): ResumeObstacle | und
 		return undefined;
 	}
 
-	return {kind: 'directory-gone', directory: cwd, alternatives: alternativeDirectories(session)};
+	return {kind: 'directory-gone'};
 }
 
 export function planLaunch(request: ResumeRequest): Launch {
@@ -161,18 +161,6 @@ function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
 		.filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
 	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
 	return {replayed: usable.flat(), withheld: refused};
-}
-
-/** Where a session could run instead: its project, the other places it worked in, the nearest parent that is left, and our own directory. */
-function alternativeDirectories({cwd, project, cwds}: FleetSession): string[] {
-	let parent = cwd !== undefined && path.isAbsolute(cwd) ? cwd : '/';
-	// On Windows even the root may be gone, with its drive.
-	while (!isDirectory(parent) && parent !== path.dirname(parent)) {
-		parent = path.dirname(parent);
-	}
-
-	const directories = [project, ...cwds.slice(0, 3), parent === path.dirname(parent) ? undefined : parent, process.cwd()];
-	return [...new Set(directories)].filter(directory => isDirectory(directory));
 }
 
 function isDirectory(directory: string | undefined): directory is string {

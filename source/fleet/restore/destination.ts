@@ -9,7 +9,7 @@ export type RestoreTarget = typeof restoreTargets[number];
 
 export type RestoreDestination = {layout: 'single' | 'original'} | {terminal: TerminalId} | {openCommand: string[]};
 
-export type DestinationOptions = {
+type DestinationOptions = {
 	/** The value of `--in`. */
 	target?: RestoreTarget;
 	layout?: string;

@@ -10,7 +10,7 @@ import {listSessionTranscripts} from './scan-without-index.js';
 import {endsInZeroBytes} from './transcript-tail.js';
 
 /** `message` is a whole sentence. */
-export type PowerCutLoss = {path: string; message: string};
+type PowerCutLoss = {path: string; message: string};
 
 /** Only transcripts written this close to the end of the previous boot can have lost anything. */
 const lossWindow = 2 * minute;

@@ -20,7 +20,7 @@ export type Unit = {
 /** Beside zero, the exit code that is no failure: a restore with nothing to do, and a session that was stopped with SIGTERM. */
 export const harmlessExitCodes = {restore: exitCodes.nothingFound, session: 143};
 
-export type UnitFile = {path: string; text: string};
+type UnitFile = {path: string; text: string};
 
 export type ManagerAnswer = {stdout: string; stderr: string};
 

@@ -3,7 +3,7 @@ import type {Session} from '../../catalog/session.js';
 import type {PidFile} from '../../claude/state/pid-files.js';
 import type {Need, Wait} from '../types.js';
 
-export type NeedEvidence = {
+type NeedEvidence = {
 	wait?: Wait;
 	/** Of the live process that has the session open. */
 	pidFile?: Pick<PidFile, 'status' | 'isTurnOver' | 'isHeadless' | 'promptedAt'>;

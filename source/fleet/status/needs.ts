@@ -10,8 +10,6 @@ import {findNeed} from './need-rule.js';
 import {isSettled, markSeen, readFirstRun} from './seen.js';
 import {isAnyInView, listFocusedPanes} from './tmux-clients.js';
 
-export {listFocusedPanes} from './tmux-clients.js';
-
 type Sources = {source: SessionSource; pidFiles: PidFile[]; live: Map<string, LiveProcess>; waits: Map<string, Wait>; now: number};
 
 export class Needs {

@@ -1,7 +1,7 @@
 // The terminals that are attached to tmux, and which panes they show.
 import {tmux} from '../tmux.js';
 
-export type TmuxClient = {
+type TmuxClient = {
 	tty: string;
 	/** TERM, and the name that the terminal gave tmux, such as `iTerm2 3.5.0`. */
 	terminal: string;

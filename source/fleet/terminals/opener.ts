@@ -13,7 +13,7 @@ import {describeDenial} from '../launch/directory.js';
 import type {Launch} from '../launch/launch.js';
 
 /** `problem` is set once the command has failed, in words that fit after a colon. */
-export type Opener = {problem?: string};
+type Opener = {problem?: string};
 
 /** A folder that only we can read, with a path that means the same to every shell, AppleScript and cmd.exe without quotes. */
 export function makeLaunchFolder(): string {

@@ -21,7 +21,7 @@ export type Brief = Omit<KeyMessages, 'lastCalls'> & {
 };
 
 /** A message, or a list. `start` is where in the transcript it comes from. */
-export type BriefSection = {title: string; message?: Message; isMarkdown?: boolean; items?: Array<{text: string; start?: number}>};
+type BriefSection = {title: string; message?: Message; isMarkdown?: boolean; items?: Array<{text: string; start?: number}>};
 
 // In characters, and for lists in items.
 const limits = {

@@ -7,7 +7,7 @@ import type {Binding, Screen} from '../app.js';
 import {menuEntries} from '../menu.js';
 import {selectedRow, selectedSession, type ListState} from './state.js';
 
-/** In the order of the menu, after the list's own. `rowAction` makes one. */
+/** In the order of the menu, after the list's own. */
 export const featureKeys: Array<Binding<ListState>> = [
 	{...handoffKey(['alt+h'], selectedSession), menu: {letter: 'n', label: 'Hand off to a new session…'}},
 	{...fixKey([], state => fixTargetOfRow(selectedRow(state))), menu: {letter: 'F', label: 'Have Claude fix it…'}},
