@@ -14,6 +14,10 @@ export class UserError extends Error {
 	}
 }
 
+export function cancelledError(): UserError {
+	return new UserError('Cancelled.', '', exitCodes.cancelled);
+}
+
 export function errorCode(error: unknown): string | undefined {
 	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }

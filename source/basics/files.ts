@@ -64,6 +64,11 @@ export function listFolder(folder: string): string[] {
 	}
 }
 
+/** The paths of what a folder holds. `isWanted` is given each name. */
+export function listPaths(folder: string, isWanted: (name: string) => boolean = () => true): string[] {
+	return listFolder(folder).filter(name => isWanted(name)).map(name => path.join(folder, name));
+}
+
 /** Follows symlinks. Returns undefined if the path cannot be reached, for whatever reason. */
 export function statIfExists(file: string): fs.Stats | undefined {
 	try {
@@ -71,6 +76,11 @@ export function statIfExists(file: string): fs.Stats | undefined {
 	} catch {
 		return undefined;
 	}
+}
+
+/** Whether an absolute path leads to a directory. A path that was recorded on another system may be relative here, and then does not. */
+export function isDirectory(directory: string | undefined): boolean {
+	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
 }
 
 /** Resolves the symlinks in as much of the path as exists, so that the result is the same before and after the file is created. */

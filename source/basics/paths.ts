@@ -8,6 +8,10 @@ export function expandHome(file: string): string {
 	return file === '~' || file.startsWith('~/') || file.startsWith(`~${path.sep}`) ? os.homedir() + file.slice(1) : file;
 }
 
+export function resolveTypedPath(typed: string): string {
+	return path.resolve(expandHome(typed));
+}
+
 /** The folder that an XDG variable names, or else `fallback` under the home directory. The specification says to ignore a relative value. */
 export function xdgFolder(variable: `XDG_${string}_HOME`, fallback: string): string {
 	const configured = process.env[variable] ?? '';

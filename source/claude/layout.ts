@@ -44,6 +44,21 @@ export function listTranscripts(projects: string): FileListing {
 	return listing;
 }
 
+/** Unlike `listTranscripts`, it does not walk every session's own folder. */
+export function listSessionTranscripts(projects: string): FoundFile[] {
+	const listing: FileListing = {files: [], skipped: []};
+	for (const folder of listFolder(projects)) {
+		for (const name of listFolder(path.join(projects, folder))) {
+			const id = sessionFolder(name);
+			if (id !== name && isSessionId(id) && !id.startsWith('agent-')) {
+				addFile(path.join(projects, folder, name), 'session', id, listing);
+			}
+		}
+	}
+
+	return listing.files;
+}
+
 /** The folders under `projects/`. A symlink to a folder that is listed anyway is left out, so that its sessions do not appear twice. */
 export function listProjectFolders(projects: string, listing: FileListing): string[] {
 	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {attempt} from '../basics/errors.js';
-import {listFolder} from '../basics/files.js';
+import {listFolder, listPaths} from '../basics/files.js';
 import {isFullId} from './layout.js';
 import {readFirstMessage, readPlanSlugs} from './records/session-marks.js';
 import {jobId, readJob} from './state/jobs.js';
@@ -61,10 +61,6 @@ export function listNamedAfter(claudeDir: string, id: string): string[] {
 /** The task list and inboxes of the team that the session leads. They are named after only the first 8 characters of its id. */
 export function listTeamFolders(claudeDir: string, id: string): string[] {
 	return ['tasks', 'teams'].map(folder => path.join(claudeDir, folder, ownTeamName(id))).filter(folder => fs.existsSync(folder));
-}
-
-export function listPaths(folder: string, isWanted: (name: string) => boolean = () => true): string[] {
-	return listFolder(folder).filter(name => isWanted(name)).map(name => path.join(folder, name));
 }
 
 /** Where background commands write their output. The temporary folder is shared, so only a real folder of our own counts. */

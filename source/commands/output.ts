@@ -2,7 +2,7 @@
 import {once} from 'node:events';
 import process from 'node:process';
 import type {Completer} from 'node:readline';
-import {UserError, exitCodes} from '../basics/errors.js';
+import {cancelledError} from '../basics/errors.js';
 import {
 	line, paint, paletteFor, span, styles, type Line,
 } from '../render/text/line.js';
@@ -54,7 +54,7 @@ export async function ask(question: string, {completer, initial = ''}: {complete
 	try {
 		return await new Promise((resolve, reject) => {
 			prompt.once('close', () => {
-				reject(new UserError('Cancelled.', '', exitCodes.cancelled));
+				reject(cancelledError());
 			});
 			prompt.question(`${span(question).text} `, answer => {
 				resolve(answer.trim());

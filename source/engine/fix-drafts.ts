@@ -2,7 +2,7 @@
 // Claude may edit user memory from anywhere without asking, but a project's memory only when it starts in that project.
 import path from 'node:path';
 import process from 'node:process';
-import {statIfExists} from '../basics/files.js';
+import {isDirectory} from '../basics/files.js';
 import {plural} from '../basics/wording.js';
 import {numberLines, readMarkdown} from '../claude/memory/markdown.js';
 import {autoMemoryFolder, memoryFolderName, memoryRoot} from '../claude/memory/memory-folders.js';
@@ -35,7 +35,7 @@ export function draftForFindings(findings: Finding[], defaultClaudeDir: string):
 export async function draftForNote(configReader: ConfigReader, agents: Agent[], agent: Agent, {note, fix}: {note: string; fix: NoteFix}): Promise<Draft> {
 	const {claudeDir, directory} = describeOwner(agent);
 	// A user's note is checked against the project in which its agent last ran.
-	const cwd = [directory, ...agent.runs.map(run => run.cwd)].find(folder => folder !== undefined && statIfExists(folder)?.isDirectory()) ?? process.cwd();
+	const cwd = [directory, ...agent.runs.map(run => run.cwd)].find(folder => isDirectory(folder)) ?? process.cwd();
 	const destinations = listDestinations(configReader, agents.filter(other => other !== agent), claudeDir, cwd).filter(({path}) => path !== agent.key);
 	const prompt = notePrompt(await describeFile(configReader, agent, note), fix, destinations);
 	const verb = {correct: 'Correct', move: 'Move', shorten: 'Shorten'}[fix.action];

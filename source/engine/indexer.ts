@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {listFolder, statIfExists} from '../basics/files.js';
+import {listPaths, statIfExists} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 import type {Progress} from '../catalog/catalog.js';
 import {readNewest} from '../catalog/read/newest-sessions.js';
@@ -121,7 +121,7 @@ async function refresh(workspace: Workspace, {isFirst, isThorough}: Record<'isFi
 
 function foldersToWatch(profiles: Profile[]): string[] {
 	const transcripts = readNewest(profiles).sessions.flatMap(session => session.path ?? []);
-	const projects = profiles.flatMap(({claudeDir}) => listFolder(projectsFolder(claudeDir)).map(name => path.join(projectsFolder(claudeDir), name)))
+	const projects = profiles.flatMap(({claudeDir}) => listPaths(projectsFolder(claudeDir)))
 		.map(folder => ({folder, modified: statIfExists(folder)?.mtimeMs ?? 0}))
 		.sort((a, b) => b.modified - a.modified);
 	return [

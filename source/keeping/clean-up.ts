@@ -3,7 +3,7 @@ import path from 'node:path';
 import {realPath, statIfExists} from '../basics/files.js';
 import {day} from '../basics/time.js';
 import {formatPath, plural} from '../basics/wording.js';
-import {listProject, listProjectFolders, projectsFolder, type FileListing} from '../claude/layout.js';
+import {listSessionTranscripts, projectsFolder} from '../claude/layout.js';
 import {readLastRecords} from '../claude/records/last-records.js';
 import {readFirstMessage} from '../claude/records/session-marks.js';
 import {editUserSettings} from '../claude/state/edit-settings.js';
@@ -41,7 +41,7 @@ export function forecastCleanUp(profile: Profile, layers: SettingsLayer[], spare
 	const retention = getRetention(layers);
 	const blocker = findCleanUpBlocker(layers);
 	const safe = new Set([...pinStore(profile).keys(), ...spared]);
-	const transcripts = blocker ? [] : listSessionTranscripts(profile.claudeDir);
+	const transcripts = blocker ? [] : listSessionTranscripts(projectsFolder(profile.claudeDir));
 	const overdueBy = new Map<string, number>();
 	// Of a session in two folders, the newer copy comes last and decides.
 	for (const {path: transcript, sessionId, stats} of transcripts.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs)) {
@@ -103,15 +103,6 @@ export function describeRetention({days, path: source}: Retention): string {
 
 export function formatPeriod(days: number): string {
 	return days >= foreverDays ? 'ever' : plural(days, 'day');
-}
-
-function listSessionTranscripts(claudeDir: string): FileListing['files'] {
-	const listing: FileListing = {files: [], skipped: []};
-	for (const folder of listProjectFolders(projectsFolder(claudeDir), listing)) {
-		listProject(folder, listing);
-	}
-
-	return listing.files.filter(({role}) => role === 'session');
 }
 
 /** A file with no message is no loss, and Claude Desktop's sessions have a period of their own. */

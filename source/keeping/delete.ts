@@ -3,12 +3,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {errorCode} from '../basics/errors.js';
-import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {isDirectory, listFolder, listPaths, realPath, statIfExists} from '../basics/files.js';
 import {dropIndex, indexFile} from '../catalog/index-file.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
 import {readPlanSlugs} from '../claude/records/session-marks.js';
-import {listNamedAfter, listOldRuns, listPaths, listPlans, listTeamFolders, parsePlanSlug, plansFolder} from '../claude/session-places.js';
+import {listNamedAfter, listOldRuns, listPlans, listTeamFolders, parsePlanSlug, plansFolder} from '../claude/session-places.js';
 import {historyPath, removeFromHistory, removeFromRoster, removeFromSessionsIndex, splitHistory} from '../claude/state/history-edit.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
 import {ownTeamName} from '../claude/state/teams.js';
@@ -114,7 +114,7 @@ function listOwnRecords(profile: Profile, folder: string, id: string): string[] 
 		}
 
 		const isSkipped = name.endsWith('.json') || entry === profile.keptDir || entry === deletionStore(profile).folder;
-		return isSkipped || !statIfExists(entry)?.isDirectory() ? [] : listOwnRecords(profile, entry, id);
+		return isSkipped || !isDirectory(entry) ? [] : listOwnRecords(profile, entry, id);
 	});
 }
 

@@ -2,11 +2,10 @@
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import {readBytes, statIfExists, withFile} from '../basics/files.js';
+import {listPaths, readBytes, statIfExists, withFile} from '../basics/files.js';
 import {findResumeTarget, listFilesUnder, liveTranscripts} from '../catalog/kept.js';
 import {beginsWith} from '../catalog/overlap.js';
 import type {Session} from '../catalog/session.js';
-import {listPaths} from '../claude/session-places.js';
 import type {Profile} from '../config/profile.js';
 import {filterTranscripts} from '../fleet/pins/kept-session.js';
 import {isTemporary, removeAbandonedTemporaries} from '../fleet/pins/safe-writes.js';

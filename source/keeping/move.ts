@@ -2,7 +2,7 @@
 // A session counts as moved only once its last step is done, so running the command again finishes what a kill left.
 import fs from 'node:fs';
 import path from 'node:path';
-import {makePrivateFolder, realPath, statIfExists} from '../basics/files.js';
+import {isDirectory, makePrivateFolder, realPath, statIfExists} from '../basics/files.js';
 import {hashText} from '../basics/hash.js';
 import {getOrAdd} from '../basics/maps.js';
 import {liveTranscripts} from '../catalog/kept.js';
@@ -22,7 +22,6 @@ import {RecordStore, ignoreErrors} from '../fleet/record-store.js';
 import type {FleetSession} from '../fleet/types.js';
 import {findCurrentTranscript, mapFilesUnder, missingNewline, removeEmptyFolders} from './files.js';
 import {planMemoryTransfer, transferMemory, type MemoryTransfer} from './memory-transfer.js';
-import {isDirectory} from './new-places.js';
 
 export type SessionMove = {
 	session: FleetSession;
@@ -190,7 +189,7 @@ function moveEntry(source: string, destination: string): void {
 	if (!fs.existsSync(destination)) {
 		makePrivateFolder(path.dirname(destination));
 		fs.renameSync(source, destination);
-	} else if (statIfExists(source)?.isDirectory()) {
+	} else if (isDirectory(source)) {
 		for (const [name, file] of mapFilesUnder(source)) {
 			moveEntry(file, path.join(destination, name));
 		}

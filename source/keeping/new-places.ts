@@ -1,13 +1,12 @@
 // Proposes where a project went, from evidence. It needs no index, and looks no further than the old place's neighbours.
 import path from 'node:path';
 import process from 'node:process';
-import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {isDirectory, listFolder, listPaths, realPath} from '../basics/files.js';
 import {second} from '../basics/time.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
 import {baseName, findProjectRoot, isHomeOrRoot, isWithin} from '../claude/paths.js';
 import {readFirstMessage, readStartingCommits} from '../claude/records/session-marks.js';
-import {listPaths} from '../claude/session-places.js';
 import {installedProgram} from '../platform/shell.js';
 
 type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
@@ -65,10 +64,6 @@ export async function findNewPlaces(claudeDir: string, projects: GoneProject[]):
 	}).filter(place => score(place) > 0).sort((a, b) => score(b) - score(a)));
 }
 
-export function isDirectory(directory: string | undefined): boolean {
-	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
-}
-
 /** The nearest folder above that still exists, unless that is the root. */
 export function findExistingParent(directory: string): string | undefined {
 	const parent = path.dirname(directory);
@@ -116,7 +111,7 @@ function readCommits({sessions}: GoneProject): string[] {
 }
 
 async function findCommitsIn(directory: string, commits: string[]): Promise<Set<string>> {
-	if (!statIfExists(path.join(directory, '.git'))?.isDirectory()) {
+	if (!isDirectory(path.join(directory, '.git'))) {
 		return new Set();
 	}
 

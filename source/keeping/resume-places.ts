@@ -2,8 +2,8 @@
 import path from 'node:path';
 import process from 'node:process';
 import {attempt} from '../basics/errors.js';
-import {listFolder, readText, realPath} from '../basics/files.js';
-import {expandHome} from '../basics/paths.js';
+import {isDirectory, listFolder, readText, realPath} from '../basics/files.js';
+import {resolveTypedPath} from '../basics/paths.js';
 import {formatPath} from '../basics/wording.js';
 import type {FolderMove} from '../catalog/moves.js';
 import type {Session} from '../catalog/session.js';
@@ -12,7 +12,7 @@ import {findProjectRoot, isHomeOrRoot, isWithin, replaceRoot} from '../claude/pa
 import {readSettings} from '../claude/state/settings.js';
 import {shellWords} from '../platform/shell.js';
 import {mapFilesUnder} from './files.js';
-import {describeEvidence, findExistingParent, findNewPlaces, isDirectory} from './new-places.js';
+import {describeEvidence, findExistingParent, findNewPlaces} from './new-places.js';
 
 export type ResumePlace = {
 	directory: string;
@@ -83,15 +83,11 @@ export function describeMemoryLeftBehind(session: Session, directory: string): s
 export function completeDirectory(typed: string): string[] {
 	const folder = typed.slice(0, Math.max(typed.lastIndexOf('/'), typed.lastIndexOf(path.sep)) + 1);
 	const start = typed.slice(folder.length);
-	const parent = resolveTyped(folder);
+	const parent = resolveTypedPath(folder);
 	return listFolder(parent)
 		.filter(name => name.startsWith(start) && (start !== '' || !name.startsWith('.')) && isDirectory(path.join(parent, name)))
 		.sort()
 		.map(name => folder + name + path.sep);
-}
-
-export function resolveTyped(typed: string): string {
-	return path.resolve(expandHome(typed));
 }
 
 /** After a worktree is removed, the main checkout is usually on another branch, and lacks the session's work. */

@@ -1,7 +1,7 @@
 // The directories that sessions ran in are the only map of the user's projects: the disk is never crawled.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, realPath, statIfExists} from '../basics/files.js';
+import {isDirectory, listPaths, realPath} from '../basics/files.js';
 import type {Profile} from '../config/profile.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {hasProjectFolder} from '../claude/memory/agent-folders.js';
@@ -26,14 +26,14 @@ export function findPlaces(claudeDir: string, directories: Directory[], isWanted
 
 	// An isolated agent works in a worktree that no session started in.
 	const worktrees = [...new Set(started.values())].map(project => path.join(project, '.claude', 'worktrees'))
-		.flatMap(folder => fs.existsSync(folder) ? listFolder(folder).map(name => path.join(folder, name)) : []);
+		.flatMap(folder => fs.existsSync(folder) ? listPaths(folder) : []);
 	for (const directory of [...directories.map(({cwd}) => cwd), ...worktrees]) {
 		if (!started.has(directory) && hasProjectFolder(directory, claudeDir)) {
 			started.set(directory, findProjectRoot(directory));
 		}
 	}
 
-	const existing = [...started].filter(([cwd]) => path.isAbsolute(cwd) && isWanted(cwd) && statIfExists(cwd)?.isDirectory());
+	const existing = [...started].filter(([cwd]) => isWanted(cwd) && isDirectory(cwd));
 	const places = [...new Map(existing.map(([cwd, project]) => [realPath(cwd), project]))]
 		.map(([cwd, project]) => ({claudeDir, cwd, project}))
 		.sort((a, b) => Number(b.cwd === b.project) - Number(a.cwd === a.project) || (a.cwd < b.cwd ? -1 : 1));

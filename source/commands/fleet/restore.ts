@@ -1,6 +1,6 @@
 import process from 'node:process';
 import {readConfig} from '../../config/config.js';
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, cancelledError, exitCodes} from '../../basics/errors.js';
 import {matchSessionReference} from '../../catalog/session-reference.js';
 import {syncPins} from '../../fleet/pins/pins.js';
 import {findPowerCutLosses} from '../../fleet/restore/power-cut.js';
@@ -89,7 +89,7 @@ async function askWhich(invocation: Invocation, candidates: FleetSession[], limi
 	const {chooseFromChecklist} = await import('../../ui/checklist.js');
 	const answer = await chooseFromChecklist(checklistItems(candidates, Date.now(), limit), getDestination(invocation));
 	if (!answer) {
-		throw new UserError('Cancelled.', '', exitCodes.cancelled);
+		throw cancelledError();
 	}
 
 	return {chosen: candidates.filter(({id}) => answer.keys.includes(id)), layout: answer.layout};

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import process from 'node:process';
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, cancelledError, exitCodes} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {isSwept} from '../../catalog/kept.js';
 import {findResumeObstacle, type ResumeObstacle, type ResumeRequest} from '../../fleet/launch/launch.js';
@@ -18,8 +18,6 @@ import {
 import {commandToPaste, handOver, launchIn, warnBeforeLaunch} from './hand-over.js';
 
 type ObstacleOfKind<Name> = Extract<ResumeObstacle, {kind: Name}>;
-
-const cancelled = new UserError('Cancelled.', '', exitCodes.cancelled);
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {flags, profiles, passedOn} = invocation;
@@ -96,7 +94,7 @@ async function askJumpOrFork(request: ResumeRequest, obstacle: ObstacleOfKind<'a
 		return /^f/i.test(answer) ? 'fork' : 'jump';
 	}
 
-	throw cancelled;
+	throw cancelledError();
 }
 
 async function printCommand(invocation: Invocation, request: ResumeRequest): Promise<number> {

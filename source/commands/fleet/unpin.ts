@@ -1,4 +1,4 @@
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, cancelledError, exitCodes} from '../../basics/errors.js';
 import {isSwept} from '../../catalog/kept.js';
 import {holdsOnlyCopy, pinStore, unpin} from '../../fleet/pins/pins.js';
 import {findProfile} from '../../fleet/status/fleet.js';
@@ -22,7 +22,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		}
 
 		if (!await confirm(`${message} Delete it for good?`)) {
-			throw new UserError('Cancelled.', '', exitCodes.cancelled);
+			throw cancelledError();
 		}
 	}
 

@@ -1,5 +1,5 @@
 // Every command here that changes Claude Code's files says what it will do, and then asks, takes --yes, or stops at --dry-run.
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, cancelledError} from '../../basics/errors.js';
 import {formatCount, formatPath, plural} from '../../basics/wording.js';
 import type {MemoryTransfer} from '../../keeping/memory-transfer.js';
 import {shortId} from '../../render/text/format.js';
@@ -41,7 +41,7 @@ export async function approve({flags}: Invocation, {plan, rows, question}: Propo
 	}
 
 	if (!await confirm(question)) {
-		throw new UserError('Cancelled.', '', exitCodes.cancelled);
+		throw cancelledError();
 	}
 
 	return true;
@@ -56,6 +56,14 @@ export function listFirst<Item>(items: Item[], describe: (item: Item) => string)
 	const listed = items.slice(0, items.length === mostListed + 1 ? undefined : mostListed);
 	const more = items.length - listed.length;
 	return [...listed.map(item => `  ${describe(item)}`), ...more > 0 ? [`  and ${formatCount(more)} more`] : []];
+}
+
+/** For each outcome that any item has, its heading and the first of those items. A heading is given a count such as "2 sessions". */
+export function listByOutcome<Item extends {outcome: string}>(items: Item[], headings: Record<string, (count: string) => string>, describe: (item: Item) => string): string[] {
+	return Object.entries(headings).flatMap(([outcome, heading]) => {
+		const group = items.filter(item => item.outcome === outcome);
+		return group.length === 0 ? [] : [heading(plural(group.length, 'session')), ...listFirst(group, describe)];
+	});
 }
 
 export function describeSession({id, title}: {id: string; title: string}): string {

@@ -1,7 +1,7 @@
 // Before a launch that would set off a large clean-up, offers to keep the sessions.
 import {once} from 'node:events';
 import process from 'node:process';
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {cancelledError} from '../../basics/errors.js';
 import {findThreats, type Launching} from '../../keeping/clean-up-offer.js';
 import type {Invocation} from '../command.js';
 import {canAsk, note, warn} from '../output.js';
@@ -36,7 +36,7 @@ async function readChoice(): Promise<'k' | 'c'> {
 			}
 
 			if (cancelKeys.has(key)) {
-				throw new UserError('Cancelled.', '', exitCodes.cancelled);
+				throw cancelledError();
 			}
 		}
 	} finally {

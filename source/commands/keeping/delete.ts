@@ -4,6 +4,7 @@ import {findSessionTranscripts} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
 import {readFirstMessage} from '../../claude/records/session-marks.js';
 import {historyPath} from '../../claude/state/history-edit.js';
+import {jobId} from '../../claude/state/jobs.js';
 import {serviceStore} from '../../fleet/services/services.js';
 import {describeSessions} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
@@ -75,7 +76,7 @@ async function findIds(invocation: Invocation, reference: string): Promise<strin
 function assertDeletable({profiles}: Invocation, id: string, session: FleetSession | undefined): void {
 	const title = session?.title ?? id;
 	if (session?.process) {
-		const hint = session.process.isBackground ? `Stop it with \`claude stop ${id.slice(0, 8)}\` first.` : 'Close it first, or Claude Code would write it again.';
+		const hint = session.process.isBackground ? `Stop it with \`claude stop ${jobId(id)}\` first.` : 'Close it first, or Claude Code would write it again.';
 		throw new UserError(`“${title}” is open in process ${session.process.pid}, so nothing was deleted.`, hint);
 	}
 

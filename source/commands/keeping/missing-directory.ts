@@ -1,13 +1,14 @@
 // Asks at the terminal where to resume a session whose directory is gone.
 import process from 'node:process';
 import {execa} from 'execa';
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, cancelledError} from '../../basics/errors.js';
+import {isDirectory} from '../../basics/files.js';
+import {resolveTypedPath} from '../../basics/paths.js';
 import {programPath} from '../../basics/programs.js';
 import {formatPath} from '../../basics/wording.js';
 import type {FolderMove} from '../../catalog/moves.js';
 import type {Session} from '../../catalog/session.js';
-import {isDirectory} from '../../keeping/new-places.js';
-import {completeDirectory, findImpliedMove, listResumePlaces, moveCommand, resolveTyped, type ResumePlace} from '../../keeping/resume-places.js';
+import {completeDirectory, findImpliedMove, listResumePlaces, moveCommand, type ResumePlace} from '../../keeping/resume-places.js';
 import {shellWord} from '../../platform/shell.js';
 import {ask, canAsk, note} from '../output.js';
 
@@ -48,10 +49,10 @@ async function askUntilValid(places: ResumePlace[]): Promise<string> {
 	for (let answer = ''; ;) {
 		answer = await ask('Resume it where? A number or a path (tab completes), or enter to cancel:', {completer, initial: answer});
 		if (answer === '') {
-			throw new UserError('Cancelled.', '', exitCodes.cancelled);
+			throw cancelledError();
 		}
 
-		const directory = places[Number(answer) - 1]?.directory ?? resolveTyped(answer);
+		const directory = places[Number(answer) - 1]?.directory ?? resolveTypedPath(answer);
 		if (isDirectory(directory)) {
 			return directory;
 		}

@@ -1,16 +1,15 @@
 import path from 'node:path';
 import {UserError, exitCodes} from '../../basics/errors.js';
-import {listFolder, realPath} from '../../basics/files.js';
-import {expandHome} from '../../basics/paths.js';
+import {isDirectory, listFolder, realPath} from '../../basics/files.js';
+import {expandHome, resolveTypedPath} from '../../basics/paths.js';
 import {formatPath, plural} from '../../basics/wording.js';
 import type {FolderMove} from '../../catalog/moves.js';
 import {isWindowsPath} from '../../claude/paths.js';
 import {describeSessions} from '../../fleet/status/fleet.js';
 import {applyMove, planMove, type MemoryMove, type MovePlan, type SessionMove} from '../../keeping/move.js';
-import {isDirectory} from '../../keeping/new-places.js';
 import {usageError, type Invocation} from '../command.js';
 import {withWorkspace} from '../with-workspace.js';
-import {approve, describeMerge, describeSession, listFirst, printResult} from './approval.js';
+import {approve, describeMerge, describeSession, listByOutcome, printResult} from './approval.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
@@ -59,7 +58,7 @@ function parseMove(invocation: Invocation): FolderMove {
 	}
 
 	// Claude Code records real paths. The old name itself is not resolved, because people leave a link there that leads to the new place.
-	const absolute = path.resolve(expandHome(old));
+	const absolute = resolveTypedPath(old);
 	const from = isWindowsPath(old) && !path.isAbsolute(old) ? old : path.join(realPath(path.dirname(absolute)), path.basename(absolute));
 	const to = realPath(expandHome(current));
 	if (!isDirectory(to)) {
@@ -90,10 +89,7 @@ function describeSessionMoves({from, to}: FolderMove, sessions: SessionMove[]): 
 		open: count => `Leave behind ${count}, still open in Claude Code:`,
 		conflict: count => `Leave behind ${count}, of which the new place has a different copy:`,
 	};
-	return Object.entries(headings).flatMap(([outcome, heading]) => {
-		const group = sessions.filter(move => move.outcome === outcome);
-		return group.length === 0 ? [] : [heading(plural(group.length, 'session')), ...listFirst(group, ({session}) => describeSession(session))];
-	});
+	return listByOutcome(sessions, headings, ({session}) => describeSession(session));
 }
 
 function describeMemoryMove(memory: MemoryMove, mergesMemory: boolean): string[] {

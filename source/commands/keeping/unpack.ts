@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import process from 'node:process';
 import type {Readable} from 'node:stream';
 import {UserError, describeError, exitCodes} from '../../basics/errors.js';
-import {realPath} from '../../basics/files.js';
+import {isDirectory, realPath} from '../../basics/files.js';
 import {expandHome} from '../../basics/paths.js';
 import {formatPath, plural} from '../../basics/wording.js';
 import {withArchive} from '../../keeping/archive/read.js';
 import {planUnpack, type UnpackOutcome, type UnpackPlan} from '../../keeping/archive/unpack-plan.js';
 import {applyUnpack} from '../../keeping/archive/unpack.js';
-import {isDirectory} from '../../keeping/new-places.js';
+import {shortId} from '../../render/text/format.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
-import {approve, describeMerge, describeSession, listFirst, printResult} from './approval.js';
+import {approve, describeMerge, describeSession, listByOutcome, printResult} from './approval.js';
 
 const headings: Record<UnpackOutcome, (count: string) => string> = {
 	added: count => `Add ${count}:`,
@@ -44,7 +44,7 @@ export async function run(invocation: Invocation): Promise<number> {
 		applyUnpack(plan, {mergesMemory});
 		const rows = toRows(plan);
 		const changed = rows.filter(({outcome}) => outcome !== 'open' && outcome !== 'unchanged');
-		const hint = changed.length === 1 ? ` Resume it with \`ccmuster resume ${changed[0]!.id.slice(0, 8)}\`.` : '';
+		const hint = changed.length === 1 ? ` Resume it with \`ccmuster resume ${shortId(changed[0]!.id)}\`.` : '';
 		await printResult(invocation, rows, `Unpacked ${plural(changed.length, 'session')}.${hint}`);
 		const open = rows.filter(({outcome}) => outcome === 'open').length;
 		if (open > 0) {
@@ -85,10 +85,7 @@ function describePlan({host, projects, sessions, memories}: UnpackPlan, mergesMe
 		const missing = isDirectory(to) ? '' : ' That does not exist: put the project there, or give --cwd.';
 		return `${from} on ${host} is ${formatPath(to)} here.${missing}`;
 	});
-	const groups = Object.entries(headings).flatMap(([outcome, heading]) => {
-		const group = sessions.filter(session => session.outcome === outcome);
-		return group.length === 0 ? [] : [heading(plural(group.length, 'session')), ...listFirst(group, ({id, packed}) => describeSession({id, title: packed.title}))];
-	});
+	const groups = listByOutcome(sessions, headings, ({id, packed}) => describeSession({id, title: packed.title}));
 	const notes = memories.filter(({additions}) => additions.length > 0).flatMap(memory => memory.isMerge
 		? describeMerge(memory, mergesMemory, 'in the archive')
 		: `Add ${plural(memory.additions.length, 'file')} to the auto memory in ${formatPath(memory.destination)}.`);

@@ -1,6 +1,5 @@
-import path from 'node:path';
 import {exitCodes} from '../../basics/errors.js';
-import {expandHome} from '../../basics/paths.js';
+import {resolveTypedPath} from '../../basics/paths.js';
 import {draftHandoff, writeHandoffPrompt} from '../../engine/brief.js';
 import {flagValue, type Invocation} from '../command.js';
 import {printText} from '../output.js';
@@ -10,7 +9,7 @@ import {previewAndStart} from './start-session.js';
 export async function run(invocation: Invocation): Promise<number> {
 	const {session, options, watch} = await loadForBrief(invocation);
 	const cwd = flagValue(invocation, 'cwd');
-	const handoff = {...options, at: flagValue(invocation, 'at'), cwd: cwd && path.resolve(expandHome(cwd))};
+	const handoff = {...options, at: flagValue(invocation, 'at'), cwd: cwd && resolveTypedPath(cwd)};
 	if (invocation.flags.has('print')) {
 		const prompt = await writeHandoffPrompt(session, handoff);
 		await printText([`${prompt}\n`]);

@@ -1,6 +1,6 @@
 // Sessions that Claude Code's clean-up is about to take, and projects that have moved away from their sessions.
 import path from 'node:path';
-import {statIfExists} from '../../basics/files.js';
+import {isDirectory, statIfExists} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {formatCount, formatPath, plural} from '../../basics/wording.js';
 import {projectsFolder} from '../../claude/layout.js';
@@ -10,7 +10,7 @@ import type {Profile} from '../../config/profile.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {describeRetention, forecastCleanUp, formatPeriod, isUserPeriod} from '../../keeping/clean-up.js';
 import {mapFilesUnder} from '../../keeping/files.js';
-import {describeEvidence, findNewPlaces, isDirectory} from '../../keeping/new-places.js';
+import {describeEvidence, findNewPlaces} from '../../keeping/new-places.js';
 import {moveCommand} from '../../keeping/resume-places.js';
 import type {CheckContext} from '../check.js';
 import type {Finding} from '../finding.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import {readConfig} from '../../config/config.js';
-import {realPath, statIfExists} from '../../basics/files.js';
+import {isDirectory, realPath, statIfExists} from '../../basics/files.js';
 import {resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
@@ -161,8 +161,4 @@ function usableFlags(kept: string[][]): Pick<Replay, 'replayed' | 'withheld'> {
 		.filter((flag, index) => flag.length > 1 || kept[index]!.length === 1);
 	const refused = kept.flatMap(([name, ...values]) => values.filter(value => isRefused(name, value)).map(value => `${name} ${value}`));
 	return {replayed: usable.flat(), withheld: refused};
-}
-
-function isDirectory(directory: string | undefined): directory is string {
-	return directory !== undefined && path.isAbsolute(directory) && (statIfExists(directory)?.isDirectory() ?? false);
 }

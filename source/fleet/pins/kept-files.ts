@@ -2,7 +2,7 @@
 // Nothing is locked. Each write is either a rename, or puts the same bytes at the same offset as any other ccmuster would, so a kill loses nothing.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listFolder, readBytes, renameOver, statIfExists} from '../../basics/files.js';
+import {listPaths, readBytes, renameOver, statIfExists} from '../../basics/files.js';
 import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles, type OpenFile} from '../../catalog/overlap.js';
 import {findEditedRange} from './edits.js';
 import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, replaceFile, tryLink, withTemporary, withWritable} from './safe-writes.js';
@@ -64,7 +64,7 @@ export function fileIdentity(file: string): string {
 
 /** Returns a kept file to the Claude directory, unless a file is there already. It gets a fresh mtime, or the next clean-up would delete it again. */
 export function putFileBack(kept: string, destination: string): void {
-	const siblings = listFolder(path.dirname(destination)).map(name => path.join(path.dirname(destination), name));
+	const siblings = listPaths(path.dirname(destination));
 	removeAbandonedTemporaries(siblings.filter(file => file.startsWith(`${destination}.`)));
 	placeNewFile(destination, temporary => {
 		linkOrCopy(kept, temporary);

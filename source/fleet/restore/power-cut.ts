@@ -1,12 +1,11 @@
 // What a power cut took from the transcripts. Claude Code does not sync them, so the last 30 s or so may never have reached the disk.
 import {minute} from '../../basics/time.js';
 import {readSession} from '../../catalog/load-session.js';
-import {projectsFolder} from '../../claude/layout.js';
+import {listSessionTranscripts, projectsFolder} from '../../claude/layout.js';
 import type {Profile} from '../../config/profile.js';
 import {isInFuture} from '../../platform/clock.js';
 import {system} from '../../platform/current.js';
 import {openJournal, readShutdownTimes} from './journal.js';
-import {listSessionTranscripts} from './scan-without-index.js';
 import {endsInZeroBytes} from './transcript-tail.js';
 
 /** `message` is a whole sentence. */

@@ -1,13 +1,12 @@
 // The fleet straight from the files, for commands that must not wait for the index.
-import path from 'node:path';
-import {listFolder, statIfExists} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
 import {readSession, readSessionFile} from '../../catalog/load-session.js';
 import type {Profile} from '../../config/profile.js';
 import {day} from '../../basics/time.js';
 import {historyPages} from '../../catalog/history.js';
 import {deduplicateSessions, type Session} from '../../catalog/session.js';
 import {readJob} from '../../claude/state/jobs.js';
-import {addFile, isSessionId, projectsFolder, sessionFolder, type FileListing, type FoundFile} from '../../claude/layout.js';
+import {listSessionTranscripts, projectsFolder, type FoundFile} from '../../claude/layout.js';
 import {system} from '../../platform/current.js';
 import {pinStore} from '../pins/pins.js';
 import {
@@ -144,19 +143,4 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 			}
 		}
 	}
-}
-
-/** Unlike `listTranscripts`, it does not walk every session's own folder. */
-export function listSessionTranscripts(projects: string): FoundFile[] {
-	const listing: FileListing = {files: [], skipped: []};
-	for (const folder of listFolder(projects)) {
-		for (const name of listFolder(path.join(projects, folder))) {
-			const id = sessionFolder(name);
-			if (id !== name && isSessionId(id) && !id.startsWith('agent-')) {
-				addFile(path.join(projects, folder, name), 'session', id, listing);
-			}
-		}
-	}
-
-	return listing.files;
 }

@@ -1,11 +1,11 @@
 // Counts the fleet for `status`. It opens no index, and reads only the ends of the open sessions' transcripts.
 // Finding the interrupted sessions takes hundreds of transcripts, so that part is kept until a session ends.
 import path from 'node:path';
-import {listFolder, statIfExists} from '../../basics/files.js';
+import {listPaths, statIfExists} from '../../basics/files.js';
 import {minute} from '../../basics/time.js';
 import {readSession} from '../../catalog/load-session.js';
 import type {Session} from '../../catalog/session.js';
-import {projectsFolder} from '../../claude/layout.js';
+import {listSessionTranscripts, projectsFolder} from '../../claude/layout.js';
 import {jobsFolder, readJobs} from '../../claude/state/jobs.js';
 import type {Profile} from '../../config/profile.js';
 import {system} from '../../platform/current.js';
@@ -13,7 +13,7 @@ import {isAlive} from '../../platform/processes.js';
 import type {Summary} from '../../transcript/summary.js';
 import {readProcesses, type KnownProcess} from '../restore/evidence.js';
 import {openJournal} from '../restore/journal.js';
-import {listSessionTranscripts, readAllTails} from '../restore/scan-without-index.js';
+import {readAllTails} from '../restore/scan-without-index.js';
 import {summarizeTail} from '../restore/transcript-tail.js';
 import {serviceStore} from '../services/services.js';
 import type {FleetSession} from '../types.js';
@@ -42,7 +42,7 @@ export async function countFromFiles(profile: Profile): Promise<Counted> {
 	const fleet = readFleet([profile], inMemorySource(tails));
 	fleet.recordSeen();
 	const sessions = tails.map(session => fleet.describe(session));
-	const withContents = (folder: string) => [folder, ...listFolder(folder).map(name => path.join(folder, name))];
+	const withContents = (folder: string) => [folder, ...listPaths(folder)];
 	return {
 		counts: {...countFleet(sessions), interrupted},
 		at,

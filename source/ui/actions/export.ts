@@ -1,6 +1,6 @@
 // Exports the transcript in the reader, after asking how much of it and where to.
 import path from 'node:path';
-import {expandHome} from '../../basics/paths.js';
+import {resolveTypedPath} from '../../basics/paths.js';
 import {runId} from '../../claude/layout.js';
 import type {ExportExtent} from '../../engine/export.js';
 import {formatBytes, formatPath} from '../../render/text/format.js';
@@ -49,7 +49,7 @@ async function runExport(screen: Screen<ReaderState>, extent: ExportExtent, answ
 	const isFolder = answer.endsWith('/') || answer.endsWith(path.sep);
 	app.say('Exporting…');
 	try {
-		const destination = path.join(path.resolve(expandHome(answer)), isFolder ? path.sep : '');
+		const destination = path.join(resolveTypedPath(answer), isFolder ? path.sep : '');
 		const file = await app.host.ask('exportSession', session, {...extent, destination, run: run && runId(run.path)});
 		app.say(`Saved ${formatPath(file.path)} (${formatBytes(file.bytes)}). Masking can miss a secret, so read it before you share it.`);
 	} catch (error) {

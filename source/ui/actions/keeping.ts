@@ -2,11 +2,13 @@
 // The engine cannot do this work: `delete` drops the index that it has open, and a long `pack` would look like a hang.
 import process from 'node:process';
 import {UserError} from '../../basics/errors.js';
+import {isDirectory} from '../../basics/files.js';
+import {resolveTypedPath} from '../../basics/paths.js';
 import {programPath} from '../../basics/programs.js';
+import {titleOrCount} from '../../basics/wording.js';
 import type {FolderMove} from '../../catalog/moves.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {isDirectory} from '../../keeping/new-places.js';
-import {findImpliedMove, listResumePlaces, resolveTyped} from '../../keeping/resume-places.js';
+import {findImpliedMove, listResumePlaces} from '../../keeping/resume-places.js';
 import {formatPath, plural, shortId} from '../../render/text/format.js';
 import {wrapText} from '../../render/text/layout.js';
 import type {App, Binding, Screen} from '../app.js';
@@ -102,14 +104,14 @@ async function applyMove(app: App, {from, to}: FolderMove): Promise<void> {
 async function askWhereToPack(app: App, sessions: FleetSession[], onDone: () => void, initial?: string): Promise<void> {
 	await app.open({
 		view: 'prompt',
-		title: `Pack ${describeSessions(sessions)} into which file?`,
+		title: `Pack ${titleOrCount(sessions)} into which file?`,
 		text: 'The archive holds unredacted text. On the other machine, run `ccmuster unpack FILE`.',
 		verb: 'pack',
 		// The default is outside the project, where it could be committed by mistake.
 		initial: initial ?? `~/claude-${sessions.length === 1 ? shortId(sessions[0]!.id) : 'sessions'}.tar.gz`,
 		async onAnswer(file) {
 			try {
-				await runAndReport(app, 'Packing…', ['pack', '--output', resolveTyped(file), ...sessions.map(({id}) => id)]);
+				await runAndReport(app, 'Packing…', ['pack', '--output', resolveTypedPath(file), ...sessions.map(({id}) => id)]);
 				onDone();
 			} catch (error) {
 				await askWhereToPack(app, sessions, onDone, file);
@@ -126,7 +128,7 @@ async function confirmDelete(app: App, sessions: FleetSession[], onDone: () => v
 		onDone();
 	};
 
-	await showPlan(app, `Delete ${describeSessions(sessions)} for good?`, command, [{label: 'Cancel'}, {label: 'Delete. This cannot be undone', run}]);
+	await showPlan(app, `Delete ${titleOrCount(sessions)} for good?`, command, [{label: 'Cancel'}, {label: 'Delete. This cannot be undone', run}]);
 }
 
 /** A plan that is too long loses its list of files or sessions first, and keeps what it says of the rest. */
@@ -165,8 +167,4 @@ async function runCommand({host}: App, command: string[]): Promise<string> {
 	}
 
 	return stdout || stderr;
-}
-
-function describeSessions(sessions: FleetSession[]): string {
-	return sessions.length === 1 ? `“${sessions[0]!.title}”` : plural(sessions.length, 'session');
 }

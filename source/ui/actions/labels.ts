@@ -1,8 +1,8 @@
 // Renaming and hiding, which launch nothing and can be undone.
 import {UserError} from '../../basics/errors.js';
+import {titleOrCount} from '../../basics/wording.js';
 import {describeNameClash, normalizeName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {plural} from '../../render/text/format.js';
 import type {App, Screen} from '../app.js';
 import {footerHints} from '../keys.js';
 
@@ -49,7 +49,7 @@ export async function setHidden(app: App, sessions: FleetSession[], isHidden: bo
 		throw new UserError('That cannot be changed here.', 'It was archived in Claude Code, or is hidden by `hide` in the configuration.');
 	}
 
-	const what = changed.length === 1 ? `“${changed[0]!.title}”` : plural(changed.length, 'session');
+	const what = titleOrCount(changed);
 	const report = (isNowHidden: boolean) => isNowHidden ? `Hid ${what}.` : `Brought back ${what}.`;
 	await reportUndoable(app, report(isHidden), async () => {
 		await app.host.ask('setHidden', changed, !isHidden);

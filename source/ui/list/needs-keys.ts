@@ -1,5 +1,6 @@
 // The keys for working through the sessions that need the user.
 import {UserError} from '../../basics/errors.js';
+import {titleOrCount} from '../../basics/wording.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {reportUndoable} from '../actions/labels.js';
 import type {Binding} from '../app.js';
@@ -62,7 +63,7 @@ async function dismiss(list: List): Promise<void> {
 	await Promise.all(sessions.filter(({state}) => state === 'interrupted').map(async session => app.host.ask('dismiss', session)));
 	// The row is about to move down the list, and the next one to deal with is below it.
 	list.set({marked: [], ...state.marked.length === 0 && withSelection(list.state, selectedIndex(list.state) + 1)});
-	const what = sessions.length === 1 ? `“${sessions[0]!.title}”` : `${sessions.length} sessions`;
+	const what = titleOrCount(sessions);
 	if (needing.length < sessions.length) {
 		app.say(`Dismissed ${what}. ${sessions.length === 1 ? 'It' : 'They'} can still be resumed.`);
 		await app.refresh();

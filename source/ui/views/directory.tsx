@@ -1,8 +1,9 @@
 // A question whose answer is a directory: one of a few places, or a path that is typed with completion.
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
-import {isDirectory} from '../../keeping/new-places.js';
-import {completeDirectory, resolveTyped, type ResumePlace} from '../../keeping/resume-places.js';
+import {isDirectory} from '../../basics/files.js';
+import {resolveTypedPath} from '../../basics/paths.js';
+import {completeDirectory, type ResumePlace} from '../../keeping/resume-places.js';
 import {formatPath} from '../../render/text/format.js';
 import {fit, truncate} from '../../render/text/layout.js';
 import {line, selectionBar, span, styles} from '../../render/text/line.js';
@@ -71,7 +72,7 @@ function Directory({screen}: ScreenProps<State>) {
 /** A path that leads nowhere leaves the dialog open, with its text. */
 async function accept({app, state}: Screen<State>): Promise<void> {
 	const typed = state.field.text.trim();
-	const chosen = typed === '' ? state.places[state.index]?.directory : resolveTyped(typed);
+	const chosen = typed === '' ? state.places[state.index]?.directory : resolveTypedPath(typed);
 	if (chosen === undefined || !isDirectory(chosen)) {
 		throw new UserError(typed === '' ? 'Choose a place, or type a path.' : `${typed} is not a directory.`, '');
 	}
