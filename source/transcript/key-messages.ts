@@ -6,24 +6,24 @@ import type {ShownItems} from './shown-items.js';
 import type {Summary} from './summary.js';
 
 /** `start` is the byte offset of its record. */
-export type Message = {text: string; start: number; timestamp?: number};
+export type KeyMessage = {text: string; start: number; timestamp?: number};
 
 export type KeyMessages = {
 	/** The first prompt that says what is wanted, with any greeting or bare command passed over. */
-	goal?: Message;
+	goal?: KeyMessage;
 	/** Claude Code's last account of the work: a recap, or the summary that a compaction left. */
-	recap?: Message & {isCompaction: boolean};
-	lastPrompt?: Message;
+	recap?: KeyMessage & {isCompaction: boolean};
+	lastPrompt?: KeyMessage;
 	/** Claude's last words, which may be a plan or a question that it put to the user. */
-	lastReply?: Message;
+	lastReply?: KeyMessage;
 	/** Claude's last words before the last prompt. */
-	earlierReply?: Message;
+	earlierReply?: KeyMessage;
 	/** The last few calls after its last reply, which show what it was in the middle of. */
 	lastCalls: Array<Extract<Item, {kind: 'call'}>>;
 	wasInterrupted: boolean;
 };
 
-export type Turn = {prompt?: Message; items: Item[]};
+export type Turn = {prompt?: KeyMessage; items: Item[]};
 
 const itemLimit = 1500;
 const callLimit = 4;
@@ -70,7 +70,7 @@ export function findTurn(shown: ShownItems, start: number, isRun: boolean): Turn
 	return {prompt, items: items.filter(item => isRun || !item.isSidechain)};
 }
 
-export function asReply(item: Item): Message | undefined {
+export function asReply(item: Item): KeyMessage | undefined {
 	if (item.kind !== 'reply' && item.kind !== 'call') {
 		return undefined;
 	}
@@ -80,8 +80,8 @@ export function asReply(item: Item): Message | undefined {
 	return text?.trim() ? {text, start: item.start, timestamp: item.timestamp} : undefined;
 }
 
-function findGoal(shown: ShownItems): Message | undefined {
-	let first: Message | undefined;
+function findGoal(shown: ShownItems): KeyMessage | undefined {
+	let first: KeyMessage | undefined;
 	const goal = findFirst(walk(shown, shown.firstFrom(0), 'next'), item => {
 		const prompt = asPrompt(item);
 		first ??= prompt;
@@ -92,7 +92,7 @@ function findGoal(shown: ShownItems): Message | undefined {
 }
 
 /** What was asked of Claude. `/exit` and `!ls` ask nothing of it. */
-function asPrompt(item: Item): Message | undefined {
+function asPrompt(item: Item): KeyMessage | undefined {
 	const isRequest = item.kind === 'prompt' || (item.kind === 'command' && item.isCustom) || (item.kind === 'notice' && item.notice === 'message');
 	return isRequest ? {text: item.text, start: item.start, timestamp: item.timestamp} : undefined;
 }

@@ -159,14 +159,14 @@ export function getDirectory({relocatedCwd, cwds}: Summary, folder: string): str
 }
 
 export function isRewound(summary: Summary, offset: number): boolean {
-	return isWithin(summary.rewound, offset);
+	return isInRanges(summary.rewound, offset);
 }
 
 /** False for an entry that repeats another: a copied record, or a queued prompt that was later sent. */
 export function isShown(summary: Summary, entry: Entry): boolean {
-	return entry.kind === 'queued' ? summary.undelivered.includes(entry.start) : !isWithin(summary.repeats, entry.start);
+	return entry.kind === 'queued' ? summary.undelivered.includes(entry.start) : !isInRanges(summary.repeats, entry.start);
 }
 
-function isWithin(ranges: ByteRange[], offset: number): boolean {
+function isInRanges(ranges: ByteRange[], offset: number): boolean {
 	return ranges.some(([start, end]) => offset >= start && offset < end);
 }

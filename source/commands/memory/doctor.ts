@@ -5,7 +5,7 @@ import {groupFindings} from '../../doctor/groups.js';
 import {runChecks} from '../../doctor/run-checks.js';
 import {describeSessions} from '../../fleet/status/fleet.js';
 import {findingJson} from '../../render/json/memory.js';
-import {reportLines} from '../../render/memory/findings.js';
+import {doctorReportLines} from '../../render/memory/findings.js';
 import {widestPage} from '../../render/memory/page.js';
 import {closest} from '../arguments.js';
 import {usageError, type Invocation} from '../command.js';
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	if (flags.has('json')) {
 		await printJson(findings.map(finding => findingJson(finding)));
 	} else {
-		await printLines(reportLines(groupFindings(findings), {width: Math.min(outputWidth(), widestPage), isWhole: words.length > 0}));
+		await printLines(doctorReportLines(groupFindings(findings), {width: Math.min(outputWidth(), widestPage), isWhole: words.length > 0}));
 		if (problems.some(finding => isFixable(finding))) {
 			note(`\`${['ccmuster doctor --fix', ...words].join(' ')}\` has Claude fix them, after showing you the prompt.`);
 		}

@@ -2,7 +2,7 @@ import {exitCodes} from '../../basics/errors.js';
 import {formatPath} from '../../render/text/format.js';
 import {indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
-import {reportLines} from '../../render/sessions/run-report.js';
+import {runReportLines} from '../../render/sessions/run-report.js';
 import {sessionJson} from '../../render/json/session.js';
 import {createDuplicateTitleTest, sessionTableLine} from '../../render/sessions/session-row.js';
 import {snippetLine} from '../../render/sessions/snippet.js';
@@ -51,5 +51,5 @@ async function printTable(results: SessionResult[], terms: Term[], isReport: boo
 		sessionTableLine({session, missing, hasDuplicateTitle: hasDuplicateTitle(session)}, options),
 		...snippet ? indent([snippetLine(snippet, options.width - snippetIndent)], line(' '.repeat(snippetIndent))) : [],
 	]));
-	await printLines(isReport && sessions.length > 0 ? reportLines(sessions, options.width) : []);
+	await printLines(isReport && sessions.length > 0 ? runReportLines(sessions, options.width) : []);
 }

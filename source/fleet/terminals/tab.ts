@@ -18,7 +18,7 @@ import {quoted} from '../../platform/posix-shell.js';
 import type {Launch} from '../launch/launch.js';
 import {compatibleShells, launchLines, windowVariables} from './launch-script.js';
 import {makeLaunchFolder, startOpener} from './opener.js';
-import type {TabRequest, Terminal} from './terminals.js';
+import type {TabRequest, TerminalApp} from './terminals.js';
 import {
 	endedAtOnce, pollInterval, shellTimeout, type OpenedWindow, type WindowState,
 } from './window.js';
@@ -29,7 +29,7 @@ export class TerminalRefusal extends Error {
 }
 
 /** Resolves once the tab is there, so that several come in the order in which they were asked for. */
-export async function openTab(terminal: Terminal, launch: Launch, title: string): Promise<OpenedWindow> {
+export async function openTab(terminal: TerminalApp, launch: Launch, title: string): Promise<OpenedWindow> {
 	const folder = makeLaunchFolder();
 	const job = path.join(folder, system.isUnix ? 'job.sh' : 'job.json');
 	const removeFolder = () => {
@@ -75,7 +75,7 @@ function writeWindowsJob(job: string, launch: Launch): string[] {
 	return [process.execPath, programPath('windows-tab'), job];
 }
 
-async function askForTab({name, commands, advice}: Terminal, launch: Launch, request: TabRequest): Promise<void> {
+async function askForTab({name, commands, advice}: TerminalApp, launch: Launch, request: TabRequest): Promise<void> {
 	const isOpen = () => fs.existsSync(path.join(request.folder, 'opened'));
 	// A terminal hands its variables to its tabs, where Claude Code would take the pane that we run in for its own.
 	const paneVariables = Object.keys(process.env).filter(variable => /^(?:TMUX|TMUX_PANE|STY)$/.test(variable) || (variable.startsWith('ZELLIJ') && name !== 'Zellij'));

@@ -16,7 +16,7 @@ export type TabRequest = {
 	folder: string;
 };
 
-export type Terminal = {
+export type TerminalApp = {
 	name: string;
 	/** Whether these variables are those of a program that runs in it. */
 	isCurrent: (environment: NodeJS.ProcessEnv) => boolean;
@@ -32,7 +32,7 @@ const automationAdvice = (name: string) => `In System Settings, under Privacy & 
 const desktopAdvice = (program: string) => `Check that \`${program}\` is on PATH and opens a window from here`;
 
 /** In the order in which they are recognised. Zellij is first, since it runs inside the others. */
-export const terminals: Record<TerminalId, Terminal> = {
+export const terminals: Record<TerminalId, TerminalApp> = {
 	zellij: {
 		name: 'Zellij',
 		isCurrent: ({ZELLIJ_PANE_ID}) => ZELLIJ_PANE_ID !== undefined,

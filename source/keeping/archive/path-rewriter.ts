@@ -1,7 +1,7 @@
 // Replaces another machine's paths in a transcript's lines. The model is shown those paths, and could not otherwise read an old tool result.
 import {isWindowsPath} from '../../claude/paths.js';
 
-export type Replacement = [from: string, to: string];
+export type Substitution = [from: string, to: string];
 
 export type Rewriter = (line: Buffer) => Buffer;
 
@@ -15,7 +15,7 @@ const endOfName = String.raw`(?![\w\x80-\xFF-]|\.\w)`;
 `paths` are replaced wherever they stand whole, the longest first. `fields` are pieces of JSON, such as `"slug":"x"`, and are replaced as they are.
 Lines are handled as Latin-1, in which every byte is a character, so all other bytes come out as they went in.
 */
-export function createRewriter(paths: Replacement[], fields: Replacement[] = []): Rewriter {
+export function createRewriter(paths: Substitution[], fields: Substitution[] = []): Rewriter {
 	const byPath = new Map(paths.filter(([from]) => /[\\/][^\\/]/.test(from)).map(([from, to]) => [inJson(from), {from, to}]));
 	const byField = new Map(fields);
 	const anyOf = (texts: Iterable<string>) => [...texts].sort((a, b) => b.length - a.length).map(text => escapeRegExp(text)).join('|') || '(?!)';

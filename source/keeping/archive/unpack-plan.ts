@@ -19,7 +19,7 @@ import {summarizeTail} from '../../fleet/restore/transcript-tail.js';
 import {getDirectory} from '../../transcript/summary.js';
 import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
 import {fromPortablePath, type Manifest, type PackedSession, type PortablePath} from './manifest.js';
-import {createRewriter, type Replacement, type Rewriter} from './path-rewriter.js';
+import {createRewriter, type Substitution, type Rewriter} from './path-rewriter.js';
 import type {StagedArchive} from './read.js';
 import {compareTranscripts, type TranscriptComparison} from './transcript-merge.js';
 
@@ -112,10 +112,10 @@ function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}
 	const oldProjects = [...formerPaths, packedProject].map(names => fromPortablePath(names));
 	const plans = id === packed.id ? [] : [...files.keys()].filter(name => name.startsWith('plans/')).map(name => name.slice('plans/'.length));
 	const slugs = plans.map(name => parsePlanSlug(name));
-	const inClaudeDir = (names: string[], to: string) => manifest.claudeDirs.map((root): Replacement => [fromPortablePath([...root, ...names]), to]);
+	const inClaudeDir = (names: string[], to: string) => manifest.claudeDirs.map((root): Substitution => [fromPortablePath([...root, ...names]), to]);
 	// Of two replacements for one path, the later wins.
 	return createRewriter([
-		...oldProjects.map((old): Replacement => [old, project]),
+		...oldProjects.map((old): Substitution => [old, project]),
 		[fromPortablePath(manifest.home), os.homedir()],
 		...inClaudeDir([], profile.claudeDir),
 		...oldProjects.flatMap(old => inClaudeDir(['projects', projectFolderName(old)], path.join(projects, projectFolderName(project)))),
@@ -125,7 +125,7 @@ function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}
 		[fromPortablePath(packed.cwd), cwd],
 	], [
 		[`"sessionId":"${packed.id}"`, `"sessionId":"${id}"`],
-		...slugs.map((slug): Replacement => [`"slug":"${slug}"`, `"slug":"${forkSlug(slug, id)}"`]),
+		...slugs.map((slug): Substitution => [`"slug":"${slug}"`, `"slug":"${forkSlug(slug, id)}"`]),
 	]);
 }
 

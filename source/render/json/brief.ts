@@ -1,5 +1,5 @@
 // The object that `show --brief --json` prints. Scripts depend on these names. Its texts are whole, where the page shortens them.
-import type {Message} from '../../transcript/key-messages.js';
+import type {KeyMessage} from '../../transcript/key-messages.js';
 import type {Brief} from '../sessions/brief.js';
 import {isoTime} from '../text/format.js';
 
@@ -20,6 +20,6 @@ export function briefJson({session, goal, otherPrompts, recap, lastPrompt, lastR
 	};
 }
 
-function messageJson(message: Message | undefined) {
+function messageJson(message: KeyMessage | undefined) {
 	return message && {text: message.text, at: String(message.start), time: isoTime(message.timestamp)};
 }

@@ -52,7 +52,7 @@ export function findingPageRows(finding: Finding, options: FindingOptions): Page
 }
 
 /** Unless `isWhole`, only the first finding of a kind is given in full. */
-export function reportLines(groups: FindingGroup[], options: FindingOptions & {isWhole: boolean}): Line[] {
+export function doctorReportLines(groups: FindingGroup[], options: FindingOptions & {isWhole: boolean}): Line[] {
 	const {width, isWhole} = options;
 	const sections = groups.map(({title, findings}) => {
 		const entries = (isWhole ? findings.flatMap(finding => unfold(finding)) : findings).map(finding => reportRows(finding, options));

@@ -1,7 +1,7 @@
 // Where a session stands, in a page. The picker, `show --brief` and the prompt of a handoff all show the same sections.
 import {saysSomething} from '../../claude/records/user-text.js';
 import type {FleetSession} from '../../fleet/types.js';
-import type {KeyMessages, Message} from '../../transcript/key-messages.js';
+import type {KeyMessages, KeyMessage} from '../../transcript/key-messages.js';
 import {markdownLines} from '../conversation/markdown.js';
 import {flow, flowText, narrower, type RenderOptions} from '../conversation/render-options.js';
 import {heading, joinSections, transcriptTarget, widestPage, type PageRow} from '../memory/page.js';
@@ -14,14 +14,14 @@ import {briefingLines} from './briefing.js';
 export type Brief = Omit<KeyMessages, 'lastCalls'> & {
 	session: FleetSession;
 	/** The prompts between the goal and the last one, a line each. */
-	otherPrompts: Message[];
-	lastCalls: Message[];
+	otherPrompts: KeyMessage[];
+	lastCalls: KeyMessage[];
 	files: Array<{name: string; added: number; removed: number; isNew: boolean}>;
 	commits: Array<{sha?: string; subject: string}>;
 };
 
 /** A message, or a list. `start` is where in the transcript it comes from. */
-type BriefSection = {title: string; message?: Message; isMarkdown?: boolean; items?: Array<{text: string; start?: number}>};
+type BriefSection = {title: string; message?: KeyMessage; isMarkdown?: boolean; items?: Array<{text: string; start?: number}>};
 
 // In characters, and for lists in items.
 const limits = {
@@ -112,13 +112,13 @@ function describeStop({session, lastPrompt, lastReply, lastCalls, wasInterrupted
 }
 
 /** A compaction's summary retells the whole session under numbered headings. Where the work stands is under the last three. */
-function withoutHistory(recap: Message): Message {
+function withoutHistory(recap: KeyMessage): KeyMessage {
 	const start = recap.text.search(/^[#*\s]*\d+\.[*\s]*pending tasks/im);
 	const text = recap.text.slice(Math.max(0, start)).replace(/\n+(?:If you need specific details from before compaction|Please continue the conversation|Continue the conversation)[^]*$/, '');
 	return {...recap, text};
 }
 
-function shorten(message: Message | undefined, limit: number, endShare?: number): Message | undefined {
+function shorten(message: KeyMessage | undefined, limit: number, endShare?: number): KeyMessage | undefined {
 	return message && {...message, text: excerpt(message.text, limit, endShare)};
 }
 

@@ -12,7 +12,7 @@ export function costText(session: FleetSession): string {
 }
 
 /** The lines that close a list of runs. */
-export function reportLines(runs: FleetSession[], width: number): Line[] {
+export function runReportLines(runs: FleetSession[], width: number): Line[] {
 	const count = (isCounted: (run: FleetSession) => unknown) => runs.filter(run => isCounted(run)).length;
 	const failed = count(({ending}) => ending === 'failed');
 	const cutOff = count(({ending, process}) => ending === 'cut-off' && !process);

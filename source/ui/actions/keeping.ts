@@ -68,7 +68,7 @@ export async function askAboutDirectory(app: App, session: FleetSession, resume:
 				{
 					label: 'Yes, move its sessions and resume',
 					async run() {
-						await applyMove(app, move);
+						await runMove(app, move);
 						await resume(await app.host.ask('session', session.id) ?? session, cwd);
 					},
 				},
@@ -91,13 +91,13 @@ async function askWhereItMoved(app: App, session: FleetSession): Promise<void> {
 		verb: 'next',
 		places,
 		onAnswer: async to => showPlan(app, 'Move its sessions?', ['move', from, to], [
-			{label: 'Move them', run: async () => applyMove(app, {from, to})},
+			{label: 'Move them', run: async () => runMove(app, {from, to})},
 			{label: 'Cancel'},
 		]),
 	});
 }
 
-async function applyMove(app: App, {from, to}: FolderMove): Promise<void> {
+async function runMove(app: App, {from, to}: FolderMove): Promise<void> {
 	await runAndReport(app, 'Moving…', ['move', from, to, '--yes']);
 }
 

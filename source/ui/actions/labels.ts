@@ -7,7 +7,7 @@ import type {App, Screen} from '../app.js';
 import {footerHints} from '../keys.js';
 
 /** Asks for each session's name in turn. Esc leaves the rest as they are, and `onEnd` is then not called. */
-export async function rename(app: App, sessions: FleetSession[], onEnd?: () => void, index = 0): Promise<void> {
+export async function askForNames(app: App, sessions: FleetSession[], onEnd?: () => void, index = 0): Promise<void> {
 	const shown = sessions[index];
 	if (!shown) {
 		onEnd?.();
@@ -23,7 +23,7 @@ export async function rename(app: App, sessions: FleetSession[], onEnd?: () => v
 		initial: session.name,
 		async onAnswer(name) {
 			await applyName(app, session, normalizeName(name));
-			await rename(app, sessions, onEnd, index + 1);
+			await askForNames(app, sessions, onEnd, index + 1);
 		},
 	});
 }
@@ -43,7 +43,7 @@ async function applyName(app: App, session: FleetSession, name: string): Promise
 	});
 }
 
-export async function setHidden(app: App, sessions: FleetSession[], isHidden: boolean): Promise<void> {
+export async function hideOrUnhide(app: App, sessions: FleetSession[], isHidden: boolean): Promise<void> {
 	const changed = await app.host.ask('setHidden', sessions, isHidden);
 	if (changed.length === 0) {
 		throw new UserError('That cannot be changed here.', 'It was archived in Claude Code, or is hidden by `hide` in the configuration.');

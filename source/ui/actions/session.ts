@@ -8,7 +8,7 @@ import {findProfile} from '../../fleet/status/fleet.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {App, Binding, Screen} from '../app.js';
 import {askAboutDirectory} from './keeping.js';
-import {rename} from './labels.js';
+import {askForNames} from './labels.js';
 
 type Action = (app: App, session: FleetSession) => Promise<void>;
 
@@ -38,7 +38,7 @@ export function sessionKeys<State>(getSession: (state: State) => FleetSession | 
 			menu: {letter: 'p', label: ifResumable(({isPinned}) => isPinned ? 'Unpin' : 'Pin')},
 			run: run(togglePin),
 		},
-		{action: 'rename', keys: ['r', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => rename(app, [session]))},
+		{action: 'rename', keys: ['r', 'f2', 'alt+n'], description: 'Rename the session', run: run(async (app, session) => askForNames(app, [session]))},
 		{
 			action: 'copyCommand',
 			keys: ['C'],

@@ -28,16 +28,16 @@ export function getEnterAction(list: List): {hint: string; run: () => void | Pro
 
 	if (row.type !== 'session') {
 		const hint = row.type === 'agent' ? `open ${row.match ? 'note' : 'agent'}` : `show ${row.type === 'change' ? 'the diff' : 'details'}`;
-		return {hint, run: async () => read(list)};
+		return {hint, run: async () => readRow(list)};
 	}
 
 	const {session} = row;
 	return session.state === 'expired'
-		? {hint: 'show prompts', run: async () => read(list)}
+		? {hint: 'show prompts', run: async () => readRow(list)}
 		: {hint: resumeHint(session), run: async () => withFreshSession(app, session, async session => resume(app, {session}))};
 }
 
-export async function read({app, state}: List): Promise<void> {
+export async function readRow({app, state}: List): Promise<void> {
 	const row = selectedRow(state);
 	await (row && app.open(viewRequestFor(row, state)));
 	await (row?.type === 'session' && markSeen(app, row.session));

@@ -32,7 +32,7 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 	);
 }
 
-export function Query({screen}: ScreenProps<ListState>) {
+export function QueryField({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
 	const {field, tab} = state;
 	const listing = hasCurrentResults(state) ? currentListing(state) : undefined;

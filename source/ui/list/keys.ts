@@ -9,7 +9,7 @@ import {sessionKeys} from '../actions/session.js';
 import type {Binding} from '../app.js';
 import {createField} from '../field.js';
 import {complete, shownCompletions} from './completion.js';
-import {getEnterAction, read} from './enter.js';
+import {getEnterAction, readRow} from './enter.js';
 import {featureKeys} from './menu-keys.js';
 import {layout, step} from './moving-keys.js';
 import {dismissKey, nextNeedKey} from './needs-keys.js';
@@ -37,7 +37,7 @@ export const rowKeys = afterResults([
 		menu: {letter: 'o', label: ({state}) => selectedRow(state)?.type === 'change' ? 'Read the turn' : selectedRow(state) && 'Read'},
 		async run(list) {
 			const row = selectedRow(list.state);
-			await (row?.type === 'change' ? openTurn(list.app, row.change.location) : read(list));
+			await (row?.type === 'change' ? openTurn(list.app, row.change.location) : readRow(list));
 		},
 	},
 	{

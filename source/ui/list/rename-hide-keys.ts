@@ -1,7 +1,7 @@
 // The keys that rename and hide: the marked sessions if there are any, and otherwise the selected one.
 import {UserError} from '../../basics/errors.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {rename, setHidden, undo} from '../actions/labels.js';
+import {askForNames, hideOrUnhide, undo} from '../actions/labels.js';
 import {withFreshSession} from '../actions/session.js';
 import type {Binding, Screen} from '../app.js';
 import {selectedRow, selectedSession, type ListState} from './state.js';
@@ -22,8 +22,8 @@ export const renameHideKeys: Array<Binding<ListState>> = [
 		hint: ({state}) => state.marked.length > 0 && 'rename',
 		menu: {letter: 'r', label: ({state}) => getTargets(state).some(({state}) => state !== 'expired') && 'Rename…'},
 		run: async list => list.state.marked.length > 0
-			? rename(list.app, list.state.marked, () => list.set({marked: []}))
-			: withFreshSession(list.app, selectedSession(list.state), async session => rename(list.app, [session])),
+			? askForNames(list.app, list.state.marked, () => list.set({marked: []}))
+			: withFreshSession(list.app, selectedSession(list.state), async session => askForNames(list.app, [session])),
 	},
 	{
 		action: 'undo',
@@ -42,7 +42,7 @@ async function hide(list: Screen<ListState>): Promise<void> {
 		throw new UserError('Select a session first.', isGroup ? 'To hide every run of a job, use `hide` in the configuration.' : '');
 	}
 
-	await setHidden(list.app, sessions, !areHidden(sessions));
+	await hideOrUnhide(list.app, sessions, !areHidden(sessions));
 	list.set({marked: []});
 }
 

@@ -12,7 +12,7 @@ import {usePreview} from '../hooks/use-preview.js';
 import {useStore} from '../hooks/use-store.js';
 import {keyFor} from '../keys.js';
 import {Empty} from '../list/empty.js';
-import {Banner, Query, TabBar} from '../list/header.js';
+import {Banner, QueryField, TabBar} from '../list/header.js';
 import {moreSessionKeys, rowKeys, searchKeys} from '../list/keys.js';
 import {movingKeys} from '../list/moving-keys.js';
 import {computeLayout, isAwaitingEdit, type Layout} from '../list/layout.js';
@@ -52,7 +52,7 @@ function List({screen}: ScreenProps<ListState>) {
 	return (
 		<>
 			<TabBar screen={screen}/>
-			<Query screen={screen}/>
+			<QueryField screen={screen}/>
 			<Banner screen={screen}/>
 			<Box flexDirection={isBeside ? 'row' : 'column'} flexGrow={1} flexBasis={0}>
 				<Box {...ruledBox} flexGrow={1} flexBasis={0} paddingRight={isBeside ? 1 : 0}>
