@@ -15,3 +15,7 @@ const unprintable = /[\0-\u0008\u000B-\u001F\u007F-\u009F\u00AD\u200B\u200E\u200
 export function printable(text: string): string {
 	return withoutEscapes(text).replaceAll(unprintable, '').toWellFormed();
 }
+
+export function escapeRegExp(text: string): string {
+	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
+}

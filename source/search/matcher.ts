@@ -1,4 +1,5 @@
 // Finds a term in a piece of text, by the same rules as the index: for confirming, for labels and for highlights.
+import {escapeRegExp} from '../basics/escapes.js';
 import {getOrAdd} from '../basics/maps.js';
 import {fold, isCamelCaseBoundary, startsWithLetter} from '../catalog/words/words.js';
 import {isPlainWord, type Term} from './query.js';
@@ -42,10 +43,6 @@ export function hasTerm(term: Term, text: string): boolean {
 export function highlighterFor(terms: Term[]): (text: string) => Range[] {
 	const wanted = terms.filter(({isNegated, isFiller}) => !isNegated && !isFiller);
 	return text => mergeRanges(wanted.flatMap(term => findTerm(term, text)));
-}
-
-export function escapeRegExp(text: string): string {
-	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
 }
 
 /** A pattern for any of the spellings, anywhere in folded text. It is a quick first test, which takes no notice of where words begin. */

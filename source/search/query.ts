@@ -124,7 +124,9 @@ function pairNeighbours(query: Query): void {
 
 /** The query's words as one phrase, with any punctuation between them, if there are enough of them to be a quotation. */
 export function toWordsInARow(query: Query): Phrase | undefined {
-	const terms = wantedTerms(query);
+	// A time before or after the words, as in "retry the webhook last week", is no part of what was said.
+	const all = wantedTerms(query);
+	const terms = all.slice(all.findIndex(term => !term.isOptional), all.findLastIndex(term => !term.isOptional) + 1);
 	const words = terms.flatMap(term => term.words);
 	return terms.length > 1 && words.length >= shortestQuotation ? {words, isPrefix: terms.at(-1)!.isPrefix} : undefined;
 }

@@ -1,7 +1,7 @@
 // Rules out a record by its raw bytes, which is many times quicker than parsing it and folding its text.
 // The bytes are read as Latin-1, one character for each, so the patterns here spell out UTF-8.
+import {escapeRegExp} from '../basics/escapes.js';
 import {isAscii} from '../catalog/words/words.js';
-import {escapeRegExp} from './matcher.js';
 import type {Term} from './query.js';
 
 // What may stand between two words: punctuation, JSON's escapes, and the number that the Read tool puts before each line.

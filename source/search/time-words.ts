@@ -17,7 +17,7 @@ const rules: Rule[] = [
 	['yesterday(?: morning| afternoon| evening)?|last night', (_, today) => daysFrom(today, -1, 1)],
 	['today|tonight|this (?:morning|afternoon|evening)', (_, today) => daysFrom(today, 0, 1)],
 	['recently|the other day', (_, today) => daysFrom(today, -7, 8)],
-	['(?:last|the) weekend', (_, today) => daysFrom(today, -today.getDay() - 1, 2)],
+	['(?:last|the) weekend', (_, today) => daysFrom(today, -(today.getDay() || 7) - 1, 2)],
 	['(this|last) week', ([which], today) => daysFrom(today, -((today.getDay() + 6) % 7) - (which === 'last' ? 7 : 0), 7)],
 	['(this|last) month', ([which], today) => monthsFrom(today.getFullYear(), today.getMonth() - Number(which === 'last'), 1)],
 	['(this|last) year', ([which], today) => monthsFrom(today.getFullYear() - Number(which === 'last'), 0, 12)],

@@ -20,6 +20,11 @@ describe('words in a row', () => {
 		expect([await ids('pelican walrus oce'), await ids('walrus pelican ocelot')]).toEqual([['quoted', 'titled'], ['titled', 'quoted']]);
 	});
 
+	test('still come first with a time beside them', async () => {
+		const {ids} = await searching({quoted, titled});
+		expect(await ids('pelican walrus ocelot last week')).toEqual(['quoted', 'titled']);
+	});
+
 	test('count for no more than other words when many sessions have them', async () => {
 		const {ids} = await searching({titled, ...Object.fromEntries([1, 2, 3, 4, 5, 6].map(id => [`q${id}`, quoted]))});
 		const [first] = await ids('pelican walrus ocelot');
@@ -104,6 +109,11 @@ describe('a time in words', () => {
 		const {period, terms} = parseQuery(`pelican ${words}`, {now});
 		expect(period).toEqual({start: new Date(...start).getTime(), end: new Date(...end).getTime()});
 		expect(terms.filter(({isOptional}) => !isOptional).map(({text}) => text)).toEqual(['pelican']);
+	});
+
+	test('on a Sunday, “last weekend” is the one before', () => {
+		const {period} = parseQuery('pelican last weekend', {now: new Date(2025, 2, 9, 12).getTime()});
+		expect(period).toEqual({start: new Date(2025, 2, 1).getTime(), end: new Date(2025, 2, 3).getTime()});
 	});
 
 	test.for(['friday', 'last week', 'it may fail', 'pelican "last week"', 'pelican -february'])('“%s” names none', query => {

@@ -1,4 +1,5 @@
 // Replaces another machine's paths in a transcript's lines. The model is shown those paths, and could not otherwise read an old tool result.
+import {escapeRegExp} from '../../basics/escapes.js';
 import {isWindowsPath} from '../../claude/paths.js';
 
 export type Substitution = [from: string, to: string];
@@ -46,8 +47,4 @@ function convertSeparators(rest: string, from: string, to: string): string {
 
 function inJson(text: string): string {
 	return Buffer.from(JSON.stringify(text).slice(1, -1)).toString('latin1');
-}
-
-function escapeRegExp(text: string): string {
-	return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
 }
