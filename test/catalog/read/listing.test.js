@@ -70,7 +70,8 @@ test('a fork that repeats its parent is a session too, and says whose fork it is
 	fork.records = parent.records.map(record => ({...record, sessionId: fork.id, forkedFrom: {sessionId: parent.id}}));
 	fork.prompt('more').save();
 	const {search} = await open(home);
-	expect(await search('walrus')).toMatchObject([{session: {id: fork.id, forkOf: parent.id}}, {session: {id: parent.id}}]);
+	const results = await search('walrus');
+	expect(new Map(results.map(({session}) => [session.id, session.forkOf]))).toEqual(new Map([[fork.id, parent.id], [parent.id, undefined]]));
 });
 
 test('the last name wins, however far it is from both ends', async () => {
