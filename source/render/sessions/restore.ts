@@ -61,7 +61,7 @@ function reasonLine(session: FleetSession, now: number): Line {
 /** What the briefing warns of, short enough to be seen on every item at once. */
 function cautions({schedules = [], resumePlan, interruption, ending}: FleetSession): Line {
 	return dotted(...[
-		interruption && ending === 'cut-off' && 'cut off in mid-turn',
+		interruption && ending === 'cut-off' && 'cut off mid-turn',
 		resumePlan?.isDirectoryGone && 'directory is gone',
 		schedules.length > 0 && `${plural(schedules.length, 'schedule')} will fire`,
 		resumePlan?.withheld.length && `without ${resumePlan.withheld.join(', ')}`,

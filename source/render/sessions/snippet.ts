@@ -11,7 +11,8 @@ export function snippetLine(snippet: Snippet, width: number): Line {
 	const synonyms = synonymsText(snippet);
 	const notes = [synonyms && span(synonyms, {...styles.faint, italic: true}), snippet.lost && span(losses[snippet.lost], styles.warning)];
 	const lead = notes.flatMap(note => note ? [note, span(' · ', styles.faint)] : []);
-	const shortLead = lineWidth(lead) > width * maxNoteShare ? [...truncate(lead.slice(0, -1), Math.floor(width * maxNoteShare)), ...lead.slice(-1)] : lead;
+	// Where both notes do not fit, the second is left out, since its first few letters would say nothing.
+	const shortLead = lineWidth(lead) > width * maxNoteShare ? [...truncate(lead.slice(0, 1), Math.floor(width * maxNoteShare)), ...lead.slice(-1)] : lead;
 	return truncate([...shortLead, ...textLine(snippet, Math.max(1, width - lineWidth(shortLead)))], width);
 }
 

@@ -27,3 +27,9 @@ test.each([
 test('words give way until the match is in sight', () => {
 	expect(shown('one two three four five six pelican', 'pelican', 20)).toBe('…five six pelican');
 });
+
+test('a second note that does not fit is left out, and not cut to a stub', () => {
+	const snippet = {text: 'a delay at start', ranges: [[2, 7]], synonyms: [{found: 'delay', typed: 'sluggish'}], lost: 'compacted'};
+	expect(plainText(snippetLine(snippet, 100))).toBe('“delay” for “sluggish” · said before a compaction · a delay at start');
+	expect(plainText(snippetLine(snippet, 55))).toBe('“delay” for “sluggish” · a delay at start');
+});
