@@ -26,8 +26,7 @@ export function chooseDestination({target, layout, withoutTmux = false, isAtTerm
 	const chosen = target ?? (withoutTmux ? undefined : restoreIn);
 	const source = target === undefined ? 'The restoreIn setting' : '--in';
 	if (chosen === undefined) {
-		const current = isAtTerminal && !withoutTmux ? findCurrentTerminal() : undefined;
-		return hasTmux && !withoutTmux ? inTmux : (openCommand ? {openCommand} : current && {terminal: current});
+		return hasTmux && !withoutTmux ? inTmux : chooseWithoutTmux(openCommand, isAtTerminal && !withoutTmux);
 	}
 
 	if (chosen === 'tmux' && !hasTmux) {
@@ -39,6 +38,11 @@ export function chooseDestination({target, layout, withoutTmux = false, isAtTerm
 	}
 
 	return {terminal: chosen === 'terminal' ? requireCurrentTerminal(source) : chosen};
+}
+
+function chooseWithoutTmux(openCommand: string[] | undefined, mayUseTerminal: boolean): RestoreDestination | undefined {
+	const current = mayUseTerminal ? findCurrentTerminal() : undefined;
+	return openCommand ? {openCommand} : current && {terminal: current};
 }
 
 function requireCurrentTerminal(source: string): TerminalId {

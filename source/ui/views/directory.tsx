@@ -87,8 +87,8 @@ function complete(screen: Screen<State>): void {
 	const typed = field.text || (places[index] ? formatPath(places[index].directory) : '~') + path.sep;
 	const matches = completeDirectory(typed);
 	const longest = field.text === '' ? typed : matches[0] ?? typed;
-	const firstDifference = longest.split('').findIndex((character, position) => matches.some(match => match[position] !== character));
-	const shared = firstDifference === -1 ? longest : longest.slice(0, firstDifference);
+	const starts = Array.from({length: longest.length + 1}, (_, length) => longest.slice(0, length));
+	const shared = starts.findLast(start => matches.every(match => match.startsWith(start)))!;
 	const names = matches.filter(match => match !== shared).map(match => path.basename(match) + path.sep);
 	screen.set({field: createField(shared), completions: names.length > 0 ? {text: shared, names} : undefined});
 }
