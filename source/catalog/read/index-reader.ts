@@ -132,6 +132,15 @@ export class IndexReader {
 		return runs.flatMap(({firstPrompt = '', ...run}) => isHousekeeping(firstPrompt) ? [] : {...run, cwds: run.cwds.map(cwd => toLocalPath(cwd)), claudeDir});
 	}
 
+	/** As many as `runs` gives, without the memory that loading tens of thousands takes. */
+	countRuns(): number {
+		const sql = `
+			SELECT json_quote(substr(coalesce(json ->> 'firstPrompt', ''), 1, 80)) AS json
+			FROM files JOIN summaries ON summaries.file = files.id JOIN sessions ON key = owner WHERE role = 'run'
+		`;
+		return this.store.database.list<string>(sql).filter(firstPrompt => !isHousekeeping(firstPrompt)).length;
+	}
+
 	/** `condition` is SQL of our own, about the table of edits. */
 	edits(condition: string, ...values: Array<string | number>): IndexedEdit[] {
 		const {database, profile: {claudeDir}} = this.store;

@@ -14,7 +14,9 @@ export async function run(invocation: Invocation): Promise<number> {
 		throw usageError(invocation, 'index takes no words.');
 	}
 
-	const count = ({catalog}: Workspace) => ({sessions: catalog.cards(), runs: catalog.runs().length, skipped: catalog.skipped()});
+	const count = ({catalog}: Workspace) => ({
+		sessions: catalog.cards(), runs: catalog.readers.reduce((sum, reader) => sum + reader.countRuns(), 0), skipped: catalog.skipped(),
+	});
 	const {sessions, runs, skipped} = await withWorkspace(invocation, count, {isThorough: true, recordsInterruptions: true});
 	const expired = sessions.filter(card => isExpired(card)).length;
 	if (invocation.flags.has('json')) {
