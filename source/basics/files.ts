@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import {attempt, errorCode} from './errors.js';
 import {parseObject, type JsonObject} from './json.js';
+
+export type OpenFile = {descriptor: number; size: number};
 
 const defaultLimitBytes = 16 * 1024 * 1024;
 
@@ -10,7 +11,7 @@ const defaultLimitBytes = 16 * 1024 * 1024;
 const cannotSyncFolders = new Set(['EPERM', 'EISDIR', 'EINVAL', 'ENOTSUP', 'EACCES']);
 
 /** Opens a regular file for reading. A plain open would wait for ever on a FIFO. */
-export function openFile(file: string): {descriptor: number; size: number} {
+export function openFile(file: string): OpenFile {
 	const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 	const stats = fs.fstatSync(descriptor);
 	if (!stats.isFile()) {
@@ -110,34 +111,6 @@ export function makePrivateFolder(folder: string): void {
 	}
 
 	syncFolder(path.dirname(folder));
-}
-
-/** Replaces a file so that readers see the old content or the new, never a part, even after a kill or a power cut. */
-export function writeAtomically(file: string, content: string, mode = 0o600): void {
-	const temporary = `${file}.${process.pid}.tmp`;
-	makePrivateFolder(path.dirname(file));
-	try {
-		fs.writeFileSync(temporary, content, {mode, flush: true});
-		renameOver(temporary, file);
-	} finally {
-		fs.rmSync(temporary, {force: true});
-	}
-
-	syncFolder(path.dirname(file));
-}
-
-/** A rename that may replace a file. Windows refuses that for as long as another program, such as a virus scanner, has either open, so it tries for a second. */
-export function renameOver(from: string, to: string, attempts = 20): void {
-	try {
-		fs.renameSync(from, to);
-	} catch (error) {
-		if (attempts === 1 || !['EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) {
-			throw error;
-		}
-
-		Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-		renameOver(from, to, attempts - 1);
-	}
 }
 
 /** Tells one file from every other, under any of its names. Windows' file ids have 64 bits, which a number would round. */

@@ -1,10 +1,8 @@
 // Compares a kept file with Claude Code's file of the same name (the "source").
 // Their records have unique ids, so equal bytes mean the same part of the conversation.
 import type fs from 'node:fs';
-import {readBytes, statIfExists, withFile} from '../basics/files.js';
+import {readBytes, statIfExists, withFile, type OpenFile} from '../basics/files.js';
 import {readLines} from '../jsonl/lines.js';
-
-export type OpenFile = {descriptor: number; size: number};
 
 type Comparison = {
 	/** The kept file has all of the source. */

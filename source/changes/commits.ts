@@ -6,7 +6,7 @@ import {expandHome} from '../basics/paths.js';
 import {second} from '../basics/time.js';
 import type {RecordedCommand} from '../claude/records/recorded-changes.js';
 import {getCommand} from '../claude/records/tools.js';
-import {installedProgram} from '../platform/shell.js';
+import {runGit} from '../platform/git.js';
 import {formatAddress} from '../transcript/address.js';
 import {announcedCommits, loggedCommits, type NamedCommit} from '../transcript/git-output.js';
 import {parseGitCommands, type GitCommand} from './git-commands.js';
@@ -24,8 +24,6 @@ const commitOptions = {
 	file: {type: 'string', short: 'F'},
 	amend: {type: 'boolean'},
 } as const;
-
-const gitTimeout = 5 * second;
 
 export async function findCommits(calls: RecordedCommand[]): Promise<Commit[]> {
 	const commits: Commit[] = [];
@@ -124,15 +122,8 @@ async function shaFromRepository({cwd, timestamp, finishedAt}: RecordedCommand, 
 		return undefined;
 	}
 
-	const {execa} = await import('execa');
 	const during = [`--since=${new Date(timestamp - second).toISOString()}`, `--until=${new Date(finishedAt + second).toISOString()}`];
-	// Checking a signature would run a program that the repository's config names, and a partial clone would fetch.
-	const {stdout} = await execa(installedProgram('git'), ['log', '--all', '--reflog', '--no-show-signature', '--format=%h %s', ...during], {
-		cwd: path.resolve(cwd, ...directories.map(directory => expandHome(directory))),
-		env: {GIT_NO_LAZY_FETCH: '1'},
-		stdin: 'ignore',
-		timeout: gitTimeout,
-		reject: false,
-	});
-	return loggedCommits(stdout ?? '').find(commit => commit.subject === subject)?.sha;
+	const repository = path.resolve(cwd, ...directories.map(directory => expandHome(directory)));
+	const {stdout} = await runGit(repository, ['log', '--all', '--reflog', '--format=%h %s', ...during]);
+	return loggedCommits(stdout).find(commit => commit.subject === subject)?.sha;
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import {setImmediate as yieldToEvents} from 'node:timers/promises';
 import {UserError, describeError, isMissing, isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
-import {isNameTaken, writeNewFile} from '../basics/new-file.js';
+import {isNameTaken, writeNewFile} from '../basics/safe-writes.js';
 import {formatPath} from '../basics/wording.js';
 import type {Session} from '../catalog/session.js';
 import {loadRedact} from '../redaction/redact.js';

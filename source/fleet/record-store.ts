@@ -2,10 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {UserError, describeError} from '../basics/errors.js';
-import {
-	listFolder, readText, statIfExists, writeAtomically,
-} from '../basics/files.js';
+import {listFolder, readText, statIfExists} from '../basics/files.js';
 import {parseObject, type JsonObject} from '../basics/json.js';
+import {writeAtomically} from '../basics/safe-writes.js';
 
 export type StoreProblem = {path: string; reason: string; isNewer: boolean};
 

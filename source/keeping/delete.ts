@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {errorCode} from '../basics/errors.js';
 import {isDirectory, listFolder, listPaths, realPath, statIfExists} from '../basics/files.js';
+import {replaceFile, withWritable} from '../basics/safe-writes.js';
 import {dropIndex, indexFile} from '../catalog/index-file.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
@@ -17,7 +18,6 @@ import type {Profile} from '../config/profile.js';
 import {listMarks} from '../fleet/pins/behind-marks.js';
 import {filterTranscripts, findSessionFiles} from '../fleet/pins/kept-session.js';
 import {pinStore} from '../fleet/pins/pins.js';
-import {replaceFile, withWritable} from '../fleet/pins/safe-writes.js';
 import {RecordStore} from '../fleet/record-store.js';
 import {removeLeftoversIn, stagingFolder} from './files.js';
 

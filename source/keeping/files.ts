@@ -3,12 +3,12 @@ import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {listPaths, readBytes, statIfExists, withFile} from '../basics/files.js';
+import {isTemporary, removeAbandonedTemporaries} from '../basics/safe-writes.js';
 import {findResumeTarget, listFilesUnder, liveTranscripts} from '../catalog/kept.js';
 import {beginsWith} from '../catalog/overlap.js';
 import type {Session} from '../catalog/session.js';
 import type {Profile} from '../config/profile.js';
 import {filterTranscripts} from '../fleet/pins/kept-session.js';
-import {isTemporary, removeAbandonedTemporaries} from '../fleet/pins/safe-writes.js';
 import {ignoreErrors} from '../fleet/record-store.js';
 
 /** Where `unpack` keeps an archive's files while it checks them. */

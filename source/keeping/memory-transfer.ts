@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {statIfExists} from '../basics/files.js';
+import {placeNewFile, removeAbandonedTemporaries, withWritable} from '../basics/safe-writes.js';
 import {listFilesUnder} from '../catalog/kept.js';
-import {placeNewFile, removeAbandonedTemporaries, withWritable} from '../fleet/pins/safe-writes.js';
 import {hasSameContent, mapFilesUnder, otherVersionPath} from './files.js';
 
 export type MemoryTransfer = {

@@ -2,12 +2,11 @@
 import path from 'node:path';
 import process from 'node:process';
 import {isDirectory, listFolder, listPaths, realPath} from '../basics/files.js';
-import {second} from '../basics/time.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
 import {baseName, findProjectRoot, isHomeOrRoot, isWithin} from '../claude/paths.js';
 import {readFirstMessage, readStartingCommits} from '../claude/records/session-marks.js';
-import {installedProgram} from '../platform/shell.js';
+import {runGit} from '../platform/git.js';
 
 type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
 
@@ -115,11 +114,7 @@ async function findCommitsIn(directory: string, commits: string[]): Promise<Set<
 		return new Set();
 	}
 
-	const {execa} = await import('execa');
-	// A partial clone would otherwise ask its server for a commit that it lacks.
-	const {stdout} = await execa(installedProgram('git'), ['--git-dir', path.join(directory, '.git'), 'cat-file', '--batch-check'], {
-		input: `${commits.join('\n')}\n`, env: {GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: ''}, timeout: 5 * second, reject: false,
-	});
-	const answers = String(stdout).split('\n');
+	const {stdout} = await runGit(directory, ['--git-dir', '.git', 'cat-file', '--batch-check'], `${commits.join('\n')}\n`);
+	const answers = stdout.split('\n');
 	return new Set(commits.filter((_, index) => answers[index]?.includes(' commit ')));
 }

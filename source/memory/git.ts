@@ -1,13 +1,10 @@
-// What git knows of some files. A repository's config can name programs, and none of them may run:
-// `status` and `diff` would run its filters, so contents are compared here, by hash.
-import {spawnSync} from 'node:child_process';
+// What git knows of some files. `git status` and `git diff` would run the filters that a repository's config names, so contents are compared here, by hash.
 import {createHash} from 'node:crypto';
 import path from 'node:path';
-import process from 'node:process';
 import {readBytes, statIfExists, withFile} from '../basics/files.js';
 import {second} from '../basics/time.js';
 import {readMarkdown} from '../claude/memory/markdown.js';
-import {installedProgram} from '../platform/shell.js';
+import {runGit, runGitSync} from '../platform/git.js';
 
 export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boolean};
 
@@ -20,19 +17,16 @@ export type Removal = {at: number; renamedTo?: string};
 export type FileHistory = {removals: Map<string, Removal>; tracked?: Set<string>};
 
 const commitLimit = 5000;
-const timeout = 10 * second;
-
-const safetyFlags = ['--no-pager', '--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
 /** `files` are real paths inside the checkout, below `folders`. They need not exist. */
 export async function readGitStates(root: string, folders: string[], files: string[]): Promise<GitStates> {
 	const relative = (file: string) => path.relative(root, file).replaceAll(path.sep, '/');
 	const pathspecs = folders.map(folder => `./${relative(folder)}`);
 	const [tracked, committed, ignored] = await Promise.all([
-		runGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs]),
+		readRows(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs]),
 		// This fails before the first commit, when indeed nothing is committed.
-		runGit(root, ['--literal-pathspecs', 'ls-tree', '-r', '-z', 'HEAD', '--', ...pathspecs]),
-		runGit(root, ['check-ignore', '-z', '--stdin', '--no-index'], files.map(file => `./${relative(file)}\0`).join('')),
+		readRows(root, ['--literal-pathspecs', 'ls-tree', '-r', '-z', 'HEAD', '--', ...pathspecs]),
+		readRows(root, ['check-ignore', '-z', '--stdin', '--no-index'], files.map(file => `./${relative(file)}\0`).join('')),
 	]);
 	// For check-ignore, 1 means that nothing is ignored.
 	const failure = tracked.failure ?? (ignored.exitCode === 1 ? undefined : ignored.failure);
@@ -53,8 +47,8 @@ export async function readGitStates(root: string, folders: string[], files: stri
 
 /** Which files the current branch has deleted or renamed. Nothing if git cannot tell. */
 export async function readFileHistory(root: string): Promise<FileHistory | undefined> {
-	const log = async (renames: string) => runGit(root, [
-		'log', `--max-count=${commitLimit}`, '--format=%ct', '--name-status', '-z', '--root', renames, '--no-show-signature', '--no-ext-diff', '--no-textconv',
+	const log = async (renames: string) => readRows(root, [
+		'log', `--max-count=${commitLimit}`, '--format=%ct', '--name-status', '-z', '--root', renames, '--no-ext-diff', '--no-textconv',
 	]);
 	// To see that a file was edited as it moved, git needs its old content, which a partial clone lacks. Exact renames need only hashes.
 	const first = await log('--find-renames');
@@ -65,16 +59,9 @@ export async function readFileHistory(root: string): Promise<FileHistory | undef
 /** The texts of the files in a worktree's folder, as of the last commit that it shares with the main checkout. None if git cannot tell. */
 export function readMergeBaseFiles(folder: string): Map<string, string> {
 	// Searching finds memories synchronously. Neither command reads more history than the two branches have apart.
-	const run = (...args: string[]) => {
-		const {status, stdout} = spawnSync(installedProgram('git'), [...safetyFlags, '-C', folder, ...args], {
-			env: gitEnvironment(), encoding: 'utf8', timeout, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true,
-		});
-		return status === 0 ? stdout : '';
-	};
-
-	const commit = run('merge-base', 'HEAD', 'main-worktree/HEAD').trim();
+	const commit = runGitSync(folder, ['merge-base', 'HEAD', 'main-worktree/HEAD']).trim();
 	const plainOutput = ['--no-color', '--no-line-number', '--no-column', '--no-full-name', '--no-textconv', '--no-recurse-submodules'];
-	const output = commit && run('grep', '-z', '-I', ...plainOutput, '-e', '', commit, '--');
+	const output = commit && runGitSync(folder, ['grep', '-z', '-I', ...plainOutput, '-e', '', commit, '--']);
 	const texts = new Map<string, string>();
 	// Each line of each file is printed as `<commit>:<path>\0<line>`.
 	for (const [, name, row] of output.matchAll(/[\da-f]+:([^\0]+)\0\uFEFF?([^\n]*\n)/g)) {
@@ -122,20 +109,10 @@ function parseFileHistory(fields: string[]): FileHistory {
 	return {removals, tracked: commits < commitLimit ? tracked : undefined};
 }
 
-async function runGit(root: string, args: string[], input = ''): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
-	const {execa} = await import('execa');
-	const result = await execa(installedProgram('git'), [...safetyFlags, ...args], {
-		cwd: root, env: gitEnvironment(), extendEnv: false, input, reject: false, timeout,
-	});
-	const reason = result.code === 'ENOENT' ? 'git is not installed' : (result.timedOut ? 'it did not answer in time' : result.stderr.split('\n')[0]!.replace(/^fatal: /, ''));
-	return result.failed ? {rows: [], exitCode: result.exitCode, failure: reason} : {rows: result.stdout.split('\0').filter(Boolean)};
-}
-
-function gitEnvironment(): NodeJS.ProcessEnv {
-	// Inside a git hook, these variables would point git at another repository.
-	const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
-	// A partial clone fetches what it lacks, through whatever transport its config names.
-	return {...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none'};
+/** For a command that is given `-z`. */
+async function readRows(root: string, args: string[], input?: string): Promise<{rows: string[]; exitCode?: number; failure?: string}> {
+	const {stdout, ...outcome} = await runGit(root, args, input);
+	return {rows: stdout.split('\0').filter(Boolean), ...outcome};
 }
 
 /** The hashes that git may have given a content: with SHA-1 or SHA-256, and as it is or with LF endings. */

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {writeAtomically} from '../../source/basics/files.js';
-import {writeNewFile} from '../../source/basics/new-file.js';
+import {writeAtomically, writeNewFile} from '../../source/basics/safe-writes.js';
 import {createHome} from '../helpers/home.js';
 
 function spyOn(method, implementation) {

@@ -1,9 +1,10 @@
 // The newest sessions, in a small file beside the index, so that the picker's first frame needs no database.
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import {crc32} from 'node:zlib';
+import {attempt} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
+import {replaceFile} from '../../basics/safe-writes.js';
 import type {Profile} from '../../config/profile.js';
 import {indexVersion} from '../index-file.js';
 import {deduplicateSessions, type Session} from '../session.js';
@@ -17,17 +18,8 @@ const fileName = `newest-${indexVersion}.json`;
 
 export function writeNewest({cacheDir}: Profile, newest: Newest, revision: number): void {
 	const json = JSON.stringify(newest);
-	const temporary = path.join(cacheDir, `${fileName}.${process.pid}`);
-	try {
-		try {
-			fs.writeFileSync(temporary, `${revision}\n${crc32(json)}\n${json}`);
-			fs.renameSync(temporary, path.join(cacheDir, fileName));
-		} finally {
-			fs.rmSync(temporary, {force: true});
-		}
-	} catch {
-		// The file is optional. Without it, the picker's first list only comes a little later.
-	}
+	// The file is optional. Without it, the picker's first list only comes a little later.
+	attempt(() => replaceFile(path.join(cacheDir, fileName), temporary => fs.writeFileSync(temporary, `${revision}\n${crc32(json)}\n${json}`)));
 }
 
 /** Whether the file is sound, and was made from this revision of the index. */

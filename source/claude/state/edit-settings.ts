@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {UserError, describeError, isMissing} from '../../basics/errors.js';
-import {readBytes, realPath, statIfExists, withFile, writeAtomically} from '../../basics/files.js';
+import {readBytes, realPath, statIfExists, withFile} from '../../basics/files.js';
+import {writeAtomically} from '../../basics/safe-writes.js';
 import {userSettingsPath} from './settings.js';
 
 /** `edit` gets an empty text if there is no file, and may throw the reason why it cannot be changed. Returns whether the file changed. */

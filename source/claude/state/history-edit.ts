@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
 import {UserError, errorCode} from '../../basics/errors.js';
-import {readBytes, readObject, realPath, statIfExists, withFile, writeAtomically} from '../../basics/files.js';
+import {readBytes, readObject, realPath, statIfExists, withFile} from '../../basics/files.js';
 import {asArray, asObject, asText} from '../../basics/json.js';
+import {writeAtomically} from '../../basics/safe-writes.js';
 import {second} from '../../basics/time.js';
 import {readRecords} from '../../jsonl/records.js';
 

@@ -1,5 +1,5 @@
 // Tells an edited transcript from a new one of the same name. An edit, such as scrubbing a secret, replaces the kept text. A new file is appended to it.
-import type {OpenFile} from '../../catalog/overlap.js';
+import type {OpenFile} from '../../basics/files.js';
 import {readLineIds, type IdentifiedLine} from '../../claude/records/record-ids.js';
 
 /**

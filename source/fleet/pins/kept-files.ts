@@ -2,10 +2,10 @@
 // Nothing is locked. Each write is either a rename, or puts the same bytes at the same offset as any other ccmuster would, so a kill loses nothing.
 import fs from 'node:fs';
 import path from 'node:path';
-import {listPaths, readBytes, renameOver, statIfExists} from '../../basics/files.js';
-import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles, type OpenFile} from '../../catalog/overlap.js';
+import {listPaths, readBytes, statIfExists, type OpenFile} from '../../basics/files.js';
+import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, renameOver, replaceFile, tryLink, withTemporary, withWritable} from '../../basics/safe-writes.js';
+import {agreesAt, beginsWith, compareKept, findOverlap, hasSameSizeAndTime, isSameFile, withFiles} from '../../catalog/overlap.js';
 import {findEditedRange} from './edits.js';
-import {copyBytes, linkOrCopy, placeNewFile, removeAbandonedTemporaries, replaceFile, tryLink, withTemporary, withWritable} from './safe-writes.js';
 
 type NamedFile = OpenFile & {path: string};
 

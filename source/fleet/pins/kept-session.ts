@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {listFolder, makePrivateFolder, statIfExists, syncFolder, withFile} from '../../basics/files.js';
 import {childPath} from '../../basics/paths.js';
+import {isTemporary, removeAbandonedTemporaries} from '../../basics/safe-writes.js';
 import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {ignoreErrors} from '../record-store.js';
 import {isAppendOnly, isUpToDate, keepFile, keptFileOfPart, linkAsPart, putFileBack} from './kept-files.js';
-import {isTemporary, removeAbandonedTemporaries} from './safe-writes.js';
 import {SyncLog} from './sync-log.js';
 
 /** The transcripts, `<id>/` folders and parts that bear a session's id: `live` in Claude Code's `projects/`, and `kept` in our own folder. */

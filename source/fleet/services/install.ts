@@ -1,7 +1,8 @@
 // Writing units, telling the service manager, and undoing both.
 import fs from 'node:fs';
 import {setTimeout} from 'node:timers/promises';
-import {statIfExists, writeAtomically} from '../../basics/files.js';
+import {statIfExists} from '../../basics/files.js';
+import {writeAtomically} from '../../basics/safe-writes.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
 import {isInFuture} from '../../platform/clock.js';

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import {UserError} from '../../basics/errors.js';
 import {readBytes, withFile} from '../../basics/files.js';
+import {linkOrCopy, placeNewFile, replaceFile, withWritable} from '../../basics/safe-writes.js';
 import {readLineIds, type IdentifiedLine} from '../../claude/records/record-ids.js';
-import {linkOrCopy, placeNewFile, replaceFile, withWritable} from '../../fleet/pins/safe-writes.js';
 import {readLines} from '../../jsonl/lines.js';
 import {missingNewline} from '../files.js';
 import type {Rewriter} from './path-rewriter.js';

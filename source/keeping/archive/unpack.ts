@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {statIfExists} from '../../basics/files.js';
+import {placeNewFile, replaceFile} from '../../basics/safe-writes.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {projectFolderName} from '../../claude/paths.js';
 import {parsePlanSlug, plansFolder, sessionStateFolders} from '../../claude/session-places.js';
 import type {Profile} from '../../config/profile.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
-import {placeNewFile, replaceFile} from '../../fleet/pins/safe-writes.js';
 import {normalizeName, openLabels} from '../../fleet/status/labels.js';
 import {findCurrentTranscript, hasSameContent, otherVersionPath, removeLeftoversIn} from '../files.js';
 import {transferMemory} from '../memory-transfer.js';

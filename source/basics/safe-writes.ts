@@ -1,13 +1,23 @@
-// Ways to link, copy and replace a file such that a kill at any moment leaves the old file or the new one, and never a part.
+// Ways to write, link and copy a file such that a kill at any moment leaves the old file or the new one, and never a part.
 import fs from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {errorCode} from '../../basics/errors.js';
-import {makePrivateFolder, readBytes, renameOver, withFile} from '../../basics/files.js';
-import type {OpenFile} from '../../catalog/overlap.js';
+import {errorCode} from './errors.js';
+import {makePrivateFolder, readBytes, syncFolder, withFile, type OpenFile} from './files.js';
+
+type Chunk = string | Uint8Array;
 
 const chunkBytes = 1024 * 1024;
 const linkRefusalCodes = new Set<string | undefined>(['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK']);
+
+/** How the name of a file that `writeNewFile` is still writing begins. */
+export const temporaryPrefix = '.ccmuster-';
+
+/** Replaces a file's text. Once this returns, a power cut cannot undo it. */
+export function writeAtomically(file: string, content: string, mode = 0o600): void {
+	replaceFile(file, temporary => fs.writeFileSync(temporary, content, {mode, flush: true}));
+	syncFolder(path.dirname(file));
+}
 
 /** `make` writes the temporary file that then takes the file's place. */
 export function replaceFile(file: string, make: (temporary: string) => void): void {
@@ -21,25 +31,65 @@ export function replaceFile(file: string, make: (temporary: string) => void): vo
 export function placeNewFile(file: string, make: (temporary: string) => void): boolean {
 	return withTemporary(file, temporary => {
 		make(temporary);
+		return claimName(temporary, file);
+	});
+}
+
+/** Streams into a new file at a place that the user chose. If anything has that name, this throws EEXIST and replaces nothing. */
+export async function writeNewFile(file: string, content: Iterable<Chunk> | AsyncIterable<Chunk>): Promise<void> {
+	const folder = path.dirname(file);
+	const temporary = path.join(folder, `${temporaryPrefix}${process.hrtime.bigint()}.${process.pid}.tmp`);
+	const handle = await fs.promises.open(temporary, 'wx', 0o600);
+	try {
 		try {
-			// Unlike a rename, a link fails if the name is taken.
-			if (!tryLink(temporary, file)) {
-				if (fs.existsSync(file)) {
-					return false;
-				}
+			await fs.promises.writeFile(handle, content);
+			await handle.sync();
+		} finally {
+			await handle.close();
+		}
 
-				fs.renameSync(temporary, file);
-			}
+		if (!claimName(temporary, file)) {
+			throw Object.assign(new Error('it already exists'), {code: 'EEXIST', syscall: 'link', path: file});
+		}
+	} finally {
+		fs.rmSync(temporary, {force: true});
+	}
 
-			return true;
-		} catch (error) {
-			if (errorCode(error) === 'EEXIST') {
-				return false;
-			}
+	syncFolder(folder);
+}
 
+/** Whether anything has this name. Unlike `existsSync`, it counts a dangling symlink. */
+export function isNameTaken(file: string): boolean {
+	return fs.lstatSync(file, {throwIfNoEntry: false}) !== undefined;
+}
+
+/** A rename would replace a file of that name, while a hard link fails. The file systems of USB sticks have no hard links. */
+function claimName(temporary: string, file: string): boolean {
+	try {
+		fs.linkSync(temporary, file);
+	} catch {
+		if (isNameTaken(file)) {
+			return false;
+		}
+
+		fs.renameSync(temporary, file);
+	}
+
+	return true;
+}
+
+/** A rename that may replace a file. Windows refuses that for as long as another program, such as a virus scanner, has either open, so it tries for a second. */
+export function renameOver(from: string, to: string, attempts = 20): void {
+	try {
+		fs.renameSync(from, to);
+	} catch (error) {
+		if (attempts === 1 || !['EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) {
 			throw error;
 		}
-	});
+
+		Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+		renameOver(from, to, attempts - 1);
+	}
 }
 
 export function withTemporary<Result>(file: string, use: (temporary: string) => Result): Result {
