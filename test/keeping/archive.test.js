@@ -220,3 +220,12 @@ test.each([
 	const rewrite = createRewriter([['/app', '/new/$&é'], ['/home/ana', String.raw`D:\ana`], ['/', '/root']]);
 	expect(JSON.parse(rewrite(Buffer.from(JSON.stringify(before))))).toEqual(after);
 });
+
+test.each([
+	['millions of escapes in signed text', {thinking: '\n'.repeat(7_000_000)}],
+	['a path of millions of folders', {text: `/app${'/a'.repeat(7_000_000)}`}],
+	['thousands of paths', {text: '/app/a\n'.repeat(50_000)}],
+])('a line with %s is rewritten whole', (_, fields) => {
+	const line = JSON.stringify({...fields, cwd: '/app'});
+	expect(createRewriter([['/app', '/new']])(Buffer.from(line)).equals(Buffer.from(line.replaceAll('/app', '/new')))).toBe(true);
+});
