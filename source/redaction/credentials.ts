@@ -35,7 +35,13 @@ const patterns = [
 	passwordAfter(String.raw`\bredis-cli\b${otherArguments}\s-a `),
 	passwordAfter(String.raw`\bsqlcmd\b${otherArguments}\s-P ?`),
 	passwordAfter(String.raw`\bgh secret set\b${otherArguments}\s(?:-b|--body)[ =]`),
+	passwordAfter(String.raw`\bldap(?:search|add|modify|delete|passwd|whoami)\b${otherArguments}\s-w ?`),
+	// With -b, the password is the last argument of htpasswd.
+	secretPattern(new RegExp(String.raw`\bhtpasswd(?: -\w{1,8}(?: \d{1,2})?){0,3}? -\w{0,4}b\w{0,4}(?: [^\s|;&>]{1,200}){1,6}? ${shellWord}["']?(?= ?(?:$|[|;&>)\x60]))`, 'm')),
+	secretPattern(new RegExp(String.raw`\becho ["']?[\w.-]{1,64}:${shellWord}["']? ?\|(?: ?sudo)? ?chpasswd`)),
+	secretPattern(/\bvault (?:login|operator unseal) (?<secret>[\w.+/][\w.+/-]{15,200}={0,2})/),
 	// OpenSSL and keytool.
+	passwordAfter(String.raw`\bopenssl\b${otherArguments}\s-k `),
 	passwordAfter(String.raw`\s-(?:pass(?:in|out)? pass:|(?:store|key)pass )`),
 	// SQL: CREATE USER app WITH PASSWORD '…', or IDENTIFIED BY '…'.
 	passwordAfter(String.raw`\b(?:(?:create|alter) (?:user|role) [^\n;]{1,200}? password|identified (?:with \w{1,40} )?by) (?=')`, 'i'),
