@@ -48,10 +48,10 @@ export function describeError(error: unknown): string {
 	return reasons[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
 }
 
-/** Returns what `read` returns, or undefined if it throws. */
-export function attempt<Value>(read: () => Value): Value | undefined {
+/** Returns what `work` returns, or undefined if it throws. It is for what must not fail the user's command, such as bookkeeping on a full disk. */
+export function attempt<Value>(work: () => Value): Value | undefined {
 	try {
-		return read();
+		return work();
 	} catch {
 		return undefined;
 	}

@@ -78,10 +78,3 @@ export class RecordStore<Value extends JsonObject> {
 export function suggestStoreFix({isNewer}: StoreProblem): string {
 	return isNewer ? 'Upgrade ccmuster.' : 'Mend the file, or move it away.';
 }
-
-/** Runs bookkeeping whose failure, as on a full disk or with a damaged record, must not fail the user's command. */
-export function ignoreErrors(write: () => void): void {
-	try {
-		write();
-	} catch {}
-}

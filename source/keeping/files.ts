@@ -2,6 +2,7 @@
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import {attempt} from '../basics/errors.js';
 import {listPaths, readBytes, statIfExists, withFile} from '../basics/files.js';
 import {isTemporary, removeAbandonedTemporaries} from '../basics/safe-writes.js';
 import {findResumeTarget, listFilesUnder, liveTranscripts} from '../catalog/kept.js';
@@ -9,7 +10,6 @@ import {beginsWith} from '../catalog/overlap.js';
 import type {Session} from '../catalog/session.js';
 import type {Profile} from '../config/profile.js';
 import {filterTranscripts} from '../fleet/pins/kept-session.js';
-import {ignoreErrors} from '../fleet/record-store.js';
 
 /** Where `unpack` keeps an archive's files while it checks them. */
 export function stagingFolder({dataDir}: Profile): string {
@@ -34,7 +34,7 @@ export function otherVersionPath(file: string, version: string): string {
 
 /** Removes a folder, and those in it, as far as they hold no file. */
 export function removeEmptyFolders(folder: string): void {
-	ignoreErrors(() => {
+	attempt(() => {
 		for (const entry of fs.readdirSync(folder, {withFileTypes: true}).filter(entry => entry.isDirectory())) {
 			removeEmptyFolders(path.join(folder, entry.name));
 		}

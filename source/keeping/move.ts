@@ -2,6 +2,7 @@
 // A session counts as moved only once its last step is done, so running the command again finishes what a kill left.
 import fs from 'node:fs';
 import path from 'node:path';
+import {attempt} from '../basics/errors.js';
 import {isDirectory, makePrivateFolder, realPath, statIfExists} from '../basics/files.js';
 import {hashText} from '../basics/hash.js';
 import {getOrAdd} from '../basics/maps.js';
@@ -18,7 +19,7 @@ import {refuseWindowsClaudeDir} from '../claude/windows-directory.js';
 import type {Profile} from '../config/profile.js';
 import {findSessionFiles, filterTranscripts, keepSession, type SessionFiles} from '../fleet/pins/kept-session.js';
 import {syncPins} from '../fleet/pins/pins.js';
-import {RecordStore, ignoreErrors} from '../fleet/record-store.js';
+import {RecordStore} from '../fleet/record-store.js';
 import type {FleetSession} from '../fleet/types.js';
 import {findCurrentTranscript, mapFilesUnder, missingNewline, removeEmptyFolders} from './files.js';
 import {planMemoryTransfer, transferMemory, type MemoryTransfer} from './memory-transfer.js';
@@ -73,7 +74,7 @@ export function applyMove({profile, from, to, sessions, memories}: MovePlan, {me
 	}
 
 	for (const folder of [...oldRuns.keys(), ...memories.map(({source}) => path.dirname(source))]) {
-		ignoreErrors(() => fs.rmdirSync(folder));
+		attempt(() => fs.rmdirSync(folder));
 	}
 
 	syncPins([profile]);

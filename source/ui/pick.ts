@@ -1,9 +1,9 @@
 // The picker from start to end. It paints a first frame, then starts the workers, and loads Ink last, which is the slowest.
 import process from 'node:process';
+import {attempt} from '../basics/errors.js';
 import {readConfig} from '../config/config.js';
 import type {WorkerEvent} from '../engine/protocol.js';
 import {paletteFor} from '../render/text/line.js';
-import {ignoreErrors} from '../fleet/record-store.js';
 import {tmux} from '../fleet/tmux.js';
 import type {App, PickerOutcome} from './app.js';
 import {initialState, type PickerOptions} from './list/initial-state.js';
@@ -81,9 +81,9 @@ export async function pick(options: PickerSettings): Promise<PickerOutcome> {
 
 /** Keeps our pane's id in the tmux option `@ccmuster` while we run, so that a key in tmux.conf can come back to it. */
 function announcePane(pane: string): void {
-	ignoreErrors(() => tmux('set-option', '-g', '@ccmuster', pane));
+	attempt(() => tmux('set-option', '-g', '@ccmuster', pane));
 	process.once('exit', () => {
 		// A picker that was started later may have taken the option over.
-		ignoreErrors(() => tmux('if-shell', '-F', `#{==:#{@ccmuster},${pane}}`, 'set-option -gu @ccmuster'));
+		attempt(() => tmux('if-shell', '-F', `#{==:#{@ccmuster},${pane}}`, 'set-option -gu @ccmuster'));
 	});
 }

@@ -1,11 +1,10 @@
-import {exitCodes} from '../../basics/errors.js';
+import {exitCodes, attempt} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {findClaude} from '../../fleet/launch/claude-program.js';
 import {planLaunch, shellCommand, type Launch, type ResumeRequest} from '../../fleet/launch/launch.js';
 import {snapshotRecords, openJournal, markReopened} from '../../fleet/restore/journal.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
 import {runClaude, type ClaudeExit} from '../../fleet/launch/run-claude.js';
-import {ignoreErrors} from '../../fleet/record-store.js';
 import {findProfile} from '../../fleet/status/fleet.js';
 import {describeMemoryLeftBehind} from '../../keeping/resume-places.js';
 import {withStaleMemoryCheck} from '../../memory/stale-memory.js';
@@ -38,7 +37,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 	const readSize = () => session.path && statIfExists(session.path)?.size;
 	const sizeBefore = readSize();
 	if (!fork) {
-		ignoreErrors(() => {
+		attempt(() => {
 			markReopened(journal, session);
 		});
 	}
@@ -53,7 +52,7 @@ export async function handOver(invocation: Invocation, request: ResumeRequest): 
 		// If Claude Code failed without writing anything, as with a mistyped flag, the session was not resumed, and `restore` should still offer it.
 		const hasFailed = exit?.exitCode !== exitCodes.done && !exit?.wasSignalled;
 		if (!fork && hasFailed && readSize() === sizeBefore) {
-			ignoreErrors(rollBack);
+			attempt(rollBack);
 		}
 	}
 }

@@ -1,3 +1,4 @@
+import {attempt} from '../../basics/errors.js';
 import type {HookEvent} from '../../claude/launch/hook-input.js';
 import {isInFuture} from '../../platform/clock.js';
 import {
@@ -5,7 +6,6 @@ import {
 } from '../restore/journal.js';
 import {recordLaunch} from '../launch/launch-records.js';
 import {checkLiveness, identifyProcess, readCommandLines, readTerminal} from '../../platform/processes.js';
-import {ignoreErrors} from '../record-store.js';
 import {describePanes} from '../tmux.js';
 
 export function recordHookEvent(journal: Journal, event: HookEvent): void {
@@ -17,7 +17,7 @@ export function recordHookEvent(journal: Journal, event: HookEvent): void {
 	if (event.type === 'start') {
 		// A script that sends a session one prompt does not change how it is resumed.
 		if (!event.isHeadless || event.isNew) {
-			ignoreErrors(() => {
+			attempt(() => {
 				const pane = event.pane === undefined || event.isHeadless ? undefined : describePanes().find(({id}) => id === event.pane);
 				const commandLine = readCommandLines([event.pid]).get(event.pid);
 				recordLaunch(journal, {...event, directory: event.launchDirectory, commandLine, tmuxSession: pane?.session, tmuxPlace: pane?.place});

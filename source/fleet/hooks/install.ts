@@ -1,4 +1,5 @@
 // Putting our hooks into the user's settings.json, and taking them out.
+import {attempt} from '../../basics/errors.js';
 import {isObject} from '../../basics/json.js';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
@@ -7,7 +8,7 @@ import {canTakeHooks, hookGroup} from '../../claude/launch/hook-settings.js';
 import {editUserSettings} from '../../claude/state/edit-settings.js';
 import {appendAt, insideOfEmpty, removeAt} from '../../claude/state/json-edit.js';
 import {parseSettings} from '../../claude/state/settings.js';
-import {RecordStore, ignoreErrors} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 import {formatHook, hookCommand, ourHooks} from './command.js';
 
 const recordKey = 'settings';
@@ -45,14 +46,14 @@ export function installHooks(profile: Profile): boolean {
 			throw new Error('it has “hooks” or an event twice');
 		}
 
-		ignoreErrors(() => emptyContainerStore(profile).write(recordKey, {empty}));
+		attempt(() => emptyContainerStore(profile).write(recordKey, {empty}));
 		return edited;
 	});
 }
 
 export function removeHooks(profile: Profile): boolean {
 	const isChanged = editUserSettings(profile.claudeDir, text => withoutOurHooks(profile, text));
-	ignoreErrors(() => emptyContainerStore(profile).remove(recordKey));
+	attempt(() => emptyContainerStore(profile).remove(recordKey));
 	return isChanged;
 }
 

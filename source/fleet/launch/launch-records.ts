@@ -1,4 +1,5 @@
 // How and where each session was last launched. Claude Code stores neither, so both are read from the live process.
+import {attempt} from '../../basics/errors.js';
 import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {readJoinedLaunchFlags, readLaunchFlags} from '../../claude/launch/flags.js';
@@ -7,7 +8,6 @@ import {isInFuture} from '../../platform/clock.js';
 import type {CommandLine} from '../../platform/system.js';
 import {openJournal, type Journal, type LaunchRecord} from '../restore/journal.js';
 import {isOnWindowsHost, readCommandLines} from '../../platform/processes.js';
-import {ignoreErrors} from '../record-store.js';
 import type {KnownProcess} from '../restore/evidence.js';
 import {describePanes, type TmuxPane} from '../tmux.js';
 
@@ -42,7 +42,7 @@ export function recordLiveLaunches(dataDir: string, processes: KnownProcess[]): 
 	for (const {process: {sessionId, pid, cwd = '/', tmux}, known} of live) {
 		const pane = panes.find(({address}) => address === tmux);
 		const location = {tmuxSession: parseTmuxSession(tmux) ?? known?.tmuxSession, tmuxPlace: pane?.place ?? known?.tmuxPlace};
-		ignoreErrors(() => {
+		attempt(() => {
 			if (!known) {
 				recordLaunch(journal, {sessionId, pid, directory: cwd, commandLine: commandLines.get(pid), ...location});
 			} else if (JSON.stringify({...known, ...location}) !== JSON.stringify(known)) {

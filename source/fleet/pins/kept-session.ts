@@ -1,6 +1,7 @@
 // Keeps all the files of one session, wherever Claude Code has moved them and whichever of them its clean-up has deleted.
 import fs from 'node:fs';
 import path from 'node:path';
+import {attempt} from '../../basics/errors.js';
 import {listFolder, makePrivateFolder, statIfExists, syncFolder, withFile} from '../../basics/files.js';
 import {childPath} from '../../basics/paths.js';
 import {isTemporary, removeAbandonedTemporaries} from '../../basics/safe-writes.js';
@@ -8,7 +9,6 @@ import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
-import {ignoreErrors} from '../record-store.js';
 import {isAppendOnly, isUpToDate, keepFile, keptFileOfPart, linkAsPart, putFileBack} from './kept-files.js';
 import {SyncLog} from './sync-log.js';
 
@@ -45,7 +45,7 @@ export function keepSession(profile: Profile, id: string, entries: SessionFiles)
 	const keptFiles = expandFolders(entries.kept.map(entry => path.join(path.dirname(transcript), path.basename(entry))));
 	removeAbandonedTemporaries(keptFiles);
 	for (const [source, kept] of pairs.filter(([source, kept]) => isAppendOnly(kept) && !isUpToDate(source, kept))) {
-		ignoreErrors(() => linkAsPart(source, kept));
+		attempt(() => linkAsPart(source, kept));
 	}
 
 	// A part whose source was deleted holds older lines than any new file of the same name, so it is appended first. Then it can be removed.
@@ -82,7 +82,7 @@ export function flushKeptFiles({dataDir}: Profile, {kept}: SessionFiles): void {
 	const folders = new Set<string>();
 	for (const file of expandFolders(kept)) {
 		// Windows cannot flush a file that is open only for reading. There the write-back that follows anyway has to do.
-		ignoreErrors(() => withFile(file, descriptor => fs.fsyncSync(descriptor)));
+		attempt(() => withFile(file, descriptor => fs.fsyncSync(descriptor)));
 		for (let folder = path.dirname(file); folder.length >= dataDir.length; folder = path.dirname(folder)) {
 			folders.add(folder);
 		}

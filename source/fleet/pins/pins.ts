@@ -1,11 +1,11 @@
 // A pin keeps a session's transcript and folder in our data folder, where Claude Code's clean-up does not reach.
 import fs from 'node:fs';
-import {UserError, isSystemError, describeError} from '../../basics/errors.js';
+import {describeError, attempt, isSystemError, UserError} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
 import {serviceStore} from '../services/services.js';
-import {RecordStore, ignoreErrors} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 import type {PinProblem} from '../types.js';
 import {addMark, filterMarks, listMarks} from './behind-marks.js';
 import {
@@ -63,12 +63,12 @@ export function holdsOnlyCopy(profile: Profile, id: string): boolean {
 /** Brings every pin up to date with new files, moves and new lines. A failure shows in `createPinProblemFinder`, and is tried again at the next refresh. */
 export function syncPins(profiles: Profile[]): void {
 	for (const profile of profiles) {
-		ignoreErrors(() => removeAbandonedCopies(profile));
+		attempt(() => removeAbandonedCopies(profile));
 		const ids = pinStore(profile).keys();
 		if (ids.length > 0) {
 			const marks = listMarks(profile);
 			for (const [id, entries] of findSessionFiles(profile, ids)) {
-				ignoreErrors(() => keepAndMark(profile, id, entries, marks.get(id) ?? []));
+				attempt(() => keepAndMark(profile, id, entries, marks.get(id) ?? []));
 			}
 		}
 	}
@@ -100,12 +100,12 @@ export function putBack(profile: Profile, session: Session): void {
 	const keepAndPutBack = () => putSessionBack(profile, entries, keepSession(profile, id, entries)!);
 	// While the transcript is still there, the session can be resumed even if its saved output cannot be put back.
 	if (filterTranscripts(entries.live).length > 0) {
-		ignoreErrors(keepAndPutBack);
+		attempt(keepAndPutBack);
 	} else {
 		keepAndPutBack();
 	}
 
-	ignoreErrors(() => {
+	attempt(() => {
 		// Claude Code may be about to append to the kept file itself. Those turns must never be taken for ones that the user cut off the live file.
 		if (findResumeTarget(session) !== id) {
 			syncLogStore(profile).remove(id);

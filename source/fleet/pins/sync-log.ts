@@ -1,11 +1,12 @@
 // Remembers how each kept transcript related to Claude Code's file at the last refresh, which the bytes alone cannot show.
 // For example, kept turns A B C beside a live B C may mean that the user deleted A, or that the clean-up took it.
 // Without an entry nothing is taken for deleted, so a kill, a full disk or a pin from an older release loses nothing.
+import {attempt} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {asObject, isObject} from '../../basics/json.js';
 import {findOverlap, withFiles} from '../../catalog/overlap.js';
 import type {Profile} from '../../config/profile.js';
-import {RecordStore, ignoreErrors} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 import {fileIdentity, isAppendOnly, isUpToDate, keepFile} from './kept-files.js';
 
 type SyncEntry = {
@@ -57,7 +58,7 @@ export class SyncLog {
 	save(withSource: Set<string>): void {
 		const files = Object.fromEntries([...this.#current].filter(([kept]) => withSource.has(kept)).map(([kept, entry]) => [fileIdentity(kept), entry]));
 		if (JSON.stringify(files) !== JSON.stringify(this.#saved)) {
-			ignoreErrors(() => syncLogStore(this.profile).write(this.id, {files}));
+			attempt(() => syncLogStore(this.profile).write(this.id, {files}));
 		}
 	}
 }

@@ -1,4 +1,5 @@
 // Which sessions are interrupted. Using Claude Code erases the evidence, so this combines what the rule finds now with what the journal recorded earlier.
+import {attempt} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {minute} from '../../basics/time.js';
 import type {Profile} from '../../config/profile.js';
@@ -7,7 +8,6 @@ import type {SessionActivity} from '../../catalog/session.js';
 import {readLastRecords} from '../../claude/records/last-records.js';
 import {parseTmuxSession} from '../../claude/state/pid-files.js';
 import {isInFuture} from '../../platform/clock.js';
-import {ignoreErrors} from '../record-store.js';
 import type {Interruption, SessionSource} from '../types.js';
 import {
 	evidenceStart, exitWindow, findInterruptions, shutdownWindow, type Clock, type SessionEvidence, type InterruptionVerdict,
@@ -90,7 +90,7 @@ export function readInterruptions(profile: Profile, source: SessionSource, proce
 		interruptions,
 		record() {
 			for (const write of writes.splice(0)) {
-				ignoreErrors(write);
+				attempt(write);
 			}
 		},
 	};

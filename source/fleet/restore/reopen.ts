@@ -1,12 +1,11 @@
 // Opens sessions in windows, each at most once however many restores are running.
-import {UserError, describeError} from '../../basics/errors.js';
+import {describeError, attempt, UserError} from '../../basics/errors.js';
 import {minute} from '../../basics/time.js';
 import type {Profile} from '../../config/profile.js';
 import {claudeProgram, findClaude} from '../launch/claude-program.js';
 import {findResumeObstacle, planLaunch, type Launch, type ResumeObstacle} from '../launch/launch.js';
 import {takeLock} from '../lock.js';
 import {putBack} from '../pins/pins.js';
-import {ignoreErrors} from '../record-store.js';
 import {findProfile} from '../status/fleet.js';
 import {runOpenCommand} from '../terminals/open-command.js';
 import {TerminalRefusal, openTab} from '../terminals/tab.js';
@@ -56,10 +55,10 @@ export async function reopen(profiles: Profile[], sessions: FleetSession[], pass
 
 		const listRunning = () => new Set(profiles.flatMap(({claudeDir}) => [...liveProcesses(readProcesses(claudeDir)).keys()]));
 		const problems = await watchStartUps(attempts.flatMap(({startUp}) => startUp ?? []), listRunning);
-		const reopenings = attempts.map(({startUp, ...attempt}): Reopening =>
-			startUp && problems.has(startUp) ? {...attempt, outcome: 'failed', problem: problems.get(startUp)} : attempt);
+		const reopenings = attempts.map(({startUp, ...reopening}): Reopening =>
+			startUp && problems.has(startUp) ? {...reopening, outcome: 'failed', problem: problems.get(startUp)} : reopening);
 		for (const {session} of reopenings.filter(({outcome}) => outcome === 'opened')) {
-			ignoreErrors(() => {
+			attempt(() => {
 				markReopened(openJournal(findProfile(profiles, session).dataDir), session, launchedAt);
 			});
 		}

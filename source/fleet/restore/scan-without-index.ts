@@ -1,4 +1,5 @@
 // The fleet straight from the files, for commands that must not wait for the index.
+import {attempt} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
 import {readSession, readSessionFile} from '../../catalog/load-session.js';
 import type {Profile} from '../../config/profile.js';
@@ -12,7 +13,6 @@ import {pinStore} from '../pins/pins.js';
 import {
 	describeSessions, findProfile, readFleet, inMemorySource,
 } from '../status/fleet.js';
-import {ignoreErrors} from '../record-store.js';
 import type {FleetSession} from '../types.js';
 import {isHandled} from './interruption-journal.js';
 import {
@@ -137,7 +137,7 @@ function forgetOrphans({dataDir}: Profile, ids: Set<string | undefined>): void {
 	for (const store of ids.size > 0 ? [interrupted, handled, reopened, processes, flags] : []) {
 		for (const key of store.keys().filter(key => !ids.has(parseSessionId(key)))) {
 			if (Date.now() - (statIfExists(store.pathOf(key))?.mtimeMs ?? 0) > orphanLifetime) {
-				ignoreErrors(() => {
+				attempt(() => {
 					store.remove(key);
 				});
 			}

@@ -1,7 +1,7 @@
 // One supervised run of a session: what a unit calls.
 import {setTimeout} from 'node:timers/promises';
 import {parseEnv} from 'node:util';
-import {UserError, exitCodes, describeError} from '../../basics/errors.js';
+import {describeError, exitCodes, attempt, UserError} from '../../basics/errors.js';
 import {readText} from '../../basics/files.js';
 import type {Profile} from '../../config/profile.js';
 import {second} from '../../basics/time.js';
@@ -13,7 +13,6 @@ import {findResumeObstacle, planLaunch, type Launch, type ResumeRequest} from '.
 import {takeLock} from '../lock.js';
 import {putBack, syncPins} from '../pins/pins.js';
 import {runClaude} from '../launch/run-claude.js';
-import {ignoreErrors} from '../record-store.js';
 import {scanSession} from '../restore/scan-without-index.js';
 import type {FleetSession} from '../types.js';
 import type {Supervision} from './services.js';
@@ -75,7 +74,7 @@ export async function supervise(profile: Profile, id: string, supervision: Super
 
 function recordEnd(profile: Profile, id: string, run: LastRun | undefined): void {
 	if (run) {
-		ignoreErrors(() => lastRunStore(profile).write(id, run));
+		attempt(() => lastRunStore(profile).write(id, run));
 	}
 }
 

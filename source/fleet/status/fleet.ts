@@ -1,4 +1,5 @@
 // The current state of each session: running, interrupted, pinned and so on. Reading it writes nothing; only `record` does.
+import {attempt} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {isSwept} from '../../catalog/kept.js';
 import type {Session} from '../../catalog/session.js';
@@ -13,7 +14,6 @@ import {readInterruptions} from '../restore/interruption-journal.js';
 import {recordLiveLaunches} from '../launch/launch-records.js';
 import {createPinProblemFinder, pinStore} from '../pins/pins.js';
 import {serviceStore} from '../services/services.js';
-import {ignoreErrors} from '../record-store.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
 import type {
 	FleetSession, SessionSource, SessionState, Team,
@@ -167,7 +167,7 @@ function readProfile(profile: Profile, source: SessionSource, now: number): Flee
 			needs.record();
 			recordLiveLaunches(profile.dataDir, processes);
 			for (const id of outdated) {
-				ignoreErrors(() => {
+				attempt(() => {
 					labels.names.remove(id);
 				});
 			}

@@ -1,7 +1,8 @@
 // What the user has seen or dismissed. Claude Code does not record that anyone looked at a session, so we do.
+import {attempt} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {isInFuture} from '../../platform/clock.js';
-import {RecordStore, ignoreErrors} from '../record-store.js';
+import {RecordStore} from '../record-store.js';
 import type {Need} from '../types.js';
 
 /** `since` names the need that the mark is for. It is compared only for equality, so a wrong clock cannot silence a later one. */
@@ -21,7 +22,7 @@ export function isSettled(profile: Profile, id: string, {kind, since = 0, isDism
 
 export function markSeen(profile: Profile, id: string, need: Need | undefined): void {
 	if (need?.kind === 'unseen') {
-		ignoreErrors(() => {
+		attempt(() => {
 			seenStore(profile).write(id, {since: need.since ?? 0, isDismissed: false});
 		});
 	}
@@ -44,7 +45,7 @@ export function readFirstRun(profile: Profile, now: number): {at: number; record
 		at,
 		record() {
 			if (at !== stored) {
-				ignoreErrors(() => {
+				attempt(() => {
 					store.write(firstRunKey, {since: at, isDismissed: false});
 				});
 			}

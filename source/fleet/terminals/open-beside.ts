@@ -1,11 +1,10 @@
 // Opens one session beside a picker that stays open: in a window of the same tmux session, or in a tab of the same terminal.
 import process from 'node:process';
-import {UserError} from '../../basics/errors.js';
+import {attempt, UserError} from '../../basics/errors.js';
 import type {Profile} from '../../config/profile.js';
 import {findClaude} from '../launch/claude-program.js';
 import {planLaunch, type Launch, type ResumeRequest} from '../launch/launch.js';
 import {putBack} from '../pins/pins.js';
-import {ignoreErrors} from '../record-store.js';
 import {liveProcesses, readProcesses} from '../restore/evidence.js';
 import {markReopened, openJournal} from '../restore/journal.js';
 import {TerminalRefusal, openTab} from './tab.js';
@@ -31,7 +30,7 @@ export async function openBeside(profile: Profile, request: ResumeRequest): Prom
 	const listRunning = () => new Set(session.process ? [] : liveProcesses(readProcesses(profile.claudeDir)).keys());
 	const opened = await openAndWatch(launch, {...session, id: fork ? 'fork' : session.id}, listRunning);
 	if (!fork) {
-		ignoreErrors(() => {
+		attempt(() => {
 			markReopened(openJournal(profile.dataDir), session, launchedAt);
 		});
 	}

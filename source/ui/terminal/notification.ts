@@ -1,7 +1,7 @@
 // The bell, and the terminal's own desktop notification.
 import fs from 'node:fs';
 import process from 'node:process';
-import {ignoreErrors} from '../../fleet/record-store.js';
+import {attempt} from '../../basics/errors.js';
 import {listTmuxClients} from '../../fleet/status/tmux-clients.js';
 import {takeColumns} from '../../render/text/layout.js';
 import {span} from '../../render/text/line.js';
@@ -21,7 +21,7 @@ export function notify(messages: string[]): void {
 	process.stdout.write(bell);
 	// It drops a notification from a window that is not on screen, even with `allow-passthrough on`, so we write to its terminals ourselves.
 	for (const {tty, terminal, panes} of listTmuxClients().filter(({isControlMode}) => !isControlMode)) {
-		ignoreErrors(() => {
+		attempt(() => {
 			const descriptor = fs.openSync(tty, fs.constants.O_WRONLY | fs.constants.O_NOCTTY | fs.constants.O_NONBLOCK);
 			try {
 				fs.writeSync(descriptor, notificationSequences(messages, terminal) + (panes.includes(TMUX_PANE) ? '' : bell));
