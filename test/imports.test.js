@@ -75,3 +75,9 @@ test('no file imports itself through others, even for a type', () => {
 
 	expect(circles).toEqual([]);
 });
+
+test('no two exported types share a name', () => {
+	const names = files.flatMap(file => fs.readFileSync(path.join(source, file), 'utf8').match(/(?<=^export (?:type|interface|class) )\w+/gm) ?? []);
+	expect(names).toContain('Session');
+	expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});

@@ -3,7 +3,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {resolveProfile, type Profile} from '../config/profile.js';
 import {agentFiles} from './content/agents.js';
-import {memoryFiles} from './content/memories.js';
+import {demoMemoryFiles} from './content/memories.js';
 import {openSessions} from './content/open-sessions.js';
 import {otherSessions} from './content/other-projects.js';
 import {overnightRuns} from './content/overnight.js';
@@ -25,7 +25,7 @@ export function enterDemo(): Profile[] {
 		makeRepository(path.join(home, 'work', project));
 	}
 
-	for (const {file, content, age} of [...agentFiles, ...memoryFiles(home)]) {
+	for (const {file, content, age} of [...agentFiles, ...demoMemoryFiles(home)]) {
 		writeFile(path.join(home, file), content, now - age);
 	}
 

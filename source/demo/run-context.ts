@@ -4,7 +4,7 @@ import type {JsonObject} from '../basics/json.js';
 import {findCutOff} from '../claude/memory/cut-off.js';
 import {projectFolderName} from '../claude/paths.js';
 import {agentFiles} from './content/agents.js';
-import {indexOf, memoryFiles} from './content/memories.js';
+import {indexOf, demoMemoryFiles} from './content/memories.js';
 import {folders, notes} from './content/notes.js';
 import type {Step} from './script.js';
 
@@ -25,7 +25,7 @@ export function createRunContext(agent: string, {home, cwd}: {home: string; cwd:
 		[`${project}/.claude/rules/sql.md`, 'Project'],
 		[`.claude/projects/${projectFolderName(path.join(home, project))}/memory/MEMORY.md`, 'AutoMem'],
 	]);
-	const files = [...agentFiles, ...memoryFiles(home)]
+	const files = [...agentFiles, ...demoMemoryFiles(home)]
 		.filter(file => types.has(file.file) && file.age > age)
 		.map(({file, content}) => ({path: path.join(home, file), type: types.get(file), content: content.trim()}));
 	const prompt = `# Persistent Agent Memory\n\nYour memory is at \`${path.join(home, folder)}/\`.\n\n## MEMORY.md\n\n${index}`;

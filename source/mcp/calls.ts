@@ -4,7 +4,7 @@ import type {ServerContext} from '@modelcontextprotocol/server';
 import type {Progress} from '../catalog/catalog.js';
 
 /** One call of a tool. The SDK aborts `signal` when the client cancels the call or closes the connection, and then sends no reply. */
-export type ToolCall = {signal: AbortSignal; onProgress: (progress: Progress) => void};
+export type ToolRequest = {signal: AbortSignal; onProgress: (progress: Progress) => void};
 
 const progressIntervalMs = 250;
 
@@ -12,7 +12,7 @@ export class CallQueue {
 	#last: Promise<unknown> = Promise.resolve();
 
 	/** A call that is cancelled while it waits for its turn never starts. */
-	async run<Result>({mcpReq: request}: ServerContext, work: (call: ToolCall) => Promise<Result>): Promise<Result> {
+	async run<Result>({mcpReq: request}: ServerContext, work: (call: ToolRequest) => Promise<Result>): Promise<Result> {
 		const result = this.#last.then(async () => {
 			await stopIfCancelled(request.signal);
 			return work({signal: request.signal, onProgress: createProgressReporter(request)});
@@ -32,7 +32,7 @@ export async function stopIfCancelled(signal: AbortSignal): Promise<void> {
 
 // Progress is sent only to a client that asked for it with a token, and its number must grow with each notification.
 // The index's own count starts again for each Claude directory, so the number here is the time that has passed.
-function createProgressReporter({_meta: metadata, notify}: ServerContext['mcpReq']): ToolCall['onProgress'] {
+function createProgressReporter({_meta: metadata, notify}: ServerContext['mcpReq']): ToolRequest['onProgress'] {
 	const progressToken = metadata?.progressToken;
 	const startedAt = performance.now();
 	let reportedAt = Number.NEGATIVE_INFINITY;

@@ -14,7 +14,7 @@ import type {SearchOutcome} from '../search/find.js';
 import {searchAgents} from '../search/memory.js';
 import type {Query} from '../search/query.js';
 import {markResults, searchLostChanges, withWholeCopyAt, type MarkedResult} from '../search/who.js';
-import {stopIfCancelled, type ToolCall} from './calls.js';
+import {stopIfCancelled, type ToolRequest} from './calls.js';
 import {ProjectSearcher, agentsWithin, findProjectBoundary} from './project-boundary.js';
 
 /** `startedBy` is the id that the calling session had when it started the server. */
@@ -40,12 +40,12 @@ export class ProjectScope {
 		return this.project === undefined ? 'in any project' : `in the project ${formatPath(this.project)}`;
 	}
 
-	async search(query: Query, limit: number, call: ToolCall): Promise<SearchOutcome> {
+	async search(query: Query, limit: number, call: ToolRequest): Promise<SearchOutcome> {
 		const options = {limit, project: this.project, withoutId: this.#callerId(), signal: call.signal};
 		return this.#afterRefresh(call, async () => this.#workspace.searcher.search(query, options));
 	}
 
-	async agents(query: Query, call: ToolCall): Promise<AgentResult[]> {
+	async agents(query: Query, call: ToolRequest): Promise<AgentResult[]> {
 		const {profiles} = this.setup;
 		const {directory} = this.caller;
 		const {all, callable} = await this.#afterRefresh(call, async () => {
@@ -73,7 +73,7 @@ export class ProjectScope {
 	}
 
 	/** Another project's session gets the same answer as one that does not exist. */
-	async session(reference: string, call: ToolCall): Promise<Session> {
+	async session(reference: string, call: ToolRequest): Promise<Session> {
 		const named = await this.#afterRefresh(call, () => this.#workspace.searcher.findByReference(reference, {project: this.project}));
 		const caller = this.#callerId();
 		const [session, ...others] = named.filter(({id}) => id !== caller);
@@ -105,7 +105,7 @@ export class ProjectScope {
 		return pidFiles.find(({pid}) => pid === process.ppid)?.sessionId ?? this.caller.startedBy;
 	}
 
-	async #afterRefresh<Result>(call: ToolCall, work: () => Result | Promise<Result>): Promise<Result> {
+	async #afterRefresh<Result>(call: ToolRequest, work: () => Result | Promise<Result>): Promise<Result> {
 		return this.#workspace.use(async () => {
 			if (this.setup.shouldRefresh) {
 				// An index that cannot be written just now still answers for the past, which is what the model asks about.

@@ -6,7 +6,7 @@ import {openTranscript, redactSession} from '../engine/reading.js';
 import {describeDeletion} from '../memory/stale-line.js';
 import type {Redact} from '../redaction/redact.js';
 import {changesLines, fileLines} from '../render/conversation/changes.js';
-import {asText} from '../render/conversation/as-text.js';
+import {asPlainText} from '../render/conversation/as-text.js';
 import type {RenderOptions} from '../render/conversation/render-options.js';
 import {printPart, type Part} from '../render/conversation/part.js';
 import {formatPath, formatTime} from '../render/text/format.js';
@@ -19,11 +19,11 @@ import {parseQuery, type Query, type Term} from '../search/query.js';
 import {createSnippet} from '../search/snippet.js';
 import {formatAddress} from '../transcript/address.js';
 import {itemText} from '../transcript/item.js';
-import {stopIfCancelled, type ToolCall} from './calls.js';
-import {asQuoted, formatPage, quoted, quotingNote, replyLimits, type Paging} from './reply.js';
+import {stopIfCancelled, type ToolRequest} from './calls.js';
+import {asQuoted, formatPage, blockQuote, quotingNote, replyLimits, type Paging} from './reply.js';
 import type {AgentResult, ProjectScope} from './scope.js';
 
-export type ToolContext = {scope: ProjectScope; redact: Redact; call: ToolCall};
+export type ToolContext = {scope: ProjectScope; redact: Redact; call: ToolRequest};
 
 type Address = string | number;
 
@@ -70,7 +70,7 @@ async function formatHit(context: ToolContext, hit: SessionResult, terms: Term[]
 	];
 	const about = [`Title: ${title}`, context.scope.project === undefined && project !== undefined && `Project: ${formatPath(project)}`];
 	const text = [...about, await redactedSnippet(context, hit, terms)].filter(Boolean).join('\n');
-	return `\n${context.redact(facts.filter(Boolean).join(' · '))}\n${quoted(text)}`;
+	return `\n${context.redact(facts.filter(Boolean).join(' · '))}\n${blockQuote(text)}`;
 }
 
 /** The engine's snippet may begin inside a secret, so this one is cut from the redacted message. */
@@ -111,7 +111,7 @@ export async function readSessionPart({scope, redact, call}: ToolContext, input:
 		...Object.fromEntries(Object.entries(starts).map(([name, start]) => [name, formatAddress({run: run?.id, start})])),
 		max_chars: wanted === request.maxChars ? input.max_chars : Math.min(wanted + preface.length, replyLimits.max),
 	});
-	const format = asQuoted(asText(subject, {...plainRenderOptions(subject.cwd), agent: run?.agent}, () => undefined), item => {
+	const format = asQuoted(asPlainText(subject, {...plainRenderOptions(subject.cwd), agent: run?.agent}, () => undefined), item => {
 		const id = runOf(item);
 		return id === undefined ? undefined : `Its run: ${formatCall({run: id})}`;
 	});
@@ -138,7 +138,7 @@ export async function sessionChanges({scope, redact, call}: ToolContext, input: 
 	const lines = isList ? changesLines(changes, options, true) : changes.files.flatMap(file => fileLines(file, options));
 	const next = path === undefined ? 'For a file’s diff, send its path.' : 'Changes made through the shell are not seen.';
 	const heading = `${next} For the turn behind an “at”, send it to read_session as "around".`;
-	return formatPage({heading, entries: lines.slice(input.offset).map(({line}) => quoted(plainText(line)))}, input);
+	return formatPage({heading, entries: lines.slice(input.offset).map(({line}) => blockQuote(plainText(line)))}, input);
 }
 
 export async function whoKnows({scope, redact, call}: ToolContext, input: Paging & {query: string}): Promise<string> {
@@ -172,10 +172,10 @@ function formatAgent({row, matches, missing, terms, isCallable, getsMemory}: Age
 		const loading = match.injected && getsMemory ? 'loaded' : `not loaded${match.isPastCutOff ? ': past the cut-off of MEMORY.md' : ''}`;
 		const state = [loading, redact(synonymsText(match.snippet))].filter(Boolean).join('; ');
 		const stale = match.deletedFiles?.map(file => `[Out of date: ${JSON.stringify(redact(describeDeletion(file)))}]`) ?? [];
-		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, quoted(redactedMatchLine(match, terms, redact)), ...stale];
+		return [`${JSON.stringify(redact(formatPath(match.path)))} line ${match.line} (${state})`, blockQuote(redactedMatchLine(match, terms, redact)), ...stale];
 	});
 	const more = matches.length > maxLinesPerAgent ? ['[More of its lines match: a narrower query gives others]'] : [];
-	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [quoted(description)], ...lines, ...more].join('\n');
+	return ['', facts.filter(Boolean).join(' · '), ...description === undefined ? [] : [blockQuote(description)], ...lines, ...more].join('\n');
 }
 
 /** The line is taken from the redacted file, since one line alone may not show that it is part of a secret. */

@@ -1,5 +1,5 @@
 // The passages that were read last. Each key of a query mostly shows and checks the same passages as the key before it.
-import {parseExcerpts, readRecords, type Excerpt, type PassageLocation, type RawPrefilter} from './passages.js';
+import {parseExcerpts, readPassageLines, type Excerpt, type PassageLocation, type RawPrefilter} from './passages.js';
 
 /** A record is kept as raw bytes until something needs its text, and from then on as text, which is a fraction of the size. */
 type CachedRecord = {start: number; content: string | Excerpt[]};
@@ -17,7 +17,7 @@ export class PassageCache {
 	}
 
 	load(passage: number, location: PassageLocation): void {
-		const records = Array.from(readRecords(location), ({start, bytes}) => ({start, content: bytes.toString('latin1')}));
+		const records = Array.from(readPassageLines(location), ({start, bytes}) => ({start, content: bytes.toString('latin1')}));
 		const size = records.reduce((sum, {content}) => sum + content.length, 0);
 		this.size += size;
 		for (const [oldest, entry] of this.passages) {

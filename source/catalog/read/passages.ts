@@ -16,10 +16,10 @@ export type RawPrefilter = (raw: string) => boolean;
 export type Excerpt = {text: string; start: number; path: string; role: FileRole};
 
 export function readPassage(location: PassageLocation): Excerpt[] {
-	return [...readRecords(location)].flatMap(({start, bytes}) => parseExcerpts(location, start, bytes));
+	return [...readPassageLines(location)].flatMap(({start, bytes}) => parseExcerpts(location, start, bytes));
 }
 
-export function * readRecords({path, spans}: PassageLocation): Generator<{start: number; bytes: Buffer}> {
+export function * readPassageLines({path, spans}: PassageLocation): Generator<{start: number; bytes: Buffer}> {
 	const {descriptor} = openFile(path);
 	try {
 		let end = 0;

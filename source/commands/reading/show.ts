@@ -5,7 +5,7 @@ import {shellWords} from '../../platform/shell.js';
 import {loadRedact} from '../../redaction/redact.js';
 import {asJson} from '../../render/json/conversation.js';
 import {asMarkdown} from '../../render/conversation/as-markdown.js';
-import {asText} from '../../render/conversation/as-text.js';
+import {asPlainText} from '../../render/conversation/as-text.js';
 import {printPart, type Format, type Part} from '../../render/conversation/part.js';
 import {resumeProblems} from '../../render/conversation/resume-problems.js';
 import {plainText} from '../../render/text/line.js';
@@ -63,7 +63,7 @@ export async function run(invocation: Invocation): Promise<number> {
 	} else if (format === 'markdown') {
 		await printText(printWatched(asMarkdown(subject, run?.agent, runNote)));
 	} else {
-		const text = asText(subject, {...outputRenderOptions(subject), agent: run?.agent}, runNote);
+		const text = asPlainText(subject, {...outputRenderOptions(subject), agent: run?.agent}, runNote);
 		await printLines(flattened(printWatched(text, lines => lines.map(row => plainText(row)))));
 	}
 

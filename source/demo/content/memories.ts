@@ -66,7 +66,7 @@ const freeze: Omit<DemoNote, 'folder'> = {
 	age: 3 * day,
 };
 
-export function memoryFiles(home: string): HomeFile[] {
+export function demoMemoryFiles(home: string): HomeFile[] {
 	const autoFolder = `.claude/projects/${projectFolderName(path.join(home, 'work/shop-api'))}/memory`;
 	const all: DemoNote[] = [...Object.values(notes), {...freeze, folder: autoFolder}];
 	return [

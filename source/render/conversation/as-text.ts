@@ -12,7 +12,7 @@ import type {Format} from './part.js';
 const factsWidth = 400;
 
 /** `runNote` says how to read the run that a call started. */
-export function asText(session: Session, options: RenderOptions, runNote: (item: Item) => string | undefined): Format<Line[]> {
+export function asPlainText(session: Session, options: RenderOptions, runNote: (item: Item) => string | undefined): Format<Line[]> {
 	const width = Math.min(options.width, factsWidth);
 	return {
 		head: [...wrapText(session.title, width, styles.strong), ...sessionFactLines(session, width, options.now), []],

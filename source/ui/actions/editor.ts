@@ -3,7 +3,7 @@ import {readMarkdown} from '../../claude/memory/markdown.js';
 import {runEditor} from '../../platform/editor.js';
 import type {App} from '../app.js';
 
-export async function edit(app: App, file: {path: string; line?: number} | undefined): Promise<void> {
+export async function openInEditor(app: App, file: {path: string; line?: number} | undefined): Promise<void> {
 	if (!file) {
 		throw new UserError('There is no file to edit here.', '');
 	}
@@ -32,7 +32,7 @@ async function offerIndexLine(app: App, note: string): Promise<void> {
 			text: `The agent starts with only this line: ${indexLine.text.slice(0, 400)}`,
 			options: [
 				{label: 'Yes, leave it'},
-				{label: 'No, edit that line', run: async () => edit(app, {path: indexLine.path, line: indexLine.number})},
+				{label: 'No, edit that line', run: async () => openInEditor(app, {path: indexLine.path, line: indexLine.number})},
 			],
 		});
 	}

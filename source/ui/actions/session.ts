@@ -78,7 +78,7 @@ export function resumeHint({process}: FleetSession): string {
 }
 
 /** Takes a finished turn out of Needs you, because the user is about to see it. */
-export async function markSeen(app: App, session: FleetSession): Promise<void> {
+export async function markTurnSeen(app: App, session: FleetSession): Promise<void> {
 	if (session.need?.kind === 'unseen') {
 		await app.host.ask('markSeen', session);
 		await app.refresh();
@@ -89,10 +89,10 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 	const request = {...options, passedOn: app.host.passedOn};
 	const obstacle = findResumeObstacle(request);
 	if (obstacle?.kind === 'already-open' && app.host.isDemo) {
-		await markSeen(app, options.session);
+		await markTurnSeen(app, options.session);
 		app.say('In the demo nothing is running. This would go to the session’s tmux pane.');
 	} else if (obstacle?.kind === 'already-open' && obstacle.pane !== undefined) {
-		await markSeen(app, options.session);
+		await markTurnSeen(app, options.session);
 		app.host.finish({kind: 'jump', pane: obstacle.pane});
 	} else if (obstacle?.kind === 'already-open') {
 		await askAboutOpen(app, options, obstacle);
@@ -104,7 +104,7 @@ export async function resume(app: App, options: ResumeOptions): Promise<void> {
 			findClaude(claudeProgram(request.session.claudeDir));
 		}
 
-		await markSeen(app, options.session);
+		await markTurnSeen(app, options.session);
 		app.host.finish({kind: 'resume', request});
 	}
 }

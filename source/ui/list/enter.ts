@@ -1,5 +1,5 @@
 // What Enter, a double click and the reading key do to the selected row.
-import {markSeen, resume, resumeHint, withFreshSession} from '../actions/session.js';
+import {markTurnSeen, resume, resumeHint, withFreshSession} from '../actions/session.js';
 import {setFold} from './folds.js';
 import {viewRequestFor} from './rows.js';
 import {hasNoSessions, selectedRow, type List} from './state.js';
@@ -40,5 +40,5 @@ export function getEnterAction(list: List): {hint: string; run: () => void | Pro
 export async function readRow({app, state}: List): Promise<void> {
 	const row = selectedRow(state);
 	await (row && app.open(viewRequestFor(row, state)));
-	await (row?.type === 'session' && markSeen(app, row.session));
+	await (row?.type === 'session' && markTurnSeen(app, row.session));
 }

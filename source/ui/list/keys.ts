@@ -3,7 +3,7 @@ import type {ListRow} from '../../engine/protocol.js';
 import {chooseDestination} from '../../fleet/restore/destination.js';
 import {checklistItems} from '../../render/sessions/restore.js';
 import {changesKey} from '../actions/changes.js';
-import {edit} from '../actions/editor.js';
+import {openInEditor} from '../actions/editor.js';
 import {openTurn} from '../actions/memory.js';
 import {sessionKeys} from '../actions/session.js';
 import type {Binding} from '../app.js';
@@ -56,7 +56,7 @@ export const rowKeys = afterResults([
 		hint: 'edit',
 		menu: {letter: 'e', label: 'Edit the file'},
 		when: ({state}) => (selectedRow(state)?.type ?? 'session') !== 'session',
-		run: async ({app, state}) => edit(app, await findFileToEdit(app, selectedRow(state))),
+		run: async ({app, state}) => openInEditor(app, await findFileToEdit(app, selectedRow(state))),
 	},
 	{
 		action: 'mark',

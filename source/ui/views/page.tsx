@@ -11,7 +11,7 @@ import {changePageRows} from '../../render/memory/change.js';
 import {filePageRows} from '../../render/memory/file-page.js';
 import type {PageRow, Target} from '../../render/memory/page.js';
 import {runPageRows} from '../../render/memory/run-page.js';
-import {edit} from '../actions/editor.js';
+import {openInEditor} from '../actions/editor.js';
 import {fixKey, type FixTarget} from '../actions/fix.js';
 import {handoffKey} from '../actions/handoff.js';
 import {knewKey, openTurn} from '../actions/memory.js';
@@ -65,7 +65,7 @@ const pageKeys: Array<Binding<State>> = [
 		keys: ['e', 'ctrl+e', 'f4'],
 		description: 'Open the file in $EDITOR',
 		hint: ({state}) => fileToEdit(state) && 'edit',
-		run: async ({app, state}) => edit(app, fileToEdit(state)),
+		run: async ({app, state}) => openInEditor(app, fileToEdit(state)),
 	},
 	fixKey(['x'], findFixTarget),
 	{...handoffKey<State>(['H'], ({detail}) => 'session' in detail ? detail.session : undefined), hint: 'hand off'},
