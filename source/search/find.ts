@@ -68,7 +68,7 @@ export async function find(index: TextIndex, query: Query, options: FindOptions)
 	const {limit, signal, cards, isLeftOut, describe, memories = [], isFolded = () => false} = options;
 	const hits = await index.lookUp(query.terms);
 	const wanted = hits.filter(({typed}) => !typed.isNegated);
-	const scores = new Scores(index, wanted, index.findQuotations(toWordsInARow(query)));
+	const scores = new Scores(index, wanted, index.findQuotations(toWordsInARow(query), cards));
 	const {sessions, runCounts} = foldRepeatedRuns(rankSessions(index, {cards, isLeftOut, period: query.period}, hits, scores), isFolded);
 	const others = await memoryCandidates(memories, query, hits);
 	const candidates = others.length > 0 ? [...sessions, ...others].sort((a, b) => b.score - a.score) : sessions;

@@ -1,5 +1,6 @@
 // The full text and the labels of every session, asked about one term at a time.
 import {getOrAdd} from '../basics/maps.js';
+import type {Card} from '../catalog/card.js';
 import type {Catalog} from '../catalog/catalog.js';
 import {Postings, type Phrase} from '../catalog/read/postings.js';
 import {shortPrefixLength} from '../catalog/words/words.js';
@@ -45,10 +46,11 @@ export class TextIndex {
 		return found.map(([, hits]) => hits);
 	}
 
-	/** The messages that have the query's words in a row, unless many sessions do: `fix the tests` quotes nobody. */
-	findQuotations(words: Phrase | undefined): number[] {
+	/** The messages that have the query's words in a row, unless many of the sessions searched do: `fix the tests` quotes nobody. */
+	findQuotations(words: Phrase | undefined, searched: Card[]): number[] {
 		const passages = words ? this.postings.findPassages('said', [words])[0]! : [];
-		return new Set(passages.map(passage => this.postings.owners[passage])).size <= maxQuotedSessions ? passages : [];
+		const owners = new Set(passages.map(passage => this.postings.owners[passage]));
+		return owners.size <= maxQuotedSessions || searched.filter(({index}) => owners.has(index)).length <= maxQuotedSessions ? passages : [];
 	}
 
 	/** The passages in which two terms stand near each other. */

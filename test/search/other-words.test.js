@@ -30,6 +30,12 @@ describe('words in a row', () => {
 		const [first] = await ids('pelican walrus ocelot');
 		expect(first).toBe('titled');
 	});
+
+	test('come first when the filters leave only a few of those sessions', async () => {
+		const others = Object.fromEntries([1, 2, 3, 4, 5, 6].map(id => [`q${id}`, session => quoted(session).tool('Edit', {file_path: '/work/old.js'}, 'ok')]));
+		const {ids} = await searching({quoted, titled, ...others});
+		expect(await ids('pelican walrus ocelot -file:old.js')).toEqual(['quoted', 'titled']);
+	});
 });
 
 test.for([
@@ -151,6 +157,8 @@ describe('beyond `list`', () => {
 		const printed = [await home.run(['list', 'sluggish']), await home.run(['search', 'sluggish']), await home.run(['who', 'sluggish'])];
 		const texts = [...replies.map(({text}) => text), ...printed.map(({stdout}) => stdout)];
 		expect(texts.map(text => text.split('“latency” for “sluggish”').length - 1)).toEqual([1, 1, 1, 2, 1]);
+		const named = {synonyms: [{typed: 'sluggish', found: 'latency'}]};
+		expect([await home.json(['search', 'sluggish']), await home.json(['who', 'sluggish'])]).toMatchObject([[named, named], [{matches: [named]}]]);
 	});
 
 	test('`who` takes compounds, times and words in a row, and lists nobody for a vague word alone', async () => {

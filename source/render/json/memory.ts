@@ -76,7 +76,7 @@ export function changeJson(change: MemoryChange) {
 
 export function matchJson({path, line, snippet, injected, isPastCutOff, deletedFiles}: MemoryMatch & Partial<StaleLine>) {
 	return {
-		path, line, snippet: snippet.text, injected, pastCutOff: isPastCutOff, ...deletedFiles && {deletedFiles: deletedFilesJson(deletedFiles)},
+		path, line, snippet: snippet.text, synonyms: snippet.synonyms ?? [], injected, pastCutOff: isPastCutOff, ...deletedFiles && {deletedFiles: deletedFilesJson(deletedFiles)},
 	};
 }
 

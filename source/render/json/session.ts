@@ -41,7 +41,7 @@ export function sessionJson({session, snippet, isNear, at, missing}: SessionResu
 		tag: session.tag,
 		hidden: session.isHidden,
 		archived: session.isArchived,
-		...snippet && {snippet: snippet.text, match: isNear ? 'near' : 'exact', at, missing: missing ?? [], lost: snippet.lost},
+		...snippet && {snippet: snippet.text, match: isNear ? 'near' : 'exact', at, missing: missing ?? [], synonyms: snippet.synonyms ?? [], lost: snippet.lost},
 	};
 }
 
