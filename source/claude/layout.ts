@@ -47,11 +47,11 @@ export function listTranscripts(projects: string): FileListing {
 /** Unlike `listTranscripts`, it does not walk every session's own folder. */
 export function listSessionTranscripts(projects: string): FoundFile[] {
 	const listing: FileListing = {files: [], skipped: []};
-	for (const folder of listFolder(projects)) {
-		for (const name of listFolder(path.join(projects, folder))) {
+	for (const folder of listProjectFolders(projects)) {
+		for (const name of listFolder(folder)) {
 			const id = sessionFolder(name);
 			if (id !== name && isSessionId(id) && !id.startsWith('agent-')) {
-				addFile(path.join(projects, folder, name), 'session', id, listing);
+				addFile(childPath(folder, name), 'session', id, listing);
 			}
 		}
 	}
@@ -60,8 +60,8 @@ export function listSessionTranscripts(projects: string): FoundFile[] {
 }
 
 /** The folders under `projects/`. A symlink to a folder that is listed anyway is left out, so that its sessions do not appear twice. */
-export function listProjectFolders(projects: string, listing: FileListing): string[] {
-	const entries = readFolder(projects, listing).filter(entry => !entry.isFile());
+export function listProjectFolders(projects: string, listing?: FileListing): string[] {
+	const entries = readFolder(projects, listing ?? {files: [], skipped: []}).filter(entry => !entry.isFile());
 	const seen = new Set<string>();
 	const linksLast = entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()));
 	return linksLast.flatMap(entry => {

@@ -8,7 +8,7 @@ import {isTemporary, removeAbandonedTemporaries} from '../../basics/safe-writes.
 import type {Profile} from '../../config/profile.js';
 import {counterpartPath, listFilesUnder} from '../../catalog/kept.js';
 import {beginsWith, compareKept, isSameFile} from '../../catalog/overlap.js';
-import {projectsFolder, sessionFolder} from '../../claude/layout.js';
+import {listProjectFolders, projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {isAppendOnly, isUpToDate, keepFile, keptFileOfPart, linkAsPart, putFileBack} from './kept-files.js';
 import {SyncLog} from './sync-log.js';
 
@@ -22,7 +22,7 @@ export function findSessionFiles(profile: Profile, ids: string[]): Map<string, S
 	const found = new Map<string, SessionFiles>(ids.map(id => [id, {live: [], kept: []}]));
 	for (const [side, root] of [['live', projectsFolder(profile.claudeDir)], ['kept', profile.keptDir]] as const) {
 		for (const entry of listEntries(root)) {
-			found.get(parseSessionId(entry))?.[side].push(entry);
+			found.get(parseEntryId(entry))?.[side].push(entry);
 		}
 	}
 
@@ -36,12 +36,12 @@ export function removeAbandonedCopies({keptDir}: Profile): void {
 
 /** Brings a session's kept files up to date, and returns the kept transcript. If one file fails, the others are still kept before it throws. */
 export function keepSession(profile: Profile, id: string, entries: SessionFiles): string | undefined {
-	const transcript = followMove(profile, entries);
+	const transcript = moveKeptFiles(profile, entries);
 	if (transcript === undefined) {
 		return undefined;
 	}
 
-	const pairs = pairWithKept(entries, transcript);
+	const pairs = withoutLesserCopies(pairWithKept(entries, transcript));
 	const keptFiles = expandFolders(entries.kept.map(entry => path.join(path.dirname(transcript), path.basename(entry))));
 	removeAbandonedTemporaries(keptFiles);
 	for (const [source, kept] of pairs.filter(([source, kept]) => isAppendOnly(kept) && !isUpToDate(source, kept))) {
@@ -50,8 +50,8 @@ export function keepSession(profile: Profile, id: string, entries: SessionFiles)
 
 	// A part whose source was deleted holds older lines than any new file of the same name, so it is appended first. Then it can be removed.
 	const parts = pairParts(keptFiles).filter(([part, kept]) => !isPartLive(part, pairs.filter(pair => pair[1] === kept)));
-	// With a session in two project folders, the older copy would look like a truncation of the newer one.
-	const mayFollowEdits = filterTranscripts(entries.live).length <= 1;
+	// Of two copies that differ, each would look like an edit of the other.
+	const mayFollowEdits = new Set(pairs.map(([, kept]) => kept)).size === pairs.length;
 	const log = new SyncLog(profile, id);
 	const keep = mayFollowEdits ? log.keep.bind(log) : keepFile;
 	const failures = new Map<string, unknown>();
@@ -137,7 +137,7 @@ export function listLiveFiles({live}: SessionFiles): string[] {
 }
 
 /** Moves the kept files to the project folder that the session is now in, and returns the kept transcript's path. This also finishes a move that was killed. */
-function followMove(profile: Profile, {live, kept}: SessionFiles): string | undefined {
+function moveKeptFiles(profile: Profile, {live, kept}: SessionFiles): string | undefined {
 	const newest = filterTranscripts(live).at(-1) ?? filterTranscripts(kept).at(-1);
 	const transcript = newest && underRoot(profile.keptDir, newest);
 	for (const entry of transcript === undefined ? [] : kept) {
@@ -167,6 +167,17 @@ function pairWithKept({live}: SessionFiles, kept: string): FilePair[] {
 	return pairs.filter(([source, destination]) => isAppendOnly(destination) || newest.get(destination) === source);
 }
 
+/** Leaves out a file that adds nothing to its copy in another project folder, because that copy begins with all of it. */
+function withoutLesserCopies(pairs: FilePair[]): FilePair[] {
+	const copiesByKept = new Map<string, string[]>();
+	for (const [source, kept] of pairs) {
+		const copies = (copiesByKept.get(kept) ?? []).filter(copy => !attempt(() => beginsWith(source, copy)));
+		copiesByKept.set(kept, copies.some(copy => attempt(() => beginsWith(copy, source))) ? copies : [...copies, source]);
+	}
+
+	return pairs.filter(([source, kept]) => copiesByKept.get(kept)!.includes(source));
+}
+
 function pairParts(files: string[]): FilePair[] {
 	return oldestFirst(files.filter(file => keptFileOfPart(file) !== undefined)).map(part => [part, keptFileOfPart(part)!]);
 }
@@ -185,18 +196,18 @@ function listSessionFiles(transcript: string): string[] {
 
 function listEntries(root: string): string[] {
 	// The auto memory is no session's folder, even beside a transcript that the user saved as `memory.jsonl`.
-	return listFolder(root).map(name => childPath(root, name)).flatMap(folder => listFolder(folder).filter(name => name !== 'memory').map(name => childPath(folder, name)));
+	return listProjectFolders(root).flatMap(folder => listFolder(folder).filter(name => name !== 'memory').map(name => childPath(folder, name)));
 }
 
 // The id is the entry's name up to its first dot, as in `<id>.jsonl.42.part`.
-function parseSessionId(entry: string): string {
+function parseEntryId(entry: string): string {
 	const start = entry.lastIndexOf(path.sep) + 1;
 	const dot = entry.indexOf('.', start);
 	return entry.slice(start, dot === -1 ? undefined : dot);
 }
 
 function isSessionFolder(entry: string): boolean {
-	return parseSessionId(entry) === path.basename(entry);
+	return parseEntryId(entry) === path.basename(entry);
 }
 
 function oldestFirst(files: string[]): string[] {

@@ -10,6 +10,7 @@ import {createPinProblemFinder, pin, putBack, syncPins} from '../../../source/fl
 import {describeHome, endSession, fakeClaude} from '../../helpers/fleet.js';
 import {cli, createHome} from '../../helpers/home.js';
 import {openTerminal} from '../../helpers/terminal.js';
+import {snapshot} from '../../keeping/helpers.js';
 
 const read = file => fs.readFileSync(file, 'utf8');
 const sweep = session => fs.rmSync(path.dirname(session.path), {recursive: true});
@@ -92,6 +93,20 @@ test('a secret that is scrubbed, and a turn that is cut off, are gone from the p
 	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`--resume ${session.id}`)});
 	expect(fs.statSync(kept).ino).toBe(fs.statSync(session.path).ino);
 	expect(read(kept)).not.toMatch(/hunter2|A mistake/);
+});
+
+test.each([
+	['a link to its folder', fs.symlinkSync],
+	['a copy of its folder', (from, to) => fs.cpSync(from, to, {recursive: true})],
+])('a scrubbed secret leaves the pin of a session that also has %s', async (_, duplicate) => {
+	const {home, session, profile} = await pinned();
+	session.prompt('The key is hunter2').reply('Noted.').save();
+	const other = `${path.dirname(session.path)}-other`;
+	duplicate(path.dirname(session.path), other);
+	syncPins([profile]);
+	await execa('sed', ['-i.old', '-e', 's/hunter2/xxx/', session.path, path.join(other, path.basename(session.path))]);
+	expect(await home.json(['search', '--exact', 'hunter2'])).toEqual([]);
+	expect(Object.values(snapshot(profile.keptDir))).toEqual([read(session.path)]);
 });
 
 test('a pin that an older release joined keeps its first half, and so does a backup that comes back after the clean-up', async () => {
