@@ -79,9 +79,14 @@ class DeletionLookUp {
 	private readonly endings = new Map<string, string[] | 'tracked'>();
 
 	constructor(private readonly root: string, private readonly history: FileHistory) {
+		// The removals are newest first. A folder has been renamed if all the files that left it last went to one place.
 		for (const [file, {at}] of history.removals) {
+			const newName = this.followRenames(file)?.renamedTo;
 			for (const folder of parentFolders(file)) {
-				getOrAdd(this.removedFolders, folder, () => ({at}));
+				const inside = file.slice(folder.length);
+				const renamedTo = newName?.endsWith(inside) ? `${newName.slice(0, -inside.length)}/` : undefined;
+				const removal = getOrAdd(this.removedFolders, folder, () => ({at, renamedTo}));
+				removal.renamedTo = removal.at === at && removal.renamedTo !== renamedTo ? undefined : removal.renamedTo;
 			}
 		}
 
@@ -114,18 +119,16 @@ class DeletionLookUp {
 		return removal && {name, ...removal};
 	}
 
-	/** A file that was renamed and then deleted has been deleted. One that gave way to a folder, as `mail.rs` to `mail/`, has been renamed. */
+	/** A file that was renamed and then deleted has been deleted. */
 	private followRenames(file: string): Removal | undefined {
 		const seen = new Set<string>();
-		let [last, removal] = [file, this.history.removals.get(file)];
+		let removal = this.history.removals.get(file);
 		while (removal?.renamedTo !== undefined && this.history.removals.has(removal.renamedTo) && !seen.has(removal.renamedTo)) {
 			seen.add(removal.renamedTo);
-			[last, removal] = [removal.renamedTo, this.history.removals.get(removal.renamedTo)];
+			removal = this.history.removals.get(removal.renamedTo);
 		}
 
-		const folder = last.replace(/\.\w+$/, '');
-		const isNowFolder = removal && removal.renamedTo === undefined && statIfExists(path.join(this.root, folder))?.isDirectory();
-		return isNowFolder ? {at: removal!.at, renamedTo: `${folder}/`} : removal;
+		return removal;
 	}
 }
 

@@ -10,7 +10,7 @@ export type GitState = {isTracked: boolean; isIgnored: boolean; isCommitted: boo
 
 type GitStates = {states: Map<string, GitState>} | {failure: string};
 
-/** The last thing that happened to a path that is no longer tracked. Paths are relative to the checkout's root, with `/`. */
+/** The last thing that happened to a path that is no longer tracked. Paths are relative to the checkout's root, with `/`, which also ends a folder's. */
 export type Removal = {at: number; renamedTo?: string};
 
 /** `tracked` holds the paths that are still there. It is absent when the history was too long to read to its start. */
@@ -84,6 +84,8 @@ export function readHeadStamp(root: string): string | undefined {
 function parseFileHistory(fields: string[]): FileHistory {
 	const removals = new Map<string, Removal>();
 	const tracked = new Set<string>();
+	const filledFolders = new Set<string>();
+	const removedIn = new Map<string, number>();
 	const isKnown = (file: string) => removals.has(file) || tracked.has(file);
 	let [at, commits] = [0, 0];
 	for (let position = 0; position < fields.length;) {
@@ -99,11 +101,20 @@ function parseFileHistory(fields: string[]): FileHistory {
 		const added = status === 'A' ? file : renamedTo;
 		if ((status === 'D' || renamedTo !== undefined) && !isKnown(file)) {
 			removals.set(file, {at, renamedTo});
+			removedIn.set(file, commits);
 		}
 
 		if (added !== undefined && !isKnown(added)) {
 			tracked.add(added);
+			filledFolders.add(`${commits} ${path.posix.dirname(added)}`);
 		}
+	}
+
+	// A file that gave way to a folder in one commit, as `mail.rs` to `mail/`, has been renamed.
+	for (const [file, removal] of removals) {
+		const {dir, name} = path.posix.parse(file);
+		const folder = path.posix.join(dir, name);
+		removal.renamedTo ??= folder !== file && filledFolders.has(`${removedIn.get(file)!} ${folder}`) ? `${folder}/` : undefined;
 	}
 
 	return {removals, tracked: commits < commitLimit ? tracked : undefined};

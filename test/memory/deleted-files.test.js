@@ -55,9 +55,11 @@ test('a line is stale only if it names what git removed, and does not say so its
 			'src/back.ts',
 			'src/d e.ts',
 			'src/mail.ts',
+			'src/queue.ts',
 		],
 		{
-			'src/mail/digest.ts': undefined, 'src/a.ts': 'src/b.ts', 'src/doomed.ts': 'src/fated.ts', 'src/old/index.ts': undefined, 'src/d e.ts': undefined, 'src/mail.ts': undefined,
+			'src/mail/digest.ts': undefined, 'src/a.ts': 'src/b.ts', 'src/doomed.ts': 'src/fated.ts', 'src/old/index.ts': undefined, 'src/d e.ts': undefined,
+			'src/mail.ts': undefined, 'src/queue.ts': 'src/mail/queue.ts',
 		},
 		{
 			'src/b.ts': 'lib/c.ts', 'src/fated.ts': undefined, 'app/[id]/page.tsx': undefined, 'src/日記.ts': undefined, 'notes.md': undefined, 'src/back.ts': undefined,
@@ -144,4 +146,13 @@ test('a stale line past the cut-off is only a suggestion, since the agent is not
 	const home = await homeWithHistory(['src/a.ts'], {'src/a.ts': undefined});
 	home.write(`${memory}/MEMORY.md`, `${numbered(199)}- See src/a.ts\n- And src/a.ts\n`);
 	expect(await home.json(['doctor', 'memory-names-deleted-file'])).toMatchObject([{severity: 'warning', line: 200}, {severity: 'note', line: 201}]);
+});
+
+test('a folder is renamed when its files went to one place, and a file only when it gave way to a folder in one commit', async () => {
+	const home = await homeWithHistory(
+		['web/.eslintrc', 'web/index.js', 'src/mail/a.ts', 'src/mail/b.ts', 'src/jobs/c.ts', 'src/jobs/d.ts', 'test.js', 'test/e.js'],
+		{'web/.eslintrc': undefined, 'test.js': undefined, 'src/mail/a.ts': 'src/email/a.ts', 'src/mail/b.ts': 'src/email/b.ts', 'src/jobs/c.ts': 'c/c.ts', 'src/jobs/d.ts': 'd/d.ts'},
+	);
+	const expected = [['- `web/.eslintrc`', 'web/.eslintrc'], ['- `test.js`', 'test.js'], ['- `src/mail/`', 'src/mail/ > src/email/'], ['- `src/jobs/`', 'src/jobs/']];
+	expect(await staleNames(home, expected.map(([text]) => text))).toEqual(expected);
 });
