@@ -8,7 +8,7 @@ import {isDirectory, realPath, statIfExists} from '../../basics/files.js';
 import {resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
-import {attachArguments, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
+import {attachArguments, readLaunchFlags, resumeArguments, respawnArguments, withoutBypass} from '../../claude/launch/flags.js';
 import {bypassesPermissions} from '../../claude/state/settings.js';
 import {system} from '../../platform/current.js';
 import {toWindowsPath} from '../../platform/wsl.js';
@@ -101,13 +101,19 @@ export function planReplay(request: ResumeRequest): Replay {
 	const record = openJournal(resolveProfile(session.claudeDir).dataDir).flags.read(session.id);
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
 	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
-	const {replayed, withheld} = withoutReplay ? {replayed: [], withheld: kept.map(([name]) => name!)} : usableFlags(kept);
-	const given = new Set([...claudeArguments, ...passedOn].map(argument => argument.split('=')[0]));
+	// Claude Code takes only the last `--settings`. The configuration's, perhaps for a theme, would replace one that denied a tool.
+	const isReplaced = ([name]: string[]) => withoutReplay === true || (name === '--settings' && toNames(claudeArguments).includes(name));
+	const {replayed, withheld} = usableFlags(kept.filter(flag => !isReplaced(flag)));
+	const givenAgain = new Set([...readLaunchFlags(claudeArguments, '').withheld.filter(name => name !== '--settings'), ...toNames(passedOn)]);
 	return {
 		replayed,
-		withheld: [...new Set([...record?.withheld ?? [], ...withheld])].filter(flag => !given.has(flag)),
+		withheld: [...new Set([...record?.withheld ?? [], ...withheld, ...kept.filter(flag => isReplaced(flag)).map(([name]) => name!)])].filter(flag => !givenAgain.has(flag)),
 		isLaunchKnown: isLatestLaunch(record, session),
 	};
+}
+
+function toNames(args: string[]): string[] {
+	return args.map(argument => argument.split('=')[0]!);
 }
 
 /**

@@ -57,6 +57,15 @@ test.runIf(process.platform === 'linux')('claudeArguments go into every resume, 
 	expect(runs()).toMatchObject([{args: ['--restricted', ...claudeArguments, '--resume', session.id, 'Go on']}]);
 });
 
+test.runIf(process.platform === 'linux').each(['{"permissions":{"deny":["Bash"]}}', 'deny.json'])('a --settings in claudeArguments does not hide the loss of %s', async settings => {
+	const home = createHome();
+	const session = endSession(home, 'careful');
+	home.write(`${session.cwd}/deny.json`, '{}');
+	await launch(session, ['--settings', settings]);
+	configure(home, {claudeArguments: ['--settings', '{"theme":"dark"}']});
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stderr: expect.stringContaining('Not replayed: --settings')});
+});
+
 test('a symlinked --claude-dir reaches Claude Code as it was spelt', async () => {
 	const home = createHome();
 	const runs = fakeClaude(home);
