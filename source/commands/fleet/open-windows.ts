@@ -48,8 +48,8 @@ export async function openWindows(invocation: Invocation, chosen: FleetSession[]
 /** Goes to the first pane if there is a terminal to do that in, and otherwise says how to get there. */
 function showPanes(panes: string[], canJump: boolean): void {
 	const exitCode = canJump ? jumpToPane(panes[0]!) : undefined;
-	if (exitCode !== exitCodes.done) {
-		const commands = findTmuxSessions(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``);
+	const commands = exitCode === exitCodes.done ? [] : findTmuxSessions(panes).map(name => `\`tmux attach -t ${shellWord(name)}\``);
+	if (commands.length > 0) {
 		note(`To see them, run ${commands.join(' or ')}.`);
 	}
 }

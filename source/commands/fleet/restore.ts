@@ -73,8 +73,12 @@ function takeCertain(candidates: FleetSession[], limit: number | undefined): Fle
 	const chosen = certainCandidates(candidates, limit);
 	const rest = candidates.filter(session => !chosen.includes(session));
 	if (rest.length > 0) {
-		note(`Leaving ${plural(rest.length, 'session')} closed: not certain, without a directory, or past the limit. Run \`ccmuster restore\` to choose, or raise --limit.`);
-		note(...candidateLines(rest, Date.now(), outputWidth()));
+		const reasons = rest.map(session => {
+			const isOnlyPastLimit = certainCandidates([session]).length > 0;
+			return isOnlyPastLimit ? 'past the --limit' : (session.resumePlan?.isDirectoryGone ? 'without a directory' : 'not certain');
+		});
+		note(`Leaving ${plural(rest.length, 'session')} closed (${[...new Set(reasons)].join('; ')}). Run \`ccmuster restore\` to choose.`);
+		note(...candidateLines(rest, Date.now(), outputWidth()), ...chosen.length > 0 ? ['', `Restoring ${plural(chosen.length, 'session')}:`] : []);
 	}
 
 	return chosen;

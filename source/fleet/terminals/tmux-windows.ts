@@ -1,4 +1,5 @@
 // One tmux window for each reopened session. It holds the user's shell, in which Claude Code is an ordinary job.
+import {attempt} from '../../basics/errors.js';
 import {second} from '../../basics/time.js';
 import {quoted} from '../../platform/posix-shell.js';
 import type {Launch} from '../launch/launch.js';
@@ -51,7 +52,13 @@ export function openWindow(sessionId: string, launch: Launch, makePane: PaneMake
 	const pane = makePane(['/bin/sh', '-c', shellScript(launch.cwd), 'ccmuster', sessionId]);
 	loadBuffer(bufferName(pane), jobScript(launch, pane));
 	tmux('send-keys', '-t', pane, '-l', `${typedCommand}\r`);
-	return {pane, readState: round => readState(pane, round), cancel: () => cancelCommand({pane})};
+	return {
+		pane,
+		readState: round => readState(pane, round),
+		cancel: () => cancelCommand({pane}),
+		// A window that closed at once never took the buffer, which holds our variables.
+		release: () => attempt(() => tmux('delete-buffer', '-b', bufferName(pane))),
+	};
 }
 
 let lastPoll: {round: number; windows: TmuxWindow[]} | undefined;

@@ -123,6 +123,14 @@ test('a session whose shell never runs the command fails, leaves no variables be
 	expect(runs()).toHaveLength(1);
 });
 
+test('a window that closes at once leaves no variables behind, and no advice to go and see it', async () => {
+	const {home, tmux} = withQuestionAtLogin();
+	home.write('.profile', 'read -r _; exit\n');
+	await tmux('new-session', '-d', '-s', 'earlier', 'cat');
+	expect(await home.run(['restore', '--yes'])).toMatchObject({exitCode: 2, stdout: expect.stringContaining('closed at once'), stderr: ''});
+	expect(await tmux('list-buffers')).toBe('');
+});
+
 test('a window in which a stopped restore started nothing does not count as open, and is not closed', async () => {
 	const {home, runs, tmux, windows} = withQuestionAtLogin();
 	const stopped = execa(process.execPath, [`${root}/dist/cli.js`, 'restore', '--yes'], {env: home.env, extendEnv: false, reject: false});
