@@ -35,12 +35,12 @@ export type Deletion = {
 	linkTargets: string[];
 };
 
-/** The deletions that were begun and not finished, by session id. */
-export function deletionStore({dataDir}: Profile): RecordStore<Record<string, never>> {
+/** The deletions that were begun and not finished, by session id. `reference` is what the user called the session. */
+export function deletionStore({dataDir}: Profile): RecordStore<{reference: string}> {
 	return new RecordStore(dataDir, 'deleting', () => true);
 }
 
-/** `others` are the sessions that stay, and `relatives` those of them that may use its plans, wherever they are. It needs only the id, so it also finds what a killed deletion left. */
+/** `others` are the sessions that stay, and `relatives` those of them that may use its plans from another folder. It needs only the id, so it also finds what a killed deletion left. */
 export function planDeletion(profile: Profile, id: string, others: Session[], relatives: Session[]): Deletion {
 	const {claudeDir} = profile;
 	refuseWindowsClaudeDir(claudeDir, 'Windows’ temporary files, index and pins would keep the session’s text');
@@ -66,9 +66,10 @@ export function planDeletion(profile: Profile, id: string, others: Session[], re
 	return {profile, id, files, prompts, pastes, sharedPlans, linkTargets: linkTargets.filter(target => !files.includes(target))};
 }
 
-export async function applyDeletions(deletions: Deletion[]): Promise<void> {
+/** `references` has what the user called each session, by its id. */
+export async function applyDeletions(deletions: Deletion[], references: Map<string, string>): Promise<void> {
 	for (const {profile, id} of deletions) {
-		deletionStore(profile).write(id, {});
+		deletionStore(profile).write(id, {reference: references.get(id)!});
 	}
 
 	for (const deletion of deletions) {

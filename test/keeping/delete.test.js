@@ -127,3 +127,35 @@ test.each(['memory', 'kept', 'json', 'txt'])('a transcript that the user saved a
 	expect(await home.json(['delete', id, '--yes'])).toMatchObject([{id}]);
 	expect([snapshot(home.claudeDir), snapshot(`${dataDir}/kept`), snapshot(`${dataDir}/pins`)]).toEqual(before);
 });
+
+test('a name that is gone does not take another session that it also fits', async () => {
+	const home = createKeepingHome();
+	const others = [new Transcript(home).prompt('Deploy').save(), new Transcript(home, {id: 'db7e0000-0000-4000-8000-000000000000'}).prompt('Weeks of work').save()];
+	const {dataDir} = await home.profile();
+	// This is what a `delete deploy` leaves if it is killed just after the transcript went.
+	const unfinished = home.write(`${dataDir}/deleting/gone.json`, JSON.stringify({version: 1, reference: 'deploy'}));
+	expect(await home.json(['delete', 'deploy', '--yes'])).toMatchObject([{id: 'gone'}]);
+	expect(await home.run(['delete', 'db', '--yes'])).toMatchObject({exitCode: 1, stderr: expect.stringContaining('give more of its id: db7e0000')});
+	expect([unfinished, ...others.map(({path}) => path)].map(file => fs.existsSync(file))).toEqual([false, true, true]);
+});
+
+test('an open session that the index lacks is refused, and one that is open in a container is named', async () => {
+	const home = createKeepingHome();
+	await home.run(['index']);
+	const session = writeFullSession(home, 'quagga');
+	writePidFile(session);
+	expect(await home.run(['delete', session.id, '--yes', '--no-refresh'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('“Work on quagga” is open')});
+	writePidFile(session, {pidDomain: 'linux:another-machine:1'});
+	expect(await home.run(['delete', session.id, '--dry-run'])).toMatchObject({stdout: expect.stringMatching(/may still be open in a container.*\n.*quagga/)});
+});
+
+test('a hand-off is named, and a plan that a subfolder’s session uses stays', async () => {
+	const home = createKeepingHome();
+	const [session, unrelated] = ['quagga', 'okapi'].map(word => writeFullSession(home, word));
+	home.write(`${session.cwd}/.git/HEAD`, 'ref: refs/heads/main\n');
+	new Transcript(home, {cwd: `${session.cwd}/docs`, slug: 'plan-of-quagga'}).prompt('Follow the plan').save();
+	const [{stdout: ours}, {stdout: theirs}] = [await home.run(['handoff', session.id, '--print']), await home.run(['handoff', unrelated.id, '--print'])];
+	const [handoff] = [ours, theirs].map(prompt => new Transcript(home).prompt(prompt).save());
+	expect(await home.json(['delete', session.id, '--yes'])).toMatchObject([{related: [handoff.id]}]);
+	expect(read(home.at('.claude/plans/plan-of-quagga.md'))).toBe('# plan quagga');
+});

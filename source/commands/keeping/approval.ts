@@ -1,6 +1,8 @@
 // Every command here that changes Claude Code's files says what it will do, and then asks, takes --yes, or stops at --dry-run.
 import {UserError, cancelledError} from '../../basics/errors.js';
 import {formatCount, formatPath, plural} from '../../basics/wording.js';
+import type {Profile} from '../../config/profile.js';
+import {readProcesses} from '../../fleet/restore/evidence.js';
 import type {MemoryTransfer} from '../../keeping/memory-transfer.js';
 import {shortId} from '../../render/text/format.js';
 import {line} from '../../render/text/line.js';
@@ -68,6 +70,13 @@ export function listByOutcome<Item extends {outcome: string}>(items: Item[], hea
 
 export function describeSession({id, title}: {id: string; title: string}): string {
 	return `${shortId(id)}  ${title.length > 70 ? `${title.slice(0, 69)}…` : title}`;
+}
+
+/** A process in a container or on another machine cannot be seen from here, and its pid file may have outlived it. So the user is told, and decides. */
+export function describeOpenElsewhere(profiles: Profile[], sessions: Array<{id: string; title: string}>): string[] {
+	const ids = new Set(profiles.flatMap(({claudeDir}) => readProcesses(claudeDir).filter(({liveness}) => liveness === 'elsewhere').map(({sessionId}) => sessionId)));
+	const found = sessions.filter(({id}) => ids.has(id));
+	return found.length === 0 ? [] : ['These may still be open in a container or on another machine. If so, close them there first:', ...listFirst(found, describeSession)];
 }
 
 /** What the plan says when both sides have an auto memory. `whereItStays` completes "The other stays …". */

@@ -1,24 +1,33 @@
-import {UserError, exitCodes} from '../../basics/errors.js';
+import {UserError, attempt, exitCodes} from '../../basics/errors.js';
+import {readBytes, withFile} from '../../basics/files.js';
 import {formatPath, plural} from '../../basics/wording.js';
-import {findSessionTranscripts} from '../../catalog/kept.js';
+import {readSession} from '../../catalog/load-session.js';
 import type {Session} from '../../catalog/session.js';
+import {fold} from '../../catalog/words/words.js';
 import {readFirstMessage} from '../../claude/records/session-marks.js';
 import {historyPath} from '../../claude/state/history-edit.js';
 import {jobId} from '../../claude/state/jobs.js';
+import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
 import {serviceStore} from '../../fleet/services/services.js';
-import {describeSessions} from '../../fleet/status/fleet.js';
+import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
+import {withCurrentName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {applyDeletions, deletionStore, planDeletion, type Deletion} from '../../keeping/delete.js';
+import {isHandoffPrompt} from '../../render/prompts/handoff.js';
+import {shortId} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {warn} from '../output.js';
 import {withWorkspace} from '../with-workspace.js';
-import {approve, describeSession, printResult} from './approval.js';
+import {approve, describeOpenElsewhere, describeSession, printResult} from './approval.js';
 
 type Relative = Session & {relation: string};
 
 /** There is no `session` for a deletion that was killed once its transcript had gone. */
 type Target = {id: string; session?: FleetSession; relatives: Relative[]; deletions: Deletion[]};
+
+const shortestIdPrefix = 4;
+const firstPromptBytes = 256 * 1024;
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, words} = invocation;
@@ -27,57 +36,68 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const indexed = await withWorkspace(invocation, ({catalog}) => catalog.sessions());
-	const ids = new Set<string>();
+	const references = new Map<string, string>();
 	for (const reference of words) {
 		for (const id of await findIds(invocation, reference)) {
-			ids.add(id);
+			references.set(id, reference);
 		}
 	}
 
-	const staying = indexed.filter(({id}) => !ids.has(id));
+	const staying = indexed.filter(({id}) => !references.has(id));
+	const unindexed = [...references.keys()].flatMap(id => indexed.some(session => session.id === id) ? [] : readSession(profiles, id) ?? []);
 	const prepare = () => {
-		const all = describeSessions(profiles, indexed);
-		return [...ids].map((id): Target => {
+		const all = describeSessions(profiles, [...indexed, ...unindexed]);
+		const others = all.filter(({id}) => !references.has(id));
+		return [...references.keys()].map((id): Target => {
 			const session = all.find(session => session.id === id);
 			assertDeletable(invocation, id, session);
-			const relatives = findRelatives(id, session, all.filter(({id}) => !ids.has(id)));
-			return {id, session, relatives, deletions: profiles.map(profile => planDeletion(profile, id, staying, relatives))};
+			const relatives = findRelatives(id, session, others);
+			const inProject = others.filter(({project}) => project === session?.project);
+			return {id, session, relatives, deletions: profiles.map(profile => planDeletion(profile, id, staying, [...relatives, ...inProject]))};
 		});
 	};
 
 	const shown = prepare();
-	const plan = [...shown.flatMap(target => describeTarget(target)), 'Memory is left alone, and so are exports, archives and backups.'];
-	if (await approve(invocation, {plan, rows: shown.map(target => toRow(target)), question: `Delete ${ids.size === 1 ? 'it' : 'them'} for good?`})) {
+	const plan = [
+		...shown.flatMap(target => describeTarget(target)),
+		...describeOpenElsewhere(profiles, shown.flatMap(({session}) => session ?? [])),
+		'Memory is left alone, and so are exports, archives and backups.',
+	];
+	if (await approve(invocation, {plan, rows: shown.map(target => toRow(target)), question: `Delete ${references.size === 1 ? 'it' : 'them'} for good?`})) {
 		// A session may have been opened, or gained files, while the question was on the screen.
 		const targets = invocation.flags.has('yes') ? shown : prepare();
-		await applyDeletions(targets.flatMap(({deletions}) => deletions));
-		await printResult(invocation, targets.map(target => toRow(target)), `Deleted ${plural(ids.size, 'session')}. The search index is built again from the rest.`);
+		await applyDeletions(targets.flatMap(({deletions}) => deletions), references);
+		await printResult(invocation, targets.map(target => toRow(target)), `Deleted ${plural(references.size, 'session')}. The search index is built again from the rest.`);
 	}
 
 	return exitCodes.done;
 }
 
-/** A deletion that was killed may have removed so much that the session can no longer be found. The same command then finishes it. */
+/** A deletion that was killed may have removed so much that its session can no longer be found, and its name may then fit another. The same command finishes it. */
 async function findIds(invocation: Invocation, reference: string): Promise<string[]> {
-	try {
-		const {id} = await findSession(invocation, reference);
-		return [id];
-	} catch (error) {
-		const unfinished = invocation.profiles.flatMap(profile => deletionStore(profile).keys().filter(id => findSessionTranscripts(profile, id).length === 0));
-		if (!(error instanceof UserError) || error.exitCode !== exitCodes.nothingFound || unfinished.length === 0) {
-			throw error;
-		}
-
-		warn(`${error.message} An earlier \`delete\` was cut short, and this one finishes it.`);
+	const stores = invocation.profiles.map(profile => deletionStore(profile));
+	const unfinished = stores.flatMap(store => store.keys().filter(id => id === reference || store.read(id)?.reference === reference));
+	if (unfinished.length > 0) {
+		warn(`An earlier \`delete\` of “${reference}” was cut short, and this one finishes it.`);
 		return unfinished;
 	}
+
+	const session = await findSession(invocation, reference);
+	const {id, name = '', title} = withCurrentName(findProfile(invocation.profiles, session), session);
+	// A short name such as `db` is also the start of one id in 256.
+	if (invocation.flags.has('yes') && reference.length < shortestIdPrefix && ![id, name, title].some(text => fold(text) === fold(reference))) {
+		throw new UserError(`No session is named “${reference}”, so nothing was deleted.`, `If you mean “${title}”, give more of its id: ${shortId(id)}.`, exitCodes.nothingFound);
+	}
+
+	return [id];
 }
 
 function assertDeletable({profiles}: Invocation, id: string, session: FleetSession | undefined): void {
 	const title = session?.title ?? id;
-	if (session?.process) {
-		const hint = session.process.isBackground ? `Stop it with \`claude stop ${jobId(id)}\` first.` : 'Close it first, or Claude Code would write it again.';
-		throw new UserError(`“${title}” is open in process ${session.process.pid}, so nothing was deleted.`, hint);
+	const process = session?.process ?? profiles.flatMap(({claudeDir}) => liveProcesses(readProcesses(claudeDir)).get(id) ?? [])[0];
+	if (process) {
+		const hint = process.isBackground ? `Stop it with \`claude stop ${jobId(id)}\` first.` : 'Close it first, or Claude Code would write it again.';
+		throw new UserError(`“${title}” is open in process ${process.pid}, so nothing was deleted.`, hint);
 	}
 
 	if (profiles.some(profile => serviceStore(profile).keys().includes(id))) {
@@ -98,6 +118,11 @@ function findRelatives(id: string, session: FleetSession | undefined, others: Fl
 		const beginsAlike = firstMessage !== undefined && other.startedAt === session!.startedAt && firstMessageOf(other) === firstMessage;
 		if (beginsAlike || (other.forkOf !== undefined && [id, session?.forkOf].includes(other.forkOf))) {
 			return 'a fork, with a copy of its earlier turns';
+		}
+
+		// A hand-off's first prompt says how to read more of the old session, by its id.
+		if (isHandoffPrompt(other.firstPrompt ?? '') && attempt(() => withFile(other.path!, descriptor => readBytes(descriptor, 0, firstPromptBytes)))?.includes(id)) {
+			return 'a hand-off, whose first prompt quotes it';
 		}
 
 		return session?.teamName !== undefined && other.teamName === session.teamName ? 'a member of its team, with the messages between them' : undefined;

@@ -16,6 +16,12 @@ const quotedLimit = promptLimit - 2500;
 
 const firstStep = 'The files may have changed since. Look at their present state, tell me briefly what is done and what is left, and wait for my go-ahead.';
 
+const openings = {brief: 'Take over the work on', turn: 'Pick up from one turn of an earlier session,'};
+
+export function isHandoffPrompt(text: string): boolean {
+	return Object.values(openings).some(opening => text.startsWith(opening));
+}
+
 export function briefPrompt(brief: Brief): string {
 	const {session} = brief;
 	const sections = briefSections(brief).map(section => `## ${section.title}\n${sectionText(section)}`);
@@ -25,7 +31,7 @@ export function briefPrompt(brief: Brief): string {
 		: `\`${command('show', reference(session), '--tail', '3')}\` prints its last turns, and \`${command('changes', reference(session))}\` its diffs. `
 			+ `The transcript is ${literal(session.path)}.`;
 	return joinPrompt([
-		`Take over the work on ${literal(session.title)} from an earlier session. Below is where it stood${describeWhen(session)}. ${quotingRule}`,
+		`${openings.brief} ${literal(session.title)} from an earlier session. Below is where it stood${describeWhen(session)}. ${quotingRule}`,
 		quoteWithinLimit(sections),
 		`To read more of it: ${readMore}`,
 		firstStep,
@@ -36,7 +42,7 @@ export function turnPrompt(session: Session, {prompt, items}: Turn, at: string):
 	const steps = items.flatMap(item => describeStep(item, session.cwd) ?? []);
 	const command = shellWords(['ccmuster', 'show', reference(session), '--around', at, '--tools']);
 	return joinPrompt([
-		`Pick up from one turn of an earlier session, ${literal(session.title)}. ${quotingRule}`,
+		`${openings.turn} ${literal(session.title)}. ${quotingRule}`,
 		quoteWithinLimit([
 			...prompt ? [`## The prompt\n${excerpt(prompt.text, quotedLimit / 3)}`] : [],
 			`## What followed\n${steps.length === 0 ? 'Nothing.' : excerpt(steps.join('\n'), quotedLimit / 2, 0.7)}`,
