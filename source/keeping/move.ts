@@ -20,6 +20,7 @@ import type {Profile} from '../config/profile.js';
 import {findSessionFiles, filterTranscripts, keepSession, type SessionFiles} from '../fleet/pins/kept-session.js';
 import {syncPins} from '../fleet/pins/pins.js';
 import {RecordStore} from '../fleet/record-store.js';
+import {openJournal} from '../fleet/restore/journal.js';
 import type {FleetSession} from '../fleet/types.js';
 import {findCurrentTranscript, mapFilesUnder, missingNewline, removeEmptyFolders} from './files.js';
 import {planMemoryTransfer, transferMemory, type MemoryTransfer} from './memory-transfer.js';
@@ -31,8 +32,8 @@ export type SessionMove = {
 	outcome: 'moved' | 'open' | 'conflict';
 };
 
-/** `isShared` means that another project, whose path gives the same folder name, uses this memory too. It is then copied. */
-export type MemoryMove = MemoryTransfer & {source: string; isShared: boolean};
+/** `directory` is where its project was. `isShared` means that another project, whose path gives the same folder name, uses this memory too. It is then copied. */
+export type MemoryMove = MemoryTransfer & {source: string; directory: string; isShared: boolean};
 
 /** `isRepeat` means that this same move has been made, or begun, before. */
 export type MovePlan = FolderMove & {profile: Profile; sessions: SessionMove[]; memories: MemoryMove[]; isRepeat: boolean};
@@ -70,6 +71,7 @@ export function applyMove({profile, from, to, sessions, memories}: MovePlan, {me
 		const entries = files.get(session.id)!;
 		const folders = new Set(entries.live.map(entry => path.dirname(entry)));
 		const runs = [...folders].flatMap(folder => getOrAdd(oldRuns, folder, () => listOldRuns(folder)).get(session.id) ?? []);
+		moveLaunchFlags(profile, session.id, {from, to});
 		moveSession(profile, session, cwd, {...entries, live: [...runs, ...entries.live]});
 	}
 
@@ -108,7 +110,7 @@ function hasConflict({claudeDir}: Profile, {id}: FleetSession, cwd: string): boo
 
 function planMemoryMoves({claudeDir}: Profile, sessions: FleetSession[], move: FolderMove): MemoryMove[] {
 	const projects = new Set(sessions.flatMap(({project}) => project ?? []));
-	const staying = [...projects].filter(project => followMove(project, move) === undefined && statIfExists(project));
+	const staying = [...projects].filter(project => followMove(project, move) === undefined);
 	const stayingFolders = new Set(staying.flatMap(project => projectFolderNames(project)));
 	const memories = new Map<string, MemoryMove>();
 	// The folder that moved may hold several projects. Those whose sessions have moved already are still named in the transcripts.
@@ -119,10 +121,13 @@ function planMemoryMoves({claudeDir}: Profile, sessions: FleetSession[], move: F
 		}
 
 		const source = autoMemoryFolder(claudeDir, directory, []);
-		const destination = autoMemoryFolder(claudeDir, directory === move.from ? findProjectRoot(moved) : moved, []);
+		const destination = autoMemoryFolder(claudeDir, findProjectRoot(moved), []);
 		const notes = mapFilesUnder(source);
-		if (notes.size > 0 && !isSameFolder(source, destination) && !memories.has(source)) {
-			memories.set(source, {...planMemoryTransfer(notes, destination), source, isShared: stayingFolders.has(path.basename(path.dirname(source)))});
+		const isShared = stayingFolders.has(path.basename(path.dirname(source)));
+		// The subfolder `app/docs` has the same folder name as the project `app-docs`, whose memory that is.
+		const isAnothers = isShared && directory !== move.from && !projects.has(directory);
+		if (notes.size > 0 && !isAnothers && !isSameFolder(source, destination) && !memories.has(source)) {
+			memories.set(source, {...planMemoryTransfer(notes, destination, [...memories.values()]), source, directory, isShared});
 		}
 	}
 
@@ -131,6 +136,16 @@ function planMemoryMoves({claudeDir}: Profile, sessions: FleetSession[], move: F
 
 function recordMove({dataDir}: Profile, move: FolderMove): void {
 	new RecordStore<FolderMove>(dataDir, movesFolderName, () => true).write(hashText(`${move.from}\0${move.to}`).toString(36), move);
+}
+
+/** Keeps a restriction such as `--settings ~/app/deny.json` in force when the session is next resumed. */
+function moveLaunchFlags({dataDir}: Profile, id: string, move: FolderMove): void {
+	const {flags} = openJournal(dataDir);
+	const record = flags.read(id);
+	const follow = (value: string) => path.isAbsolute(value) && !statIfExists(value) ? followMove(value, move) ?? value : value;
+	if (record) {
+		flags.write(id, {...record, kept: record.kept.map(flag => flag.map(value => follow(value)))});
+	}
 }
 
 function moveMemory(memory: MemoryMove): void {
@@ -165,7 +180,8 @@ function moveSession(profile: Profile, session: FleetSession, cwd: string, {live
 	const isSwept = !live.some(entry => path.basename(entry) === `${session.id}.jsonl`);
 	const folder = path.join(isSwept ? profile.keptDir : projectsFolder(profile.claudeDir), projectFolderName(cwd));
 	const entries = isSwept ? kept : live;
-	const transcripts = filterTranscripts(entries);
+	// Of two copies that differ, the first takes the new place and the other stays behind.
+	const transcripts = filterTranscripts(entries).sort((a, b) => Number(b === session.path) - Number(a === session.path));
 	makePrivateFolder(folder);
 	for (const entry of [...entries.filter(entry => path.basename(entry) === session.id), ...transcripts]) {
 		moveEntry(entry, path.join(folder, path.basename(entry)));

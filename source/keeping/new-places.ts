@@ -1,14 +1,17 @@
-// Proposes where a project went, from evidence. It needs no index, and looks no further than the old place's neighbours.
+// Proposes where a project went, from evidence. It needs no index, and looks no further than the old place's neighbours and the home's own folders.
+import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {isDirectory, listFolder, listPaths, realPath} from '../basics/files.js';
+import {readMoves} from '../catalog/moves.js';
 import type {Session} from '../catalog/session.js';
 import {projectsFolder} from '../claude/layout.js';
-import {baseName, findProjectRoot, isHomeOrRoot, isWithin} from '../claude/paths.js';
+import {baseName, findProjectRoot, isHomeOrRoot, isWithin, replaceRoot} from '../claude/paths.js';
 import {readFirstMessage, readStartingCommits} from '../claude/records/session-marks.js';
+import {resolveProfile} from '../config/profile.js';
 import {runGit} from '../platform/git.js';
 
-type PlaceEvidence = 'later-directory' | 'same-repository' | 'same-name';
+type PlaceEvidence = 'recorded-move' | 'later-directory' | 'same-repository' | 'same-name';
 
 /** `evidence` is strongest first. */
 type NewPlace = {directory: string; evidence: PlaceEvidence[]};
@@ -16,15 +19,20 @@ type NewPlace = {directory: string; evidence: PlaceEvidence[]};
 /** A project whose directory is gone, with its sessions, newest first. */
 type GoneProject = {directory: string; sessions: Session[]};
 
-const weights: Record<PlaceEvidence, number> = {'later-directory': 4, 'same-repository': 2, 'same-name': 1};
+const weights: Record<PlaceEvidence, number> = {'recorded-move': 8, 'later-directory': 4, 'same-repository': 2, 'same-name': 1};
 
 const phrases: Record<PlaceEvidence, string> = {
+	'recorded-move': 'you moved it there',
 	'later-directory': 'a session went on there',
 	'same-repository': 'the same repository',
 	'same-name': 'the same name',
 };
 
 const mostNeighbours = 200;
+
+// A look into these makes macOS ask the user for permission.
+const askedForOnMac = new Set(['Desktop', 'Documents', 'Downloads']);
+
 const sessionsSampled = 3;
 
 // A seven-digit hash may turn up in an unrelated repository by chance. Two do not.
@@ -41,10 +49,12 @@ export async function findNewPlaces(claudeDir: string, projects: GoneProject[]):
 	}
 
 	const known = [...listKnownProjects(claudeDir), findProjectRoot(process.cwd())];
+	const moves = readMoves(resolveProfile(claudeDir));
 	const leads = projects.map(project => {
 		const later = listLaterProjects(project);
-		const candidates = [...new Set([...later, ...known, ...listNeighbours(project.directory)])].filter(directory => isDirectory(directory) && !isHomeOrRoot(directory));
-		return {project, later, candidates, commits: readCommits(project)};
+		const recorded = moves.flatMap(({from, to}) => replaceRoot(project.directory, from, to) ?? []);
+		const candidates = [...new Set([...recorded, ...later, ...known, ...listNeighbours(project.directory)])].filter(directory => isDirectory(directory) && !isHomeOrRoot(directory));
+		return {project, recorded, later, candidates, commits: readCommits(project)};
 	});
 	const allCommits = leads.flatMap(({commits}) => commits);
 	const commitsIn = new Map<string, Set<string>>();
@@ -52,12 +62,15 @@ export async function findNewPlaces(claudeDir: string, projects: GoneProject[]):
 		commitsIn.set(directory, await findCommitsIn(directory, allCommits));
 	}
 
-	return leads.map(({project, later, candidates, commits}) => candidates.map(directory => {
+	// A package such as `shop/packages/billing` went wherever `shop` did, and is not the project `billing`.
+	const isPartOfAnother = ({directory}: GoneProject) => projects.some(other => other.directory !== directory && isWithin(directory, other.directory));
+	return leads.map(({project, recorded, later, candidates, commits}) => candidates.map(directory => {
 		const shared = commits.filter(commit => commitsIn.get(directory)?.has(commit));
 		const holds: Record<PlaceEvidence, boolean> = {
+			'recorded-move': recorded.includes(directory),
 			'later-directory': later.includes(directory),
 			'same-repository': shared.length > 0 && shared.length >= Math.min(commitsNeeded, commits.length),
-			'same-name': path.basename(directory) === baseName(project.directory),
+			'same-name': path.basename(directory) === baseName(project.directory) && !isPartOfAnother(project),
 		};
 		return {directory, evidence: (Object.keys(holds) as PlaceEvidence[]).filter(kind => holds[kind])};
 	}).filter(place => score(place) > 0).sort((a, b) => score(b) - score(a)));
@@ -96,11 +109,13 @@ function listLaterProjects({directory, sessions}: GoneProject): string[] {
 	});
 }
 
-/** The folders beside the old place, for a project that was renamed, and a namesake in each, for one that was filed away. */
+/** The folders beside the old place, for a project that was renamed. For one that was filed away, a namesake in each of those and of the home's folders. */
 function listNeighbours(directory: string): string[] {
+	const listVisible = (folder: string) => listPaths(realPath(folder), name => !name.startsWith('.')).slice(0, mostNeighbours);
 	const parent = findExistingParent(directory);
-	const siblings = parent === undefined ? [] : listPaths(realPath(parent), name => !name.startsWith('.')).slice(0, mostNeighbours);
-	return siblings.flatMap(sibling => [sibling, path.join(sibling, baseName(directory))]);
+	const siblings = parent === undefined ? [] : listVisible(parent);
+	const inHome = listVisible(os.homedir()).filter(folder => !askedForOnMac.has(path.basename(folder)));
+	return [...siblings, ...[...siblings, os.homedir(), ...inHome].map(folder => path.join(realPath(folder), baseName(directory)))];
 }
 
 function readCommits({sessions}: GoneProject): string[] {

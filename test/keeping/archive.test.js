@@ -214,6 +214,9 @@ test('the manifest has no separators, and an archive from Windows unpacks here',
 test.each([
 	[{text: 'cd /app/src && cat /app.\n/app/x'}, {text: 'cd /new/$&é/src && cat /new/$&é.\n/new/$&é/x'}],
 	[{text: '/app2 /app.old /app-b /appé /srv/app ~/app'}, {text: '/app2 /app.old /app-b /appé /srv/app ~/app'}],
+	// eslint-disable-next-line no-template-curly-in-string
+	...['from "@/app/page"', '**/app/**', '${root}/app', '[locale]/app', 'href="/app/login"', '[Log in](/app/login)'].map(text => [{text}, {text}]),
+	[{text: 'cd "/home/ana"'}, {text: String.raw`cd "D:\ana"`}],
 	[{thinking: 'in "/app"', signature: 'x+/app/y', data: '+/app/', '/app/a': 1}, {thinking: 'in "/app"', signature: 'x+/app/y', data: '+/app/', '/new/$&é/a': 1}],
 	[{cwd: '/home/ana/src/a.ts'}, {cwd: String.raw`D:\ana\src\a.ts`}],
 ])('paths in %j are replaced only where they stand whole, and never in signed or encoded text', (before, after) => {
@@ -228,4 +231,74 @@ test.each([
 ])('a line with %s is rewritten whole', (_, fields) => {
 	const line = JSON.stringify({...fields, cwd: '/app'});
 	expect(createRewriter([['/app', '/new']])(Buffer.from(line)).equals(Buffer.from(line.replaceAll('/app', '/new')))).toBe(true);
+});
+
+test('sessions that arrive are not taken for interrupted ones, whether they were open or closed', async () => {
+	const {laptop, desktop, session} = createMachines();
+	writeFullSession(laptop, 'okapi');
+	new Transcript(laptop, {time: Date.now() - 60_000}).prompt('Still open').save();
+	expect(await unpack(desktop, await pack(laptop, '--project', session.cwd))).toHaveLength(3);
+	expect(await desktop.json(['restore', '--dry-run'])).toEqual([]);
+});
+
+test('an archive with nothing new asks nothing, brings back no deleted file, and says how to reach another --cwd', async () => {
+	const {laptop, desktop, session} = createMachines();
+	const input = await pack(laptop, session.id);
+	await unpack(desktop, input);
+	fs.rmSync(desktop.at(`.claude/tasks/${session.id}/1.json`));
+	const before = snapshot(desktop.claudeDir);
+	const cwd = path.dirname(desktop.write('src/app/readme.md', ''));
+	expect(await desktop.run(['unpack', '-', '--cwd', cwd], {input})).toMatchObject({exitCode: 0, stderr: expect.stringContaining(`ccmuster move ${desktop.at('work/app')} ${cwd}`)});
+	expect(snapshot(desktop.claudeDir)).toEqual(before);
+});
+
+test('two memories that would land in one folder are merged only when asked', async () => {
+	const [laptop, desktop] = [createHome(), createHome()];
+	for (const name of ['api', 'web']) {
+		laptop.write(`${projectFolder(laptop, new Transcript(laptop, {cwd: laptop.at('mono', name)}).prompt(name).save().cwd)}/memory/MEMORY.md`, name);
+		desktop.write(`mono/${name}/readme.md`, '');
+	}
+
+	desktop.write('mono/.git/HEAD', 'ref: refs/heads/main\n');
+	const input = await pack(laptop, '--project', laptop.at('mono'), '--memory');
+	expect(await desktop.run(['unpack', '-', '--dry-run'], {input})).toMatchObject({stdout: expect.stringContaining('not merged')});
+	await unpack(desktop, input, '--merge-memory');
+	expect(Object.values(snapshot(`${projectFolder(desktop, desktop.at('mono'))}/memory`)).sort()).toEqual(['api', 'web']);
+});
+
+test('a memory folder that the project names is told at both ends, and written only with --cwd', async () => {
+	const {laptop, desktop, session} = createMachines();
+	for (const home of [laptop, desktop]) {
+		home.write('work/app/.claude/settings.local.json', '{"autoMemoryDirectory": "~/notes"}');
+	}
+
+	laptop.write('notes/MEMORY.md', '- A note\n');
+	expect(await laptop.run(['pack', session.id, '--memory', '--dry-run'])).toMatchObject({stdout: expect.stringContaining('from ~/notes')});
+	const input = await pack(laptop, session.id, '--memory');
+	expect(await desktop.run(['unpack', '-', '--yes'], {input})).toMatchObject({stderr: expect.stringContaining('loads its auto memory from ~/notes')});
+	expect(snapshot(desktop.at('notes'))).toEqual({});
+	await unpack(desktop, input, '--cwd', desktop.at('work/app'));
+	expect(snapshot(desktop.at('notes'))).toEqual({'MEMORY.md': '- A note\n'});
+});
+
+test('after /cd at the other end, the two projects stay two', async () => {
+	const {laptop, desktop, session} = createMachines();
+	const {id} = session;
+	await unpack(desktop, await pack(laptop, id));
+	const [there, here] = [laptop, desktop].map(home => path.dirname(home.write('infra/readme.md', '')));
+	const text = read(session.prompt(`Copy ${session.cwd}/a over ${there}/a`, {cwd: there}).save().path);
+	laptop.write(`${projectFolder(laptop, there)}/${id}.jsonl`, `${text}${JSON.stringify({type: 'relocated', sessionId: id, relocatedCwd: there})}\n`);
+	fs.rmSync(session.path);
+	expect(await unpack(desktop, await pack(laptop, id))).toMatchObject([{outcome: 'updated', cwd: here}]);
+	expect(read(`${projectFolder(desktop, desktop.at('work/app'))}/${id}.jsonl`)).toContain(`Copy ${desktop.at('work/app')}/a over ${here}/a`);
+});
+
+test('a session with a very long name and hundreds of directories can be unpacked', async () => {
+	const {laptop, desktop, session} = createMachines();
+	for (let index = 0; index < 250; index++) {
+		session.prompt('Next', {cwd: `${session.cwd}/${index}`});
+	}
+
+	session.title('word '.repeat(300)).save();
+	expect(await unpack(desktop, await pack(laptop, session.id))).toMatchObject([{outcome: 'added'}]);
 });

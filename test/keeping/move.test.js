@@ -149,6 +149,53 @@ test('a note that cannot be placed stays, and a link to a transcript gives way t
 	expect(snapshot(newFolder)[`${session.id}.jsonl`]).toContain('Done with invoices');
 });
 
+test('a second name for the old folder, and an older copy elsewhere, do not keep the session back', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	const older = home.write(`${projectFolder(home, home.at('copy'))}/${session.id}.jsonl`, read(session.path).replace('Saved.', 'Kept.'));
+	fs.utimesSync(older, 1000, 1000);
+	session.prompt('The newest turn').save();
+	fs.symlinkSync(projectFolder(home, from), projectFolder(home, home.at('alias')));
+	relocate();
+	expect(await home.json(['move', from, to, '--yes'])).toMatchObject([{outcome: 'moved'}]);
+	expect(await home.json(['list'])).toMatchObject([{cwd: to}]);
+	expect([read(`${projectFolder(home, to)}/${session.id}.jsonl`), read(older)]).toEqual([expect.stringContaining('The newest turn'), expect.stringContaining('Kept.')]);
+});
+
+test('the memory of a project whose folder name is a subfolder’s too stays with that project', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	session.prompt('In the docs', {cwd: `${from}/docs`}).save();
+	fs.rmdirSync(new Transcript(home, {cwd: `${from}-docs`}).prompt('Another project').save().cwd);
+	const note = home.write(`${projectFolder(home, `${from}-docs`)}/memory/MEMORY.md`, '- Theirs\n');
+	relocate();
+	await home.run(['move', from, to, '--yes']);
+	expect([read(note), Object.values(snapshot(home.claudeDir)).filter(text => text === '- Theirs\n').length]).toEqual(['- Theirs\n', 1]);
+});
+
+test('projects that move into one repository are merged into its memory only when asked', async () => {
+	const home = createHome();
+	const [from, to] = [home.at('work'), home.at('mono')];
+	for (const name of ['api', 'web']) {
+		home.write(`${projectFolder(home, new Transcript(home, {cwd: `${from}/${name}`}).prompt(name).save().cwd)}/memory/MEMORY.md`, name);
+	}
+
+	fs.renameSync(from, to);
+	await git(home, to, 'init', '-q');
+	const notes = () => Object.values(snapshot(`${projectFolder(home, to)}/memory`)).sort();
+	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({stderr: expect.stringContaining('not merged')});
+	expect(notes()).toHaveLength(1);
+	await home.run(['move', from, to, '--yes', '--merge-memory']);
+	expect(notes()).toEqual(['api', 'web']);
+});
+
+test('a settings file in the project is replayed from its new place', async () => {
+	const {home, from, to, session, relocate} = createProject();
+	const {dataDir} = await home.profile();
+	home.write(`${dataDir}/journal/flags/${session.id}.json`, JSON.stringify({version: 1, kept: [['--settings', home.write(`${from}/deny.json`, '{}')]], withheld: []}));
+	relocate();
+	await home.run(['move', from, to, '--yes']);
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stdout: expect.stringContaining(`--settings ${to}/deny.json`)});
+});
+
 test('a wrong folder is an error', async () => {
 	const {home, from, to} = createProject();
 	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({exitCode: 2, stderr: expect.stringContaining('Move that first')});
@@ -174,6 +221,24 @@ test('the new place is proposed by its name, by a later directory and by its com
 	const attachment = {type: 'session_context', context: {gitStatus: `Current branch: main\n\nRecent commits:\n${log}`}};
 	new Transcript(home, {cwd: '/no-such-container/workspace'}).prompt('In a container').message({type: 'attachment', attachment}).save();
 	expect(await movedFindings(home)).toMatchObject([{severity: 'note', message: expect.stringContaining('~/code/shop (the same repository)')}]);
+});
+
+test('the new place is proposed from another folder of the home, and from an earlier move, but not for a part of a project', async () => {
+	const filed = createProject('clients/my_app');
+	filed.relocate();
+	expect(await movedFindings(filed.home)).toMatchObject([{message: expect.stringContaining('~/clients/my_app (the same name)')}]);
+
+	const {home, from, to, session, relocate} = createProject('far/away/shop');
+	new Transcript(home, {cwd: `${from}/packages/billing`}).prompt('In a package').save();
+	new Transcript(home, {cwd: home.at('work/billing')}).prompt('Another project').save();
+	relocate();
+	expect(await movedFindings(home)).toEqual([]);
+	expect(await home.run(['resume', session.id])).toMatchObject({stderr: expect.stringContaining('ccmuster move OLD NEW')});
+
+	const pidFile = writePidFile(session);
+	expect(await home.run(['move', from, to, '--yes'])).toMatchObject({stderr: expect.stringContaining('Close what is open. Then run this again.')});
+	fs.rmSync(pidFile);
+	expect(await movedFindings(home)).toMatchObject([{severity: 'warning', message: expect.stringContaining('~/far/away/shop (you moved it there)')}]);
 });
 
 test('for a removed worktree, it says that the main checkout is on another branch', async () => {

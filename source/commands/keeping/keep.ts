@@ -57,7 +57,7 @@ async function changePeriod(invocation: Invocation, profile: Profile, days: numb
 	// Mending a value such as 0 starts the clean-up again, which counts as lowering the period.
 	const isLowered = after.retention.days < before.retention.days || after.due.length > before.due.length;
 	const plan = [
-		`Set cleanupPeriodDays to ${days} in ${formatPath(path)}.`,
+		`This sets cleanupPeriodDays to ${days} in ${formatPath(path)}.`,
 		...isUserPeriod(profile, after.retention) ? [] : [`That has no effect while ${formatPath(after.retention.path!)} sets it. \`ccmuster pin\` keeps a session all the same.`],
 		...isLowered || after.due.length > 0 ? describeDue(profile, after.due) : [],
 	];

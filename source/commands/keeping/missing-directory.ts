@@ -32,7 +32,7 @@ export async function askForDirectory(session: Session, {mayAsk}: {mayAsk: boole
 
 function describeWaysOn(session: Session, [best]: ResumePlace[]): string {
 	if (!best?.isLikely) {
-		return 'Add --cwd DIR to resume it in another directory, or --force to resume it in this one.';
+		return 'If the project has moved, run `ccmuster move OLD NEW`.\nAdd --cwd DIR to resume it in another directory, or --force to resume it in this one.';
 	}
 
 	const move = findImpliedMove(session, best.directory);

@@ -9,7 +9,7 @@ import {describeSessions} from '../../fleet/status/fleet.js';
 import {applyMove, planMove, type MemoryMove, type MovePlan, type SessionMove} from '../../keeping/move.js';
 import {usageError, type Invocation} from '../command.js';
 import {withWorkspace} from '../with-workspace.js';
-import {approve, describeMerge, describeSession, listByOutcome, printResult} from './approval.js';
+import {approve, describeMerge, describeOpenElsewhere, describeSession, listByOutcome, printResult} from './approval.js';
 
 export async function run(invocation: Invocation): Promise<number> {
 	const {profiles, flags} = invocation;
@@ -29,7 +29,12 @@ export async function run(invocation: Invocation): Promise<number> {
 		return reportNothingToMove(invocation, shown.plans);
 	}
 
-	const plan = [...describeSessionMoves(move, shown.sessions), ...shown.memories.flatMap(memory => describeMemoryMove(memory, mergesMemory)), ...describeCaveats(move)];
+	const plan = [
+		...describeSessionMoves(move, shown.sessions),
+		...describeOpenElsewhere(profiles, shown.sessions.map(({session}) => session)),
+		...shown.memories.flatMap(memory => describeMemoryMove(memory, mergesMemory)),
+		...describeCaveats(move),
+	];
 	if (!await approve(invocation, {plan, rows: shown.rows, question: 'Move them?'})) {
 		return exitCodes.done;
 	}
@@ -45,7 +50,8 @@ export async function run(invocation: Invocation): Promise<number> {
 	const memoryNote = movedMemories < memories.length ? ' An auto memory stays behind.' : '';
 	await printResult(invocation, rows, `Moved ${plural(moved, 'session')}${movedMemories > 0 ? ' and the auto memory' : ''} to ${formatPath(move.to)}.${memoryNote}`);
 	if (moved < rows.length) {
-		throw new UserError(`${plural(rows.length - moved, 'session')} stayed behind.`, 'Close what is open, or remove one of two different copies. Then run this again.');
+		const remedies = rows.flatMap(({outcome}) => ({moved: [], open: 'Close what is open.', conflict: 'Remove one of the two different copies.'})[outcome]);
+		throw new UserError(`${plural(rows.length - moved, 'session')} stayed behind.`, [...new Set(remedies), 'Then run this again.'].join(' '));
 	}
 
 	return exitCodes.done;
@@ -93,12 +99,13 @@ function describeSessionMoves({from, to}: FolderMove, sessions: SessionMove[]): 
 }
 
 function describeMemoryMove(memory: MemoryMove, mergesMemory: boolean): string[] {
-	const {source, destination, isShared, isMerge} = memory;
+	const {source, directory, destination, isShared, isMerge} = memory;
 	if (isMerge) {
 		return describeMerge(memory, mergesMemory, `in ${formatPath(source)}`);
 	}
 
-	return [isShared ? `Copy its auto memory, which another project uses too, to ${formatPath(destination)}.` : `Move its auto memory to ${formatPath(destination)}.`];
+	const memoryTo = `the auto memory of ${formatPath(directory)} to ${formatPath(destination)}`;
+	return [isShared ? `Copy ${memoryTo}. Another project uses it too.` : `Move ${memoryTo}.`];
 }
 
 function describeCaveats({from, to}: FolderMove): string[] {

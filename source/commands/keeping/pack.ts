@@ -2,7 +2,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {pipeline} from 'node:stream/promises';
 import {UserError, describeError, exitCodes, isSystemError} from '../../basics/errors.js';
-import {realPath} from '../../basics/files.js';
+import {isDirectory, realPath} from '../../basics/files.js';
 import {expandHome} from '../../basics/paths.js';
 import {isNameTaken, temporaryPrefix, writeNewFile} from '../../basics/safe-writes.js';
 import {formatPath, plural} from '../../basics/wording.js';
@@ -31,14 +31,15 @@ export async function run(invocation: Invocation): Promise<number> {
 		note(...listFirst(plan.leftOut, file => formatPath(file)));
 	}
 
+	const memories = plan.memoryFolders.filter(folder => isDirectory(folder)).map(folder => `The memory files are from ${formatPath(folder)}.`);
 	const caution = 'The archive holds unredacted text, with any secret that the sessions saw.';
 	if (flags.has('dry-run')) {
-		await printLines([`Pack ${contents}:`, ...listFirst(sessions, session => describeSession(session)), caution].map(text => line(text)));
+		await printLines([`Pack ${contents}:`, ...listFirst(sessions, session => describeSession(session)), ...memories, caution].map(text => line(text)));
 		return exitCodes.done;
 	}
 
 	await (output === undefined ? pipeline(streamArchive(plan), process.stdout, {end: false}) : writeArchive(plan, output));
-	note(`Packed ${contents}${output === undefined ? '' : ` into ${formatPath(output)}`}.`, caution);
+	note(`Packed ${contents}${output === undefined ? '' : ` into ${formatPath(output)}`}.`, ...memories, caution);
 	return exitCodes.done;
 }
 

@@ -5,12 +5,14 @@ import {UserError, describeError, exitCodes} from '../../basics/errors.js';
 import {isDirectory, realPath} from '../../basics/files.js';
 import {expandHome} from '../../basics/paths.js';
 import {formatPath, plural} from '../../basics/wording.js';
+import {isWithin} from '../../claude/paths.js';
 import {withArchive} from '../../keeping/archive/read.js';
 import {planUnpack, type UnpackOutcome, type UnpackPlan} from '../../keeping/archive/unpack-plan.js';
 import {applyUnpack} from '../../keeping/archive/unpack.js';
+import {moveCommand} from '../../keeping/resume-places.js';
 import {shortId} from '../../render/text/format.js';
 import {flagValue, usageError, type Invocation} from '../command.js';
-import {approve, describeMerge, describeSession, listByOutcome, printResult} from './approval.js';
+import {approve, describeMerge, describeOpenElsewhere, describeSession, listByOutcome, printResult} from './approval.js';
 
 const headings: Record<UnpackOutcome, (count: string) => string> = {
 	added: count => `Add ${count}:`,
@@ -35,12 +37,13 @@ export async function run(invocation: Invocation): Promise<number> {
 		const prepare = () => planUnpack(profile!, archive, cwd && realPath(expandHome(cwd)));
 		const mergesMemory = flags.has('merge-memory');
 		const shown = prepare();
-		if (!await approve(invocation, {plan: describePlan(shown, mergesMemory), rows: toRows(shown), question: 'Unpack it?'})) {
+		const bringsNothing = shown.sessions.every(({outcome}) => outcome === 'unchanged') && shown.memories.every(({additions}) => additions.length === 0);
+		if (!await approve(invocation, {plan: describePlan(shown, mergesMemory), rows: toRows(shown), question: bringsNothing ? undefined : 'Unpack it?'})) {
 			return exitCodes.done;
 		}
 
 		// A session may have been opened, or gone on, while the question was on the screen.
-		const plan = flags.has('yes') ? shown : prepare();
+		const plan = flags.has('yes') || bringsNothing ? shown : prepare();
 		applyUnpack(plan, {mergesMemory});
 		const rows = toRows(plan);
 		const changed = rows.filter(({outcome}) => outcome !== 'open' && outcome !== 'unchanged');
@@ -80,14 +83,22 @@ function openInput(invocation: Invocation): Readable {
 	}
 }
 
-function describePlan({host, projects, sessions, memories}: UnpackPlan, mergesMemory: boolean): string[] {
-	const places = projects.map(({from, to}) => {
+function describePlan({profile, host, projects, sessions, memories}: UnpackPlan, mergesMemory: boolean): string[] {
+	const places = projects.flatMap(({from, to}, index) => {
 		const missing = isDirectory(to) ? '' : ' That does not exist: put the project there, or give --cwd.';
-		return `${from} on ${host} is ${formatPath(to)} here.${missing}`;
+		const staying = new Set(sessions.filter(({packed, cwd}) => packed.project === index && !isWithin(cwd, to)).flatMap(({existing}) => existing?.session.project ?? []));
+		return [
+			`${from} on ${host} is ${formatPath(to)} here.${missing}`,
+			...[...staying].filter(place => place !== to).map(place => `Its sessions in ${formatPath(place)} stay there. \`${moveCommand({from: place, to})}\` takes them along.`),
+		];
 	});
 	const groups = listByOutcome(sessions, headings, ({id, packed}) => describeSession({id, title: packed.title}));
-	const notes = memories.filter(({additions}) => additions.length > 0).flatMap(memory => memory.isMerge
-		? describeMerge(memory, mergesMemory, 'in the archive')
-		: `Add ${plural(memory.additions.length, 'file')} to the auto memory in ${formatPath(memory.destination)}.`);
-	return [...places, ...groups, ...notes];
+	const updated = sessions.filter(({outcome}) => outcome === 'updated').map(({packed}) => packed);
+	const notes = memories.filter(({additions}) => additions.length > 0).flatMap(memory => [
+		...memory.isMerge
+			? describeMerge(memory, mergesMemory, 'in the archive')
+			: [`Add ${plural(memory.additions.length, 'file')} to the auto memory in ${formatPath(memory.destination)}.`],
+		...memory.loadedInstead === undefined ? [] : [`This project loads its auto memory from ${formatPath(memory.loadedInstead)}. To put the notes there, give --cwd.`],
+	]);
+	return [...places, ...groups, ...describeOpenElsewhere([profile], updated), ...notes];
 }

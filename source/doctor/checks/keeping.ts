@@ -99,7 +99,7 @@ async function findMovedProjects({claudeDir}: Profile, sessions: FleetSession[])
 		}
 
 		// A deleted second clone has the same repository, and a deleted scratch folder may have the same name. Either alone is only a hint.
-		const isCertain = best.evidence.includes('later-directory') || best.evidence.length > 1;
+		const isCertain = best.evidence.length > 1 || ['recorded-move', 'later-directory'].includes(best.evidence[0]!);
 		const left = [...sessions.length > 0 ? [plural(sessions.length, 'session')] : [], ...hasMemory ? ['its auto memory'] : []].join(' and ');
 		const alternatives = others.length > 0 ? ` Or it may be ${others.slice(0, 2).map(place => formatPath(place.directory)).join(' or ')}.` : '';
 		return {

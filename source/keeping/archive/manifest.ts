@@ -26,6 +26,9 @@ const sessionEntries: Record<string, RegExp> = {
 /** The first name is the root: empty for `/`, or a drive such as `C:`. A Windows share begins with two empty names. */
 const portablePath = z.array(z.string().max(1024).refine(name => name !== '.' && name !== '..' && !/[\0/]/.test(name))).min(1).max(200);
 
+/** `pack` cuts a session's fields to these, or `unpack` would refuse the archive. */
+export const manifestLimits = {nameLength: 1000, folders: 200};
+
 const manifestSchema = z.object({
 	format: z.literal(formatName),
 	version: z.literal(formatVersion),
@@ -38,14 +41,14 @@ const manifestSchema = z.object({
 	sessions: z.array(z.object({
 		// In a project's folder, `memory` and `agent-…` are not sessions.
 		id: z.string().max(100).refine(id => isSessionId(id) && isPortableName(id) && !/^(?:memory$|agent-)/i.test(id)),
-		title: z.string().max(1000),
+		title: z.string().max(manifestLimits.nameLength),
 		/** An index into `projects`. */
 		project: z.int().nonnegative(),
 		cwd: portablePath,
 		/** The folders under `projects/` that it has been in. Its transcript names its saved output by them. */
-		folders: z.array(z.string().max(255)).max(200),
+		folders: z.array(z.string().max(255)).max(manifestLimits.folders),
 		/** The name in its transcript, and one given with `ccmuster rename` that Claude Code has not been told yet. */
-		recordedName: z.string().max(1000).optional(),
+		recordedName: z.string().max(manifestLimits.nameLength).optional(),
 		ourName: z.string().max(200).optional(),
 	})),
 	files: z.array(z.object({name: z.string().max(1024), size: z.int().nonnegative()})),

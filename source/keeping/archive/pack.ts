@@ -24,13 +24,15 @@ import {findProfile} from '../../fleet/status/fleet.js';
 import {withCurrentName} from '../../fleet/status/labels.js';
 import {mapFilesUnder} from '../files.js';
 import {
-	formatName, formatVersion, isAllowedEntry, isWithinLimits, limitsInWords, manifestName, toPortablePath, type Manifest, type PackedSession,
+	formatName, formatVersion, isAllowedEntry, isWithinLimits, limitsInWords, manifestLimits, manifestName, toPortablePath, type Manifest, type PackedSession,
 } from './manifest.js';
 
 export type PackPlan = {
 	manifest: Manifest;
 	/** The file on this machine for each entry. */
 	sources: Map<string, string>;
+	/** The auto memories that it takes. */
+	memoryFolders: string[];
 	/** Files of a kind, or with a name, that `unpack` would refuse. */
 	leftOut: string[];
 };
@@ -48,9 +50,10 @@ export function planPack(profiles: Profile[], sessions: Session[], {withMemory}:
 	}
 
 	const oldRuns = new Map<string, ReturnType<typeof listOldRuns>>();
+	const memoryFolders = withMemory ? projects.map(([project, {claudeDir}]) => autoMemoryFolder(claudeDir, project, readSettings(claudeDir, project))) : [];
 	const entries = [
 		...sessions.flatMap(session => listSessionEntries(findProfile(profiles, session), session, oldRuns)),
-		...withMemory ? projects.flatMap(([project, {claudeDir}], index) => entriesUnder(`memory/${index}`, autoMemoryFolder(claudeDir, project, readSettings(claudeDir, project)))) : [],
+		...memoryFolders.flatMap((folder, index) => entriesUnder(`memory/${index}`, folder)),
 	];
 	const sources = new Map(entries.filter(([name]) => isAllowedEntry(name)));
 	const manifest: Manifest = {
@@ -63,7 +66,7 @@ export function planPack(profiles: Profile[], sessions: Session[], {withMemory}:
 			path: toPortablePath(project),
 			formerPaths: formerPaths(readMoves(profile), project).map(former => toPortablePath(former)),
 		})),
-		sessions: sessions.map(session => describeSession(findProfile(profiles, session), session, projects.findIndex(([project]) => project === session.project))),
+		sessions: sessions.map(session => toPackedSession(findProfile(profiles, session), session, projects.findIndex(([project]) => project === session.project))),
 		files: [...sources].map(([name, file]) => ({name, size: statIfExists(file)?.size ?? 0})),
 	};
 	if (!isWithinLimits(manifest.files)) {
@@ -71,7 +74,7 @@ export function planPack(profiles: Profile[], sessions: Session[], {withMemory}:
 	}
 
 	const isLock = (name: string) => name.endsWith('.lock');
-	return {manifest, sources, leftOut: entries.filter(([name]) => !sources.has(name) && !isLock(name)).map(([, file]) => file)};
+	return {manifest, sources, memoryFolders, leftOut: entries.filter(([name]) => !sources.has(name) && !isLock(name)).map(([, file]) => file)};
 }
 
 /** The archive's bytes. The stream fails, and so never ends as a valid archive, if a file cannot be read. */
@@ -123,16 +126,16 @@ function entriesUnder(root: string, folder: string): Entry[] {
 		.map(([name, file]) => [[root, ...name.split(path.sep)].join('/'), file]);
 }
 
-function describeSession(profile: Profile, session: Session, project: number): PackedSession {
+function toPackedSession(profile: Profile, session: Session, project: number): PackedSession {
 	const {name, title, isRenamed} = withCurrentName(profile, session);
 	const directories = [session.cwd!, ...formerPaths(readMoves(profile), session.cwd!), ...session.cwds];
 	return {
 		id: session.id,
-		title,
+		title: title.slice(0, manifestLimits.nameLength),
 		project,
 		cwd: toPortablePath(session.cwd!),
-		folders: [...new Set([path.basename(path.dirname(session.path!)), ...directories.map(directory => projectFolderName(directory))])],
-		recordedName: session.name,
+		folders: [...new Set([path.basename(path.dirname(session.path!)), ...directories.map(directory => projectFolderName(directory))])].slice(0, manifestLimits.folders),
+		recordedName: session.name?.slice(0, manifestLimits.nameLength),
 		ourName: isRenamed ? name : undefined,
 	};
 }

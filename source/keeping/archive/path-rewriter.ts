@@ -35,7 +35,7 @@ export function createRewriter(paths: Substitution[], fields: Substitution[] = [
 			const [, protectedStart, field, root, rest = ''] = match;
 			if (protectedStart !== undefined) {
 				pattern.lastIndex = findStringEnd(text, pattern.lastIndex);
-			} else if (field !== undefined || isStartOfPath(text, match.index)) {
+			} else if (field !== undefined || isStartOfPath(text, match.index, root!)) {
 				pending += text.slice(copiedTo, match.index) + (field === undefined ? movePath(byPath.get(root!)!, rest) : byField.get(field)!);
 				copiedTo = pattern.lastIndex;
 			}
@@ -60,10 +60,14 @@ function findStringEnd(text: string, start: number): number {
 	return offset + 1;
 }
 
-/** False for `/home/ana` in `/backup/home/ana`. A letter may come before a path only as the end of an escape such as `\n`. */
-function isStartOfPath(text: string, offset: number): boolean {
+/**
+False for `/home/ana` in `/backup/home/ana`, and for `/app` in `@/app` or `${root}/app`. A letter may come before a path only as the end of an escape such as `\n`.
+A root of one name, as in a container, is also left alone in quotes and links, where it is more often a URL: `href="/app/login"`.
+*/
+function isStartOfPath(text: string, offset: number, root: string): boolean {
 	const before = text.slice(Math.max(0, offset - 2), offset);
-	return !/[\w.~\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before);
+	const mayBeUrl = root.lastIndexOf('/') === 0 && /(?:\\"|['`(])$/.test(before);
+	return !mayBeUrl && (!/[\w.~@*)\]}\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before));
 }
 
 /** `rest` is what followed the old root, as it stands in JSON. */

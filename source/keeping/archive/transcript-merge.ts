@@ -46,7 +46,7 @@ export function compareTranscripts(local: string, incoming: string, rewrite: Rew
 export function addTranscript(incoming: string, destination: string, rewrite: Rewriter): void {
 	placeNewFile(destination, temporary => withWritable(temporary, 'wx', descriptor => {
 		writeLines(descriptor, incoming, rewrite);
-		// A transcript that was created and last written at one moment is known for a copy, and is not taken for an interrupted session.
+		// A transcript that was created and last written at one moment is known for a copy, so its mtime is not taken for the moment of a shutdown.
 		const {birthtimeMs, mtimeMs} = fs.fstatSync(descriptor);
 		fs.futimesSync(descriptor, new Date(), new Date(birthtimeMs || mtimeMs));
 	}));

@@ -10,6 +10,7 @@ import type {Session} from '../../catalog/session.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
 import {baseName, findProjectRoot, projectFolderName, replaceRoot} from '../../claude/paths.js';
+import {readFirstMessage} from '../../claude/records/session-marks.js';
 import {parsePlanSlug, plansFolder} from '../../claude/session-places.js';
 import {readSettings} from '../../claude/state/settings.js';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
@@ -44,10 +45,13 @@ export type UnpackPlan = {
 	host: string;
 	projects: Array<{from: string; to: string}>;
 	sessions: SessionUnpack[];
-	memories: MemoryTransfer[];
+	memories: MemoryUnpack[];
 };
 
-type PlanContext = {profile: Profile; manifest: Manifest; openIds: Set<string>};
+/** `loadedInstead` is the folder that the project's own settings name, if the notes do not go there. */
+type MemoryUnpack = MemoryTransfer & {loadedInstead?: string};
+
+type PlanContext = {profile: Profile; manifest: Manifest; openIds: Set<string>; changedProject: Set<string>};
 
 /** `cwd` says where the archive's one project is here. */
 export function planUnpack(profile: Profile, {manifest, files}: StagedArchive, cwd?: string): UnpackPlan {
@@ -58,22 +62,29 @@ export function planUnpack(profile: Profile, {manifest, files}: StagedArchive, c
 
 	const filesByOwner = groupByOwner(files);
 	const local = new Map(manifest.sessions.map(({id}) => [id, findLocalSession(profile, id)]));
+	const incoming = manifest.sessions.map((packed): Incoming => ({packed, files: filesByOwner.get(`sessions/${packed.id}`)!}));
+	const changedProject = new Set(incoming.filter(each => hasChangedProject(manifest, each, local.get(each.packed.id))).map(({packed}) => packed.id));
 	const projects = manifest.projects.map((project, index) => {
-		const known = manifest.sessions.filter(packed => packed.project === index).map(({id}) => local.get(id)?.project).find(place => isDirectory(place));
+		const members = manifest.sessions.filter(packed => packed.project === index && !changedProject.has(packed.id));
+		const known = members.map(({id}) => local.get(id)?.project).find(place => isDirectory(place));
 		return {from: fromPortablePath(project.path), to: cwd ?? known ?? guessProject(manifest, project.path)};
 	});
-	const context = {profile, manifest, openIds: new Set(liveProcesses(readProcesses(profile.claudeDir)).keys())};
-	const sessions = manifest.sessions.map(packed => {
+	const context = {profile, manifest, changedProject, openIds: new Set(liveProcesses(readProcesses(profile.claudeDir)).keys())};
+	const sessions = incoming.map(({packed, files}) => {
 		const {from, to} = projects[packed.project]!;
 		const target = {id: packed.id, project: to, cwd: replaceRoot(fromPortablePath(packed.cwd), from, to) ?? to};
-		return planSession(context, {packed, files: filesByOwner.get(`sessions/${packed.id}`)!}, target, local.get(packed.id));
+		return planSession(context, {packed, files}, target, local.get(packed.id));
 	});
 
-	const memories = projects.flatMap(({to}, index) => {
-		const notes = filesByOwner.get(`memory/${index}`);
-		const destination = autoMemoryFolder(profile.claudeDir, findProjectRoot(to), readSettings(profile.claudeDir, isDirectory(cwd) ? to : undefined));
-		return notes ? planMemoryTransfer(new Map([...notes].map(([name, file]) => [path.normalize(name), file])), destination) : [];
-	});
+	const memories: MemoryUnpack[] = [];
+	for (const [index, {to}] of projects.entries()) {
+		const notes = new Map([...filesByOwner.get(`memory/${index}`) ?? []].map(([name, file]) => [path.normalize(name), file]));
+		const findFolder = (settingsOf?: string) => autoMemoryFolder(profile.claudeDir, findProjectRoot(to), readSettings(profile.claudeDir, settingsOf));
+		// A project's settings may name any folder. They are followed only when the user chose the project, and not the archive.
+		const [destination, loaded] = [findFolder(cwd), findFolder(isDirectory(to) ? to : undefined)];
+		memories.push(...notes.size > 0 ? [{...planMemoryTransfer(notes, destination, memories), loadedInstead: loaded === destination ? undefined : loaded}] : []);
+	}
+
 	return {profile, host: manifest.host, projects, sessions, memories};
 }
 
@@ -86,8 +97,8 @@ type Incoming = Pick<SessionUnpack, 'packed' | 'files'>;
 type Target = {id: string; project: string; cwd: string};
 
 function planSession(context: PlanContext, incoming: Incoming, wanted: Target, session: Session | undefined): SessionUnpack {
-	// A session that is here already stays where it is.
-	const target = {...wanted, project: session?.project ?? wanted.project, cwd: session?.cwd ?? wanted.cwd};
+	// A session that is here already stays where it is, unless the other end has taken it to another project.
+	const target = !session || context.changedProject.has(incoming.packed.id) ? wanted : {...wanted, project: session.project ?? wanted.project, cwd: session.cwd ?? wanted.cwd};
 	const {id, cwd} = target;
 	const rewrite = createSessionRewriter(context, incoming, target, session);
 	if (!session) {
@@ -127,6 +138,20 @@ function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}
 		[`"sessionId":"${packed.id}"`, `"sessionId":"${id}"`],
 		...slugs.map((slug): Substitution => [`"slug":"${slug}"`, `"slug":"${forkSlug(slug, id)}"`]),
 	]);
+}
+
+/** Whether `/cd` at the other end took the session to another project that is on this machine too, while the copy here is still where it began. */
+function hasChangedProject(manifest: Manifest, {packed, files}: Incoming, session: Session | undefined): boolean {
+	const beganIn = (transcript: string, places: string[]) => {
+		const first = readFirstMessage(transcript)?.cwd;
+		return first === undefined || places.some(place => replaceRoot(first, place, place) !== undefined);
+	};
+
+	const {path: project, formerPaths} = manifest.projects[packed.project]!;
+	return session?.project !== undefined
+		&& !beganIn(files.get('transcript.jsonl')!, [packed.cwd, project, ...formerPaths].map(names => fromPortablePath(names)))
+		&& beganIn(session.path!, [session.project])
+		&& isDirectory(guessProject(manifest, project));
 }
 
 /** The same place under this home if that exists, else the same path if that does. Failing both, where it would most likely be cloned. */

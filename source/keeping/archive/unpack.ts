@@ -8,6 +8,7 @@ import {projectFolderName} from '../../claude/paths.js';
 import {parsePlanSlug, plansFolder, sessionStateFolders} from '../../claude/session-places.js';
 import type {Profile} from '../../config/profile.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
+import {markHandled, openJournal} from '../../fleet/restore/journal.js';
 import {normalizeName, openLabels} from '../../fleet/status/labels.js';
 import {findCurrentTranscript, hasSameContent, otherVersionPath, removeLeftoversIn} from '../files.js';
 import {transferMemory} from '../memory-transfer.js';
@@ -17,7 +18,11 @@ import {forkSlug, type SessionUnpack, type UnpackPlan} from './unpack-plan.js';
 export function applyUnpack({profile, host, sessions, memories}: UnpackPlan, {mergesMemory}: {mergesMemory: boolean}): void {
 	for (const session of sessions.filter(({outcome}) => outcome !== 'open')) {
 		carryName(profile, session, host);
-		unpackSession(profile, session);
+		if (session.outcome !== 'unchanged') {
+			unpackSession(profile, session);
+			// A session that was packed while it was open has no exit record, and must not be offered as one that a reboot cut off here.
+			markHandled(openJournal(profile.dataDir), session.id);
+		}
 	}
 
 	for (const memory of memories.filter(({isMerge}) => mergesMemory || !isMerge)) {
@@ -78,10 +83,6 @@ function unpackFile(name: string, staged: string, place: string, {outcome}: Sess
 	const write = (temporary: string) => writeFreshCopy(staged, temporary);
 	if (!statIfExists(place)) {
 		placeNewFile(place, write);
-		return;
-	}
-
-	if (outcome === 'unchanged') {
 		return;
 	}
 
