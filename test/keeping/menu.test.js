@@ -3,7 +3,7 @@ import {expect, test} from 'vitest';
 import {openTerminal} from '../helpers/terminal.js';
 import {createKeepingHome, filesWith, projectFolder, writeFullSession} from './helpers.js';
 
-test('the row’s menu moves, packs and deletes, and Enter alone deletes nothing', {timeout: 120_000}, async () => {
+test('the row’s menu moves, packs and deletes, and letters and Enter delete nothing', {timeout: 120_000}, async () => {
 	const home = createKeepingHome();
 	const {id, cwd} = writeFullSession(home, 'quagga');
 	const to = home.at('work/clients/app');
@@ -31,7 +31,7 @@ test('the row’s menu moves, packs and deletes, and Enter alone deletes nothing
 	await terminal.waitFor('Packed 1 session');
 
 	await choose('D', 'for good?');
-	await terminal.press('Enter');
+	await terminal.press('k', 'Enter');
 	await terminal.waitUntilGone('for good?');
 	expect(fs.existsSync(transcript)).toBe(true);
 	await choose('D', 'for good?');

@@ -12,8 +12,7 @@ import {findImpliedMove, listResumePlaces} from '../../keeping/resume-places.js'
 import {formatPath, plural, shortId} from '../../render/text/format.js';
 import {wrapText} from '../../render/text/layout.js';
 import type {App, Binding, Screen} from '../app.js';
-
-type Choice = {label: string; run?: () => void | Promise<void>};
+import type {Choice} from '../views/choice.js';
 
 // What a dialog needs besides its text and choices: the tabs, the query, its border and title, and the footer.
 const rowsAroundDialog = 8;
@@ -89,7 +88,7 @@ async function askWhereItMoved(app: App, session: FleetSession): Promise<void> {
 		title: `Where is ${formatPath(from)} now?`,
 		text: 'Its sessions and auto memory will follow. The project’s own folder is not moved.',
 		verb: 'next',
-		places,
+		places: places.filter(({isLikely}) => isLikely),
 		onAnswer: async to => showPlan(app, 'Move its sessions?', ['move', from, to], [
 			{label: 'Move them', run: async () => runMove(app, {from, to})},
 			{label: 'Cancel'},
@@ -128,7 +127,7 @@ async function confirmDelete(app: App, sessions: FleetSession[], onDone: () => v
 		onDone();
 	};
 
-	await showPlan(app, `Delete ${titleOrCount(sessions)} for good?`, command, [{label: 'Cancel'}, {label: 'Delete. This cannot be undone', run}]);
+	await showPlan(app, `Delete ${titleOrCount(sessions)} for good?`, command, [{label: 'Cancel'}, {label: 'Delete. This cannot be undone', run, isDestructive: true}]);
 }
 
 /** A plan that is too long loses its list of files or sessions first, and keeps what it says of the rest. */

@@ -158,7 +158,7 @@ async function togglePin(app: App, session: FleetSession): Promise<void> {
 			view: 'choice',
 			title: `Unpin “${session.title}”?`,
 			text: 'Claude Code has deleted this transcript, so the pin holds the only copy.',
-			options: [{label: 'Keep it pinned'}, {label: 'Unpin, and delete it permanently', run: unpin}],
+			options: [{label: 'Keep it pinned'}, {label: 'Unpin, and delete it permanently', run: unpin, isDestructive: true}],
 		});
 	} else {
 		await unpin();

@@ -5,8 +5,11 @@ import type {Screen, ScreenProps, View} from '../app.js';
 import {DialogHeading} from '../components/dialog-heading.js';
 import {Styled} from '../components/text.js';
 import {useStore} from '../hooks/use-store.js';
+import type {Key} from '../terminal/decoder.js';
 
-type Request = {title: string; text: string; options: Array<{label: string; run?: () => void | Promise<void>}>};
+export type Choice = {label: string; run?: () => void | Promise<void>; isDestructive?: boolean};
+
+type Request = {title: string; text: string; options: Choice[]};
 
 type State = Request & {index: number};
 
@@ -14,9 +17,11 @@ declare module '../app.js' {
 	interface Requests {choice: Request}
 }
 
-const step = (by: number) => (screen: Screen<State>) => {
+// Someone who misses the dialog and types a search must not be left one Enter from deleting, so `j` and `k` select no destructive answer.
+const step = (by: number) => (screen: Screen<State>, {text}: Key) => {
 	const {index, options} = screen.state;
-	screen.set({index: (index + by + options.length) % options.length});
+	const next = (index + by + options.length) % options.length;
+	screen.set({index: text !== undefined && options[next]!.isDestructive ? index : next});
 };
 
 export const choice: View<Request, State> = {
@@ -39,10 +44,10 @@ export const choice: View<Request, State> = {
 		],
 	},
 	open: request => ({...request, index: 0}),
-	Component: Choice,
+	Component: ChoiceDialog,
 };
 
-function Choice({screen}: ScreenProps<State>) {
+function ChoiceDialog({screen}: ScreenProps<State>) {
 	const {title, text, options, index} = useStore(screen);
 	const width = useStore(screen.app).size.width - 6;
 	return (
