@@ -18,7 +18,7 @@ export const fixGuidance: Record<string, string> = {
 	'index-cut-off': shortMemoryIndex,
 	'index-nearly-full': shortMemoryIndex,
 	'memory-names-deleted-file': 'Find in the code and in `git log` what became of each file. If the fact still holds elsewhere, correct the path, and otherwise remove it. '
-		+ 'When you change a note, check that its line in MEMORY.md still agrees with it.',
+		+ 'A note and its line in MEMORY.md must agree, so when you change one, check the other.',
 	'dead-link': 'If the note exists under another name, or in git’s history, point the link there or bring it back. Do not invent its content.',
 	'note-unlisted': 'Read the note. If it is still true and not said elsewhere, give it a line in MEMORY.md. If not, ask me before deleting it.',
 	'note-large': 'Give each new note `name` and `description` in its front matter, and a line in MEMORY.md.',

@@ -32,7 +32,7 @@ test('the recorded changes come newest first, each at its call, and the index th
 	}
 
 	const {stdout} = await home.run(['learned']);
-	expect(stdout).toContain('edited MEMORY.md · +1 · changed by hand since');
+	expect(stdout).toContain('edited MEMORY.md · +1 · changed since');
 });
 
 test('words and filters choose changes, and notes that only agents wrote are not called changed by hand', async () => {

@@ -31,11 +31,11 @@ test('a memory that lacks a word names it', async () => {
 	await picker.waitFor('(no “zeppelin”)');
 });
 
-test('the feed shows a change as a diff, says that it was changed by hand since, and opens the turn', async () => {
+test('the feed shows a change as a diff, says that it was changed since, and opens the turn', async () => {
 	const picker = await openPicker(recordedFleet());
 	await picker.press('tab', 'tab');
 	await picker.type('agent:schema-keeper MEMORY.md staging');
-	await picker.waitFor(/❯ schema-keeper · all projects[^]*changed by hand since/);
+	await picker.waitFor(/❯ schema-keeper · all projects[^]*changed since/);
 	await picker.press('enter');
 	await picker.waitFor(/edited MEMORY.md[^]*\+ - \[Note 3][^]*esc back/);
 	await picker.press('w');

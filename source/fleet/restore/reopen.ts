@@ -152,7 +152,7 @@ async function openOne(profile: Profile, known: FleetSession, {program, passedOn
 function describeObstacle({id, cwd}: FleetSession, obstacle: ResumeObstacle): string {
 	return obstacle.kind === 'expired'
 		? 'its transcript has expired'
-		: `its directory is ${cwd === undefined ? 'not known' : 'gone'}. Try \`ccmuster resume ${id} --cwd DIR\``;
+		: `its directory is ${cwd === undefined ? 'not known' : 'gone'}. Try \`ccmuster move OLD NEW\` or \`ccmuster resume ${id} --cwd DIR\``;
 }
 
 /** After `/clear` or `/resume`, a window holds another session than the one it was opened for. */

@@ -46,5 +46,5 @@ export function changePageRows(change: FoundChange, options: PageOptions & {line
 }
 
 function laterChangeLabel({isDeleted, isChangedByHand}: MemoryChange): Line {
-	return line((isDeleted || isChangedByHand) && span(isDeleted ? 'deleted since' : 'changed by hand since', styles.warning));
+	return line((isDeleted || isChangedByHand) && span(isDeleted ? 'deleted since' : 'changed since', styles.warning));
 }

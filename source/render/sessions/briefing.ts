@@ -182,7 +182,7 @@ function contextEntries({contextTokens = 0, process, state}: FleetSession): Entr
 }
 
 function resumePlanEntries({id, resumePlan}: FleetSession): Entry[] {
-	const advice = `is gone. Run \`ccmuster resume ${shortId(id)} --cwd DIR\`, or \`ccmuster restore --dismiss ${shortId(id)}\``;
+	const advice = `is gone. If it has moved, run \`ccmuster move OLD NEW\`. If not, \`ccmuster resume ${shortId(id)} --cwd DIR\` or \`ccmuster restore --dismiss ${shortId(id)}\``;
 	return [
 		...resumePlan?.isDirectoryGone ? [{label: 'Directory', text: line(advice), isWarning: true}] : [],
 		...(resumePlan ? replayLines(resumePlan) : []).map(text => ({label: 'Resume', text, style: styles.faint, isWarning: true})),

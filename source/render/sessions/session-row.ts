@@ -43,7 +43,7 @@ export function sessionRowLines(row: SessionRowData, options: SessionRowOptions)
 	const {status, otherBadges} = splitBadges(row, options.now);
 	const first = titleLine(row, status, options);
 	const [project, branch] = placeLabels(session, highlighter);
-	const labels = [missingWords(missing), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
+	const labels = [fitMissingWords(missing, width), ...otherBadges, hasDuplicateTitle && span(distinction(session), styles.faint)];
 	// A branch's name can take half of the line, so beside a snippet it shows only if it has a match too.
 	const isBranchWanted = branch!.some(({isMatch}) => isMatch) || (!snippet && session.branch !== 'main' && session.branch !== 'master');
 	const places = [getProjectWidth(width) === 0 && project, isBranchWanted && branch];
@@ -99,7 +99,7 @@ function getProjectWidth(width: number): number {
 /** What fits beside the title when a match has only one line. `titleWidth` is the room that the title's part has. */
 export function briefDetails({session, snippet, missing}: SessionRowData, {width, highlighter}: SessionRowOptions, titleWidth: number): Line {
 	const [project, branch] = placeLabels(session, highlighter);
-	const labels = [missingWords(missing), getProjectWidth(titleWidth) === 0 && project];
+	const labels = [fitMissingWords(missing, width), getProjectWidth(titleWidth) === 0 && project];
 	return snippet ? withSnippet(labels, snippet, width) : leadingLabels([...labels, branch], width);
 }
 
@@ -149,6 +149,12 @@ export function createDuplicateTitleTest(sessions: FleetSession[]): (session: Fl
 export function missingWords(missing: string[] = []): Span | undefined {
 	const words = missing.filter(word => !isFiller(fold(word)));
 	return words.length > 0 ? span(`(no “${words.join('”, “')}”)`, {...styles.faint, italic: true}) : undefined;
+}
+
+/** A list of words that is cut short says less than one word does. */
+function fitMissingWords(missing: string[] | undefined, width: number): Span | undefined {
+	const label = missingWords(missing);
+	return label && textWidth(label.text) > width * shares.labels ? {...label, text: 'partial'} : label;
 }
 
 /** The size of a team, counting its lead and the members that have no session of their own. */

@@ -51,7 +51,7 @@ export function needText(session: FleetSession): string | undefined {
 		}
 
 		case 'unfinished': {
-			return 'Restored in mid-turn. Tell it to go on';
+			return session.pending ? `Restored in mid-turn, at ${shortPendingText(session)!}` : 'Restored in mid-turn, and waiting for you';
 		}
 
 		case 'unseen': {
