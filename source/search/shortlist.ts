@@ -5,8 +5,8 @@ import type {Term} from './query.js';
 import {fewResults} from './spellings.js';
 import type {Presence} from './term-hits.js';
 
-/** `isNear` is true when any word is missing, or is there only in another spelling. */
-export type MatchVerdict = {isNear: boolean; missing: Term[]};
+/** `isNear` is true when any word is missing, or is there only in another spelling. `lacksMost` is true when over half of them are missing. */
+export type MatchVerdict = {isNear: boolean; missing: Term[]; lacksMost: boolean};
 
 export type JudgeOptions = {
 	/** Read no file, and answer `unsure` if it would take that to tell. */
@@ -26,7 +26,7 @@ type Shortlist<Kind> = {
 	isTotalKnown: boolean;
 };
 
-// Candidates that lack a word are listed only within this many first rows.
+// Candidates that lack a word are listed only within this many first rows. One that lacks most of them is never listed below one that has them all.
 const partialMatchRows = 10;
 
 /** How long to judge before letting a newer query interrupt. */
@@ -34,7 +34,8 @@ const sliceMilliseconds = 15;
 
 export function judgeMatch(terms: Term[], getPresence: (index: number) => Presence): MatchVerdict | 'unsure' | undefined {
 	const missing: Term[] = [];
-	let [isNear, isUnsure] = [false, false];
+	let isNear = false;
+	let isUnsure = false;
 	for (let index = 0; index < terms.length; index++) {
 		const term = terms[index]!;
 		const presence = term.isOptional ? 'as typed' : getPresence(index);
@@ -44,15 +45,19 @@ export function judgeMatch(terms: Term[], getPresence: (index: number) => Presen
 			return undefined;
 		} else if (!term.isStrict && presence !== 'as typed') {
 			isNear = true;
-			missing.push(...presence === 'missing' ? [term] : []);
+			if (presence === 'missing') {
+				missing.push(term);
+			}
 		}
 	}
 
-	if (missing.length > 0 && getTellingTerms(terms).every(term => missing.includes(term))) {
+	const telling = missing.length > 0 ? getTellingTerms(terms) : undefined;
+	const missingShare = telling ? telling.filter(term => missing.includes(term)).length / telling.length : 0;
+	if (telling?.length === 0 || missingShare === 1) {
 		return undefined;
 	}
 
-	return isUnsure ? 'unsure' : {isNear, missing};
+	return isUnsure ? 'unsure' : {isNear, missing, lacksMost: missingShare > 0.5};
 }
 
 /**
@@ -69,9 +74,12 @@ export async function shortlist<Kind extends Candidate>(candidates: Kind[], limi
 			counts.unsure++;
 		} else if (verdict?.missing.length === 0) {
 			counts.full++;
-			counts.near += Number(isQuick && verdict.isNear);
-			listed.push(...isQuick ? [] : [{candidate, verdict}]);
-		} else if (verdict && listed.length < partialMatchRows) {
+			if (isQuick) {
+				counts.near += Number(verdict.isNear);
+			} else {
+				listed.push({candidate, verdict});
+			}
+		} else if (verdict && listed.length < partialMatchRows && !(verdict.lacksMost && counts.full > 0)) {
 			listed.push({candidate, verdict});
 		}
 

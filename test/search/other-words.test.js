@@ -77,6 +77,11 @@ test('a synonym ranks below the word itself, is named, and is not sought in tool
 	]);
 });
 
+test('a session with a third of the words is listed only when none has them all', async () => {
+	const {ids} = await said({whole: 'The docker image is big.', most: 'Pull the docker image.', little: 'A big customer.'});
+	expect([await ids('docker image big'), await ids('docker ocelot big')]).toEqual([['whole', 'most'], ['whole', expect.any(String), expect.any(String)]]);
+});
+
 test('in tool text, the snippet is the word itself and not a synonym before it', async () => {
 	const {search} = await searching({
 		said: session => session.prompt('The latency is high.'),

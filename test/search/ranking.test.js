@@ -97,7 +97,7 @@ test.for([
 	['🦊', 'cjk'],
 	// Code
 	['getusername', 'code'],
-	['user name http server', 'code cpp~'],
+	['user name http server', 'code'],
 	['userName', 'code'],
 	['max_pool_size', 'code'],
 	['size pool', 'code'],
