@@ -156,13 +156,19 @@ export class TermLookup {
 	*/
 	private findCorrections(spellings: string[], isUnknown: boolean): number[] {
 		const {typed, counts} = this;
-		const corrections = toPhrases(spellings);
+		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
+		const completions = isUnfinished && this.countSaid(toPhrases(spellings)) === 0 ? this.findCompletions(spellings) : [];
+		// If `migart` is well explained by `migration`, its hundreds of other corrections are not worth looking up in tool text.
+		const isExplained = this.countSaid(completions) >= commonCount.phrase;
+		const corrections = toPhrases(spellings.filter(spelling => !isExplained || completions.some(({words}) => words[0]!.startsWith(spelling))));
 		const passages = this.findGuesses(corrections, isUnknown ? 0 : Number.POSITIVE_INFINITY);
 		const [likeliest] = corrections.filter(phrase => counts.has(phrase)).sort((a, b) => counts.get(b)! - counts.get(a)!);
-		const isUnfinished = isUnknown && typed.isPrefix && isPlainWord(typed) && typed.text.length > shortestStem;
-		const stems = isUnfinished && !likeliest ? corrections.map(({words}) => words[0]!) : [];
-		const related = likeliest ? toPhrases(formsOfLastWord(likeliest.words)) : this.findCompletions(stems);
-		return [...passages, ...this.findGuesses(related, passages.length)];
+		const related = likeliest ? toPhrases(formsOfLastWord(likeliest.words)) : completions;
+		return concatenate([passages, this.findGuesses(related, passages.length)]);
+	}
+
+	private countSaid(phrases: Phrase[]): number {
+		return this.postings.findPassages('said', phrases).reduce((sum, hits) => sum + hits.length, 0);
 	}
 
 	private findCompletions(stems: string[]): Phrase[] {

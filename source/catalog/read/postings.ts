@@ -21,13 +21,16 @@ index.
 */
 type TextKind = 'said' | 'tool';
 
+type Table = TextKind | 'tool_prefixes';
+
 // Reading this many passages to check for a phrase takes about as long as having FTS5 look up the phrase with its short prefix.
 const maxPassagesToConfirm = 8;
 const sampleSize = 6;
 // With a longer prefix FTS5 has less to merge, and a sample pays only among this many passages.
 const minPassagesToSample = 2000;
 
-const manyPhrases = 100;
+// The next key repeats many lookups of the last: a word that is finished, with its typo's hundreds of corrections, or a phrase's first word.
+const recentLookups = 32;
 
 const isToolMark = tableByMark(voice => Number(voice === 'tool'));
 const roleOrder: FileRole[] = ['session', 'run', 'output'];
@@ -42,7 +45,7 @@ export class Postings {
 	readonly saidCount: number = 0;
 	private readonly passageOwners: PassageOwners;
 	private readonly cache = new PassageCache();
-	private readonly lastOfMany = new Map<TextKind, {key: string; found: number[][]}>();
+	private readonly recent = new Map<string, number[][]>();
 	private readonly slices: IndexSlice[] = [];
 	private readonly paths = new Map<string, [string, FileRole] | undefined>();
 
@@ -81,10 +84,6 @@ export class Postings {
 	The passages that hold each phrase. For a phrase of several words there may be false hits, which the caller weeds out by reading them.
 	*/
 	findPassages(kind: TextKind, phrases: Phrase[]): number[][] {
-		if (phrases.length >= manyPhrases) {
-			return [...this.matchMany(kind, phrases.map(phrase => toFtsPhrase(phrase)))];
-		}
-
 		const [phrase] = phrases;
 		const last = phrase?.words.at(-1) ?? '';
 		const start = last.slice(0, shortPrefixLength);
@@ -173,21 +172,28 @@ export class Postings {
 		return sample.filter(passage => [...this.read(passage)].some(({text}) => pattern.test(text))).length >= sampleSize / 3;
 	}
 
-	// A typo's hundreds of corrections are looked up while it is the last word, and would be again at the start of the next.
-	private matchMany(kind: TextKind, expressions: string[]): number[][] {
-		const key = expressions.join(',');
-		if (this.lastOfMany.get(kind)?.key !== key) {
-			this.lastOfMany.set(kind, {key, found: this.match(kind, expressions)});
+	private match(table: Table, expressions: string[]): number[][] {
+		if (expressions.length === 0) {
+			return [];
 		}
 
-		return this.lastOfMany.get(kind)!.found;
+		const key = `${table} ${expressions.join(',')}`;
+		const found = this.recent.get(key) ?? this.query(table, expressions);
+		// A Map keeps the order of insertion, so the first key is the one that was used longest ago.
+		this.recent.delete(key);
+		this.recent.set(key, found);
+		if (this.recent.size > recentLookups) {
+			this.recent.delete(this.recent.keys().next().value!);
+		}
+
+		return [...found];
 	}
 
 	// Each expression is a query of its own. An OR of hundreds of words would make FTS5 check every one of them for every row.
-	private match(table: TextKind | 'tool_prefixes', expressions: string[]): number[][] {
+	private query(table: Table, expressions: string[]): number[][] {
 		const found = expressions.map((): number[] => []);
 		const sql = `SELECT (SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH value) AS json FROM json_each(?)`;
-		for (const slice of expressions.length > 0 ? this.slices : []) {
+		for (const slice of this.slices) {
 			for (const [index, ids] of slice.database.list<number[]>(sql, JSON.stringify(expressions)).entries()) {
 				const passages = this.passageOwners.toPassages(slice, ids);
 				found[index] = found[index]!.length === 0 ? passages : [...found[index]!, ...passages];
