@@ -82,8 +82,9 @@ async function shareOfCore(screen) {
 	return (processorTime(screen.processes()) - before) / minute;
 }
 
+/** Mapped files are left out, since the system drops and reloads their pages as it likes. */
 function residentBytes(pid) {
-	return 1024 * Number(/^VmRSS:\s+(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
+	return 1024 * Number(/^RssAnon:\s+(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
 }
 
 /** The sessions take their turns evenly spread. `use` gets one more, which writes nothing. */
