@@ -49,7 +49,9 @@ export function planDeletion(profile: Profile, id: string, others: Session[], re
 	const folders = new Set(transcripts.map(transcript => path.basename(path.dirname(transcript))));
 	const plans = [...new Set(transcripts.flatMap(transcript => listPlans(claudeDir, transcript)))];
 	const neighbours = others.filter(other => folders.has(path.basename(path.dirname(other.path ?? ''))));
-	const usedSlugs = new Set([...relatives, ...neighbours].flatMap(other => plans.length > 0 && other.path !== undefined ? [...readPlanSlugs(other.path)] : []));
+	// Most neighbours are relatives too, and each transcript is read whole.
+	const possibleSharers = new Set(plans.length > 0 ? [...relatives, ...neighbours].flatMap(other => other.path ?? []) : []);
+	const usedSlugs = new Set([...possibleSharers].flatMap(transcript => [...readPlanSlugs(transcript)]));
 	const sharedPlans = plans.filter(plan => usedSlugs.has(parsePlanSlug(path.basename(plan))));
 	const files = [
 		...plans.filter(plan => !sharedPlans.includes(plan)),
