@@ -15,7 +15,7 @@ export type LabelHits = Map<number, number>;
 
 type Label = {text: string; weight: number};
 
-const shortestIdPrefix = 4;
+export const shortestIdPrefix = 4;
 
 export class Labels {
 	private readonly cards: Card[];

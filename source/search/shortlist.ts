@@ -51,13 +51,13 @@ export function judgeMatch(terms: Term[], getPresence: (index: number) => Presen
 		}
 	}
 
-	const telling = missing.length > 0 ? getTellingTerms(terms) : undefined;
-	const missingShare = telling ? telling.filter(term => missing.includes(term)).length / telling.length : 0;
-	if (telling?.length === 0 || missingShare === 1) {
+	const telling = missing.length > 0 ? getTellingTerms(terms) : [];
+	const lacking = telling.filter(term => missing.includes(term)).length;
+	if (missing.length > 0 && lacking === telling.length) {
 		return undefined;
 	}
 
-	return isUnsure ? 'unsure' : {isNear, missing, lacksMost: missingShare > 0.5};
+	return isUnsure ? 'unsure' : {isNear, missing, lacksMost: lacking > telling.length / 2};
 }
 
 /**

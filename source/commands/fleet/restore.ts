@@ -5,7 +5,7 @@ import {matchSessionReference} from '../../catalog/session-reference.js';
 import {syncPins} from '../../fleet/pins/pins.js';
 import {findPowerCutLosses} from '../../fleet/restore/power-cut.js';
 import {storeProblems} from '../../fleet/store-problems.js';
-import {certainCandidates, dismiss} from '../../fleet/restore/candidates.js';
+import {certainCandidates, dismiss, restoreReason} from '../../fleet/restore/candidates.js';
 import {scanRestoreCandidates} from '../../fleet/restore/scan-without-index.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {candidateJson} from '../../render/json/restore.js';
@@ -73,15 +73,20 @@ function takeCertain(candidates: FleetSession[], limit: number | undefined): Fle
 	const chosen = certainCandidates(candidates, limit);
 	const rest = candidates.filter(session => !chosen.includes(session));
 	if (rest.length > 0) {
-		const reasons = rest.map(session => {
-			const isOnlyPastLimit = certainCandidates([session]).length > 0;
-			return isOnlyPastLimit ? 'past the --limit' : (session.resumePlan?.isDirectoryGone ? 'without a directory' : 'not certain');
-		});
+		const reasons = rest.map(session => whyLeftClosed(session));
 		note(`Leaving ${plural(rest.length, 'session')} closed (${[...new Set(reasons)].join('; ')}). Run \`ccmuster restore\` to choose.`);
 		note(...candidateLines(rest, Date.now(), outputWidth()), ...chosen.length > 0 ? ['', `Restoring ${plural(chosen.length, 'session')}:`] : []);
 	}
 
 	return chosen;
+}
+
+function whyLeftClosed(session: FleetSession): string {
+	if (session.resumePlan?.isDirectoryGone) {
+		return 'without a directory';
+	}
+
+	return restoreReason(session).isCertain ? 'past the --limit' : 'not certain';
 }
 
 async function askWhich(invocation: Invocation, candidates: FleetSession[], limit: number | undefined): Promise<{chosen: FleetSession[]; layout?: string}> {

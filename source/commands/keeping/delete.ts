@@ -15,6 +15,7 @@ import type {FleetSession} from '../../fleet/types.js';
 import {applyDeletions, deletionStore, planDeletion, type Deletion} from '../../keeping/delete.js';
 import {isHandoffPrompt} from '../../render/prompts/handoff.js';
 import {shortId} from '../../render/text/format.js';
+import {shortestIdPrefix} from '../../search/labels.js';
 import {usageError, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {warn} from '../output.js';
@@ -26,7 +27,6 @@ type Relative = Session & {relation: string};
 /** There is no `session` for a deletion that was killed once its transcript had gone. */
 type Target = {id: string; session?: FleetSession; relatives: Relative[]; deletions: Deletion[]};
 
-const shortestIdPrefix = 4;
 const firstPromptBytes = 256 * 1024;
 
 export async function run(invocation: Invocation): Promise<number> {

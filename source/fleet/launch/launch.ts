@@ -102,12 +102,13 @@ export function planReplay(request: ResumeRequest): Replay {
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
 	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
 	// Claude Code takes only the last `--settings`. The configuration's, perhaps for a theme, would replace one that denied a tool.
-	const isReplaced = ([name]: string[]) => withoutReplay === true || (name === '--settings' && toNames(claudeArguments).includes(name));
-	const {replayed, withheld} = usableFlags(kept.filter(flag => !isReplaced(flag)));
+	const replacesSettings = toNames(claudeArguments).includes('--settings');
+	const dropped = kept.map(([name]) => name!).filter(name => withoutReplay === true || (name === '--settings' && replacesSettings));
+	const {replayed, withheld} = usableFlags(kept.filter(([name]) => !dropped.includes(name!)));
 	const givenAgain = new Set([...readLaunchFlags(claudeArguments, '').withheld.filter(name => name !== '--settings'), ...toNames(passedOn)]);
 	return {
 		replayed,
-		withheld: [...new Set([...record?.withheld ?? [], ...withheld, ...kept.filter(flag => isReplaced(flag)).map(([name]) => name!)])].filter(flag => !givenAgain.has(flag)),
+		withheld: [...new Set([...record?.withheld ?? [], ...withheld, ...dropped])].filter(flag => !givenAgain.has(flag)),
 		isLaunchKnown: isLatestLaunch(record, session),
 	};
 }

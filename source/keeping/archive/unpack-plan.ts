@@ -9,7 +9,7 @@ import {readSession} from '../../catalog/load-session.js';
 import type {Session} from '../../catalog/session.js';
 import {projectsFolder, sessionFolder} from '../../claude/layout.js';
 import {autoMemoryFolder} from '../../claude/memory/memory-folders.js';
-import {baseName, findProjectRoot, projectFolderName, replaceRoot} from '../../claude/paths.js';
+import {baseName, findProjectRoot, isWithin, projectFolderName, replaceRoot} from '../../claude/paths.js';
 import {readFirstMessage} from '../../claude/records/session-marks.js';
 import {parsePlanSlug, plansFolder} from '../../claude/session-places.js';
 import {readSettings} from '../../claude/state/settings.js';
@@ -144,7 +144,7 @@ function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}
 function hasChangedProject(manifest: Manifest, {packed, files}: Incoming, session: Session | undefined): boolean {
 	const beganIn = (transcript: string, places: string[]) => {
 		const first = readFirstMessage(transcript)?.cwd;
-		return first === undefined || places.some(place => replaceRoot(first, place, place) !== undefined);
+		return first === undefined || places.some(place => isWithin(first, place));
 	};
 
 	const {path: project, formerPaths} = manifest.projects[packed.project]!;
