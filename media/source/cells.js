@@ -3,6 +3,9 @@ import stringWidth from 'string-width';
 
 const segmenter = new Intl.Segmenter();
 
+// The shades that ccmuster uses for yellow, blue and cyan. In a theme they follow the terminal's eight colours.
+const fixedShades = ['38;5;136', '38;5;69', '38;5;30'];
+
 const switches = {
 	1: {bold: true},
 	2: {dim: true},
@@ -27,8 +30,8 @@ export function cellsOf(lines) {
 		let column = 0;
 		// eslint-disable-next-line no-control-regex
 		for (const [, codes, run] of line.matchAll(/\u001B\[([\d;]*)m|([^\u001B]+)/g)) {
-			for (const code of codes?.replace('38;5;136', '38').split(';') ?? []) {
-				style = restyled(style, Number(code));
+			for (const code of codes?.match(/38;5;\d+|\d+|^$/g) ?? []) {
+				style = fixedShades.includes(code) ? {...style, colour: 8 + fixedShades.indexOf(code)} : restyled(style, Number(code));
 			}
 
 			for (const {segment: text} of segmenter.segment(run ?? '')) {
@@ -42,8 +45,7 @@ export function cellsOf(lines) {
 }
 
 function restyled(style, code) {
-	// 38 stands for colour number 136, the only one beyond the first eight.
-	if (code >= 30 && code <= 38) {
+	if (code >= 30 && code <= 37) {
 		return {...style, colour: code - 30};
 	}
 

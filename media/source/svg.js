@@ -2,19 +2,19 @@
 import {cellsOf} from './cells.js';
 import {cell, escape, rowOf} from './row.js';
 
-// The colours are the terminal's eight, and then number 136, which ccmuster uses for yellow.
+// The colours are the terminal's eight, and then the fixed shades that cells.js lists.
 const themes = {
 	dark: {
 		text: '#d5dae3',
 		background: '#171b22',
 		frame: '#232933',
-		colours: ['#5c6573', '#f2777a', '#7fc98a', '#e6bd6b', '#78aef5', '#cba3f0', '#62cfd6', '#d5dae3', '#af8700'],
+		colours: ['#5c6573', '#f2777a', '#7fc98a', '#e6bd6b', '#78aef5', '#cba3f0', '#62cfd6', '#d5dae3', '#af8700', '#5f87ff', '#008787'],
 	},
 	light: {
 		text: '#24292f',
 		background: '#ffffff',
 		frame: '#e1e4e8',
-		colours: ['#24292f', '#cf222e', '#1a7f37', '#d4b106', '#0969da', '#a626a4', '#0184bc', '#d0d7de', '#af8700'],
+		colours: ['#24292f', '#cf222e', '#1a7f37', '#d4b106', '#0969da', '#a626a4', '#0184bc', '#d0d7de', '#af8700', '#5f87ff', '#008787'],
 	},
 };
 const margin = 10;

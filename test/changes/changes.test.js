@@ -42,7 +42,7 @@ describe('the recorded fleet', () => {
 		const terminal = await openTerminal(home, {columns: 80, rows: 40});
 		await terminal.run(`ccmuster changes ${id} invoice.js`);
 		await terminal.waitFor('Math.round(cents)');
-		expect(await terminal.screen('-e')).toContain('\u001B[34mreturn');
+		expect(await terminal.screen('-e')).toContain('\u001B[38;5;69mreturn');
 	});
 
 	test('a path that it did not change finds nothing', async () => {

@@ -33,7 +33,7 @@ test('lists files and commits above the diffs, which are in syntax colours', asy
 	await select(picker, /src\/invoice\.js/);
 	await picker.press('enter');
 	expect(await picker.waitFor('read the turn')).not.toContain('files changed');
-	expect(picker.rawScreen()).toContain('\u001B[34mMath');
+	expect(picker.rawScreen()).toContain('\u001B[38;5;69mMath');
 	await picker.press('enter');
 	await picker.waitFor(/▌ ▾ Edit src\/invoice\.js/);
 	await picker.press('esc', 'esc');

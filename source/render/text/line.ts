@@ -103,9 +103,9 @@ export function highlight(spans: Line, find: Highlighter | undefined, style?: St
 	});
 }
 
-// The theme's own colours, except for yellow, which most light themes make too faint to read. Number 136 is a dark gold that suits both.
+// Many themes make yellow and cyan too faint to read on white, and blue too dark on black. Those three are fixed shades that suit both.
 const colourCodes: Record<Colour, string> = {
-	red: '31', green: '32', yellow: '38;5;136', blue: '34', magenta: '35', cyan: '36',
+	red: '31', green: '32', yellow: '38;5;136', blue: '38;5;69', magenta: '35', cyan: '38;5;30',
 };
 
 const attributeCodes = [['bold', 1, 22], ['dim', 2, 22], ['italic', 3, 23], ['underline', 4, 24], ['inverse', 7, 27], ['strike', 9, 29]] as const;

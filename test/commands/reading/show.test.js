@@ -46,7 +46,7 @@ describe('recorded sessions', () => {
 		const terminal = await openTerminal(home, {columns: 50, rows: 60});
 		await terminal.run(`ccmuster show ${recordedId('unnamed-with-edits')}`);
 		expect(await terminal.waitFor('covering three items')).toContain('off by one cent for some\ncarts.');
-		expect(await terminal.screen('-e')).toContain('\u001B[34m0.1 + 0.2');
+		expect(await terminal.screen('-e')).toContain('\u001B[38;5;69m0.1 + 0.2');
 	});
 
 	test('a pipe that closes early is no failure', async () => {
