@@ -131,6 +131,18 @@ describe('the list', () => {
 		expect(selected(screen)).toContain('Payments: webhook dedupe');
 	});
 
+	test('the note about near matches gives way to the query', async () => {
+		const home = createHome();
+		new Transcript(home).prompt('Check the idempotency of the reconciliation worker').reply('Done.').leave().save();
+		const picker = await openPicker(home, {columns: 100});
+		await picker.type('idempotancy reconcilation worker');
+		await picker.waitFor(/❯ idempotancy reconcilation worker +1 near match for “\w+”, “\w+”\n/);
+		picker.resize(80, 24);
+		await picker.waitFor(/❯ idempotancy reconcilation worker +1 near match for “\w+”\n/);
+		picker.resize(60, 24);
+		await picker.waitFor(/❯ idempotancy reconcilation worker +1 near match\n/);
+	});
+
 	test('a change on disk leaves the selection where it is', async () => {
 		const home = createHome();
 		named(home, 'older', 20);

@@ -2,6 +2,7 @@ import {Box} from 'ink';
 import {baseName} from '../../claude/paths.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {progressLine} from '../../render/sessions/progress.js';
+import {textWidth} from '../../render/text/layout.js';
 import {dotted, line, span, styles} from '../../render/text/line.js';
 import {fleetSummary} from '../../render/sessions/fleet-summary.js';
 import type {ScreenProps} from '../app.js';
@@ -32,10 +33,14 @@ export function TabBar({screen}: ScreenProps<ListState>) {
 	);
 }
 
+// The screen's margins, the prompt, the cursor and the gap before the count.
+const columnsAroundQuery = 7;
+
 export function QueryField({screen}: ScreenProps<ListState>) {
 	const state = useStore(screen);
 	const {field, tab} = state;
 	const listing = hasCurrentResults(state) ? currentListing(state) : undefined;
+	const roomForCount = useStore(screen.app).size.width - textWidth(field.text) - columnsAroundQuery;
 	useLoad(field, async signal => {
 		const words = await loadCompletions(screen).catch(() => []);
 		// Most words are no filter, and are not worth another frame.
@@ -46,7 +51,7 @@ export function QueryField({screen}: ScreenProps<ListState>) {
 	return (
 		<Box flexShrink={0} height={1} columnGap={2}>
 			<TextField screen={screen} suggestion={field.text === '' ? tabs[tab].placeholder : shownCompletions(state).rest}/>
-			{field.text.trim() !== '' && <Styled style={listing?.near ? undefined : styles.faint}>{listing ? matchesText(listing) : '…'}</Styled>}
+			{field.text.trim() !== '' && <Styled style={listing?.near ? undefined : styles.faint}>{listing ? matchesText(listing, roomForCount) : '…'}</Styled>}
 		</Box>
 	);
 }
