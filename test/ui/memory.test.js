@@ -24,11 +24,13 @@ test('empty memories are one row until it is opened', async () => {
 	await expect.poll(() => selected(picker.screen())).toContain('▸ 2 empty');
 });
 
-test('a memory that lacks a word names it', async () => {
+test('a memory that lacks a word names it, or says partial where that does not fit', async () => {
 	const picker = await openPicker(homeWith({'.claude/agent-memory/keeper/MEMORY.md': '- Quokkas sleep beneath bushes\n'}));
 	await picker.press('tab');
 	await picker.type('quokkas bushes zeppelin');
 	await picker.waitFor('(no “zeppelin”)');
+	picker.resize(36, 30);
+	await picker.waitFor('partial · ');
 });
 
 test('the feed shows a change as a diff, says that it was changed since, and opens the turn', async () => {

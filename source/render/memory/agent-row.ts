@@ -8,7 +8,7 @@ import {formatAge, plural} from '../text/format.js';
 import {
 	blank, fit, indent, lineWidth, spread, truncate, wrapText,
 } from '../text/layout.js';
-import {missingWords} from '../sessions/session-row.js';
+import {fitMissingWords} from '../sessions/session-row.js';
 import {snippetLine} from '../sessions/snippet.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
@@ -33,7 +33,7 @@ export function agentRowLines(row: AgentRow, options: AgentRowOptions): [Line, L
 	const {width, now, highlighter, match, missing, isLabelled} = options;
 	const scope = span(row.scope === undefined ? 'no memory' : `${row.scope} memory`, styles.faint);
 	const right = line(isLabelled ? span('memory', styles.accent) : gauge(row.usage, width >= 55), age(row.changedAt, now));
-	const lead = truncate(line(missingWords(missing)), Math.floor(width / 2));
+	const lead = line(fitMissingWords(missing, width));
 	const room = width - (lead.length > 0 ? lineWidth(lead) + 3 : 0);
 	const second = dotted(lead, match ? matchLine(match, room) : summaryLine(row, [scope], room, highlighter));
 	return [spread(nameAndPlace(row, options), right, width), truncate(second, width)];

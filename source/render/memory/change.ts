@@ -3,7 +3,7 @@ import path from 'node:path';
 import type {MemoryChange} from '../../memory/learned.js';
 import {formatAgo, shortId} from '../text/format.js';
 import {spread, truncate} from '../text/layout.js';
-import {missingWords} from '../sessions/session-row.js';
+import {fitMissingWords, missingWords} from '../sessions/session-row.js';
 import {
 	dotted, highlight, line, span, styles, type Line,
 } from '../text/line.js';
@@ -24,7 +24,7 @@ export function changeRowLines(change: FoundChange, options: AgentRowOptions): [
 	const bestRow = rows.find(text => highlighter?.(text).length) ?? rows.find(text => !/^(?:---|\s*[\w-]+:)/.test(text)) ?? rows[0] ?? '';
 	return [
 		spread(title, line(totals(change), age(change.time, now)), width),
-		truncate(dotted(missingWords(change.missing), laterChangeLabel(change), highlight(line(span(bestRow.trim(), styles.faint)), highlighter)), width),
+		truncate(dotted(fitMissingWords(change.missing, width), laterChangeLabel(change), highlight(line(span(bestRow.trim(), styles.faint)), highlighter)), width),
 	];
 }
 

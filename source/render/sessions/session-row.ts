@@ -152,7 +152,7 @@ export function missingWords(missing: string[] = []): Span | undefined {
 }
 
 /** A list of words that is cut short says less than one word does. */
-function fitMissingWords(missing: string[] | undefined, width: number): Span | undefined {
+export function fitMissingWords(missing: string[] | undefined, width: number): Span | undefined {
 	const label = missingWords(missing);
 	return label && textWidth(label.text) > width * shares.labels ? {...label, text: 'partial'} : label;
 }

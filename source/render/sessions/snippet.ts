@@ -1,19 +1,22 @@
 import type {Snippet} from '../../search/snippet.js';
 import {lineWidth, sliceLine, textWidth, truncate} from '../text/layout.js';
-import {span, styles, type Line} from '../text/line.js';
+import {dotted, line, span, styles, type Line} from '../text/line.js';
 
 const maxNoteShare = 0.6;
+const separatorWidth = 3;
 
-const losses = {compacted: 'said before a compaction', rewound: 'in a rewound turn'};
+// Each reason in full, and in one word for a narrow row.
+const losses = {compacted: ['said before a compaction', 'compacted'], rewound: ['in a rewound turn', 'rewound']};
 
 /** A snippet as one line. It begins with any other word that matched, and with the reason if resuming will not bring the message back. */
 export function snippetLine(snippet: Snippet, width: number): Line {
-	const synonyms = synonymsText(snippet);
-	const notes = [synonyms && span(synonyms, {...styles.faint, italic: true}), snippet.lost && span(losses[snippet.lost], styles.warning)];
-	const lead = notes.flatMap(note => note ? [note, span(' · ', styles.faint)] : []);
-	// Where both notes do not fit, the second is left out, since its first few letters would say nothing.
-	const shortLead = lineWidth(lead) > width * maxNoteShare ? [...truncate(lead.slice(0, 1), Math.floor(width * maxNoteShare)), ...lead.slice(-1)] : lead;
-	return truncate([...shortLead, ...textLine(snippet, Math.max(1, width - lineWidth(shortLead)))], width);
+	const room = Math.floor(width * maxNoteShare);
+	const synonyms = truncate(line(span(synonymsText(snippet) ?? '', {...styles.faint, italic: true})), room);
+	// A reason is shown whole or not at all, since its first few letters would say nothing.
+	const withReasons = (snippet.lost ? losses[snippet.lost] : []).map(reason => dotted(synonyms, span(reason, styles.warning)));
+	const notes = withReasons.find(text => lineWidth(text) + separatorWidth <= room) ?? synonyms;
+	const notesWidth = lineWidth(notes) === 0 ? 0 : lineWidth(notes) + separatorWidth;
+	return truncate(dotted(notes, textLine(snippet, Math.max(1, width - notesWidth))), width);
 }
 
 /** As in `“latency” for “slow”`. */

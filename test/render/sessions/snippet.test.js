@@ -32,4 +32,8 @@ test('a second note that does not fit is left out, and not cut to a stub', () =>
 	const snippet = {text: 'a delay at start', ranges: [[2, 7]], synonyms: [{found: 'delay', typed: 'sluggish'}], lost: 'compacted'};
 	expect(plainText(snippetLine(snippet, 100))).toBe('“delay” for “sluggish” · said before a compaction · a delay at start');
 	expect(plainText(snippetLine(snippet, 55))).toBe('“delay” for “sluggish” · a delay at start');
+	const [roomy, narrow, cramped] = [60, 35, 18].map(width => plainText(snippetLine({...snippet, synonyms: []}, width)));
+	expect(roomy).toBe('said before a compaction · a delay at start');
+	expect(narrow).toBe('compacted · a delay at start');
+	expect(cramped).toBe('a delay at start');
 });
