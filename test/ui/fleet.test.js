@@ -119,6 +119,9 @@ describe('the recorded fleet', () => {
 		const row = picker.screen().split('\n').findIndex(line => line.includes(whole.trim().slice(0, 15)));
 		await picker.send(`\u001B[<0;5;${row + 1}M`);
 		expect(await picker.waitFor(/Tasks +\d of \d done[^]*→ i more/)).not.toContain('Resume');
+		// Inside the query, the right arrow moves the cursor.
+		await picker.press('left');
+		await picker.waitFor('ctrl+s i more');
 	});
 });
 

@@ -83,7 +83,8 @@ function Preview({screen, layout}: ScreenProps<ListState> & {readonly layout: No
 		: {borderTop: false, height: layout.height + 1, display: isUnderDialog ? 'none' : 'flex'};
 	const showsTranscriptFirst = Boolean(currentListing(screen.state)?.terms.length) || isAwaitingEdit(screen.state);
 	const height = Math.floor(layout.height * (showsTranscriptFirst ? briefingShare.least : briefingShare.most));
-	const briefing = useMemo(() => ({height, wholeKey: keyFor(screen, 'briefing')}), [screen, height]);
+	const wholeKey = keyFor(screen, 'briefing');
+	const briefing = useMemo(() => ({height, wholeKey}), [height, wholeKey]);
 	return (
 		<Box {...ruledBox} {...box} flexShrink={0} overflow='hidden'>
 			<BriefingContext value={briefing}>{preview && <ScreenView isPreview screen={preview}/>}</BriefingContext>
