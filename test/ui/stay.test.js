@@ -120,6 +120,7 @@ test('in tmux, enter goes to a pane, a notification gets out of a hidden window,
 	await expect.poll(terminal.bells).toBe(2);
 	await terminal.press('C-\\');
 	await expect.poll(current).toBe(pickerPane);
+	await terminal.waitFor(/builds +▲ waiting/);
 	await terminal.press('C-y', 'Enter');
 	await expect.poll(current).toBe(builds.pane);
 });
