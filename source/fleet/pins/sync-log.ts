@@ -7,9 +7,11 @@ import {asObject, isObject} from '../../basics/json.js';
 import {findOverlap, withFiles} from '../../catalog/overlap.js';
 import type {Profile} from '../../config/profile.js';
 import {RecordStore} from '../record-store.js';
-import {fileIdentity, isAppendOnly, isUpToDate, keepFile} from './kept-files.js';
+import {fileIdentity, isAppendOnly, isUpToDate, keepFile, keptFileOfPart} from './kept-files.js';
 
 type SyncEntry = {
+	/** Where the source was. A shorter file in another project folder is an earlier copy, and not this one with turns cut off. */
+	path?: string;
 	/** The source was the kept file from this offset to its end. */
 	start?: number;
 	/** The kept file's size then. Claude Code may have appended to it since. A link or a plain copy has none, because it is never resumed. */
@@ -44,13 +46,15 @@ export class SyncLog {
 		this.#current.set(kept, last);
 		const stats = statIfExists(source);
 		const version = `${stats?.ino}-${stats?.size}-${stats?.mtimeMs}`;
-		if (version !== last.source) {
+		// A part is a link to the source as it was.
+		const path = keptFileOfPart(source) === undefined ? source : last.path;
+		if (version !== last.source || path !== last.path) {
 			if (!isUpToDate(source, kept)) {
-				const isStillTrue = last.size === undefined || last.size === statIfExists(kept)?.size;
+				const isStillTrue = path === last.path && (last.size === undefined || last.size === statIfExists(kept)?.size);
 				keepFile(source, kept, {lastStart: isStillTrue ? last.start : undefined});
 			}
 
-			this.#current.set(kept, describeSync(source, kept, version));
+			this.#current.set(kept, {path, ...describeSync(source, kept, version)});
 		}
 	}
 

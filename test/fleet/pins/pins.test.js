@@ -109,6 +109,21 @@ test.each([
 	expect(Object.values(snapshot(profile.keptDir))).toEqual([read(session.path)]);
 });
 
+test.each([true, false])('an earlier copy in another project folder is not taken for turns cut off (seen before the clean-up: %s)', async isSeen => {
+	const {session, kept, profile} = await pinned();
+	const early = read(session.path);
+	const whole = read(session.prompt('Weeks of work').reply('Done.').save().path);
+	syncPins([profile]);
+	const copy = session.home.write(path.join(`${path.dirname(session.path)}-other`, path.basename(session.path)), early);
+	fs.utimesSync(copy, 1, 1);
+	syncPins(isSeen ? [profile] : []);
+	expect(read(kept)).toBe(whole);
+	sweep(session);
+	syncPins([profile]);
+	syncPins([profile]);
+	expect(Object.entries(snapshot(profile.keptDir)).filter(([name]) => name.endsWith('.jsonl')).map(([, text]) => text)).toEqual([whole]);
+});
+
 test('a pin that an older release joined keeps its first half, and so does a backup that comes back after the clean-up', async () => {
 	const {session, kept, profile} = await pinned();
 	const firstHalf = read(kept);
