@@ -36,8 +36,18 @@ export type Deletion = {
 };
 
 /** The deletions that were begun and not finished, by session id. `reference` is what the user called the session. */
-export function deletionStore({dataDir}: Profile): RecordStore<{reference: string}> {
+function deletionStore({dataDir}: Profile): RecordStore<{reference: string}> {
 	return new RecordStore(dataDir, 'deleting', () => true);
+}
+
+/** The deletions that were killed after the transcript went. While a session has one, it can be found as usual, and may have been used or renamed since. */
+export function listUnfinishedDeletions(profiles: Profile[]): Array<{id: string; reference?: string}> {
+	return profiles.flatMap(profile => {
+		const store = deletionStore(profile);
+		return [...findSessionFiles(profile, store.keys())]
+			.filter(([, {live, kept}]) => filterTranscripts([...live, ...kept]).length === 0)
+			.map(([id]) => ({id, reference: store.read(id)?.reference}));
+	});
 }
 
 /** `others` are the sessions that stay, and `relatives` those of them that may use its plans from another folder. It needs only the id, so it also finds what a killed deletion left. */

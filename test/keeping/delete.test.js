@@ -159,3 +159,17 @@ test('a hand-off is named, and a plan that a subfolder’s session uses stays', 
 	expect(await home.json(['delete', session.id, '--yes'])).toMatchObject([{related: [handoff.id]}]);
 	expect(read(home.at('.claude/plans/plan-of-quagga.md'))).toBe('# plan quagga');
 });
+
+test('a delete that was killed early has no hold on the name, and one that was killed late is finished by the id in its plan', async () => {
+	const home = createKeepingHome();
+	const [renamed, namesake] = ['keeper', 'scratch'].map(name => new Transcript(home).prompt('Work').name(name).leave().save());
+	const {dataDir} = await home.profile();
+	const leaveUnfinished = (id, reference) => home.write(`${dataDir}/deleting/${id}.json`, JSON.stringify({version: 1, reference}));
+	leaveUnfinished(renamed.id, 'scratch');
+	expect(await home.json(['delete', 'scratch', '--yes'])).toMatchObject([{id: namesake.id}]);
+	expect(fs.existsSync(renamed.path)).toBe(true);
+
+	const record = leaveUnfinished(namesake.id, 'scratch');
+	expect(await home.json(['delete', namesake.id.slice(0, 8), '--yes'])).toMatchObject([{id: namesake.id}]);
+	expect(fs.existsSync(record)).toBe(false);
+});

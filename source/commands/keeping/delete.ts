@@ -12,7 +12,7 @@ import {serviceStore} from '../../fleet/services/services.js';
 import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
 import {withCurrentName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {applyDeletions, deletionStore, planDeletion, type Deletion} from '../../keeping/delete.js';
+import {applyDeletions, listUnfinishedDeletions, planDeletion, type Deletion} from '../../keeping/delete.js';
 import {isHandoffPrompt} from '../../render/prompts/handoff.js';
 import {shortId} from '../../render/text/format.js';
 import {shortestIdPrefix} from '../../search/labels.js';
@@ -75,8 +75,9 @@ export async function run(invocation: Invocation): Promise<number> {
 
 /** A deletion that was killed may have removed so much that its session can no longer be found, and its name may then fit another. The same command finishes it. */
 async function findIds(invocation: Invocation, reference: string): Promise<string[]> {
-	const stores = invocation.profiles.map(profile => deletionStore(profile));
-	const unfinished = stores.flatMap(store => store.keys().filter(id => id === reference || store.read(id)?.reference === reference));
+	const unfinished = listUnfinishedDeletions(invocation.profiles)
+		.filter(({id, reference: earlier}) => [id, earlier].includes(reference) || (reference.length >= shortestIdPrefix && id.startsWith(reference)))
+		.map(({id}) => id);
 	if (unfinished.length > 0) {
 		warn(`An earlier \`delete\` of “${reference}” was cut short, and this one finishes it.`);
 		return unfinished;
