@@ -75,6 +75,7 @@ test('a new need rings once, is notified as text, and is counted in the title, w
 	await terminal.tmux('select-pane', '-T', 'mine');
 	await terminal.run(`${withoutTmux} ccmuster --stay`);
 	await expect.poll(terminal.title).toBe('1 needs you · ccmuster');
+	await terminal.waitFor('❯ was there');
 	await terminal.press('C-o');
 	await terminal.waitFor('esc back');
 	session.setStatus(permission());
@@ -183,7 +184,8 @@ test('a schedule and a clean-up that a launch would set off are asked about befo
 	await terminal.press('Enter');
 	await terminal.waitFor(/will delete 12 sessions[^]*❯ Cancel/);
 	expect(runs()).toEqual([]);
-	await terminal.press('Down', 'Enter');
+	// At the plain prompt `k` keeps them, so here it must not select the answer that lets them go.
+	await terminal.press('k', 'Down', 'Enter');
 	await terminal.waitFor('Claude is here');
 	expect(await home.json(['keep'])).toMatchObject([{due: 0}]);
 });

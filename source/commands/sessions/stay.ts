@@ -79,7 +79,7 @@ async function open(app: App, title: string, launching: Launching, openWindow: (
 			view: 'choice',
 			title: 'Old sessions are about to be deleted',
 			text: threat.warning,
-			options: [{label: 'Cancel'}, {label: threat.remedy, run: async () => run(threat.keep())}, {label: 'Continue, and let them go', run}],
+			options: [{label: 'Cancel'}, {label: threat.remedy, run: async () => run(threat.keep())}, {label: 'Continue, and let them go', run, isDestructive: true}],
 		})
 		: run());
 }

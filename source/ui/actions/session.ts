@@ -128,7 +128,7 @@ async function askAboutOpen(app: App, options: ResumeOptions, {process}: Extract
 		text: `It is ${process.status} in another terminal, which ccmuster cannot switch to. If you use one session in two places, the turns from one of them are lost.`,
 		options: [
 			{label: 'Fork it', run: async () => fork(app, options)},
-			{label: 'Resume it here anyway', run: async () => resume(app, {...options, session: {...options.session, process: undefined}})},
+			{label: 'Resume it here anyway', run: async () => resume(app, {...options, session: {...options.session, process: undefined}}), isDestructive: true},
 		],
 	});
 }
