@@ -216,6 +216,7 @@ test.each([
 	[{text: '/app2 /app.old /app-b /appé /srv/app ~/app'}, {text: '/app2 /app.old /app-b /appé /srv/app ~/app'}],
 	// eslint-disable-next-line no-template-curly-in-string
 	...['from "@/app/page"', '**/app/**', '${root}/app', '[locale]/app', 'href="/app/login"', '[Log in](/app/login)'].map(text => [{text}, {text}]),
+	[{text: '@/home/ana and **/home/ana**'}, {text: String.raw`@D:\ana and **D:\ana**`}],
 	[{text: 'cd "/home/ana"'}, {text: String.raw`cd "D:\ana"`}],
 	[{thinking: 'in "/app"', signature: 'x+/app/y', data: '+/app/', '/app/a': 1}, {thinking: 'in "/app"', signature: 'x+/app/y', data: '+/app/', '/new/$&é/a': 1}],
 	[{cwd: '/home/ana/src/a.ts'}, {cwd: String.raw`D:\ana\src\a.ts`}],
@@ -301,4 +302,23 @@ test('a session with a very long name and hundreds of directories can be unpacke
 
 	session.title('word '.repeat(300)).save();
 	expect(await unpack(desktop, await pack(laptop, session.id))).toMatchObject([{outcome: 'added'}]);
+});
+
+test('a subagent that went on by itself brings its turns and output, and replaces nothing that is newer here', async () => {
+	const {laptop, desktop, session} = createMachines();
+	await unpack(desktop, await pack(laptop, session.id));
+	goOn(desktop, session.id, 'Meanwhile at the desk');
+	const task = desktop.write(`.claude/tasks/${session.id}/1.json`, '{"id":"1","status":"completed"}');
+	session.run('reviewer', {agentId: 'a1'}).prompt('The okapi is slow').save();
+	session.run('tester', {agentId: 'a2'}).prompt('The tapir fails').save();
+	laptop.write(session.path.replace('.jsonl', '/tool-results/b2.txt'), 'A gerenuk');
+	const input = await pack(laptop, session.id);
+	expect(await unpack(desktop, input)).toMatchObject([{outcome: 'updated'}]);
+	expect(snapshot(path.join(projectFolder(desktop, desktop.at('work/app')), session.id))).toMatchObject({
+		[path.join('subagents', 'agent-a1.jsonl')]: expect.stringMatching(/Review ledger[^]*okapi/),
+		[path.join('subagents', 'agent-a2.jsonl')]: expect.stringContaining('tapir'),
+		[path.join('tool-results', 'b2.txt')]: 'A gerenuk',
+	});
+	expect(read(task)).toContain('completed');
+	expect(await unpack(desktop, input)).toMatchObject([{outcome: 'unchanged'}]);
 });

@@ -61,13 +61,13 @@ function findStringEnd(text: string, start: number): number {
 }
 
 /**
-False for `/home/ana` in `/backup/home/ana`, and for `/app` in `@/app` or `${root}/app`. A letter may come before a path only as the end of an escape such as `\n`.
-A root of one name, as in a container, is also left alone in quotes and links, where it is more often a URL: `href="/app/login"`.
+False for `/home/ana` in `/backup/home/ana`. A letter may come before a path only as the end of an escape such as `\n`.
+A root of one name, as in a container, is also left alone where it is more often an import, a pattern or a URL: `@/app`, `${root}/app`, `href="/app/login"`.
 */
 function isStartOfPath(text: string, offset: number, root: string): boolean {
 	const before = text.slice(Math.max(0, offset - 2), offset);
-	const mayBeUrl = root.lastIndexOf('/') === 0 && /(?:\\"|['`(])$/.test(before);
-	return !mayBeUrl && (!/[\w.~@*)\]}\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before));
+	const mayBeOtherText = root.lastIndexOf('/') === 0 && /(?:\\"|['`(@*)\]}])$/.test(before);
+	return !mayBeOtherText && (!/[\w.~\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before));
 }
 
 /** `rest` is what followed the old root, as it stands in JSON. */

@@ -3,7 +3,7 @@ import {createHash} from 'node:crypto';
 import os from 'node:os';
 import path from 'node:path';
 import {UserError} from '../../basics/errors.js';
-import {isDirectory, realPath} from '../../basics/files.js';
+import {isDirectory, realPath, statIfExists} from '../../basics/files.js';
 import {getOrAdd} from '../../basics/maps.js';
 import {readSession} from '../../catalog/load-session.js';
 import type {Session} from '../../catalog/session.js';
@@ -18,7 +18,9 @@ import type {Profile} from '../../config/profile.js';
 import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
 import {summarizeTail} from '../../fleet/restore/transcript-tail.js';
 import {getDirectory} from '../../transcript/summary.js';
+import {otherVersionPath} from '../files.js';
 import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
+import {findPlace, forkSlug, isRunEntry} from './entry-places.js';
 import {fromPortablePath, type Manifest, type PackedSession, type PortablePath} from './manifest.js';
 import {createRewriter, type Substitution, type Rewriter} from './path-rewriter.js';
 import type {StagedArchive} from './read.js';
@@ -88,11 +90,6 @@ export function planUnpack(profile: Profile, {manifest, files}: StagedArchive, c
 	return {profile, host: manifest.host, projects, sessions, memories};
 }
 
-/** A fork gets plans of its own, because the two sides would otherwise edit one file. */
-export function forkSlug(slug: string, id: string): string {
-	return `${slug}-${id.slice(0, 8)}`;
-}
-
 type Incoming = Pick<SessionUnpack, 'packed' | 'files'>;
 type Target = {id: string; project: string; cwd: string};
 
@@ -112,8 +109,17 @@ function planSession(context: PlanContext, incoming: Incoming, wanted: Target, s
 		return planSession(context, incoming, {...target, id: forkId}, findLocalSession(context.profile, forkId));
 	}
 
+	// A subagent in the background goes on without adding to its session's own transcript.
+	const isBehind = comparison.kind === 'behind' || [...incoming.files].some(([name, staged]) =>
+		isRunEntry(name) && hasNewTurns(staged, findPlace(context.profile, {...incoming, id}, session.path!, name), rewrite));
 	const whenBehind = context.openIds.has(id) ? 'open' : 'updated';
-	return {...incoming, id, cwd, rewrite, outcome: comparison.kind === 'behind' ? whenBehind : 'unchanged', existing: {session, comparison}};
+	return {...incoming, id, cwd, rewrite, outcome: isBehind ? whenBehind : 'unchanged', existing: {session, comparison}};
+}
+
+/** A run that went on at both ends is kept beside the one here, and is new only until then. */
+function hasNewTurns(staged: string, place: string, rewrite: Rewriter): boolean {
+	const kind = statIfExists(place) ? compareTranscripts(place, staged, rewrite).kind : 'behind';
+	return kind === 'behind' || (kind === 'diverged' && !statIfExists(otherVersionPath(place, staged)));
 }
 
 function createSessionRewriter({profile, manifest}: PlanContext, {packed, files}: Incoming, {id, project, cwd}: Target, session: Session | undefined): Rewriter {

@@ -3,23 +3,26 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {statIfExists} from '../../basics/files.js';
 import {placeNewFile, replaceFile} from '../../basics/safe-writes.js';
-import {projectsFolder, sessionFolder} from '../../claude/layout.js';
+import {projectsFolder} from '../../claude/layout.js';
 import {projectFolderName} from '../../claude/paths.js';
-import {parsePlanSlug, plansFolder, sessionStateFolders} from '../../claude/session-places.js';
 import type {Profile} from '../../config/profile.js';
 import {putBack, syncPins} from '../../fleet/pins/pins.js';
 import {markHandled, openJournal} from '../../fleet/restore/journal.js';
 import {normalizeName, openLabels} from '../../fleet/status/labels.js';
 import {findCurrentTranscript, hasSameContent, otherVersionPath, removeLeftoversIn} from '../files.js';
 import {transferMemory} from '../memory-transfer.js';
+import {findPlace, isRunEntry} from './entry-places.js';
 import {addTranscript, compareTranscripts, extendTranscript, writeFreshCopy} from './transcript-merge.js';
-import {forkSlug, type SessionUnpack, type UnpackPlan} from './unpack-plan.js';
+import type {SessionUnpack, UnpackPlan} from './unpack-plan.js';
 
 export function applyUnpack({profile, host, sessions, memories}: UnpackPlan, {mergesMemory}: {mergesMemory: boolean}): void {
 	for (const session of sessions.filter(({outcome}) => outcome !== 'open')) {
 		carryName(profile, session, host);
 		if (session.outcome !== 'unchanged') {
 			unpackSession(profile, session);
+		}
+
+		if (session.existing?.comparison.kind !== 'has-all') {
 			// A session that was packed while it was open has no exit record, and must not be offered as one that a reboot cut off here.
 			markHandled(openJournal(profile.dataDir), session.id);
 		}
@@ -34,19 +37,21 @@ export function applyUnpack({profile, host, sessions, memories}: UnpackPlan, {me
 
 function unpackSession(profile: Profile, unpack: SessionUnpack): void {
 	const {id, cwd, files, rewrite, existing} = unpack;
-	if (existing?.comparison.kind === 'behind') {
+	if (existing) {
 		putBack(profile, existing.session);
 	}
 
 	const transcript = existing ? findCurrentTranscript(existing.session) : path.join(projectsFolder(profile.claudeDir), projectFolderName(cwd), `${id}.jsonl`);
-	const places = [...files].filter(([name]) => name !== 'transcript.jsonl').map(([name, staged]) => ({name, staged, place: findPlace(profile, unpack, transcript, name)}));
+	// Where only a subagent went on, the tasks and plans here are no older than the archive's.
+	const isWanted = (name: string) => existing?.comparison.kind === 'has-all' ? /^(?:runs|folder)\//.test(name) : name !== 'transcript.jsonl';
+	const places = [...files].filter(([name]) => isWanted(name)).map(([name, staged]) => ({name, staged, place: findPlace(profile, unpack, transcript, name)}));
 	removeLeftoversIn([transcript, ...places.map(({place}) => place)].map(file => path.dirname(file)));
-	for (const {name, staged, place} of places) {
-		if (/^(?:runs|folder\/subagents)\/.*\.jsonl$/.test(name)) {
-			mergeTranscript(staged, place, unpack);
-		} else {
-			unpackFile(name, staged, place, unpack);
-		}
+	for (const {name, staged, place} of places.filter(({name}) => !isRunEntry(name))) {
+		unpackFile(name, staged, place, unpack);
+	}
+
+	for (const {staged, place} of places.filter(({name}) => isRunEntry(name))) {
+		mergeTranscript(staged, place, unpack);
 	}
 
 	if (!existing) {
@@ -55,19 +60,6 @@ function unpackSession(profile: Profile, unpack: SessionUnpack): void {
 	} else if (existing.comparison.kind === 'behind') {
 		extendTranscript(transcript, files.get('transcript.jsonl')!, rewrite, existing.comparison);
 	}
-}
-
-/** The manifest's check has made sure that the name is of a known kind, and leads out of no folder. */
-function findPlace({claudeDir}: Profile, {id, packed}: SessionUnpack, transcript: string, name: string): string {
-	const [kind, ...rest] = name.split('/');
-	if (kind === 'plans') {
-		const slug = parsePlanSlug(rest[0]!);
-		return path.join(plansFolder(claudeDir), (id === packed.id ? slug : forkSlug(slug, id)) + rest[0]!.slice(slug.length));
-	}
-
-	const folders: Record<string, string> = {...sessionStateFolders(claudeDir, id), folder: sessionFolder(transcript), runs: path.dirname(transcript)};
-	// An old release's run lies beside the transcripts and names one session. A fork's copy goes into the fork's own folder instead.
-	return path.join(kind === 'runs' && id !== packed.id ? path.join(sessionFolder(transcript), 'subagents') : folders[kind!]!, ...rest);
 }
 
 function mergeTranscript(staged: string, place: string, {rewrite}: SessionUnpack): void {
@@ -79,7 +71,7 @@ function mergeTranscript(staged: string, place: string, {rewrite}: SessionUnpack
 	}
 }
 
-function unpackFile(name: string, staged: string, place: string, {outcome}: SessionUnpack): void {
+function unpackFile(name: string, staged: string, place: string, {existing}: SessionUnpack): void {
 	const write = (temporary: string) => writeFreshCopy(staged, temporary);
 	if (!statIfExists(place)) {
 		placeNewFile(place, write);
@@ -94,7 +86,7 @@ function unpackFile(name: string, staged: string, place: string, {outcome}: Sess
 
 	// A plan may have been edited by hand, or belong to another session with the same slug, so the version that gives way is kept.
 	const isPlan = name.startsWith('plans/');
-	if (outcome !== 'updated') {
+	if (existing?.comparison.kind !== 'behind') {
 		placeNewFile(isPlan ? otherVersionPath(place, staged) : place, write);
 		return;
 	}
@@ -107,11 +99,12 @@ function unpackFile(name: string, staged: string, place: string, {outcome}: Sess
 }
 
 /** A fork is named after where it came from, since it would otherwise look just like the session that is here. */
-function carryName(profile: Profile, {id, packed, outcome}: SessionUnpack, host: string): void {
+function carryName(profile: Profile, {id, packed, existing}: SessionUnpack, host: string): void {
 	const {names} = openLabels(profile);
 	const isFork = id !== packed.id;
 	const name = isFork ? `${packed.title.slice(0, 120)} (from ${host.slice(0, 60)})` : packed.ourName;
-	if (name !== undefined && (!names.read(id) || (outcome === 'updated' && !isFork))) {
+	const isNewer = existing?.comparison.kind === 'behind' && !isFork;
+	if (name !== undefined && (isNewer || !names.read(id))) {
 		names.write(id, {name: normalizeName(name), replaces: packed.recordedName});
 	}
 }
