@@ -108,9 +108,12 @@ function hasConflict({claudeDir}: Profile, {id}: FleetSession, cwd: string): boo
 	return statIfExists(existing) !== undefined && liveTranscripts(claudeDir, id).some(other => !beginsWith(other, existing) && !beginsWith(existing, other));
 }
 
-function planMemoryMoves({claudeDir}: Profile, sessions: FleetSession[], move: FolderMove): MemoryMove[] {
+function planMemoryMoves(profile: Profile, sessions: FleetSession[], move: FolderMove): MemoryMove[] {
+	const {claudeDir} = profile;
 	const projects = new Set(sessions.flatMap(({project}) => project ?? []));
-	const staying = [...projects].filter(project => followMove(project, move) === undefined);
+	// An expired session still names the place that its project had before an earlier move.
+	const earlierMoves = readMoves(profile).filter(({from}) => !isDirectory(from));
+	const staying = [...projects].filter(project => [move, ...earlierMoves].every(each => followMove(project, each) === undefined));
 	const stayingFolders = new Set(staying.flatMap(project => projectFolderNames(project)));
 	const memories = new Map<string, MemoryMove>();
 	// The folder that moved may hold several projects. Those whose sessions have moved already are still named in the transcripts.

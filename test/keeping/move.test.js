@@ -268,3 +268,14 @@ test('at a terminal, a typo keeps its text, tab completes, and the move is asked
 	await home.run(['resume', session.id]);
 	expect(runs().map(({cwd}) => cwd)).toEqual([to, to]);
 });
+
+test('an expired session in a project’s earlier place is not taken for another project', async () => {
+	const {home, from, to, relocate} = createProject('work/my-app');
+	new Transcript(home, {cwd: from}).typed('An expired prompt');
+	relocate();
+	await home.json(['move', from, to, '--yes']);
+	const last = home.at('work/billing');
+	fs.renameSync(to, last);
+	await home.json(['move', to, last, '--yes']);
+	expect([to, last].map(project => fs.existsSync(path.join(projectFolder(home, project), 'memory/MEMORY.md')))).toEqual([false, true]);
+});
