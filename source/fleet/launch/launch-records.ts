@@ -4,6 +4,7 @@ import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {readJoinedLaunchFlags, readLaunchFlags} from '../../claude/launch/flags.js';
 import {readPidFiles, parseTmuxSession} from '../../claude/state/pid-files.js';
+import {readConfig} from '../../config/config.js';
 import {isInFuture} from '../../platform/clock.js';
 import type {CommandLine} from '../../platform/system.js';
 import {openJournal, type Journal, type LaunchRecord} from '../restore/journal.js';
@@ -22,9 +23,16 @@ const tmuxCheckedAt = new Map<string, number>();
 
 export function recordLaunch(journal: Journal, {sessionId, pid, directory, commandLine, tmuxSession, tmuxPlace}: ObservedLaunch): void {
 	const flags = typeof commandLine === 'string' ? readJoinedLaunchFlags(commandLine, directory) : readLaunchFlags(commandLine ?? [], directory);
+	const withheld = flags.withheld.filter(name => name !== '--settings' || hasOwnSettings(commandLine!));
 	journal.flags.write(sessionId, {
-		...flags, areFlagsUnknown: commandLine === undefined, pid, seenAt: Date.now(), tmuxSession, tmuxPlace,
+		...flags, withheld, areFlagsUnknown: commandLine === undefined, pid, seenAt: Date.now(), tmuxSession, tmuxPlace,
 	});
+}
+
+/** Whether a `--settings` came from the user and not from `claudeArguments`. Inline JSON is never stored, so this cannot be told at the resume. */
+function hasOwnSettings(commandLine: CommandLine): boolean {
+	const configured = attempt(() => readConfig().claudeArguments.join(' ')) ?? '';
+	return [commandLine].flat().join(' ').replace(configured, '').includes('--settings');
 }
 
 /**

@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
+import {isDeepStrictEqual} from 'node:util';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import {readConfig} from '../../config/config.js';
 import {isDirectory, realPath, statIfExists} from '../../basics/files.js';
@@ -100,12 +101,13 @@ export function planReplay(request: ResumeRequest): Replay {
 	const claudeArguments = configuredArguments(request);
 	const record = openJournal(resolveProfile(session.claudeDir).dataDir).flags.read(session.id);
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
-	const kept = record?.kept.filter(flag => !`\0${claudeArguments.join('\0')}\0`.includes(`\0${flag.join('\0')}\0`)) ?? [];
+	const configured = readLaunchFlags(claudeArguments, session.cwd ?? '');
+	const kept = record?.kept.filter(flag => !configured.kept.some(other => isDeepStrictEqual(flag, other))) ?? [];
 	// Claude Code takes only the last `--settings`. The configuration's, perhaps for a theme, would replace one that denied a tool.
 	const replacesSettings = toNames(claudeArguments).includes('--settings');
 	const dropped = kept.map(([name]) => name!).filter(name => withoutReplay === true || (name === '--settings' && replacesSettings));
 	const {replayed, withheld} = usableFlags(kept.filter(([name]) => !dropped.includes(name!)));
-	const givenAgain = new Set([...readLaunchFlags(claudeArguments, '').withheld.filter(name => name !== '--settings'), ...toNames(passedOn)]);
+	const givenAgain = new Set([...configured.withheld.filter(name => name !== '--settings'), ...toNames(passedOn)]);
 	return {
 		replayed,
 		withheld: [...new Set([...record?.withheld ?? [], ...withheld, ...dropped])].filter(flag => !givenAgain.has(flag)),

@@ -66,6 +66,21 @@ test.runIf(process.platform === 'linux').each(['{"permissions":{"deny":["Bash"]}
 	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stderr: expect.stringContaining('Not replayed: --settings')});
 });
 
+test.runIf(process.platform === 'linux').each([
+	[['--settings', '{"theme": "dark"}']],
+	[['--settings=theme.json']],
+	[['--settings', 'theme.json']],
+])('%j, when it came from claudeArguments, is neither lost nor given twice', async claudeArguments => {
+	const home = createHome();
+	const session = endSession(home, 'themed');
+	home.write(`${session.cwd}/theme.json`, '{}');
+	configure(home, {claudeArguments});
+	await launch(session, claudeArguments);
+	const {stdout, stderr} = await home.run(['resume', session.id, '--print']);
+	expect(stderr).not.toContain('Not replayed');
+	expect(stdout.match(/--settings/g)).toHaveLength(1);
+});
+
 test('a symlinked --claude-dir reaches Claude Code as it was spelt', async () => {
 	const home = createHome();
 	const runs = fakeClaude(home);
