@@ -39,7 +39,7 @@ export async function findStaleLines(memory: Memory, files: MarkdownFile[] = mem
 	return candidates.flatMap(({path: file, line, text, names}) => {
 		const deletedFiles = names
 			.flatMap(name => lookUp.findRemoval(name, name.startsWith('../') ? path.dirname(file) : cwd!) ?? [])
-			.filter(({name, renamedTo}) => !exists(name, file) && !(renamedTo !== undefined && text.includes(renamedTo)));
+			.filter(({name, renamedTo}) => !exists(name, file) && !(renamedTo !== undefined && givesNewName(text, name, renamedTo)));
 		return deletedFiles.length === 0 ? [] : [{path: file, line, deletedFiles}];
 	});
 }
@@ -49,6 +49,11 @@ export async function markStaleLines<Match extends {path: string; line: number}>
 	const paths = new Set(matches.map(match => match.path));
 	const stale = memory ? await findStaleLines(memory, memoryFiles(memory).filter(file => paths.has(file.path))) : [];
 	return matches.map(match => ({...match, deletedFiles: stale.find(({path, line}) => path === match.path && line === match.line)?.deletedFiles ?? []}));
+}
+
+/** The old name `src/mail/` holds the new name `src/`, and does not count as giving it. */
+function givesNewName(text: string, oldName: string, newName: string): boolean {
+	return (oldName.includes(newName) ? text.replaceAll(oldName, '') : text).includes(newName);
 }
 
 function findNamedPaths(file: MarkdownFile): Array<{path: string; line: number; text: string; names: string[]}> {
@@ -74,19 +79,15 @@ async function loadLookUp(root: string): Promise<DeletionLookUp | undefined> {
 }
 
 class DeletionLookUp {
-	private readonly removedFolders = new Map<string, Removal>();
+	/** The files that have left each folder, newest first. */
+	private readonly removedByFolder = new Map<string, string[]>();
 	/** For each ending of a path, such as `mail/a.ts` of `src/mail/a.ts`: the removed paths that end so, or `tracked` if a path that is still there does. */
 	private readonly endings = new Map<string, string[] | 'tracked'>();
 
 	constructor(private readonly root: string, private readonly history: FileHistory) {
-		// The removals are newest first. A folder has been renamed if all the files that left it last went to one place.
-		for (const [file, {at}] of history.removals) {
-			const newName = this.followRenames(file)?.renamedTo;
+		for (const file of history.removals.keys()) {
 			for (const folder of parentFolders(file)) {
-				const inside = file.slice(folder.length);
-				const renamedTo = newName?.endsWith(inside) ? `${newName.slice(0, -inside.length)}/` : undefined;
-				const removal = getOrAdd(this.removedFolders, folder, () => ({at, renamedTo}));
-				removal.renamedTo = removal.at === at && removal.renamedTo !== renamedTo ? undefined : removal.renamedTo;
+				getOrAdd(this.removedByFolder, folder, () => []).push(file);
 			}
 		}
 
@@ -114,9 +115,31 @@ class DeletionLookUp {
 			.map(file => path.relative(this.root, file).replaceAll(path.sep, '/'));
 		const outcomes = sameEnding.map(file => this.followRenames(file));
 		const isUnambiguous = outcomes.every(outcome => outcome?.renamedTo === outcomes[0]?.renamedTo);
-		const removal = exact.map(file => this.followRenames(file) ?? (file.includes('/') ? this.removedFolders.get(file) : undefined)).find(Boolean)
+		const removal = exact.map(file => this.followRenames(file) ?? (file.includes('/') ? this.followFolder(file) : undefined)).find(Boolean)
 			?? (isUnambiguous ? outcomes[0] : undefined);
 		return removal && {name, ...removal};
+	}
+
+	/** A folder has been renamed if all the files that left it last went to one place. One leftover file that is put elsewhere is no rename. */
+	private followFolder(folder: string, seen = new Set<string>()): Removal | undefined {
+		const {removals, removedIn} = this.history;
+		const files = this.removedByFolder.get(folder);
+		if (!files || seen.has(folder)) {
+			return undefined;
+		}
+
+		const {at} = removals.get(files[0]!)!;
+		const lastToLeave = files.filter(file => removedIn.get(file) === removedIn.get(files[0]!));
+		const [place, ...otherPlaces] = new Set(lastToLeave.map(file => {
+			const [inside, newName] = [file.slice(folder.length), removals.get(file)!.renamedTo];
+			return newName?.endsWith(inside) ? newName.slice(0, -inside.length) : undefined;
+		}));
+		if (place === undefined || otherPlaces.length > 0 || (lastToLeave.length === 1 && files.length > 1)) {
+			return {at};
+		}
+
+		const later = statIfExists(path.join(this.root, place)) ? undefined : this.followFolder(place, seen.add(folder));
+		return later ?? {at, renamedTo: `${place}/`};
 	}
 
 	/** A file that was renamed and then deleted has been deleted. */

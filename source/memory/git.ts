@@ -13,8 +13,14 @@ type GitStates = {states: Map<string, GitState>} | {failure: string};
 /** The last thing that happened to a path that is no longer tracked. Paths are relative to the checkout's root, with `/`, which also ends a folder's. */
 export type Removal = {at: number; renamedTo?: string};
 
-/** `tracked` holds the paths that are still there. It is absent when the history was too long to read to its start. */
-export type FileHistory = {removals: Map<string, Removal>; tracked?: Set<string>};
+export type FileHistory = {
+	/** Newest first. */
+	removals: Map<string, Removal>;
+	/** The number of the commit that removed each of those paths. Its time would not do, since a rebase gives many commits the same one. */
+	removedIn: Map<string, number>;
+	/** The paths that are still there. It is absent when the history was too long to read to its start. */
+	tracked?: Set<string>;
+};
 
 const commitLimit = 5000;
 
@@ -117,7 +123,7 @@ function parseFileHistory(fields: string[]): FileHistory {
 		removal.renamedTo ??= folder !== file && filledFolders.has(`${removedIn.get(file)!} ${folder}`) ? `${folder}/` : undefined;
 	}
 
-	return {removals, tracked: commits < commitLimit ? tracked : undefined};
+	return {removals, removedIn, tracked: commits < commitLimit ? tracked : undefined};
 }
 
 /** For a command that is given `-z`. */

@@ -156,3 +156,13 @@ test('a folder is renamed when its files went to one place, and a file only when
 	const expected = [['- `web/.eslintrc`', 'web/.eslintrc'], ['- `test.js`', 'test.js'], ['- `src/mail/`', 'src/mail/ > src/email/'], ['- `src/jobs/`', 'src/jobs/']];
 	expect(await staleNames(home, expected.map(([text]) => text))).toEqual(expected);
 });
+
+test('a folder is followed through later renames, into its parent, and not after its last leftover file', async () => {
+	const home = await homeWithHistory(
+		['src/mail/a.ts', 'src/mail/b.ts', 'src/jobs/c.ts', 'src/flat/d.ts', 'src/pay/e.ts', 'src/pay/dates.ts', 'src/util/f.ts'],
+		{'src/mail/a.ts': 'src/email/a.ts', 'src/mail/b.ts': 'src/email/b.ts', 'src/jobs/c.ts': 'src/tasks/c.ts', 'src/flat/d.ts': 'src/d.ts', 'src/pay/e.ts': undefined},
+		{'src/email/b.ts': 'src/email/g.ts', 'src/tasks/c.ts': 'lib/work/c.ts', 'src/pay/dates.ts': 'src/util/dates.ts'},
+	);
+	const expected = [['- `src/mail/`', 'src/mail/ > src/email/'], ['- `src/jobs/`', 'src/jobs/ > lib/work/'], ['- `src/flat/`', 'src/flat/ > src/'], ['- `src/pay/`', 'src/pay/']];
+	expect(await staleNames(home, expected.map(([text]) => text))).toEqual(expected);
+});
