@@ -94,6 +94,12 @@ describe('the recorded fleet', () => {
 		await picker.waitFor('archived in Claude Code');
 	});
 
+	test('the menu opens for someone who presses right at once after a whole filter', async () => {
+		const picker = await openPicker(recordedFleet(), {rows: 60});
+		await picker.send('is:hidden\u001B[Ch');
+		await picker.waitFor('archived in Claude Code');
+	});
+
 	test('a team is one row that opens, and its briefing has the tasks', async () => {
 		const picker = await openPicker(recordedFleet(), {rows: 60});
 		await picker.press('ctrl+v');

@@ -1,5 +1,7 @@
 // Moving about the list, with keys and the mouse.
 import {scrollBy} from '../actions/scrolling.js';
+import type {Binding} from '../app.js';
+import {press} from '../keys.js';
 import type {Key} from '../terminal/decoder.js';
 import {complete, isFilterUnfinished} from './completion.js';
 import {getEnterAction} from './enter.js';
@@ -7,24 +9,42 @@ import {isCollapsed, setFold} from './folds.js';
 import {computeLayout} from './layout.js';
 import {menuKey, openMenu} from './menu-keys.js';
 import {
-	selectedIndex, selectedRow, withSelection, withTab, type List,
+	selectedIndex, selectedRow, withSelection, withTab, type List, type ListState,
 } from './state.js';
 import {tabAt} from './tabs.js';
-import {afterResults} from './wait-for-results.js';
+import {afterResults, waitForResults} from './wait-for-results.js';
 
-export const movingKeys = afterResults([
+const steppingKeys = afterResults([
 	{action: 'down', keys: ['down', 'ctrl+n', 'ctrl+j'], description: 'Move down', run: list => step(list, 1)},
 	{action: 'up', keys: ['up', 'ctrl+p', 'ctrl+k'], description: 'Move up', run: list => step(list, -1)},
 	{action: 'pageDown', keys: ['pagedown'], description: 'Move a page down', run: list => step(list, layout(list).screenful)},
 	{action: 'pageUp', keys: ['pageup'], description: 'Move a page up', run: list => step(list, -layout(list).screenful)},
-	{
-		action: 'expand',
-		keys: ['right'],
-		description: 'Complete a filter, or expand a team or a group',
-		hint: ({state}) => isCollapsed(selectedRow(state)) && 'expand',
-		when: ({state}) => isFilterUnfinished(state) || isCollapsed(selectedRow(state)),
-		run: async list => await complete(list) ? undefined : setFold(list, true),
+]);
+
+const expandKey: Binding<ListState> = {
+	action: 'expand',
+	keys: ['right'],
+	description: 'Complete a filter, or expand a team or a group',
+	hint: ({state}) => isCollapsed(selectedRow(state)) && 'expand',
+	when: ({state}) => isFilterUnfinished(state) || isCollapsed(selectedRow(state)),
+	async run(list, key) {
+		if (await complete(list)) {
+			return;
+		}
+
+		await waitForResults(list);
+		if (isCollapsed(selectedRow(list.state))) {
+			setFold(list, true);
+			return;
+		}
+
+		// A quick typist's filter was whole, though its completions had not loaded yet. The key does what it would have done a moment later.
+		list.set({completions: {text: list.state.field.text, words: []}});
+		await press(list.app, key);
 	},
+};
+
+const otherKeys = afterResults([
 	menuKey,
 	{action: 'fold', keys: ['left'], description: 'Collapse a team or a group', run: list => setFold(list, false)},
 	{
@@ -36,6 +56,8 @@ export const movingKeys = afterResults([
 	{action: 'scrollUp', keys: ['shift+up', 'wheelup'], description: 'Scroll the preview up', run: (list, key) => scroll(list, key, -1)},
 	{action: 'select', keys: ['click', 'rightclick'], description: 'Select a row or a tab. A double click opens, and a right click shows the menu', run: click},
 ]);
+
+export const movingKeys = [...steppingKeys, expandKey, ...otherKeys];
 
 async function click(list: List, key: Key): Promise<void> {
 	const tab = key.row === 0 ? tabAt(list.state, list.app.state.size.width, key.column!) : undefined;
