@@ -3,12 +3,13 @@ import path from 'node:path';
 import {UserError, describeError, exitCodes, isSystemError} from '../basics/errors.js';
 import {statIfExists} from '../basics/files.js';
 import {isInside} from '../basics/paths.js';
+import {formatPath} from '../basics/wording.js';
 import {findSessionTranscripts} from '../catalog/kept.js';
 import {loadSession, readSessionFile} from '../catalog/load-session.js';
 import type {Session} from '../catalog/session.js';
 import {isFullId} from '../claude/layout.js';
 import {syncPins} from '../fleet/pins/pins.js';
-import {formatAgo, formatPath} from '../render/text/format.js';
+import {formatAgo} from '../render/text/format.js';
 import {warnOfStaleIndex, withProgress} from './with-workspace.js';
 import {usageError, type Invocation} from './command.js';
 

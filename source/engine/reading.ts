@@ -2,6 +2,7 @@
 import path from 'node:path';
 import {UserError, exitCodes} from '../basics/errors.js';
 import {withFile} from '../basics/files.js';
+import {plural} from '../basics/wording.js';
 import type {Session} from '../catalog/session.js';
 import type {Entry} from '../claude/records/entry.js';
 import {listRuns, readRunDetails, runId} from '../claude/layout.js';
@@ -12,7 +13,6 @@ import {lineStart} from '../jsonl/lines.js';
 import type {Redact} from '../redaction/redact.js';
 import {abridge} from '../render/conversation/abridge.js';
 import type {Part} from '../render/conversation/part.js';
-import {plural} from '../render/text/format.js';
 import {parseAddress} from '../transcript/address.js';
 import type {Item} from '../transcript/item.js';
 import {readOutline} from '../transcript/outline.js';

@@ -1,6 +1,7 @@
 // Limits the server to one project. Every tool reaches sessions and memory through this class, so that none can see more.
 import process from 'node:process';
 import {UserError} from '../basics/errors.js';
+import {formatPath} from '../basics/wording.js';
 import type {Session} from '../catalog/session.js';
 import {findProjectRoot} from '../claude/paths.js';
 import {readPidFiles} from '../claude/state/pid-files.js';
@@ -9,7 +10,7 @@ import {Workspace} from '../engine/workspace.js';
 import {listAgents} from '../memory/agents.js';
 import {findDefinitions, definitionsInEffect} from '../memory/definitions.js';
 import type {MemoryChange} from '../memory/learned.js';
-import {formatPath, formatTime} from '../render/text/format.js';
+import {formatTime} from '../render/text/format.js';
 import type {SearchOutcome} from '../search/find.js';
 import {searchAgents} from '../search/memory.js';
 import type {Query} from '../search/query.js';

@@ -1,6 +1,7 @@
 // What each tool answers. Text is redacted before it is cut or laid out, since half a secret is hard to recognise.
 import {UserError, isSystemError} from '../basics/errors.js';
 import {readText} from '../basics/files.js';
+import {formatPath} from '../basics/wording.js';
 import {readChanges} from '../changes/changes.js';
 import {openTranscript, redactSession} from '../engine/reading.js';
 import {describeDeletion} from '../memory/stale-line.js';
@@ -9,7 +10,7 @@ import {changesLines, fileLines} from '../render/conversation/changes.js';
 import {asPlainText} from '../render/conversation/as-text.js';
 import type {RenderOptions} from '../render/conversation/render-options.js';
 import {printPart, type Part} from '../render/conversation/part.js';
-import {formatPath, formatTime} from '../render/text/format.js';
+import {formatTime} from '../render/text/format.js';
 import {missingWords} from '../render/sessions/session-row.js';
 import {synonymsText} from '../render/sessions/snippet.js';
 import {plainText} from '../render/text/line.js';

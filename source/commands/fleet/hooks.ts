@@ -1,10 +1,10 @@
 import {exitCodes} from '../../basics/errors.js';
+import {formatPath} from '../../basics/wording.js';
 import type {Profile} from '../../config/profile.js';
 import {hooksDisabledBy, userSettingsPath} from '../../claude/state/settings.js';
 import {formatHook, hookCommand} from '../../fleet/hooks/command.js';
 import {installHooks, removeHooks} from '../../fleet/hooks/install.js';
 import {unstablePaths} from '../../fleet/launch/stable-paths.js';
-import {formatPath} from '../../render/text/format.js';
 import {usageError, type Invocation} from '../command.js';
 import {warn} from '../output.js';
 import {printOutcome, getSubcommand} from './answer.js';

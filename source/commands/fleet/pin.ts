@@ -1,9 +1,9 @@
+import {formatPath} from '../../basics/wording.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {pin, pinStore} from '../../fleet/pins/pins.js';
 import {whyNeverRestored} from '../../fleet/restore/candidates.js';
 import {serviceStore} from '../../fleet/services/services.js';
 import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
-import {formatPath} from '../../render/text/format.js';
 import type {Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {warn} from '../output.js';

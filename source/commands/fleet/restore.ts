@@ -1,6 +1,7 @@
 import process from 'node:process';
 import {readConfig} from '../../config/config.js';
 import {UserError, cancelledError, exitCodes} from '../../basics/errors.js';
+import {plural} from '../../basics/wording.js';
 import {matchSessionReference} from '../../catalog/session-reference.js';
 import {syncPins} from '../../fleet/pins/pins.js';
 import {findPowerCutLosses} from '../../fleet/restore/power-cut.js';
@@ -9,7 +10,6 @@ import {certainCandidates, dismiss, restoreReason} from '../../fleet/restore/can
 import {scanRestoreCandidates} from '../../fleet/restore/scan-without-index.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {candidateJson} from '../../render/json/restore.js';
-import {plural} from '../../render/text/format.js';
 import {candidateLines, checklistItems} from '../../render/sessions/restore.js';
 import {line} from '../../render/text/line.js';
 import {flagCount, usageError, type Invocation} from '../command.js';

@@ -1,6 +1,7 @@
 // `service add`: a unit that sends a session a prompt.
 import {UserError} from '../../basics/errors.js';
 import {statIfExists} from '../../basics/files.js';
+import {formatPath} from '../../basics/wording.js';
 import {claudeProgram} from '../../fleet/launch/claude-program.js';
 import {isPrivacyProtected} from '../../fleet/launch/directory.js';
 import {findResumeObstacle, planReplay, type ResumeRequest} from '../../fleet/launch/launch.js';
@@ -13,7 +14,7 @@ import {sessionUnit} from '../../fleet/services/unit-plans.js';
 import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
 import {system} from '../../platform/current.js';
 import {replayLines} from '../../render/sessions/launch.js';
-import {formatDuration, formatPath} from '../../render/text/format.js';
+import {formatDuration} from '../../render/text/format.js';
 import {flagValue, type Invocation} from '../command.js';
 import {findSession} from '../find-session.js';
 import {note, warn} from '../output.js';

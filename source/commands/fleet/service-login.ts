@@ -1,5 +1,6 @@
 // `service install`: the unit that restores at login.
 import {UserError, exitCodes} from '../../basics/errors.js';
+import {formatPath} from '../../basics/wording.js';
 import {readSettings, userSettingsPath} from '../../claude/state/settings.js';
 import {readConfig} from '../../config/config.js';
 import type {Profile} from '../../config/profile.js';
@@ -15,7 +16,6 @@ import {restoreKey} from '../../fleet/services/services.js';
 import {restoreUnit} from '../../fleet/services/unit-plans.js';
 import {terminals} from '../../fleet/terminals/terminals.js';
 import {system} from '../../platform/current.js';
-import {formatPath} from '../../render/text/format.js';
 import {flagValue, type Invocation} from '../command.js';
 import {canAsk, note, warn} from '../output.js';
 import {confirm} from './answer.js';

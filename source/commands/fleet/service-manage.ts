@@ -1,5 +1,6 @@
 // `service run`, `service list` and `service remove`.
 import {UserError, exitCodes} from '../../basics/errors.js';
+import {formatPath} from '../../basics/wording.js';
 import type {Profile} from '../../config/profile.js';
 import {holdsOnlyCopy, unpin} from '../../fleet/pins/pins.js';
 import {scheduleOfOlderUnit} from '../../fleet/services/schedule.js';
@@ -9,7 +10,7 @@ import {defaultRetryDelay, maximumRetries, supervise} from '../../fleet/services
 import {listUnits, removeUnit} from '../../fleet/services/install.js';
 import {unitName} from '../../fleet/services/unit-plans.js';
 import {serviceJson} from '../../render/json/service.js';
-import {formatDuration, formatPath} from '../../render/text/format.js';
+import {formatDuration} from '../../render/text/format.js';
 import {replayLines} from '../../render/sessions/launch.js';
 import {serviceLines} from '../../render/sessions/services.js';
 import type {Invocation} from '../command.js';

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import {exitCodes} from '../../basics/errors.js';
+import {plural} from '../../basics/wording.js';
 import {listAgents, type Agent} from '../../memory/agents.js';
 import {notesWithWriters} from '../../memory/detail.js';
 import type {MemoryChange} from '../../memory/learned.js';
 import {foldEmpty, type AgentRow} from '../../memory/row.js';
 import {Provenance} from '../../memory/writers.js';
-import {plural, shortId} from '../../render/text/format.js';
+import {shortId} from '../../render/text/format.js';
 import {agentMatchLines, foldedLine} from '../../render/memory/agent-row.js';
 import {agentTableLines} from '../../render/memory/agent-table.js';
 import {agentJson, matchJson} from '../../render/json/memory.js';

@@ -1,5 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
-import {plural} from '../../render/text/format.js';
+import {plural} from '../../basics/wording.js';
 import {changePageRows} from '../../render/memory/change.js';
 import {changeJson} from '../../render/json/memory.js';
 import {widestPage} from '../../render/memory/page.js';

@@ -1,7 +1,7 @@
 import {exitCodes} from '../../basics/errors.js';
+import {formatPath, plural} from '../../basics/wording.js';
 import {isExpired} from '../../catalog/card.js';
 import type {Workspace} from '../../engine/workspace.js';
-import {formatPath, plural} from '../../render/text/format.js';
 import {line} from '../../render/text/line.js';
 import {usageError, type Invocation} from '../command.js';
 import {printJson, printLines, warn} from '../output.js';

@@ -1,5 +1,5 @@
 import {exitCodes} from '../../basics/errors.js';
-import {formatPath} from '../../render/text/format.js';
+import {formatPath} from '../../basics/wording.js';
 import {indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {runReportLines} from '../../render/sessions/run-report.js';

@@ -1,6 +1,7 @@
 import {exitCodes} from '../../basics/errors.js';
+import {formatPath} from '../../basics/wording.js';
 import {findMemories} from '../../memory/find.js';
-import {formatPath, shortId} from '../../render/text/format.js';
+import {shortId} from '../../render/text/format.js';
 import {fit, indent} from '../../render/text/layout.js';
 import {matchesText} from '../../render/sessions/matches.js';
 import {agentRowLines} from '../../render/memory/agent-row.js';

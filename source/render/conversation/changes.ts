@@ -1,7 +1,8 @@
 // What a session changed, as styled lines for the picker and the terminal.
+import {formatPath, plural} from '../../basics/wording.js';
 import {shellNote, type ChangedFile, type Changes, type EditSummary} from '../../changes/changes.js';
 import type {Commit} from '../../changes/commits.js';
-import {formatPath, formatTime, plural} from '../text/format.js';
+import {formatTime} from '../text/format.js';
 import {textWidth} from '../text/layout.js';
 import {dotted, line, span, styles, type Line} from '../text/line.js';
 import {diffLines, lineTotals} from './diff.js';

@@ -1,6 +1,6 @@
+import {plural} from '../../basics/wording.js';
 import type {Notice} from '../../claude/records/entry.js';
 import type {CallItem, Item} from '../../transcript/item.js';
-import {plural} from '../text/format.js';
 import {indent, lineWidth, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line, type Style} from '../text/line.js';
 import {diffLines, getDiff} from './diff.js';

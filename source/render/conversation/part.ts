@@ -1,7 +1,7 @@
 // Chooses the part of a conversation that was asked for, and marks what is left out with how to get it.
+import {formatCount} from '../../basics/wording.js';
 import {itemOffset, opensTurn, type Item} from '../../transcript/item.js';
 import type {ShownItems} from '../../transcript/shown-items.js';
-import {formatCount} from '../text/format.js';
 
 /** Offsets in one transcript. At most one of the first four is given, and with none the part begins at the start. */
 export type Part = {around?: number; from?: number; until?: number; tail?: number; maxChars?: number};

@@ -1,8 +1,9 @@
 // The facts of a session in a few lines. The picker's first frame draws this, so it imports nothing heavy.
+import {formatPath, plural} from '../../basics/wording.js';
 import type {Session} from '../../catalog/session.js';
 import type {ProcessStatus} from '../../claude/state/pid-files.js';
 import type {Ending, Summary} from '../../transcript/summary.js';
-import {formatAgo, formatCompact, formatDuration, formatPath, formatTime, plural, shortId} from '../text/format.js';
+import {formatAgo, formatCompact, formatDuration, formatTime, shortId} from '../text/format.js';
 import {graphemes, lineWidth, textWidth, truncate} from '../text/layout.js';
 import {dotted, line, span, styles, type Line, type Span} from '../text/line.js';
 

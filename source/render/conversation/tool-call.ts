@@ -1,3 +1,4 @@
+import {formatPath, plural} from '../../basics/wording.js';
 import type {Media, ToolResult} from '../../claude/records/entry.js';
 import {pathInside} from '../../claude/paths.js';
 import {
@@ -5,7 +6,7 @@ import {
 } from '../../claude/records/tools.js';
 import type {Diff} from '../../transcript/diff.js';
 import type {CallItem} from '../../transcript/item.js';
-import {formatBytes, formatPath, plural} from '../text/format.js';
+import {formatBytes} from '../text/format.js';
 import {indent, lineWidth, sliceLine, truncate} from '../text/layout.js';
 import {highlight, line, span, styles, type Line} from '../text/line.js';
 import {wasShortened} from './abridge.js';

@@ -1,14 +1,13 @@
 // One agent on a page: its definition, what it remembers, what else it is told, and its runs.
 import path from 'node:path';
+import {formatPath, plural} from '../../basics/wording.js';
 import type {AgentTools} from '../../claude/memory/agent-definition.js';
 import type {InstructionLayer} from '../../claude/memory/instructions.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {AgentDetail} from '../../memory/detail.js';
 import {placeLabel} from '../../memory/row.js';
 import {lastWriter, type NoteWriter} from '../../memory/writers.js';
-import {
-	formatCompact, formatPath, plural, shortId,
-} from '../text/format.js';
+import {formatCompact, shortId} from '../text/format.js';
 import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line,

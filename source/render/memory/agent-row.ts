@@ -1,10 +1,11 @@
 import path from 'node:path';
+import {plural} from '../../basics/wording.js';
 import {nearlyFull} from '../../claude/memory/cut-off.js';
 import {placeLabel, type AgentIdentity, type AgentRow} from '../../memory/row.js';
 import {describeDeletion, type DeletedFile} from '../../memory/stale-line.js';
 import {matchLimit, type MemoryMatch} from '../../search/memory-text.js';
 import type {MarkedResult} from '../../search/who.js';
-import {formatAge, plural} from '../text/format.js';
+import {formatAge} from '../text/format.js';
 import {
 	blank, fit, indent, lineWidth, spread, truncate, wrapText,
 } from '../text/layout.js';

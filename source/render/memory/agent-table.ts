@@ -1,6 +1,7 @@
 // The list of agents as columns, for `agents` without words.
+import {formatCount, plural} from '../../basics/wording.js';
 import {placeLabel, type AgentRow} from '../../memory/row.js';
-import {formatAge, formatCount, plural} from '../text/format.js';
+import {formatAge} from '../text/format.js';
 import {
 	fit, lineWidth, spread, truncate,
 } from '../text/layout.js';

@@ -1,5 +1,5 @@
+import {formatCount} from '../../basics/wording.js';
 import type {Difference} from '../../memory/difference.js';
-import {formatCount} from '../text/format.js';
 import {indent, truncate, wrap} from '../text/layout.js';
 import {
 	highlight, line, span, styles, type Line, type Style,

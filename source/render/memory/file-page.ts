@@ -1,12 +1,11 @@
 import path from 'node:path';
+import {formatCount, plural} from '../../basics/wording.js';
 import {characterLimit, lineLimit, type CutOff} from '../../claude/memory/cut-off.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {FilePage} from '../../memory/detail.js';
 import {largeNoteCharacters} from '../../memory/notes.js';
 import type {NoteUse, NoteWriter} from '../../memory/writers.js';
-import {
-	formatAgo, formatCompact, formatCount, plural, shortId,
-} from '../text/format.js';
+import {formatAgo, formatCompact, shortId} from '../text/format.js';
 import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line, type Style,

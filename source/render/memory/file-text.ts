@@ -1,13 +1,13 @@
 // A Markdown file as it is on disk, numbered, with the line drawn where the agent stops seeing it.
 import path from 'node:path';
 import {getOrAdd} from '../../basics/maps.js';
+import {formatCount, plural} from '../../basics/wording.js';
 import type {CutOff} from '../../claude/memory/cut-off.js';
 import {splitFrontMatter} from '../../claude/memory/front-matter.js';
 import {numberLines, type NumberedLine} from '../../claude/memory/markdown.js';
 import type {FilePage} from '../../memory/detail.js';
 import type {ResolvedLink} from '../../memory/notes.js';
 import type {DeletedFile} from '../../memory/stale-line.js';
-import {formatCount, plural} from '../text/format.js';
 import {
 	blank, lineWidth, truncate, wrap,
 } from '../text/layout.js';

@@ -1,8 +1,8 @@
 // The doctor's findings: as rows of a list, as a page, and as the report that the command prints.
 import path from 'node:path';
+import {plural} from '../../basics/wording.js';
 import {severities, type Finding, type Severity} from '../../doctor/finding.js';
 import {unfold, type FindingGroup} from '../../doctor/groups.js';
-import {plural} from '../text/format.js';
 import {lineWidth, truncate} from '../text/layout.js';
 import {
 	dotted, highlight, line, span, styles, type Line, type Style,

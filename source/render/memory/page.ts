@@ -1,7 +1,7 @@
 // The parts that pages are built from. A page is a list of rows, each of which may link to a file or a transcript.
+import {formatPath} from '../../basics/wording.js';
 import type {AgentRun} from '../../memory/runs.js';
 import type {TranscriptLocation} from '../../memory/writers.js';
-import {formatPath} from '../text/format.js';
 import {
 	graphemes, indent, lineWidth, textWidth, truncate, wrap,
 } from '../text/layout.js';

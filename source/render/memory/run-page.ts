@@ -1,7 +1,8 @@
 // What one run knew: the MEMORY.md and instructions that it was given, how each has changed since, and the notes that it used.
+import {plural} from '../../basics/wording.js';
 import {memoryIndexName} from '../../claude/memory/notes.js';
 import type {GivenFile, RunKnowledge, UsedNote} from '../../memory/run-knowledge.js';
-import {formatTime, plural, shortId} from '../text/format.js';
+import {formatTime, shortId} from '../text/format.js';
 import {lineWidth, spread, truncate} from '../text/layout.js';
 import {
 	highlight, line, span, styles, type Line,

@@ -1,6 +1,6 @@
 // How a prompt is shown before it is sent, at the command line and in the picker.
+import {formatPath, plural} from '../../basics/wording.js';
 import type {Draft} from '../../fleet/launch/new-session.js';
-import {formatPath, plural} from '../text/format.js';
 import {indent, wrap, wrapText} from '../text/layout.js';
 import {line, span, styles, type Line} from '../text/line.js';
 

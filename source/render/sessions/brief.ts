@@ -1,4 +1,5 @@
 // Where a session stands, in a page. The picker, `show --brief` and the prompt of a handoff all show the same sections.
+import {plural} from '../../basics/wording.js';
 import {saysSomething} from '../../claude/records/user-text.js';
 import type {FleetSession} from '../../fleet/types.js';
 import type {KeyMessages, KeyMessage} from '../../transcript/key-messages.js';
@@ -6,7 +7,7 @@ import {markdownLines} from '../conversation/markdown.js';
 import {flow, flowText, narrower, type RenderOptions} from '../conversation/render-options.js';
 import {heading, joinSections, transcriptTarget, widestPage, type PageRow} from '../memory/page.js';
 import {excerpt} from '../prompts/quote.js';
-import {formatTime, plural} from '../text/format.js';
+import {formatTime} from '../text/format.js';
 import {indent} from '../text/layout.js';
 import {line, plainText, span, styles} from '../text/line.js';
 import {briefingLines} from './briefing.js';

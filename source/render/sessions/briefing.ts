@@ -1,9 +1,10 @@
 // Where a session stands and what resuming it will do. The preview, the checklist and `restore` all show these lines.
 import {minute} from '../../basics/time.js';
+import {plural} from '../../basics/wording.js';
 import type {Task} from '../../claude/state/tasks.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {resumeProblems} from '../conversation/resume-problems.js';
-import {formatCompact, formatDuration, plural, shortId} from '../text/format.js';
+import {formatCompact, formatDuration, shortId} from '../text/format.js';
 import {indent, truncate, wrap} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line, type Style,

@@ -1,5 +1,5 @@
+import {formatCount, plural} from '../../basics/wording.js';
 import type {SearchResults} from '../../search/find.js';
-import {formatCount, plural} from '../text/format.js';
 import {textWidth} from '../text/layout.js';
 
 /** The count of results. Where none is exact, it says what was found instead, as far as that fits in `width`: `4 near matches for “webhook”`. */

@@ -1,7 +1,8 @@
+import {formatPath, plural} from '../../basics/wording.js';
 import type {Reopening} from '../../fleet/restore/reopen.js';
 import {certainCandidates, restoreReason} from '../../fleet/restore/candidates.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {formatAgo, formatPath, plural, shortId} from '../text/format.js';
+import {formatAgo, shortId} from '../text/format.js';
 import {indent, truncate, wrap} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line,

@@ -1,6 +1,6 @@
 // What headless runs cost and how they ended. The dollars are only those that Claude Code recorded.
+import {plural} from '../../basics/wording.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {plural} from '../text/format.js';
 import {wrap} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line,

@@ -1,8 +1,9 @@
 import {second} from '../../basics/time.js';
+import {formatPath} from '../../basics/wording.js';
 import {isInFuture} from '../../platform/clock.js';
 import {shellWords} from '../../platform/shell.js';
 import {nextRunTime, type Installation, type ServiceStatus} from '../../fleet/services/install.js';
-import {formatAgo, formatDuration, formatPath} from '../text/format.js';
+import {formatAgo, formatDuration} from '../text/format.js';
 import {truncate} from '../text/layout.js';
 import {
 	dotted, line, span, styles, type Line,

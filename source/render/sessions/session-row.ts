@@ -1,11 +1,12 @@
 // A session as a row of the picker's list, of `search` or of `list`.
+import {formatCount, plural} from '../../basics/wording.js';
 import {fold} from '../../catalog/words/words.js';
 import {baseName} from '../../claude/paths.js';
 import type {FleetSession} from '../../fleet/types.js';
 import {isFiller} from '../../search/filler.js';
 import type {SessionResult} from '../../search/find.js';
 import type {Snippet} from '../../search/snippet.js';
-import {formatAge, formatCount, plural, shortId} from '../text/format.js';
+import {formatAge, shortId} from '../text/format.js';
 import {blank, fit, lineWidth, spread, textWidth, truncate} from '../text/layout.js';
 import {dotted, highlight, line, span, styles, type Highlighter, type Line, type Span} from '../text/line.js';
 import {costText} from './run-report.js';

@@ -3,8 +3,6 @@ import {
 	day, hour, minute, second,
 } from '../../basics/time.js';
 
-export {formatCount, formatPath, plural} from '../../basics/wording.js';
-
 /** `950`, `12.4k`, `3.1M`. */
 export function formatCompact(count: number): string {
 	return formatWithUnit(count, ['', 'k', 'M', 'B']);

@@ -1,9 +1,10 @@
 // Exports the transcript in the reader, after asking how much of it and where to.
 import path from 'node:path';
 import {resolveTypedPath} from '../../basics/paths.js';
+import {formatPath} from '../../basics/wording.js';
 import {runId} from '../../claude/layout.js';
 import type {ExportExtent} from '../../engine/export.js';
-import {formatBytes, formatPath} from '../../render/text/format.js';
+import {formatBytes} from '../../render/text/format.js';
 import type {Screen} from '../app.js';
 import type {ReaderState} from '../reader/state.js';
 

@@ -1,6 +1,6 @@
 import {Box} from 'ink';
+import {formatPath} from '../../basics/wording.js';
 import {baseName} from '../../claude/paths.js';
-import {formatPath} from '../../render/text/format.js';
 import {wrapText} from '../../render/text/layout.js';
 import {styles} from '../../render/text/line.js';
 import type {Screen, ScreenProps} from '../app.js';

@@ -1,8 +1,8 @@
 // What each kind of row looks like, and where it leads.
+import {plural} from '../../basics/wording.js';
 import {fold} from '../../catalog/words/words.js';
 import type {ListRow} from '../../engine/protocol.js';
 import {findingRowLines} from '../../render/memory/findings.js';
-import {plural} from '../../render/text/format.js';
 import {fit, lineWidth} from '../../render/text/layout.js';
 import {agentRowLines, foldedLine, type AgentRowOptions} from '../../render/memory/agent-row.js';
 import {changeRowLines} from '../../render/memory/change.js';

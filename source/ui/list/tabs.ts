@@ -1,5 +1,5 @@
+import {formatCount} from '../../basics/wording.js';
 import type {Tab} from '../../engine/protocol.js';
-import {formatCount} from '../../render/text/format.js';
 import {blank, lineWidth} from '../../render/text/layout.js';
 import {line, span, styles, type Line} from '../../render/text/line.js';
 import type {ListState} from './state.js';

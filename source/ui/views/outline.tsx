@@ -1,6 +1,6 @@
 // The prompts of the transcript that is being read.
 import {useEffect} from 'react';
-import {plural} from '../../render/text/format.js';
+import {plural} from '../../basics/wording.js';
 import {outlineLines, type OutlineLine} from '../../render/conversation/outline.js';
 import {span, styles} from '../../render/text/line.js';
 import {findingKeys, move, scrolling, scrollingKeys, type Scrolling} from '../actions/scrolling.js';
