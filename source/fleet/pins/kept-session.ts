@@ -41,7 +41,9 @@ export function keepSession(profile: Profile, id: string, entries: SessionFiles)
 		return undefined;
 	}
 
-	const pairs = withoutLesserCopies(pairWithKept(entries, transcript));
+	const allPairs = pairWithKept(entries, transcript);
+	const pairs = withoutLesserCopies(allPairs);
+	const lesserPairs = allPairs.filter(pair => !pairs.includes(pair));
 	const keptFiles = expandFolders(entries.kept.map(entry => path.join(path.dirname(transcript), path.basename(entry))));
 	removeAbandonedTemporaries(keptFiles);
 	for (const [source, kept] of pairs.filter(([source, kept]) => isAppendOnly(kept) && !isUpToDate(source, kept))) {
@@ -53,7 +55,7 @@ export function keepSession(profile: Profile, id: string, entries: SessionFiles)
 	// Of two copies that differ, each would look like an edit of the other.
 	const mayFollowEdits = new Set(pairs.map(([, kept]) => kept)).size === pairs.length;
 	const log = new SyncLog(profile, id);
-	const keep = mayFollowEdits ? log.keep.bind(log) : keepFile;
+	const keep = mayFollowEdits ? (source: string, kept: string) => log.keep(source, kept, findShorterCopies([source, kept], lesserPairs)) : keepFile;
 	const failures = new Map<string, unknown>();
 	for (const pair of [...parts, ...pairs]) {
 		const [source, kept] = pair;
@@ -176,6 +178,11 @@ function withoutLesserCopies(pairs: FilePair[]): FilePair[] {
 	}
 
 	return pairs.filter(([source, kept]) => copiesByKept.get(kept)!.includes(source));
+}
+
+function findShorterCopies([source, kept]: FilePair, others: FilePair[]): string[] {
+	const sizeOf = (file: string) => statIfExists(file)?.size ?? 0;
+	return others.filter(([copy, destination]) => destination === kept && sizeOf(copy) < sizeOf(source)).map(([copy]) => copy);
 }
 
 function pairParts(files: string[]): FilePair[] {

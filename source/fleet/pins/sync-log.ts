@@ -10,8 +10,9 @@ import {RecordStore} from '../record-store.js';
 import {fileIdentity, isAppendOnly, isUpToDate, keepFile, keptFileOfPart} from './kept-files.js';
 
 type SyncEntry = {
-	/** Where the source was. A shorter file in another project folder is an earlier copy, and not this one with turns cut off. */
+	/** Where the source was, and where copies lay that held less than it did. */
 	path?: string;
+	shorterCopies?: string[];
 	/** The source was the kept file from this offset to its end. */
 	start?: number;
 	/** The kept file's size then. Claude Code may have appended to it since. A link or a plain copy has none, because it is never resumed. */
@@ -34,8 +35,8 @@ export class SyncLog {
 		this.#saved = syncLogStore(profile).read(id)?.files ?? {};
 	}
 
-	/** Like `keepFile`, but follows the user's edits. `source` must be the only live file of its name. */
-	keep(source: string, kept: string): void {
+	/** Like `keepFile`, but follows the user's edits. `source` must hold all that any live file of its name does. */
+	keep(source: string, kept: string, shorterCopies: string[]): void {
 		if (!isAppendOnly(kept)) {
 			keepFile(source, kept);
 			return;
@@ -46,16 +47,14 @@ export class SyncLog {
 		this.#current.set(kept, last);
 		const stats = statIfExists(source);
 		const version = `${stats?.ino}-${stats?.size}-${stats?.mtimeMs}`;
-		// A part is a link to the source as it was.
-		const path = keptFileOfPart(source) === undefined ? source : last.path;
-		if (version !== last.source || path !== last.path) {
-			if (!isUpToDate(source, kept)) {
-				const isStillTrue = path === last.path && (last.size === undefined || last.size === statIfExists(kept)?.size);
-				keepFile(source, kept, {lastStart: isStillTrue ? last.start : undefined});
-			}
-
-			this.#current.set(kept, {path, ...describeSync(source, kept, version)});
+		const hasChanged = version !== last.source;
+		if (hasChanged && !isUpToDate(source, kept)) {
+			const isStillTrue = (last.size === undefined || last.size === statIfExists(kept)?.size) && !isEarlierCopy(source, kept, last);
+			keepFile(source, kept, {lastStart: isStillTrue ? last.start : undefined});
 		}
+
+		const places = isPart(source) ? {path: last.path, shorterCopies: last.shorterCopies} : {path: source, shorterCopies};
+		this.#current.set(kept, {...hasChanged ? describeSync(source, kept, version) : last, ...places});
 	}
 
 	/** Only the kept files in `withSource` keep their entries. The others have been cleaned up, and a backup that takes the place of one later is no edit. */
@@ -65,6 +64,19 @@ export class SyncLog {
 			attempt(() => syncLogStore(this.profile).write(this.id, {files}));
 		}
 	}
+}
+
+/**
+Whether the source is a copy in another project folder that lacks turns because it was made before them.
+For example, a backup is all that the clean-up has left. A transcript that `/cd` moved and the user then edited is newer than the kept file.
+*/
+function isEarlierCopy(source: string, kept: string, {path = source, shorterCopies = []}: SyncEntry): boolean {
+	const isOlder = (statIfExists(source)?.mtimeMs ?? 0) < (statIfExists(kept)?.mtimeMs ?? 0);
+	return path !== source && !isPart(source) && (isOlder || shorterCopies.includes(source));
+}
+
+function isPart(file: string): boolean {
+	return keptFileOfPart(file) !== undefined;
 }
 
 function describeSync(source: string, kept: string, version: string): SyncEntry {

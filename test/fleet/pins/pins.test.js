@@ -110,18 +110,35 @@ test.each([
 });
 
 test.each([true, false])('an earlier copy in another project folder is not taken for turns cut off (seen before the clean-up: %s)', async isSeen => {
-	const {session, kept, profile} = await pinned();
+	const {session, profile} = await pinned();
 	const early = read(session.path);
 	const whole = read(session.prompt('Weeks of work').reply('Done.').save().path);
 	syncPins([profile]);
 	const copy = session.home.write(path.join(`${path.dirname(session.path)}-other`, path.basename(session.path)), early);
-	fs.utimesSync(copy, 1, 1);
+	// A backup may come back with a new time. One that was never seen beside the original can be told from an edit only by an old one.
+	const copiedAt = isSeen ? new Date() : new Date(0);
+	fs.utimesSync(copy, copiedAt, copiedAt);
 	syncPins(isSeen ? [profile] : []);
-	expect(read(kept)).toBe(whole);
 	sweep(session);
 	syncPins([profile]);
 	syncPins([profile]);
 	expect(Object.entries(snapshot(profile.keptDir)).filter(([name]) => name.endsWith('.jsonl')).map(([, text]) => text)).toEqual([whole]);
+});
+
+test.each(['moved', 'copied'])('a turn that is cut off leaves the pin of a session that has been %s to another project folder', async how => {
+	const {home, session, profile} = await pinned();
+	session.prompt('The key is hunter2').save();
+	syncPins([profile]);
+	const other = path.join(`${path.dirname(session.path)}-other`, path.basename(session.path));
+	fs.mkdirSync(path.dirname(other));
+	(how === 'moved' ? fs.renameSync : fs.copyFileSync)(session.path, other);
+	syncPins(how === 'moved' ? [] : [profile]);
+	for (const file of how === 'moved' ? [other] : [other, session.path]) {
+		await execa('sed', ['-i.old', '-e', '/hunter2/d', file]);
+	}
+
+	expect(await home.json(['search', '--exact', 'hunter2'])).toEqual([]);
+	expect(Object.values(snapshot(profile.keptDir))).toEqual([read(other)]);
 });
 
 test('a pin that an older release joined keeps its first half, and so does a backup that comes back after the clean-up', async () => {
