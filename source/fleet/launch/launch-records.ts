@@ -1,5 +1,6 @@
 // How and where each session was last launched. Claude Code stores neither, so both are read from the live process.
 import {attempt} from '../../basics/errors.js';
+import {hashText} from '../../basics/hash.js';
 import {second} from '../../basics/time.js';
 import type {Session} from '../../catalog/session.js';
 import {readJoinedLaunchFlags, readLaunchFlags} from '../../claude/launch/flags.js';
@@ -23,16 +24,16 @@ const tmuxCheckedAt = new Map<string, number>();
 
 export function recordLaunch(journal: Journal, {sessionId, pid, directory, commandLine, tmuxSession, tmuxPlace}: ObservedLaunch): void {
 	const flags = typeof commandLine === 'string' ? readJoinedLaunchFlags(commandLine, directory) : readLaunchFlags(commandLine ?? [], directory);
-	const withheld = flags.withheld.filter(name => name !== '--settings' || hasOwnSettings(commandLine!));
+	const configuredHash = flags.withheld.includes('--settings') ? hashConfiguredSettings(commandLine!) : undefined;
 	journal.flags.write(sessionId, {
-		...flags, withheld, areFlagsUnknown: commandLine === undefined, pid, seenAt: Date.now(), tmuxSession, tmuxPlace,
+		...flags, configuredHash, areFlagsUnknown: commandLine === undefined, pid, seenAt: Date.now(), tmuxSession, tmuxPlace,
 	});
 }
 
-/** Whether a `--settings` came from the user and not from `claudeArguments`. Inline JSON is never stored, so this cannot be told at the resume. */
-function hasOwnSettings(commandLine: CommandLine): boolean {
+/** Nothing if the command line has a `--settings` that did not come from `claudeArguments`. */
+function hashConfiguredSettings(commandLine: CommandLine): number | undefined {
 	const configured = attempt(() => readConfig().claudeArguments.join(' ')) ?? '';
-	return [commandLine].flat().join(' ').replace(configured, '').includes('--settings');
+	return [commandLine].flat().join(' ').replace(configured, '').includes('--settings') ? undefined : hashText(configured);
 }
 
 /**

@@ -6,6 +6,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import {readConfig} from '../../config/config.js';
 import {isDirectory, realPath, statIfExists} from '../../basics/files.js';
+import {hashText} from '../../basics/hash.js';
 import {resolveProfile} from '../../config/profile.js';
 import {findResumeTarget} from '../../catalog/kept.js';
 import {readJob} from '../../claude/state/jobs.js';
@@ -101,13 +102,14 @@ export function planReplay(request: ResumeRequest): Replay {
 	const claudeArguments = configuredArguments(request);
 	const record = openJournal(resolveProfile(session.claudeDir).dataDir).flags.read(session.id);
 	// What the configuration added to the last launch was recorded with it, and is about to be added again.
-	const configured = readLaunchFlags(claudeArguments, session.cwd ?? '');
+	const configured = readLaunchFlags(claudeArguments, request.cwd ?? session.cwd ?? '');
 	const kept = record?.kept.filter(flag => !configured.kept.some(other => isDeepStrictEqual(flag, other))) ?? [];
 	// Claude Code takes only the last `--settings`. The configuration's, perhaps for a theme, would replace one that denied a tool.
 	const replacesSettings = toNames(claudeArguments).includes('--settings');
 	const dropped = kept.map(([name]) => name!).filter(name => withoutReplay === true || (name === '--settings' && replacesSettings));
 	const {replayed, withheld} = usableFlags(kept.filter(([name]) => !dropped.includes(name!)));
-	const givenAgain = new Set([...configured.withheld.filter(name => name !== '--settings'), ...toNames(passedOn)]);
+	const hasSameSettings = record?.configuredHash === hashText(claudeArguments.join(' '));
+	const givenAgain = new Set([...configured.withheld.filter(name => name !== '--settings' || hasSameSettings), ...toNames(passedOn)]);
 	return {
 		replayed,
 		withheld: [...new Set([...record?.withheld ?? [], ...withheld, ...dropped])].filter(flag => !givenAgain.has(flag)),

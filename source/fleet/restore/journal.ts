@@ -31,6 +31,8 @@ type HookedProcess = ProcessIdentity & {endedAt?: number; isHungUp?: boolean};
 export type LaunchRecord = LaunchFlags & {
 	/** Its command line could not be read. */
 	areFlagsUnknown?: boolean;
+	/** A hash of `claudeArguments`, if its inline `--settings` came from there. The JSON itself is never stored. */
+	configuredHash?: number;
 	pid?: number;
 	seenAt?: number;
 	/** When the hook saw it end. */

@@ -70,7 +70,7 @@ test.runIf(process.platform === 'linux').each([
 	[['--settings', '{"theme": "dark"}']],
 	[['--settings=theme.json']],
 	[['--settings', 'theme.json']],
-])('%j, when it came from claudeArguments, is neither lost nor given twice', async claudeArguments => {
+])('%j, when it came from claudeArguments, is neither lost nor given twice until they change', async claudeArguments => {
 	const home = createHome();
 	const session = endSession(home, 'themed');
 	home.write(`${session.cwd}/theme.json`, '{}');
@@ -79,6 +79,19 @@ test.runIf(process.platform === 'linux').each([
 	const {stdout, stderr} = await home.run(['resume', session.id, '--print']);
 	expect(stderr).not.toContain('Not replayed');
 	expect(stdout.match(/--settings/g)).toHaveLength(1);
+
+	configure(home, {claudeArguments: ['--settings', '{}']});
+	expect(await home.run(['resume', session.id, '--print'])).toMatchObject({stderr: expect.stringContaining('Not replayed: --settings')});
+});
+
+test.runIf(process.platform === 'linux')('a relative --settings in claudeArguments is named as lost in another directory', async () => {
+	const home = createHome();
+	const session = endSession(home, 'careful');
+	home.write(`${session.cwd}/agent.json`, '{"permissions":{"deny":["Bash"]}}');
+	home.write('elsewhere/agent.json', '{}');
+	configure(home, {claudeArguments: ['--settings', 'agent.json']});
+	await launch(session, ['--settings', 'agent.json']);
+	expect(await home.run(['resume', session.id, '--print', '--cwd', home.at('elsewhere')])).toMatchObject({stderr: expect.stringContaining('Not replayed: --settings')});
 });
 
 test('a symlinked --claude-dir reaches Claude Code as it was spelt', async () => {
