@@ -322,3 +322,21 @@ test('a subagent that went on by itself brings its turns and output, and replace
 	expect(read(task)).toContain('completed');
 	expect(await unpack(desktop, input)).toMatchObject([{outcome: 'unchanged'}]);
 });
+
+test('an old archive does not bring back what was cut out of a subagent’s run', async () => {
+	const {laptop, session} = createMachines();
+	const run = session.run('reviewer', {agentId: 'a2'}).prompt('Look').save();
+	const scrubbed = read(run.path);
+	session.time = run.reply('The key is hunter2').save().time;
+	session.reply('It has looked.').save();
+	const input = await pack(laptop, session.id);
+	fs.writeFileSync(run.path, scrubbed);
+	expect(await unpack(laptop, input)).toMatchObject([{outcome: 'unchanged'}]);
+	expect(read(run.path)).toBe(scrubbed);
+});
+
+// eslint-disable-next-line no-template-curly-in-string
+test.each(['from "@/src/app/page"', '**/src/app/**', '${root}/src/app/page.tsx', '$(pwd)/src/app'])('%s is no path of the project /src/app', text => {
+	const line = JSON.stringify({text});
+	expect(createRewriter([['/src/app', '/home/bo/app']])(Buffer.from(line)).toString()).toBe(line);
+});

@@ -14,6 +14,9 @@ const endOfName = String.raw`(?![\w\x80-\xFF-]|\.\w)`;
 
 const restOfPath = String.raw`(?:(?:/|\\\\)[^\s"'\\/:;,]+){0,200}`;
 
+// One or two names, and no home.
+const shortRoot = /^\/(?!home\/|Users\/)[^/]+(?:\/[^/]+)?$/;
+
 const chunkLength = 64 * 1024;
 
 /**
@@ -61,13 +64,14 @@ function findStringEnd(text: string, start: number): number {
 }
 
 /**
-False for `/home/ana` in `/backup/home/ana`. A letter may come before a path only as the end of an escape such as `\n`.
-A root of one name, as in a container, is also left alone where it is more often an import, a pattern or a URL: `@/app`, `${root}/app`, `href="/app/login"`.
+False for `/home/ana` in `/backup/home/ana` or `${root}/home/ana`. A letter may come before a path only as the end of an escape such as `\n`.
+A short root, as in a container, is also left alone where it is more often an import, a pattern or a URL: `@/src/app`, `href="/app/login"`.
 */
 function isStartOfPath(text: string, offset: number, root: string): boolean {
 	const before = text.slice(Math.max(0, offset - 2), offset);
-	const mayBeOtherText = root.lastIndexOf('/') === 0 && /(?:\\"|['`(@*)\]}])$/.test(before);
-	return !mayBeOtherText && (!/[\w.~\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before));
+	const mayBeUrl = root.lastIndexOf('/') === 0 && /(?:\\"|['`(])$/.test(before);
+	const mayBeImportOrPattern = /[@*]$/.test(before) && shortRoot.test(root);
+	return !mayBeUrl && !mayBeImportOrPattern && (!/[\w.~)\]}\u0080-\u00FF-]$/.test(before) || /^\\[nrt]$/.test(before));
 }
 
 /** `rest` is what followed the old root, as it stands in JSON. */

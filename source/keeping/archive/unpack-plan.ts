@@ -17,6 +17,7 @@ import {refuseWindowsClaudeDir} from '../../claude/windows-directory.js';
 import type {Profile} from '../../config/profile.js';
 import {liveProcesses, readProcesses} from '../../fleet/restore/evidence.js';
 import {summarizeTail} from '../../fleet/restore/transcript-tail.js';
+import {summarize} from '../../transcript/summarize.js';
 import {getDirectory} from '../../transcript/summary.js';
 import {otherVersionPath} from '../files.js';
 import {planMemoryTransfer, type MemoryTransfer} from '../memory-transfer.js';
@@ -109,11 +110,20 @@ function planSession(context: PlanContext, incoming: Incoming, wanted: Target, s
 		return planSession(context, incoming, {...target, id: forkId}, findLocalSession(context.profile, forkId));
 	}
 
-	// A subagent in the background goes on without adding to its session's own transcript.
-	const isBehind = comparison.kind === 'behind' || [...incoming.files].some(([name, staged]) =>
-		isRunEntry(name) && hasNewTurns(staged, findPlace(context.profile, {...incoming, id}, session.path!, name), rewrite));
+	const isBehind = comparison.kind === 'behind' || hasRunThatWentOn(context.profile, {...incoming, id, rewrite}, session);
 	const whenBehind = context.openIds.has(id) ? 'open' : 'updated';
 	return {...incoming, id, cwd, rewrite, outcome: isBehind ? whenBehind : 'unchanged', existing: {session, comparison}};
+}
+
+/**
+A subagent in the background goes on without adding to its session's own transcript.
+Only a run that outlasted the session's last message counts. What an earlier one lacks here, the user has cut out.
+*/
+function hasRunThatWentOn(profile: Profile, unpack: Omit<SessionUnpack, 'cwd' | 'outcome'>, session: Session): boolean {
+	const {files, rewrite} = unpack;
+	const lastActiveAt = (transcript: string) => summarize(transcript).lastActiveAt ?? 0;
+	const runs = [...files].filter(([name, staged]) => isRunEntry(name) && hasNewTurns(staged, findPlace(profile, unpack, session.path!, name), rewrite));
+	return runs.length > 0 && Math.max(...runs.map(([, staged]) => lastActiveAt(staged))) > lastActiveAt(files.get('transcript.jsonl')!);
 }
 
 /** A run that went on at both ends is kept beside the one here, and is new only until then. */
