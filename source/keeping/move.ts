@@ -8,7 +8,7 @@ import {hashText} from '../basics/hash.js';
 import {getOrAdd} from '../basics/maps.js';
 import {withWritable} from '../basics/safe-writes.js';
 import {liveTranscripts} from '../catalog/kept.js';
-import {movesFolderName, readMoves, type FolderMove} from '../catalog/moves.js';
+import {formerPaths, movesFolderName, readMoves, type FolderMove} from '../catalog/moves.js';
 import {beginsWith, isSameFile} from '../catalog/overlap.js';
 import {projectsFolder, sessionFolder} from '../claude/layout.js';
 import {autoMemoryFolder, projectFolderNames} from '../claude/memory/memory-folders.js';
@@ -112,8 +112,8 @@ function planMemoryMoves(profile: Profile, sessions: FleetSession[], move: Folde
 	const {claudeDir} = profile;
 	const projects = new Set(sessions.flatMap(({project}) => project ?? []));
 	// An expired session still names the place that its project had before an earlier move.
-	const earlierMoves = readMoves(profile).filter(({from}) => !isDirectory(from));
-	const staying = [...projects].filter(project => [move, ...earlierMoves].every(each => followMove(project, each) === undefined));
+	const formerPlaces = formerPaths(readMoves(profile), move.from).filter(place => !isDirectory(place));
+	const staying = [...projects].filter(project => followMove(project, move) === undefined && !formerPlaces.some(place => isWithin(project, place)));
 	const stayingFolders = new Set(staying.flatMap(project => projectFolderNames(project)));
 	const memories = new Map<string, MemoryMove>();
 	// The folder that moved may hold several projects. Those whose sessions have moved already are still named in the transcripts.

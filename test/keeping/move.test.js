@@ -279,3 +279,15 @@ test('an expired session in a project’s earlier place is not taken for another
 	await home.json(['move', to, last, '--yes']);
 	expect([to, last].map(project => fs.existsSync(path.join(projectFolder(home, project), 'memory/MEMORY.md')))).toEqual([false, true]);
 });
+
+test('a memory is still shared with a project that has moved and whose sessions have expired', async () => {
+	const {home, from, to, session, relocate} = createProject('work/my-app');
+	relocate();
+	await home.json(['move', from, to, '--yes']);
+	fs.rmSync(session.path);
+	const [other, last] = [home.at('work/my.app'), home.at('work/billing')];
+	new Transcript(home, {cwd: other}).prompt('Other work').leave().save();
+	fs.renameSync(other, last);
+	await home.json(['move', other, last, '--yes']);
+	expect(fs.existsSync(path.join(projectFolder(home, to), 'memory/MEMORY.md'))).toBe(true);
+});
