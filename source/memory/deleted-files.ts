@@ -120,7 +120,7 @@ class DeletionLookUp {
 		return removal && {name, ...removal};
 	}
 
-	/** A folder has been renamed if all the files that left it last went to one place. One leftover file that is put elsewhere is no rename. */
+	/** A folder has been renamed if all the files that left it last went to one place. One file that is put elsewhere after the rest were deleted is no rename. */
 	private followFolder(folder: string, seen = new Set<string>()): Removal | undefined {
 		const {removals, removedIn} = this.history;
 		const files = this.removedByFolder.get(folder);
@@ -134,11 +134,13 @@ class DeletionLookUp {
 			const [inside, newName] = [file.slice(folder.length), removals.get(file)!.renamedTo];
 			return newName?.endsWith(inside) ? newName.slice(0, -inside.length) : undefined;
 		}));
-		if (place === undefined || otherPlaces.length > 0 || (lastToLeave.length === 1 && files.length > 1)) {
+		const isLeftover = lastToLeave.length === 1 && files.some(file => removals.get(file)!.renamedTo === undefined);
+		if (place === undefined || otherPlaces.length > 0 || isLeftover) {
 			return {at};
 		}
 
-		const later = statIfExists(path.join(this.root, place)) ? undefined : this.followFolder(place, seen.add(folder));
+		const isStillThere = this.history.tracked ? this.endings.get(place) === 'tracked' : statIfExists(path.join(this.root, place));
+		const later = isStillThere ? undefined : this.followFolder(place, seen.add(folder));
 		return later ?? {at, renamedTo: `${place}/`};
 	}
 

@@ -166,3 +166,14 @@ test('a folder is followed through later renames, into its parent, and not after
 	const expected = [['- `src/mail/`', 'src/mail/ > src/email/'], ['- `src/jobs/`', 'src/jobs/ > lib/work/'], ['- `src/flat/`', 'src/flat/ > src/'], ['- `src/pay/`', 'src/pay/']];
 	expect(await staleNames(home, expected.map(([text]) => text))).toEqual(expected);
 });
+
+test('a folder is renamed though its one file was renamed before, or it moved in two commits, or an ignored file stayed behind', async () => {
+	const home = await homeWithHistory(
+		['src/mail/a.js', 'src/jobs/b.ts', 'src/jobs/c.ts', 'src/pay/d.py'],
+		{'src/mail/a.js': 'src/mail/a.ts', 'src/jobs/b.ts': 'src/tasks/b.ts', 'src/pay/d.py': 'src/bill/d.py'},
+		{'src/mail/a.ts': 'src/email/a.ts', 'src/jobs/c.ts': 'src/tasks/c.ts', 'src/bill/d.py': 'src/money/d.py'},
+	);
+	home.write('work/app/src/bill/__pycache__/d.pyc', '');
+	const expected = [['- `src/mail/`', 'src/mail/ > src/email/'], ['- `src/jobs/`', 'src/jobs/ > src/tasks/'], ['- `src/pay/`', 'src/pay/ > src/money/']];
+	expect(await staleNames(home, expected.map(([text]) => text))).toEqual(expected);
+});
