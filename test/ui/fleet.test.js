@@ -100,6 +100,12 @@ describe('the recorded fleet', () => {
 		await picker.waitFor('archived in Claude Code');
 	});
 
+	test('right, held down to the end of an edited filter, opens no menu', async () => {
+		const picker = await openPicker(recordedFleet(), {query: 'is:hiden'});
+		await picker.send(`${'\u001B[D'.repeat(3)}d${'\u001B[C'.repeat(4)} h`);
+		await picker.waitFor('❯ is:hidden h ');
+	});
+
 	test('a team is one row that opens, and its briefing has the tasks', async () => {
 		const picker = await openPicker(recordedFleet(), {rows: 60});
 		await picker.press('ctrl+v');

@@ -3,7 +3,7 @@ import {scrollBy} from '../actions/scrolling.js';
 import type {Binding} from '../app.js';
 import {press} from '../keys.js';
 import type {Key} from '../terminal/decoder.js';
-import {complete, isFilterUnfinished} from './completion.js';
+import {complete, isFilterUnfinished, shownCompletions} from './completion.js';
 import {getEnterAction} from './enter.js';
 import {isCollapsed, setFold} from './folds.js';
 import {computeLayout} from './layout.js';
@@ -26,7 +26,8 @@ const expandKey: Binding<ListState> = {
 	keys: ['right'],
 	description: 'Complete a filter, or expand a team or a group',
 	hint: ({state}) => isCollapsed(selectedRow(state)) && 'expand',
-	when: ({state}) => isFilterUnfinished(state) || isCollapsed(selectedRow(state)),
+	// Someone who holds `right` down to reach the end of the query must not get the menu, so for them only a completion that is shown counts.
+	when: ({app, state}) => (app.lastAction === 'cursorRight' ? shownCompletions(state).words.length > 0 : isFilterUnfinished(state)) || isCollapsed(selectedRow(state)),
 	async run(list, key) {
 		if (await complete(list)) {
 			return;
