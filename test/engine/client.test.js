@@ -41,11 +41,18 @@ test('an indexer that is killed is started again, however often', async () => {
 	const events = [];
 	const workers = await start(({kind}) => events.push(kind));
 	workers.startIndexer();
-	for (let kills = 0; kills < 4; kills++) {
+	const killed = [];
+	while (killed.length < 4) {
 		await expect.poll(() => events).toContain('refreshed');
-		const {stdout: pid} = await execa('pgrep', ['-P', String(process.pid), '-f', 'dist/indexer']);
+		// A killed indexer's last event may arrive before the next indexer has started.
+		const pid = await vi.waitFor(async () => {
+			const {stdout} = await execa('pgrep', ['-P', String(process.pid), '-f', 'dist/indexer']);
+			expect(killed).not.toContain(stdout);
+			return stdout;
+		}, {timeout: 30_000});
 		expect(events.splice(0)).not.toContain('failed');
 		process.kill(Number(pid), 'SIGKILL');
+		killed.push(pid);
 	}
 
 	await expect.poll(() => events).toContain('refreshed');
