@@ -35,13 +35,15 @@ export type Deletion = {
 	linkTargets: string[];
 };
 
+export type UnfinishedDeletion = {id: string; reference?: string};
+
 /** The deletions that were begun and not finished, by session id. `reference` is what the user called the session. */
 function deletionStore({dataDir}: Profile): RecordStore<{reference: string}> {
 	return new RecordStore(dataDir, 'deleting', () => true);
 }
 
 /** The deletions that were killed after the transcript went. While a session has one, it can be found as usual, and may have been used or renamed since. */
-export function listUnfinishedDeletions(profiles: Profile[]): Array<{id: string; reference?: string}> {
+export function listUnfinishedDeletions(profiles: Profile[]): UnfinishedDeletion[] {
 	return profiles.flatMap(profile => {
 		const store = deletionStore(profile);
 		return [...findSessionFiles(profile, store.keys())]

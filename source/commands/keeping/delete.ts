@@ -12,7 +12,7 @@ import {serviceStore} from '../../fleet/services/services.js';
 import {describeSessions, findProfile} from '../../fleet/status/fleet.js';
 import {withCurrentName} from '../../fleet/status/labels.js';
 import type {FleetSession} from '../../fleet/types.js';
-import {applyDeletions, listUnfinishedDeletions, planDeletion, type Deletion} from '../../keeping/delete.js';
+import {applyDeletions, listUnfinishedDeletions, planDeletion, type Deletion, type UnfinishedDeletion} from '../../keeping/delete.js';
 import {isHandoffPrompt} from '../../render/prompts/handoff.js';
 import {shortId} from '../../render/text/format.js';
 import {shortestIdPrefix} from '../../search/labels.js';
@@ -36,9 +36,10 @@ export async function run(invocation: Invocation): Promise<number> {
 	}
 
 	const indexed = await withWorkspace(invocation, ({catalog}) => catalog.sessions());
+	const unfinishedDeletions = listUnfinishedDeletions(profiles);
 	const references = new Map<string, string>();
 	for (const reference of words) {
-		for (const id of await findIds(invocation, reference)) {
+		for (const id of await findIds(invocation, reference, unfinishedDeletions)) {
 			references.set(id, reference);
 		}
 	}
@@ -74,8 +75,8 @@ export async function run(invocation: Invocation): Promise<number> {
 }
 
 /** A deletion that was killed may have removed so much that its session can no longer be found, and its name may then fit another. The same command finishes it. */
-async function findIds(invocation: Invocation, reference: string): Promise<string[]> {
-	const unfinished = listUnfinishedDeletions(invocation.profiles)
+async function findIds(invocation: Invocation, reference: string, unfinishedDeletions: UnfinishedDeletion[]): Promise<string[]> {
+	const unfinished = unfinishedDeletions
 		.filter(({id, reference: earlier}) => [id, earlier].includes(reference) || (reference.length >= shortestIdPrefix && id.startsWith(reference)))
 		.map(({id}) => id);
 	if (unfinished.length > 0) {
