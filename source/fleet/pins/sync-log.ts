@@ -47,13 +47,15 @@ export class SyncLog {
 		this.#current.set(kept, last);
 		const stats = statIfExists(source);
 		const version = `${stats?.ino}-${stats?.size}-${stats?.mtimeMs}`;
+		// A part is a link to the source as it was, and has no place of its own.
+		const isPart = keptFileOfPart(source) !== undefined;
 		const hasChanged = version !== last.source;
 		if (hasChanged && !isUpToDate(source, kept)) {
-			const isStillTrue = (last.size === undefined || last.size === statIfExists(kept)?.size) && !isEarlierCopy(source, kept, last);
+			const isStillTrue = (last.size === undefined || last.size === statIfExists(kept)?.size) && (isPart || !isEarlierCopy(source, kept, last));
 			keepFile(source, kept, {lastStart: isStillTrue ? last.start : undefined});
 		}
 
-		const places = isPart(source) ? {path: last.path, shorterCopies: last.shorterCopies} : {path: source, shorterCopies};
+		const places = isPart ? {path: last.path, shorterCopies: last.shorterCopies} : {path: source, shorterCopies};
 		this.#current.set(kept, {...hasChanged ? describeSync(source, kept, version) : last, ...places});
 	}
 
@@ -71,12 +73,7 @@ Whether the source is a copy in another project folder that lacks turns because 
 For example, a backup is all that the clean-up has left. A transcript that `/cd` moved and the user then edited is newer than the kept file.
 */
 function isEarlierCopy(source: string, kept: string, {path = source, shorterCopies = []}: SyncEntry): boolean {
-	const isOlder = (statIfExists(source)?.mtimeMs ?? 0) < (statIfExists(kept)?.mtimeMs ?? 0);
-	return path !== source && !isPart(source) && (isOlder || shorterCopies.includes(source));
-}
-
-function isPart(file: string): boolean {
-	return keptFileOfPart(file) !== undefined;
+	return path !== source && (shorterCopies.includes(source) || (statIfExists(source)?.mtimeMs ?? 0) < (statIfExists(kept)?.mtimeMs ?? 0));
 }
 
 function describeSync(source: string, kept: string, version: string): SyncEntry {

@@ -50,6 +50,7 @@ function unpackSession(profile: Profile, unpack: SessionUnpack): void {
 		unpackFile(name, staged, place, unpack);
 	}
 
+	// The runs come last, because after a kill they may be the only sign that the session is still behind.
 	for (const {staged, place} of places.filter(({name}) => isRunEntry(name))) {
 		mergeTranscript(staged, place, unpack);
 	}
