@@ -27,7 +27,7 @@ export const claudePackage = `@anthropic-ai/claude-code@${claudeVersion}`;
 
 const apiKey = 'made-up-key-for-the-mock-api-000000';
 // The last keeps Claude Code from trying to clone its plugin marketplace, which makes and removes folders while a test reads the home.
-const offlineSettings = ['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1', 'DISABLE_AUTOUPDATER=1', 'CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1'];
+export const offlineSettings = {CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1'};
 const isolate = ['unshare', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
 export async function startClaude(home) {
@@ -42,7 +42,7 @@ export async function startClaude(home) {
 	});
 
 	const [address] = await once(mock.stdout, 'data');
-	const variables = [`ANTHROPIC_BASE_URL=${String(address).trim()}`, `ANTHROPIC_API_KEY=${apiKey}`, ...offlineSettings];
+	const variables = Object.entries({ANTHROPIC_BASE_URL: String(address).trim(), ANTHROPIC_API_KEY: apiKey, ...offlineSettings}).map(entry => entry.join('='));
 	const join = failed ? [] : ['nsenter', `--net=/proc/${mock.pid}/ns/net`];
 	home.write('bin/claude', `#!/bin/sh\necho $$ >> ${shellWords([home.at('claude-pids')])}\nexec ${shellWords([...join, 'env', ...variables, program])} "$@"\n`, {mode: 0o755});
 	return claude;

@@ -9,7 +9,7 @@ import {execa} from 'execa';
 import {expect, onTestFinished, test} from 'vitest';
 import {openJournal} from '../../source/fleet/restore/journal.js';
 import {cli, createHome, root} from '../helpers/home.js';
-import {claudePackage} from '../helpers/real-claude.js';
+import {claudePackage, offlineSettings} from '../helpers/real-claude.js';
 import {npm} from '../helpers/windows.js';
 
 /** Gives the folder that holds claude.exe. */
@@ -28,9 +28,7 @@ async function startMock(home, scripts) {
 	const mock = execa(process.execPath, [path.join(root, 'test/helpers/mock-api.js'), ...files], {reject: false});
 	onTestFinished(() => mock.kill());
 	const [address] = await once(mock.stdout, 'data');
-	Object.assign(home.env, {
-		ANTHROPIC_BASE_URL: String(address).trim(), ANTHROPIC_API_KEY: 'made-up-key', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1',
-	});
+	Object.assign(home.env, {ANTHROPIC_BASE_URL: String(address).trim(), ANTHROPIC_API_KEY: 'made-up-key', ...offlineSettings});
 	return () => fs.readFileSync(files[1], 'utf8').trim().split('\n').at(-1);
 }
 
